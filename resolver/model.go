@@ -1,0 +1,193 @@
+package resolver
+
+import (
+	"cmp"
+	"maps"
+	"slices"
+	"strings"
+)
+
+// A Model is a model's id, one of Claude's aliases, or InheritModel.
+type Model string
+
+// InheritModel leaves the choice of model to the host's session.
+const InheritModel Model = "inherit"
+
+const (
+	haiku  Model = "haiku"
+	sonnet Model = "sonnet"
+	opus   Model = "opus"
+	fable  Model = "fable"
+)
+
+// modelTiers lines up with Tiers and budgets.
+func modelTiers() []Model { return []Model{haiku, sonnet, opus} }
+
+// IsAlias says that only Claude Code knows what the name means, as with "sonnet" or "opus[1m]".
+func (m Model) IsAlias() bool {
+	name, _, _ := strings.Cut(fold(string(m)), "[")
+	return slices.Contains([]Model{haiku, sonnet, opus, fable, "opusplan"}, Model(name))
+}
+
+// IsInherit says that the name is InheritModel in any letter case.
+func (m Model) IsInherit() bool { return Model(fold(string(m))) == InheritModel }
+
+type (
+	profile  string
+	phase    string
+	provider string
+	budget   string
+)
+
+const (
+	quality        profile = "quality"
+	balanced       profile = "balanced"
+	economy        profile = "budget"
+	adaptive       profile = "adaptive"
+	inheritProfile profile = "inherit"
+)
+
+func profiles() []profile { return []profile{quality, balanced, economy, adaptive, inheritProfile} }
+func budgets() []budget   { return []budget{"low", "medium", "high"} }
+
+func phases() []phase {
+	return []phase{"planning", "discuss", "research", "execution", "verification", "completion"}
+}
+
+func providers() []provider {
+	return append(slices.Sorted(maps.Keys(providerPresets())), "generic", "custom")
+}
+
+// Profile gives model_profile as the user wrote it.
+func (c *Config) Profile() string { return string(cmp.Or(c.models.profile.Value, balanced)) }
+
+func (c *Config) profile() profile { return profile(fold(c.Profile())) }
+
+// modelTier gives opus, sonnet, haiku or inherit, or "" for an agent outside the catalog.
+func (c *Config) modelTier(agent Agent) Model {
+	entry := c.catalog[agent.Name]
+	if byPhase := c.models.phaseModels[entry.phase]; byPhase.IsSet() {
+		return byPhase.Value
+	}
+	switch c.profile() {
+	case inheritProfile:
+		return InheritModel
+	case quality:
+		return entry.quality
+	case economy:
+		return entry.budget
+	case adaptive:
+		if c.InCatalog(agent) {
+			return tierAlias(c.Tier(agent).Value)
+		}
+	case balanced:
+	}
+	return entry.balanced
+}
+
+func tierAlias(tier Tier) Model {
+	if i := slices.Index(Tiers(), tier); i >= 0 {
+		return modelTiers()[i]
+	}
+	return sonnet
+}
+
+func (c *Config) modelOverride(agent Agent) Sourced[Model] {
+	return firstSet(c.models.modelOverrides[agent.Name], c.models.modelOverrides[agent.FileName])
+}
+
+// A ModelChoice is the model that a query answers with.
+type ModelChoice struct {
+	Sourced[Model]
+	// Tier is the alias that the choice amounts to, or "unknown".
+	Tier Model
+	// Warning is set when a model_policy had to be passed over.
+	Warning string
+}
+
+// Model gives the agent's model on a runtime, before any escalation.
+func (c *Config) Model(agent Agent, runtime Runtime) ModelChoice {
+	const unknown Model = "unknown"
+	if override := c.modelOverride(agent); override.IsSet() {
+		return ModelChoice{Sourced: aliasedFor(runtime, override), Tier: cmp.Or(aliasOf(override.Value), unknown)}
+	}
+	tier := c.modelTier(agent)
+	policy := c.policyModel(runtime, tier)
+	if !policy.IsSet() {
+		return ModelChoice{Sourced: c.tierModel(agent, runtime, tier), Tier: cmp.Or(tier, unknown)}
+	}
+	if runtime != Claude || aliasOf(policy.Value) != "" {
+		return ModelChoice{Sourced: aliasedFor(runtime, policy), Tier: cmp.Or(aliasOf(policy.Value), unknown)}
+	}
+	warning := policy.Source.warning("gives %.80q, which is no Claude alias, so the policy is passed over; set runtime, or use an anthropic provider", policy.Value)
+	return ModelChoice{Sourced: c.tierModel(agent, runtime, tier), Tier: unknown, Warning: warning}
+}
+
+func aliasedFor(runtime Runtime, model Sourced[Model]) Sourced[Model] {
+	if runtime == Claude {
+		model.Value = cmp.Or(aliasOf(model.Value), model.Value)
+	}
+	return model
+}
+
+func (c *Config) policyModel(runtime Runtime, tier Model) Sourced[Model] {
+	policy := &c.models.policy
+	rank := slices.Index(modelTiers(), tier)
+	if rank < 0 || !policy.present {
+		return Sourced[Model]{}
+	}
+	if direct := policy.runtimeTiers[runtimeTier{runtime, tier}]; direct.IsSet() {
+		return direct
+	}
+	name := provider(fold(string(policy.provider.Value)))
+	if name == "generic" || name == "custom" {
+		return policy.byBudget[budgets()[rank]]
+	}
+	spend := budget(fold(string(cmp.Or(policy.budget.Value, "medium"))))
+	return ifGiven(providerPresets()[name][spend].of(tier), policy.provider.Source)
+}
+
+// tierModel is what a model tier means when neither an override nor a policy speaks.
+func (c *Config) tierModel(agent Agent, runtime Runtime, tier Model) Sourced[Model] {
+	if own := c.RuntimeModel(runtime, tier); own.IsSet() && runtime != Claude {
+		return own
+	}
+	style := c.models.idStyle
+	if style.Value == idsOmitted && (c.models == c.project || runtime != Claude) {
+		return Sourced[Model]{Source: style.Source}
+	}
+	if override := c.models.profileOverrides[runtimeTier{runtime, tier}]; override.IsSet() {
+		return aliasedFor(runtime, override)
+	}
+	byProfile := firstSet(
+		ifGiven(tier, c.models.phaseModels[c.catalog[agent.Name].phase].Source),
+		from(cmp.Or(tier, c.uncatalogedModel()), "model_profile "+c.Profile()),
+	)
+	if id := runtimeModels()[Claude].of(tier); id != "" && style.Value == idsInFull {
+		byProfile.Value = id
+	}
+	return byProfile
+}
+
+func (c *Config) uncatalogedModel() Model {
+	return cmp.Or(map[profile]Model{quality: opus, economy: haiku}[c.profile()], sonnet)
+}
+
+// RuntimeModel gives the model that stands for opus, sonnet or haiku on a runtime, if one does.
+func (c *Config) RuntimeModel(runtime Runtime, alias Model) Sourced[Model] {
+	return firstSet(
+		c.models.profileOverrides[runtimeTier{runtime, alias}],
+		ifGiven(runtimeModels()[runtime].of(alias), Source{Key: "the catalog"}),
+	)
+}
+
+// Pins gives the models that the user asked to have written into the agent's
+// file on a host, strongest first. The host takes the first that suits it.
+func (c *Config) Pins(agent Agent, host Runtime) []Sourced[Model] {
+	tier := c.modelTier(agent)
+	if !c.InCatalog(agent) {
+		tier = tierAlias(c.Tier(agent).Value)
+	}
+	pins := []Sourced[Model]{c.modelOverride(agent), c.models.profileOverrides[runtimeTier{host, tier}]}
+	return slices.DeleteFunc(pins, func(pin Sourced[Model]) bool { return !pin.IsSet() })
+}

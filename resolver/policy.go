@@ -1,0 +1,64 @@
+package resolver
+
+import "slices"
+
+// A Depth is how much care a governed slice of work gets.
+type Depth string
+
+// The depths.
+const (
+	Lite          Depth = "lite"
+	StandardDepth Depth = "standard"
+	HighAssurance Depth = "high_assurance"
+)
+
+// Depths gives the depths, shallowest first.
+func Depths() []Depth { return []Depth{Lite, StandardDepth, HighAssurance} }
+
+// Rank is the depth's place among Depths.
+func (d Depth) Rank() int { return slices.Index(Depths(), d) }
+
+// A Policy is what effort.governance sets, with the defaults filled in.
+type Policy struct {
+	Enabled           bool
+	DepthEffort       map[Depth]Effort // never lower at a greater depth
+	MaxDepth          Depth
+	MaxToolIterations int
+	MaxRevisionLoops  int
+}
+
+// Governance gives the governance policy.
+func (c *Config) Governance() Policy {
+	project, home := &c.project.governance, &c.home.governance
+	policy := Policy{
+		Enabled:           firstSet(project.enabled, home.enabled).Value,
+		DepthEffort:       map[Depth]Effort{},
+		MaxDepth:          firstSet(project.maxDepth, home.maxDepth, from(HighAssurance, "built in")).Value,
+		MaxToolIterations: firstSet(project.maxToolIterations, home.maxToolIterations, from(3, "built in")).Value,
+		MaxRevisionLoops:  firstSet(project.maxRevisionLoops, home.maxRevisionLoops, from(2, "built in")).Value,
+	}
+	floor := Minimal
+	for _, depth := range Depths() {
+		if effort := c.depthEffort(depth).Value; effort.Rank() > floor.Rank() {
+			floor = effort
+		}
+		policy.DepthEffort[depth] = floor
+	}
+	return policy
+}
+
+func (c *Config) depthEffort(depth Depth) Sourced[Effort] {
+	builtIn := []Effort{Low, High, XHigh}[depth.Rank()]
+	return firstSet(c.project.governance.depthEffort[depth], c.home.governance.depthEffort[depth], from(builtIn, "built in"))
+}
+
+// warnOfFallingDepths reports a setting under which an escalation would lower the effort.
+func (c *Config) warnOfFallingDepths() {
+	used := c.Governance().DepthEffort
+	for _, depth := range Depths() {
+		if asked := c.depthEffort(depth); asked.Value != used[depth] && asked.Source.File != "" {
+			c.Warnings = append(c.Warnings, asked.Source.warning(
+				"%s is below a shallower depth's %s, which is used instead; lower that one too", asked.Value, used[depth]))
+		}
+	}
+}
