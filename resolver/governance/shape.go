@@ -1,0 +1,201 @@
+package governance
+
+import (
+	"encoding/json"
+	"fmt"
+	"maps"
+	"math"
+	"regexp"
+	"slices"
+	"strings"
+
+	"gsd-install/resolver"
+)
+
+// A Fault is one thing wrong with one field of a record or a slice.
+type Fault struct {
+	Field   string `json:"field"`
+	Problem string `json:"problem"`
+}
+
+func (f Fault) Error() string {
+	if f.Field == "" {
+		return f.Problem
+	}
+	return f.Field + ": " + f.Problem
+}
+
+// A shape is a JSON Schema that can also check a value, so the two cannot part ways.
+type shape struct {
+	Dialect     string            `json:"$schema,omitempty"`
+	Title       string            `json:"title,omitempty"`
+	Description string            `json:"description,omitempty"`
+	Type        string            `json:"type,omitempty"`
+	Enum        []string          `json:"enum,omitempty"`
+	Const       json.RawMessage   `json:"const,omitempty"`
+	MinLength   int               `json:"minLength,omitempty"`
+	Format      string            `json:"format,omitempty"`
+	Pattern     *regexp.Regexp    `json:"pattern,omitempty"`
+	Minimum     *int              `json:"minimum,omitempty"`
+	Items       *shape            `json:"items,omitempty"`
+	MinItems    int               `json:"minItems,omitempty"`
+	MaxItems    *int              `json:"maxItems,omitempty"`
+	Required    []string          `json:"required,omitempty"`
+	Properties  map[string]*shape `json:"properties,omitempty"`
+	Open        *bool             `json:"additionalProperties,omitempty"`
+	AllOf       []*shape          `json:"allOf,omitempty"`
+	AnyOf       []*shape          `json:"anyOf,omitempty"`
+
+	names []string // of the properties, in the contract's order
+}
+
+type property struct {
+	name  string
+	shape *shape
+}
+
+func oneOf[T ~string](words ...T) *shape { return &shape{Type: "string", Enum: texts(words)} }
+func listOf(item *shape) *shape          { return &shape{Type: "array", Items: item} }
+func count() *shape                      { return &shape{Type: "integer", Minimum: new(0)} }
+
+// object allows the given properties and no others. The first `required` of them must be there.
+func object(required int, properties ...property) *shape {
+	s := &shape{Type: "object", Open: new(false), Properties: map[string]*shape{}}
+	for _, p := range properties {
+		s.names, s.Properties[p.name] = append(s.names, p.name), p.shape
+	}
+	s.Required = s.names[:required]
+	return s
+}
+
+// check gives every fault of a decoded JSON value, with fields named from that value down.
+func (s *shape) check(value any) []Fault {
+	switch v := value.(type) {
+	case map[string]any:
+		if s.Type == "object" {
+			return s.checkObject(v)
+		}
+	case []any:
+		if s.Type == "array" {
+			return s.checkList(v)
+		}
+	case string:
+		if s.Type == "string" {
+			return s.checkText(v)
+		}
+	case float64:
+		if s.Type == "integer" && v >= 0 && v == math.Trunc(v) {
+			return nil
+		}
+	case bool:
+		if s.Type == "boolean" {
+			return nil
+		}
+	}
+	shown, _ := json.Marshal(value)
+	return fault("%.60s is not %s", shown, s.wanted())
+}
+
+func fault(format string, args ...any) []Fault {
+	return []Fault{{Problem: fmt.Sprintf(format, args...)}}
+}
+
+func (s *shape) wanted() string {
+	switch {
+	case s.Enum != nil:
+		return "one of " + strings.Join(s.Enum, ", ")
+	case s.Pattern != nil:
+		return "an RFC 3339 time with a zone, such as 2026-01-31T09:30:00Z"
+	}
+	return map[string]string{
+		"object": "an object", "array": "a list", "string": "a non-empty string",
+		"integer": "a whole number, 0 or more", "boolean": "true or false",
+	}[s.Type]
+}
+
+func (s *shape) checkText(text string) []Fault {
+	if len(text) < s.MinLength || s.Enum != nil && !slices.Contains(s.Enum, text) || s.Pattern != nil && !s.Pattern.MatchString(text) {
+		return fault("%.80q is not %s%s", text, s.wanted(), resolver.Suggest(text, s.Enum))
+	}
+	return nil
+}
+
+func (s *shape) checkList(items []any) []Fault {
+	switch {
+	case len(items) < s.MinItems:
+		return fault("is empty; list at least %d of %s", s.MinItems, strings.Join(s.Items.Enum, ", "))
+	case s.MaxItems != nil && len(items) > *s.MaxItems:
+		return fault("has %d entries, past the limit of %d; split the slice", len(items), *s.MaxItems)
+	}
+	var faults []Fault
+	for i, item := range items {
+		if found := s.Items.check(item); found != nil {
+			faults = append(faults, within(fmt.Sprintf("[%d]", i), found)...)
+		}
+	}
+	return faults
+}
+
+func (s *shape) checkObject(members map[string]any) []Fault {
+	var faults []Fault
+	known := 0
+	for i, name := range s.names {
+		if value, present := members[name]; present {
+			known++
+			faults = append(faults, within(name, s.Properties[name].check(value))...)
+		} else if i < len(s.Required) {
+			faults = append(faults, Fault{name, "is missing; it must be " + s.Properties[name].wanted()})
+		}
+	}
+	if known < len(members) {
+		for _, name := range slices.Sorted(maps.Keys(members)) {
+			if s.Properties[name] == nil {
+				faults = append(faults, Fault{fmt.Sprintf("%.80s", name), "is not a field of the contract" + resolver.Suggest(name, s.names)})
+			}
+		}
+	}
+	return faults
+}
+
+func within(parent string, faults []Fault) []Fault {
+	for i, f := range faults {
+		if f.Field != "" && f.Field[0] != '[' {
+			f.Field = "." + f.Field
+		}
+		faults[i].Field = parent + f.Field
+	}
+	return faults
+}
+
+// checked is a JSON object that has been through a shape. A field that failed reads as zero.
+type checked map[string]any
+
+func word[T ~string](object checked, name string) T {
+	text, _ := object[name].(string)
+	return T(text)
+}
+
+func wordList[T ~string](object checked, name string) []T {
+	items, _ := object[name].([]any)
+	words := make([]T, len(items))
+	for i, item := range items {
+		text, _ := item.(string)
+		words[i] = T(text)
+	}
+	return words
+}
+
+func (c checked) number(name string) int {
+	value, _ := c[name].(float64)
+	return int(min(value, math.MaxInt32))
+}
+
+func (c checked) flag(name string) bool {
+	value, _ := c[name].(bool)
+	return value
+}
+
+func (c checked) child(name string) checked {
+	value, _ := c[name].(map[string]any)
+	return value
+}
