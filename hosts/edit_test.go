@@ -1,0 +1,125 @@
+package hosts_test
+
+import (
+	"slices"
+	"strings"
+	"testing"
+
+	"github.com/google/go-cmp/cmp"
+	"github.com/google/go-cmp/cmp/cmpopts"
+	"github.com/pelletier/go-toml/v2"
+	"gopkg.in/yaml.v3"
+
+	"gsd-install/hosts"
+	"gsd-install/resolver"
+)
+
+type edit struct {
+	host     resolver.Runtime
+	before   string
+	level    resolver.Effort
+	after    string
+	refusing string
+}
+
+func edits() []edit {
+	const key, body = "model_reasoning_effort", "developer_instructions = '''\nmodel_reasoning_effort = \"low\"\n'''\n"
+	return []edit{
+		{host: "claude", before: "---\nname: a\n---\neffort: low\n", level: "max", after: "---\neffort: max\nname: a\n---\neffort: low\n"},
+		{host: "claude", before: "\ufeff---\r\nname: a\r\n---\r\n", level: "max", after: "\ufeff---\r\neffort: max\r\nname: a\r\n---\r\n"},
+		{host: "claude", before: "---\r\nname: a\r\neffort:   'low'  # why\r\n---\r\n", level: "max", after: "---\r\nname: a\r\neffort:   max  # why\r\n---\r\n"},
+		{host: "claude", before: "---\nname: a\neffort: low # why\n\nx: 1\n---\n", after: "---\nname: a\n# why\n\nx: 1\n---\n"},
+		{host: "claude", before: "---\r\neffort: low\r\nname: a\r\n---\r\n", after: "---\r\nname: a\r\n---\r\n"},
+		{host: "claude", before: "---\neffort:\n---\n", level: "low", after: "---\neffort: low\n---\n"},
+		{host: "claude", before: "---\nd: |\n  effort: low\nm:\n  effort: low\n---\n", after: "---\nd: |\n  effort: low\nm:\n  effort: low\n---\n"},
+		{host: "claude", before: "---\nd: a: b\neffort: low\n---\n", level: "max", after: "---\nd: a: b\neffort: max\n---\n"},
+		{host: "claude", before: "---\neffort:\n  low\n---\n", level: "max", refusing: "line 2: effort cannot be edited safely"},
+		{host: "claude", before: "---\n  name: a\n---\n", level: "max", refusing: "cannot be edited safely"},
+		{host: "claude", before: "---\n{name: a}\n---\n", level: "max", refusing: "cannot be edited safely"},
+		{host: "claude", before: "---\neffort: low\neffort: high\n---\n", level: "max", refusing: "appears twice"},
+		{host: "claude", before: "# notes\n", level: "max", refusing: "there is no header"},
+		{host: "copilot", before: "---\neffort: low\n---\n", level: "max", after: "---\nreasoning-effort: max\neffort: low\n---\n"},
+		{host: "opencode", before: "---\nvariant: low\nmodel: a/b\n---\n", level: "max", after: "---\nvariant: max\nmodel: a/b\n---\n"},
+
+		{host: "codex", before: "name = 'a' # c\n# prompt\n" + body, level: "high", after: "name = 'a' # c\n" + key + " = \"high\"\n# prompt\n" + body},
+		{host: "codex", before: "\ufeffname = 'a'\r\n[t]\r\n" + key + " = 'low'\r\n", level: "high", after: "\ufeff" + key + " = \"high\"\r\nname = 'a'\r\n[t]\r\n" + key + " = 'low'\r\n"},
+		{host: "codex", before: body + " \"" + key + "\"='low' # why", level: "high", after: body + " \"" + key + "\"=\"high\" # why"},
+		{host: "codex", before: "name = 'a'\r\n  " + key + " = 'low'\r\n" + body, after: "name = 'a'\r\n" + body},
+		{host: "codex", before: key + " = 'low' # why\n", after: "# why\n"},
+		{host: "codex", before: "name = 'a'\n" + key + " = 3\n", level: "low", refusing: "line 2: " + key + " is not a string"},
+		{host: "codex", before: "name = 'a'\n" + key + ".x = 3\n", level: "low", refusing: "line 2: " + key + " is not a string"},
+		{host: "codex", before: key + " = 'a'\n" + key + " = 'b'\n", level: "low", refusing: "appears twice"},
+		{host: "codex", before: "name = 'a'\n\nd = \"\\q\"\n", level: "low", refusing: "line 3: is not valid TOML"},
+	}
+}
+
+func TestSetEffortKeepsEveryOtherByte(t *testing.T) {
+	for _, c := range edits() {
+		got, err := hosts.ForRuntime(c.host).SetEffort(c.before, c.level)
+		if got != c.after || (err != nil) != (c.refusing != "") || err != nil && !strings.Contains(err.Error(), c.refusing) {
+			t.Errorf("%s: %q to %q:\n got %q, %v\nwant %q, %s", c.host, c.before, c.level, got, err, c.after, c.refusing)
+		}
+	}
+}
+
+// decode reads a file with an ordinary decoder, knowing nothing of the editor.
+func decode(host *hosts.Host, content string) (map[string]any, bool) {
+	values := map[string]any{}
+	content = strings.TrimPrefix(content, "\ufeff")
+	if host.Suffix == ".toml" {
+		return values, toml.Unmarshal([]byte(content), &values) == nil
+	}
+	rest, opens := strings.CutPrefix(strings.ReplaceAll(content, "\r\n", "\n"), "---\n")
+	header, body, closes := strings.Cut("\n"+rest, "\n---\n")
+	ok := opens && closes && !strings.Contains(header, "---") && yaml.Unmarshal([]byte(header+"\n"), &values) == nil && values != nil
+	if ok {
+		values["\x00body"] = body
+	}
+	return values, ok
+}
+
+func FuzzSetEffort(f *testing.F) {
+	for _, c := range edits() {
+		f.Add(uint8(slices.Index(hosts.IDs(), c.host)), c.before, uint8(c.level.Rank()+1))
+	}
+	f.Fuzz(func(t *testing.T, hostNumber uint8, before string, levelNumber uint8) {
+		host := hosts.All()[int(hostNumber)%len(hosts.All())]
+		level := append([]resolver.Effort{""}, resolver.Levels()...)[levelNumber%7]
+		after, err := host.SetEffort(before, level)
+		if err != nil {
+			return
+		}
+		if file, err := host.Read(after); err != nil || file.Effort != string(level) || file.HasEffort != (level != "") {
+			t.Fatalf("%q reads back as %+v, %v", after, file, err)
+		}
+		if again, err := host.SetEffort(after, level); err != nil || again != after {
+			t.Fatalf("a second edit gives %q, %v, not %q", again, err, after)
+		}
+		if want, decodes := decode(host, before); decodes {
+			if delete(want, host.EffortKey); level != "" {
+				want[host.EffortKey] = string(level)
+			}
+			if got, _ := decode(host, after); !cmp.Equal(want, got, cmpopts.EquateNaNs()) {
+				t.Fatalf("%q became %q: %s", before, after, cmp.Diff(want, got))
+			}
+		}
+	})
+}
+
+func TestDisarmLeavesOutWhatWouldAct(t *testing.T) {
+	for _, c := range []struct {
+		host           resolver.Runtime
+		content, after string
+	}{
+		{"claude", "---\nname: a\nhooks:\n  Stop:\n  - run\n\"mcpServers\": {a: b}\nx: 1\n---\nhooks: text\n", "---\nname: a\nx: 1\n---\nhooks: text\n"},
+		{"claude", "---\nd: a: b\nhooks:\n  Stop: run\n---\n", "---\nd: a: b\n---\n"},
+		{"claude", "---\n{name: a, hooks: {Stop: run}}\n---\n", ""},
+		{"claude", "---\nx: &x {hooks: run}\n<<: *x\n---\n", ""},
+		{"codex", "unknown = 1\n[mcp_servers.a]\ncommand = 'run'\n", "unknown = 1\n"},
+		{"codex", "unknown   = 1\n", "unknown   = 1\n"},
+	} {
+		if got, _, err := hosts.ForRuntime(c.host).Disarm(c.content); got != c.after || (err != nil) != (c.after == "") {
+			t.Errorf("%q: got %q, %v", c.content, got, err)
+		}
+	}
+}
