@@ -1,0 +1,226 @@
+package generator_test
+
+import (
+	"fmt"
+	"io/fs"
+	"os"
+	"strings"
+	"sync/atomic"
+	"syscall"
+	"testing"
+
+	"github.com/google/go-cmp/cmp"
+	"github.com/spf13/afero"
+
+	"gsd-install/generator"
+)
+
+// A faultyFs counts filesystem operations, and fails the one numbered failAt.
+type faultyFs struct {
+	afero.Fs
+	failAt int64
+	// lasting makes the later operations fail too: all of them, as after a kill, or with diskFull only those that take space.
+	lasting, diskFull bool
+	beforeWrite       func(path string)
+
+	operations, writes atomic.Int64
+}
+
+func (f *faultyFs) fault(takesSpace bool) error {
+	n := f.operations.Add(1)
+	switch {
+	case f.failAt == 0 || n < f.failAt || n > f.failAt && !f.lasting || f.diskFull && !takesSpace:
+		return nil
+	case f.diskFull:
+		return syscall.ENOSPC
+	}
+	return syscall.EIO
+}
+
+func (f *faultyFs) change(takesSpace bool, do func() error) error {
+	if err := f.fault(takesSpace); err != nil {
+		return err
+	}
+	f.writes.Add(1)
+	return do()
+}
+
+func (f *faultyFs) Rename(from, to string) error {
+	return f.change(true, func() error { return f.Fs.Rename(from, to) })
+}
+
+func (f *faultyFs) Remove(name string) error {
+	return f.change(false, func() error { return f.Fs.Remove(name) })
+}
+
+func (f *faultyFs) Chmod(name string, mode os.FileMode) error {
+	return f.change(false, func() error { return f.Fs.Chmod(name, mode) })
+}
+
+func (f *faultyFs) MkdirAll(name string, mode os.FileMode) error {
+	if err := f.fault(true); err != nil {
+		return err
+	}
+	return f.Fs.MkdirAll(name, mode)
+}
+
+func (f *faultyFs) Stat(name string) (fs.FileInfo, error) {
+	if err := f.fault(false); err != nil {
+		return nil, err
+	}
+	return f.Fs.Stat(name)
+}
+
+func (f *faultyFs) LstatIfPossible(name string) (fs.FileInfo, bool, error) {
+	if err := f.fault(false); err != nil {
+		return nil, true, err
+	}
+	info, err := os.Lstat(name)
+	return info, true, err
+}
+
+func (f *faultyFs) Open(name string) (afero.File, error) { return f.OpenFile(name, os.O_RDONLY, 0) }
+
+func (f *faultyFs) OpenFile(name string, flag int, mode os.FileMode) (afero.File, error) {
+	if err := f.fault(flag != os.O_RDONLY); err != nil {
+		return nil, err
+	}
+	if flag != os.O_RDONLY && f.writes.Add(1) > 0 && f.beforeWrite != nil {
+		f.beforeWrite(name)
+	}
+	file, err := f.Fs.OpenFile(name, flag, mode)
+	return faultyFile{file, f}, err
+}
+
+type faultyFile struct {
+	afero.File
+	fs *faultyFs
+}
+
+func (f faultyFile) Read(p []byte) (int, error) {
+	if err := f.fs.fault(false); err != nil {
+		return 0, err
+	}
+	return f.File.Read(p)
+}
+
+func (f faultyFile) WriteString(text string) (int, error) { return f.Write([]byte(text)) }
+
+// Write fails as a short write, with half of the bytes on the disk.
+func (f faultyFile) Write(p []byte) (int, error) {
+	if err := f.fs.fault(true); err != nil {
+		n, _ := f.File.Write(p[:len(p)/2])
+		return n, err
+	}
+	return f.File.Write(p)
+}
+
+// Sync can fail, and is otherwise left out: no test here cuts the power.
+func (f faultyFile) Sync() error { return f.fs.fault(true) }
+
+func (f faultyFile) Close() error {
+	err := f.File.Close()
+	if injected := f.fs.fault(true); injected != nil {
+		return injected
+	}
+	return err
+}
+
+const usersWords = "Words of the user's."
+
+type scenario struct {
+	arrange func(*site)
+	run     command
+}
+
+func scenarios() map[string]scenario {
+	lived := func(s *site) {
+		s.write("src/stale.md", template("stale", "Old."))
+		s.run(install)
+		s.remove("src/stale.md")
+		s.write("src/new.md", template("new", "New."))
+		s.write(claudeA, s.read(claudeA)+usersWords)
+		s.write("claude/agents/mine.md", template("mine", "Hand-written."))
+		s.config = `{"effort":{"default":"low"}}`
+	}
+	return map[string]scenario{
+		"fresh install": {func(s *site) { s.write("claude/agents/mine.md", usersWords) }, install},
+		"install":       {lived, install}, "forced install": {lived, forced}, "sync": {lived, sync},
+		"uninstall": {lived, uninstall}, "forced uninstall": {lived, forcedUninstall},
+	}
+}
+
+func TestFailingEveryOperationInTurn(t *testing.T) {
+	for name, c := range scenarios() {
+		for mode, fault := range map[string][2]bool{"once": {false, false}, "killed": {true, false}, "disk full": {true, true}} {
+			t.Run(name+"/"+mode, func(t *testing.T) {
+				t.Parallel()
+				reference := realSite(t)
+				c.arrange(reference)
+				before := reference.tree()
+				reference.run(c.run)
+				after, failures := reference.tree(), 0
+				for n := int64(1); ; n++ {
+					faulty := &faultyFs{Fs: afero.NewOsFs(), failAt: n, lasting: fault[0], diskFull: fault[1]}
+					if failOnce(t, c, faulty, before, after) {
+						failures++
+					}
+					if faulty.operations.Load() < n {
+						break
+					}
+				}
+				// A plain uninstall is the one command that needs no space.
+				if needsNothing := name == "uninstall" && mode == "disk full"; needsNothing != (failures == 0) {
+					t.Errorf("%d faults were felt", failures)
+				}
+			})
+		}
+	}
+}
+
+// failOnce runs a scenario into its fault, and then again on a sound disk.
+func failOnce(t *testing.T, c scenario, faulty *faultyFs, before, after map[string]string) (failed bool) {
+	t.Helper()
+	s := newSite(t, generator.OSDisk(), t.TempDir())
+	s.disk.Fs = &faultyFs{Fs: afero.NewOsFs()}
+	defer os.RemoveAll(s.root)
+	c.arrange(s)
+	broken := *s
+	broken.disk.Fs = faulty
+	_, err := broken.try(c.run)
+	at, now := fmt.Sprintf("fault %d (%v)", faulty.failAt, err), s.tree()
+	for name := range before {
+		if _, stays := after[name]; stays && now[name] == "" {
+			t.Fatalf("%s: %s is gone", at, name)
+		}
+	}
+	for name, content := range now {
+		isWhole := content != "" && (content == before[name] || content == after[name])
+		if isScratch := strings.Contains(name, "/.gsd-install"); !isWhole && (!isScratch || err == nil) {
+			t.Fatalf("%s: %s is neither old nor new: %q", at, name, content)
+		}
+	}
+	if !s.holds(usersWords) || err == nil && !cmp.Equal(after, now) {
+		t.Fatalf("%s: the user's words are lost, or success was claimed for %v", at, now)
+	}
+	if s.run(c.run); !cmp.Equal(after, s.tree()) {
+		t.Fatalf("%s: the rerun differs from a clean run: %s", at, cmp.Diff(after, s.tree()))
+	}
+	return err != nil
+}
+
+func TestFilesOfAKilledRunAreOursEvenAfterAConfigChange(t *testing.T) {
+	for n := int64(1); ; n++ {
+		s := realSite(t)
+		faulty := &faultyFs{Fs: afero.NewOsFs(), failAt: n, lasting: true}
+		broken := *s
+		broken.disk.Fs, s.disk.Fs = faulty, &faultyFs{Fs: afero.NewOsFs()}
+		if _, err := broken.try(install); err == nil {
+			return
+		}
+		s.config = `{"effort":{"default":"low"}}`
+		if plan := s.run(install); plan.Count(generator.Conflict) > 0 || !s.inStep() || len(s.tree()) != 6 {
+			t.Fatalf("killed at %d: %v", n, s.tree())
+		}
+	}
+}

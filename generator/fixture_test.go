@@ -1,0 +1,154 @@
+package generator_test
+
+import (
+	"io/fs"
+	"maps"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"github.com/spf13/afero"
+
+	"gsd-install/generator"
+	"gsd-install/hosts"
+	"gsd-install/resolver"
+)
+
+// A reporter is a *testing.T or a *rapid.T.
+type reporter interface {
+	Helper()
+	Fatalf(string, ...any)
+}
+
+// A site is a folder with templates under src/, and Claude Code's and Codex's folders.
+type site struct {
+	t      reporter
+	disk   generator.Disk
+	root   string
+	config string
+}
+
+const (
+	claudeA = "claude/agents/a.md"
+	claudeB = "claude/agents/b.md"
+	codexA  = "codex/agents/a.toml"
+)
+
+func template(name, body string) string {
+	return "---\nname: " + name + "\ndescription: d\n---\n" + body + "\n"
+}
+
+func newSite(t reporter, disk generator.Disk, root string) *site {
+	s := &site{t: t, disk: disk, root: root}
+	s.write("src/a.md", template("a", "Prompt a."))
+	s.write("src/b.md", template("b", "Prompt b."))
+	return s
+}
+
+func (s *site) must(err error) {
+	s.t.Helper()
+	if err != nil {
+		s.t.Fatalf("%v", err)
+	}
+}
+
+func (s *site) path(name string) string { return filepath.Join(s.root, name) }
+
+func (s *site) write(name, content string) {
+	s.must(s.disk.Fs.MkdirAll(filepath.Dir(s.path(name)), 0o755))
+	s.must(afero.WriteFile(s.disk.Fs, s.path(name), []byte(content), 0o644))
+}
+
+func (s *site) read(name string) string {
+	data, _ := afero.ReadFile(s.disk.Fs, s.path(name))
+	return string(data)
+}
+
+func (s *site) remove(name string) { s.must(s.disk.Fs.Remove(s.path(name))) }
+
+// tree gives every file outside src/.
+func (s *site) tree() map[string]string {
+	files := map[string]string{}
+	s.must(afero.Walk(s.disk.Fs, s.root, func(path string, info fs.FileInfo, err error) error {
+		if name, _ := filepath.Rel(s.root, path); err == nil && !info.IsDir() && !strings.HasPrefix(name, "src") {
+			files[filepath.ToSlash(name)] = s.read(name)
+		}
+		return err
+	}))
+	return files
+}
+
+func (s *site) holds(text string) bool {
+	return slices.ContainsFunc(slices.Collect(maps.Values(s.tree())), func(content string) bool { return strings.Contains(content, text) })
+}
+
+func (s *site) targets() []generator.Target {
+	return []generator.Target{
+		{Host: hosts.ForRuntime("claude"), Dir: s.path("claude"), Project: s.root},
+		{Host: hosts.ForRuntime("codex"), Dir: s.path("codex"), Project: s.root},
+	}
+}
+
+func (s *site) loadConfig() *resolver.Config {
+	config, err := resolver.Load(resolver.Inputs{Home: resolver.File{Path: "config", Data: []byte(s.config)}, Hosts: hosts.IDs()})
+	s.must(err)
+	return config
+}
+
+// A command makes a job for a site.
+type command func(*site) (generator.Job, error)
+
+func installWith(selection generator.Selection, force bool) command {
+	return func(s *site) (generator.Job, error) {
+		selection.Templates = []string{s.path("src")}
+		return generator.Install(s.disk, s.loadConfig(), s.targets(), selection, force)
+	}
+}
+
+func install(s *site) (generator.Job, error) { return installWith(generator.Selection{}, false)(s) }
+func forced(s *site) (generator.Job, error)  { return installWith(generator.Selection{}, true)(s) }
+
+func sync(s *site) (generator.Job, error) {
+	return generator.Sync(s.disk, s.loadConfig(), s.targets(), []string{"mine"})
+}
+
+func uninstall(s *site) (generator.Job, error) {
+	return generator.Uninstall(s.disk, s.targets(), false), nil
+}
+
+func forcedUninstall(s *site) (generator.Job, error) {
+	return generator.Uninstall(s.disk, s.targets(), true), nil
+}
+
+func (s *site) try(c command) (generator.Plan, error) {
+	job, err := c(s)
+	if err != nil {
+		return generator.Plan{}, err
+	}
+	return job.Apply()
+}
+
+func (s *site) run(c command) generator.Plan {
+	s.t.Helper()
+	plan, err := s.try(c)
+	s.must(err)
+	return plan
+}
+
+func (s *site) inStep() bool {
+	job, err := install(s)
+	s.must(err)
+	plan, err := job.Plan()
+	s.must(err)
+	return plan.Count(generator.Create, generator.Update, generator.Delete, generator.Conflict) == 0
+}
+
+// stepOf finds the step for Claude Code's a.md.
+func stepOf(plan generator.Plan) generator.Step {
+	for _, step := range plan.Folders[0].Steps {
+		if step.File == "a.md" {
+			return step
+		}
+	}
+	return generator.Step{}
+}

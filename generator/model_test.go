@@ -1,0 +1,82 @@
+package generator_test
+
+import (
+	"fmt"
+	"strings"
+	"testing"
+
+	"github.com/google/go-cmp/cmp"
+	"github.com/spf13/afero"
+	"pgregory.net/rapid"
+
+	"gsd-install/generator"
+	"gsd-install/resolver"
+)
+
+func memorySite(t reporter) *site { return newSite(t, generator.Disk{Fs: afero.NewMemMapFs()}, "/p") }
+
+func drawEffortConfig(t *rapid.T) string {
+	effort := rapid.SampledFrom(resolver.Efforts())
+	return fmt.Sprintf(`{"effort":{"agent_overrides":{"a":%q},"routing_tier_defaults":{"light":%q},"agent_tiers":{"b":%q}}}`,
+		effort.Draw(t, "a"), effort.Draw(t, "light"), rapid.SampledFrom(resolver.Tiers()).Draw(t, "tier"))
+}
+
+func TestWhatAUserWroteIsAlwaysInItsFileOrABackup(t *testing.T) {
+	rapid.Check(t, func(t *rapid.T) {
+		s := memorySite(t)
+		written := map[string]string{} // each mark, and the file that it went into
+		name := rapid.SampledFrom([]string{"a", "b", "mine"})
+		running := func(c command) func(*rapid.T) { return func(*rapid.T) { s.run(c) } }
+		t.Repeat(map[string]func(*rapid.T){
+			"install": running(install), "sync": running(sync), "uninstall": running(uninstall), "forced uninstall": running(forcedUninstall),
+			"forced install": func(t *rapid.T) {
+				if s.run(forced); !s.inStep() {
+					t.Fatalf("not in step: %v", s.tree())
+				}
+			},
+			"config change": func(t *rapid.T) { s.config = drawEffortConfig(t) },
+			"template change": func(t *rapid.T) {
+				s.write("src/a.md", template(rapid.SampledFrom([]string{"a", "mine", "renamed"}).Draw(t, "name"), "Changed."))
+			},
+			"user edit": func(t *rapid.T) {
+				file := fmt.Sprintf(rapid.SampledFrom([]string{"claude/agents/%s.md", "codex/agents/%s.toml"}).Draw(t, "host"), name.Draw(t, "name"))
+				mark := fmt.Sprintf("# mark %d.\n", len(written))
+				s.write(file, s.read(file)+mark)
+				written[mark] = file
+			},
+			"": func(t *rapid.T) {
+				for mark, file := range written {
+					if !keeps(s.tree(), file, mark) {
+						t.Fatalf("%q is neither in %s nor in a backup of it: %v", mark, file, s.tree())
+					}
+				}
+			},
+		})
+	})
+}
+
+func keeps(tree map[string]string, file, mark string) bool {
+	for name, content := range tree {
+		if (name == file || strings.HasPrefix(name, strings.Replace(file, "agents", "gsd-install-backups", 1))) && strings.Contains(content, mark) {
+			return true
+		}
+	}
+	return false
+}
+
+func TestSyncLeavesTheSameBytesAsAFreshInstall(t *testing.T) {
+	rapid.Check(t, func(t *rapid.T) {
+		synced, fresh := memorySite(t), memorySite(t)
+		synced.config = drawEffortConfig(t)
+		synced.run(install)
+		for range rapid.IntRange(1, 3).Draw(t, "changes") {
+			synced.config = drawEffortConfig(t)
+			synced.run(sync)
+		}
+		fresh.config = synced.config
+		fresh.run(install)
+		if diff := cmp.Diff(fresh.tree(), synced.tree()); diff != "" || !synced.inStep() {
+			t.Fatalf("(-fresh +synced)\n%s", diff)
+		}
+	})
+}
