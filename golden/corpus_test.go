@@ -1,0 +1,54 @@
+//go:build external
+
+package golden
+
+import (
+	"os"
+	"path/filepath"
+	"regexp"
+	"strings"
+	"testing"
+
+	"github.com/spf13/afero"
+
+	"gsd-install/hosts"
+	"gsd-install/templates"
+)
+
+func TestPublicCollectionsInstallWhole(t *testing.T) {
+	corpus := os.Getenv("GSD_TEST_CORPUS")
+	if corpus == "" {
+		t.Fatal("set GSD_TEST_CORPUS to the folder of the two collections; see docs/development.md")
+	}
+	for collection, count := range map[string]int{"voltagent": 158, "agency-agents": 184} {
+		source := readTree(afero.NewOsFs(), filepath.Join(corpus, collection))
+		installed := must(install(t, source, "", hosts.All()))
+		for _, host := range hosts.All() {
+			files, checked := installed.agents(t, host), 0
+			for path, text := range source {
+				if header, body, _ := strings.Cut(strings.ReplaceAll(text, "\r\n", "\n"), "\n---\n"); strings.HasPrefix(header, "---\n") {
+					checkAgainstSource(t, host, path, header, body, files)
+					checked++
+				}
+			}
+			if len(files) != count || checked != count {
+				t.Errorf("%s on %s: %d files from %d templates, want %d", collection, host.ID, len(files), checked, count)
+			}
+		}
+	}
+}
+
+// checkAgainstSource reads the template with plain patterns, not with the parser under test.
+func checkAgainstSource(t *testing.T, host *hosts.Host, path, header, body string, files map[string]agentFile) {
+	t.Helper()
+	value := func(key string) string {
+		return strings.Trim(append(regexp.MustCompile(`(?m)^`+key+`:(.*)$`).FindStringSubmatch(header), "", "")[1], ` "`)
+	}
+	file := files[templates.FileName(value("name"))]
+	if file.body != body || file.keys["name"] != value("name") || host.ID != "opencode" && file.keys[host.EffortKey] == nil {
+		t.Errorf("%s on %s: the body, the name or the effort did not arrive", path, host.ID)
+	}
+	if tools := value("tools"); host.ID == "claude" && tools != "" && file.keys["tools"] != tools {
+		t.Errorf("%s: the tools %q became %v", path, tools, file.keys["tools"])
+	}
+}
