@@ -1,0 +1,64 @@
+// Package process starts programs so that they, and all that they start, can be stopped.
+package process
+
+import (
+	"context"
+	"errors"
+	"os"
+	"os/exec"
+	"time"
+)
+
+// grace is how long a program gets between a signal and being killed.
+const grace = 5 * time.Second
+
+// Interrupted is the cause of a context that a signal ended.
+type Interrupted struct{ Signal os.Signal }
+
+func (i Interrupted) Error() string { return "stopped by a signal (" + i.Signal.String() + ")" }
+
+// Run runs cmd in a process group of its own. When ctx ends, the group gets the
+// signal that ended it, or else is killed. Nothing in the group outlives Run.
+func Run(ctx context.Context, cmd *exec.Cmd) error {
+	if ctx.Err() != nil {
+		return context.Cause(ctx)
+	}
+	isolate(cmd)
+	cmd.WaitDelay = time.Second // for pipes that a stray child holds open
+	if err := cmd.Start(); err != nil {
+		return err
+	}
+	defer signalGroup(cmd.Process, os.Kill)
+	done := make(chan error, 1)
+	go func() { done <- cmd.Wait() }()
+	select {
+	case err := <-done:
+		if errors.Is(err, exec.ErrWaitDelay) {
+			return nil
+		}
+		return err
+	case <-ctx.Done():
+	}
+	signal := os.Kill
+	if interrupted, ok := errors.AsType[Interrupted](context.Cause(ctx)); ok {
+		signal = interrupted.Signal
+	}
+	signalGroup(cmd.Process, signal)
+	defer time.AfterFunc(grace, func() { signalGroup(cmd.Process, os.Kill) }).Stop()
+	<-done
+	return context.Cause(ctx)
+}
+
+// Tail keeps the end of what is written to it.
+type Tail struct {
+	Limit int
+	data  []byte
+}
+
+func (t *Tail) Write(p []byte) (int, error) {
+	t.data = append(t.data, p...)
+	t.data = t.data[max(0, len(t.data)-t.Limit):]
+	return len(p), nil
+}
+
+func (t *Tail) String() string { return string(t.data) }

@@ -1,0 +1,179 @@
+package probe
+
+import (
+	"cmp"
+	"encoding/json"
+	"fmt"
+	"io"
+	"slices"
+	"strings"
+
+	"gsd-install/hosts"
+)
+
+// A request is the part of a call to Anthropic's, OpenAI's or Google's API that we read.
+type request struct {
+	Model string
+	Tools []tool
+
+	// Anthropic
+	Messages     []struct{ Content json.RawMessage }
+	OutputConfig struct{ Effort string } `json:"output_config"`
+	Thinking     struct {
+		Budget int `json:"budget_tokens"`
+	}
+
+	// OpenAI
+	Input []struct {
+		Type   string
+		CallID string `json:"call_id"`
+		Output json.RawMessage
+		Tools  []tool
+	}
+	Reasoning struct{ Effort string }
+
+	// Google
+	GenerationConfig struct {
+		ThinkingConfig struct {
+			ThinkingLevel  string
+			ThinkingBudget int
+		}
+	}
+}
+
+type tool struct{ Name string }
+
+func (r request) effort() string {
+	return cmp.Or(r.OutputConfig.Effort, r.Reasoning.Effort, r.GenerationConfig.ThinkingConfig.ThinkingLevel)
+}
+
+func (r request) budget() int {
+	return max(r.Thinking.Budget, r.GenerationConfig.ThinkingConfig.ThinkingBudget)
+}
+
+func (r request) toolNames() []string {
+	tools := slices.Clone(r.Tools)
+	for _, item := range r.Input {
+		tools = append(tools, item.Tools...)
+	}
+	names := make([]string, len(tools))
+	for i, t := range tools {
+		names[i] = t.Name
+	}
+	return names
+}
+
+type contentBlock struct {
+	Text    string
+	CallID  string `json:"tool_use_id"`
+	Content json.RawMessage
+}
+
+// blocks reads content that is a list of blocks, or a bare string.
+func blocks(content json.RawMessage) []contentBlock {
+	var list []contentBlock
+	if json.Unmarshal(content, &list) != nil {
+		list = make([]contentBlock, 1)
+		_ = json.Unmarshal(content, &list[0].Text) // anything else holds no text
+	}
+	return list
+}
+
+func textOf(content json.RawMessage) string {
+	var text strings.Builder
+	for _, block := range blocks(content) {
+		text.WriteString(block.Text)
+	}
+	return text.String()
+}
+
+// toolResults gives what the host answered to each tool call, by the call's id.
+func (r request) toolResults() map[string]string {
+	results := map[string]string{}
+	for _, message := range r.Messages {
+		for _, block := range blocks(message.Content) {
+			if block.CallID != "" {
+				results[block.CallID] = textOf(block.Content)
+			}
+		}
+	}
+	for _, item := range r.Input {
+		if item.Type == "function_call_output" {
+			results[item.CallID] = textOf(item.Output)
+		}
+	}
+	return results
+}
+
+// A reply is a model's turn: tool calls, or else a closing word.
+type reply struct {
+	id    int
+	model string
+	calls []identifiedCall
+}
+
+type identifiedCall struct {
+	id string
+	hosts.ToolCall
+}
+
+func quoted(text string) string {
+	encoded, _ := json.Marshal(text) // a string always encodes
+	return string(encoded)
+}
+
+// event writes one server-sent event. A host that has stopped listening is no error of ours.
+func event(w io.Writer, name, fields string, args ...any) {
+	_, _ = fmt.Fprintf(w, "event: %s\ndata: {\"type\":%s%s}\n\n", name, quoted(name), fmt.Sprintf(fields, args...))
+}
+
+func (r reply) asAnthropic(w io.Writer) {
+	event(w, "message_start", `,"message":{"id":"msg_%d","type":"message","role":"assistant","model":%s,"content":[],`+
+		`"usage":{"input_tokens":1,"output_tokens":1}}`, r.id, quoted(r.model))
+	block := func(index int, start, delta string) {
+		event(w, "content_block_start", `,"index":%d,"content_block":%s`, index, start)
+		event(w, "content_block_delta", `,"index":%d,"delta":%s`, index, delta)
+		event(w, "content_block_stop", `,"index":%d`, index)
+	}
+	stop := "tool_use"
+	for i, call := range r.calls {
+		block(i, fmt.Sprintf(`{"type":"tool_use","id":%s,"name":%s,"input":{}}`, quoted(call.id), quoted(call.Name)),
+			fmt.Sprintf(`{"type":"input_json_delta","partial_json":%s}`, quoted(string(call.Arguments))))
+	}
+	if len(r.calls) == 0 {
+		stop = "end_turn"
+		block(0, `{"type":"text","text":""}`, `{"type":"text_delta","text":"done"}`)
+	}
+	event(w, "message_delta", `,"delta":{"stop_reason":%s},"usage":{"output_tokens":1}`, quoted(stop))
+	event(w, "message_stop", "")
+}
+
+func (r reply) asOpenAI(w io.Writer) {
+	const response = `,"response":{"id":"resp_%d","usage":{"input_tokens":1,"output_tokens":1,"total_tokens":2}}`
+	event(w, "response.created", response, r.id)
+	for _, call := range r.calls {
+		event(w, "response.output_item.done", `,"item":{"type":"function_call","call_id":%s,"namespace":%s,"name":%s,"arguments":%s}`,
+			quoted(call.id), quoted(call.Namespace), quoted(call.Name), quoted(string(call.Arguments)))
+	}
+	if len(r.calls) == 0 {
+		event(w, "response.output_item.done", `,"item":{"type":"message","role":"assistant","content":[{"type":"output_text","text":"done"}]}`)
+	}
+	event(w, "response.completed", response, r.id)
+}
+
+func (reply) asGoogle(w io.Writer) {
+	_, _ = io.WriteString(w, `data: {"candidates":[{"content":{"role":"model","parts":[{"text":"done"}]},"finishReason":"STOP"}]}`+"\n\n")
+}
+
+// route gives the encoder for a request's path, and the model if the path names it.
+func route(path string) (encode func(reply, io.Writer), model string) {
+	switch rest, method, _ := strings.Cut(path, ":"); {
+	case strings.HasSuffix(path, "/messages"):
+		return reply.asAnthropic, ""
+	case strings.HasSuffix(path, "/responses"):
+		return reply.asOpenAI, ""
+	case method == "streamGenerateContent":
+		return reply.asGoogle, rest[strings.LastIndexByte(rest, '/')+1:]
+	}
+	return nil, ""
+}

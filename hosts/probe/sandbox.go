@@ -1,0 +1,144 @@
+package probe
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"net"
+	"net/http"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"slices"
+	"strings"
+	"time"
+	"unicode"
+
+	"gsd-install/hosts"
+	"gsd-install/hosts/internal/process"
+	"gsd-install/resolver"
+)
+
+// A sandbox is a throwaway home for one host. It is on the real disk, since a real program reads it.
+type sandbox struct {
+	Job
+	root string
+}
+
+func newSandbox(job Job) (*sandbox, error) {
+	root, err := os.MkdirTemp("", "gsd-install-verify-")
+	if err != nil {
+		return nil, err
+	}
+	s := &sandbox{job, root}
+	for _, dir := range []string{s.agentsDir(), s.path("work"), s.path("tmp")} {
+		if err := os.MkdirAll(dir, 0o700); err != nil {
+			return nil, errors.Join(err, s.remove())
+		}
+	}
+	return s, nil
+}
+
+func (s *sandbox) path(name string) string { return filepath.Join(s.root, name) }
+func (s *sandbox) hostDir() string {
+	return s.Host.GlobalDir(s.path("home"), func(string) string { return "" })
+}
+func (s *sandbox) agentsDir() string { return filepath.Join(s.hostDir(), "agents") }
+
+// remove tries again, because a killed process can finish one last write.
+func (s *sandbox) remove() (err error) {
+	for range 20 {
+		if err = os.RemoveAll(s.root); err == nil {
+			break
+		}
+		time.Sleep(50 * time.Millisecond)
+	}
+	return err
+}
+
+// copyIn writes the agent's file without the keys that would act, and names them.
+func (s *sandbox) copyIn(agent Agent) (leftOut []string, err error) {
+	content, leftOut, err := s.Host.Disarm(agent.Content)
+	if err != nil {
+		return nil, err
+	}
+	return leftOut, os.WriteFile(filepath.Join(s.agentsDir(), filepath.Base(agent.Path)), []byte(content), 0o600)
+}
+
+// output is what a host printed.
+type output struct{ stdout, stderr string }
+
+// run starts the host with an environment built from nothing.
+func (s *sandbox) run(ctx context.Context, args, env []string) (output, error) {
+	ctx, cancel := context.WithTimeoutCause(ctx, s.Timeout, fmt.Errorf("timed out after %s", s.Timeout))
+	defer cancel()
+	home, tmp := s.path("home"), s.path("tmp")
+	stdout, stderr := &process.Tail{Limit: 1 << 20}, &process.Tail{Limit: 1 << 16}
+	cmd := exec.Command(s.Program, args...)
+	cmd.Dir, cmd.Stdout, cmd.Stderr = s.path("work"), stdout, stderr
+	cmd.Env = slices.Concat(s.SystemEnv, env, []string{
+		"HOME=" + home, "USERPROFILE=" + home, s.Host.DirVars()[0] + "=" + s.hostDir(),
+		"TMPDIR=" + tmp, "TMP=" + tmp, "TEMP=" + tmp, "XDG_RUNTIME_DIR=" + tmp, "NO_COLOR=1",
+	})
+	err := process.Run(ctx, cmd)
+	return output{stdout.String(), stderr.String()}, err
+}
+
+func (s *sandbox) version(ctx context.Context) (string, error) {
+	// Port 0 takes no connection, so this start has no way out either.
+	const nowhere = "http://127.0.0.1:0"
+	_, env := s.Host.Probe.Command(hosts.ProbeRun{URL: nowhere, Effort: resolver.Inherit})
+	printed, err := s.run(ctx, []string{"--version"}, append(env, proxyEnv(nowhere)...))
+	if err != nil {
+		return "", fmt.Errorf("%s --version: %w", s.Program, printed.explain(err))
+	}
+	for word := range strings.FieldsSeq(printed.stdout) {
+		if word = strings.Trim(word, "v."); word != "" && unicode.IsDigit(rune(word[0])) {
+			return fmt.Sprintf("%.40s", word), nil
+		}
+	}
+	return "", nil
+}
+
+// proxyEnv sends any traffic that the host's own switches miss to a proxy that refuses it.
+func proxyEnv(url string) []string {
+	var env []string
+	for name, value := range map[string]string{"http_proxy": url, "https_proxy": url, "all_proxy": url, "no_proxy": "127.0.0.1,localhost"} {
+		env = append(env, name+"="+value, strings.ToUpper(name)+"="+value)
+	}
+	return env
+}
+
+// record runs the host against the recorder, and stops it once every agent is accounted for.
+func (s *sandbox) record(ctx context.Context, r *recorder, session resolver.Effort) (output, error) {
+	listener, err := new(net.ListenConfig).Listen(ctx, "tcp", "127.0.0.1:0")
+	if err != nil {
+		return output{}, err
+	}
+	server := &http.Server{Handler: r, ReadHeaderTimeout: s.Timeout}
+	go server.Serve(listener) //nolint:errcheck // it ends when closed below
+	defer server.Close()
+
+	ctx, stop := context.WithCancel(ctx)
+	defer stop()
+	go func() {
+		r.hold(ctx)
+		stop()
+	}()
+	url := "http://" + listener.Addr().String()
+	args, env := s.Host.Probe.Command(hosts.ProbeRun{URL: url, Prompt: r.sessionMark(), Effort: session, Agents: len(r.sightings)})
+	printed, err := s.run(ctx, args, append(env, proxyEnv(url)...))
+	if err == nil {
+		err = errors.New("exited without spawning the agent")
+	}
+	return printed, printed.explain(err)
+}
+
+// explain adds the end of what the host said.
+func (o output) explain(err error) error {
+	said := strings.Join(strings.Fields(o.stdout+" "+o.stderr), " ")
+	if said == "" {
+		return err
+	}
+	return fmt.Errorf("%w; it said: %s", err, strings.ToValidUTF8(said[max(0, len(said)-400):], ""))
+}

@@ -1,0 +1,142 @@
+package runner
+
+import (
+	"fmt"
+	"strings"
+
+	"gsd-install/hosts"
+	"gsd-install/resolver"
+	"gsd-install/resolver/governance"
+)
+
+// An Attempt is one start of the host.
+type Attempt struct {
+	Number int // from 1
+	Effort hosts.Fit
+	Model  resolver.Model // "" leaves it to the host
+	Why    string         // what decided the effort
+	After  string         // how the attempt before it failed
+	Notes  []string
+}
+
+// A course decides each attempt of a run, without starting any.
+type course interface {
+	// next gives the attempt that follows so many failed ones, if there is to be one.
+	next(failed int) (Attempt, bool)
+	// ending is how the run ends once next has said no.
+	ending() Ending
+	finish(ending Ending, attempts int) Outcome
+}
+
+func (j Job) course() course {
+	if j.Slice == nil {
+		return routed{j}
+	}
+	return &governed{Job: j, slice: *j.Slice, policy: j.Config.Governance()}
+}
+
+// attempt resolves one start. routing is the attempt's number for dynamic routing, or nil.
+func (j Job) attempt(failed int, effort resolver.Sourced[resolver.Effort], routing *int) Attempt {
+	execution := j.Config.Execution(resolver.Invocation{
+		Agent: j.Agent, Runtime: j.Host.ID, Ladder: j.Host.Rungs(j.Config, j.File.Model), Effort: effort, Attempt: routing,
+	})
+	a := Attempt{Number: failed + 1, Model: j.File.Model, Why: execution.Effort.Source.String()}
+	if execution.Routed {
+		model := execution.Model.Value
+		if own := j.Config.RuntimeModel(j.Host.ID, resolver.Model(strings.ToLower(string(model)))); own.IsSet() && !j.Host.Suits(model) {
+			model = own.Value
+		}
+		if j.Host.Suits(model) {
+			a.Model = model
+		} else {
+			a.Notes = append(a.Notes, fmt.Sprintf("routing chose the model %q, which %s cannot take", model, j.Host.Title))
+		}
+	}
+	if a.Model.IsInherit() {
+		a.Model = ""
+	}
+	a.Effort = j.Host.Fit(j.Config, execution.Effort.Value, a.Model)
+	a.Notes = append(a.Notes, a.Effort.Notes()...)
+	return a
+}
+
+// routed follows dynamic_routing.
+type routed struct{ Job }
+
+func (r routed) next(failed int) (Attempt, bool) {
+	return r.attempt(failed, r.Effort, &failed), failed <= r.Config.MaxEscalations()
+}
+
+func (routed) ending() Ending { return NeverPassed }
+
+func (routed) finish(ending Ending, attempts int) Outcome {
+	return Outcome{Ending: ending, Attempts: attempts}
+}
+
+// governed follows the governance contract.
+type governed struct {
+	Job
+	slice  governance.Slice
+	policy resolver.Policy
+	last   governance.Decision
+	record governance.Record
+}
+
+func (g *governed) next(failed int) (Attempt, bool) {
+	if failed == 0 {
+		// A first attempt is no revision, so a budget of none must not forbid it.
+		policy := g.policy
+		policy.MaxRevisionLoops = max(policy.MaxRevisionLoops, 1)
+		g.last = governance.Decide(g.slice, policy)
+		g.record = governance.NewRecord(g.slice, g.last)
+	} else {
+		// The slice's own signals have had their step; the failure is the new evidence.
+		g.slice.Depth, g.slice.Signals, g.slice.Blocking = g.last.Depth, []governance.Signal{governance.ValidationFailure}, nil
+		g.last = governance.Decide(g.slice, g.policy)
+		g.record.Follow(g.last)
+		g.slice.RevisionLoops++
+	}
+	effort := g.Effort
+	if !effort.IsSet() {
+		why := strings.Join(append([]string{fmt.Sprintf("governance: %s at depth %s", g.last.Action, g.last.Depth)}, g.last.Reasons...), ", ")
+		effort = resolver.Sourced[resolver.Effort]{Value: g.last.Effort, Source: resolver.Source{Key: why}}
+	}
+	return g.attempt(failed, effort, nil), !g.stopped()
+}
+
+func (g *governed) stopped() bool {
+	return g.last.Action == governance.Stop || g.last.Action == governance.Checkpoint
+}
+
+func (g *governed) ending() Ending {
+	switch {
+	case g.last.HumanCheckpoint:
+		return NeedsHuman
+	case *g.last.StopReason == governance.SufficientQuality:
+		return Passed
+	}
+	return NeverPassed
+}
+
+func (g *governed) finish(ending Ending, attempts int) Outcome {
+	record := &g.record
+	outcome := Outcome{Ending: ending, Attempts: attempts, Record: record}
+	record.FloorMaintained = ending == Passed || ending == NeedsHuman && attempts == 0
+	switch {
+	case ending == Passed && record.ToolIterations > g.policy.MaxToolIterations:
+		record.StopReason = governance.BudgetExhausted // the contract allows no quiet success over budget
+	case ending == Passed:
+		record.StopReason = governance.SufficientQuality
+	case ending == Interrupted:
+		record.StopReason = governance.HumanDecisionRequired
+	default:
+		record.StopReason = *g.last.StopReason
+	}
+	if g.stopped() {
+		outcome.Stop = &g.last
+	}
+	if attempts > 1 && g.Until != "" {
+		record.ContextExpansion = "targeted" // the check's output was added to the prompt
+	}
+	return outcome
+}
