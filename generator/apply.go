@@ -1,6 +1,7 @@
 package generator
 
 import (
+	"bytes"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -89,7 +90,7 @@ func (p *FolderPlan) prepare() error {
 	}
 	// What the old pending manifest knew must be safe before it goes.
 	if f.recovered {
-		if err := f.disk.replace(f.path(manifestName), f.path(tempName(0)), f.manifest.encode(), f.stored.info, durable); err != nil {
+		if err := f.disk.replace(f.path(manifestName), f.path(tempName(0)), []byte(f.manifest.encode()), f.stored.info, durable); err != nil {
 			return pathError(p.ManifestPath(), "write", err)
 		}
 		var err error
@@ -105,7 +106,7 @@ func (p *FolderPlan) prepare() error {
 	if !p.stages() {
 		return nil
 	}
-	return pathError(p.ManifestPath(), "write", f.disk.create(f.path(pendingName), p.manifest, f.stored.info, durable))
+	return pathError(p.ManifestPath(), "write", f.disk.create(f.path(pendingName), []byte(p.manifest), f.stored.info, durable))
 }
 
 // sweep removes the temporary files of a run that was killed.
@@ -148,8 +149,8 @@ func writeSteps(folders []*FolderPlan, written *atomic.Bool) error {
 			}
 		}
 	}
-	return inParallel(len(tasks), func(i int) error {
-		err := tasks[i].plan.write(tasks[i].step)
+	return inParallelWithBuffer(len(tasks), func(i int, buffer *bytes.Buffer) error {
+		err := tasks[i].plan.write(tasks[i].step, buffer)
 		if err == nil {
 			written.Store(true)
 		}
@@ -157,7 +158,7 @@ func writeSteps(folders []*FolderPlan, written *atomic.Bool) error {
 	})
 }
 
-func (p *FolderPlan) write(index int) error {
+func (p *FolderPlan) write(index int, buffer *bytes.Buffer) error {
 	step, f := &p.Steps[index], p.folder
 	path := filepath.Join(f.agents, step.File)
 	if step.Action == Delete {
@@ -168,7 +169,7 @@ func (p *FolderPlan) write(index int) error {
 		return pathError(p.Path(*step), "remove", err)
 	}
 	temp := filepath.Join(f.agents, tempName(index))
-	return pathError(p.Path(*step), "write", f.disk.replace(path, temp, step.content, step.found.info, durability(step.precious)))
+	return pathError(p.Path(*step), "write", f.disk.replace(path, temp, step.content.Into(buffer), step.found.info, durability(step.precious)))
 }
 
 // commit comes last, and puts the manifest in place or removes it.

@@ -1,15 +1,18 @@
 package generator
 
 import (
+	"bytes"
 	"context"
 	"errors"
 	"fmt"
 	"io"
 	"io/fs"
+	"os"
 	"path/filepath"
 	"runtime"
 	"strings"
 	"sync/atomic"
+	"syscall"
 	"time"
 
 	"github.com/gofrs/flock"
@@ -23,6 +26,8 @@ const (
 	// maxFileBytes is above the largest file that a template can render to.
 	maxFileBytes = 64 << 20
 	lockPatience = time.Minute
+	// noPolling means nothing to a regular file, and spares the runtime four system calls on each open.
+	noPolling = syscall.O_NONBLOCK
 )
 
 // A Disk is a filesystem, with the two things that afero does not model. Either
@@ -83,6 +88,15 @@ type snapshot struct {
 }
 
 func (d Disk) snapshot(path string) (snapshot, error) {
+	var buffer bytes.Buffer
+	s, err := d.look(path, &buffer)
+	s.content = buffer.String()
+	return s, err
+}
+
+// look is snapshot for a caller that may not keep the content, which is left in the buffer.
+func (d Disk) look(path string, buffer *bytes.Buffer) (snapshot, error) {
+	buffer.Reset()
 	info, err := d.lstat(path)
 	s := snapshot{info: info}
 	switch {
@@ -98,7 +112,7 @@ func (d Disk) snapshot(path string) (snapshot, error) {
 	case info.Size() > maxFileBytes:
 		s.obstacle = "is larger than the limit of 64 MiB"
 	default:
-		s.content, err = d.read(path, info.Size())
+		err = d.read(path, info.Size(), buffer)
 	}
 	return s, pathError(path, "read", err)
 }
@@ -113,18 +127,20 @@ func (d Disk) ReadFile(path string) (string, error) {
 	if !info.Mode().IsRegular() || info.Size() > maxFileBytes {
 		return "", errors.New("it is not a regular file within the limit of 64 MiB")
 	}
-	return d.read(path, info.Size())
+	var buffer bytes.Buffer
+	err = d.read(path, info.Size(), &buffer)
+	return buffer.String(), err
 }
 
-func (d Disk) read(path string, size int64) (string, error) {
-	file, err := d.Fs.Open(path)
+func (d Disk) read(path string, size int64, into *bytes.Buffer) error {
+	file, err := d.Fs.OpenFile(path, os.O_RDONLY|noPolling, 0)
 	if err != nil {
-		return "", err
+		return err
 	}
 	defer file.Close()
-	data := make([]byte, size)
-	_, err = io.ReadFull(file, data)
-	return string(data), err
+	into.Grow(int(size) + bytes.MinRead)
+	_, err = io.CopyN(into, file, size)
+	return err
 }
 
 // pathError leads with the path that the user knows, not a temporary file's.
@@ -158,13 +174,19 @@ func withLF(content string) string { return strings.ReplaceAll(content, "\r\n", 
 // inParallel calls work for 0 to count-1, and stops early after an error. Each
 // worker takes one stretch, so that two seldom wait on the same folder.
 func inParallel(count int, work func(i int) error) error {
+	return inParallelWithBuffer(count, func(i int, _ *bytes.Buffer) error { return work(i) })
+}
+
+// inParallelWithBuffer also lends work a buffer, which is the worker's own.
+func inParallelWithBuffer(count int, work func(i int, buffer *bytes.Buffer) error) error {
 	var group errgroup.Group
 	var failed atomic.Bool
 	workers := min(runtime.GOMAXPROCS(0), count)
 	for worker := range workers {
 		group.Go(func() error {
+			var buffer bytes.Buffer
 			for i := worker * count / workers; i < (worker+1)*count/workers && !failed.Load(); i++ {
-				if err := work(i); err != nil {
+				if err := work(i, &buffer); err != nil {
 					failed.Store(true)
 					return err
 				}

@@ -82,10 +82,11 @@ func (f *faultyFs) LstatIfPossible(name string) (fs.FileInfo, bool, error) {
 func (f *faultyFs) Open(name string) (afero.File, error) { return f.OpenFile(name, os.O_RDONLY, 0) }
 
 func (f *faultyFs) OpenFile(name string, flag int, mode os.FileMode) (afero.File, error) {
-	if err := f.fault(flag != os.O_RDONLY); err != nil {
+	writing := flag&os.O_WRONLY != 0
+	if err := f.fault(writing); err != nil {
 		return nil, err
 	}
-	if flag != os.O_RDONLY && f.writes.Add(1) > 0 && f.beforeWrite != nil {
+	if writing && f.writes.Add(1) > 0 && f.beforeWrite != nil {
 		f.beforeWrite(name)
 	}
 	file, err := f.Fs.OpenFile(name, flag, mode)
@@ -103,8 +104,6 @@ func (f faultyFile) Read(p []byte) (int, error) {
 	}
 	return f.File.Read(p)
 }
-
-func (f faultyFile) WriteString(text string) (int, error) { return f.Write([]byte(text)) }
 
 // Write fails as a short write, with half of the bytes on the disk.
 func (f faultyFile) Write(p []byte) (int, error) {

@@ -1,12 +1,15 @@
 package generator
 
 import (
+	"bytes"
 	"errors"
 	"fmt"
 	"path"
+	"path/filepath"
 	"slices"
 	"strings"
 
+	"gsd-install/hosts"
 	"gsd-install/resolver"
 	"gsd-install/resolver/governance"
 	"gsd-install/templates"
@@ -15,7 +18,7 @@ import (
 // A wantedFile is one rendered agent.
 type wantedFile struct {
 	file    string
-	content string
+	content hosts.Text
 	entry   entry
 	notes   []string
 }
@@ -83,13 +86,13 @@ func render(target Target, config *resolver.Config, r recipe, c collection) wish
 	if policy := config.Governance(); policy.Enabled {
 		statement = governance.Statement(policy)
 	}
-	_ = inParallel(len(c.Templates), func(i int) error {
+	_ = inParallelWithBuffer(len(c.Templates), func(i int, buffer *bytes.Buffer) error {
 		t, agent := c.Templates[i], c.agents[i]
 		t.Body = withStatement(t.Body, statement)
 		setup := target.Host.Setup(config, agent)
 		content, notes := target.Host.Render(t, setup)
 		w.files[i] = wantedFile{file: t.FileName + target.Host.Suffix, content: content, notes: notes, entry: entry{
-			SHA256: hash(content), Agent: agent.Name, Effort: setup.Effort.Written, Pin: setup.Pin, Fast: setup.Fast,
+			SHA256: hashBytes(content.Into(buffer)), Agent: agent.Name, Effort: setup.Effort.Written, Pin: setup.Pin, Fast: setup.Fast,
 			Template: t.Path, TemplateEffort: agent.Effort, TemplateTier: agent.Tier, TemplateModel: agent.Model,
 		}}
 		return nil // rendering cannot fail
@@ -113,9 +116,12 @@ func withStatement(body, statement string) string {
 
 func (f *folder) planInstall(w wish, force bool) (*FolderPlan, error) {
 	p := &FolderPlan{Target: f.Target, folder: f, Steps: make([]Step, len(w.files))}
-	err := inParallel(len(w.files), func(i int) error {
-		found, err := f.snapshot(w.files[i].file)
-		p.Steps[i] = f.stepFor(w.files[i], found, force)
+	err := inParallelWithBuffer(len(w.files), func(i int, buffer *bytes.Buffer) (err error) {
+		var found snapshot
+		if f.hasAgentsDir {
+			found, err = f.disk.look(filepath.Join(f.agents, w.files[i].file), buffer)
+		}
+		p.Steps[i] = f.stepFor(w.files[i], found, buffer.Bytes(), force)
 		return err
 	})
 	if err != nil {
@@ -155,25 +161,27 @@ const (
 )
 
 // stepFor is the "still wanted" half of the table of files on disk.
-func (f *folder) stepFor(wanted wantedFile, found snapshot, force bool) Step {
+func (f *folder) stepFor(wanted wantedFile, found snapshot, content []byte, force bool) Step {
 	last, ours := f.manifest.Files[keyOf(wanted.file)]
 	step := Step{Agent: wanted.entry.Agent, File: wanted.file, To: string(wanted.entry.Effort), found: found, content: wanted.content}
 	switch {
 	case found.obstacle != "":
 		step.Action, step.Reason = Conflict, found.obstacle+", which is never replaced; move it away, or leave the agent out with --exclude"
-	case found.content == "": // absent, or emptied by a power cut
+	case len(content) == 0: // absent, or emptied by a power cut
 		step.Action = Create
-	case found.content == wanted.content || withLF(found.content) == withLF(wanted.content):
-		step.Action, step.From, step.found.content = Unchanged, step.To, ""
-	case ours && hash(found.content) == last.SHA256:
+	case wanted.content.Equal(content) || hashBytes(content) == wanted.entry.SHA256:
+		step.Action, step.From = Unchanged, step.To
+		return step
+	case ours && hashBytes(content) == last.SHA256:
 		step.Action, step.From = Update, string(last.Effort)
 	default:
-		theirs, _ := f.Host.Read(found.content) // a file that cannot be read has no effort
+		theirs, _ := f.Host.Read(string(content)) // a file that cannot be read has no effort
 		step.Action, step.From, step.BacksUp = Update, theirs.Effort, force
 		if !force {
 			step.Action, step.Reason = Conflict, map[bool]string{true: reasonEdited, false: reasonForeign}[ours]
 		}
 	}
+	step.found.content = string(content)
 	return step
 }
 

@@ -1,6 +1,7 @@
 package generator
 
 import (
+	"bytes"
 	"crypto/sha256"
 	"encoding/hex"
 	"encoding/json"
@@ -61,8 +62,13 @@ func (e entry) agent() resolver.Agent {
 	}
 }
 
-func hash(content string) string {
-	sum := sha256.Sum256([]byte(withLF(content)))
+func hash(content string) string { return hashBytes([]byte(content)) }
+
+func hashBytes(content []byte) string {
+	if crlf := []byte("\r\n"); bytes.Contains(content, crlf) {
+		content = bytes.ReplaceAll(content, crlf, []byte("\n"))
+	}
+	sum := sha256.Sum256(content)
 	return hex.EncodeToString(sum[:])
 }
 

@@ -10,6 +10,7 @@ import (
 
 	"github.com/aymanbagabas/go-udiff"
 
+	"gsd-install/hosts"
 	"gsd-install/templates"
 )
 
@@ -45,7 +46,7 @@ type Step struct {
 	Backup  string
 
 	found   snapshot
-	content string
+	content hosts.Text
 	// precious content cannot be made again from a template.
 	precious bool
 }
@@ -117,10 +118,10 @@ func (p *FolderPlan) Diff(step Step) string {
 		from = "/dev/null"
 	case step.Action == Delete:
 		to = "/dev/null"
-	case !step.Action.Writes() && (step.Action != Conflict || step.found.obstacle != "" || step.content == ""):
+	case !step.Action.Writes() && (step.Action != Conflict || step.found.obstacle != "" || step.content == nil):
 		return ""
 	}
-	return udiff.Unified(from, to, withLF(step.found.content), withLF(step.content))
+	return udiff.Unified(from, to, withLF(step.found.content), withLF(step.content.String()))
 }
 
 // A Plan is all that a command would do. It is a plain value: making one writes nothing.

@@ -7,6 +7,7 @@ import (
 	"path/filepath"
 	"slices"
 
+	"gsd-install/hosts"
 	"gsd-install/resolver"
 )
 
@@ -61,7 +62,7 @@ func (f *folder) planSync(config *resolver.Config, covered []Installed) *FolderP
 				p.Notes.Add(agent.Agent.Name, "the model pin or fast mode has changed too, and only install applies that")
 			}
 			if step.Action != Conflict && f.differsOnlyInEffort(agent) {
-				e.SHA256, e.Effort, step.precious = hash(step.content), fit.Written, false
+				e.SHA256, e.Effort, step.precious = hash(step.content.String()), fit.Written, false
 				next.Files[keyOf(step.File)] = *e
 			}
 		}
@@ -76,7 +77,7 @@ func (f *folder) planSync(config *resolver.Config, covered []Installed) *FolderP
 func (f *folder) syncStep(agent Installed, want resolver.Effort) Step {
 	step := Step{
 		Agent: agent.Agent.Name, File: filepath.Base(agent.Path), Action: Unchanged, From: agent.File.Effort, To: string(want),
-		found: agent.found, content: agent.Content, precious: true,
+		found: agent.found, content: hosts.Text{agent.Content}, precious: true,
 	}
 	err := agent.Problem
 	switch {
@@ -87,11 +88,11 @@ func (f *folder) syncStep(agent Installed, want resolver.Effort) Step {
 		err = fmt.Errorf("%s, which is never replaced; set the effort in the file that it points to", agent.found.obstacle)
 	default:
 		step.Action = Update
-		step.content, err = f.Host.SetEffort(agent.Content, want)
+		step.content[0], err = f.Host.SetEffort(agent.Content, want)
 	}
 	if err != nil {
 		problem := locate("", err)
-		step.Action, step.Reason, step.Line, step.content = Conflict, problem.Message, problem.Line, ""
+		step.Action, step.Reason, step.Line, step.content = Conflict, problem.Message, problem.Line, nil
 	}
 	return step
 }

@@ -25,16 +25,16 @@ const durable durability = true
 func tempName(index int) string { return tempPrefix + strconv.Itoa(index) + tempSuffix }
 
 // create writes a new file, with the permissions of like if that is not nil. A failure leaves no file.
-func (d Disk) create(path, content string, like fs.FileInfo, flush durability) error {
+func (d Disk) create(path string, content []byte, like fs.FileInfo, flush durability) error {
 	mode := fs.FileMode(0o666)
 	if like != nil {
 		mode = like.Mode().Perm()
 	}
-	file, err := d.Fs.OpenFile(path, os.O_WRONLY|os.O_CREATE|os.O_EXCL, mode)
+	file, err := d.Fs.OpenFile(path, os.O_WRONLY|os.O_CREATE|os.O_EXCL|noPolling, mode)
 	if err != nil {
 		return err
 	}
-	_, err = file.WriteString(content)
+	_, err = file.Write(content)
 	if err == nil && like != nil {
 		err = d.Fs.Chmod(path, mode) // the umask has had its say in OpenFile
 	}
@@ -51,7 +51,7 @@ func (d Disk) create(path, content string, like fs.FileInfo, flush durability) e
 }
 
 // replace puts content at path in one step, provided that what is there is still old.
-func (d Disk) replace(path, temp, content string, old fs.FileInfo, flush durability) error {
+func (d Disk) replace(path, temp string, content []byte, old fs.FileInfo, flush durability) error {
 	if err := d.create(temp, content, old, flush); err != nil {
 		return err
 	}
@@ -124,7 +124,7 @@ func (f *folder) saveAs(name string, original snapshot) (bool, error) {
 		return false, err
 	}
 	if earlier.info == nil {
-		if err = f.disk.create(temp, original.content, original.info, durable); err == nil {
+		if err = f.disk.create(temp, []byte(original.content), original.info, durable); err == nil {
 			err = f.disk.moveOver(temp, path, nil)
 		}
 	}

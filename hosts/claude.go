@@ -55,7 +55,7 @@ func claudeSends(model resolver.Model) (resolver.Ladder, bool) {
 	return nil, names("sonnet-4-5", "haiku-4-5", "sonnet-4-2025", "claude-3-")
 }
 
-func renderClaude(t templates.Template, s Setup) (string, []string) {
+func renderClaude(t templates.Template, s Setup) (Text, []string) {
 	return markdownFile(claudeEffortKey, s, t.Header(string(s.Pin)), t.Body), nil
 }
 

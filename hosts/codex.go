@@ -54,23 +54,20 @@ func codexLadder(model resolver.Model) resolver.Ladder {
 }
 
 // renderCodex writes these keys and no others: one that Codex does not know drops the agent.
-func renderCodex(t templates.Template, s Setup) (string, []string) {
-	var file strings.Builder
-	encodeTOML(&file, struct {
+func renderCodex(t templates.Template, s Setup) (Text, []string) {
+	head := encodeTOML(struct {
 		Name        string `toml:"name"`
 		Description string `toml:"description"`
 		Model       string `toml:"model,omitempty"`
 	}{t.Name, t.Description, string(s.Pin)})
 	if s.Effort.Written != "" {
-		file.WriteString(tomlWordLine(codexEffortKey, string(s.Effort.Written)))
+		head += tomlWordLine(codexEffortKey, string(s.Effort.Written))
 	}
-	encodeTOML(&file, struct {
-		Prompt string `toml:"developer_instructions,multiline"`
-	}{t.Body})
+	file := append(Text{head}, tomlMultiline(codexPromptKey, t.Body)...)
 	if t.Tools.Limited() {
-		return file.String(), []string{"the tool limit is lost, because Codex has none per agent"}
+		return file, []string{"the tool limit is lost, because Codex has none per agent"}
 	}
-	return file.String(), nil
+	return file, nil
 }
 
 // maxArgumentBytes keeps under Linux's limit of 128 KiB for one argument.
@@ -80,13 +77,12 @@ const maxArgumentBytes = 120 << 10
 // Where they cannot be an argument, they lead the prompt.
 func launchCodex(call Call) ([]string, string) {
 	args, stdin := append([]string{"exec"}, codex().Argv(call.Effort)...), call.Prompt
-	var setting strings.Builder
-	encodeTOML(&setting, map[string]string{codexPromptKey: call.Agent.Prompt})
+	setting := encodeTOML(map[string]string{codexPromptKey: call.Agent.Prompt})
 	// On Windows npm's launcher is a batch file, whose arguments a shell parses.
-	if setting.Len() > maxArgumentBytes || runtime.GOOS == "windows" {
+	if len(setting) > maxArgumentBytes || runtime.GOOS == "windows" {
 		stdin = call.Agent.Prompt + "\n\n" + stdin
 	} else {
-		args = append(args, "-c", strings.TrimSpace(strings.Replace(setting.String(), " = ", "=", 1)))
+		args = append(args, "-c", strings.TrimSpace(strings.Replace(setting, " = ", "=", 1)))
 	}
 	if call.Model != "" {
 		args = append(args, "--model", string(call.Model))

@@ -27,7 +27,7 @@ func copilot() *Host {
 	}
 }
 
-func renderCopilot(t templates.Template, s Setup) (string, []string) {
+func renderCopilot(t templates.Template, s Setup) (Text, []string) {
 	header, notes := identityLines(t, s), toolNotes(t.Tools)
 	if t.Tools.Limited() {
 		allowed := t.Tools.Allowed

@@ -84,12 +84,12 @@ func (markdown) without(content string, keys []string) (string, []string, error)
 const byteOrderMark = "\ufeff"
 
 // markdownFile puts the effort on the header's first line, where SetEffort would put it.
-func markdownFile(effortKey string, s Setup, header, body string) string {
+func markdownFile(effortKey string, s Setup, header, body string) Text {
 	effort := ""
 	if s.Effort.Written != "" {
 		effort = effortKey + ": " + string(s.Effort.Written) + "\n"
 	}
-	return "---\n" + effort + header + "---\n" + body
+	return Text{"---\n" + effort + header + "---\n", body}
 }
 
 // identityLines starts a header that is written anew, not kept from the template.

@@ -47,7 +47,7 @@ type Host struct {
 	globalDir string // within the home folder
 	movers    []mover
 	format    format
-	render    func(templates.Template, Setup) (content string, notes []string)
+	render    func(templates.Template, Setup) (content Text, notes []string)
 	argv      func(resolver.Effort) []string
 	overrides func(Surroundings) []string
 

@@ -79,7 +79,7 @@ func opencodeLevelOfBudget(tokens int) resolver.Effort {
 }
 
 // renderOpenCode writes no Claude key: tools or color would invalidate the user's whole config.
-func renderOpenCode(t templates.Template, s Setup) (string, []string) {
+func renderOpenCode(t templates.Template, s Setup) (Text, []string) {
 	header := identityLines(t, s) + "mode: subagent\n"
 	if s.Fast {
 		header += opencodeFastLine(s.Pin)

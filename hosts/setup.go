@@ -145,7 +145,7 @@ func (h *Host) NoFastMode() string {
 }
 
 // Render gives the agent's file, and notes on all that did not carry over.
-func (h *Host) Render(t templates.Template, s Setup) (content string, notes []string) {
+func (h *Host) Render(t templates.Template, s Setup) (content Text, notes []string) {
 	content, notes = h.render(t, s)
 	notes = slices.Concat(s.Effort.Notes(), s.Notes, notes)
 	if h.ownTemplates {

@@ -117,9 +117,6 @@ func (f tomlFile) insert(content string, pairs []tomlPair, key, word string) str
 	return content[:at] + line + content[at:]
 }
 
-// tomlWordLine is for our own keys and levels, which need no escaping.
-func tomlWordLine(key, word string) string { return key + ` = "` + word + "\"\n" }
-
 // removePair takes the whole line, unless a comment shares it.
 func removePair(content string, p tomlPair) string {
 	after := strings.TrimLeft(content[p.end:], " \t")
@@ -148,11 +145,4 @@ func (tomlFile) without(content string, keys []string) (string, []string, error)
 
 func decodeTOML[T any](content string, into *T) error {
 	return toml.Unmarshal([]byte(strings.TrimPrefix(content, byteOrderMark)), into)
-}
-
-// encodeTOML encodes a struct of strings, which cannot fail.
-func encodeTOML[T any](into *strings.Builder, fields T) {
-	if err := toml.NewEncoder(into).Encode(fields); err != nil {
-		panic("hosts: encoding strings as TOML: " + err.Error())
-	}
 }

@@ -89,8 +89,9 @@ func readAll(sources []Source, candidates []candidate) {
 	workers := runtime.GOMAXPROCS(0)
 	for worker := range workers {
 		group.Go(func() error {
+			var r reader
 			for i := worker; i < len(candidates); i += workers {
-				candidates[i].read(sources[candidates[i].source].FS)
+				r.load(&candidates[i], sources[candidates[i].source].FS)
 			}
 			return nil
 		})

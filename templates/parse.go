@@ -5,21 +5,15 @@ import (
 	"unicode"
 	"unicode/utf8"
 
-	textunicode "golang.org/x/text/encoding/unicode"
-	"golang.org/x/text/transform"
 	"gopkg.in/yaml.v3"
 )
 
 // maxFileNameBytes leaves room, within a filesystem's 255, for a suffix and a backup's number.
 const maxFileNameBytes = 200
 
-// parse reads one file. It fails with errNoFrontmatter or a Problem.
-func parse(data []byte) (Template, []Problem, error) {
-	decoded, _, err := transform.Bytes(textunicode.BOMOverride(transform.Nop), data)
-	if err != nil {
-		return Template{}, nil, problemAt(0, "cannot be decoded (%v); save it as UTF-8", err)
-	}
-	text := strings.ReplaceAll(string(decoded), "\r\n", "\n")
+// parse reads one file's text. It fails with errNoFrontmatter or a Problem.
+func parse(text string) (Template, []Problem, error) {
+	text = strings.ReplaceAll(text, "\r\n", "\n")
 	parts, err := splitSections(text)
 	if err != nil {
 		return Template{}, nil, err

@@ -14,7 +14,7 @@ func file(header string) string { return "---\n" + header + "\n---\nPrompt.\n" }
 
 func mustParse(t *testing.T, text string) (Template, string) {
 	t.Helper()
-	template, warnings, err := parse([]byte(text))
+	template, warnings, err := parse(text)
 	if err != nil {
 		t.Fatalf("parse(%q): %v", text, err)
 	}
@@ -110,7 +110,7 @@ func TestRefusalsNameTheLineAndTheCause(t *testing.T) {
 		file(bomb):                                                     "aliases expand the header past the limit",
 		file("name: a\ndescription: " + strings.Repeat("d", 256<<10)):  "limit of 256 KiB",
 	} {
-		if _, _, err := parse([]byte(text)); err == nil || !strings.Contains(err.Error(), want) {
+		if _, _, err := parse(text); err == nil || !strings.Contains(err.Error(), want) {
 			t.Errorf("parse(%.80q) = %v, want %q", text, err, want)
 		}
 	}
@@ -177,7 +177,7 @@ func FuzzParse(f *testing.F) {
 		f.Add(file(header))
 	}
 	f.Fuzz(func(t *testing.T, text string) {
-		template, _, err := parse([]byte(text))
+		template, _, err := parse(text)
 		if _, isProblem := errors.AsType[Problem](err); isProblem || errors.Is(err, errNoFrontmatter) {
 			return
 		} else if err != nil {

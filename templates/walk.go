@@ -4,7 +4,11 @@ import (
 	"io"
 	"io/fs"
 	"path"
+	"slices"
 	"strings"
+
+	"golang.org/x/text/encoding/unicode"
+	"golang.org/x/text/transform"
 )
 
 const (
@@ -74,28 +78,33 @@ func whyNotAFile(fsys fs.FS, relative string, entry fs.DirEntry, isMarkdown bool
 	return ""
 }
 
-func (c *candidate) read(fsys fs.FS) {
-	data, err := readLimited(fsys, c.relative)
+// A reader reads one file after another through the same buffers.
+type reader struct{ raw, decoded []byte }
+
+func (r *reader) load(c *candidate, fsys fs.FS) {
+	text, err := r.text(fsys, c.relative)
 	if err == nil {
-		c.template, c.warnings, err = parse(data)
+		c.template, c.warnings, err = parse(text)
 	}
 	c.template.Path, c.err = c.path, err
 }
 
-func readLimited(fsys fs.FS, name string) ([]byte, error) {
+func (r *reader) text(fsys fs.FS, name string) (string, error) {
 	file, err := fsys.Open(name)
 	if err != nil {
-		return nil, err
+		return "", err
 	}
 	defer file.Close()
 	info, err := file.Stat()
 	if err != nil {
-		return nil, err
+		return "", err
 	}
 	if info.Size() > maxFileBytes {
-		return nil, problemAt(0, "is larger than the limit of 4 MiB; shorten it, or leave it out with --exclude")
+		return "", problemAt(0, "is larger than the limit of 4 MiB; shorten it, or leave it out with --exclude")
 	}
-	data := make([]byte, info.Size())
-	_, err = io.ReadFull(file, data)
-	return data, err
+	r.raw = slices.Grow(r.raw[:0], int(info.Size()))[:info.Size()]
+	if _, err = io.ReadFull(file, r.raw); err == nil {
+		r.decoded, _, err = transform.Append(unicode.BOMOverride(transform.Nop), r.decoded[:0], r.raw)
+	}
+	return string(r.decoded), err
 }
