@@ -90,7 +90,7 @@ func (t Template) validate(header fields, parts sections) error {
 func checkEarlyFence(header fields, parts sections) error {
 	paragraph, _, _ := strings.Cut(parts.closing+parts.body[:min(len(parts.body), maxHeaderBytes)], "\n\n")
 	cutOff, _, fenced := strings.Cut(paragraph, "\n"+fence)
-	if key, _ := buriedToolLimit(field{text: cutOff}, header); fenced && key != "" && !strings.Contains(cutOff, "```") {
+	if key, _ := buriedKey(field{text: cutOff}, absentLimits(header)); fenced && key != "" && !strings.Contains(cutOff, "```") {
 		return problemAt(parts.closingLine(), "this --- ends the header above %s, so the agent would lose its limit; remove it", key)
 	}
 	return nil
@@ -137,7 +137,7 @@ func surprises(header fields) []Problem {
 			if f.value.Style == 0 && f.value.LineComment != "" {
 				found = append(found, problemAt(f.line, "YAML reads the description from # on as a comment; put it in quotes to keep all of it"))
 			}
-			if key, line := buriedToolLimit(f, header); key != "" {
+			if key, line := buriedKey(f, absentLimits(header)); key != "" {
 				found = append(found, problemAt(line, "this %s line is part of the description, so it limits nothing; unindent it if it should", key))
 			}
 		case f.key == keyTools && f.value.Tag == "!!null":

@@ -176,8 +176,9 @@ func (r *repair) finish() (fields, error) {
 		}
 		seen[f.key] = true
 	}
+	absent := absentLimits(r.fields)
 	for _, piece := range r.swallowed {
-		if key, line := buriedToolLimit(piece, r.fields); key != "" {
+		if key, line := buriedKey(piece, absent); key != "" {
 			return nil, problemAt(line, "%s is indented, so it would become part of %s and the agent would lose its limit; unindent it", key, piece.key)
 		}
 	}
@@ -187,11 +188,16 @@ func (r *repair) finish() (fields, error) {
 	return r.fields, nil
 }
 
-// buriedToolLimit finds a line within a value that sets a tool limit which the header lacks.
-func buriedToolLimit(value field, header fields) (key string, line int) {
+// absentLimits gives the keys that limit tools, and that the header lacks.
+func absentLimits(header fields) []string {
+	return slices.DeleteFunc([]string{keyTools, keyDisallowed}, func(key string) bool { return header.index(key) >= 0 })
+}
+
+// buriedKey finds a line that sets one of the keys, below the first line of a value.
+func buriedKey(value field, keys []string) (key string, line int) {
 	for i, text := range strings.Split(value.text, "\n")[1:] {
 		written, _, _ := cutKey(strings.TrimSpace(text))
-		if key := properSpelling(written); limitsTools(key) && header.index(key) < 0 {
+		if key := properSpelling(written); slices.Contains(keys, key) {
 			return key, value.line + i + 1
 		}
 	}
