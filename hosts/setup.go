@@ -70,13 +70,7 @@ func (h *Host) accepts(config *resolver.Config, model resolver.Model) (resolver.
 	return ladder, owner + " takes " + listLevels(ladder)
 }
 
-func listLevels(ladder resolver.Ladder) string {
-	names := make([]string, len(ladder))
-	for i, level := range ladder {
-		names[i] = string(level)
-	}
-	return strings.Join(names, ", ")
-}
+func listLevels(ladder resolver.Ladder) string { return strings.Join(resolver.Strings(ladder), ", ") }
 
 func (h *Host) reaching(model resolver.Model) (resolver.Ladder, bool) {
 	if h.sends == nil {

@@ -184,17 +184,17 @@ func Choices(segment string, hosts []Runtime) []string {
 	case "<agent>", "<name>", "<runtime>":
 		return nil
 	case "<tier>":
-		return texts(Tiers())
+		return Strings(Tiers())
 	case "<host>":
-		return append(texts(hosts), string(API))
+		return append(Strings(hosts), string(API))
 	case "<depth>":
-		return texts(Depths())
+		return Strings(Depths())
 	case "<model tier>":
-		return texts(modelTiers())
+		return Strings(modelTiers())
 	case "<phase>":
-		return texts(phases())
+		return Strings(phases())
 	case "<budget>":
-		return texts(budgets())
+		return Strings(budgets())
 	}
 	return []string{segment}
 }

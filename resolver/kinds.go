@@ -24,8 +24,8 @@ func mismatch(value json.RawMessage, wanted string) error {
 }
 
 func wordKind[T ~string](valid ...T) kind[T] {
-	values := strings.Join(texts(valid), ", ")
-	return kind[T]{values, &schema{Enum: texts(valid)}, func(value json.RawMessage) (T, error) {
+	values := strings.Join(Strings(valid), ", ")
+	return kind[T]{values, &schema{Enum: Strings(valid)}, func(value json.RawMessage) (T, error) {
 		text, ok := decodeAs[string](value)
 		if !ok {
 			return "", mismatch(value, "one of "+values)
@@ -50,8 +50,8 @@ func keptWordKind[T ~string](outcome string, valid ...T) kind[T] {
 }
 
 func runtimeKind(known []Runtime) kind[Runtime] {
-	values := strings.Join(texts(known), ", ") + ", or another tool's name"
-	return kind[Runtime]{values, &schema{Type: "string", Pattern: `\S`, Examples: texts(known)}, func(value json.RawMessage) (Runtime, error) {
+	values := strings.Join(Strings(known), ", ") + ", or another tool's name"
+	return kind[Runtime]{values, &schema{Type: "string", Pattern: `\S`, Examples: Strings(known)}, func(value json.RawMessage) (Runtime, error) {
 		text, _ := decodeAs[string](value)
 		runtime := ParseRuntime(text)
 		if runtime == "" {

@@ -12,7 +12,7 @@ func ParseWord[T ~string](text string, valid []T) (T, error) {
 	if word := T(fold(text)); slices.Contains(valid, word) {
 		return word, nil
 	}
-	return "", fmt.Errorf("%.80q is not one of %s%s", text, strings.Join(texts(valid), ", "), Suggest(text, valid))
+	return "", fmt.Errorf("%.80q is not one of %s%s", text, strings.Join(Strings(valid), ", "), Suggest(text, valid))
 }
 
 // Suggest gives `; did you mean "x"?` for the candidate that text is most
@@ -57,7 +57,8 @@ func editDistance(a, b string, limit int) int {
 	return best + 1
 }
 
-func texts[T ~string](words []T) []string {
+// Strings gives words as plain strings.
+func Strings[T ~string](words []T) []string {
 	result := make([]string, len(words))
 	for i, word := range words {
 		result[i] = string(word)

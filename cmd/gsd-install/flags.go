@@ -10,6 +10,7 @@ import (
 
 	"gsd-install/generator"
 	"gsd-install/hosts"
+	"gsd-install/resolver"
 	"gsd-install/templates"
 )
 
@@ -73,15 +74,7 @@ func (f *placeFlags) addHostFlags(cmd *cobra.Command) {
 	f.addScopeFlags(cmd)
 }
 
-func hostNames() []string { return texts(hosts.IDs()) }
-
-func texts[T ~string](words []T) []string {
-	result := make([]string, len(words))
-	for i, w := range words {
-		result[i] = string(w)
-	}
-	return result
-}
+func hostNames() []string { return resolver.Strings(hosts.IDs()) }
 
 func namesHostOrScope(flags *pflag.FlagSet) bool {
 	return slices.ContainsFunc(append(hostNames(), "host", "global", "local"), flags.Changed)

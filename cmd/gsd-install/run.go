@@ -48,8 +48,10 @@ must decide.`,
 	flags.Var(word{value: &f.record, name: "FILE"}, "record", "append the slice's record to this log")
 	flags.BoolVar(&f.dryRun, "dry-run", false, "print the first attempt's command, and start nothing")
 	addBinFlag(cmd, &f.bins)
-	completeWith(cmd, "effort", texts(resolver.Efforts()))
+	completeWith(cmd, "effort", resolver.Strings(resolver.Efforts()))
 	f.place.addHostFlags(cmd)
+	a.addOutputFlags(cmd)
+	flags.Lookup("json").Usage = "with --dry-run, print the command as JSON"
 	flags.Lookup("host").Usage = "the `HOST` to start (default: the config's runtime, else the first that has the agent)"
 	for _, host := range hosts.All() {
 		flags.Lookup(string(host.ID)).Hidden = host.Launch == nil
@@ -104,7 +106,7 @@ func (ws *workspace) runJob(f *runFlags, args []string) (job runner.Job, err err
 	job.File.Name = cmp.Or(job.File.Name, job.Agent.Name)
 	job.Env, job.HostEnv = ws.environ, ws.hostEnviron(target)
 	if name := job.Host.OverrideVar; name != "" && ws.getenv(name) != "" {
-		ws.note("%s would beat the effort, so the host is started without it", name)
+		ws.note("%s would beat the effort, so the host does not get it when one is passed", name)
 	}
 	ws.warn(job.Host.Overrides(ws.surroundings(target, false, func(string) string { return "" }))...)
 	if f.slice != "" {
@@ -177,58 +179,4 @@ func (ws *workspace) hostEnviron(target generator.Target) []string {
 		env = append(env, target.Host.DirVars()[0]+"="+target.Dir)
 	}
 	return env
-}
-
-func (a *app) announce(attempt runner.Attempt) {
-	why := attempt.Why
-	if attempt.After != "" {
-		why += "; " + attempt.After
-	}
-	a.tell("attempt %d: effort %s, model %s (%s)", attempt.Number, attempt.Effort.Level,
-		cmp.Or(string(attempt.Model), "as the host chooses"), strings.Join(append([]string{why}, attempt.Notes...), "; "))
-}
-
-func (a *app) showFirstAttempt(job runner.Job) error {
-	attempt, outcome := job.First()
-	if attempt == nil {
-		return a.conclude(outcome)
-	}
-	a.announce(*attempt)
-	words := append([]string{cmp.Or(job.Program, job.Host.Program)}, job.Args(*attempt)...)
-	for i, w := range words {
-		if w == "" || strings.Trim(w, "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789-_=./") != "" {
-			words[i] = "'" + strings.ReplaceAll(w, "'", `'\''`) + "'"
-		}
-	}
-	for line := range strings.SplitSeq(strings.Join(words, " "), "\n") {
-		a.say(plain, "%s", line)
-	}
-	a.note("the prompt (%s) goes to the host's stdin", counted(len(job.Prompt), "byte"))
-	return nil
-}
-
-func (a *app) conclude(outcome runner.Outcome) error {
-	if stop := outcome.Stop; stop != nil {
-		a.tell("governance: %s, %s", stop.Action, strings.Join(append([]string{string(*stop.StopReason)}, stop.Reasons...), ", "))
-	}
-	switch outcome.Ending {
-	case runner.NeverPassed:
-		a.tell("not passed after %s%s", counted(outcome.Attempts, "attempt"), failedHow(outcome.Failure))
-		return exitDiffers
-	case runner.NeedsHuman:
-		a.tell("a human must decide before this slice goes on")
-		return exitNeedsHuman
-	case runner.Interrupted:
-		a.tell("interrupted")
-		return exitInterrupted
-	case runner.Passed:
-	}
-	return nil
-}
-
-func failedHow(failure string) string {
-	if failure == "" {
-		return ""
-	}
-	return ": " + failure
 }

@@ -124,11 +124,3 @@ const localRadius BlastRadius = "local"
 func among[T comparable](catalog, present []T) []T {
 	return slices.DeleteFunc(catalog, func(word T) bool { return !slices.Contains(present, word) })
 }
-
-func texts[T ~string](words []T) []string {
-	result := make([]string, len(words))
-	for i, word := range words {
-		result[i] = string(word)
-	}
-	return result
-}

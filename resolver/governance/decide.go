@@ -47,22 +47,22 @@ func Decide(slice Slice, policy resolver.Policy) Decision {
 
 	switch {
 	case len(forHuman) > 0 || len(slice.Actions) > 0:
-		reasons := append(texts(forHuman), texts(among(humanActions(), slice.Actions))...)
+		reasons := append(resolver.Strings(forHuman), resolver.Strings(among(humanActions(), slice.Actions))...)
 		d.checkpoint(humanStop(slice), reasons)
 		if len(forHuman) > 0 && canRise {
 			d.step(+1)
 		}
 	case len(urgent) > 0 && (!canRise || spent):
-		d.checkpoint(HumanDecisionRequired, texts(urgent))
+		d.checkpoint(HumanDecisionRequired, resolver.Strings(urgent))
 	case spent && !sufficient:
 		d.Action, d.StopReason = Stop, new(BudgetExhausted)
 	case len(rising) > 0:
-		if d.Reasons = texts(rising); canRise {
+		if d.Reasons = resolver.Strings(rising); canRise {
 			d.Action = Escalate
 			d.step(+1)
 		}
 	case len(falling) > 0:
-		d.Reasons = texts(falling)
+		d.Reasons = resolver.Strings(falling)
 		d.windDown(start.Rank() > slice.floor().Rank(), sufficient)
 	}
 	d.Effort = policy.DepthEffort[d.Depth]

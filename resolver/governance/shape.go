@@ -54,9 +54,11 @@ type property struct {
 	shape *shape
 }
 
-func oneOf[T ~string](words ...T) *shape { return &shape{Type: "string", Enum: texts(words)} }
-func listOf(item *shape) *shape          { return &shape{Type: "array", Items: item} }
-func count() *shape                      { return &shape{Type: "integer", Minimum: new(0)} }
+func oneOf[T ~string](words ...T) *shape {
+	return &shape{Type: "string", Enum: resolver.Strings(words)}
+}
+func listOf(item *shape) *shape { return &shape{Type: "array", Items: item} }
+func count() *shape             { return &shape{Type: "integer", Minimum: new(0)} }
 
 // object allows the given properties and no others. The first `required` of them must be there.
 func object(required int, properties ...property) *shape {

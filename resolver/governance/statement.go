@@ -10,7 +10,7 @@ import (
 // Statement gives the contract as a short markdown section for the end of a
 // prompt. It names no effort level, so a change of levels never outdates it.
 func Statement(policy resolver.Policy) string {
-	depths := texts(resolver.Depths()[:policy.MaxDepth.Rank()+1])
+	depths := resolver.Strings(resolver.Depths()[:policy.MaxDepth.Rank()+1])
 	return fmt.Sprintf(`## Effort governance
 
 Quality is the floor: never trade correctness, evidence or safety for speed or tokens.
@@ -29,6 +29,6 @@ End by giving your stop reason: %s.
 `,
 		strings.Join(depths, ", "),
 		either(alwaysEscalate()), either(escalateBeforeDeescalate()), either(conditionalEscalation()), either(deescalationSignals()),
-		either(humanActions()), strings.Join(texts(intents()), ", "),
+		either(humanActions()), strings.Join(resolver.Strings(intents()), ", "),
 		policy.MaxToolIterations, policy.MaxRevisionLoops, either(stopReasons()))
 }

@@ -114,6 +114,6 @@ func (j *judgement) checkBudget(budget int) {
 }
 
 func either[T ~string](words []T) string {
-	all := texts(words)
+	all := resolver.Strings(words)
 	return strings.Join(all[:len(all)-1], ", ") + " or " + all[len(all)-1]
 }
