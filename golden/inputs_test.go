@@ -133,6 +133,14 @@ func TestClaudesOwnKeysReachNoOtherHost(t *testing.T) {
 	}
 }
 
+func TestANameThatClaudeCodeDropsIsNoted(t *testing.T) {
+	for name, dropped := range map[string]bool{"-a": true, "a：b": true, "a-": false} {
+		if told := must(install(t, one("name: "+name+"\ndescription: d", "x"), "", hosts.All())).told(); strings.Contains(told, "claude: Claude Code will not load") != dropped {
+			t.Errorf("%q: told:\n%s", name, told)
+		}
+	}
+}
+
 func TestARefusedTemplateWritesNothing(t *testing.T) {
 	templates := one("name: a\ndescription: |\n  x\n  ---\ntools: Read", "x")
 	templates["good.md"] = one("name: b\ndescription: d", "x")["t.md"]

@@ -8,6 +8,8 @@ import (
 	"slices"
 	"strings"
 
+	"golang.org/x/text/unicode/norm"
+
 	"gsd-install/resolver"
 	"gsd-install/templates"
 )
@@ -56,7 +58,11 @@ func claudeSends(model resolver.Model) (resolver.Ladder, bool) {
 }
 
 func renderClaude(t templates.Template, s Setup) (Text, []string) {
-	return markdownFile(claudeEffortKey, s, t.Header(string(s.Pin)), t.Body), nil
+	var notes []string
+	if name := norm.NFKC.String(t.Name); strings.HasPrefix(name, "-") || strings.Contains(name, ":") {
+		notes = append(notes, "Claude Code will not load the agent, because its name starts with - or holds a colon of some kind; rename it")
+	}
+	return markdownFile(claudeEffortKey, s, t.Header(string(s.Pin)), t.Body), notes
 }
 
 // launchClaude passes the effort too, because --agent ignores the one in the file.
@@ -64,6 +70,9 @@ func launchClaude(call Call) ([]string, string) {
 	args := append([]string{"--agent", call.Agent.Name}, claude().Argv(call.Effort)...)
 	if call.Model != "" {
 		args = append(args, "--model", string(call.Model))
+	}
+	if strings.HasPrefix(call.Prompt, "/") {
+		call.Prompt = " " + call.Prompt // or it could be taken for a slash command, which exits 0 with no request
 	}
 	return slices.Concat(args, []string{"-p"}, call.Extra), call.Prompt
 }

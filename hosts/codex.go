@@ -115,7 +115,7 @@ func codexOverrides(s Surroundings) []string {
 }
 
 func codexProbeCommand(run ProbeRun) (args, env []string) {
-	args = append([]string{"exec", "--skip-git-repo-check", "--json"}, codex().Argv(run.Effort)...)
+	args = append([]string{"exec", "--skip-git-repo-check", "--ephemeral", "--json"}, codex().Argv(run.Effort)...)
 	for _, setting := range []string{
 		"model_provider=recorder",
 		"model_providers.recorder.name=recorder",

@@ -1,6 +1,8 @@
 package hosts_test
 
 import (
+	"errors"
+	"io"
 	"slices"
 	"strings"
 	"testing"
@@ -71,7 +73,8 @@ func decode(host *hosts.Host, content string) (map[string]any, bool) {
 	}
 	rest, opens := strings.CutPrefix(strings.ReplaceAll(content, "\r\n", "\n"), "---\n")
 	header, body, closes := strings.Cut("\n"+rest, "\n---\n")
-	ok := opens && closes && !strings.Contains(header, "---") && yaml.Unmarshal([]byte(header+"\n"), &values) == nil && values != nil
+	decoder := yaml.NewDecoder(strings.NewReader(header + "\n"))
+	ok := opens && closes && !strings.Contains(header, "---") && decoder.Decode(&values) == nil && values != nil && errors.Is(decoder.Decode(new(any)), io.EOF)
 	if ok {
 		values["\x00body"] = body
 	}

@@ -337,7 +337,7 @@ func TestWireRun(t *testing.T) {
 			}
 			run("low high", "gsd-planner", "go", "--slice", "slice.json", "--record", "log", "--until", "[ -e again ] || ! touch again")
 			s.expect(0, "govern", "validate", "--strict", "log")
-			for _, prompt := range append(awkwardPrompts(), strings.Repeat("Sixteen bytes...", 1<<16)) {
+			for _, prompt := range append(awkwardPrompts(), "/help me", strings.Repeat("Sixteen bytes...", 1<<16)) {
 				if calls := run("xhigh", "gsd-planner", prompt); !strings.Contains(calls[0].text, prompt) || s.read("work/ran") != "" {
 					t.Errorf("the prompt %.100q did not arrive as text", prompt)
 				}
