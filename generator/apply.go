@@ -141,7 +141,7 @@ func writeSteps(folders []*FolderPlan, written *atomic.Bool) error {
 	var tasks []task
 	for _, p := range folders {
 		for i := range p.Steps {
-			if step := &p.Steps[i]; step.Action.Writes() {
+			if step := &p.Steps[i]; step.Action.writes() {
 				if err := p.backUp(step); err != nil {
 					return err
 				}

@@ -182,7 +182,7 @@ func failOnce(t *testing.T, c scenario, faulty *faultyFs, before, after map[stri
 	t.Helper()
 	s := newSite(t, generator.OSDisk(), t.TempDir())
 	s.disk.Fs = &faultyFs{Fs: afero.NewOsFs()}
-	defer os.RemoveAll(s.root)
+	defer os.RemoveAll(s.root) //nolint:errcheck // it only frees the space early; TempDir checks its own removal
 	c.arrange(s)
 	broken := *s
 	broken.disk.Fs = faulty

@@ -28,8 +28,8 @@ const (
 	Forget    Action = "forget"
 )
 
-// Writes says that the action changes the disk.
-func (a Action) Writes() bool { return a == Create || a == Update || a == Delete }
+// writes says that the action changes the disk.
+func (a Action) writes() bool { return a == Create || a == Update || a == Delete }
 
 // A Step is the plan for one agent file.
 type Step struct {
@@ -118,7 +118,7 @@ func (p *FolderPlan) Diff(step Step) string {
 		from = "/dev/null"
 	case step.Action == Delete:
 		to = "/dev/null"
-	case !step.Action.Writes() && (step.Action != Conflict || step.found.obstacle != "" || step.content == nil):
+	case !step.Action.writes() && (step.Action != Conflict || step.found.obstacle != "" || step.content == nil):
 		return ""
 	}
 	return udiff.Unified(from, to, withLF(step.found.content), withLF(step.content.String()))

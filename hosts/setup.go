@@ -20,13 +20,13 @@ type Fit struct {
 	Clamp string
 	// Loss says why the model will not get Level.
 	Loss string
-	// Caveat is anything else worth a note.
-	Caveat string
+	// caveat is anything else worth a note.
+	caveat string
 }
 
 // Notes gives what a user should be told. They never name the agent, so that they can be grouped.
 func (f Fit) Notes() []string {
-	return slices.DeleteFunc([]string{f.Clamp, f.Loss, f.Caveat}, func(note string) bool { return note == "" })
+	return slices.DeleteFunc([]string{f.Clamp, f.Loss, f.caveat}, func(note string) bool { return note == "" })
 }
 
 // Fit clamps an effort for the model that the agent will run on, which may be "".
@@ -44,7 +44,7 @@ func (h *Host) Fit(config *resolver.Config, effort resolver.Effort, model resolv
 	fit.Level = ladder.Clamp(effort)
 	fit.Written = fit.Level
 	if ladder == nil {
-		fit.Caveat = fmt.Sprintf("the levels of the model %q are not known, so the effort is written as it is; %s ignores one that the model lacks", model, h.Title)
+		fit.caveat = fmt.Sprintf("the levels of the model %q are not known, so the effort is written as it is; %s ignores one that the model lacks", model, h.Title)
 	}
 	if fit.Level != effort {
 		fit.Clamp = fmt.Sprintf("%s is clamped to %s, because %s", effort, fit.Level, owner)

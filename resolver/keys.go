@@ -128,7 +128,7 @@ func modelKeys(hosts []Runtime) []Key {
 		define("model_profile", keptWordKind("balanced is used", profiles()...), DrivesPin, string(balanced),
 			"Chooses the model tier of GSD's agents. It pins nothing by itself.",
 			func(s *settings, _ []string, v Sourced[profile]) { s.profile = v }),
-		define("models.<phase>", wordKind(append(modelTiers(), InheritModel)...), DrivesPin, "",
+		define("models.<phase>", wordKind(append(modelTiers(), inheritModel)...), DrivesPin, "",
 			"The model tier of GSD's agents in one phase, over the profile. It pins nothing by itself.",
 			func(s *settings, n []string, v Sourced[Model]) { s.phaseModels.set(phase(n[0]), v) }),
 		define("resolve_model_ids", idStyleKind(), DrivesAnswers, "false",

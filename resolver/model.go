@@ -7,11 +7,11 @@ import (
 	"strings"
 )
 
-// A Model is a model's id, one of Claude's aliases, or InheritModel.
+// A Model is a model's id, one of Claude's aliases, or "inherit".
 type Model string
 
-// InheritModel leaves the choice of model to the host's session.
-const InheritModel Model = "inherit"
+// inheritModel leaves the choice of model to the host's session.
+const inheritModel Model = "inherit"
 
 const (
 	haiku  Model = "haiku"
@@ -29,8 +29,8 @@ func (m Model) IsAlias() bool {
 	return slices.Contains([]Model{haiku, sonnet, opus, fable, "opusplan"}, Model(name))
 }
 
-// IsInherit says that the name is InheritModel in any letter case.
-func (m Model) IsInherit() bool { return Model(fold(string(m))) == InheritModel }
+// IsInherit says that the name is "inherit" in any letter case.
+func (m Model) IsInherit() bool { return Model(fold(string(m))) == inheritModel }
 
 type (
 	profile  string
@@ -71,7 +71,7 @@ func (c *Config) modelTier(agent Agent) Model {
 	}
 	switch c.profile() {
 	case inheritProfile:
-		return InheritModel
+		return inheritModel
 	case quality:
 		return entry.quality
 	case economy:

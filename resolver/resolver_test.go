@@ -3,6 +3,7 @@ package resolver_test
 import (
 	"encoding/json"
 	"fmt"
+	"slices"
 	"strings"
 	"testing"
 
@@ -102,7 +103,7 @@ func TestWarningsNameTheFileTheKeyAndTheFix(t *testing.T) {
 		`{"effort":{"governance":{"depth_effort":{"high_assurance":"low"}}}}`: "low is below a shallower depth's high",
 	} {
 		c := load(t, "", config)
-		if got := append(c.Warnings, c.UnmatchedOverrides(nil)...); len(got) != 1 || !strings.Contains(got[0], want) {
+		if got := slices.Concat(c.Warnings, c.UnmatchedOverrides(nil)); len(got) != 1 || !strings.Contains(got[0], want) {
 			t.Errorf("%s: warnings %q, want one with %q", config, got, want)
 		}
 	}
@@ -111,7 +112,7 @@ func TestWarningsNameTheFileTheKeyAndTheFix(t *testing.T) {
 func TestOtherToolsKeysAreSilent(t *testing.T) {
 	c := load(t, `{"runtime":"codex"}`, `{"$schema":"s","mode":"yolo","workflow":{"x":1},"runtime":"cursor","model_overrides":null,`+
 		`"effort":{"agent_overrides":{"gsd-roadmapper":"low","mine":"low"}},"dynamic_routing":{"theirs":1}}`)
-	if got := append(c.Warnings, c.UnmatchedOverrides([]resolver.Agent{named("mine")})...); len(got) > 0 {
+	if got := slices.Concat(c.Warnings, c.UnmatchedOverrides([]resolver.Agent{named("mine")})); len(got) > 0 {
 		t.Errorf("warnings: %q", got)
 	}
 }

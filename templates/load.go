@@ -109,12 +109,12 @@ func (s *Set) addWinners(agents []*candidate, firstWins bool) (clashes []Problem
 		for count < len(agents) && agents[count].template.FileName == agents[0].template.FileName {
 			count++
 		}
-		winner, clear := pickWinner(agents[:count])
+		winner, byName := pickWinner(agents[:count])
 		for _, c := range agents[:count] {
 			switch {
 			case c == winner:
 				s.add(c)
-			case clear || firstWins:
+			case byName || firstWins:
 				s.Skipped = append(s.Skipped, Problem{Path: c.path, Message: "another template has the same agent name"})
 			default:
 				clashes = append(clashes, Problem{Path: c.path, Message: fmt.Sprintf(
@@ -128,7 +128,7 @@ func (s *Set) addWinners(agents []*candidate, firstWins bool) (clashes []Problem
 }
 
 // pickWinner prefers the one rival whose file is named after the agent.
-func pickWinner(rivals []*candidate) (winner *candidate, clear bool) {
+func pickWinner(rivals []*candidate) (winner *candidate, byName bool) {
 	if len(rivals) == 1 {
 		return rivals[0], true
 	}

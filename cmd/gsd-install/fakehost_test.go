@@ -38,7 +38,8 @@ func fakeHost() {
 func fakeSession(prompt, sessionEffort string) {
 	post := func(effort, text, more string) string {
 		body := fmt.Sprintf(`{"model":"fake","output_config":{"effort":%q},"tools":[{"name":"Agent"}],"messages":[{"content":%q}%s]}`, effort, text, more)
-		response := must(http.Post(os.Getenv("ANTHROPIC_BASE_URL")+"/v1/messages", "application/json", strings.NewReader(body)))
+		response, err := http.Post(os.Getenv("ANTHROPIC_BASE_URL")+"/v1/messages", "application/json", strings.NewReader(body))
+		must(0, err)
 		defer response.Body.Close()
 		return string(must(io.ReadAll(response.Body)))
 	}

@@ -16,7 +16,7 @@ import (
 func (s *scratch) capped(stdin io.Reader, args ...string) (code int, output string) {
 	cmd := exec.Command("sh", append([]string{"-c", `ulimit -d 262144 && ulimit -t 300 && exec gsd-install "$@"`, "sh"}, args...)...)
 	// Each thread's stack counts against the cap, so the number of cores must not.
-	cmd.Dir, cmd.Env, cmd.Stdin = s.path("work"), append(s.env, "GOMAXPROCS=2", "MALLOC_ARENA_MAX=1"), stdin
+	cmd.Dir, cmd.Env, cmd.Stdin = s.path("work"), append([]string{"GOMAXPROCS=2", "MALLOC_ARENA_MAX=1"}, s.env...), stdin
 	printed, _ := cmd.CombinedOutput()
 	return cmd.ProcessState.ExitCode(), string(printed)
 }

@@ -4,7 +4,6 @@ import (
 	"bytes"
 	"errors"
 	"flag"
-	"io/fs"
 	"os"
 	"os/exec"
 	"path/filepath"
@@ -87,22 +86,6 @@ func (s *scratch) write(name, content string) {
 	}
 }
 
-func (s *scratch) read(name string) string {
-	data, _ := os.ReadFile(s.path(name))
-	return string(data)
-}
-
-func (s *scratch) tree(dir string) map[string]string {
-	files := map[string]string{}
-	_ = filepath.WalkDir(s.path(dir), func(path string, entry fs.DirEntry, err error) error {
-		if name, _ := filepath.Rel(s.root, path); err == nil && !entry.IsDir() {
-			files[name] = s.read(name)
-		}
-		return nil // a folder that is not there has no files
-	})
-	return files
-}
-
 // call runs a command line in this process.
 func (s *scratch) call(args ...string) result {
 	var stdout, stderr bytes.Buffer
@@ -118,13 +101,6 @@ func (s *scratch) expect(code int, args ...string) result {
 		s.t.Fatalf("%.200q: exit code %d, want %d\n%.4000s%.4000s", args, r.code, code, r.stdout, r.stderr)
 	}
 	return r
-}
-
-// command prepares a command line as a process of its own.
-func (s *scratch) command(args ...string) *exec.Cmd {
-	cmd := exec.Command("gsd-install", args...)
-	cmd.Dir, cmd.Env = s.path("work"), s.env
-	return cmd
 }
 
 func agentTemplate(name, extra string) string {

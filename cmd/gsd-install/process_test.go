@@ -4,6 +4,7 @@ package main
 
 import (
 	"fmt"
+	"io/fs"
 	"math/rand/v2"
 	"os"
 	"os/exec"
@@ -19,6 +20,29 @@ import (
 
 const usersWords = "Words of the user's.\n"
 
+func (s *scratch) read(name string) string {
+	data, _ := os.ReadFile(s.path(name))
+	return string(data)
+}
+
+func (s *scratch) homeTree() map[string]string {
+	files := map[string]string{}
+	_ = filepath.WalkDir(s.path("home"), func(path string, entry fs.DirEntry, err error) error {
+		if name, _ := filepath.Rel(s.root, path); err == nil && !entry.IsDir() {
+			files[name] = s.read(name)
+		}
+		return nil // a folder that is not there has no files
+	})
+	return files
+}
+
+// command prepares a command line as a process of its own.
+func (s *scratch) command(args ...string) *exec.Cmd {
+	cmd := exec.Command("gsd-install", args...)
+	cmd.Dir, cmd.Env = s.path("work"), s.env
+	return cmd
+}
+
 func (s *scratch) writeManyTemplates(count int) {
 	for i := range count {
 		s.write(fmt.Sprintf("work/t/a%d.md", i), agentTemplate(fmt.Sprint("a", i), "")+strings.Repeat("A line of the prompt.\n", 200))
@@ -30,7 +54,7 @@ func (s *scratch) setEffort(level string) {
 }
 
 func (s *scratch) holds(text string) bool {
-	for _, content := range s.tree("home") {
+	for _, content := range s.homeTree() {
 		if strings.Contains(content, text) {
 			return true
 		}
@@ -55,10 +79,10 @@ func TestKillingARealInstallAtRandomMoments(t *testing.T) {
 	var span [2]time.Duration
 	for round := range 2 {
 		arrange(round)
-		before[round] = s.tree("home")
+		before[round] = s.homeTree()
 		started := time.Now()
 		must(0, s.command(install...).Run())
-		span[round], after[round] = time.Since(started), s.tree("home")
+		span[round], after[round] = time.Since(started), s.homeTree()
 	}
 	random, midway := rand.New(rand.NewPCG(4, 43)), 0
 	for round := 0; round < 30 || midway < 5; round++ {
@@ -70,7 +94,7 @@ func TestKillingARealInstallAtRandomMoments(t *testing.T) {
 		must(0, cmd.Start())
 		time.Sleep(time.Duration(random.Int64N(int64(span[round%2]))))
 		_, _ = cmd.Process.Kill(), cmd.Wait() // it may have finished first
-		old, finished, now := before[round%2], after[round%2], s.tree("home")
+		old, finished, now := before[round%2], after[round%2], s.homeTree()
 		for name, content := range now {
 			if !strings.HasPrefix(filepath.Base(name), ".gsd-install") && (content == "" || content != old[name] && content != finished[name]) {
 				t.Fatalf("round %d: %s is neither old nor new", round, name)
@@ -82,8 +106,8 @@ func TestKillingARealInstallAtRandomMoments(t *testing.T) {
 		if !s.holds(usersWords) {
 			t.Fatalf("round %d: the user's words are lost", round)
 		}
-		if s.expect(0, install...); !cmp.Equal(finished, s.tree("home")) {
-			t.Fatalf("round %d: the rerun differs from a clean run: %.2000s", round, cmp.Diff(finished, s.tree("home")))
+		if s.expect(0, install...); !cmp.Equal(finished, s.homeTree()) {
+			t.Fatalf("round %d: the rerun differs from a clean run: %.2000s", round, cmp.Diff(finished, s.homeTree()))
 		}
 	}
 }
@@ -112,7 +136,7 @@ func TestEightInstallsAtOnce(t *testing.T) {
 		}
 	}
 	// 200 agents, two manifests and one backup: no run took another's files for a user's.
-	if files := s.tree("home"); inStep == 0 || len(files) != 203 || files["home/.codex/gsd-install-backups/a7.toml"] != usersWords {
+	if files := s.homeTree(); inStep == 0 || len(files) != 203 || files["home/.codex/gsd-install-backups/a7.toml"] != usersWords {
 		t.Errorf("in step with %d of the configs, with %d files", inStep, len(files))
 	}
 }
@@ -125,7 +149,7 @@ func TestAReadOnlyFolderGetsAClearError(t *testing.T) {
 	for _, dir := range []string{"home/.claude/agents", "home/.claude"} {
 		must(0, exec.Command("chmod", "-R", "a+rwX", filepath.Dir(s.root)).Run())
 		must(0, os.Chmod(s.path(dir), 0o555))
-		before := s.tree("home")
+		before := s.homeTree()
 		for _, command := range []string{"install", "effort-sync"} {
 			cmd := s.command(command)
 			if cmd.Path = s.path("gsd-install"); os.Geteuid() == 0 { // root may write anywhere
@@ -133,8 +157,8 @@ func TestAReadOnlyFolderGetsAClearError(t *testing.T) {
 			}
 			output, _ := cmd.CombinedOutput()
 			if cmd.ProcessState.ExitCode() != 1 || !strings.HasPrefix(string(output), s.path(dir)) ||
-				!strings.Contains(string(output), "permission denied; check the permissions") || !cmp.Equal(before, s.tree("home")) {
-				t.Errorf("%s with %s read-only: %s\n%s", command, dir, output, cmp.Diff(before, s.tree("home")))
+				!strings.Contains(string(output), "permission denied; check the permissions") || !cmp.Equal(before, s.homeTree()) {
+				t.Errorf("%s with %s read-only: %s\n%s", command, dir, output, cmp.Diff(before, s.homeTree()))
 			}
 		}
 		must(0, os.Chmod(s.path(dir), 0o755))

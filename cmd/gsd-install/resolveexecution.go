@@ -33,7 +33,7 @@ uses, and a script written for gsd-core's command of this name works unchanged.`
 		RunE: func(_ *cobra.Command, args []string) error { return a.resolveExecution(&f, args[0]) },
 	}
 	flags := cmd.Flags()
-	flags.Var(word{&f.effort, "LEVEL", true}, "effort", "override the effort; it never escalates")
+	flags.Var(word{&f.effort, "LEVEL", true}, "effort", "use this effort on every attempt, whatever the config says")
 	flags.Var(word{&f.fastMode, "BOOL", true}, "fast-mode", "override fast mode: true or false")
 	flags.Var(word{value: &f.attempt, name: "N"}, "attempt", "the attempt's number, from 0, for dynamic_routing")
 	flags.Var(word{value: &f.failure, name: "CLASS"}, "failure-class", "why the last attempt failed: "+strings.Join(resolver.Strings(resolver.FailureClasses()), ", "))

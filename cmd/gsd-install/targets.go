@@ -96,7 +96,8 @@ func (ws *workspace) targets(installed evidence) ([]generator.Target, error) {
 		none := len(ws.hostsWith(s, installed)) == 0
 		meant := ws.hostsWith(s, func(t generator.Traces) bool { return installed(t) || t.Unfinished })
 		chosen = slices.DeleteFunc(hosts.All(), func(host *hosts.Host) bool {
-			return !(none && host.Default) && !slices.ContainsFunc(meant, func(m *hosts.Host) bool { return m.ID == host.ID })
+			wanted := none && host.Default || slices.ContainsFunc(meant, func(m *hosts.Host) bool { return m.ID == host.ID })
+			return !wanted
 		})
 	}
 	targets := make([]generator.Target, len(chosen))

@@ -1,4 +1,4 @@
-//go:build external
+//go:build external && unix
 
 package main
 
@@ -210,9 +210,9 @@ func TestWireSyncOverARealGSDCoreInstall(t *testing.T) {
 	if output, err := installer.CombinedOutput(); err != nil {
 		t.Fatalf("%v\n%s", err, output)
 	}
-	before := s.tree("home")
+	before := s.homeTree()
 	s.expect(0, "effort-sync")
-	after, changed := s.tree("home"), 0
+	after, changed := s.homeTree(), 0
 	line := regexp.MustCompile(`(?m)^model_reasoning_effort = "\w+"\n`)
 	for name, content := range after {
 		if strings.HasPrefix(name, "home/.codex/agents/") && strings.HasSuffix(name, ".toml") && len(line.FindAllString(content, -1)) == 1 {

@@ -82,7 +82,7 @@ func TestDecide(t *testing.T) {
 
 func TestASliceWithAnUndefinedNameIsAnError(t *testing.T) {
 	for text, want := range map[string]string{
-		"{" + trivial + `,"signals":["low_confidense"]}`:  `s.json:1: signals[0]: "low_confidense" is not one of`,
+		"{" + trivial + `,"signals":["low_confidnce"]}`:   `s.json:1: signals[0]: "low_confidnce" is not one of`,
 		"{" + trivial + `,"blocking":["low_confidence"]}`: "blocking[0]",
 		"{" + trivial + `,"signal":[]}`:                   `signal: is not a field of the contract; did you mean "signals"?`,
 		`{"depth":"lite"}`:                                "classification: is missing",

@@ -188,7 +188,7 @@ func TestInputForms(t *testing.T) {
 		"[\n" + one + ",\n\n" + one + "\n]\n":      "[2 4] <nil>",
 		spread + "\n" + one:                        "[1 4] <nil>",
 		"":                                         "[] log: holds no record",
-		" [ ] ":                                    "[] log: holds no record",
+		"\t[ ]\n":                                  "[] log: holds no record",
 		one + "\n{\"a\":\n" + one:                  "[1] log:2: broken JSON",
 		one + "\nnot json\n":                       "[1] log:2: broken JSON",
 		"[" + one + ",":                            "[1] log:1: broken JSON",

@@ -44,8 +44,9 @@ func Run(ctx context.Context, cmd *exec.Cmd) error {
 		signal = interrupted.Signal
 	}
 	signalGroup(cmd.Process, signal)
-	defer time.AfterFunc(grace, func() { signalGroup(cmd.Process, os.Kill) }).Stop()
-	<-done
+	killer := time.AfterFunc(grace, func() { signalGroup(cmd.Process, os.Kill) })
+	<-done //nolint:errcheck // the signal is the cause, whatever the program made of it
+	killer.Stop()
 	return context.Cause(ctx)
 }
 
