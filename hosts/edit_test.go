@@ -28,6 +28,7 @@ func edits() []edit {
 	const key, body = "model_reasoning_effort", "developer_instructions = '''\nmodel_reasoning_effort = \"low\"\n'''\n"
 	return []edit{
 		{host: "claude", before: "---\nname: a\n---\neffort: low\n", level: "max", after: "---\neffort: max\nname: a\n---\neffort: low\n"},
+		{host: "claude", before: "---\neffort:\n---\n", after: "---\n---\n"},
 		{host: "claude", before: "\ufeff---\r\nname: a\r\n---\r\n", level: "max", after: "\ufeff---\r\neffort: max\r\nname: a\r\n---\r\n"},
 		{host: "claude", before: "---\r\nname: a\r\neffort:   'low'  # why\r\n---\r\n", level: "max", after: "---\r\nname: a\r\neffort:   max  # why\r\n---\r\n"},
 		{host: "claude", before: "---\nname: a\neffort: low # why\n\nx: 1\n---\n", after: "---\nname: a\n# why\n\nx: 1\n---\n"},
@@ -74,7 +75,9 @@ func decode(host *hosts.Host, content string) (map[string]any, bool) {
 	rest, opens := strings.CutPrefix(strings.ReplaceAll(content, "\r\n", "\n"), "---\n")
 	header, body, closes := strings.Cut("\n"+rest, "\n---\n")
 	decoder := yaml.NewDecoder(strings.NewReader(header + "\n"))
-	ok := opens && closes && !strings.Contains(header, "---") && decoder.Decode(&values) == nil && values != nil && errors.Is(decoder.Decode(new(any)), io.EOF)
+	err := decoder.Decode(&values)
+	isMapping := errors.Is(err, io.EOF) || err == nil && values != nil && errors.Is(decoder.Decode(new(any)), io.EOF) // an empty header is one too
+	ok := opens && closes && !strings.Contains(header, "---") && isMapping
 	if ok {
 		values["\x00body"] = body
 	}
