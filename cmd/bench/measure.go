@@ -1,0 +1,75 @@
+//go:build linux
+
+package main
+
+import (
+	"fmt"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"slices"
+	"syscall"
+	"time"
+)
+
+// A contender is one command, and the folders that must be gone before each run of it.
+type contender struct {
+	name, dir string
+	args      []string
+	writes    []string
+}
+
+type result struct {
+	time    time.Duration
+	peakKiB int64
+}
+
+// medians runs the contenders in turn, so that they share the machine's moods.
+// It gives each one's median time and highest memory, after a round to warm up.
+func (b bench) medians(contenders []contender) ([]result, error) {
+	times, results := make([][]time.Duration, len(contenders)), make([]result, len(contenders))
+	for round := range b.rounds + 1 {
+		for i, c := range contenders {
+			r, err := b.measure(c)
+			if err != nil {
+				return nil, err
+			}
+			if round > 0 {
+				times[i] = append(times[i], r.time)
+				results[i].peakKiB = max(results[i].peakKiB, r.peakKiB)
+			}
+		}
+	}
+	for i := range results {
+		slices.Sort(times[i])
+		results[i].time = times[i][b.rounds/2]
+	}
+	return results, nil
+}
+
+func (b bench) measure(c contender) (result, error) {
+	if err := b.clear(c); err != nil {
+		return result{}, err
+	}
+	cmd := exec.Command(c.args[0], c.args[1:]...)
+	cmd.Dir, cmd.Env = c.dir, []string{"HOME=" + filepath.Join(b.root, "home"), "PATH=/usr/bin:/bin"}
+	started := time.Now()
+	output, err := cmd.CombinedOutput()
+	elapsed := time.Since(started)
+	if err != nil {
+		return result{}, fmt.Errorf("%q: %w\n%s", c.args, err, output)
+	}
+	usage, _ := cmd.ProcessState.SysUsage().(*syscall.Rusage)
+	return result{elapsed, usage.Maxrss}, nil
+}
+
+// clear also flushes the disk, so that no run pays for the one before it.
+func (b bench) clear(c contender) error {
+	for _, name := range c.writes {
+		if err := os.RemoveAll(filepath.Join(c.dir, name)); err != nil {
+			return err
+		}
+	}
+	syscall.Sync()
+	return os.MkdirAll(c.dir, 0o755)
+}
