@@ -72,8 +72,6 @@ func (j Job) lock() (unlock func(), err error) {
 	return unlock, nil
 }
 
-func (f *folder) path(name string) string { return filepath.Join(f.dir, name) }
-
 // stages says that the plan ends by renaming a pending manifest into place.
 func (p *FolderPlan) stages() bool { return p.manifest != "" && p.ManifestChanges() }
 

@@ -180,7 +180,7 @@ func TestFailingEveryOperationInTurn(t *testing.T) {
 // failOnce runs a scenario into its fault, and then again on a sound disk.
 func failOnce(t *testing.T, c scenario, faulty *faultyFs, before, after map[string]string) (failed bool) {
 	t.Helper()
-	s := newSite(t, generator.OSDisk(), t.TempDir())
+	s := realSite(t)
 	s.disk.Fs = &faultyFs{Fs: afero.NewOsFs()}
 	defer os.RemoveAll(s.root) //nolint:errcheck // it only frees the space early; TempDir checks its own removal
 	c.arrange(s)

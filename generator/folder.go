@@ -58,9 +58,9 @@ func (t Target) Agents(disk Disk) ([]resolver.Agent, error) {
 // A folder is a target with its links resolved and its manifest read.
 type folder struct {
 	Target
-	disk                 Disk
-	dir, agents          string
-	hasDir, hasAgentsDir bool
+	disk         Disk
+	dir, agents  string
+	hasAgentsDir bool
 
 	stored   snapshot // the manifest's file
 	manifest manifest // Format is 0 if there is none
@@ -68,19 +68,15 @@ type folder struct {
 	unfinished, recovered bool
 }
 
-func locateFolder(disk Disk, target Target) (*folder, error) {
-	f := &folder{Target: target, disk: disk}
-	var err error
-	if f.dir, f.hasDir, err = disk.resolveDir(target.Dir); err != nil {
-		return nil, err
-	}
-	f.agents, f.hasAgentsDir, err = disk.resolveDir(filepath.Join(f.dir, agentsName))
-	return f, err
-}
+func (f *folder) path(name string) string { return filepath.Join(f.dir, name) }
 
 func openFolder(disk Disk, target Target) (*folder, error) {
-	f, err := locateFolder(disk, target)
+	dir, _, err := disk.resolveDir(target.Dir)
 	if err != nil {
+		return nil, err
+	}
+	f := &folder{Target: target, disk: disk, dir: dir}
+	if f.agents, f.hasAgentsDir, err = disk.resolveDir(f.path(agentsName)); err != nil {
 		return nil, err
 	}
 	if err := f.readManifest(); err != nil {
@@ -111,7 +107,7 @@ func openFolders(disk Disk, targets []Target) ([]*folder, error) {
 }
 
 func (f *folder) readManifest() (err error) {
-	if f.stored, err = f.disk.snapshot(filepath.Join(f.dir, manifestName)); err != nil || f.stored.info == nil {
+	if f.stored, err = f.disk.snapshot(f.path(manifestName)); err != nil || f.stored.info == nil {
 		return err
 	}
 	if f.stored.obstacle != "" {
@@ -125,7 +121,7 @@ func (f *folder) readManifest() (err error) {
 
 // recover counts as ours the files that a run wrote before it was cut short.
 func (f *folder) recover() error {
-	staged, err := f.disk.snapshot(filepath.Join(f.dir, pendingName))
+	staged, err := f.disk.snapshot(f.path(pendingName))
 	if f.unfinished = staged.info != nil; err != nil || !f.unfinished {
 		return err
 	}
