@@ -45,4 +45,4 @@ func isDialogueKey(key string) bool {
 	return strings.EqualFold(key, "user") || strings.EqualFold(key, "assistant") || key == "Context"
 }
 
-func limitsTools(key string) bool { return key == keyTools || key == keyDisallowed }
+func toolLimitKeys() []string { return []string{keyTools, keyDisallowed} }

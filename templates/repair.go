@@ -144,7 +144,7 @@ func (r *repair) addText(piece field) error {
 	switch {
 	case piece.key == "":
 		return problemAt(piece.line, "this is not a `key: value` line; %v", errNotOneKeyPerLine)
-	case limitsTools(piece.key) && !isBareToolList(text):
+	case slices.Contains(toolLimitKeys(), piece.key) && !isBareToolList(text):
 		return problemAt(piece.line, "%s cannot be read with certainty; write it on one line, as in `%[1]s: Read, Grep`", piece.key)
 	case piece.key != keyDescription && strings.Contains(text, "\n"):
 		return problemAt(piece.line, "%s is not valid YAML; check its quotes and the indentation of the lines below it", piece.key)
@@ -190,7 +190,7 @@ func (r *repair) finish() (fields, error) {
 
 // absentLimits gives the keys that limit tools, and that the header lacks.
 func absentLimits(header fields) []string {
-	return slices.DeleteFunc([]string{keyTools, keyDisallowed}, func(key string) bool { return header.index(key) >= 0 })
+	return slices.DeleteFunc(toolLimitKeys(), func(key string) bool { return header.index(key) >= 0 })
 }
 
 // buriedKey finds a line that sets one of the keys, below the first line of a value.

@@ -35,12 +35,9 @@ type Decision struct {
 func Decide(slice Slice, policy resolver.Policy) Decision {
 	start := slice.startDepth(policy)
 	d := Decision{Action: Continue, StartDepth: start, Depth: start, Reasons: []string{}, IntentOrder: among(intents(), slice.Intent.Priority)}
-	rising := slices.Concat(
-		among(alwaysEscalate(), slice.Signals),
-		among(escalateBeforeDeescalate(), slice.Signals),
-		among(conditionalEscalation(), slice.Blocking))
-	falling := among(deescalationSignals(), slice.Signals)
 	forHuman, urgent := among(needsHuman(), slice.Signals), among(alwaysEscalate(), slice.Signals)
+	rising := slices.Concat(urgent, among(escalateBeforeDeescalate(), slice.Signals), among(conditionalEscalation(), slice.Blocking))
+	falling := among(deescalationSignals(), slice.Signals)
 	sufficient := len(rising) == 0 && slices.Contains(falling, answerSufficient)
 	spent := slice.ToolIterations >= policy.MaxToolIterations || slice.RevisionLoops >= policy.MaxRevisionLoops
 	canRise := start.Rank() < policy.MaxDepth.Rank()

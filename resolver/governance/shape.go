@@ -14,8 +14,8 @@ import (
 
 // A Fault is one thing wrong with one field of a record or a slice.
 type Fault struct {
-	Field   string `json:"field"`
-	Problem string `json:"problem"`
+	Field   string
+	Problem string
 }
 
 func (f Fault) Error() string {
