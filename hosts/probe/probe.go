@@ -10,6 +10,7 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
+	"sync"
 	"time"
 
 	"gsd-install/hosts"
@@ -83,18 +84,13 @@ func Verify(ctx context.Context, jobs []Job) ([]Report, error) {
 	defer cancel()
 	defer context.AfterFunc(signalled, cancel)()
 
-	reports, done := make([]Report, len(jobs)), make(chan error)
+	reports, errs := make([]Report, len(jobs)), make([]error, len(jobs))
+	var running sync.WaitGroup
 	for i, job := range jobs {
-		go func() {
-			var err error
-			reports[i], err = job.run(ctx)
-			done <- err
-		}()
+		running.Go(func() { reports[i], errs[i] = job.run(ctx) })
 	}
-	var err error
-	for range jobs {
-		err = errors.Join(err, <-done)
-	}
+	running.Wait()
+	err := errors.Join(errs...)
 	if signalled.Err() != nil {
 		return nil, errors.Join(ErrInterrupted, err)
 	}
