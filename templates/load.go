@@ -6,11 +6,8 @@ import (
 	"errors"
 	"fmt"
 	"io/fs"
-	"runtime"
 	"slices"
 	"strings"
-
-	"golang.org/x/sync/errgroup"
 )
 
 // BuiltinName is the name of the embedded source.
@@ -63,12 +60,12 @@ func Load(sources []Source, options Options) (Set, error) {
 		inUse[c.source] = inUse[c.source] || excluded
 		return excluded
 	})
-	readAll(sources, candidates)
+	readings := readAll(sources, candidates)
 
 	set := Set{Skipped: files.skipped}
-	var agents []*candidate
-	for i := range candidates {
-		c := &candidates[i]
+	var agents []*reading
+	for i := range readings {
+		c := &readings[i]
 		inUse[c.source] = inUse[c.source] || c.err == nil
 		switch {
 		case errors.Is(c.err, errNoFrontmatter):
@@ -84,24 +81,9 @@ func Load(sources []Source, options Options) (Set, error) {
 	return set, set.failure(sources, inUse, clashes, options)
 }
 
-func readAll(sources []Source, candidates []candidate) {
-	var group errgroup.Group
-	workers := runtime.GOMAXPROCS(0)
-	for worker := range workers {
-		group.Go(func() error {
-			var r reader
-			for i := worker; i < len(candidates); i += workers {
-				r.load(&candidates[i], sources[candidates[i].source].FS)
-			}
-			return nil
-		})
-	}
-	_ = group.Wait() // each candidate keeps its own error
-}
-
 // addWinners keeps one template per file name, and returns the clashes that have no winner.
-func (s *Set) addWinners(agents []*candidate, firstWins bool) (clashes []Problem) {
-	slices.SortStableFunc(agents, func(a, b *candidate) int {
+func (s *Set) addWinners(agents []*reading, firstWins bool) (clashes []Problem) {
+	slices.SortStableFunc(agents, func(a, b *reading) int {
 		return cmp.Or(strings.Compare(a.template.FileName, b.template.FileName), strings.Compare(a.path, b.path))
 	})
 	for len(agents) > 0 {
@@ -128,11 +110,11 @@ func (s *Set) addWinners(agents []*candidate, firstWins bool) (clashes []Problem
 }
 
 // pickWinner prefers the one rival whose file is named after the agent.
-func pickWinner(rivals []*candidate) (winner *candidate, byName bool) {
+func pickWinner(rivals []*reading) (winner *reading, byName bool) {
 	if len(rivals) == 1 {
 		return rivals[0], true
 	}
-	named := slices.DeleteFunc(slices.Clone(rivals), func(c *candidate) bool {
+	named := slices.DeleteFunc(slices.Clone(rivals), func(c *reading) bool {
 		return FileName(c.stem()) != c.template.FileName
 	})
 	if len(named) == 1 {
@@ -141,7 +123,7 @@ func pickWinner(rivals []*candidate) (winner *candidate, byName bool) {
 	return rivals[0], false
 }
 
-func (s *Set) add(c *candidate) {
+func (s *Set) add(c *reading) {
 	s.Templates = append(s.Templates, c.template)
 	for _, warning := range c.warnings {
 		s.Warnings = append(s.Warnings, locate(c.path, warning))

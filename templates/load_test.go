@@ -2,6 +2,8 @@ package templates
 
 import (
 	"fmt"
+	"runtime"
+	"strconv"
 	"strings"
 	"testing"
 	"testing/fstest"
@@ -96,5 +98,22 @@ func TestBuiltinAgentsAreCleanAndLimited(t *testing.T) {
 		if !template.Tools.Listed || template.Tools.Grants("Edit") != writes {
 			t.Errorf("%s has the tools %+v", template.Name, template.Tools)
 		}
+	}
+}
+
+func TestRefusingTooManyTemplatesTakesLittleMemory(t *testing.T) {
+	files, empty := fstest.MapFS{}, &fstest.MapFile{}
+	for i := range maxTemplates + 1 {
+		files[strconv.Itoa(i)+".md"] = empty
+	}
+	var before, after runtime.MemStats
+	runtime.ReadMemStats(&before)
+	_, err := Load([]Source{{Name: "t", FS: files}}, Options{})
+	runtime.ReadMemStats(&after)
+	if err == nil || !strings.Contains(err.Error(), "more than the limit of 100,000 templates") {
+		t.Errorf("got the error %v", err)
+	}
+	if perFile := (after.TotalAlloc - before.TotalAlloc) / maxTemplates; perFile > 1024 {
+		t.Errorf("allocated %d bytes a file, want at most 1024", perFile)
 	}
 }

@@ -1,30 +1,19 @@
 package templates
 
 import (
-	"io"
 	"io/fs"
 	"path"
-	"slices"
 	"strings"
-
-	"golang.org/x/text/encoding/unicode"
-	"golang.org/x/text/transform"
 )
 
-const (
-	maxFileBytes = 4 << 20
-	maxTemplates = 100_000
-)
+const maxTemplates = 100_000
 
-// A candidate is a file that may hold a template, and then what was found in it.
+// A candidate is a file that may hold a template. It is kept small, because a
+// walk holds maxTemplates of them before it can refuse a folder.
 type candidate struct {
 	source   int
 	relative string
 	path     string // as people are shown it
-
-	template Template
-	warnings []Problem
-	err      error // a Problem, or errNoFrontmatter
 }
 
 func (c candidate) stem() string {
@@ -76,35 +65,4 @@ func whyNotAFile(fsys fs.FS, relative string, entry fs.DirEntry, isMarkdown bool
 		return "not a regular file"
 	}
 	return ""
-}
-
-// A reader reads one file after another through the same buffers.
-type reader struct{ raw, decoded []byte }
-
-func (r *reader) load(c *candidate, fsys fs.FS) {
-	text, err := r.text(fsys, c.relative)
-	if err == nil {
-		c.template, c.warnings, err = parse(text)
-	}
-	c.template.Path, c.err = c.path, err
-}
-
-func (r *reader) text(fsys fs.FS, name string) (string, error) {
-	file, err := fsys.Open(name)
-	if err != nil {
-		return "", err
-	}
-	defer file.Close()
-	info, err := file.Stat()
-	if err != nil {
-		return "", err
-	}
-	if info.Size() > maxFileBytes {
-		return "", problemAt(0, "is larger than the limit of 4 MiB; shorten it, or leave it out with --exclude")
-	}
-	r.raw = slices.Grow(r.raw[:0], int(info.Size()))[:info.Size()]
-	if _, err = io.ReadFull(file, r.raw); err == nil {
-		r.decoded, _, err = transform.Append(unicode.BOMOverride(transform.Nop), r.decoded[:0], r.raw)
-	}
-	return string(r.decoded), err
 }
