@@ -1,19 +1,5 @@
 package resolver
 
-import "strings"
-
-// An Agent is what resolution needs to know of one. Only Name is required.
-type Agent struct {
-	Name     string
-	FileName string // the name's file-name form
-
-	// What its template says, if anything.
-	Template string // the template's path
-	Effort   Effort
-	Tier     Tier
-	Model    Model
-}
-
 // InCatalog says that the agent is one of GSD's.
 func (c *Config) InCatalog(agent Agent) bool {
 	_, ok := c.catalog[agent.Name]
@@ -23,6 +9,7 @@ func (c *Config) InCatalog(agent Agent) bool {
 // Tier gives the agent's routing tier, which may be none.
 func (c *Config) Tier(agent Agent) Sourced[Tier] {
 	return firstSet(
+		c.personal.agentTiers.lookup(agent),
 		c.project.agentTiers.lookup(agent),
 		c.home.agentTiers.lookup(agent),
 		ifGiven(agent.Tier, Source{Key: "routing_tier", File: agent.Template}),
@@ -31,70 +18,113 @@ func (c *Config) Tier(agent Agent) Sourced[Tier] {
 	)
 }
 
-func ifGiven[T ~string](value T, source Source) Sourced[T] {
-	if value == "" {
-		return Sourced[T]{}
-	}
-	return Sourced[T]{value, source}
-}
-
-func familyTier(model Model) Tier {
-	for i, family := range modelTiers() {
-		if strings.Contains(fold(string(model)), string(family)) {
-			return Tiers()[i]
-		}
-	}
-	return ""
-}
-
 // A Layer is one step of the effort cascade, and what it says, if anything.
 type Layer struct {
 	Name   string
 	Effort Sourced[Effort]
 }
 
-// EffortLayers gives the cascade below --effort, strongest first.
+// EffortLayers gives the cascade below --effort, strongest first. The personal layers are there only if that file is.
 func (c *Config) EffortLayers(agent Agent) []Layer {
 	tier := c.Tier(agent).Value
-	builtIn := Effort("")
-	switch tier {
-	case Light:
-		builtIn = Low
-	case Standard:
-		builtIn = High
-	case Heavy:
-		builtIn = XHigh
-	}
-	return []Layer{
-		{"project agent_overrides", c.project.effort.overrides.lookup(agent)},
-		{"home agent_overrides", c.home.effort.overrides.lookup(agent)},
-		{"project routing_tier_defaults", c.project.effort.tiers[tier]},
-		{"home routing_tier_defaults", c.home.effort.tiers[tier]},
-		{"project default", c.project.effort.fallback},
-		{"home default", c.home.effort.fallback},
-		{"template", ifGiven(agent.Effort, Source{Key: "effort", File: agent.Template})},
-		{"built-in tier", ifGiven(builtIn, Source{Key: "built-in tier " + string(tier)})},
-		{"built-in default", from(High, "built-in default")},
-	}
+	return append(c.configLayers(agent, tier),
+		Layer{"template", ownEffort(agent)},
+		Layer{"built-in tier", ifGiven(builtInEffort(tier), Source{Key: "built-in tier " + string(tier)})},
+		Layer{"built-in default", from(High, builtInDefault)},
+	)
 }
 
-// Effort gives the agent's universal effort: the first layer that says anything.
-func (c *Config) Effort(agent Agent) Sourced[Effort] {
-	var winner Sourced[Effort]
-	for _, layer := range c.EffortLayers(agent) {
-		winner = firstSet(winner, layer.Effort)
+const builtInDefault = "built-in default"
+
+func (c *Config) configLayers(agent Agent, tier Tier) []Layer {
+	const most = 12
+	layers := make([]Layer, 0, most)
+	if len(c.personal.values) > 0 {
+		layers = append(layers,
+			Layer{"personal agent_overrides", c.personal.effort.overrides.lookup(agent)},
+			Layer{"personal routing_tier_defaults", c.personal.effort.tiers[tier]},
+			Layer{"personal default", c.personal.effort.fallback},
+		)
 	}
-	return winner
+	return append(layers,
+		Layer{"project agent_overrides", c.project.effort.overrides.lookup(agent)},
+		Layer{"home agent_overrides", c.home.effort.overrides.lookup(agent)},
+		Layer{"project routing_tier_defaults", c.project.effort.tiers[tier]},
+		Layer{"home routing_tier_defaults", c.home.effort.tiers[tier]},
+		Layer{"project default", c.project.effort.fallback},
+		Layer{"home default", c.home.effort.fallback},
+	)
+}
+
+func ownEffort(agent Agent) Sourced[Effort] {
+	return ifGiven(agent.Effort, Source{Key: "effort", File: agent.Template})
+}
+
+func builtInEffort(tier Tier) Effort {
+	switch tier {
+	case Light:
+		return Low
+	case Standard:
+		return High
+	case Heavy:
+		return XHigh
+	}
+	return ""
+}
+
+func strongest(layers []Layer) Sourced[Effort] {
+	for _, layer := range layers {
+		if layer.Effort.IsSet() {
+			return layer.Effort
+		}
+	}
+	return Sourced[Effort]{}
+}
+
+// Effort gives the agent's universal effort: the first layer that says anything, within the ceiling.
+func (c *Config) Effort(agent Agent) Sourced[Effort] {
+	return c.capped(strongest(c.EffortLayers(agent)))
+}
+
+// ConfiguredEffort is Effort for someone else's agent, which no built-in rule touches. It is unset unless a config
+// file speaks of the agent, or the ceiling lies below the agent's own effort.
+func (c *Config) ConfiguredEffort(agent Agent) Sourced[Effort] {
+	if configured := strongest(c.configLayers(agent, c.Tier(agent).Value)); configured.IsSet() {
+		return c.capped(configured)
+	}
+	if own := ownEffort(agent); c.capped(own) != own {
+		return c.Ceiling()
+	}
+	return Sourced[Effort]{}
+}
+
+// Ceiling gives the lowest effort.ceiling of the config files, if any has one.
+func (c *Config) Ceiling() Sourced[Effort] {
+	var lowest Sourced[Effort]
+	for _, file := range c.files() {
+		if file.ceiling.IsSet() && (!lowest.IsSet() || file.ceiling.Value.Rank() < lowest.Value.Rank()) {
+			lowest = file.ceiling
+		}
+	}
+	return lowest
+}
+
+func (c *Config) capped(effort Sourced[Effort]) Sourced[Effort] {
+	if ceiling := c.Ceiling(); ceiling.IsSet() && effort.Value.Rank() > ceiling.Value.Rank() {
+		return ceiling
+	}
+	return effort
 }
 
 // FastMode says whether the user wants fast mode for the agent. Whether a host can give it is another matter.
 func (c *Config) FastMode(agent Agent) Sourced[bool] {
 	tier := c.Tier(agent).Value
-	project, home := &c.project.fastMode, &c.home.fastMode
+	personal, project, home := &c.personal.fastMode, &c.project.fastMode, &c.home.fastMode
 	return firstSet(
+		personal.overrides.lookup(agent), personal.tiers[tier], personal.fallback,
 		project.overrides.lookup(agent), home.overrides.lookup(agent),
 		project.tiers[tier], home.tiers[tier],
 		project.fallback, home.fallback,
-		from(false, "built-in default"),
+		from(false, builtInDefault),
 	)
 }

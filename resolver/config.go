@@ -2,8 +2,6 @@ package resolver
 
 import (
 	"errors"
-	"fmt"
-	"maps"
 	"slices"
 	"strings"
 )
@@ -19,6 +17,10 @@ type Inputs struct {
 	Home File
 	// Project has a Path whenever there is a project, even one with no config file.
 	Project File
+	// Personal is one person's choices in a shared project. It wins over both other files.
+	Personal File
+	// Named says that the user named Project as the whole config, so that no view leaves it out.
+	Named bool
 	// Hosts are the names that effort.host_levels takes.
 	Hosts []Runtime
 }
@@ -28,67 +30,123 @@ type Config struct {
 	// Warnings are about values that were ignored, each as "file:line: key: problem".
 	Warnings []string
 
-	project, home *settings
-	// models is the one file that the keys outside effort and fast_mode come from.
+	inputs                  Inputs
+	personal, project, home *settings
+	// models is the one file that the keys outside effort and fast_mode come from, with the personal ones laid over it.
 	models  *settings
 	catalog map[string]catalogAgent
 }
 
-// Load reads both files. Its error is about files that are broken as a whole,
+// Load reads the files. Its error is about files that are broken as a whole,
 // and the Config is then good to use without them.
 func Load(inputs Inputs) (*Config, error) {
-	c := &Config{
-		project: &settings{path: inputs.Project.Path},
-		home:    &settings{path: inputs.Home.Path},
-		catalog: catalogAgents(),
+	config := &Config{
+		inputs:   inputs,
+		personal: &settings{path: inputs.Personal.Path},
+		project:  &settings{path: inputs.Project.Path},
+		home:     &settings{path: inputs.Home.Path},
+		catalog:  catalogAgents(),
 	}
+	config.models = config.home
+	if inputs.Project.Path != "" {
+		config.models = config.project
+	}
+	personal, personalErr := decodeConfig(inputs.Personal)
 	project, projectErr := decodeConfig(inputs.Project)
 	home, homeErr := decodeConfig(inputs.Home)
-	c.models = c.home
-	if inputs.Project.Path != "" {
-		c.models = c.project
+	if len(personal)+len(project)+len(home) > 0 {
+		config.readFiles(personal, project, home)
 	}
-	if len(project)+len(home) > 0 {
-		keys := Keys(inputs.Hosts)
-		if c.models == c.project {
-			home = c.hideBehindProject(home, project, keys)
-		}
-		c.read(c.project, project, keys, inputs.Hosts)
-		c.read(c.home, home, keys, inputs.Hosts)
-		c.warnOfFallingDepths()
-	}
-	return c, errors.Join(projectErr, homeErr)
+	return config, errors.Join(personalErr, projectErr, homeErr)
 }
 
-func (c *Config) read(into *settings, members []member, keys []Key, hosts []Runtime) {
-	r := reader{into: into, hosts: hosts}
-	r.readObject(members, position{keys: keys})
-	c.Warnings = append(c.Warnings, r.warnings...)
+func (c *Config) readFiles(personal, project, home []member) {
+	keys := Keys(c.inputs.Hosts)
+	read := func(file, into *settings, members []member) {
+		r := reader{file: file, into: into, hosts: c.inputs.Hosts}
+		r.readObject(members, position{keys: keys})
+		c.Warnings = append(c.Warnings, r.warnings...)
+	}
+	if c.models == c.project {
+		home = c.hideBehindProject(home, project, keys)
+	}
+	read(c.project, c.project, project)
+	read(c.home, c.home, home)
+	for _, top := range personal {
+		into := c.models
+		if isLayered(top.name) {
+			into = c.personal
+		}
+		read(c.personal, into, []member{top})
+	}
+	for _, file := range c.files() {
+		file.effort.overrides.indexGlobs()
+		file.fastMode.overrides.indexGlobs()
+		file.agentTiers.indexGlobs()
+	}
+	c.warnOfFallingDepths()
+}
+
+// files gives the settings of each file, the strongest first.
+func (c *Config) files() [3]*settings { return [3]*settings{c.personal, c.project, c.home} }
+
+// Shared gives the config without the personal layer: what everyone who clones the project has in common.
+func (c *Config) Shared() *Config {
+	if len(c.personal.values) == 0 {
+		return c
+	}
+	inputs := c.inputs
+	inputs.Personal = File{}
+	shared, _ := Load(inputs) // the first Load has reported any broken file
+	return shared
+}
+
+// HomeOnly gives the config as it is outside any project.
+func (c *Config) HomeOnly() *Config {
+	if c.inputs.Named || c.inputs.Project.Path == "" && len(c.personal.values) == 0 {
+		return c
+	}
+	home, _ := Load(Inputs{Home: c.inputs.Home, Hosts: c.inputs.Hosts}) // as in Shared
+	return home
 }
 
 // hideBehindProject drops home's keys that a project does not inherit, and warns
 // of those that the project does not set itself.
 func (c *Config) hideBehindProject(home, project []member, keys []Key) []member {
+	var kept []member
 	var hidden []string
-	line := 0
-	home = slices.DeleteFunc(home, func(m member) bool {
-		ours := !isLayered(m.name) && slices.ContainsFunc(keys, func(k Key) bool { return k.segments[0] == m.name })
-		if ours && !m.repeated && !isNull(m.value) && !slices.ContainsFunc(project, func(p member) bool { return p.name == m.name }) {
-			if hidden = append(hidden, m.name); line == 0 {
-				line = m.line
-			}
+	firstLine := 0
+	for _, top := range home {
+		isOurs := slices.ContainsFunc(keys, func(key Key) bool { return key.segments[0] == top.name })
+		if isLayered(top.name) || !isOurs {
+			kept = append(kept, top)
+			continue
 		}
-		return ours
-	})
-	if len(hidden) > 0 {
-		source := Source{Key: strings.Join(hidden, ", "), File: c.home.path, Line: line}
-		c.Warnings = append(c.Warnings, source.warning("not used inside a project; set in %s what should apply here", c.project.path))
+		projectSetsIt := slices.ContainsFunc(project, func(other member) bool { return other.name == top.name })
+		if top.repeated || isNull(top.value) || projectSetsIt {
+			continue
+		}
+		if len(hidden) == 0 {
+			firstLine = top.line
+		}
+		hidden = append(hidden, top.name)
 	}
-	return home
+	if len(hidden) > 0 {
+		source := Source{Key: strings.Join(hidden, ", "), File: c.home.path, Line: firstLine}
+		warning := source.warning("not used inside a project; set in %s what should apply here", c.project.path)
+		c.Warnings = append(c.Warnings, warning)
+	}
+	return kept
 }
 
-// ProjectShapesFiles gives the project file's path if it sets anything that installed files depend on.
-func (c *Config) ProjectShapesFiles() (string, bool) { return c.project.path, c.project.shapesFiles }
+// ProjectShapesFiles gives the path of the project's file, or of the personal one, if it sets anything that
+// installed files depend on.
+func (c *Config) ProjectShapesFiles() (string, bool) {
+	if c.personal.shapesFiles {
+		return c.personal.path, true
+	}
+	return c.project.path, c.project.shapesFiles
+}
 
 // HomeShapesFiles is ProjectShapesFiles for the home file.
 func (c *Config) HomeShapesFiles() (string, bool) { return c.home.path, c.home.shapesFiles }
@@ -98,70 +156,5 @@ func (c *Config) Runtime() Runtime { return firstSet(c.models.runtime, from(Clau
 
 // HostLevels gives the ladder that the user put in place of a host's own, if any.
 func (c *Config) HostLevels(host Runtime) Sourced[Ladder] {
-	return firstSet(c.project.hostLevels[host], c.home.hostLevels[host])
-}
-
-// maxSuggestions bounds the time spent comparing unmatched keys with every agent.
-const maxSuggestions = 20
-
-// UnmatchedOverrides warns of each per-agent key that fits none of the agents and nothing in the catalog.
-func (c *Config) UnmatchedOverrides(agents []Agent) []string {
-	keyed := c.agentKeys()
-	if len(keyed) == 0 {
-		return nil
-	}
-	known := slices.Clone(agents)
-	for _, name := range CatalogNames() {
-		known = append(known, Agent{Name: name, FileName: name})
-	}
-	exact, names := map[string]bool{}, make([]string, len(known))
-	for i, agent := range known {
-		exact[agent.Name], exact[agent.FileName], names[i] = true, true, agent.Name
-	}
-	var warnings []string
-	for _, k := range keyed {
-		if exact[k.name] || k.mayGlob && isGlob(k.name) && slices.ContainsFunc(known, func(a Agent) bool { return a.Matches(k.name) }) {
-			continue
-		}
-		hint := ""
-		if len(warnings) < maxSuggestions {
-			hint = suggestAgent(k.name, names)
-		}
-		warnings = append(warnings, k.source.warning("matches no agent%s", hint))
-	}
-	return warnings
-}
-
-func suggestAgent(name string, names []string) string {
-	if hint := Suggest(name, names); hint != "" {
-		return hint
-	}
-	if slices.Contains(names, "gsd-"+name) {
-		return fmt.Sprintf("; did you mean %q?", "gsd-"+name)
-	}
-	return "; `gsd-install explain` lists the agents"
-}
-
-type agentKey struct {
-	name    string
-	source  Source
-	mayGlob bool
-}
-
-func (c *Config) agentKeys() []agentKey {
-	var keys []agentKey
-	for _, s := range []*settings{c.project, c.home} {
-		keys = appendAgentKeys(keys, s.effort.overrides.values, true)
-		keys = appendAgentKeys(keys, s.agentTiers.values, true)
-		keys = appendAgentKeys(keys, s.fastMode.overrides.values, true)
-		keys = appendAgentKeys(keys, s.modelOverrides, false)
-	}
-	return keys
-}
-
-func appendAgentKeys[T any](keys []agentKey, values table[string, T], mayGlob bool) []agentKey {
-	for _, name := range slices.Sorted(maps.Keys(values)) {
-		keys = append(keys, agentKey{name, values[name].Source, mayGlob})
-	}
-	return keys
+	return firstSet(c.personal.hostLevels[host], c.project.hostLevels[host], c.home.hostLevels[host])
 }

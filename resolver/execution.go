@@ -27,6 +27,8 @@ type Invocation struct {
 	FastMode Sourced[bool]   // the override
 	Attempt  *int            // from 0; nil leaves dynamic routing out
 	Failure  FailureClass
+	// Retries lets so many attempts rise, whatever dynamic_routing allows.
+	Retries int
 }
 
 // An Execution is how an invocation should run.
@@ -56,12 +58,12 @@ func (c *Config) MaxEscalations() int {
 	if !c.escalates() {
 		return 0
 	}
-	return firstSet(c.models.routing.maxEscalations, from(1, "built-in default")).Value
+	return c.models.routing.maxEscalations.or(1)
 }
 
 func (c *Config) escalates() bool {
 	routing := &c.models.routing
-	return routing.enabled.Value && (routing.escalateOnFailure.Value || !routing.escalateOnFailure.IsSet())
+	return routing.enabled.Value && routing.escalateOnFailure.or(true)
 }
 
 // Execution resolves an invocation. Failed attempts raise the effort first, and
@@ -75,9 +77,9 @@ func (c *Config) Execution(call Invocation) Execution {
 	attempt, ordinary := 0, result.Model.Sourced
 	if call.Attempt != nil {
 		attempt = max(*call.Attempt, 0)
-		steps := min(attempt, c.MaxEscalations())
+		steps := min(attempt, max(call.Retries, c.MaxEscalations()))
 		if !call.Effort.IsSet() {
-			result.Effort, steps = raise(result.Effort, call.Ladder, steps)
+			result.Effort, steps = c.raise(result.Effort, call.Ladder, steps)
 		}
 		result.route(c.routedModel(call, steps))
 	}
@@ -93,23 +95,27 @@ func (c *Config) Execution(call Invocation) Execution {
 
 func (e *Execution) route(model Sourced[Model]) {
 	if model.IsSet() {
-		e.Model, e.Routed = ModelChoice{Sourced: model}, true
+		e.Model = ModelChoice{Sourced: model}
+		e.Routed = true
 	}
 }
 
-// raise spends steps on the ladder, and returns those that it could not spend.
-func raise(effort Sourced[Effort], ladder Ladder, steps int) (Sourced[Effort], int) {
+// raise spends steps on the ladder, up to the ceiling, and returns those that it could not spend.
+func (c *Config) raise(effort Sourced[Effort], ladder Ladder, steps int) (Sourced[Effort], int) {
 	if len(ladder) == 0 {
 		ladder = Levels()
 	}
-	base := effort
+	base, cause := effort, "dynamic_routing"
+	if !c.escalates() {
+		cause = "a retry"
+	}
 	for ; steps > 0; steps-- {
 		next, ok := ladder.above(effort.Value)
-		if !ok {
+		if !ok || next.Rank() > c.Ceiling().or(Max).Rank() {
 			break
 		}
 		effort.Value = next
-		effort.Source.Key = fmt.Sprintf("dynamic_routing, raising %s from %s", base.Value, base.Source.Key)
+		effort.Source.Key = fmt.Sprintf("%s, raising %s from %s", cause, base.Value, base.Source.Key)
 	}
 	return effort, steps
 }
@@ -117,7 +123,8 @@ func raise(effort Sourced[Effort], ladder Ladder, steps int) (Sourced[Effort], i
 func (c *Config) routedModel(call Invocation, steps int) Sourced[Model] {
 	routing := &c.models.routing
 	rank := slices.Index(Tiers(), c.Tier(call.Agent).Value)
-	if !routing.enabled.Value || rank < 0 || c.modelOverride(call.Agent).IsSet() || c.models.policy.present && call.Runtime != Claude {
+	isChosen := c.modelOverride(call.Agent).IsSet() || c.models.policy.present && call.Runtime != Claude
+	if !routing.enabled.Value || rank < 0 || isChosen {
 		return Sourced[Model]{}
 	}
 	return routing.tierModels[Tiers()[rank+min(steps, len(Tiers())-1-rank)]]
@@ -130,8 +137,10 @@ func (c *Config) providerEscalation(class FailureClass, first Model, attempt int
 		return e
 	}
 	last := min(c.MaxEscalations(), len(ladder))
-	e.Index, e.Exhausted = min(attempt, last), attempt > last || last == 0
+	e.Index = min(attempt, last)
+	e.Exhausted = attempt > last || last == 0
 	e.Attempted = append(e.Attempted, ladder[:e.Index]...)
-	e.To, e.Escalated = e.Attempted[e.Index], e.Index > 0
+	e.To = e.Attempted[e.Index]
+	e.Escalated = e.Index > 0
 	return e
 }

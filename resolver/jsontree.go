@@ -65,7 +65,8 @@ func objectMembers(data []byte, line int) ([]member, bool) {
 		}
 		start := int(decoder.InputOffset()) - len(m.value)
 		line += bytes.Count(data[counted:start], []byte("\n"))
-		m.line, counted = line, start
+		m.line = line
+		counted = start
 		if earlier, ok := last[m.name]; ok {
 			members[earlier].repeated = true
 		}

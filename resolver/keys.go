@@ -4,6 +4,8 @@ import (
 	"encoding/json"
 	"errors"
 	"strings"
+
+	"gsd-install/resolver/internal/schema"
 )
 
 // A Control is what a config key drives in the end.
@@ -28,25 +30,32 @@ type Key struct {
 	Drives  Control
 
 	segments []string
-	schema   *schema
-	// read stores a value, given what stood for each placeholder, and says whether it did.
-	read func(into *settings, names []string, value json.RawMessage, source Source) (bool, error)
+	schema   *schema.Schema
+	// read stores a value, given what stood for each placeholder, and gives it back in its plainest form.
+	// It gives nil if it stored nothing.
+	read func(into *settings, names []string, value json.RawMessage, source Source) (json.RawMessage, error)
 }
 
 func define[T any](path string, k kind[T], drives Control, fallback, about string, store func(*settings, []string, Sourced[T])) Key {
 	return Key{
 		Path: path, Values: k.values, Default: fallback, About: about, Drives: drives,
 		segments: strings.Split(path, "."), schema: k.schema,
-		read: func(into *settings, names []string, value json.RawMessage, source Source) (bool, error) {
+		read: func(into *settings, names []string, value json.RawMessage, source Source) (json.RawMessage, error) {
 			parsed, err := k.parse(value)
-			_, kept := errors.AsType[keptError](err)
-			if err == nil || kept {
-				store(into, names, Sourced[T]{parsed, source})
+			if _, kept := errors.AsType[keptError](err); err != nil && !kept {
+				return nil, err
 			}
-			return err == nil || kept, err
+			store(into, names, Sourced[T]{parsed, source})
+			return encodePlain(parsed), err
 		},
 	}
 }
+
+// The keys whose value in force is not simply the strongest file's.
+const (
+	ceilingKey     = "effort.ceiling"
+	depthEffortKey = "effort.governance.depth_effort.<depth>"
+)
 
 // Keys gives every config key that gsd-install reads.
 func Keys(hosts []Runtime) []Key {
@@ -69,6 +78,9 @@ func effortKeys() []Key {
 		define("effort.default", effort, DrivesEffort, "",
 			"The effort of every other agent. It outranks templates and the built-in tiers.",
 			func(s *settings, _ []string, v Sourced[Effort]) { s.effort.fallback = v }),
+		define(ceilingKey, wordKind(Levels()...), DrivesEffort, "",
+			"Caps every layer but --effort and the spawning call. The lowest of the files' ceilings holds.",
+			func(s *settings, _ []string, v Sourced[Effort]) { s.ceiling = v }),
 		define("effort.agent_tiers.<agent>", wordKind(Tiers()...), DrivesEffort, "",
 			"Puts an agent in a tier, by name, file name or glob.",
 			func(s *settings, n []string, v Sourced[Tier]) { s.agentTiers.set(n[0], v) }),
@@ -83,7 +95,7 @@ func governanceKeys() []Key {
 		define("effort.governance.enabled", boolKind(), DrivesPrompt, "false",
 			"Appends a short statement of the governance contract to each installed prompt.",
 			func(s *settings, _ []string, v Sourced[bool]) { s.governance.enabled = v }),
-		define("effort.governance.depth_effort.<depth>", wordKind(Levels()...), DrivesAnswers, "lite low, standard high, high_assurance xhigh",
+		define(depthEffortKey, wordKind(Levels()...), DrivesAnswers, "lite low, standard high, high_assurance xhigh",
 			"The effort of a governed slice at each depth. A deeper slice never gets less.",
 			func(s *settings, n []string, v Sourced[Effort]) { s.governance.depthEffort.set(Depth(n[0]), v) }),
 		define("effort.governance.max_depth", wordKind(Depths()...), DrivesPrompt, string(HighAssurance),

@@ -7,12 +7,14 @@ import (
 	"math"
 	"slices"
 	"strings"
+
+	"gsd-install/resolver/internal/schema"
 )
 
 // A kind is one type of config value: how to read it, describe it and check it in an editor.
 type kind[T any] struct {
 	values string
-	schema *schema
+	schema *schema.Schema
 	parse  func(json.RawMessage) (T, error)
 }
 
@@ -25,7 +27,7 @@ func mismatch(value json.RawMessage, wanted string) error {
 
 func wordKind[T ~string](valid ...T) kind[T] {
 	values := strings.Join(Strings(valid), ", ")
-	return kind[T]{values, &schema{Enum: Strings(valid)}, func(value json.RawMessage) (T, error) {
+	return kind[T]{values, &schema.Schema{Enum: Strings(valid)}, func(value json.RawMessage) (T, error) {
 		text, ok := decodeAs[string](value)
 		if !ok {
 			return "", mismatch(value, "one of "+values)
@@ -51,7 +53,7 @@ func keptWordKind[T ~string](outcome string, valid ...T) kind[T] {
 
 func runtimeKind(known []Runtime) kind[Runtime] {
 	values := strings.Join(Strings(known), ", ") + ", or another tool's name"
-	return kind[Runtime]{values, &schema{Type: "string", Pattern: `\S`, Examples: Strings(known)}, func(value json.RawMessage) (Runtime, error) {
+	return kind[Runtime]{values, &schema.Schema{Type: "string", Pattern: `\S`, Examples: Strings(known)}, func(value json.RawMessage) (Runtime, error) {
 		text, _ := decodeAs[string](value)
 		runtime := ParseRuntime(text)
 		if runtime == "" {
@@ -67,7 +69,7 @@ func runtimeKind(known []Runtime) kind[Runtime] {
 }
 
 func boolKind() kind[bool] {
-	return kind[bool]{"true, false", &schema{Type: "boolean"}, func(value json.RawMessage) (bool, error) {
+	return kind[bool]{"true, false", &schema.Schema{Type: "boolean"}, func(value json.RawMessage) (bool, error) {
 		result, ok := decodeAs[bool](value)
 		if !ok {
 			return false, mismatch(value, "true or false, without quotes")
@@ -78,7 +80,7 @@ func boolKind() kind[bool] {
 
 func countKind() kind[int] {
 	const values = "a whole number, 0 or more"
-	return kind[int]{values, &schema{Type: "integer", Minimum: new(0)}, func(value json.RawMessage) (int, error) {
+	return kind[int]{values, &schema.Schema{Type: "integer", Minimum: new(0)}, func(value json.RawMessage) (int, error) {
 		number, ok := decodeAs[float64](value)
 		if !ok || number < 0 || number != math.Trunc(number) {
 			return 0, mismatch(value, values)
@@ -88,7 +90,7 @@ func countKind() kind[int] {
 }
 
 func modelKind() kind[Model] {
-	return kind[Model]{"a model's name", &schema{Type: "string", Pattern: `\S`}, parseModel}
+	return kind[Model]{"a model's name", &schema.Schema{Type: "string", Pattern: `\S`}, parseModel}
 }
 
 func parseModel(value json.RawMessage) (Model, error) {
@@ -102,8 +104,8 @@ func parseModel(value json.RawMessage) (Model, error) {
 // modelEntryKind also takes gsd-core's {"model": NAME}.
 func modelEntryKind() kind[Model] {
 	name := modelKind().schema
-	entry := &schema{Type: "object", Properties: map[string]*schema{"model": name}}
-	return kind[Model]{`a model's name, or {"model": NAME}`, &schema{AnyOf: []*schema{name, entry}},
+	entry := &schema.Schema{Type: "object", Properties: map[string]*schema.Schema{"model": name}}
+	return kind[Model]{`a model's name, or {"model": NAME}`, &schema.Schema{AnyOf: []*schema.Schema{name, entry}},
 		func(value json.RawMessage) (Model, error) {
 			if entry, ok := decodeAs[map[string]json.RawMessage](value); ok {
 				if value, ok = entry["model"]; !ok {
@@ -116,7 +118,7 @@ func modelEntryKind() kind[Model] {
 
 func modelListKind() kind[[]Model] {
 	const values = "a list of models' names"
-	return kind[[]Model]{values, &schema{Type: "array", Items: modelKind().schema}, func(value json.RawMessage) ([]Model, error) {
+	return kind[[]Model]{values, &schema.Schema{Type: "array", Items: modelKind().schema}, func(value json.RawMessage) ([]Model, error) {
 		items, ok := decodeAs[[]json.RawMessage](value)
 		if !ok {
 			return nil, mismatch(value, values)
@@ -137,7 +139,7 @@ func modelListKind() kind[[]Model] {
 func ladderKind() kind[Ladder] {
 	level := wordKind(Levels()...)
 	values := "a list of levels: " + level.values
-	return kind[Ladder]{values, &schema{Type: "array", Items: level.schema, MinItems: 1}, func(value json.RawMessage) (Ladder, error) {
+	return kind[Ladder]{values, &schema.Schema{Type: "array", Items: level.schema, MinItems: 1}, func(value json.RawMessage) (Ladder, error) {
 		items, _ := decodeAs[[]json.RawMessage](value)
 		if len(items) == 0 {
 			return nil, mismatch(value, values)
@@ -163,9 +165,16 @@ const (
 	idsOmitted
 )
 
+func (s idStyle) MarshalJSON() ([]byte, error) {
+	if s == idsOmitted {
+		return json.Marshal("omit")
+	}
+	return json.Marshal(s == idsInFull)
+}
+
 func idStyleKind() kind[idStyle] {
 	const values = `true, false, "omit"`
-	either := &schema{AnyOf: []*schema{{Type: "boolean"}, {Enum: []string{"omit"}}}}
+	either := &schema.Schema{AnyOf: []*schema.Schema{{Type: "boolean"}, {Enum: []string{"omit"}}}}
 	return kind[idStyle]{values, either, func(value json.RawMessage) (idStyle, error) {
 		switch fold(string(value)) {
 		case "false":

@@ -26,7 +26,7 @@ func modelTiers() []Model { return []Model{haiku, sonnet, opus} }
 // IsAlias says that only Claude Code knows what the name means, as with "sonnet" or "opus[1m]".
 func (m Model) IsAlias() bool {
 	name, _, _ := strings.Cut(fold(string(m)), "[")
-	return slices.Contains([]Model{haiku, sonnet, opus, fable, "opusplan"}, Model(name))
+	return slices.Contains([]Model{haiku, sonnet, opus, fable, "best", "opusplan"}, Model(name))
 }
 
 // IsInherit says that the name is "inherit" in any letter case.
@@ -85,6 +85,20 @@ func (c *Config) modelTier(agent Agent) Model {
 	return entry.balanced
 }
 
+// familyTier gives the routing tier that a model's name suggests, or none.
+func familyTier(model Model) Tier {
+	name := fold(string(model))
+	for i, family := range modelTiers() {
+		if strings.Contains(name, string(family)) {
+			return Tiers()[i]
+		}
+	}
+	if strings.Contains(name, string(fable)) || name == "best" {
+		return Heavy
+	}
+	return ""
+}
+
 func tierAlias(tier Tier) Model {
 	if i := slices.Index(Tiers(), tier); i >= 0 {
 		return modelTiers()[i]
@@ -93,7 +107,7 @@ func tierAlias(tier Tier) Model {
 }
 
 func (c *Config) modelOverride(agent Agent) Sourced[Model] {
-	return firstSet(c.models.modelOverrides[agent.Name], c.models.modelOverrides[agent.FileName])
+	return firstSet(c.models.modelOverrides[agentKeyName(agent.Name)], c.models.modelOverrides[agent.FileName])
 }
 
 // A ModelChoice is the model that a query answers with.
@@ -170,7 +184,14 @@ func (c *Config) tierModel(agent Agent, runtime Runtime, tier Model) Sourced[Mod
 }
 
 func (c *Config) uncatalogedModel() Model {
-	return cmp.Or(map[profile]Model{quality: opus, economy: haiku}[c.profile()], sonnet)
+	switch c.profile() {
+	case quality:
+		return opus
+	case economy:
+		return haiku
+	default:
+		return sonnet
+	}
 }
 
 // RuntimeModel gives the model that stands for opus, sonnet or haiku on a runtime, if one does.

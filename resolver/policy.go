@@ -29,17 +29,17 @@ type Policy struct {
 
 // Governance gives the governance policy.
 func (c *Config) Governance() Policy {
-	project, home := &c.project.governance, &c.home.governance
+	personal, project, home := &c.personal.governance, &c.project.governance, &c.home.governance
 	policy := Policy{
-		Enabled:           firstSet(project.enabled, home.enabled).Value,
+		Enabled:           firstSet(personal.enabled, project.enabled, home.enabled).Value,
 		DepthEffort:       map[Depth]Effort{},
-		MaxDepth:          firstSet(project.maxDepth, home.maxDepth, from(HighAssurance, "built in")).Value,
-		MaxToolIterations: firstSet(project.maxToolIterations, home.maxToolIterations, from(3, "built in")).Value,
-		MaxRevisionLoops:  firstSet(project.maxRevisionLoops, home.maxRevisionLoops, from(2, "built in")).Value,
+		MaxDepth:          firstSet(personal.maxDepth, project.maxDepth, home.maxDepth).or(HighAssurance),
+		MaxToolIterations: firstSet(personal.maxToolIterations, project.maxToolIterations, home.maxToolIterations).or(3),
+		MaxRevisionLoops:  firstSet(personal.maxRevisionLoops, project.maxRevisionLoops, home.maxRevisionLoops).or(2),
 	}
 	floor := Minimal
 	for _, depth := range Depths() {
-		if effort := c.depthEffort(depth).Value; effort.Rank() > floor.Rank() {
+		if effort := c.capped(c.depthEffort(depth)).Value; effort.Rank() > floor.Rank() {
 			floor = effort
 		}
 		policy.DepthEffort[depth] = floor
@@ -49,14 +49,14 @@ func (c *Config) Governance() Policy {
 
 func (c *Config) depthEffort(depth Depth) Sourced[Effort] {
 	builtIn := []Effort{Low, High, XHigh}[depth.Rank()]
-	return firstSet(c.project.governance.depthEffort[depth], c.home.governance.depthEffort[depth], from(builtIn, "built in"))
+	return firstSet(c.personal.governance.depthEffort[depth], c.project.governance.depthEffort[depth], c.home.governance.depthEffort[depth], from(builtIn, "built in"))
 }
 
 // warnOfFallingDepths reports a setting under which an escalation would lower the effort.
 func (c *Config) warnOfFallingDepths() {
 	used := c.Governance().DepthEffort
 	for _, depth := range Depths() {
-		if asked := c.depthEffort(depth); asked.Value != used[depth] && asked.Source.File != "" {
+		if asked := c.depthEffort(depth); asked.Value.Rank() < used[depth].Rank() && asked.Source.File != "" {
 			c.Warnings = append(c.Warnings, asked.Source.warning(
 				"%s is below a shallower depth's %s, which is used instead; lower that one too", asked.Value, used[depth]))
 		}

@@ -1,17 +1,19 @@
 package resolver
 
 import (
+	"encoding/json"
 	"errors"
 	"slices"
 	"strings"
 )
 
-// isLayered says that a top-level key is read from both files, and is wholly ours.
+// isLayered says that a top-level key is read from every file, and is wholly ours.
 func isLayered(key string) bool { return key == "effort" || key == "fast_mode" }
 
 // A reader walks one file's JSON beside the key definitions.
 type reader struct {
-	into     *settings
+	file     *settings // of the file being read
+	into     *settings // where its values go, which for a personal model key is another file's
 	hosts    []Runtime
 	warnings []string
 }
@@ -26,7 +28,7 @@ type position struct {
 func (r *reader) readObject(members []member, at position) {
 	for _, m := range members {
 		next := r.step(at, m.name)
-		source := Source{Key: strings.Join(next.path, "."), File: r.into.path, Line: m.line}
+		source := Source{Key: strings.Join(next.path, "."), File: r.file.path, Line: m.line}
 		switch {
 		case len(next.keys) == 0:
 			r.warnOfUnknown(at, m.name, source)
@@ -45,12 +47,12 @@ func (r *reader) step(at position, name string) position {
 	next := position{path: append(slices.Clip(at.path), name), names: at.names}
 	for _, key := range at.keys {
 		switch segment := key.segments[len(at.path)]; {
-		case segment[0] != '<':
+		case !isPlaceholder(segment):
 			if segment != name {
 				continue
 			}
-		case segment == "<agent>" || segment == "<name>":
-			next.names = append(slices.Clip(at.names), strings.TrimSpace(name))
+		case isAgentSegment(segment):
+			next.names = append(slices.Clip(at.names), agentKeyName(name))
 		case segment == "<runtime>" || slices.Contains(Choices(segment, r.hosts), fold(name)):
 			next.names = append(slices.Clip(at.names), fold(name))
 		default:
@@ -67,7 +69,10 @@ func (r *reader) readValue(m member, at position, source Source) {
 	}
 	key := at.keys[0]
 	stored, err := key.read(r.into, at.names, m.value, source)
-	r.into.shapesFiles = r.into.shapesFiles || stored && key.Drives != DrivesAnswers
+	if stored != nil {
+		r.file.values.set(valueID(key, at.names), Sourced[json.RawMessage]{stored, source})
+		r.file.shapesFiles = r.file.shapesFiles || key.Drives != DrivesAnswers
+	}
 	if _, kept := errors.AsType[keptError](err); kept {
 		r.warn(source, "%v", err)
 	} else if err != nil {

@@ -82,7 +82,7 @@ func TestWarningsNameTheFileTheKeyAndTheFix(t *testing.T) {
 		"{\"effort\": {\n\"default\": \"hgih\"}}":                             `project.json:2: effort.default: ignored: "hgih" is not one of minimal, low, medium, high, xhigh, max, inherit; did you mean "high"?`,
 		`{"effort":{"default":"x-high"}}`:                                     `did you mean "xhigh"?`,
 		`{"effort":{"default":3}}`:                                            "effort.default: ignored: 3 is not one of minimal",
-		`{"effort":{"agent_override":{}}}`:                                    `effort.agent_override: ignored: the keys here are agent_overrides, routing_tier_defaults, default, agent_tiers, host_levels, governance; did you mean "agent_overrides"?`,
+		`{"effort":{"agent_override":{}}}`:                                    `effort.agent_override: ignored: the keys here are agent_overrides, routing_tier_defaults, default, ceiling, agent_tiers, host_levels, governance; did you mean "agent_overrides"?`,
 		`{"effort":{"routing_tier_defaults":{"hevy":"low"}}}`:                 `did you mean "heavy"?`,
 		`{"effort":{"host_levels":{"codx":["low"]}}}`:                         `did you mean "codex"?`,
 		`{"effort":{"host_levels":{"codex":["low","hi"]}}}`:                   `effort.host_levels.codex: ignored: "hi" is not one of`,

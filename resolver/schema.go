@@ -1,60 +1,47 @@
 package resolver
 
-import "encoding/json"
+import (
+	"encoding/json"
 
-// schema is the part of JSON Schema 2020-12 that the config needs.
-type schema struct {
-	Dialect     string             `json:"$schema,omitempty"`
-	Title       string             `json:"title,omitempty"`
-	Description string             `json:"description,omitempty"`
-	Type        string             `json:"type,omitempty"`
-	Enum        []string           `json:"enum,omitempty"`
-	Examples    []string           `json:"examples,omitempty"`
-	Pattern     string             `json:"pattern,omitempty"`
-	Minimum     *int               `json:"minimum,omitempty"`
-	Items       *schema            `json:"items,omitempty"`
-	MinItems    int                `json:"minItems,omitempty"`
-	AnyOf       []*schema          `json:"anyOf,omitempty"`
-	Properties  map[string]*schema `json:"properties,omitempty"`
-	Others      *schema            `json:"additionalProperties,omitempty"`
-	Not         *schema            `json:"not,omitempty"`
-}
+	"gsd-install/resolver/internal/schema"
+)
 
 // ConfigSchema gives a JSON Schema for the config files. It lets other tools'
 // keys through, except inside effort and fast_mode.
 func ConfigSchema(hosts []Runtime) ([]byte, error) {
-	root := &schema{Dialect: "https://json-schema.org/draft/2020-12/schema", Title: "gsd-install configuration", Type: "object"}
+	root := &schema.Schema{Dialect: schema.Dialect, Title: "gsd-install configuration", Type: "object"}
 	for _, key := range Keys(hosts) {
 		leaf := *key.schema
 		leaf.Description = key.About
-		root.insert(key.segments, &leaf, hosts, false)
+		insertSchema(root, key.segments, &leaf, hosts, false)
 	}
 	return json.MarshalIndent(root, "", "  ")
 }
 
-func (s *schema) insert(segments []string, leaf *schema, hosts []Runtime, closed bool) {
-	descend := func(child *schema) *schema {
+// insertSchema puts leaf at the end of a key's path. A closed object allows no key but ours.
+func insertSchema(parent *schema.Schema, segments []string, leaf *schema.Schema, hosts []Runtime, closed bool) {
+	descend := func(child *schema.Schema) *schema.Schema {
 		if len(segments) == 1 {
 			return leaf
 		}
 		if child == nil {
-			child = &schema{Type: "object"}
+			child = &schema.Schema{Type: "object"}
 		}
-		child.insert(segments[1:], leaf, hosts, closed || isLayered(segments[0]))
+		insertSchema(child, segments[1:], leaf, hosts, closed || isLayered(segments[0]))
 		return child
 	}
 	names := Choices(segments[0], hosts)
+	if parent.Others == nil && (names == nil || closed) {
+		parent.Others = &schema.Others{}
+	}
 	if names == nil {
-		s.Others = descend(s.Others)
+		parent.Others.Schema = descend(parent.Others.Schema)
 		return
 	}
-	if s.Properties == nil {
-		s.Properties = map[string]*schema{}
+	if parent.Properties == nil {
+		parent.Properties = map[string]*schema.Schema{}
 	}
 	for _, name := range names {
-		s.Properties[name] = descend(s.Properties[name])
-	}
-	if closed {
-		s.Others = &schema{Not: &schema{}}
+		parent.Properties[name] = descend(parent.Properties[name])
 	}
 }

@@ -1,6 +1,9 @@
 package resolver
 
-import "fmt"
+import (
+	"fmt"
+	"strings"
+)
 
 // A Source is what decided a value: a key in a file, a flag, or a built-in rule.
 type Source struct {
@@ -17,6 +20,9 @@ func (s Source) String() string {
 	return s.Key + " in " + s.File
 }
 
+// IsBuiltIn says that no flag, config file or template spoke, so that a built-in rule decided.
+func (s Source) IsBuiltIn() bool { return s.File == "" && strings.HasPrefix(s.Key, "built-in ") }
+
 // A Sourced value knows what decided it. The zero value is one that nothing set.
 type Sourced[T any] struct {
 	Value  T
@@ -25,6 +31,13 @@ type Sourced[T any] struct {
 
 // IsSet says that something gave the value.
 func (s Sourced[T]) IsSet() bool { return s.Source.Key != "" }
+
+func (s Sourced[T]) or(fallback T) T {
+	if s.IsSet() {
+		return s.Value
+	}
+	return fallback
+}
 
 func from[T any](value T, key string) Sourced[T] {
 	return Sourced[T]{Value: value, Source: Source{Key: key}}
@@ -43,4 +56,11 @@ func firstSet[T any](layers ...Sourced[T]) Sourced[T] {
 // warning gives "file:line: key: message".
 func (s Source) warning(format string, args ...any) string {
 	return fmt.Sprintf("%s:%d: %s: %s", s.File, s.Line, s.Key, fmt.Sprintf(format, args...))
+}
+
+func ifGiven[T ~string](value T, source Source) Sourced[T] {
+	if value == "" {
+		return Sourced[T]{}
+	}
+	return Sourced[T]{value, source}
 }

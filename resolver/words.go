@@ -25,7 +25,8 @@ func suggestWithin[T ~string](slips int, text string, candidates []T) string {
 	typed, suggestion := squeeze(text), ""
 	for _, candidate := range candidates {
 		if distance := editDistance(typed, squeeze(string(candidate)), slips); distance <= slips {
-			slips, suggestion = distance-1, fmt.Sprintf("; did you mean %q?", candidate)
+			slips = distance - 1 // only a nearer one replaces it
+			suggestion = fmt.Sprintf("; did you mean %q?", candidate)
 		}
 	}
 	return suggestion

@@ -52,9 +52,10 @@ func Decide(slice Slice, policy resolver.Policy) Decision {
 	case len(urgent) > 0 && (!canRise || spent):
 		d.checkpoint(HumanDecisionRequired, resolver.Strings(urgent))
 	case spent && !sufficient:
-		d.Action, d.StopReason = Stop, new(BudgetExhausted)
+		d.stop(BudgetExhausted)
 	case len(rising) > 0:
-		if d.Reasons = resolver.Strings(rising); canRise {
+		d.Reasons = resolver.Strings(rising)
+		if canRise {
 			d.Action = Escalate
 			d.step(+1)
 		}
@@ -62,14 +63,24 @@ func Decide(slice Slice, policy resolver.Policy) Decision {
 		d.Reasons = resolver.Strings(falling)
 		d.windDown(start.Rank() > slice.floor().Rank(), sufficient)
 	}
+	if slice.AwaitsConfirmation() && d.Action != Stop && d.Action != Checkpoint {
+		d.checkpoint(HumanDecisionRequired, []string{string(askBeforeWrite)})
+	}
 	d.Effort = policy.DepthEffort[d.Depth]
 	return d
 }
 
 func (d *Decision) step(by int) { d.Depth = resolver.Depths()[d.Depth.Rank()+by] }
 
+func (d *Decision) stop(reason StopReason) {
+	d.Action = Stop
+	d.StopReason = &reason
+}
+
 func (d *Decision) checkpoint(stop StopReason, reasons []string) {
-	d.Action, d.StopReason, d.HumanCheckpoint = Checkpoint, &stop, true
+	d.Action = Checkpoint
+	d.StopReason = &stop
+	d.HumanCheckpoint = true
 	for _, reason := range reasons {
 		if !slices.Contains(d.Reasons, reason) {
 			d.Reasons = append(d.Reasons, reason)
@@ -79,7 +90,7 @@ func (d *Decision) checkpoint(stop StopReason, reasons []string) {
 
 func (d *Decision) windDown(canFall, sufficient bool) {
 	if sufficient {
-		d.Action, d.StopReason = Stop, new(SufficientQuality)
+		d.stop(SufficientQuality)
 	}
 	if canFall {
 		d.Action = Deescalate

@@ -9,6 +9,7 @@ import (
 	"time"
 
 	"gsd-install/resolver"
+	"gsd-install/resolver/internal/schema"
 )
 
 // maxMoves bounds each list of reasons, so that standard JSON Schema can spell out the counts.
@@ -59,8 +60,10 @@ func (r *Record) Follow(d Decision) {
 	case d.Depth.Rank() < d.StartDepth.Rank():
 		r.DeescalationReasons = append(r.DeescalationReasons, Signal(d.Reasons[0]))
 	}
-	r.EscalationCount, r.DeescalationCount = len(r.EscalationReasons), len(r.DeescalationReasons)
-	r.FinalEffort, r.HumanCheckpoint = d.Depth, d.HumanCheckpoint
+	r.EscalationCount = len(r.EscalationReasons)
+	r.DeescalationCount = len(r.DeescalationReasons)
+	r.FinalEffort = d.Depth
+	r.HumanCheckpoint = d.HumanCheckpoint
 }
 
 // timestampPattern is RFC 3339 with its calendar, because validators need not check "format".
@@ -82,6 +85,7 @@ func recordShape() *shape {
 		list.MaxItems = new(maxMoves)
 		return list
 	}
+	timestamp := timestampPattern()
 	depth, flag := oneOf(resolver.Depths()...), &shape{Type: "boolean"}
 	properties := append(identity(),
 		property{"initial_effort", depth},
@@ -95,7 +99,7 @@ func recordShape() *shape {
 		property{"human_checkpoint_triggered", flag},
 		property{"quality_floor_maintained", flag},
 		property{"context_expansion_level", oneOf("none", "targeted", "broad")},
-		property{"timestamp", &shape{Type: "string", Format: "date-time", Pattern: timestampPattern()}},
+		property{"timestamp", &shape{Type: "string", Format: "date-time", Pattern: timestamp.String(), Compiled: timestamp}},
 	)
 	return object(len(properties), properties...)
 }
@@ -103,7 +107,8 @@ func recordShape() *shape {
 // RecordSchema gives a standard JSON Schema that enforces the four guardrails.
 func RecordSchema() ([]byte, error) {
 	s := recordShape()
-	s.Dialect, s.Title = "https://json-schema.org/draft/2020-12/schema", "Effort governance record"
+	s.Dialect = schema.Dialect
+	s.Title = "Effort governance record"
 	s.AllOf = []*shape{
 		countMatchesReasons("escalation"),
 		countMatchesReasons("deescalation"),

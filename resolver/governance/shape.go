@@ -5,11 +5,11 @@ import (
 	"fmt"
 	"maps"
 	"math"
-	"regexp"
 	"slices"
 	"strings"
 
 	"gsd-install/resolver"
+	"gsd-install/resolver/internal/schema"
 )
 
 // A Fault is one thing wrong with one field of a record or a slice.
@@ -25,29 +25,8 @@ func (f Fault) Error() string {
 	return f.Field + ": " + f.Problem
 }
 
-// A shape is a JSON Schema that can also check a value, so the two cannot part ways.
-type shape struct {
-	Dialect     string            `json:"$schema,omitempty"`
-	Title       string            `json:"title,omitempty"`
-	Description string            `json:"description,omitempty"`
-	Type        string            `json:"type,omitempty"`
-	Enum        []string          `json:"enum,omitempty"`
-	Const       json.RawMessage   `json:"const,omitempty"`
-	MinLength   int               `json:"minLength,omitempty"`
-	Format      string            `json:"format,omitempty"`
-	Pattern     *regexp.Regexp    `json:"pattern,omitempty"`
-	Minimum     *int              `json:"minimum,omitempty"`
-	Items       *shape            `json:"items,omitempty"`
-	MinItems    int               `json:"minItems,omitempty"`
-	MaxItems    *int              `json:"maxItems,omitempty"`
-	Required    []string          `json:"required,omitempty"`
-	Properties  map[string]*shape `json:"properties,omitempty"`
-	Open        *bool             `json:"additionalProperties,omitempty"`
-	AllOf       []*shape          `json:"allOf,omitempty"`
-	AnyOf       []*shape          `json:"anyOf,omitempty"`
-
-	names []string // of the properties, in the contract's order
-}
+// A shape is a JSON Schema that values are also checked against, so the two cannot part ways.
+type shape = schema.Schema
 
 type property struct {
 	name  string
@@ -62,28 +41,29 @@ func count() *shape             { return &shape{Type: "integer", Minimum: new(0)
 
 // object allows the given properties and no others. The first `required` of them must be there.
 func object(required int, properties ...property) *shape {
-	s := &shape{Type: "object", Open: new(false), Properties: map[string]*shape{}}
+	s := &shape{Type: "object", Others: &schema.Others{}, Properties: map[string]*shape{}}
 	for _, p := range properties {
-		s.names, s.Properties[p.name] = append(s.names, p.name), p.shape
+		s.Order = append(s.Order, p.name)
+		s.Properties[p.name] = p.shape
 	}
-	s.Required = s.names[:required]
+	s.Required = s.Order[:required]
 	return s
 }
 
 // check gives every fault of a decoded JSON value, with fields named from that value down.
-func (s *shape) check(value any) []Fault {
+func check(s *shape, value any) []Fault {
 	switch v := value.(type) {
 	case map[string]any:
 		if s.Type == "object" {
-			return s.checkObject(v)
+			return checkObject(s, v)
 		}
 	case []any:
 		if s.Type == "array" {
-			return s.checkList(v)
+			return checkList(s, v)
 		}
 	case string:
 		if s.Type == "string" {
-			return s.checkText(v)
+			return checkText(s, v)
 		}
 	case float64:
 		if s.Type == "integer" && v >= 0 && v == math.Trunc(v) {
@@ -95,18 +75,18 @@ func (s *shape) check(value any) []Fault {
 		}
 	}
 	shown, _ := json.Marshal(value)
-	return fault("%.60s is not %s", shown, s.wanted())
+	return fault("%.60s is not %s", shown, wanted(s))
 }
 
 func fault(format string, args ...any) []Fault {
 	return []Fault{{Problem: fmt.Sprintf(format, args...)}}
 }
 
-func (s *shape) wanted() string {
+func wanted(s *shape) string {
 	switch {
 	case s.Enum != nil:
 		return "one of " + strings.Join(s.Enum, ", ")
-	case s.Pattern != nil:
+	case s.Compiled != nil:
 		return "an RFC 3339 time with a zone, such as 2026-01-31T09:30:00Z"
 	}
 	return map[string]string{
@@ -115,14 +95,16 @@ func (s *shape) wanted() string {
 	}[s.Type]
 }
 
-func (s *shape) checkText(text string) []Fault {
-	if len(text) < s.MinLength || s.Enum != nil && !slices.Contains(s.Enum, text) || s.Pattern != nil && !s.Pattern.MatchString(text) {
-		return fault("%.80q is not %s%s", text, s.wanted(), resolver.Suggest(text, s.Enum))
+func checkText(s *shape, text string) []Fault {
+	isUnlisted := s.Enum != nil && !slices.Contains(s.Enum, text)
+	isMalformed := s.Compiled != nil && !s.Compiled.MatchString(text)
+	if len(text) < s.MinLength || isUnlisted || isMalformed {
+		return fault("%.80q is not %s%s", text, wanted(s), resolver.Suggest(text, s.Enum))
 	}
 	return nil
 }
 
-func (s *shape) checkList(items []any) []Fault {
+func checkList(s *shape, items []any) []Fault {
 	switch {
 	case len(items) < s.MinItems:
 		return fault("is empty; list at least %d of %s", s.MinItems, strings.Join(s.Items.Enum, ", "))
@@ -131,28 +113,28 @@ func (s *shape) checkList(items []any) []Fault {
 	}
 	var faults []Fault
 	for i, item := range items {
-		if found := s.Items.check(item); found != nil {
+		if found := check(s.Items, item); found != nil {
 			faults = append(faults, within(fmt.Sprintf("[%d]", i), found)...)
 		}
 	}
 	return faults
 }
 
-func (s *shape) checkObject(members map[string]any) []Fault {
+func checkObject(s *shape, members map[string]any) []Fault {
 	var faults []Fault
 	known := 0
-	for i, name := range s.names {
+	for i, name := range s.Order {
 		if value, present := members[name]; present {
 			known++
-			faults = append(faults, within(name, s.Properties[name].check(value))...)
+			faults = append(faults, within(name, check(s.Properties[name], value))...)
 		} else if i < len(s.Required) {
-			faults = append(faults, Fault{name, "is missing; it must be " + s.Properties[name].wanted()})
+			faults = append(faults, Fault{name, "is missing; it must be " + wanted(s.Properties[name])})
 		}
 	}
 	if known < len(members) {
 		for _, name := range slices.Sorted(maps.Keys(members)) {
 			if s.Properties[name] == nil {
-				faults = append(faults, Fault{fmt.Sprintf("%.80s", name), "is not a field of the contract" + resolver.Suggest(name, s.names)})
+				faults = append(faults, Fault{fmt.Sprintf("%.80s", name), "is not a field of the contract" + resolver.Suggest(name, s.Order)})
 			}
 		}
 	}

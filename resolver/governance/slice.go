@@ -37,6 +37,16 @@ type Slice struct {
 	Actions        []HumanAction
 	ToolIterations int
 	RevisionLoops  int
+	// Confirmed says that the user, who asked to be asked before a write, has said yes.
+	Confirmed bool
+}
+
+const askBeforeWrite ConfirmationStyle = "ask_before_write"
+
+// AwaitsConfirmation says that the slice would write or execute, and that its user wants to be asked first.
+func (s Slice) AwaitsConfirmation() bool {
+	changesThings := s.Classification.ToolNeed == "write" || s.Classification.ToolNeed == "execute"
+	return s.Intent.ConfirmationStyle == askBeforeWrite && changesThings && !s.Confirmed
 }
 
 // identity gives the fields that a slice and its record share.
@@ -54,7 +64,7 @@ func identity() []property {
 		{"task_type", oneOf("answer", "edit", "plan", "code_change", "review", "research", "automation")},
 		{"user_intent", object(1,
 			property{"priority", priority},
-			property{"confirmation_style", oneOf("ask_before_write", "ask_on_risk", "autonomous_with_summary")})},
+			property{"confirmation_style", oneOf(askBeforeWrite, "ask_on_risk", "autonomous_with_summary")})},
 	}
 }
 
@@ -76,7 +86,8 @@ func ReadSlice(name string, input io.Reader) (Slice, error) {
 		if err != nil {
 			return Slice{}, err
 		}
-		if found = append(found, e); len(found) > 1 {
+		found = append(found, e)
+		if len(found) > 1 {
 			return Slice{}, fmt.Errorf("%s:%d: a second slice starts here; give one at a time", name, e.line)
 		}
 	}
@@ -84,7 +95,7 @@ func ReadSlice(name string, input io.Reader) (Slice, error) {
 		return Slice{}, fmt.Errorf("%s: holds no slice; it needs a JSON object with a classification", name)
 	}
 	var errs []error
-	for _, f := range sliceShape().check(found[0].value) {
+	for _, f := range append(found[0].repeated, check(sliceShape(), found[0].value)...) {
 		errs = append(errs, fmt.Errorf("%s:%d: %w", name, found[0].line, f))
 	}
 	members, _ := found[0].value.(map[string]any)

@@ -9,6 +9,7 @@ import (
 	"iter"
 	"strings"
 
+	"github.com/tidwall/gjson"
 	"golang.org/x/text/encoding/unicode"
 	"golang.org/x/text/transform"
 )
@@ -27,6 +28,8 @@ var (
 type entry struct {
 	value any
 	line  int
+	// repeated has a fault for a key that an object has twice, of which a decoder keeps only the last.
+	repeated []Fault
 }
 
 // A window is the input that the decoder has read and not yet been through. It
@@ -52,7 +55,8 @@ func (w *window) Read(p []byte) (int, error) {
 func (w *window) advance(offset int64) {
 	done := w.pending[:offset-w.offset]
 	w.line += bytes.Count(done, []byte("\n"))
-	w.pending, w.offset = w.pending[len(done):], offset
+	w.pending = w.pending[len(done):]
+	w.offset = offset
 }
 
 // nextValue gives the pending input from the first byte of the next value, and its line.
@@ -112,11 +116,14 @@ func (s *stream) decode() (entry, error) {
 	} else if err != nil {
 		return s.failed(err)
 	}
-	_, e.line = s.window.nextValue()
+	text, line := s.window.nextValue()
+	e.line = line
 	s.window.advance(s.decoder.InputOffset())
 	if nesting(e.value) > maxNesting {
 		return e, errTooDeep
 	}
+	text = text[:len(text)-len(s.window.pending)]
+	e.repeated = repeatedKeys(gjson.ParseBytes(text))
 	return e, nil
 }
 
@@ -149,4 +156,21 @@ func nesting(value any) int {
 		return 0
 	}
 	return deepest + 1
+}
+
+// repeatedKeys looks through objects alone: the contract has no object within a list.
+func repeatedKeys(value gjson.Result) []Fault {
+	if !value.IsObject() {
+		return nil
+	}
+	var faults []Fault
+	seen := map[string]bool{}
+	for key, child := range value.ForEach {
+		if seen[key.Str] {
+			faults = append(faults, Fault{fmt.Sprintf("%.80s", key.Str), "appears twice; keep one"})
+		}
+		seen[key.Str] = true
+		faults = append(faults, within(key.Str, repeatedKeys(child))...)
+	}
+	return faults
 }

@@ -31,7 +31,7 @@ func Validate(name string, input io.Reader, policy resolver.Policy) iter.Seq2[Ve
 				return
 			}
 			number++
-			verdict := judge(contract, e.value, policy)
+			verdict := judge(contract, e, policy)
 			verdict.Number, verdict.Line = number, e.line
 			if !yield(verdict, nil) {
 				return
@@ -50,9 +50,9 @@ type judgement struct {
 	unsound []Fault
 }
 
-func judge(contract *shape, value any, policy resolver.Policy) Verdict {
-	faults := contract.check(value)
-	record, isObject := value.(map[string]any)
+func judge(contract *shape, e entry, policy resolver.Policy) Verdict {
+	faults := append(e.repeated, check(contract, e.value)...)
+	record, isObject := e.value.(map[string]any)
 	j := judgement{Verdict: Verdict{Faults: faults}, record: record, unsound: faults}
 	if isObject {
 		j.checkCount("escalation_count", "escalation_reasons")

@@ -1,0 +1,49 @@
+// Package schema is the part of JSON Schema 2020-12 that the config and the governance record need.
+package schema
+
+import (
+	"encoding/json"
+	"regexp"
+)
+
+// Dialect names the version of JSON Schema.
+const Dialect = "https://json-schema.org/draft/2020-12/schema"
+
+// A Schema describes a JSON value.
+type Schema struct {
+	Dialect     string             `json:"$schema,omitempty"`
+	Title       string             `json:"title,omitempty"`
+	Description string             `json:"description,omitempty"`
+	Type        string             `json:"type,omitempty"`
+	Enum        []string           `json:"enum,omitempty"`
+	Examples    []string           `json:"examples,omitempty"`
+	Const       json.RawMessage    `json:"const,omitempty"`
+	MinLength   int                `json:"minLength,omitempty"`
+	Format      string             `json:"format,omitempty"`
+	Pattern     string             `json:"pattern,omitempty"`
+	Minimum     *int               `json:"minimum,omitempty"`
+	Items       *Schema            `json:"items,omitempty"`
+	MinItems    int                `json:"minItems,omitempty"`
+	MaxItems    *int               `json:"maxItems,omitempty"`
+	Required    []string           `json:"required,omitempty"`
+	Properties  map[string]*Schema `json:"properties,omitempty"`
+	Others      *Others            `json:"additionalProperties,omitempty"`
+	AllOf       []*Schema          `json:"allOf,omitempty"`
+	AnyOf       []*Schema          `json:"anyOf,omitempty"`
+
+	// Order has the names of Properties in the order that faults are reported in.
+	Order []string `json:"-"`
+	// Compiled is Pattern, for a schema that values are checked against.
+	Compiled *regexp.Regexp `json:"-"`
+}
+
+// Others says what an object may hold beside its Properties. The zero value allows nothing.
+type Others struct{ Schema *Schema }
+
+// MarshalJSON gives the schema, or false.
+func (o Others) MarshalJSON() ([]byte, error) {
+	if o.Schema == nil {
+		return []byte("false"), nil
+	}
+	return json.Marshal(o.Schema)
+}
