@@ -57,7 +57,9 @@ func encodeField(key string, value *yaml.Node) string {
 }
 
 func quoteFences(node *yaml.Node) {
-	node.HeadComment, node.LineComment, node.FootComment = "", "", ""
+	node.HeadComment = ""
+	node.LineComment = ""
+	node.FootComment = ""
 	if node.Kind == yaml.ScalarNode && strings.Contains(node.Value, fence) {
 		node.Style = yaml.DoubleQuotedStyle
 	}

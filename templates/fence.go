@@ -37,7 +37,9 @@ func splitSections(text string) (sections, error) {
 	var headerLen, read int
 	capture := func(header []byte, _ any) error {
 		// Ending the input here spares the library a copy of the body.
-		headerLen, read, source.N = len(header), int(window-source.N), 0
+		headerLen = len(header)
+		read = int(window - source.N)
+		source.N = 0
 		return nil
 	}
 	rest, err := frontmatter.MustParse(source, nil, frontmatter.NewFormat(fence, fence, capture))

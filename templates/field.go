@@ -3,6 +3,7 @@ package templates
 import (
 	"errors"
 	"fmt"
+	"iter"
 	"strings"
 
 	"gopkg.in/yaml.v3"
@@ -36,6 +37,23 @@ func (fs fields) get(key string) (field, bool) {
 		return fs[i], true
 	}
 	return field{}, false
+}
+
+func (fs fields) isMap(key string) bool {
+	f, ok := fs.get(key)
+	return ok && followAlias(f.value).Kind == yaml.MappingNode
+}
+
+// pairs gives the keys and values of a map, and nothing of any other node.
+func pairs(node *yaml.Node) iter.Seq2[string, *yaml.Node] {
+	return func(yield func(string, *yaml.Node) bool) {
+		node := followAlias(node)
+		for i := 0; node.Kind == yaml.MappingNode && i+1 < len(node.Content); i += 2 {
+			if !yield(node.Content[i].Value, node.Content[i+1]) {
+				return
+			}
+		}
+	}
 }
 
 func (fs fields) String() string {
@@ -114,7 +132,8 @@ func cutFields(header string, firstLine int, keyAt func(number int, line string)
 	for line := range strings.Lines(header) {
 		if key, ok := keyAt(number, line); ok {
 			result[len(result)-1].text = header[start:offset]
-			result, start = append(result, field{key: key, line: number}), offset
+			result = append(result, field{key: key, line: number})
+			start = offset
 		}
 		offset += len(line)
 		number++
@@ -203,7 +222,8 @@ func (e expansion) size(node *yaml.Node) (int, error) {
 		if err != nil {
 			return 0, err
 		}
-		if total += size; total > maxHeaderValues {
+		total += size
+		if total > maxHeaderValues {
 			return 0, e.problem(child, "aliases expand the header past the limit of %d values; write the values out", maxHeaderValues)
 		}
 	}

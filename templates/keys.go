@@ -13,15 +13,19 @@ const (
 	keyRoutingTier = "routing_tier"
 )
 
-// properSpelling gives the key that we read for any spelling of it that differs
-// in letter case, - or _, and "" for every other key.
+// properSpelling gives the key that we read for any spelling of it that differs in letter case,
+// - or _, or that another tool uses, and "" for every other key.
 func properSpelling(key string) string {
 	folded := strings.ToLower(strings.ReplaceAll(strings.ReplaceAll(key, "-", ""), "_", ""))
 	switch folded {
 	case keyName, keyDescription, keyTools, keyModel, keyEffort:
 		return folded
-	case "disallowedtools":
+	case "allowedtools", "allowtools":
+		return keyTools
+	case "disallowedtools", "disallowtools", "deniedtools", "denytools", "blockedtools", "excludedtools", "excludetools":
 		return keyDisallowed
+	case "effortlevel", "reasoningeffort", "modelreasoningeffort":
+		return keyEffort
 	case "routingtier":
 		return keyRoutingTier
 	}
@@ -29,11 +33,13 @@ func properSpelling(key string) string {
 }
 
 // isAgentKey says that a line starting with key ends the value before it, even
-// in a header that is not YAML: Claude Code's keys, and the collections' usual extras.
+// in a header that is not YAML: the hosts' keys, and the collections' usual extras.
 func isAgentKey(key string) bool {
 	switch key {
 	case "color", "permissionMode", "maxTurns", "skills", "mcpServers", "hooks", "memory", "background",
 		"isolation", "initialPrompt", "allowed-tools", "allowedTools",
+		"mode", "temperature", "top_p", "steps", keyVariant, keyPermission,
+		"argument-hint", "handoffs", "mcp-servers", "target", "user-invocable", "disable-model-invocation",
 		"author", "category", "emoji", "license", "metadata", "services", "tags", "version", "vibe":
 		return true
 	}

@@ -1,13 +1,11 @@
 package templates
 
 import (
-	"cmp"
 	"embed"
 	"errors"
-	"fmt"
 	"io/fs"
+	"math"
 	"slices"
-	"strings"
 )
 
 // BuiltinName is the name of the embedded source.
@@ -20,6 +18,8 @@ var builtinFiles embed.FS
 type Source struct {
 	Name string
 	FS   fs.FS
+	// File narrows the source to one file of the folder.
+	File string
 }
 
 // Builtin gives the agents that ship inside the program.
@@ -28,106 +28,85 @@ func Builtin() Source {
 	return Source{Name: BuiltinName, FS: folder}
 }
 
-// Options narrow what Load reads.
+// Options narrow what Load reads. Their globs are on an agent's name or a template's path.
 type Options struct {
-	Exclude     []string // globs on an agent's name or a template's path
+	Exclude     []string
+	Only        []string
 	SkipInvalid bool
-}
-
-// A Set is what Load found.
-type Set struct {
-	Templates []Template // sorted by file name
-	Skipped   []Problem  // files that are no agent, or lost to another of the same name
-	Invalid   []Problem  // files that SkipInvalid passed over
-	Warnings  []Problem
 }
 
 // Load reads every template in the sources. Its error joins all the problems found.
 func Load(sources []Source, options Options) (Set, error) {
-	exclude, err := newExclusions(options.Exclude)
+	set, _, err := scan(sources, options, math.MaxInt64, func(Template) struct{} { return struct{}{} })
+	return set, err
+}
+
+// A Digest takes what a caller needs of a template while its prompt is in memory. Several run at once.
+type Digest[T any] func(Template) T
+
+// Scan is Load in memory that does not grow with the prompts. Most templates come back without theirs, which
+// Template.WithBody reads again. The digests are in the order of the templates.
+func Scan[T any](sources []Source, options Options, digest Digest[T]) (Set, []T, error) {
+	const roomForPrompts = 2 << 20
+	return scan(sources, options, roomForPrompts, digest)
+}
+
+func scan[T any](sources []Source, options Options, room int64, digest Digest[T]) (Set, []T, error) {
+	exclude, err := newFilter("--exclude", options.Exclude)
 	if err != nil {
-		return Set{}, err
+		return Set{}, nil, err
+	}
+	only, err := newFilter("--only", options.Only)
+	if err != nil {
+		return Set{}, nil, err
 	}
 	var files walk
 	for i, source := range sources {
 		if err := files.add(i, source); err != nil {
-			return Set{}, err
+			return Set{}, nil, err
 		}
 	}
+	set := newSet(sources, files)
 	inUse := make([]bool, len(sources))
 	candidates := slices.DeleteFunc(files.candidates, func(c candidate) bool {
-		excluded := exclude.matchPath(c)
+		excluded := exclude.fitsPath(c)
 		inUse[c.source] = inUse[c.source] || excluded
 		return excluded
 	})
-	readings := readAll(sources, candidates)
+	readings := readAll(sources, candidates, room, digest)
 
-	set := Set{Skipped: files.skipped}
-	var agents []*reading
+	var agents []*reading[T]
 	for i := range readings {
-		c := &readings[i]
-		inUse[c.source] = inUse[c.source] || c.err == nil
+		found := &readings[i]
+		inUse[found.source] = inUse[found.source] || found.err == nil
+		names := []string{found.template.Name, found.template.FileName}
+		if found.err != nil {
+			names = []string{found.stem()}
+		}
+		byPath, byName := only.fitsPath(found.candidate), only.fitsName(names...)
 		switch {
-		case errors.Is(c.err, errNoFrontmatter):
-			set.Skipped = append(set.Skipped, Problem{Path: c.path, Message: c.err.Error()})
-		case c.err != nil && !exclude.match(c.stem()):
-			set.Invalid = append(set.Invalid, locate(c.path, c.err))
-		case c.err == nil && !exclude.match(c.template.Name, c.template.FileName):
-			agents = append(agents, c)
+		case exclude.fitsName(names...) || !only.isEmpty() && !byPath && !byName:
+		case found.err != nil:
+			set.addUnread(found.path, found.err)
+		default:
+			agents = append(agents, found)
 		}
 	}
-	clashes := set.addWinners(agents, options.SkipInvalid)
+	winners, clashes := pickWinners(&set, agents, options.SkipInvalid)
+	set.Templates = make([]Template, len(winners))
+	digests := make([]T, len(winners))
+	for i, winner := range winners {
+		set.Templates[i] = winner.template
+		digests[i] = winner.digest
+		for _, warning := range winner.warnings {
+			set.Warnings = append(set.Warnings, locate(winner.path, warning))
+		}
+	}
 	set.Warnings = append(set.Warnings, exclude.unused()...)
-	return set, set.failure(sources, inUse, clashes, options)
-}
-
-// addWinners keeps one template per file name, and returns the clashes that have no winner.
-func (s *Set) addWinners(agents []*reading, firstWins bool) (clashes []Problem) {
-	slices.SortStableFunc(agents, func(a, b *reading) int {
-		return cmp.Or(strings.Compare(a.template.FileName, b.template.FileName), strings.Compare(a.path, b.path))
-	})
-	for len(agents) > 0 {
-		count := 1
-		for count < len(agents) && agents[count].template.FileName == agents[0].template.FileName {
-			count++
-		}
-		winner, byName := pickWinner(agents[:count])
-		for _, c := range agents[:count] {
-			switch {
-			case c == winner:
-				s.add(c)
-			case byName || firstWins:
-				s.Skipped = append(s.Skipped, Problem{Path: c.path, Message: "another template has the same agent name"})
-			default:
-				clashes = append(clashes, Problem{Path: c.path, Message: fmt.Sprintf(
-					"the agent %q would share the file name %q with %q in %s; rename one, or leave one out with --exclude",
-					c.template.Name, c.template.FileName, winner.template.Name, winner.path)})
-			}
-		}
-		agents = agents[count:]
+	if err := set.failure(sources, inUse, clashes, options); err != nil {
+		return set, digests, err
 	}
-	return clashes
-}
-
-// pickWinner prefers the one rival whose file is named after the agent.
-func pickWinner(rivals []*reading) (winner *reading, byName bool) {
-	if len(rivals) == 1 {
-		return rivals[0], true
-	}
-	named := slices.DeleteFunc(slices.Clone(rivals), func(c *reading) bool {
-		return FileName(c.stem()) != c.template.FileName
-	})
-	if len(named) == 1 {
-		return named[0], true
-	}
-	return rivals[0], false
-}
-
-func (s *Set) add(c *reading) {
-	s.Templates = append(s.Templates, c.template)
-	for _, warning := range c.warnings {
-		s.Warnings = append(s.Warnings, locate(c.path, warning))
-	}
+	return set, digests, only.checkUsed()
 }
 
 func (s *Set) failure(sources []Source, inUse []bool, clashes []Problem, options Options) error {
@@ -140,8 +119,8 @@ func (s *Set) failure(sources []Source, inUse []bool, clashes []Problem, options
 	if len(errs) > 0 && !options.SkipInvalid {
 		errs = append(errs, errors.New("mend these templates, or pass over them with --skip-invalid or --exclude"))
 	} else if i := slices.Index(inUse, false); i >= 0 {
-		errs = append(errs, Problem{Path: sources[i].Name, Message: "holds no agent: no *.md file outside hidden folders " +
-			"starts with a --- header that gives a name and a description"})
+		errs = append(errs, Problem{Path: sources[i].shown(), Message: "holds no agent: no *.md file outside hidden " +
+			"folders starts with a --- header that gives a description, and no *.toml file has " + codexPromptKey})
 	}
 	return errors.Join(errs...)
 }

@@ -1,11 +1,17 @@
 package templates
 
 import (
+	"errors"
+	"fmt"
+	"hash/maphash"
 	"io"
 	"io/fs"
 	"runtime"
 	"slices"
+	"strings"
 	"sync"
+	"sync/atomic"
+	"unicode/utf8"
 
 	"golang.org/x/text/encoding/unicode"
 	"golang.org/x/text/transform"
@@ -14,22 +20,42 @@ import (
 const maxFileBytes = 4 << 20
 
 // A reading is what was found in a candidate.
-type reading struct {
+type reading[T any] struct {
 	candidate
 	template Template
+	digest   T
 	warnings []Problem
-	err      error // a Problem, or errNoFrontmatter
+	err      error // a Problem, errNoFrontmatter, errBlank or errNoAgent
 }
 
-func readAll(sources []Source, candidates []candidate) []reading {
-	readings := make([]reading, len(candidates))
+// errBlank is for a file with nothing in it, which may be a template that an editor or a crash emptied.
+var errBlank = errors.New("it is empty")
+
+// readAll keeps prompts in memory only until they fill the room.
+func readAll[T any](sources []Source, candidates []candidate, room int64, digest Digest[T]) []reading[T] {
+	readings := make([]reading[T], len(candidates))
+	seed := maphash.MakeSeed()
+	var used atomic.Int64
 	var group sync.WaitGroup
-	workers := runtime.GOMAXPROCS(0)
+	workers := min(runtime.GOMAXPROCS(0), len(candidates))
 	for worker := range workers {
 		group.Go(func() {
-			var r reader
+			var buffers Buffers
 			for i := worker; i < len(candidates); i += workers {
-				readings[i] = r.read(sources[candidates[i].source].FS, candidates[i])
+				found := &readings[i]
+				found.candidate = candidates[i]
+				from := origin{fsys: sources[found.source].FS, relative: found.relative, seed: seed}
+				text := found.read(&buffers, from)
+				if found.err != nil {
+					continue
+				}
+				found.digest = digest(found.template)
+				if used.Add(int64(len(text))) > room {
+					from.sum = maphash.String(seed, text)
+					from.bodyBytes = len(found.template.Body)
+					found.template.Body = ""
+					found.template.origin = &from
+				}
 			}
 		})
 	}
@@ -37,21 +63,54 @@ func readAll(sources []Source, candidates []candidate) []reading {
 	return readings
 }
 
-// A reader reads one file after another through the same buffers.
-type reader struct{ raw, decoded []byte }
-
-func (r *reader) read(fsys fs.FS, c candidate) reading {
-	found := reading{candidate: c}
-	text, err := r.text(fsys, c.relative)
-	if err == nil {
-		found.template, found.warnings, err = parse(text)
+func (r *reading[T]) read(buffers *Buffers, from origin) (text string) {
+	text, r.err = buffers.text(from)
+	if r.err == nil && strings.TrimSpace(text) == "" {
+		r.err = errBlank
 	}
-	found.template.Path, found.err = c.path, err
-	return found
+	if r.err == nil {
+		r.template, r.warnings, r.err = decode(r.path, text)
+	}
+	r.template.Path = r.path
+	return text
 }
 
-func (r *reader) text(fsys fs.FS, name string) (string, error) {
-	file, err := fsys.Open(name)
+// An origin is where a template's prompt was left, and how to know that it is still the same.
+type origin struct {
+	fsys      fs.FS
+	relative  string
+	seed      maphash.Seed
+	sum       uint64
+	bodyBytes int
+}
+
+// Buffers are reused from one template's file to the next. They are for one goroutine.
+type Buffers struct{ raw, decoded []byte }
+
+// WithBody gives a template from Scan with its prompt. It fails if the file has changed since it was checked.
+func (t Template) WithBody(buffers *Buffers) (Template, error) {
+	if t.origin == nil {
+		return t, nil
+	}
+	text, err := buffers.text(*t.origin)
+	if err != nil {
+		return t, locate(t.Path, err)
+	}
+	if maphash.String(t.origin.seed, text) != t.origin.sum {
+		return t, fmt.Errorf("the template %s changed during this run", t.Path)
+	}
+	if t.Format == CodexFormat {
+		again, _, err := decode(t.Path, text)
+		t.Body = again.Body
+		return t, err
+	}
+	t.Body = text[len(text)-t.origin.bodyBytes:]
+	return t, nil
+}
+
+// text gives a file's content as UTF-8 with LF line ends.
+func (b *Buffers) text(from origin) (string, error) {
+	file, err := from.fsys.Open(from.relative)
 	if err != nil {
 		return "", err
 	}
@@ -63,9 +122,24 @@ func (r *reader) text(fsys fs.FS, name string) (string, error) {
 	if info.Size() > maxFileBytes {
 		return "", problemAt(0, "is larger than the limit of 4 MiB; shorten it, or leave it out with --exclude")
 	}
-	r.raw = slices.Grow(r.raw[:0], int(info.Size()))[:info.Size()]
-	if _, err = io.ReadFull(file, r.raw); err == nil {
-		r.decoded, _, err = transform.Append(unicode.BOMOverride(transform.Nop), r.decoded[:0], r.raw)
+	b.raw = slices.Grow(b.raw[:0], int(info.Size()))[:info.Size()]
+	if _, err = io.ReadFull(file, b.raw); err != nil {
+		return "", err
 	}
-	return string(r.decoded), err
+	b.decoded, _, err = transform.Append(unicode.BOMOverride(transform.Nop), b.decoded[:0], b.raw)
+	return strings.ReplaceAll(string(b.decoded), "\r\n", "\n"), err
+}
+
+func checkUTF8(text string) error {
+	if utf8.ValidString(text) {
+		return nil
+	}
+	number := 1
+	for line := range strings.Lines(text) {
+		if !utf8.ValidString(line) {
+			break
+		}
+		number++
+	}
+	return problemAt(number, "is not valid UTF-8; save it as UTF-8")
 }

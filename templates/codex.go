@@ -1,0 +1,77 @@
+package templates
+
+import (
+	"errors"
+	"maps"
+	"slices"
+	"strings"
+
+	"github.com/pelletier/go-toml/v2"
+)
+
+const (
+	codexPromptKey  = "developer_instructions"
+	codexEffortKey  = "model_reasoning_effort"
+	codexSandboxKey = "sandbox_mode"
+)
+
+// errNoAgent is for TOML that is something else, such as a project's own settings.
+var errNoAgent = errors.New("no agent")
+
+// decodeCodex reads a Codex role file.
+func decodeCodex(stem, text string) (Template, []Problem, error) {
+	if !strings.Contains(text, codexPromptKey) {
+		return Template{}, nil, errNoAgent
+	}
+	var values map[string]any
+	if err := toml.Unmarshal([]byte(text), &values); err != nil {
+		line := 0
+		if broken, ok := errors.AsType[*toml.DecodeError](err); ok {
+			line, _ = broken.Position()
+		}
+		return Template{}, nil, problemAt(line, "is not valid TOML: %s", strings.TrimPrefix(err.Error(), "toml: "))
+	}
+	if values[codexPromptKey] == nil || values[keyName] == nil && values[keyDescription] == nil {
+		return Template{}, nil, errNoAgent
+	}
+	lineOf := func(key string) int {
+		at := max(strings.Index("\n"+text, "\n"+key), 0)
+		return 1 + strings.Count(text[:at], "\n")
+	}
+	take := func(key string) string {
+		value, _ := values[key].(string)
+		delete(values, key)
+		return value
+	}
+	t := Template{
+		Format:      CodexFormat,
+		Description: strings.TrimSpace(take(keyDescription)),
+		Model:       strings.TrimSpace(take(keyModel)),
+		Body:        take(codexPromptKey),
+	}
+	t.setName(strings.TrimSpace(take(keyName)), stem)
+	if effort := take(codexEffortKey); effort != "" {
+		t.Effort = Value{Text: effort, Line: lineOf(codexEffortKey)}
+	}
+	t.limitLikeSandbox(values[codexSandboxKey] == "read-only", values[codexSandboxKey] == "workspace-write")
+	for _, key := range slices.Sorted(maps.Keys(values)) {
+		t.header = append(t.header, field{key: key})
+	}
+	others, err := toml.Marshal(values)
+	if err != nil {
+		return Template{}, nil, problemAt(0, "its keys cannot be written again: %v", err)
+	}
+	t.header = append(t.header, field{text: string(others)})
+	return t, nil, t.validate(lineOf, lineOf(codexPromptKey))
+}
+
+// limitLikeSandbox leaves a read-only agent no shell, since no other host can keep a shell from writing.
+func (t *Template) limitLikeSandbox(isReadOnly, isConfined bool) {
+	switch {
+	case isReadOnly:
+		t.Tools = Tools{Listed: true, Allowed: []string{"Read", "Grep", "Glob"}}
+		t.Losses = []string{"Codex's read-only sandbox became the tools Read, Grep and Glob"}
+	case isConfined:
+		t.Losses = []string{"Codex's workspace-write sandbox is lost, because this host has none per agent"}
+	}
+}
