@@ -1,10 +1,6 @@
 package hosts
 
 import (
-	"bytes"
-	"encoding/json"
-	"fmt"
-	"path/filepath"
 	"slices"
 	"strings"
 
@@ -15,58 +11,95 @@ import (
 )
 
 const (
-	claudeEffortKey = "effort"
 	claudeEffortVar = "CLAUDE_CODE_EFFORT_LEVEL"
 	claudeDir       = ".claude"
+	claudeParam     = "output_config.effort"
 )
 
 func claude() *Host {
-	return &Host{
-		ID: resolver.Claude, Title: "Claude Code", Program: "claude", Default: true,
-		globalDir: claudeDir, movers: []mover{{variable: "CLAUDE_CONFIG_DIR"}}, LocalDir: claudeDir, Suffix: ".md",
-		EffortKey: claudeEffortKey, PromptKey: "body", Param: "output_config.effort", Propagation: "frontmatter",
-		OverrideVar: claudeEffortVar,
-
-		format: markdown{}, render: renderClaude, ownTemplates: true,
-		argv: flag("--effort"), Launch: launchClaude, overrides: claudeOverrides,
-		ladder: func(resolver.Model) resolver.Ladder { return resolver.Span(resolver.Low, resolver.Max) },
-		sends:  claudeSends,
-		suits:  func(m resolver.Model) bool { return isClaudeName(m) || m.IsInherit() },
-		Probe: Probe{
-			Command: claudeProbeCommand, Spawn: claudeSpawn, SessionHasEffort: true,
-			unsafeKeys: []string{"hooks", "mcpServers", "isolation", "background"},
-		},
-	}
+	carrier := fileKey("effort")
+	carrier.Param = claudeParam
+	return define(Host{
+		ID:        resolver.Claude,
+		Title:     "Claude Code",
+		Program:   "claude",
+		Default:   true,
+		LocalDir:  claudeDir,
+		Suffix:    ".md",
+		PromptKey: "body",
+		Carrier:   carrier,
+		Layout:    Layout{Subfolders: true, LastWins: true},
+		BuiltIn: append(builtIn("general-purpose", "Explore", "Plan", "claude", "fork"),
+			BuiltIn{Name: "statusline-setup", Model: "sonnet"}),
+		home:    homeFolder{claudeDir, []mover{{variable: "CLAUDE_CONFIG_DIR"}}},
+		format:  markdown{},
+		models:  claudeModels(),
+		dialect: claudeDialect{},
+	})
 }
 
-func isClaudeName(model resolver.Model) bool {
-	return model.IsAlias() || strings.Contains(strings.ToLower(string(model)), "claude")
+type claudeDialect struct{ basic }
+
+func (claudeDialect) suits(model resolver.Model) bool {
+	return isClaudeName(model) || model.IsInherit()
 }
 
-func claudeSends(model resolver.Model) (resolver.Ladder, bool) {
-	id := strings.ReplaceAll(strings.ToLower(string(model)), ".", "-")
-	names := func(parts ...string) bool {
-		return slices.ContainsFunc(parts, func(part string) bool { return strings.Contains(id, part) })
-	}
-	switch {
-	case names("opus-4-6", "sonnet-4-6"):
-		return resolver.Ladder{resolver.Low, resolver.Medium, resolver.High, resolver.Max}, true
-	case names("opus-4-5"):
-		return resolver.Span(resolver.Low, resolver.High), true
-	}
-	return nil, names("sonnet-4-5", "haiku-4-5", "sonnet-4-2025", "claude-3-")
+func claudeTakesName(name string) bool {
+	name = norm.NFKC.String(name)
+	return !strings.HasPrefix(name, "-") && !strings.Contains(name, ":")
 }
 
-func renderClaude(t templates.Template, s Setup) (Text, []string) {
+func (claudeDialect) nameFor(t templates.Template) string {
+	if t.Format == templates.ClaudeFormat || claudeTakesName(t.Name) {
+		return t.Name
+	}
+	return t.FileName
+}
+
+func (claudeDialect) nameOf(file File, withinAgents string) (name, dropped string) {
+	if !claudeTakesName(file.Name) {
+		return file.Name, "its name starts with - or holds a colon"
+	}
+	return namedAndDescribed(file, withinAgents)
+}
+
+func (claudeDialect) render(t templates.Template, s Setup) (Text, []string) {
+	if t.Format != templates.ClaudeFormat {
+		return markdownFile(s, identityLines(t, s)+claudeToolLines(t.Tools), t.Body), nil
+	}
 	var notes []string
-	if name := norm.NFKC.String(t.Name); strings.HasPrefix(name, "-") || strings.Contains(name, ":") {
-		notes = append(notes, "Claude Code will not load the agent, because its name starts with - or holds a colon of some kind; rename it")
+	if !claudeTakesName(t.Name) {
+		notes = append(notes,
+			"Claude Code will not load the agent, because its name starts with - or holds a colon of some kind; rename it")
 	}
-	return markdownFile(claudeEffortKey, s, t.Header(string(s.Pin)), t.Body), notes
+	model := s.Pin
+	switch {
+	case s.Pin != "":
+	case isOtherVendors(resolver.Model(t.Model)):
+		t = t.WithoutModel()
+		notes = append(notes, "the template's model is left out, because it is no id of Claude's")
+	case t.ListsModels:
+		model = resolver.Model(t.Model)
+		notes = append(notes, "the first of the template's models is written, because Claude Code takes only one")
+	}
+	return markdownFile(s, t.Header(string(model)), t.Body), notes
 }
 
-// launchClaude passes the effort too, because --agent ignores the one in the file.
-func launchClaude(call Call) ([]string, string) {
+func claudeToolLines(limit templates.Tools) string {
+	lines := ""
+	if limit.Listed {
+		lines += templates.HeaderList("tools", limit.Allowed)
+	}
+	if len(limit.Disallowed) > 0 {
+		lines += templates.HeaderList("disallowedTools", limit.Disallowed)
+	}
+	return lines
+}
+
+func (claudeDialect) argv(level resolver.Effort) []string { return []string{"--effort", string(level)} }
+
+// Command passes the effort too, because --agent ignores the one in the file.
+func (claudeDialect) Command(call Call) ([]string, string) {
 	args := append([]string{"--agent", call.Agent.Name}, claude().Argv(call.Effort)...)
 	if call.Model != "" {
 		args = append(args, "--model", string(call.Model))
@@ -77,40 +110,39 @@ func launchClaude(call Call) ([]string, string) {
 	return slices.Concat(args, []string{"-p"}, call.Extra), call.Prompt
 }
 
-func claudeOverrides(s Surroundings) []string {
-	const beats = "%s is %.40q, which beats every agent's effort on Claude Code; remove it"
-	var warnings []string
-	if level := s.Getenv(claudeEffortVar); level != "" {
-		warnings = append(warnings, fmt.Sprintf(beats, claudeEffortVar, level))
-	}
-	paths := []string{filepath.Join(s.GlobalDir, "settings.json")}
-	if s.Project != "" {
-		paths = append(paths, filepath.Join(s.Project, claudeDir, "settings.json"), filepath.Join(s.Project, claudeDir, "settings.local.json"))
-	}
-	for _, path := range paths {
-		var settings struct {
-			Env struct {
-				Level string `json:"CLAUDE_CODE_EFFORT_LEVEL"`
-			} `json:"env"`
-			Cap string `json:"maxEffortLevel"`
-		}
-		// Settings that Claude Code cannot read override nothing.
-		_ = json.Unmarshal(bytes.TrimPrefix(s.ReadFile(path), []byte(byteOrderMark)), &settings)
-		if settings.Env.Level != "" {
-			warnings = append(warnings, fmt.Sprintf(beats, path+": env."+claudeEffortVar, settings.Env.Level))
-		}
-		if settings.Cap != "" && resolver.Effort(settings.Cap) != resolver.Max {
-			warnings = append(warnings, fmt.Sprintf("%s: maxEffortLevel caps every agent at %.40q; raise or remove it", path, settings.Cap))
+func (claudeDialect) OverridingVars() []string { return []string{claudeEffortVar} }
+
+func (claudeDialect) Mistake(stderr string) (string, bool) {
+	for line := range strings.Lines(stderr) {
+		if strings.HasPrefix(line, "error: ") && (strings.Contains(line, "option '") || strings.Contains(line, "argument")) {
+			return checkHostArguments, true
 		}
 	}
-	return warnings
+	return "", false
+}
+
+func (claudeDialect) probe() Probe {
+	return Probe{
+		Command:          claudeProbeCommand,
+		Spawn:            claudeSpawn,
+		SessionHasEffort: true,
+		PluginFiles:      claudePluginFiles,
+		unsafeKeys:       []string{"hooks", "mcpServers", "isolation", "background"},
+	}
 }
 
 func claudeProbeCommand(run ProbeRun) (args, env []string) {
-	args = []string{"-p", run.Prompt, "--no-session-persistence", "--strict-mcp-config", "--settings", `{"disableAllHooks":true}`}
+	args = []string{"-p", run.Prompt, "--no-session-persistence", "--strict-mcp-config"}
+	if !run.Live {
+		args = append(args, "--settings", `{"disableAllHooks":true}`)
+	}
 	return append(args, claude().Argv(run.Effort)...), []string{
-		"ANTHROPIC_BASE_URL=" + run.URL, "ANTHROPIC_API_KEY=" + DummyKey,
-		"CLAUDE_CODE_DISABLE_NONESSENTIAL_TRAFFIC=1", "DISABLE_TELEMETRY=1", "DISABLE_ERROR_REPORTING=1", "DISABLE_AUTOUPDATER=1",
+		"ANTHROPIC_BASE_URL=" + run.URL,
+		"ANTHROPIC_API_KEY=" + DummyKey,
+		"CLAUDE_CODE_DISABLE_NONESSENTIAL_TRAFFIC=1",
+		"DISABLE_TELEMETRY=1",
+		"DISABLE_ERROR_REPORTING=1",
+		"DISABLE_AUTOUPDATER=1",
 	}
 }
 
@@ -122,4 +154,11 @@ func claudeSpawn(request SpawnRequest, offered []string) (ToolCall, bool) {
 		Background  bool   `json:"run_in_background"`
 	}{Description: request.ID, Prompt: request.Prompt, Agent: request.Agent}
 	return ToolCall{Name: "Agent", Arguments: encodeJSON(arguments)}, slices.Contains(offered, "Agent")
+}
+
+// claudePluginFiles makes a folder under skills/ a plugin.
+func claudePluginFiles(plugin string) (agentsDir string, files map[string]string) {
+	dir := "skills/" + templates.FileName(plugin)
+	manifest := encodeJSON(map[string]string{"name": plugin})
+	return dir + "/" + AgentsFolder, map[string]string{dir + "/.claude-plugin/plugin.json": string(manifest)}
 }

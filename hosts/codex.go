@@ -3,7 +3,6 @@ package hosts
 import (
 	"encoding/json"
 	"fmt"
-	"path/filepath"
 	"runtime"
 	"slices"
 	"strings"
@@ -15,74 +14,78 @@ import (
 const (
 	codexEffortKey = "model_reasoning_effort"
 	codexPromptKey = "developer_instructions"
+	codexDir       = ".codex"
 )
 
 func codex() *Host {
-	return &Host{
-		ID: "codex", Title: "Codex", Program: "codex", Default: true,
-		globalDir: ".codex", movers: []mover{{variable: "CODEX_HOME"}}, LocalDir: ".codex", Suffix: ".toml",
-		EffortKey: codexEffortKey, PromptKey: codexPromptKey, Param: codexEffortKey, Propagation: "api",
-
-		format: tomlFile{promptKey: codexPromptKey}, render: renderCodex,
-		argv:   func(level resolver.Effort) []string { return []string{"-c", codexEffortKey + "=" + string(level)} },
-		Launch: launchCodex, overrides: codexOverrides,
-		ladder: codexLadder,
-		suits:  func(m resolver.Model) bool { return !isClaudeName(m) && !m.IsInherit() },
-		Probe: Probe{
-			Command: codexProbeCommand, Spawn: codexSpawn, Complaints: codexComplaints, SessionHasEffort: true,
-			// A refusal is prose.
-			Started: func(result string) bool { return strings.HasPrefix(result, "{") },
-			unsafeKeys: []string{
-				"hooks", "mcp_servers", "notify", "otel", "features",
-				"model_provider", "model_providers", "openai_base_url", "chatgpt_base_url",
-			},
-		},
-	}
+	carrier := fileKey(codexEffortKey)
+	carrier.Propagation = "api"
+	return define(Host{
+		ID:        "codex",
+		Title:     "Codex",
+		Program:   "codex",
+		Default:   true,
+		LocalDir:  codexDir,
+		Suffix:    ".toml",
+		PromptKey: codexPromptKey,
+		Carrier:   carrier,
+		Layout:    Layout{Subfolders: true},
+		BuiltIn:   builtIn("default", "explorer", "worker"),
+		home:      homeFolder{codexDir, []mover{{variable: "CODEX_HOME"}}},
+		format:    tomlFile{promptKey: codexPromptKey},
+		models:    codexModels(),
+		dialect:   codexDialect{},
+	})
 }
 
-// codexLadder is cautious, because a level that the model lacks refuses the spawn.
-func codexLadder(model resolver.Model) resolver.Ladder {
-	for _, family := range []string{"gpt-5.6-", "gpt-6-", "gpt-6."} {
-		if strings.HasPrefix(string(model), family) {
-			return resolver.Span(resolver.Low, resolver.Max)
-		}
-	}
-	if slices.Contains([]resolver.Model{"gpt-5", "gpt-5-mini", "gpt-5-nano"}, model) {
-		return resolver.Span(resolver.Minimal, resolver.High)
-	}
-	return resolver.Span(resolver.Low, resolver.XHigh)
+type codexDialect struct{ basic }
+
+func (codexDialect) suits(model resolver.Model) bool {
+	return !isClaudeName(model) && !model.IsInherit()
 }
 
-// renderCodex writes these keys and no others: one that Codex does not know drops the agent.
-func renderCodex(t templates.Template, s Setup) (Text, []string) {
+func (codexDialect) nameOf(file File, withinAgents string) (name, dropped string) {
+	return namedAndDescribed(file, withinAgents)
+}
+
+// render writes no key of another host's: one that Codex does not know drops the agent.
+func (codexDialect) render(t templates.Template, s Setup) (Text, []string) {
 	head := encodeTOML(struct {
 		Name        string `toml:"name"`
 		Description string `toml:"description"`
 		Model       string `toml:"model,omitempty"`
-	}{t.Name, t.Description, string(s.Pin)})
+	}{t.Name, t.Description, string(s.Model)})
 	if s.Effort.Written != "" {
 		head += tomlWordLine(codexEffortKey, string(s.Effort.Written))
 	}
 	file := append(Text{head}, tomlMultiline(codexPromptKey, t.Body)...)
-	if t.Tools.Limited() {
+	switch {
+	case t.Format == templates.CodexFormat:
+		return append(file, t.Header("")), nil
+	case t.Tools.Limited():
 		return file, []string{"the tool limit is lost, because Codex has none per agent"}
 	}
 	return file, nil
 }
 
+func (codexDialect) argv(level resolver.Effort) []string {
+	return []string{"-c", codexEffortKey + "=" + string(level)}
+}
+
 // maxArgumentBytes keeps under Linux's limit of 128 KiB for one argument.
 const maxArgumentBytes = 120 << 10
 
-// launchCodex gives exec the agent's instructions, since it cannot start as an agent.
+// Command gives exec the agent's instructions, since it cannot start as an agent.
 // Where they cannot be an argument, they lead the prompt.
-func launchCodex(call Call) ([]string, string) {
-	args, stdin := append([]string{"exec"}, codex().Argv(call.Effort)...), call.Prompt
-	setting := encodeTOML(map[string]string{codexPromptKey: call.Agent.Prompt})
-	// On Windows npm's launcher is a batch file, whose arguments a shell parses.
-	if len(setting) > maxArgumentBytes || runtime.GOOS == "windows" {
+func (codexDialect) Command(call Call) ([]string, string) {
+	args := append([]string{"exec"}, codex().Argv(call.Effort)...)
+	stdin := call.Prompt
+	instructions := encodeTOML(map[string]string{codexPromptKey: call.Agent.Prompt})
+	// On Windows npm's launcher is a batch file, whose command line is short and has no line breaks.
+	if len(instructions) > maxArgumentBytes || runtime.GOOS == "windows" {
 		stdin = call.Agent.Prompt + "\n\n" + stdin
 	} else {
-		args = append(args, "-c", strings.TrimSpace(strings.Replace(setting, " = ", "=", 1)))
+		args = append(args, "-c", strings.TrimSpace(strings.Replace(instructions, " = ", "=", 1)))
 	}
 	if call.Model != "" {
 		args = append(args, "--model", string(call.Model))
@@ -91,32 +94,38 @@ func launchCodex(call Call) ([]string, string) {
 	return append(args, call.Extra...), stdin
 }
 
-func codexOverrides(s Surroundings) []string {
-	if !s.Local {
-		return nil
+func (codexDialect) OverridingVars() []string { return nil }
+
+func (codexDialect) Mistake(stderr string) (string, bool) {
+	switch {
+	case strings.Contains(stderr, "--skip-git-repo-check was not specified"):
+		return "it works only in a git repository; change to one, or end the command with -- --skip-git-repo-check", true
+	case strings.Contains(stderr, "For more information, try '--help'"):
+		return checkHostArguments, true
 	}
-	path := filepath.Join(s.GlobalDir, "config.toml")
-	var config struct {
-		Projects map[string]struct {
-			Trust string `toml:"trust_level"`
-		} `toml:"projects"`
-	}
-	// A config that Codex cannot read trusts nothing.
-	_ = decodeTOML(string(s.ReadFile(path)), &config)
-	for dir := s.Project; ; dir = filepath.Dir(dir) {
-		if config.Projects[dir].Trust == "trusted" {
-			return nil
-		}
-		// Trust is given to a folder or to the root of its repository.
-		if s.ReadFile(filepath.Join(dir, ".git", "HEAD")) != nil || dir == filepath.Dir(dir) {
-			return []string{fmt.Sprintf("%s: does not trust %s, so Codex loads none of its agents; start codex there once and trust it", path, s.Project)}
-		}
+	return "", false
+}
+
+func (codexDialect) probe() Probe {
+	return Probe{
+		Command:          codexProbeCommand,
+		Spawn:            codexSpawn,
+		Complaints:       codexComplaints,
+		SessionHasEffort: true,
+		Started:          func(result string) bool { return strings.HasPrefix(result, "{") }, // a refusal is prose
+		unsafeKeys: []string{
+			"hooks", "mcp_servers", "notify", "otel", "features",
+			"model_provider", "model_providers", "openai_base_url", "chatgpt_base_url",
+		},
 	}
 }
 
 func codexProbeCommand(run ProbeRun) (args, env []string) {
 	args = append([]string{"exec", "--skip-git-repo-check", "--ephemeral", "--json"}, codex().Argv(run.Effort)...)
-	for _, setting := range []string{
+	if run.Live {
+		args = append(args, "--dangerously-bypass-hook-trust") // the throwaway home has our hook and no other
+	}
+	for _, option := range []string{
 		"model_provider=recorder",
 		"model_providers.recorder.name=recorder",
 		"model_providers.recorder.base_url=" + run.URL + "/v1",
@@ -125,11 +134,16 @@ func codexProbeCommand(run ProbeRun) (args, env []string) {
 		"model_providers.recorder.request_max_retries=0",
 		"model_providers.recorder.stream_max_retries=0",
 		fmt.Sprintf("agents.max_threads=%d", run.Agents+1),
-		"cli_auth_credentials_store=ephemeral", "check_for_update_on_startup=false",
-		"analytics.enabled=false", "feedback.enabled=false",
-		"features.plugins=false", "features.apps=false", "features.hooks=false", "features.shell_snapshot=false",
+		"cli_auth_credentials_store=ephemeral",
+		"check_for_update_on_startup=false",
+		"analytics.enabled=false",
+		"feedback.enabled=false",
+		"features.plugins=false",
+		"features.apps=false",
+		"features.shell_snapshot=false",
+		fmt.Sprintf("features.hooks=%t", run.Live),
 	} {
-		args = append(args, "-c", setting)
+		args = append(args, "-c", option)
 	}
 	return append(args, run.Prompt), []string{"RECORDER_KEY=" + DummyKey}
 }
@@ -139,7 +153,9 @@ func codexSpawn(request SpawnRequest, offered []string) (ToolCall, bool) {
 	arguments := map[string]string{"agent_type": request.Agent, "message": request.Prompt}
 	namespace := "multi_agent_v1"
 	if slices.Contains(offered, "collaboration") {
-		namespace, arguments["task_name"], arguments["fork_turns"] = "collaboration", request.ID, "none"
+		namespace = "collaboration"
+		arguments["task_name"] = request.ID
+		arguments["fork_turns"] = "none"
 	}
 	return ToolCall{Namespace: namespace, Name: "spawn_agent", Arguments: encodeJSON(arguments)}, len(offered) > 0
 }

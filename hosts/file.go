@@ -12,6 +12,7 @@ import (
 // A File is what an installed agent file says.
 type File struct {
 	Name      string
+	Described bool
 	Model     resolver.Model
 	Effort    string // as written, which need not be a level
 	HasEffort bool
@@ -19,6 +20,16 @@ type File struct {
 	Prompt    string // read only where a launch needs it
 	// Fault is why the host may fail to load the file, if we can see a reason.
 	Fault error
+}
+
+// Detached gives the file without its prompt, and sharing no memory with the text that it was read from.
+func (f File) Detached() File {
+	f.Name = strings.Clone(f.Name)
+	f.Model = resolver.Model(strings.Clone(string(f.Model)))
+	f.Effort = strings.Clone(f.Effort)
+	f.Tier = strings.Clone(f.Tier)
+	f.Prompt = ""
+	return f
 }
 
 // A format is the syntax of a host's agent files.
@@ -29,12 +40,22 @@ type format interface {
 	without(content string, keys []string) (rest string, removed []string, err error)
 }
 
-// Read reads an agent file of this host's.
-func (h *Host) Read(content string) (File, error) { return h.format.read(content, h.EffortKey) }
+// Read reads an agent file of this host's. It has an effort only where the Channel is InFile.
+func (h *Host) Read(content string) (File, error) {
+	file, err := h.format.read(content, h.Carrier.Key)
+	if h.Carrier.Channel != InFile {
+		file.Effort, file.HasEffort = "", false
+	}
+	return file, err
+}
 
 // SetEffort sets the effort key, or removes it for "", and keeps every other byte.
+// Where the Channel is not InFile, it changes nothing.
 func (h *Host) SetEffort(content string, level resolver.Effort) (string, error) {
-	return h.format.set(content, h.EffortKey, string(level))
+	if h.Carrier.Channel != InFile {
+		return content, nil
+	}
+	return h.format.set(content, h.Carrier.Key, string(level))
 }
 
 // Disarm gives the file without the keys that a probe must not act on, and names those that it had.
@@ -51,6 +72,8 @@ func (markdown) read(content, effortKey string) (File, error) {
 		return File{}, err
 	}
 	var file File
+	description, _ := document.Get("description")
+	file.Described = description != "" || document.Fault != nil
 	model, _ := document.Get("model")
 	file.Model = resolver.Model(model)
 	file.Name, _ = document.Get("name")
@@ -83,20 +106,11 @@ func (markdown) without(content string, keys []string) (string, []string, error)
 
 const byteOrderMark = "\ufeff"
 
-// markdownFile puts the effort on the header's first line, where SetEffort would put it.
-func markdownFile(effortKey string, s Setup, header, body string) Text {
-	effort := ""
-	if s.Effort.Written != "" {
-		effort = effortKey + ": " + string(s.Effort.Written) + "\n"
-	}
-	return Text{"---\n" + effort + header + "---\n", body}
-}
+// noFiles is the format of a runtime that has no agent files.
+type noFiles struct{}
 
-// identityLines starts a header that is written anew, not kept from the template.
-func identityLines(t templates.Template, s Setup) string {
-	lines := templates.HeaderLine("name", t.Name) + templates.HeaderLine("description", t.Description)
-	if s.Pin != "" {
-		lines += templates.HeaderLine("model", string(s.Pin))
-	}
-	return lines
-}
+var errNoFiles = errors.New("this runtime has no agent files")
+
+func (noFiles) read(string, string) (File, error)                  { return File{}, errNoFiles }
+func (noFiles) set(string, string, string) (string, error)         { return "", errNoFiles }
+func (noFiles) without(string, []string) (string, []string, error) { return "", nil, errNoFiles }

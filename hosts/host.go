@@ -5,7 +5,6 @@ package hosts
 
 import (
 	"fmt"
-	"path/filepath"
 	"slices"
 
 	"gsd-install/resolver"
@@ -14,12 +13,7 @@ import (
 
 // All gives every host. To add one, write its file and list it here.
 func All() []*Host {
-	return []*Host{
-		claude(),
-		codex(),
-		copilot(),
-		opencode(),
-	}
+	return []*Host{claude(), codex(), copilot(), opencode(), gemini(), kilo()}
 }
 
 // A Host describes one program that runs agents.
@@ -29,42 +23,121 @@ type Host struct {
 	Program  string // its command's name
 	Default  bool   // installed when the user names no host and has none
 	LocalDir string // within a project
-	Suffix   string // of its agent files
-
-	// The fields that config keys drive. FastKey is empty where fast mode does not work per agent.
-	EffortKey, FastKey, PromptKey string
-	// How queries name the effort parameter and the way it travels.
-	Param, Propagation string
+	Suffix   string // of the agent files that we write
 	// GlobalWins says that the user's agent hides a project's of the same name, not the reverse.
 	GlobalWins bool
-
+	// PromptKey names the part of an agent's file that holds the prompt.
+	PromptKey string
+	Carrier   Carrier
+	Layout    Layout
+	// BuiltIn has the subagents that the host brings with it.
+	BuiltIn []BuiltIn
+	// Probe is of use only where CanProbe holds.
 	Probe Probe
-	// Launch gives the arguments and the stdin that run an agent. It is nil if run cannot start this host.
+
+	// Deprecated: use Carrier.
+	EffortKey, Param, Propagation string
+	// Deprecated: use FastModeKey.
+	FastKey string
+	// Deprecated: use Launcher.
 	Launch func(Call) (args []string, stdin string)
-	// OverrideVar names a variable that beats both an agent's file and the effort argument.
+	// Deprecated: use Launcher.
 	OverrideVar string
 
-	globalDir string // within the home folder
-	movers    []mover
-	format    format
-	render    func(templates.Template, Setup) (content Text, notes []string)
-	argv      func(resolver.Effort) []string
-	overrides func(Surroundings) []string
-
-	// ladder gives the levels that the host accepts beside a model, which may be "". Nil is any level.
-	ladder func(resolver.Model) resolver.Ladder
-	// sends gives the levels that really reach a model, if that is not all that the host accepts.
-	sends    func(resolver.Model) (levels resolver.Ladder, limited bool)
-	suits    func(resolver.Model) bool
-	fastMode func(resolver.Model) bool
-	// needsPin says that an effort can be written only beside a model.
-	needsPin bool
-	// ownTemplates says that templates are this host's own format, so their model applies.
-	ownTemplates bool
+	home    homeFolder
+	format  format
+	models  modelFacts
+	dialect dialect
+	// reserved are the names that the host needs for agents of its own.
+	reserved []string
 }
 
-// A mover is a variable that moves a host's global folder to itself, or to a folder within.
-type mover struct{ variable, within string }
+// A Channel is the way by which an effort reaches a host.
+type Channel int
+
+// The channels.
+const (
+	NoChannel  Channel = iota // the host takes no effort per agent
+	InFile                    // a key in the agent's file
+	InSettings                // items of a list in the host's settings
+	InRequest                 // a parameter that the caller sends to an API
+)
+
+// A Carrier says how a host's effort travels.
+type Carrier struct {
+	Channel Channel
+	// Key holds the effort. In settings it is the dotted path of the list.
+	Key string
+	// SettingsFile lies in the host's folder. It is for InSettings.
+	SettingsFile string
+	// NeedsPin says that an effort takes effect only beside a model.
+	NeedsPin bool
+	// Param and Propagation are what queries call the effort parameter and its way.
+	Param, Propagation string
+}
+
+// fileKey is the Carrier of a key in an agent's header.
+func fileKey(key string) Carrier {
+	return Carrier{Channel: InFile, Key: key, Param: key, Propagation: "frontmatter"}
+}
+
+// A BuiltIn is a subagent that has no file.
+type BuiltIn struct {
+	Name  string
+	Model resolver.Model // empty for the session's
+}
+
+func builtIn(names ...string) []BuiltIn {
+	agents := make([]BuiltIn, len(names))
+	for i, name := range names {
+		agents[i].Name = name
+	}
+	return agents
+}
+
+// A dialect is the code that differs from host to host. Each embeds basic, and replaces what it must.
+// What only some hosts can do is an interface of its own: arguer, Launcher, prober, fastModer, settingsReader
+// and settingsCarrier.
+type dialect interface {
+	render(t templates.Template, s Setup) (content Text, notes []string)
+	// nameFor gives the name that the host is to know the template's agent by.
+	nameFor(t templates.Template) string
+	// nameOf gives the name of an agent file's agent, and why the host would not load the file, if it would not.
+	nameOf(file File, withinAgents string) (name, dropped string)
+	// suits says that the model can be pinned.
+	suits(model resolver.Model) bool
+}
+
+// define completes a description.
+func define(h Host) *Host {
+	if len(h.Layout.Folders) == 0 {
+		h.Layout.Folders = []string{AgentsFolder}
+	}
+	if h.Layout.Extension == "" {
+		h.Layout.Extension = h.Suffix
+	}
+	if p, ok := h.dialect.(prober); ok {
+		h.Probe = p.probe()
+	}
+	h.Probe.fillDefaults()
+	h.fillDeprecated()
+	return &h
+}
+
+func (h *Host) fillDeprecated() {
+	h.Param = h.Carrier.Param
+	h.Propagation = h.Carrier.Propagation
+	h.FastKey, _ = h.FastModeKey()
+	if h.HasFiles() {
+		h.EffortKey = h.Carrier.Key
+	}
+	if launcher, ok := h.Launcher(); ok {
+		h.Launch = launcher.Command
+	}
+	if h.ID == resolver.Claude {
+		h.OverrideVar = claudeEffortVar
+	}
+}
 
 // IDs gives the name of every host.
 func IDs() []resolver.Runtime {
@@ -91,73 +164,30 @@ func ForRuntime(id resolver.Runtime) *Host {
 	if i := slices.IndexFunc(all, func(h *Host) bool { return h.ID == id }); i >= 0 {
 		return all[i]
 	}
-	h := &Host{ID: id, Title: string(id)}
 	if id == resolver.API {
-		h.Title, h.Param, h.Propagation, h.ladder = "the API", claude().Param, "api", claude().ladder
-		h.fastMode = func(resolver.Model) bool { return true }
+		return api()
 	}
-	return h
+	return define(Host{ID: id, Title: string(id), format: noFiles{}, dialect: basic{}})
 }
 
 // HasFiles says that agents can be installed for the runtime.
-func (h *Host) HasFiles() bool { return h.format != nil }
+func (h *Host) HasFiles() bool { return h.format != nil && h.format != noFiles{} }
 
-// GlobalDir gives the host's folder for the user.
-func (h *Host) GlobalDir(home string, getenv func(string) string) string {
-	for _, m := range h.movers {
-		if dir := getenv(m.variable); dir != "" {
-			return filepath.Join(dir, m.within)
-		}
-	}
-	return filepath.Join(home, filepath.FromSlash(h.globalDir))
-}
-
-// DirVars gives the variables that move the global folder. The first names the folder itself.
-func (h *Host) DirVars() []string {
-	var names []string
-	for _, m := range h.movers {
-		names = append(names, m.variable)
-	}
-	return names
+// An arguer takes an effort on its command line.
+type arguer interface {
+	argv(level resolver.Effort) []string
 }
 
 // HasArgv says that the runtime takes an effort on its command line.
-func (h *Host) HasArgv() bool { return h.argv != nil }
+func (h *Host) HasArgv() bool {
+	_, ok := h.dialect.(arguer)
+	return ok
+}
 
 // Argv gives the arguments that pass a level on the command line: none for Inherit.
 func (h *Host) Argv(level resolver.Effort) []string {
-	if h.argv == nil || level == resolver.Inherit {
-		return []string{}
+	if a, ok := h.dialect.(arguer); ok && level != resolver.Inherit {
+		return a.argv(level)
 	}
-	return h.argv(level)
-}
-
-func flag(name string) func(resolver.Effort) []string {
-	return func(level resolver.Effort) []string { return []string{name, string(level)} }
-}
-
-// A Call is one non-interactive run of an installed agent.
-type Call struct {
-	Agent  File
-	Effort resolver.Effort // already fitted to the host
-	Model  resolver.Model  // empty leaves it to the host
-	Prompt string
-	Extra  []string // the user's own arguments for the host
-}
-
-// Surroundings are what, outside an agent's file, can defeat the effort in it.
-type Surroundings struct {
-	GlobalDir string
-	Project   string // empty outside a project
-	Local     bool   // the agents in question are the project's
-	Getenv    func(string) string
-	ReadFile  func(path string) []byte // nil for a file that cannot be read
-}
-
-// Overrides warns of each setting of the user's that defeats an installed effort.
-func (h *Host) Overrides(s Surroundings) []string {
-	if h.overrides == nil {
-		return nil
-	}
-	return h.overrides(s)
+	return []string{}
 }

@@ -1,7 +1,9 @@
 package hosts
 
 import (
-	"path"
+	"cmp"
+	"maps"
+	"path/filepath"
 	"slices"
 	"strings"
 
@@ -9,35 +11,77 @@ import (
 	"gsd-install/templates"
 )
 
-const opencodeEffortKey = "variant"
-
 func opencode() *Host {
-	return &Host{
-		ID: "opencode", Title: "OpenCode", Program: "opencode",
-		globalDir: ".config/opencode", LocalDir: ".opencode", Suffix: ".md",
-		movers:    []mover{{variable: "OPENCODE_CONFIG_DIR"}, {variable: "XDG_CONFIG_HOME", within: "opencode"}},
-		EffortKey: opencodeEffortKey, FastKey: "speed or serviceTier", PromptKey: "body",
-		Param: opencodeEffortKey, Propagation: "frontmatter",
+	dialect := opencodeDialect{name: "opencode"}
+	host := dialect.describe("OpenCode")
+	host.dialect = dialect
+	return define(host)
+}
 
-		format: markdown{}, render: renderOpenCode,
-		argv:   flag("--variant"),
-		ladder: opencodeVariants, needsPin: true,
-		suits: func(m resolver.Model) bool {
-			provider, id, _ := strings.Cut(string(m), "/")
-			return provider != "" && id != ""
+// opencodeDialect also serves OpenCode's twins, which differ from it in name.
+type opencodeDialect struct {
+	basic
+	name string
+}
+
+func (d opencodeDialect) variable(name string) string { return strings.ToUpper(d.name) + "_" + name }
+
+func (d opencodeDialect) describe(title string) Host {
+	carrier := fileKey("variant")
+	carrier.NeedsPin = true
+	return Host{
+		ID:        resolver.Runtime(d.name),
+		Title:     title,
+		Program:   d.name,
+		LocalDir:  "." + d.name,
+		Suffix:    ".md",
+		PromptKey: "body",
+		Carrier:   carrier,
+		Layout: Layout{
+			// The host's own order between these two is not fixed, so the one that we do not write counts as the winner.
+			Folders:         []string{"agent", AgentsFolder},
+			Subfolders:      true,
+			LastWins:        true,
+			Merges:          true,
+			GlobalWinsUnder: []string{d.variable("CONFIG_DIR")},
 		},
-		fastMode: func(m resolver.Model) bool { return opencodeFastLine(m) != "" },
-		Probe: Probe{
-			Command: opencodeProbeCommand, Spawn: opencodeSpawn, LevelOfBudget: opencodeLevelOfBudget,
-			Reaches:    func(m resolver.Model) bool { return m == "" || opencodeFastLine(m) != "" },
-			unsafeKeys: []string{"hooks", "mcpServers", "mcp"},
-		},
+		BuiltIn:  builtIn("explore", "general"),
+		reserved: opencodePrimaries(),
+		home: homeFolder{".config/" + d.name, []mover{
+			{variable: d.variable("CONFIG_DIR")},
+			{variable: "XDG_CONFIG_HOME", within: d.name},
+		}},
+		format: markdown{},
+		models: opencodeModels(),
 	}
 }
 
+func opencodePrimaries() []string { return []string{"build", "plan", "compaction", "summary", "title"} }
+
+func (opencodeDialect) suits(model resolver.Model) bool {
+	provider, id, _ := strings.Cut(string(model), "/")
+	return provider != "" && id != ""
+}
+
+func (opencodeDialect) nameOf(file File, withinAgents string) (name, dropped string) {
+	return cmp.Or(file.Name, strings.TrimSuffix(withinAgents, ".md")), ""
+}
+
+func (opencodeDialect) argv(level resolver.Effort) []string {
+	return []string{"--variant", string(level)}
+}
+
+func (opencodeDialect) fastKey() string { return "speed or serviceTier" }
+
+func (opencodeDialect) hasFastMode(model resolver.Model) bool { return opencodeFastLine(model) != "" }
+
 // opencodeFastLines has the providers that we know, each with the line that turns fast mode on.
 func opencodeFastLines() map[string]string {
-	return map[string]string{"anthropic": "speed: fast\n", "openai": "serviceTier: priority\n", "google": "serviceTier: priority\n"}
+	return map[string]string{
+		"anthropic": "speed: fast\n",
+		"openai":    "serviceTier: priority\n",
+		"google":    "serviceTier: priority\n",
+	}
 }
 
 func opencodeFastLine(model resolver.Model) string {
@@ -45,68 +89,87 @@ func opencodeFastLine(model resolver.Model) string {
 	return opencodeFastLines()[provider]
 }
 
-// opencodeVariants is from `opencode models --verbose`. The first glob that fits wins.
-func opencodeVariants(model resolver.Model) resolver.Ladder {
-	const minimal, low, medium, high, xhigh, highest = resolver.Minimal, resolver.Low, resolver.Medium, resolver.High, resolver.XHigh, resolver.Max
-	for _, row := range []struct {
-		globs  string
-		ladder resolver.Ladder
-	}{
-		{"anthropic/claude-haiku-4-5* anthropic/claude-sonnet-4-5* google/gemini-2.5-*", resolver.Ladder{high, highest}},
-		{"anthropic/claude-opus-4-5* openai/gpt-5.1 openai/o3 google/gemini-3.1-pro-preview", resolver.Span(low, high)},
-		{"anthropic/claude-opus-4-6 anthropic/claude-sonnet-4-6", resolver.Ladder{low, medium, high, highest}},
-		{"anthropic/claude-opus-4-[78]* anthropic/claude-*-5* openai/gpt-5.6* openai/gpt-6-* openai/gpt-6.*", resolver.Span(low, highest)},
-		{"openai/gpt-5.[245]-pro", resolver.Span(medium, xhigh)},
-		{"openai/gpt-5.[2-5]*", resolver.Span(low, xhigh)},
-		{"openai/gpt-5 openai/gpt-5-mini openai/gpt-5-nano google/gemini-3-flash-preview google/gemini-3.[56]-flash*", resolver.Span(minimal, high)},
-	} {
-		for glob := range strings.FieldsSeq(row.globs) {
-			if fits, _ := path.Match(glob, string(model)); fits {
-				return row.ladder
-			}
-		}
+func (opencodeDialect) render(t templates.Template, s Setup) (Text, []string) {
+	if t.Format != templates.OpenCodeFormat {
+		return renderForOpenCode(t, s, nil)
 	}
-	return nil
+	header := t.Header(string(s.Pin))
+	if s.Fast && !t.Has("speed") && !t.Has("serviceTier") {
+		header += opencodeFastLine(s.Model)
+	}
+	return markdownFile(s, header, t.Body), nil
 }
 
-// opencodeLevelOfBudget reads the two variants of the models that take a thinking budget.
-func opencodeLevelOfBudget(tokens int) resolver.Effort {
-	const highBudget = 16000
-	if tokens > highBudget {
-		return resolver.Max
-	}
-	return resolver.High
-}
-
-// renderOpenCode writes no Claude key: tools or color would invalidate the user's whole config.
-func renderOpenCode(t templates.Template, s Setup) (Text, []string) {
+// renderForOpenCode writes no Claude key: tools or color would invalidate the user's whole config. It never writes
+// allow, which would override the user's own global deny.
+func renderForOpenCode(t templates.Template, s Setup, moreDenied []string) (Text, []string) {
 	header := identityLines(t, s) + "mode: subagent\n"
 	if s.Fast {
 		header += opencodeFastLine(s.Pin)
 	}
-	notes := toolNotes(t.Tools)
-	if t.Tools.Limited() {
-		header += opencodeDenials(t.Tools)
-		notes = append(notes, "the tool limit covers only built-in tools; others, such as MCP tools, stay on")
+	if !t.Tools.Limited() {
+		return markdownFile(s, header, t.Body), nil
 	}
-	return markdownFile(opencodeEffortKey, s, header, t.Body), notes
-}
-
-// opencodeDenials never writes allow, which would override the user's own global deny.
-func opencodeDenials(tools templates.Tools) string {
-	denials := ""
-	for _, tool := range []string{"read", "grep", "glob", "edit", "bash", "webfetch", "websearch", "task", "skill", "todowrite"} {
-		if !grants(tools, tool) {
-			denials += "  " + tool + ": deny\n"
+	table := templates.ToolTable()
+	var denied []string
+	for _, tool := range table {
+		if !grantsCapability(t.Tools, table, tool.Can) {
+			denied = append(denied, tool.OpenCode[0])
 		}
 	}
-	if denials == "" {
-		return ""
+	if denied = append(slices.Compact(denied), moreDenied...); len(denied) > 0 {
+		header += "permission:\n  " + strings.Join(denied, ": deny\n  ") + ": deny\n"
 	}
-	return "permission:\n" + denials
+	notes := append(narrowingNotes(t.Tools, table), oneEditToolNotes(t.Tools, table)...)
+	notes = append(notes, "the tool limit covers only built-in tools; others, such as MCP tools, stay on")
+	return markdownFile(s, header, t.Body), notes
 }
 
-func opencodeProbeCommand(run ProbeRun) (args, env []string) {
+func (d opencodeDialect) readSettings(s Surroundings) Settings {
+	settings := Settings{rules: noRules{}}
+	dirs := []string{s.GlobalDir}
+	if s.Project != "" {
+		dirs = []string{filepath.Join(s.Project, "."+d.name), s.Project, s.GlobalDir}
+	}
+	for _, dir := range dirs {
+		for _, extension := range []string{".jsonc", ".json"} {
+			settings.Roles = append(settings.Roles, opencodeRoles(s, filepath.Join(dir, d.name+extension))...)
+		}
+	}
+	if pure := d.variable("PURE"); slices.Contains([]string{"1", "true"}, strings.ToLower(s.Getenv(pure))) {
+		settings.ExtensionsOff = pure + " is set"
+	}
+	return settings
+}
+
+func opencodeRoles(s Surroundings, path string) []Role {
+	agents := decodeSettings[struct {
+		Agent map[string]struct {
+			Model   resolver.Model
+			Variant string
+		}
+	}](s.ReadFile(path)).Agent
+	var roles []Role
+	for _, name := range slices.Sorted(maps.Keys(agents)) {
+		if !slices.Contains(opencodePrimaries(), name) {
+			source := resolver.Source{Key: "agent." + name, File: path}
+			roles = append(roles, Role{name, path, agents[name].Model, agents[name].Variant, false, source})
+		}
+	}
+	return roles
+}
+
+func (d opencodeDialect) probe() Probe {
+	return Probe{
+		Command:       d.probeCommand,
+		Spawn:         opencodeSpawn,
+		LevelOfBudget: opencodeLevelOfBudget,
+		Reaches:       func(model resolver.Model) bool { return model == "" || opencodeFastLine(model) != "" },
+		unsafeKeys:    []string{"hooks", "mcpServers", "mcp"},
+	}
+}
+
+func (d opencodeDialect) probeCommand(run ProbeRun) (args, env []string) {
 	type provider struct {
 		Options map[string]string `json:"options"`
 	}
@@ -115,9 +178,12 @@ func opencodeProbeCommand(run ProbeRun) (args, env []string) {
 		providers[name] = provider{map[string]string{"baseURL": run.URL + "/v1", "apiKey": DummyKey}}
 	}
 	config := encodeJSON(map[string]map[string]provider{"provider": providers})
-	env = []string{"OPENCODE_PURE=1", "npm_config_offline=true", "OPENCODE_CONFIG_CONTENT=" + string(config)}
-	for _, feature := range []string{"AUTOUPDATE", "MODELS_FETCH", "DEFAULT_PLUGINS", "LSP_DOWNLOAD", "SHARE", "PROJECT_CONFIG"} {
-		env = append(env, "OPENCODE_DISABLE_"+feature+"=1")
+	env = []string{"npm_config_offline=true", d.variable("CONFIG_CONTENT") + "=" + string(config)}
+	if !run.Live {
+		env = append(env, d.variable("PURE=1"))
+	}
+	for feature := range strings.FieldsSeq("AUTOUPDATE MODELS_FETCH DEFAULT_PLUGINS LSP_DOWNLOAD SHARE PROJECT_CONFIG") {
+		env = append(env, d.variable("DISABLE_"+feature+"=1"))
 	}
 	return []string{"run", "--model", "anthropic/claude-opus-4-8", "--title", "verify", run.Prompt}, env
 }

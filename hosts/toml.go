@@ -38,10 +38,13 @@ func topLevelPairs(content string) ([]tomlPair, error) {
 		key := node.Key()
 		key.Next()
 		pair := tomlPair{key: string(key.Node().Data), start: shift + int(key.Node().Raw.Offset)}
-		if inTable = node.Kind != unstable.KeyValue; !inTable {
+		inTable = node.Kind != unstable.KeyValue
+		if !inTable {
 			value := node.Value()
-			pair.value, pair.isString = string(value.Data), value.Kind == unstable.String && key.IsLast()
-			pair.valueStart, pair.end = shift+int(value.Raw.Offset), shift+int(node.Raw.Offset+node.Raw.Length)
+			pair.value = string(value.Data)
+			pair.isString = value.Kind == unstable.String && key.IsLast()
+			pair.valueStart = shift + int(value.Raw.Offset)
+			pair.end = shift + int(node.Raw.Offset+node.Raw.Length)
 		}
 		pairs = append(pairs, pair)
 	}
@@ -68,6 +71,8 @@ func (f tomlFile) read(content, effortKey string) (File, error) {
 		switch p.key {
 		case "name":
 			file.Name = strings.TrimSpace(p.value)
+		case "description":
+			file.Described = strings.TrimSpace(p.value) != ""
 		case "model":
 			file.Model = resolver.Model(p.value)
 		case f.promptKey:

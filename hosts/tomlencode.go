@@ -32,7 +32,8 @@ func tomlMultiline(key, value string) Text {
 		line, _, _ := strings.Cut(value[start:], "\n")
 		awkward.WriteString(line + "\n")
 		places = append(places, len(text)+1)
-		text, value = append(text, value[:start], ""), value[start+len(line):]
+		text = append(text, value[:start], "")
+		value = value[start+len(line):]
 	}
 	if len(places) > 0 {
 		// The first line of the result opens the string, and each later one is one of ours.

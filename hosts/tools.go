@@ -7,35 +7,73 @@ import (
 	"gsd-install/templates"
 )
 
-// sameTool gives Claude Code's names that other hosts treat as one tool with this one.
-func sameTool(tool string) []string {
-	for _, names := range [][]string{{"Write", "Edit", "MultiEdit"}, {"Agent", "Task"}} {
-		if slices.ContainsFunc(names, func(name string) bool { return strings.EqualFold(name, tool) }) {
-			return names
+// grantsTool says that the template allows one of the tool's names, and denies none.
+func grantsTool(limit templates.Tools, tool templates.Tool) bool {
+	return slices.ContainsFunc(tool.Claude, limit.Grants) && !slices.ContainsFunc(tool.Claude, limit.Denies)
+}
+
+// grantsCapability is for a host that has one switch where Claude Code has several tools: the template allows one of
+// them, and denies none.
+func grantsCapability(limit templates.Tools, table []templates.Tool, capability templates.Capability) bool {
+	granted := false
+	for _, tool := range table {
+		if tool.Can != capability {
+			continue
 		}
+		if slices.ContainsFunc(tool.Claude, limit.Denies) {
+			return false
+		}
+		granted = granted || grantsTool(limit, tool)
 	}
-	return []string{tool}
+	return granted
 }
 
-// grants says that another host should offer the tool: the template allows one
-// of its names, and disallows none of them.
-func grants(tools templates.Tools, tool string) bool {
-	names, denials := sameTool(tool), templates.Tools{Disallowed: tools.Disallowed}
-	return slices.ContainsFunc(names, tools.Grants) && !slices.ContainsFunc(names, func(name string) bool { return !denials.Grants(name) })
-}
+func hasPattern(entry string) bool { return strings.Contains(entry, "(") }
 
-// toolNotes covers the limits that only Claude Code can express.
-func toolNotes(tools templates.Tools) []string {
+// narrowingNotes cover the limits that only Claude Code can express.
+func narrowingNotes(limit templates.Tools, table []templates.Tool) []string {
 	var notes []string
-	if slices.ContainsFunc(slices.Concat(tools.Allowed, tools.Disallowed), func(tool string) bool { return strings.Contains(tool, "(") }) {
+	if slices.ContainsFunc(limit.Allowed, hasPattern) || slices.ContainsFunc(limit.Disallowed, hasPattern) {
 		notes = append(notes, "a tool limited by a pattern, as in Bash(git *), is switched off whole")
 	}
-	if tools.Grants("Write") != tools.Grants("Edit") {
-		outcome := "neither"
-		if grants(tools, "Edit") {
-			outcome = "both"
-		}
-		notes = append(notes, "Write and Edit are one tool on this host, so the agent gets "+outcome)
+	hasNoCounterpart := func(entry string) bool {
+		_, _, isMCP := templates.MCPTool(entry)
+		_, isKnown := toolNamed(table, entry)
+		return templates.LooksLikeClaudes(entry) && !isMCP && !isKnown && !hasPattern(entry)
+	}
+	if slices.ContainsFunc(limit.Allowed, hasNoCounterpart) {
+		notes = append(notes, "tools that this host has no counterpart of, such as NotebookEdit, are left out")
 	}
 	return notes
+}
+
+// oneEditToolNotes is for a host on which Write and Edit go together.
+func oneEditToolNotes(limit templates.Tools, table []templates.Tool) []string {
+	switch {
+	case limit.Grants("Write") == limit.Grants("Edit"):
+		return nil
+	case grantsCapability(limit, table, templates.ChangeFiles):
+		return []string{"Write and Edit are one tool on this host, so the agent gets both"}
+	}
+	return []string{"Write and Edit are one tool on this host, so the agent gets neither"}
+}
+
+func toolNamed(table []templates.Tool, name string) (templates.Tool, bool) {
+	for _, tool := range table {
+		if slices.Contains(tool.Claude, name) {
+			return tool, true
+		}
+	}
+	return templates.Tool{}, false
+}
+
+// allowList gives the names to consider for a host that takes only a list of what is allowed.
+func allowList(limit templates.Tools, table []templates.Tool) (names, notes []string) {
+	if limit.Listed {
+		return limit.Allowed, nil
+	}
+	for _, tool := range table {
+		names = append(names, tool.Claude[0])
+	}
+	return names, []string{"disallowedTools became a list of the built-in tools that remain, so MCP tools are off too"}
 }

@@ -28,6 +28,19 @@ type Agent struct {
 	Content string
 	File    hosts.File
 	Want    hosts.Fit
+	// Relative is the file's slash-separated place in the host's folder. By default it is directly in agents/.
+	Relative string
+	// Plugin names the plugin that the file is of, and then Relative is its place among that one's agents.
+	Plugin string
+	// HasNoFile is for an agent that is built in.
+	HasNoFile bool
+	// Live says that the extension, not the file, is to give the effort.
+	Live bool
+	// Overridden says what of the user's beats the wanted effort. Such an agent is not probed: the throwaway home
+	// lacks those settings, and would pass it.
+	Overridden string
+	// Remedy replaces the advice to run effort-sync.
+	Remedy string
 	// Problem is why the file could not be read. Such an agent fails without being probed.
 	Problem error
 }
@@ -40,8 +53,12 @@ type Job struct {
 	Agents  []Agent
 	// SystemEnv is all that the host gets of the user's environment: enough to find its own interpreter.
 	SystemEnv []string
-	Timeout   time.Duration // for each start of the host
+	Timeout   time.Duration // for each start of the host; 0 is the host's own
 	Progress  func()        // called as each agent is accounted for, from any goroutine
+	// HostFiles, HomeFiles and WorkFiles are put into the throwaway host folder, home and working folder.
+	HostFiles, HomeFiles, WorkFiles map[string]string
+	// Live says that HostFiles has our extension.
+	Live bool
 }
 
 // A Status is the outcome for one agent.
@@ -52,6 +69,7 @@ const (
 	Proven     Status = "ok"
 	Mismatch   Status = "mismatch"
 	NotApplied Status = "not_applied"
+	Overridden Status = "overridden"
 	Failed     Status = "error"
 )
 
@@ -98,6 +116,13 @@ func Verify(ctx context.Context, jobs []Job) ([]Report, error) {
 }
 
 func (j Job) run(ctx context.Context) (report Report, err error) {
+	j.Timeout = cmp.Or(j.Timeout, j.Host.Probe.Timeout)
+	if !j.Host.CanProbe() {
+		j.Missing = fmt.Errorf("verify has no way to start %s", j.Host.Title)
+	}
+	if j.Progress == nil {
+		j.Progress = func() {}
+	}
 	box, err := newSandbox(j)
 	if err != nil {
 		return Report{}, fmt.Errorf("cannot make a throwaway home: %w", err)
@@ -107,7 +132,8 @@ func (j Job) run(ctx context.Context) (report Report, err error) {
 	report.Results = make([]Result, len(j.Agents))
 	bySession := map[resolver.Effort][]int{}
 	for i, agent := range j.Agents {
-		if report.Results[i] = box.prepare(agent); report.Results[i].Status == "" {
+		report.Results[i] = box.prepare(agent)
+		if report.Results[i].Status == "" {
 			session := j.sessionEffort(agent)
 			bySession[session] = append(bySession[session], i)
 		}
@@ -135,10 +161,14 @@ func (j Job) run(ctx context.Context) (report Report, err error) {
 func (s *sandbox) prepare(agent Agent) Result {
 	result := Result{Agent: agent.Name, Want: agent.Want.Level}
 	err := agent.Problem
-	if reaches := s.Host.Probe.Reaches; err == nil && reaches != nil && !reaches(agent.File.Model) {
+	if agent.Overridden != "" {
+		result.Status, result.Cause = Overridden, agent.Overridden
+		return result
+	}
+	if err == nil && !s.Host.Probe.Reaches(agent.File.Model) {
 		err = fmt.Errorf("the recorder cannot stand in for the provider of %q", agent.File.Model)
 	}
-	if err == nil {
+	if err == nil && !agent.HasNoFile {
 		result.LeftOut, err = s.copyIn(agent)
 	}
 	if err != nil {
@@ -186,17 +216,21 @@ func (s *sandbox) probe(ctx context.Context, batch []int, session resolver.Effor
 
 func judge(agent Agent, got, session string) (Status, string) {
 	want, file := agent.Want, agent.File
-	inStep := file.Effort == string(want.Written)
+	inStep := file.Effort == string(want.Written) || agent.Live
 	switch {
 	case want.Loss != "" && inStep:
 		return NotApplied, want.Loss
-	case want.Level == resolver.Inherit && inStep && (got == session || got == ""):
+	case want.Level == resolver.Inherit && inStep && (got == session || got == "" || agent.HasNoFile):
 		return Proven, ""
 	case want.Loss == "" && got == string(want.Level):
 		return Proven, ""
 	case !inStep:
-		return Mismatch, fmt.Sprintf("%s says %s, but the config gives %s; run effort-sync",
-			agent.Path, cmp.Or(file.Effort, "no effort"), cmp.Or(string(want.Written), "none"))
+		return Mismatch, fmt.Sprintf("%s says %s, but the config gives %s; %s",
+			agent.Path, cmp.Or(file.Effort, "no effort"), cmp.Or(string(want.Written), "none"),
+			cmp.Or(agent.Remedy, "run effort-sync"))
+	case agent.Live:
+		return Mismatch, fmt.Sprintf("live should give it %s, but the host sent %s; see `gsd-install live status`",
+			want.Level, cmp.Or(got, "no effort"))
 	}
 	return Mismatch, fmt.Sprintf("%s is as the config wants, but the host sent %s%s", agent.Path, cmp.Or(got, "no effort"), faultOf(agent))
 }
@@ -210,11 +244,11 @@ func faultOf(agent Agent) string {
 
 func (s *sandbox) whyRefused(agent Agent, refusal string, printed output) string {
 	said := fmt.Sprintf("%.200s", strings.Join(strings.Fields(refusal), " "))
-	if complaints := s.Host.Probe.Complaints; complaints != nil {
-		name := string(filepath.Separator) + filepath.Base(agent.Path)
-		all := complaints(printed.stdout)
-		if i := slices.IndexFunc(all, func(complaint string) bool { return strings.Contains(complaint, name) }); i >= 0 {
-			said = strings.ReplaceAll(strings.Join(strings.Fields(all[i]), " "), s.agentsDir()+name, agent.Path)
+	name := string(filepath.Separator) + filepath.Base(agent.Path)
+	for _, complaint := range s.Host.Probe.Complaints(printed.stdout) {
+		if strings.Contains(complaint, name) {
+			said = strings.ReplaceAll(strings.Join(strings.Fields(complaint), " "), s.agentsDir()+name, agent.Path)
+			break
 		}
 	}
 	return fmt.Sprintf("%s did not spawn%s; the host said: %.600s", agent.Path, faultOf(agent), said)

@@ -17,7 +17,10 @@ type request struct {
 	Tools []tool
 
 	// Anthropic
-	Messages     []struct{ Content json.RawMessage }
+	Messages []struct {
+		Content      json.RawMessage
+		OutputConfig struct{ Effort string } `json:"output_config"`
+	}
 	OutputConfig struct{ Effort string } `json:"output_config"`
 	Thinking     struct {
 		Budget int `json:"budget_tokens"`
@@ -33,6 +36,14 @@ type request struct {
 	Reasoning struct{ Effort string }
 
 	// Google
+	Contents []struct {
+		Parts []struct {
+			FunctionResponse struct {
+				ID       string
+				Response json.RawMessage
+			}
+		}
+	}
 	GenerationConfig struct {
 		ThinkingConfig struct {
 			ThinkingLevel  string
@@ -41,10 +52,20 @@ type request struct {
 	}
 }
 
-type tool struct{ Name string }
+type tool struct {
+	Name                 string
+	FunctionDeclarations []tool
+}
 
+// effort lets a level that a later message states replace the request's own.
 func (r request) effort() string {
-	return cmp.Or(r.OutputConfig.Effort, r.Reasoning.Effort, r.GenerationConfig.ThinkingConfig.ThinkingLevel)
+	for _, message := range slices.Backward(r.Messages) {
+		if message.OutputConfig.Effort != "" {
+			return message.OutputConfig.Effort
+		}
+	}
+	level := strings.ToLower(r.GenerationConfig.ThinkingConfig.ThinkingLevel)
+	return cmp.Or(r.OutputConfig.Effort, r.Reasoning.Effort, level)
 }
 
 func (r request) budget() int {
@@ -55,6 +76,9 @@ func (r request) toolNames() []string {
 	tools := slices.Clone(r.Tools)
 	for _, item := range r.Input {
 		tools = append(tools, item.Tools...)
+	}
+	for _, group := range r.Tools {
+		tools = append(tools, group.FunctionDeclarations...)
 	}
 	names := make([]string, len(tools))
 	for i, t := range tools {
@@ -100,6 +124,13 @@ func (r request) toolResults() map[string]string {
 	for _, item := range r.Input {
 		if item.Type == "function_call_output" {
 			results[item.CallID] = textOf(item.Output)
+		}
+	}
+	for _, content := range r.Contents {
+		for _, part := range content.Parts {
+			if result := part.FunctionResponse; result.ID != "" {
+				results[result.ID] = string(result.Response)
+			}
 		}
 	}
 	return results
@@ -161,8 +192,14 @@ func (r reply) asOpenAI(w io.Writer) {
 	event(w, "response.completed", response, r.id)
 }
 
-func (reply) asGoogle(w io.Writer) {
-	_, _ = io.WriteString(w, `data: {"candidates":[{"content":{"role":"model","parts":[{"text":"done"}]},"finishReason":"STOP"}]}`+"\n\n")
+func (r reply) asGoogle(w io.Writer) {
+	var parts []string
+	for _, call := range r.calls {
+		parts = append(parts,
+			fmt.Sprintf(`{"functionCall":{"id":%s,"name":%s,"args":%s}}`, quoted(call.id), quoted(call.Name), call.Arguments))
+	}
+	_, _ = fmt.Fprintf(w, `data: {"candidates":[{"content":{"role":"model","parts":[%s]},"finishReason":"STOP"}]}`+"\n\n",
+		cmp.Or(strings.Join(parts, ","), `{"text":"done"}`))
 }
 
 // route gives the encoder for a request's path, and the model if the path names it.

@@ -100,7 +100,8 @@ func (r *recorder) answer(call request, body []byte) (answer reply, waiting bool
 		r.noteAgent(call, body)
 	case !r.spawned:
 		answer.calls = r.spawnCalls(call)
-		r.spawned, r.sessionEffort = len(answer.calls) > 0, call.effort()
+		r.spawned = len(answer.calls) > 0
+		r.sessionEffort = call.effort()
 	default:
 		waiting = r.noteResults(call.toolResults())
 	}
@@ -130,7 +131,7 @@ func (r *recorder) noteAgent(call request, body []byte) {
 		return
 	}
 	effort := call.effort()
-	if effort == "" && call.budget() > 0 && r.probe.LevelOfBudget != nil {
+	if effort == "" && call.budget() > 0 {
 		effort = string(r.probe.LevelOfBudget(call.budget()))
 	}
 	r.settle(marked[0], sighting{seen: true, effort: effort, model: call.Model})
@@ -141,7 +142,7 @@ func (r *recorder) noteResults(results map[string]string) (waiting bool) {
 	for i := range r.sightings {
 		switch result, answered := results[callID(i)]; {
 		case !answered:
-		case r.probe.Started != nil && r.probe.Started(result):
+		case r.probe.Started(result):
 			waiting = true
 		default:
 			r.settle(i, sighting{refusal: cmp.Or(result, "it gave no reason")})

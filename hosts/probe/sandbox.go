@@ -1,13 +1,13 @@
 package probe
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
 	"net"
 	"net/http"
 	"os"
-	"os/exec"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -36,14 +36,32 @@ func newSandbox(job Job) (*sandbox, error) {
 			return nil, errors.Join(err, s.remove())
 		}
 	}
+	err = errors.Join(stage(s.hostDir(), job.HostFiles), stage(s.path("home"), job.HomeFiles), stage(s.path("work"), job.WorkFiles))
+	if err != nil {
+		return nil, errors.Join(err, s.remove())
+	}
 	return s, nil
+}
+
+// stage writes files by their slash-separated paths within dir.
+func stage(dir string, files map[string]string) error {
+	for name, content := range files {
+		file := filepath.Join(dir, filepath.FromSlash(name))
+		if err := os.MkdirAll(filepath.Dir(file), 0o700); err != nil {
+			return err
+		}
+		if err := os.WriteFile(file, []byte(content), 0o600); err != nil {
+			return err
+		}
+	}
+	return nil
 }
 
 func (s *sandbox) path(name string) string { return filepath.Join(s.root, name) }
 func (s *sandbox) hostDir() string {
 	return s.Host.GlobalDir(s.path("home"), func(string) string { return "" })
 }
-func (s *sandbox) agentsDir() string { return filepath.Join(s.hostDir(), "agents") }
+func (s *sandbox) agentsDir() string { return filepath.Join(s.hostDir(), hosts.AgentsFolder) }
 
 // remove tries again, because a killed process can finish one last write.
 func (s *sandbox) remove() (err error) {
@@ -62,7 +80,16 @@ func (s *sandbox) copyIn(agent Agent) (leftOut []string, err error) {
 	if err != nil {
 		return nil, err
 	}
-	return leftOut, os.WriteFile(filepath.Join(s.agentsDir(), filepath.Base(agent.Path)), []byte(content), 0o600)
+	relative := cmp.Or(agent.Relative, hosts.AgentsFolder+"/"+filepath.Base(agent.Path))
+	files := map[string]string{relative: content}
+	if agent.Plugin != "" {
+		var agentsDir string
+		if agentsDir, files = s.Host.Probe.PluginFiles(agent.Plugin); len(files) == 0 {
+			return nil, fmt.Errorf("verify cannot give %s a plugin", s.Host.Title)
+		}
+		files[agentsDir+"/"+relative] = content
+	}
+	return leftOut, stage(s.hostDir(), files)
 }
 
 // output is what a host printed.
@@ -74,10 +101,11 @@ func (s *sandbox) run(ctx context.Context, args, env []string) (output, error) {
 	defer cancel()
 	home, tmp := s.path("home"), s.path("tmp")
 	stdout, stderr := &process.Tail{Limit: 1 << 20}, &process.Tail{Limit: 1 << 16}
-	cmd := exec.Command(s.Program, args...)
-	cmd.Dir, cmd.Stdout, cmd.Stderr = s.path("work"), stdout, stderr
-	cmd.Env = slices.Concat(s.SystemEnv, env, []string{
-		"HOME=" + home, "USERPROFILE=" + home, s.Host.DirVars()[0] + "=" + s.hostDir(),
+	cmd := process.Command(s.Program, args)
+	cmd.Dir = s.path("work")
+	cmd.Stdout, cmd.Stderr = stdout, stderr
+	cmd.Env = slices.Concat(s.SystemEnv, env, s.Host.PointTo(s.hostDir()), []string{
+		"HOME=" + home, "USERPROFILE=" + home,
 		"TMPDIR=" + tmp, "TMP=" + tmp, "TEMP=" + tmp, "XDG_RUNTIME_DIR=" + tmp, "NO_COLOR=1",
 	})
 	err := process.Run(ctx, cmd)
@@ -126,7 +154,7 @@ func (s *sandbox) record(ctx context.Context, r *recorder, session resolver.Effo
 		stop()
 	}()
 	url := "http://" + listener.Addr().String()
-	args, env := s.Host.Probe.Command(hosts.ProbeRun{URL: url, Prompt: r.sessionMark(), Effort: session, Agents: len(r.sightings)})
+	args, env := s.Host.Probe.Command(hosts.ProbeRun{URL: url, Prompt: r.sessionMark(), Effort: session, Agents: len(r.sightings), Live: s.Live})
 	printed, err := s.run(ctx, args, append(env, proxyEnv(url)...))
 	if err == nil {
 		err = errors.New("exited without spawning the agent")

@@ -1,6 +1,7 @@
 package runner
 
 import (
+	"cmp"
 	"fmt"
 	"strings"
 
@@ -25,6 +26,8 @@ type course interface {
 	next(failed int) (Attempt, bool)
 	// ending is how the run ends once next has said no.
 	ending() Ending
+	// doubt takes back a claim that the work was done before any attempt, so that next starts over.
+	doubt()
 	finish(ending Ending, attempts int) Outcome
 }
 
@@ -39,6 +42,7 @@ func (j Job) course() course {
 func (j Job) attempt(failed int, effort resolver.Sourced[resolver.Effort], routing *int) Attempt {
 	execution := j.Config.Execution(resolver.Invocation{
 		Agent: j.Agent, Runtime: j.Host.ID, Ladder: j.Host.Rungs(j.Config, j.File.Model), Effort: effort, Attempt: routing,
+		Retries: j.Attempts - 1,
 	})
 	a := Attempt{Number: failed + 1, Model: j.File.Model, Why: execution.Effort.Source.String()}
 	if execution.Routed {
@@ -64,8 +68,10 @@ func (j Job) attempt(failed int, effort resolver.Sourced[resolver.Effort], routi
 type routed struct{ Job }
 
 func (r routed) next(failed int) (Attempt, bool) {
-	return r.attempt(failed, r.Effort, &failed), failed <= r.Config.MaxEscalations()
+	return r.attempt(failed, r.Effort, &failed), failed < cmp.Or(r.Attempts, 1+r.Config.MaxEscalations())
 }
+
+func (routed) doubt() {}
 
 func (routed) ending() Ending { return NeverPassed }
 
@@ -91,7 +97,9 @@ func (g *governed) next(failed int) (Attempt, bool) {
 		g.record = governance.NewRecord(g.slice, g.last)
 	} else {
 		// The slice's own signals have had their step; the failure is the new evidence.
-		g.slice.Depth, g.slice.Signals, g.slice.Blocking = g.last.Depth, []governance.Signal{governance.ValidationFailure}, nil
+		g.slice.Depth = g.last.Depth
+		g.slice.Signals = []governance.Signal{governance.ValidationFailure}
+		g.slice.Blocking = nil
 		g.last = governance.Decide(g.slice, g.policy)
 		g.record.Follow(g.last)
 		g.slice.RevisionLoops++
@@ -103,6 +111,8 @@ func (g *governed) next(failed int) (Attempt, bool) {
 	}
 	return g.attempt(failed, effort, nil), !g.stopped()
 }
+
+func (g *governed) doubt() { g.slice.Signals = nil }
 
 func (g *governed) stopped() bool {
 	return g.last.Action == governance.Stop || g.last.Action == governance.Checkpoint
@@ -127,12 +137,12 @@ func (g *governed) finish(ending Ending, attempts int) Outcome {
 		record.StopReason = governance.BudgetExhausted // the contract allows no quiet success over budget
 	case ending == Passed:
 		record.StopReason = governance.SufficientQuality
-	case ending == Interrupted:
+	case ending == Interrupted || !g.stopped():
 		record.StopReason = governance.HumanDecisionRequired
 	default:
 		record.StopReason = *g.last.StopReason
 	}
-	if g.stopped() {
+	if g.stopped() && (ending != Passed || attempts == 0) {
 		outcome.Stop = &g.last
 	}
 	if attempts > 1 && g.Until != "" {

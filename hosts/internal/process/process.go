@@ -18,7 +18,8 @@ type Interrupted struct{ Signal os.Signal }
 func (i Interrupted) Error() string { return "stopped by a signal (" + i.Signal.String() + ")" }
 
 // Run runs cmd in a process group of its own. When ctx ends, the group gets the
-// signal that ended it, or else is killed. Nothing in the group outlives Run.
+// signal that ended it, or else is killed. Nothing in the group outlives Run,
+// even if this program is killed.
 func Run(ctx context.Context, cmd *exec.Cmd) error {
 	if ctx.Err() != nil {
 		return context.Cause(ctx)
@@ -28,7 +29,8 @@ func Run(ctx context.Context, cmd *exec.Cmd) error {
 	if err := cmd.Start(); err != nil {
 		return err
 	}
-	defer signalGroup(cmd.Process, os.Kill)
+	group := tie(cmd.Process)
+	defer group.release()
 	done := make(chan error, 1)
 	go func() { done <- cmd.Wait() }()
 	select {
@@ -43,8 +45,8 @@ func Run(ctx context.Context, cmd *exec.Cmd) error {
 	if interrupted, ok := errors.AsType[Interrupted](context.Cause(ctx)); ok {
 		signal = interrupted.Signal
 	}
-	signalGroup(cmd.Process, signal)
-	killer := time.AfterFunc(grace, func() { signalGroup(cmd.Process, os.Kill) })
+	group.signal(signal)
+	killer := time.AfterFunc(grace, func() { group.signal(os.Kill) })
 	<-done //nolint:errcheck // the signal is the cause, whatever the program made of it
 	killer.Stop()
 	return context.Cause(ctx)

@@ -1,0 +1,76 @@
+package live
+
+import (
+	"encoding/json"
+	"fmt"
+	"maps"
+	"strings"
+	"unicode"
+	"unicode/utf16"
+
+	"gsd-install/resolver"
+)
+
+// This file has what the hosts share whose extension is a command that may rewrite the spawning call.
+
+const (
+	// patienceSeconds is how long a host waits for the command.
+	patienceSeconds = 5
+	effortArgument  = "reasoning_effort"
+)
+
+// posixCommand always exits 0, and prints only the whole answer of a program that did too: a host takes anything else
+// for a refusal of the spawn. The path is an argument of the script, so the user's own shell parses only quotes.
+func posixCommand(program string, host resolver.Runtime) string {
+	script := `answer=$("$0" hook ` + string(host) + ` 2>/dev/null) && printf %s "$answer"; exit 0`
+	return "/bin/sh -c " + posixWord(script) + " " + posixWord(program)
+}
+
+func posixWord(text string) string { return "'" + strings.ReplaceAll(text, "'", `'\''`) + "'" }
+
+// powerShellCommand is posixCommand for Windows.
+func powerShellCommand(program string, host resolver.Runtime) string {
+	// PowerShell takes each of these for a single quote.
+	quoted := strings.NewReplacer("'", "''", "‘", "‘‘", "’", "’’", "‚", "‚‚", "‛", "‛‛").Replace(program)
+	return "try { $answer = & '" + quoted + "' hook " + string(host) +
+		"; if ($LASTEXITCODE -eq 0) { $answer } } catch { }; exit 0"
+}
+
+// questionOf reads the arguments that both hosts give a spawn.
+func questionOf(dir string, arguments map[string]json.RawMessage, taskArgument string) Question {
+	text := func(name string) (value string) {
+		_ = json.Unmarshal(arguments[name], &value) // an absent one is empty
+		return value
+	}
+	return Question{
+		Agent:       text("agent_type"),
+		Dir:         dir,
+		Model:       resolver.Model(text("model")),
+		Task:        text(taskArgument),
+		CallerChose: text(effortArgument) != "",
+		arguments:   arguments,
+	}
+}
+
+// argumentsWith gives every argument of the call, since the host replaces them all.
+func (q Question) argumentsWith(level resolver.Effort) map[string]json.RawMessage {
+	arguments := map[string]json.RawMessage{}
+	maps.Copy(arguments, q.arguments)
+	arguments[effortArgument] = encode(level, "")
+	return arguments
+}
+
+// encodeASCII gives JSON that no console's code page can garble on its way back to the host.
+func encodeASCII[T any](value T) []byte {
+	var ascii []byte
+	for _, r := range string(encode(value, "")) {
+		if r <= unicode.MaxASCII {
+			ascii = append(ascii, byte(r))
+			continue
+		}
+		for _, unit := range utf16.AppendRune(nil, r) {
+			ascii = fmt.Appendf(ascii, `\u%04x`, unit)
+		}
+	}
+	return ascii
+}

@@ -1,0 +1,118 @@
+package runner
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"os/exec"
+	"slices"
+	"strings"
+
+	"gsd-install/hosts"
+	"gsd-install/hosts/internal/process"
+	"gsd-install/resolver"
+)
+
+// feedbackBytes is how much of a failed check's output the next attempt is shown.
+const feedbackBytes = 8 << 10
+
+// A trial is how one start of the host, or of the check, came out. The zero value is a pass.
+type trial struct {
+	failure  string
+	feedback string // for the next prompt
+	hopeless string
+}
+
+func (t trial) into(outcome Outcome) Outcome {
+	outcome.Failure = t.failure
+	outcome.Hopeless = t.hopeless
+	return outcome
+}
+
+func (j Job) launcher() hosts.Launcher {
+	launcher, _ := j.Host.Launcher() // a Job's host has one
+	return launcher
+}
+
+func (j Job) launch(attempt Attempt, feedback string) (args []string, stdin string) {
+	return j.launcher().Command(hosts.Call{
+		Agent:  j.File,
+		Effort: attempt.Effort.Level,
+		Model:  attempt.Model,
+		Prompt: j.Prompt + feedback,
+		Extra:  j.Extra,
+	})
+}
+
+// checkSyntax refuses a check that could never pass, before any host is paid for.
+func (j Job) checkSyntax() error {
+	if j.Until == "" {
+		return nil
+	}
+	if err := process.CheckShell(j.Until); err != nil {
+		return fmt.Errorf("--until is no valid shell command: %w", err)
+	}
+	return nil
+}
+
+// try starts the host and, if that passes, the check.
+func (j Job) try(ctx context.Context, attempt Attempt, feedback string) (trial, error) {
+	if j.Missing != nil {
+		return trial{}, j.Missing
+	}
+	args, stdin := j.launch(attempt, feedback)
+	complaint := &process.Tail{Limit: feedbackBytes}
+	host := process.Command(j.Program, args)
+	host.Dir = j.Dir
+	host.Env = j.hostEnv(attempt)
+	host.Stdin = strings.NewReader(stdin)
+	host.Stdout = j.Stdout
+	host.Stderr = io.MultiWriter(complaint, j.Stderr)
+	failure, err := failureOf(j.Host.Program, process.Run(ctx, host))
+	switch {
+	case err != nil:
+		return trial{}, err
+	case failure != "":
+		advice, _ := j.launcher().Mistake(complaint.String())
+		return trial{failure: failure, feedback: feedback, hopeless: advice}, nil
+	case j.Until == "":
+		return trial{}, nil
+	}
+	return j.check(ctx)
+}
+
+func (j Job) check(ctx context.Context) (trial, error) {
+	tail := &process.Tail{Limit: feedbackBytes}
+	check := process.Shell(j.Until)
+	check.Dir = j.Dir
+	check.Env = j.Env
+	check.Stdout = io.MultiWriter(tail, j.Stderr)
+	check.Stderr = check.Stdout
+	failure, err := failureOf("the --until check", process.Run(ctx, check))
+	result := trial{failure: failure, feedback: fmt.Sprintf(
+		"\n\nThe last attempt at this task did not pass its check, `%s`. The check's output ended with:\n\n%s",
+		j.Until, strings.ToValidUTF8(tail.String(), ""))}
+	// A shell's codes for a program that it cannot start or find; the last is cmd's.
+	if slices.Contains([]int{126, 127, 9009}, check.ProcessState.ExitCode()) {
+		result.hopeless = "the shell could not run it; mend the --until command"
+	}
+	return result, err
+}
+
+// hostEnv leaves out the variables that would beat the effort we pass.
+func (j Job) hostEnv(attempt Attempt) []string {
+	return slices.DeleteFunc(slices.Clone(j.HostEnv), func(pair string) bool {
+		name, _, _ := strings.Cut(pair, "=")
+		return attempt.Effort.Level != resolver.Inherit && slices.Contains(j.launcher().OverridingVars(), name)
+	})
+}
+
+func failureOf(what string, err error) (string, error) {
+	if exit, ok := errors.AsType[*exec.ExitError](err); ok {
+		return fmt.Sprintf("%s failed (%v)", what, exit), nil
+	} else if err != nil {
+		return "", fmt.Errorf("cannot run %s: %w", what, err)
+	}
+	return "", nil
+}
