@@ -165,7 +165,7 @@ func TestBadPlacesAndManifestsStopEverythingBeforeAWrite(t *testing.T) {
 		}
 	}
 	for want, arrange := range map[string]func(*site){
-		"lock.json: has format 2, and this gsd-install reads up to 1": func(s *site) { s.write(manifest, `{"format":2,"files":[]}`) },
+		"lock.json: has format 3, and this gsd-install reads up to 2": func(s *site) { s.write(manifest, `{"format":3,"files":[]}`) },
 		"lock.json:2: is damaged":                                     forge(`"format"`, "<<<<<<< HEAD"),
 		"lacks its format":                                            func(s *site) { s.write(manifest, "null") },
 		"unexpected end of JSON":                                      func(s *site) { s.write(manifest, "") },

@@ -1,178 +1,118 @@
 package generator
 
 import (
+	"bytes"
 	"errors"
 	"fmt"
-	"io/fs"
-	"maps"
 	"path/filepath"
-	"slices"
 
-	"gsd-install/hosts"
+	"gsd-install/generator/internal/parallel"
+	"gsd-install/generator/internal/store"
 	"gsd-install/resolver"
 )
-
-// A Target is one host's folder.
-type Target struct {
-	Host *hosts.Host
-	Dir  string
-	// Project is the project's folder for a local install, and empty for a global one.
-	Project string
-}
-
-// AgentsDir gives the folder that the host loads agents from.
-func (t Target) AgentsDir() string { return filepath.Join(t.Dir, agentsName) }
-
-// ManifestPath gives the path of the target's manifest.
-func (t Target) ManifestPath() string { return filepath.Join(t.Dir, manifestName) }
-
-// Traces are the signs of an install in a target.
-type Traces struct {
-	Ours       bool // our manifest
-	Unfinished bool // a run of ours that was cut short
-	GSDCore    bool // gsd-core's manifest
-}
-
-// Traces looks for manifests, without reading them.
-func (t Target) Traces(disk Disk) Traces {
-	exists := func(name string) bool {
-		_, err := disk.lstat(filepath.Join(t.Dir, name))
-		return !errors.Is(err, fs.ErrNotExist)
-	}
-	return Traces{Ours: exists(manifestName), Unfinished: exists(pendingName), GSDCore: exists(gsdManifestName)}
-}
-
-// Agents gives the agents in the target's manifest, sorted by file name.
-func (t Target) Agents(disk Disk) ([]resolver.Agent, error) {
-	f := folder{Target: t, disk: disk, dir: t.Dir}
-	if err := f.readManifest(); err != nil {
-		return nil, err
-	}
-	agents := make([]resolver.Agent, 0, len(f.manifest.Files))
-	for _, key := range slices.Sorted(maps.Keys(f.manifest.Files)) {
-		agents = append(agents, f.manifest.Files[key].agent())
-	}
-	return agents, nil
-}
 
 // A folder is a target with its links resolved and its manifest read.
 type folder struct {
 	Target
-	disk         Disk
-	dir, agents  string
-	hasAgentsDir bool
-
-	stored   snapshot // the manifest's file
-	manifest manifest // Format is 0 if there is none
-	// unfinished says that there is a pending manifest; recovered, that some of its files were written.
-	unfinished, recovered bool
+	disk store.Disk
+	kept *store.Folder
+	// realDir and realAgents have their links resolved.
+	realDir, realAgents string
+	hasAgentsDir        bool
+	agentReader         *agentReader // made when it is first needed
 }
 
-func (f *folder) path(name string) string { return filepath.Join(f.dir, name) }
-
-func openFolder(disk Disk, target Target) (*folder, error) {
-	dir, _, err := disk.resolveDir(target.Dir)
-	if err != nil {
-		return nil, err
+func openFolder(disk store.Disk, target Target) (*folder, error) {
+	f := &folder{Target: target, disk: disk}
+	err := f.resolve()
+	if err == nil {
+		f.kept, err = store.Open(disk, target.Dir, owner{target.Host})
 	}
-	f := &folder{Target: target, disk: disk, dir: dir}
-	if f.agents, f.hasAgentsDir, err = disk.resolveDir(f.path(agentsName)); err != nil {
-		return nil, err
-	}
-	if err := f.readManifest(); err != nil {
-		return nil, err
-	}
-	return f, f.recover()
+	return f, err
 }
 
-// openFolders refuses hosts whose files would land on each other.
-func openFolders(disk Disk, targets []Target) ([]*folder, error) {
+func (f *folder) resolve() (err error) {
+	if f.realDir, _, err = f.disk.ResolveDir(f.Dir); err != nil {
+		return err
+	}
+	f.realAgents, f.hasAgentsDir, err = f.disk.ResolveDir(f.AgentsDir())
+	if !f.hasAgentsDir {
+		f.realAgents = filepath.Join(f.realDir, filepath.Base(f.AgentsDir()))
+	}
+	return err
+}
+
+// openFolders refuses hosts whose files would land on each other. It reads no manifest again that one of the earlier
+// folders still has as it is.
+func openFolders(disk store.Disk, targets []Target, earlier []*folder) ([]*folder, error) {
 	folders, errs := make([]*folder, len(targets)), make([]error, len(targets))
-	_ = inParallel(len(targets), func(i int) error {
-		folders[i], errs[i] = openFolder(disk, targets[i])
+	_ = parallel.For(len(targets), func(i int, _ *bytes.Buffer) error {
+		if i < len(earlier) && earlier[i].kept.IsCurrent() {
+			folders[i] = &folder{Target: targets[i], disk: disk, kept: earlier[i].kept}
+			errs[i] = folders[i].resolve()
+		} else {
+			folders[i], errs[i] = openFolder(disk, targets[i])
+		}
 		return nil // all problems are listed, not only the first
 	})
 	if err := errors.Join(errs...); err != nil {
 		return nil, err
 	}
-	for i, a := range folders {
-		for _, b := range folders[:i] {
-			if a.dir == b.dir || a.agents == b.agents && filepath.Ext(a.Host.Suffix) == filepath.Ext(b.Host.Suffix) {
-				return nil, fmt.Errorf("%s: is also the folder of %s, and each would load the other's files; give %s one of its own",
-					a.AgentsDir(), b.Host.Title, a.Host.Title)
+	for i, f := range folders {
+		for _, other := range folders[:i] {
+			if err := f.checkApartFrom(other); err != nil {
+				return nil, err
 			}
 		}
 	}
 	return folders, nil
 }
 
-func (f *folder) readManifest() (err error) {
-	if f.stored, err = f.disk.snapshot(f.path(manifestName)); err != nil || f.stored.info == nil {
-		return err
-	}
-	if f.stored.obstacle != "" {
-		return fmt.Errorf("%s: %s; put the manifest itself there, or remove it", f.ManifestPath(), f.stored.obstacle)
-	}
-	if f.manifest, err = decodeManifest(f.stored.content, f.Host); err != nil {
-		return locate(f.ManifestPath(), err)
+func (f *folder) checkApartFrom(other *folder) error {
+	sameKind := f.Host.Layout.Extension == other.Host.Layout.Extension
+	if f.realDir == other.realDir || f.realAgents == other.realAgents && sameKind {
+		return fmt.Errorf("%s: is also the folder of %s, and each would load the other's files; give %s one of its own",
+			f.AgentsDir(), other.Host.Title, f.Host.Title)
 	}
 	return nil
 }
 
-// recover counts as ours the files that a run wrote before it was cut short.
-func (f *folder) recover() error {
-	staged, err := f.disk.snapshot(f.path(pendingName))
-	if f.unfinished = staged.info != nil; err != nil || !f.unfinished {
-		return err
-	}
-	pending, torn := decodeManifest(staged.content, f.Host)
-	if torn != nil {
-		return nil //nolint:nilerr // no file is written until the pending manifest is whole
-	}
-	for key, e := range pending.Files {
-		file, _ := fileOf(f.Host, key)
-		found, err := f.snapshot(file)
-		if err != nil {
+// CheckApart refuses a target that shares its folder with another that has an install, which a run of its own made.
+func (t Target) CheckApart(disk Disk, others []Target) error {
+	f := &folder{Target: t, disk: store.Disk(disk)}
+	for _, target := range others {
+		if target.Host.ID == t.Host.ID || !target.Traces(disk).Ours {
+			continue
+		}
+		other := &folder{Target: target, disk: f.disk}
+		if f.resolve() != nil || other.resolve() != nil {
+			continue // whoever works on that folder reports it
+		}
+		if err := f.checkApartFrom(other); err != nil {
 			return err
 		}
-		if f.manifest.Files[key].SHA256 != e.SHA256 && hash(found.content) == e.SHA256 {
-			if f.manifest.Format == 0 {
-				f.manifest = manifest{Format: manifestFormat, Host: pending.Host, recipe: pending.recipe, Files: map[string]entry{}}
-			}
-			f.manifest.Files[key], f.recovered = e, true
-		}
 	}
 	return nil
 }
 
-func (f *folder) snapshot(file string) (snapshot, error) {
-	if !f.hasAgentsDir {
-		return snapshot{}, nil
-	}
-	return f.disk.snapshot(filepath.Join(f.agents, file))
-}
+func (f *folder) entries() map[string]store.Entry { return f.kept.Manifest.Files }
 
-// gsdCoreFiles gives the files in the host's own format that gsd-core's manifest lists.
-func (f *folder) gsdCoreFiles() (map[string]bool, error) {
-	path := filepath.Join(f.Dir, gsdManifestName)
-	content, err := f.disk.ReadFile(path)
-	if errors.Is(err, fs.ErrNotExist) {
-		return map[string]bool{}, nil
-	}
-	var listed struct {
-		Files map[string]string `json:"files"`
-	}
-	if err == nil {
-		err = decodeJSON(content, &listed)
-	}
-	if err != nil {
-		return nil, fmt.Errorf("%s: cannot be read (%w); install gsd-core again, or remove the file and name its agents with --include", path, err)
-	}
-	files := map[string]bool{}
-	for key := range listed.Files {
-		if file, ok := fileOf(f.Host, key); ok {
-			files[file] = true
+// liveProgram gives the program that the folder's extension asks, or "" if live is off.
+func (f *folder) liveProgram() string {
+	for _, entry := range f.entries() {
+		if entry.Program != "" {
+			return entry.Program
 		}
 	}
-	return files, nil
+	return ""
+}
+
+func (f *folder) policy(config *resolver.Config) *resolver.Config {
+	return f.Policy(config, f.liveProgram() != "")
+}
+
+// isWithin says that path is dir, or lies below it.
+func isWithin(path, dir string) bool {
+	relative, err := filepath.Rel(dir, path)
+	return err == nil && filepath.IsLocal(relative)
 }

@@ -2,144 +2,302 @@ package generator
 
 import (
 	"fmt"
+	"io"
+	"os"
+	"path"
 	"path/filepath"
 	"slices"
 	"strings"
 
 	"github.com/spf13/afero"
 
+	"gsd-install/generator/internal/git"
+	"gsd-install/generator/internal/store"
 	"gsd-install/resolver"
 	"gsd-install/templates"
 )
 
 // A Selection chooses templates. What it leaves nil is taken from the manifest.
 type Selection struct {
-	Templates   []string // absolute folders, or templates.BuiltinName
+	Templates   []string // absolute folders or files, git URLs, or templates.BuiltinName
 	Exclude     []string
+	Only        []string
 	SkipInvalid *bool
+	// Update moves each git URL from its pinned commit to the newest of its ref.
+	Update bool
+	// NoDefault gives no built-in agents to a folder whose manifest has no install.
+	NoDefault bool
+	Git       Git
 }
 
-// recipeFor lays the selection over what the folder remembers.
-func (s Selection) recipeFor(f *folder) (recipe, error) {
-	r := f.manifest.recipe
-	if s.Exclude != nil {
-		r.Exclude = slices.DeleteFunc(slices.Clone(s.Exclude), func(glob string) bool { return glob == "" })
+// Git is what fetching a URL needs.
+type Git struct {
+	CacheDir string
+	Environ  []string
+	// Progress gets git's own, if it is not nil.
+	Progress io.Writer
+}
+
+// IsURL says that a source of templates is a URL, and no path.
+func IsURL(source string) bool { return git.IsURL(source) }
+
+// sources are the templates of one folder, found and ready to be read.
+type sources struct {
+	remembered store.Selection
+	list       []templates.Source
+	dirs       []string // where each lies, or "" for the built-in one
+	warnings   []templates.Problem
+	skipped    []templates.Problem
+}
+
+// key is equal for two folders that can share one reading of the templates.
+func (s sources) key() string {
+	r := s.remembered
+	return fmt.Sprintf("%q %q %q %q %t", r.Templates, s.dirs, r.Exclude, r.Only, r.SkipInvalid)
+}
+
+func (s sources) options() templates.Options {
+	r := s.remembered
+	return templates.Options{Exclude: r.Exclude, Only: r.Only, SkipInvalid: r.SkipInvalid}
+}
+
+// A finder finds the sources of each folder. It fetches a URL at most once, so that all hosts get the same commit.
+type finder struct {
+	Selection
+	fetched map[[2]string]git.Checkout // by the location and the pin
+}
+
+func newFinder(selection Selection) finder { return finder{selection, map[[2]string]git.Checkout{}} }
+
+// find lays the selection over what the folder remembers.
+func (n finder) find(f *folder) (sources, error) {
+	last := f.kept.Manifest.Selection
+	found := sources{remembered: store.Selection{
+		Exclude:     replaced(last.Exclude, n.Exclude),
+		Only:        replaced(last.Only, n.Only),
+		SkipInvalid: last.SkipInvalid,
+	}}
+	if n.SkipInvalid != nil {
+		found.remembered.SkipInvalid = *n.SkipInvalid
 	}
-	if s.SkipInvalid != nil {
-		r.SkipInvalid = *s.SkipInvalid
+	names, isRemembered := n.Templates, false
+	switch {
+	case len(names) > 0:
+	case len(last.Templates) > 0:
+		names, isRemembered = last.Templates, true
+	case n.NoDefault && len(f.entries()) > 0:
+		return sources{}, nil
+	default:
+		names = []string{templates.BuiltinName}
 	}
-	if len(s.Templates) > 0 {
-		r.Templates = nil
-	}
-	for _, dir := range s.Templates {
-		name, err := sourceName(dir, f.Project)
+	for _, name := range names {
+		var err error
+		switch {
+		case name == templates.BuiltinName:
+			found.add(name, templates.Builtin(), "")
+		case git.IsURL(name):
+			err = n.addRepository(&found, f, name)
+		default:
+			err = found.addPath(f, name, isRemembered)
+		}
 		if err != nil {
-			return recipe{}, err
-		}
-		if !slices.Contains(r.Templates, name) {
-			r.Templates = append(r.Templates, name)
+			return sources{}, err
 		}
 	}
-	if len(r.Templates) == 0 {
-		r.Templates = []string{templates.BuiltinName}
-	}
-	return r, nil
+	return found, nil
 }
 
-// sourceName keeps absolute paths out of a project's manifest, so that it holds in another clone.
-func sourceName(dir, project string) (string, error) {
-	if dir == templates.BuiltinName || project == "" {
-		return filepath.ToSlash(dir), nil
+// replaced gives the globs in force. An empty one is how a user clears the list.
+func replaced(remembered, given []string) []string {
+	if given == nil {
+		return remembered
 	}
-	relative, err := filepath.Rel(project, dir)
+	return slices.DeleteFunc(slices.Clone(given), func(glob string) bool { return glob == "" })
+}
+
+func (s *sources) add(name string, source templates.Source, dir string) {
+	if !slices.Contains(s.remembered.Templates, name) {
+		s.remembered.Templates = append(s.remembered.Templates, name)
+		s.list = append(s.list, source)
+		s.dirs = append(s.dirs, dir)
+	}
+}
+
+// addOnDisk adds a folder, or one file. shown starts the paths of its templates.
+func (s *sources) addOnDisk(disk store.Disk, name, shown, location string) bool {
+	info, err := disk.Fs.Stat(location)
 	if err != nil {
-		return "", fmt.Errorf("%s: has no path from the project %s; copy the templates into the project", dir, project)
+		return false
 	}
-	if relative == templates.BuiltinName {
-		return "./" + relative, nil
+	source := templates.Source{Name: shown}
+	if !info.IsDir() {
+		source = templates.Source{Name: path.Dir(shown), File: filepath.Base(location)}
+		location = filepath.Dir(location)
+	}
+	source.FS = afero.NewIOFS(afero.NewBasePathFs(disk.Fs, location))
+	s.add(name, source, location)
+	return true
+}
+
+func (s *sources) addPath(f *folder, given string, isRemembered bool) (err error) {
+	name := given
+	if !isRemembered {
+		if name, err = rememberedName(given, f.Project); err != nil {
+			return err
+		}
+	}
+	location, isKnown := f.locate(name)
+	if !isKnown {
+		return fmt.Errorf("%s: names templates within a project; run with --local from that project, or pass --templates",
+			f.ManifestPath())
+	}
+	if !s.addOnDisk(f.disk, name, name, location) {
+		return fmt.Errorf("%s: is not a folder of templates that can be read; name one with --templates", location)
+	}
+	resolved := f.disk.Real(location)
+	if isRemembered && f.Project != "" && !isWithin(resolved, f.disk.Real(f.Project)) {
+		s.warnings = append(s.warnings,
+			templates.Problem{Path: f.ManifestPath(), Message: "names templates outside the project, in " + resolved})
+	}
+	return f.checkNotWalkedFrom(location)
+}
+
+func (n finder) addRepository(s *sources, f *folder, url string) error {
+	location, err := git.Parse(url)
+	if err != nil {
+		return err
+	}
+	name := location.String()
+	pinned := f.kept.Manifest.Commits[name]
+	if n.Update {
+		pinned = ""
+	}
+	if pinned != "" && !git.IsCommit(pinned) {
+		return fmt.Errorf("%s: pins %s to %.80q, which is no commit; run install --update", f.ManifestPath(), name, pinned)
+	}
+	checkout, isFetched := n.fetched[[2]string{name, pinned}]
+	if !isFetched {
+		if checkout, err = git.Client(n.Git).Checkout(location, pinned); err != nil {
+			return err
+		}
+		n.fetched[[2]string{name, pinned}] = checkout
+	}
+	if !s.addOnDisk(f.disk, name, location.Name(), filepath.Join(checkout.Dir, filepath.FromSlash(location.Subfolder))) {
+		return fmt.Errorf("%s: the commit %.12s has no %s", name, checkout.Commit, location.Subfolder)
+	}
+	if s.remembered.Commits == nil {
+		s.remembered.Commits = map[string]string{}
+	}
+	s.remembered.Commits[name] = checkout.Commit
+	for _, link := range checkout.Removed {
+		s.skipped = append(s.skipped, templates.Problem{Path: link, Message: "a link that leaves the repository"})
+	}
+	if f.Project != "" && len(n.Templates) == 0 && strings.HasPrefix(name, "file:") {
+		s.warnings = append(s.warnings,
+			templates.Problem{Path: f.ManifestPath(), Message: "names templates outside the project, in " + name})
+	}
+	return nil
+}
+
+// rememberedName keeps absolute paths out of a project's manifest, so that it holds in another clone.
+func rememberedName(location, project string) (string, error) {
+	if project == "" {
+		return filepath.ToSlash(location), nil
+	}
+	relative, err := filepath.Rel(project, location)
+	if err != nil {
+		return "", fmt.Errorf("%s: has no path from the project %s; copy the templates into the project", location, project)
+	}
+	if relative == templates.BuiltinName || git.IsURL(relative) {
+		return "./" + filepath.ToSlash(relative), nil
 	}
 	return filepath.ToSlash(relative), nil
 }
 
-func (f *folder) sourceDir(name string) string {
-	if dir := filepath.FromSlash(name); filepath.IsAbs(dir) {
-		return dir
+// locate gives the place of a remembered path. A relative one has none outside a project.
+func (f *folder) locate(name string) (location string, isKnown bool) {
+	location = filepath.FromSlash(name)
+	if filepath.IsAbs(location) || os.IsPathSeparator((location + " ")[0]) {
+		return location, true
 	}
-	return filepath.Join(f.Project, filepath.FromSlash(name))
+	return filepath.Join(f.Project, location), f.Project != ""
 }
 
-// checkSources refuses an install over its own templates, which uninstall would then delete.
-func (f *folder) checkSources(r recipe) error {
-	for _, name := range r.Templates {
-		if name == templates.BuiltinName {
+func (f *folder) errOwnOutput(location string) error {
+	return fmt.Errorf("%s: holds %s's own agents, which cannot be templates and output at once; "+
+		"copy them elsewhere, name another --host, or use effort-sync --include", location, f.Host.Title)
+}
+
+// checkNotWalkedFrom refuses an install over its own templates, which uninstall would then delete.
+func (f *folder) checkNotWalkedFrom(location string) error {
+	within, err := filepath.Rel(f.disk.Real(location), f.realAgents)
+	isWalked := err == nil && (within == "." || !strings.Contains("/"+filepath.ToSlash(within), "/."))
+	if isWalked && strings.HasSuffix(f.Host.Suffix, ".md") {
+		return f.errOwnOutput(location)
+	}
+	return nil
+}
+
+// checkNoneIsOutput is checkNotWalkedFrom for single templates: links, and TOML beside the markdown that it is made of.
+func (f *folder) checkNoneIsOutput(set templates.Set) error {
+	links := map[string]bool{}
+	for _, link := range set.Links {
+		links[link] = true
+	}
+	for _, t := range set.Templates {
+		location, isKnown := f.locate(t.Path)
+		if !isKnown || !links[t.Path] && t.Format != templates.CodexFormat {
 			continue
 		}
-		if f.Project == "" && !filepath.IsAbs(filepath.FromSlash(name)) {
-			return fmt.Errorf("%s: names templates within a project; run with --local from that project, or pass --templates", f.ManifestPath())
-		}
-		dir, exists, err := f.disk.resolveDir(f.sourceDir(name))
-		if err != nil || !exists {
-			return fmt.Errorf("%s: is not a folder of templates that can be read; name one with --templates", f.sourceDir(name))
-		}
-		within, err := filepath.Rel(dir, f.agents)
-		walked := err == nil && (within == "." || !strings.Contains("/"+filepath.ToSlash(within), "/."))
-		if walked && strings.HasSuffix(f.Host.Suffix, ".md") {
-			return fmt.Errorf("%s: holds %s's own agents, which cannot be templates and output at once; "+
-				"copy them elsewhere, name another --host, or use effort-sync --include", f.sourceDir(name), f.Host.Title)
+		resolved := f.disk.Real(location)
+		if filepath.Dir(resolved) == f.realAgents && strings.HasSuffix(resolved, f.Host.Suffix) {
+			return f.errOwnOutput(location)
 		}
 	}
 	return nil
 }
 
-// A collection is the loaded templates of one recipe.
-type collection struct {
-	templates.Set
-	agents []resolver.Agent // one for each template
-}
-
-func (f *folder) load(r recipe) (collection, error) {
-	var sources []templates.Source
-	for _, name := range r.Templates {
-		source := templates.Builtin()
-		if name != templates.BuiltinName {
-			source = templates.Source{Name: name, FS: afero.NewIOFS(afero.NewBasePathFs(f.disk.Fs, f.sourceDir(name)))}
+// agentOfTemplate lets an invalid effort or tier fall through, with a warning.
+func agentOfTemplate(t templates.Template) (resolver.Agent, []templates.Problem) {
+	var warnings []templates.Problem
+	warn := func(key string, value templates.Value, err error) {
+		if err != nil && value.Line > 0 {
+			message := fmt.Sprintf("%s: ignored: %v", key, err)
+			warnings = append(warnings, templates.Problem{Path: t.Path, Line: value.Line, Message: message})
 		}
-		sources = append(sources, source)
 	}
-	set, err := templates.Load(sources, templates.Options{Exclude: r.Exclude, SkipInvalid: r.SkipInvalid})
-	c := collection{Set: set}
-	for _, t := range set.Templates {
-		c.agents = append(c.agents, resolver.Agent{
-			Name: t.Name, FileName: t.FileName, Template: t.Path, Model: resolver.Model(t.Model),
-			Effort: templateWord(&c, t, "effort", t.Effort, resolver.Efforts()),
-			Tier:   templateWord(&c, t, "routing_tier", t.RoutingTier, resolver.Tiers()),
-		})
+	agent := resolver.Agent{
+		Name:     t.Name,
+		FileName: t.FileName,
+		Template: t.Path,
+		Format:   resolver.Runtime(t.Format),
+		Model:    resolver.Model(t.Model),
 	}
-	return c, err
-}
-
-// templateWord lets an invalid value fall through, with a warning.
-func templateWord[T ~string](c *collection, t templates.Template, key string, value templates.Value, valid []T) T {
-	if value.Line == 0 {
-		return ""
+	var err error
+	if t.Effort.Line > 0 {
+		agent.Effort, err = resolver.ParseEffort(t.Effort.Text)
+		warn("effort", t.Effort, err)
 	}
-	word, err := resolver.ParseWord(value.Text, valid)
-	if err != nil {
-		c.Warnings = append(c.Warnings, templates.Problem{Path: t.Path, Line: value.Line, Message: fmt.Sprintf("%s: ignored: %v", key, err)})
+	if t.RoutingTier.Line > 0 {
+		agent.Tier, err = resolver.ParseWord(t.RoutingTier.Text, resolver.Tiers())
+		warn("routing_tier", t.RoutingTier, err)
 	}
-	return word
+	return agent, warnings
 }
 
 // Agents gives the agents that an install of the selection would write into the target.
 func (s Selection) Agents(disk Disk, target Target) ([]resolver.Agent, error) {
-	f, err := openFolder(disk, target)
+	f, err := openFolder(store.Disk(disk), target)
 	if err != nil {
 		return nil, err
 	}
-	r, err := s.recipeFor(f)
+	found, err := newFinder(s).find(f)
 	if err != nil {
 		return nil, err
 	}
-	c, err := f.load(r)
-	return c.agents, err
+	_, agents, err := templates.Scan(found.list, found.options(), func(t templates.Template) resolver.Agent {
+		agent, _ := agentOfTemplate(t)
+		return agent
+	})
+	return agents, err
 }

@@ -45,7 +45,9 @@ func checkAgainstSource(t *testing.T, host *hosts.Host, path, header, body strin
 		return strings.Trim(append(regexp.MustCompile(`(?m)^`+key+`:(.*)$`).FindStringSubmatch(header), "", "")[1], ` "`)
 	}
 	file := files[templates.FileName(value("name"))]
-	if file.body != body || file.keys["name"] != value("name") || host.ID != "opencode" && file.keys[host.EffortKey] == nil {
+	isNamed := file.keys["name"] == value("name") || host.ID == "gemini" && file.keys["name"] != nil
+	lacksEffort := takesEffortUnpinned(host) && file.keys[host.Carrier.Key] == nil
+	if strings.ReplaceAll(file.body, "\u2060", "") != body || !isNamed || lacksEffort {
 		t.Errorf("%s on %s: the body, the name or the effort did not arrive", path, host.ID)
 	}
 	if tools := value("tools"); host.ID == "claude" && tools != "" && file.keys["tools"] != tools {

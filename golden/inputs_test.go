@@ -51,6 +51,10 @@ func (i installation) agents(t *testing.T, host *hosts.Host) map[string]agentFil
 	return files
 }
 
+func takesEffortUnpinned(host *hosts.Host) bool {
+	return host.Carrier.Channel == hosts.InFile && !host.Carrier.NeedsPin
+}
+
 func one(header, body string) tree { return tree{"t.md": "---\n" + header + "\n---\n" + body} }
 
 func TestInputsThatBrokeOtherTools(t *testing.T) {
@@ -72,7 +76,9 @@ func TestInputsThatBrokeOtherTools(t *testing.T) {
 			must(must(generator.Sync(installed.disk, configOf(`{"effort":{"default":"medium"}}`), installed.targets, nil)).Apply())
 			for _, host := range hosts.All() {
 				file := installed.agents(t, host)["a"]
-				if file.body != c.body || file.keys["description"] != c.description || host.ID != "opencode" && file.keys[host.EffortKey] != "medium" {
+				body := strings.ReplaceAll(file.body, "\u2060", "") // a host that expands placeholders is given inert ones
+				lacksEffort := takesEffortUnpinned(host) && file.keys[host.Carrier.Key] != "medium"
+				if body != c.body || file.keys["description"] != c.description || lacksEffort {
 					t.Errorf("%s: %+v", host.ID, file)
 				}
 			}

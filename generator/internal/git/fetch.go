@@ -1,0 +1,197 @@
+package git
+
+import (
+	"bytes"
+	"crypto/sha256"
+	"encoding/hex"
+	"errors"
+	"fmt"
+	"io"
+	"io/fs"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"slices"
+	"strings"
+)
+
+// A Client fetches into a cache on the real disk, since a real program writes it.
+type Client struct {
+	CacheDir string
+	Environ  []string
+	// Progress gets git's own, if it is not nil.
+	Progress io.Writer
+}
+
+// IsCommit says that the text is a whole commit id.
+func IsCommit(text string) bool {
+	_, err := hex.DecodeString(text)
+	return err == nil && (len(text) == 40 || len(text) == 64)
+}
+
+// A Checkout is the files of one commit. It never changes once it is in the cache.
+type Checkout struct {
+	Dir, Commit string
+	// Removed has the links that led out of it.
+	Removed []string
+}
+
+// removedName lists, in a checkout, the links that were taken out of it.
+const removedName = ".gsd-install-removed"
+
+// Checkout gives the pinned commit, with no network if it is cached. With no pin it fetches the ref's newest.
+func (c Client) Checkout(l Location, pinned string) (Checkout, error) {
+	if c.CacheDir == "" {
+		return Checkout{}, errors.New("there is no home folder to cache a repository in; set XDG_CACHE_HOME")
+	}
+	sum := sha256.Sum256([]byte(l.Repository()))
+	cache := filepath.Join(c.CacheDir, "git", hex.EncodeToString(sum[:8]))
+	checkout := Checkout{Commit: pinned}
+	if _, err := os.Stat(filepath.Join(cache, pinned)); err != nil || pinned == "" {
+		if checkout.Commit, err = c.fetchInto(cache, l, pinned); err != nil {
+			return Checkout{}, fmt.Errorf("%s: cannot be fetched: %w", l, err)
+		}
+	}
+	checkout.Dir = filepath.Join(cache, checkout.Commit)
+	removed, _ := os.ReadFile(filepath.Join(checkout.Dir, removedName)) // most have none
+	checkout.Removed = strings.FieldsFunc(string(removed), func(r rune) bool { return r == 0 })
+	return checkout, nil
+}
+
+func (c Client) fetchInto(cache string, l Location, pinned string) (commit string, err error) {
+	scratch, err := c.scratchDir()
+	if err != nil {
+		return "", err
+	}
+	defer func() { err = errors.Join(err, os.RemoveAll(scratch)) }()
+	work := clone{Client: c, location: l, gitDir: filepath.Join(scratch, "git"), tree: filepath.Join(scratch, "tree")}
+	if commit, err = work.fetch(pinned); err != nil {
+		return "", err
+	}
+	if err := removeEscapingLinks(work.tree); err != nil {
+		return "", err
+	}
+	if err := os.MkdirAll(cache, 0o700); err != nil {
+		return "", err
+	}
+	err = os.Rename(work.tree, filepath.Join(cache, commit))
+	if _, cached := os.Stat(filepath.Join(cache, commit)); cached == nil {
+		return commit, nil // an earlier run, or one beside this, may have put it there
+	}
+	return "", err
+}
+
+func (c Client) scratchDir() (string, error) {
+	if err := os.MkdirAll(c.CacheDir, 0o700); err != nil {
+		return "", err
+	}
+	return os.MkdirTemp(c.CacheDir, "fetch-")
+}
+
+// A clone is a throwaway repository.
+type clone struct {
+	Client
+	location     Location
+	gitDir, tree string
+}
+
+func (c clone) fetch(pinned string) (commit string, err error) {
+	if err := os.Mkdir(c.tree, 0o700); err != nil {
+		return "", err
+	}
+	if _, err := c.run("init", "--quiet", "--template="); err != nil {
+		return "", err
+	}
+	wanted, revision := c.location.Ref, "FETCH_HEAD"
+	if pinned != "" {
+		wanted = pinned
+	} else if wanted == "" {
+		wanted = "HEAD"
+	}
+	err = c.download("--depth=1", wanted)
+	if isID := strings.Trim(wanted, "0123456789abcdef") == ""; err != nil && isID {
+		// Not every server gives out a commit by its id, and none by a short one.
+		err = c.download("--force", "refs/heads/*:refs/remotes/all/*", "refs/tags/*:refs/tags/*")
+		revision = wanted
+	}
+	if err != nil {
+		return "", err
+	}
+	if commit, err = c.run("rev-parse", "--verify", revision+"^{commit}"); err != nil {
+		return "", fmt.Errorf("it has no commit %s: %w", wanted, err)
+	}
+	_, err = c.run("checkout", "--quiet", "--detach", commit)
+	return commit, err
+}
+
+func (c clone) download(option string, refs ...string) error {
+	verbosity := "--quiet"
+	if c.Progress != nil {
+		verbosity = "--progress"
+	}
+	args := []string{"fetch", verbosity, "--no-tags", "--no-recurse-submodules", option, "--", c.location.url}
+	_, err := c.run(append(args, refs...)...)
+	return err
+}
+
+// run gives what git printed. Its error is git's own reason, without any password.
+func (c clone) run(args ...string) (string, error) {
+	options := []string{"--git-dir", c.gitDir, "--work-tree", c.tree}
+	for _, setting := range []string{"core.hooksPath=" + os.DevNull, "core.autocrlf=false", "core.fsmonitor=false", "gc.auto=0"} {
+		options = append(options, "-c", setting)
+	}
+	cmd := exec.Command("git", append(options, args...)...)
+	cmd.Dir = c.tree
+	cmd.Env = append(slices.DeleteFunc(slices.Clone(c.Environ), pointsAtARepository),
+		"GIT_ALLOW_PROTOCOL=https:ssh:file", "GIT_LFS_SKIP_SMUDGE=1")
+	var stderr bytes.Buffer
+	cmd.Stderr = &stderr
+	_, secret := c.location.split()
+	if c.Progress != nil && secret == "" && args[0] == "fetch" {
+		cmd.Stderr = io.MultiWriter(&stderr, c.Progress)
+	}
+	stdout, err := cmd.Output()
+	if err != nil && stderr.Len() > 0 {
+		reason := strings.Join(strings.Fields(stderr.String()), " ")
+		if secret != "" {
+			reason = strings.ReplaceAll(reason, secret, "***")
+		}
+		err = errors.New("git said: " + reason)
+	}
+	return strings.TrimSpace(string(stdout)), err
+}
+
+// pointsAtARepository holds for the variables that git sets for a hook, which would lead it to the user's own.
+func pointsAtARepository(pair string) bool {
+	name, _, _ := strings.Cut(pair, "=")
+	return slices.Contains([]string{
+		"GIT_DIR", "GIT_WORK_TREE", "GIT_INDEX_FILE", "GIT_OBJECT_DIRECTORY", "GIT_COMMON_DIR", "GIT_NAMESPACE",
+	}, name)
+}
+
+// removeEscapingLinks keeps a repository from making an agent of one of the user's files.
+func removeEscapingLinks(tree string) error {
+	root, err := os.OpenRoot(tree)
+	if err != nil {
+		return err
+	}
+	defer root.Close()
+	var removed []string
+	err = fs.WalkDir(root.FS(), ".", func(name string, entry fs.DirEntry, err error) error {
+		if err != nil || entry.Type()&fs.ModeSymlink == 0 {
+			return err
+		}
+		if _, outside := root.Stat(name); outside != nil {
+			removed = append(removed, name)
+			return root.Remove(name)
+		}
+		return nil
+	})
+	if err != nil {
+		return err
+	}
+	if err := root.RemoveAll(removedName); err != nil {
+		return err
+	}
+	return root.WriteFile(removedName, []byte(strings.Join(removed, "\x00")), 0o600)
+}

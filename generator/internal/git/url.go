@@ -1,0 +1,87 @@
+// Package git fetches templates from a repository into the user's cache, with the user's own git.
+package git
+
+import (
+	"errors"
+	"fmt"
+	"io/fs"
+	"path"
+	"strings"
+)
+
+// A Location is URL[#REF[:SUBFOLDER]], as Docker writes them.
+type Location struct {
+	Ref       string
+	Subfolder string // slash-separated, "." for the whole repository
+
+	url string // as given, so perhaps with a password
+}
+
+// IsURL says that a source of templates is meant as a URL, whether or not one that we take.
+func IsURL(source string) bool {
+	scheme, _, hasScheme := strings.Cut(source, "://")
+	helper, _, hasHelper := strings.Cut(source, "::")
+	isWord := func(text string) bool { return len(text) > 1 && !strings.ContainsAny(text, `/\`) }
+	return hasScheme && isWord(scheme) || hasHelper && isWord(helper) || strings.HasPrefix(source, "git@")
+}
+
+// Parse refuses what git would take for an option, or for a program to run.
+func Parse(source string) (Location, error) {
+	url, fragment, _ := strings.Cut(source, "#")
+	ref, subfolder, _ := strings.Cut(fragment, ":")
+	l := Location{url: url, Ref: ref, Subfolder: path.Clean("./" + subfolder)}
+	var err error
+	switch scheme, _, _ := strings.Cut(url, "://"); {
+	case scheme != "https" && scheme != "ssh" && scheme != "file" && !strings.HasPrefix(url, "git@"):
+		err = errors.New("only https, ssh, git@ and file URLs are taken")
+	case strings.HasPrefix(ref, "-") || strings.HasPrefix(ref, "+") || strings.ContainsAny(ref, " *"):
+		err = fmt.Errorf("%q is no branch, tag or commit", ref)
+	case !fs.ValidPath(l.Subfolder) || strings.Contains(l.Subfolder, `\`):
+		err = fmt.Errorf("the subfolder %q leaves the repository", subfolder)
+	}
+	if err != nil {
+		return l, fmt.Errorf("%s: %w", l.Repository(), err)
+	}
+	return l, nil
+}
+
+// split gives the URL around its credentials. Over https even a lone user name is often a token.
+func (l Location) split() (public, secret string) {
+	scheme, rest, hasScheme := strings.Cut(l.url, "://")
+	authority, _, _ := strings.Cut(rest, "/")
+	at := strings.LastIndexByte(authority, '@')
+	if !hasScheme || at < 0 {
+		return l.url, ""
+	}
+	user, password, hasPassword := strings.Cut(authority[:at], ":")
+	switch {
+	case scheme == "ssh":
+		return scheme + "://" + user + rest[at:], password
+	case hasPassword:
+		return scheme + "://" + rest[at+1:], password
+	}
+	return scheme + "://" + rest[at+1:], user
+}
+
+// Repository gives the URL without its credentials.
+func (l Location) Repository() string {
+	public, _ := l.split()
+	return public
+}
+
+// String gives the location as it is stored and shown.
+func (l Location) String() string {
+	switch {
+	case l.Subfolder != ".":
+		return l.Repository() + "#" + l.Ref + ":" + l.Subfolder
+	case l.Ref != "":
+		return l.Repository() + "#" + l.Ref
+	}
+	return l.Repository()
+}
+
+// Name starts the path of each of its templates.
+func (l Location) Name() string {
+	repository := strings.TrimSuffix(strings.TrimRight(l.Repository(), "/"), ".git")
+	return path.Join(repository[strings.LastIndexAny(repository, `/:\`)+1:], l.Subfolder)
+}

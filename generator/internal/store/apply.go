@@ -1,0 +1,240 @@
+package store
+
+import (
+	"bytes"
+	"errors"
+	"maps"
+	"path"
+	"slices"
+	"sync/atomic"
+
+	"gsd-install/generator/internal/parallel"
+)
+
+// A Change writes or removes one file.
+type Change struct {
+	Path  string // slash-separated, within the folder
+	Found Found
+	// Content writes the new file into an empty buffer. It is nil for a removal.
+	Content func(*bytes.Buffer) error
+	// Precious says that the content cannot be made again, so that it must last through a power cut.
+	Precious bool
+	// BacksUp says that Backup is saved first.
+	BacksUp bool
+	Backup  string
+
+	// Apply fills these in: where the backup went, and what the new file could not take over from the old.
+	BackupPath string
+	Lost       []string
+}
+
+// A Transaction is all that one run does to one folder.
+type Transaction struct {
+	Folder  *Folder
+	Changes []*Change
+	// Manifest is the one to leave behind, or "" for none.
+	Manifest string
+	// Watched has the folders that may hold a killed run's temporary files, beside those that entries lie in.
+	Watched []string
+	// Vacated has the folders to remove at the end, if they are empty.
+	Vacated []string
+}
+
+// Apply carries out transactions on folders that are locked. Whenever it stops, every file is wholly old or wholly
+// new, and the next run finishes the job.
+func Apply(transactions []*Transaction) error {
+	each := func(phase func(*Transaction) error) error {
+		return parallel.For(len(transactions), func(i int, _ *bytes.Buffer) error { return phase(transactions[i]) })
+	}
+	var touched atomic.Bool
+	err := each((*Transaction).prepare)
+	if err == nil {
+		err = writeAll(transactions, &touched)
+	}
+	if err == nil {
+		return each((*Transaction).commit)
+	}
+	if !touched.Load() {
+		for _, t := range transactions {
+			t.withdraw()
+		}
+	}
+	return err
+}
+
+// stages says that the transaction ends by renaming a pending manifest into place.
+func (t *Transaction) stages() bool { return t.Manifest != "" && !t.Folder.Stores(t.Manifest) }
+
+func (f *Folder) manifestFile() original { return original{f.Path(ManifestName), f.stored.Info} }
+
+func (f *Folder) original(change *Change) original {
+	return original{f.Path(change.Path), change.Found.Info}
+}
+
+// prepare clears what an earlier run left, and writes the pending manifest.
+func (t *Transaction) prepare() error {
+	f := t.Folder
+	manifestPath := f.Path(ManifestName)
+	if f.stored.Obstacle != "" && (f.recovered || !f.Stores(t.Manifest)) {
+		return PathError(manifestPath, "write", errors.New("it is a symlink, which is never replaced"))
+	}
+	if err := t.sweep(); err != nil {
+		return err
+	}
+	if err := f.settleAbandonedRun(); err != nil {
+		return err
+	}
+	if !t.stages() {
+		return nil
+	}
+	_, err := f.disk.create(f.Path(PendingName), write{[]byte(t.Manifest), f.manifestFile(), true})
+	return PathError(manifestPath, "write", err)
+}
+
+func (t *Transaction) sweep() error {
+	f := t.Folder
+	dirs := map[string]bool{".": true, backupsName: true}
+	for _, dir := range t.Watched {
+		dirs[dir] = true
+	}
+	for file := range f.Manifest.Files {
+		dirs[path.Dir(file)] = true
+	}
+	for _, file := range f.abandoned {
+		dirs[path.Dir(file)] = true
+	}
+	for _, dir := range slices.Sorted(maps.Keys(dirs)) {
+		if info, err := f.disk.Fs.Stat(f.Path(dir)); err == nil && !info.IsDir() {
+			continue
+		}
+		if err := f.disk.sweep(f.Path(dir)); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// settleAbandonedRun makes safe what the old pending manifest knew, before that goes.
+func (f *Folder) settleAbandonedRun() error {
+	manifestPath := f.Path(ManifestName)
+	if f.recovered {
+		if _, err := f.disk.replace(write{[]byte(f.Manifest.Encode()), f.manifestFile(), true}, 0); err != nil {
+			return PathError(manifestPath, "write", err)
+		}
+		var err error
+		if f.stored, f.storedText, err = f.disk.LookText(manifestPath); err != nil {
+			return err
+		}
+	}
+	if f.abandoned == nil {
+		return nil
+	}
+	return PathError(f.Path(PendingName), "remove", f.disk.remove(f.Path(PendingName)))
+}
+
+func writeAll(transactions []*Transaction, touched *atomic.Bool) error {
+	type task struct {
+		folder *Folder
+		change *Change
+	}
+	var tasks []task
+	for _, t := range transactions {
+		if err := t.makeRoom(touched); err != nil {
+			return err
+		}
+		for _, change := range t.Changes {
+			tasks = append(tasks, task{t.Folder, change})
+		}
+	}
+	return parallel.For(len(tasks), func(i int, buffer *bytes.Buffer) error {
+		err := tasks[i].folder.carryOut(tasks[i].change, i, buffer)
+		if err == nil {
+			touched.Store(true)
+		}
+		return err
+	})
+}
+
+// makeRoom makes the backups, and the folders that new files need.
+func (t *Transaction) makeRoom(touched *atomic.Bool) error {
+	f := t.Folder
+	made := map[string]bool{".": true}
+	for _, change := range t.Changes {
+		if change.BacksUp {
+			if err := f.backUp(change); err != nil {
+				return err
+			}
+		}
+		dir := path.Dir(change.Path)
+		if change.Found.Info != nil || made[dir] {
+			continue
+		}
+		made[dir] = true
+		if !slices.Contains(t.Watched, dir) {
+			touched.Store(true) // only the pending manifest knows that the folder is ours
+		}
+		if err := f.disk.Fs.MkdirAll(f.Path(dir), 0o777); err != nil {
+			return PathError(f.Path(dir), "create the folder", err)
+		}
+	}
+	return nil
+}
+
+func (f *Folder) carryOut(change *Change, number int, buffer *bytes.Buffer) error {
+	old := f.original(change)
+	if change.Content == nil {
+		err := f.disk.checkUnchanged(old)
+		if err == nil {
+			err = f.disk.remove(old.path)
+		}
+		return PathError(old.path, "remove", err)
+	}
+	buffer.Reset()
+	err := change.Content(buffer)
+	if err == nil {
+		change.Lost, err = f.disk.replace(write{buffer.Bytes(), old, change.Precious}, number)
+	}
+	return PathError(old.path, "write", err)
+}
+
+// commit comes last, and puts the manifest in place or removes it.
+func (t *Transaction) commit() error {
+	f := t.Folder
+	for _, dir := range slices.Backward(slices.Sorted(slices.Values(t.Vacated))) {
+		if err := f.removeIfEmpty(f.Path(dir)); err != nil {
+			return err
+		}
+	}
+	manifestPath := f.Path(ManifestName)
+	switch {
+	case t.stages():
+		err := f.disk.Fs.Rename(f.Path(PendingName), manifestPath)
+		if err == nil {
+			err = f.disk.syncDir(f.Dir)
+		}
+		return PathError(manifestPath, "write", err)
+	case !f.Stores(t.Manifest):
+		return PathError(manifestPath, "remove", f.disk.remove(manifestPath))
+	}
+	return nil
+}
+
+// removeIfEmpty leaves alone a link to a folder.
+func (f *Folder) removeIfEmpty(dir string) error {
+	found, _, err := f.disk.LookText(dir)
+	if err != nil || found.Obstacle != IsFolder {
+		return err
+	}
+	names, err := f.disk.Names(dir)
+	if err != nil || len(names) > 0 {
+		return err
+	}
+	return PathError(dir, "remove", f.disk.remove(dir))
+}
+
+// withdraw takes back the pending manifest of a run that failed before it changed any file.
+func (t *Transaction) withdraw() {
+	if f := t.Folder; t.stages() && f.abandoned == nil {
+		_ = f.disk.remove(f.Path(PendingName)) // the next run removes it otherwise
+	}
+}

@@ -1,0 +1,178 @@
+// Package store keeps one folder on disk: its lock, its manifest and that one's migrations, backups, atomic writes,
+// and recovery from a run that was cut short. It knows no host.
+package store
+
+import (
+	"bytes"
+	"errors"
+	"fmt"
+	"io"
+	"io/fs"
+	"os"
+	"syscall"
+
+	"github.com/spf13/afero"
+)
+
+const (
+	// maxFileBytes is above the largest file that a template can render to.
+	maxFileBytes = 64 << 20
+	// noPolling means nothing to a regular file, and spares the runtime four system calls on each open.
+	noPolling = syscall.O_NONBLOCK
+)
+
+// A Disk is a filesystem, with the two things that afero does not model. Either may be nil.
+type Disk struct {
+	Fs      afero.Fs
+	Resolve func(path string) (string, error)
+	Lock    func(dir string) (unlock func(), err error)
+}
+
+// Lstat describes a link itself, on a filesystem that has links.
+func (d Disk) Lstat(path string) (fs.FileInfo, error) {
+	if links, ok := d.Fs.(afero.Lstater); ok {
+		info, _, err := links.LstatIfPossible(path)
+		return info, err
+	}
+	return d.Fs.Stat(path)
+}
+
+// Real gives the path with its links resolved, or as it is if it cannot be.
+func (d Disk) Real(path string) string {
+	if d.Resolve != nil {
+		if resolved, err := d.Resolve(path); err == nil {
+			return resolved
+		}
+	}
+	return path
+}
+
+// ResolveDir follows the links to a folder, which need not exist yet.
+func (d Disk) ResolveDir(path string) (resolved string, exists bool, err error) {
+	info, err := d.Fs.Stat(path)
+	switch {
+	case errors.Is(err, fs.ErrNotExist):
+		if _, err := d.Lstat(path); err == nil {
+			return "", false, fmt.Errorf(
+				"%s: is a link to nothing; create the folder that it points to, or remove the link", path)
+		}
+		return path, false, nil
+	case err != nil:
+		return "", false, PathError(path, "read", err)
+	case !info.IsDir():
+		return "", false, fmt.Errorf("%s: is not a folder; move it out of the way", path)
+	}
+	return d.Real(path), true, nil
+}
+
+// Names lists a folder, in no order. One that is not there is empty.
+func (d Disk) Names(dir string) ([]string, error) {
+	folder, err := d.Fs.OpenFile(dir, os.O_RDONLY|noPolling, 0)
+	if errors.Is(err, fs.ErrNotExist) {
+		return nil, nil
+	} else if err != nil {
+		return nil, PathError(dir, "read", err)
+	}
+	defer folder.Close()
+	names, err := folder.Readdirnames(-1)
+	return names, PathError(dir, "read", err)
+}
+
+// An Obstacle is why a path is never written.
+type Obstacle string
+
+// The obstacles.
+const (
+	IsLink     Obstacle = "is a symlink"
+	IsFolder   Obstacle = "is a folder"
+	IsSpecial  Obstacle = "is not a regular file"
+	IsTooLarge Obstacle = "is larger than the limit of 64 MiB"
+)
+
+// A Found is what lay at a path when it was planned for.
+type Found struct {
+	Info     fs.FileInfo // nil when nothing did
+	Obstacle Obstacle
+	// Readable says that the content was read. A link's is, since a host reads through it.
+	Readable bool
+}
+
+// Look leaves the content, if there is any to read, in the buffer.
+func (d Disk) Look(path string, buffer *bytes.Buffer) (Found, error) {
+	buffer.Reset()
+	info, err := d.Lstat(path)
+	if errors.Is(err, fs.ErrNotExist) {
+		return Found{}, nil
+	} else if err != nil {
+		return Found{}, PathError(path, "read", err)
+	}
+	found := Found{Info: info}
+	switch {
+	case info.Mode()&fs.ModeSymlink != 0:
+		found.Obstacle = IsLink
+		found.Readable = d.readThroughLinks(path, buffer) == nil
+	case info.IsDir():
+		found.Obstacle = IsFolder
+	case !info.Mode().IsRegular():
+		found.Obstacle = IsSpecial
+	case info.Size() > maxFileBytes:
+		found.Obstacle = IsTooLarge
+	default:
+		err = d.read(path, info.Size(), buffer)
+		found.Readable = err == nil
+	}
+	return found, PathError(path, "read", err)
+}
+
+// LookText is Look for a caller that keeps the content.
+func (d Disk) LookText(path string) (Found, string, error) {
+	var buffer bytes.Buffer
+	found, err := d.Look(path, &buffer)
+	return found, buffer.String(), err
+}
+
+// ReadFile reads a regular file of at most 64 MiB, through any links. It never
+// blocks on a pipe, and an absent file is fs.ErrNotExist.
+func (d Disk) ReadFile(path string) (string, error) {
+	var buffer bytes.Buffer
+	err := d.readThroughLinks(path, &buffer)
+	return buffer.String(), err
+}
+
+func (d Disk) readThroughLinks(path string, into *bytes.Buffer) error {
+	info, err := d.Fs.Stat(path)
+	if err != nil {
+		return err
+	}
+	if !info.Mode().IsRegular() || info.Size() > maxFileBytes {
+		return errors.New("it is not a regular file within the limit of 64 MiB")
+	}
+	return d.read(path, info.Size(), into)
+}
+
+func (d Disk) read(path string, size int64, into *bytes.Buffer) error {
+	file, err := d.Fs.OpenFile(path, os.O_RDONLY|noPolling, 0)
+	if err != nil {
+		return err
+	}
+	defer file.Close()
+	into.Grow(int(size) + bytes.MinRead)
+	_, err = io.CopyN(into, file, size)
+	return err
+}
+
+// PathError leads with the path that the user knows, not a temporary file's. It gives nil for nil.
+func PathError(path, verb string, err error) error {
+	if err == nil {
+		return nil
+	}
+	cause := err
+	for errors.Unwrap(cause) != nil {
+		cause = errors.Unwrap(cause)
+	}
+	advice := "mend that and run the command again"
+	if errors.Is(err, fs.ErrPermission) {
+		advice = "check the permissions of it and its folder"
+	}
+	return fmt.Errorf("%s: cannot %s: %w; %s", path, verb, cause, advice)
+}

@@ -1,0 +1,65 @@
+//go:build unix
+
+package store
+
+import (
+	"errors"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"syscall"
+
+	"github.com/gofrs/flock"
+	"github.com/pkg/xattr"
+	"github.com/spf13/afero"
+)
+
+// OSDisk gives the real filesystem.
+func OSDisk() Disk {
+	return Disk{Fs: afero.NewOsFs(), Resolve: filepath.EvalSymlinks, Lock: lockFolder}
+}
+
+// lockFolder locks the folder itself, so that not even a kill leaves a lock file behind.
+func lockFolder(dir string) (func(), error) {
+	lock := flock.New(dir, flock.SetFlag(os.O_RDONLY))
+	return func() { _ = lock.Unlock() }, acquire(lock) // exiting unlocks too
+}
+
+// syncDir makes a rename in dir last through a power cut, on filesystems that can.
+func (d Disk) syncDir(dir string) error {
+	file, err := d.Fs.Open(dir)
+	if err != nil {
+		return err
+	}
+	defer file.Close()
+	if err := file.Sync(); !errors.Is(err, syscall.EINVAL) && !errors.Is(err, errors.ErrUnsupported) {
+		return err
+	}
+	return nil
+}
+
+// inherit gives a new file the owner and the extended attributes of the one that it stands in for.
+// It names what it could not carry over.
+func inherit(file afero.File, from original) (lost []string) {
+	osFile, isReal := file.(*os.File)
+	stat, hasOwner := from.info.Sys().(*syscall.Stat_t)
+	if !isReal || !hasOwner {
+		return nil
+	}
+	if osFile.Chown(int(stat.Uid), int(stat.Gid)) != nil {
+		lost = append(lost, "its owner")
+	}
+	names, _ := xattr.List(from.path) // a filesystem without attributes has none to lose
+	for _, name := range names {
+		value, err := xattr.Get(from.path, name)
+		if err != nil || xattr.FSet(osFile, name, value) != nil {
+			lost = append(lost, "its attribute "+name)
+		}
+	}
+	return lost
+}
+
+func hasOtherNames(info fs.FileInfo) bool {
+	stat, ok := info.Sys().(*syscall.Stat_t)
+	return ok && stat.Nlink > 1
+}
