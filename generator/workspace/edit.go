@@ -1,0 +1,252 @@
+package workspace
+
+import (
+	"cmp"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"path/filepath"
+	"slices"
+	"strings"
+	"unicode/utf8"
+
+	"gsd-install/generator"
+	"gsd-install/generator/internal/store"
+	"gsd-install/hosts"
+	"gsd-install/hosts/jsonedit"
+	"gsd-install/resolver"
+	"gsd-install/resolver/glob"
+)
+
+// An Edit is one change to a config file.
+type Edit struct {
+	Key resolver.KeyPath
+	// Value is nil to remove the key.
+	Value    json.RawMessage
+	Personal bool
+	// Force takes a name that no host has.
+	Force  bool
+	NoSync bool
+}
+
+// An Edited is what came of an Edit.
+type Edited struct {
+	Path, Before, After string
+	Plan                generator.Plan
+	// Remarks say where the value will not, or not yet, take effect.
+	Remarks []string
+}
+
+// Edit changes one key of a config file, and then syncs.
+func (w *Workspace) Edit(edit Edit, manner Manner) (Edited, error) {
+	path, layer, err := w.fileToEdit(edit.Personal)
+	if err != nil {
+		return Edited{}, err
+	}
+	if name, isAgents := edit.Key.Agent(); isAgents && edit.Value != nil && !edit.Force {
+		if err := w.checkAgentExists(name); err != nil {
+			return Edited{}, err
+		}
+	}
+	result := Edited{Path: path}
+	if err := w.rewrite(&result, edit, manner.DryRun); err != nil {
+		return result, err
+	}
+	*layer = resolver.File{Path: path, Data: []byte(result.After)}
+	earlier := w.Config.Warnings
+	if w.Config, err = resolver.Load(w.inputs); err != nil {
+		return result, err
+	}
+	w.warn(slices.DeleteFunc(slices.Clone(w.Config.Warnings), func(warning string) bool { return slices.Contains(earlier, warning) })...)
+	clear(w.inventories)
+	if !edit.NoSync {
+		if result.Plan, err = w.syncAfter(edit, manner); err != nil {
+			return result, fmt.Errorf("%s is changed, but the sync failed: %w", path, err)
+		}
+	}
+	if edit.Value != nil {
+		result.Remarks = w.remarksOn(edit, path, manner.DryRun || edit.NoSync)
+	}
+	return result, nil
+}
+
+// fileToEdit gives the file, and its place among the config's inputs.
+func (w *Workspace) fileToEdit(personal bool) (string, *resolver.File, error) {
+	project := cmp.Or(w.planned, w.Project)
+	hasItsOwn := w.exists(projectConfigPath(project)) || len(w.targetsWith(Local, nil, w.hasAnyInstall)) > 0
+	switch {
+	case personal && (w.options.Global || w.options.Local || w.inputs.Named):
+		return "", nil, errors.New("--personal excludes --global, --local and --config; pass one")
+	case w.inputs.Named:
+		return w.inputs.Project.Path, &w.inputs.Project, nil
+	case (personal || w.options.Local) && project == "":
+		return "", nil, fmt.Errorf("%s: the home folder is never a project; change to a project's folder", w.Cwd)
+	case personal:
+		return filepath.Join(project, personalConfig), &w.inputs.Personal, nil
+	case w.options.Local || !w.options.Global && project != "" && hasItsOwn:
+		return projectConfigPath(project), &w.inputs.Project, nil
+	case w.homeConfigPath() == "":
+		return "", nil, fmt.Errorf("%s is not set, so there is no home folder; pass --home or --local", homeVariable())
+	}
+	return w.homeConfigPath(), &w.inputs.Home, nil
+}
+
+func (w *Workspace) checkAgentExists(name string) error {
+	if !glob.Valid(name) {
+		return fmt.Errorf("%q is not a valid glob; close its [ or escape it as \\[", name)
+	}
+	names := resolver.CatalogNames()
+	if slices.ContainsFunc(names, func(known string) bool { return glob.FitsName(name, known) }) {
+		return nil
+	}
+	for _, host := range w.hostsToSearch() {
+		for _, agent := range w.inventory(host).names() {
+			if isMeant(agent.Agent, name) {
+				return nil
+			}
+			names = append(names, agent.Agent.Name)
+		}
+	}
+	return fmt.Errorf("no host has an agent %q%s", name,
+		cmp.Or(resolver.Suggest(name, names), "; see `gsd-install list`, or pass --force to set it anyway"))
+}
+
+// hostsToSearch gives the hosts that are here, or the default ones on a machine that has none yet.
+func (w *Workspace) hostsToSearch() []*hosts.Host {
+	if present := w.presentHosts(); len(present) > 0 {
+		return present
+	}
+	return slices.DeleteFunc(hosts.All(), func(host *hosts.Host) bool { return !host.Default })
+}
+
+func isMeant(agent resolver.Agent, key string) bool { return agent.Name == key || agent.Matches(key) }
+
+func (w *Workspace) rewrite(result *Edited, edit Edit, dryRun bool) error {
+	apply := func(before string) (after string, err error) {
+		after, err = edit.applyTo(before)
+		if err != nil {
+			return "", fmt.Errorf("%s: %w; nothing was changed", result.Path, err)
+		}
+		result.Before, result.After = before, after
+		return after, nil
+	}
+	if _, err := apply(string(w.readFile(result.Path))); err != nil || dryRun || result.After == result.Before {
+		return err
+	}
+	if edit.Personal {
+		if err := w.keepOutOfGit(result.Path); err != nil {
+			return err
+		}
+	}
+	lost, err := store.Disk(w.Disk).Rewrite(result.Path, apply)
+	if len(lost) > 0 {
+		w.warn(result.Path + ": was written anew, without " + strings.Join(lost, ", and "))
+	}
+	return err
+}
+
+func (e Edit) applyTo(before string) (string, error) {
+	if !utf8.ValidString(before) {
+		return "", errors.New("is not UTF-8, so it cannot be edited in place; save it as UTF-8")
+	}
+	document, err := jsonedit.Parse(before)
+	if err != nil {
+		return "", err
+	}
+	document.IsSpelled = e.Key.IsSpelled
+	if e.Value != nil {
+		err = document.Set(e.Key.Names, e.Value)
+	} else if !document.Unset(e.Key.Names) {
+		return before, nil
+	}
+	return document.String(), err
+}
+
+// keepOutOfGit lists a file in its repository's own exclude file, which is not committed.
+func (w *Workspace) keepOutOfGit(path string) error {
+	repository, found := hosts.FindRepository(filepath.Dir(path), w.readFile)
+	if !found {
+		return nil
+	}
+	// Unanchored, the line holds for a project at any depth, and in every worktree.
+	const line = "**/" + personalConfig
+	_, err := store.Disk(w.Disk).Rewrite(filepath.Join(repository.GitDir, "info", "exclude"), func(before string) (string, error) {
+		switch {
+		case slices.Contains(strings.Fields(before), line):
+			return before, nil
+		case before != "" && !strings.HasSuffix(before, "\n"):
+			before += "\n"
+		}
+		return before + line + "\n", nil
+	})
+	return err
+}
+
+// syncAfter covers what effort-sync covers. Wherever else the key's agents lie, it covers those alone.
+func (w *Workspace) syncAfter(edit Edit, manner Manner) (generator.Plan, error) {
+	targets, err := w.syncTargets(false)
+	if err != nil {
+		return generator.Plan{}, err
+	}
+	targets = slices.DeleteFunc(targets, func(target generator.Target) bool { return !w.hasAnyManifest(target) })
+	usual := len(targets)
+	name, isAgents := edit.Key.Agent()
+	isAgents = isAgents && edit.Key.Drives() == resolver.DrivesEffort
+	for _, host := range w.presentHosts() {
+		for _, agent := range w.inventory(host).names() {
+			isListed := slices.ContainsFunc(targets, func(t generator.Target) bool { return t.Dir == agent.Target.Dir })
+			isOpen := w.isInScope(agent) && (agent.IsManaged() || agent.canBeAdopted())
+			if isAgents && isOpen && !isListed && isMeant(agent.Agent, name) {
+				targets = append(targets, agent.Target)
+			}
+		}
+	}
+	covers := func(target int, policy *resolver.Config, agent generator.Installed) bool {
+		isNamed := isAgents && isMeant(agent.Agent, name)
+		if agent.IsManaged() {
+			return target < usual || isNamed
+		}
+		return isNamed && edit.Value != nil && agent.Problem == nil && policy.ConfiguredEffort(agent.Agent).IsSet()
+	}
+	plan, err := w.CarryOut(generator.SyncSome(w.Disk, w.Config, targets, covers), manner)
+	for _, folder := range plan.Folders {
+		if folder.Count(generator.Update) > 0 {
+			w.warnOfCrossedConfig([]generator.Target{folder.Target})
+		}
+	}
+	return plan, err
+}
+
+// remarksOn says which stronger layer, or what else, keeps a new value from running.
+func (w *Workspace) remarksOn(edit Edit, path string, isUnsynced bool) []string {
+	var notes generator.Notes
+	if inForce := w.Config.Value(edit.Key); inForce.IsSet() && inForce.Source.File != path {
+		return []string{fmt.Sprintf("%s still wins, with %s", inForce.Source, inForce.Value)}
+	}
+	name, isAgents := edit.Key.Agent()
+	if !isAgents || edit.Key.Names[1] != "agent_overrides" || edit.Key.Drives() != resolver.DrivesEffort {
+		return nil
+	}
+	for _, host := range w.presentHosts() {
+		v := w.inventory(host)
+		for _, agent := range v.all() {
+			if !isMeant(agent.Agent, name) {
+				continue
+			}
+			o, decided := v.outcome(agent), w.Config.Effort(agent.Agent)
+			switch {
+			case decided.Source != w.Config.Value(edit.Key).Source:
+				notes.Add(agent.Name, fmt.Sprintf("%s still wins, with %s", decided.Source, decided.Value))
+			case o.State == NeedsLive || edit.Personal && ScopeOf(agent.Target) == Local && !o.ByLive:
+				notes.Add(agent.Name, "only `gsd-install live on` can carry this to "+host.Title)
+			case o.State == Overridden || o.State == NotApplied && !isUnsynced:
+				notes.Add(agent.Name, host.Title+": "+o.Cause())
+			}
+		}
+	}
+	var remarks []string
+	for _, note := range notes.List {
+		remarks = append(remarks, note.String())
+	}
+	return remarks
+}

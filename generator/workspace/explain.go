@@ -1,0 +1,200 @@
+package workspace
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"maps"
+	"slices"
+	"strings"
+
+	"gsd-install/generator"
+	"gsd-install/hosts"
+	"gsd-install/resolver"
+)
+
+// An Explanation is one agent's effort, from the config to each host.
+type Explanation struct {
+	Agent resolver.Agent
+	// Policy is the part of the config that decides for it.
+	Policy *resolver.Config
+	// Landings has one for each target.
+	Landings []Landing
+}
+
+// A Landing is an agent on one host.
+type Landing struct {
+	Outcome
+	Notes []string
+}
+
+// covered gives, for each target, the agents that explain and verify are about: those of the names, or else the
+// managed ones and those that include fits.
+func (w *Workspace) covered(targets []generator.Target, names, include []string) ([][]Agent, error) {
+	covered := make([][]Agent, len(targets))
+	for i, target := range targets {
+		v := w.inventoryWith(target)
+		if v.unreadable != nil {
+			return nil, v.unreadable
+		}
+		isHere := func(agent Agent) bool { return agent.Target.Dir == target.Dir && !agent.Target.Borrowed }
+		if len(names) == 0 {
+			covered[i] = slices.DeleteFunc(v.all(), func(agent Agent) bool {
+				return !isHere(agent) || !agent.IsManaged() && !slices.ContainsFunc(include, agent.Fits)
+			})
+		}
+		for _, name := range names {
+			named := v.named(name)
+			at := slices.IndexFunc(named, func(agent Agent) bool { return isHere(agent) && agent.IsManaged() })
+			if at < 0 && isFirstOfItsHost(targets, i) {
+				at = slices.IndexFunc(named, w.isInScope)
+			}
+			if at >= 0 {
+				covered[i] = append(covered[i], named[at])
+			}
+		}
+		slices.SortStableFunc(covered[i], func(a, b Agent) int { return strings.Compare(a.Relative, b.Relative) })
+		if len(covered[i]) > 0 {
+			w.warnOfOverrides(v, target, covered[i])
+		}
+	}
+	return covered, generator.CheckGlobs("--include", include)
+}
+
+func isFirstOfItsHost(targets []generator.Target, i int) bool {
+	return slices.IndexFunc(targets, func(t generator.Target) bool { return t.Host.ID == targets[i].Host.ID }) == i
+}
+
+// inventoryWith gives the host's inventory, with the target among its places even if the host would not look there.
+func (w *Workspace) inventoryWith(target generator.Target) *inventory {
+	v := w.inventory(target.Host)
+	if !slices.ContainsFunc(v.places, func(place generator.Target) bool { return place.Dir == target.Dir }) {
+		view, err := generator.Look(w.Disk, target)
+		v.places = append(v.places, target)
+		v.views = append(v.views, view)
+		v.unreadable = errors.Join(v.unreadable, err)
+	}
+	return v
+}
+
+// warnOfOverrides reports what, outside the agents' files, defeats the effort in them.
+func (w *Workspace) warnOfOverrides(v *inventory, target generator.Target, agents []Agent) {
+	surroundings := v.surroundings
+	surroundings.Local = ScopeOf(target) == Local
+	w.warn(v.host.Overrides(surroundings)...)
+	for _, agent := range agents {
+		if agent.rival != nil && agent.IsManaged() {
+			w.warnOfHiding(agent)
+		}
+	}
+}
+
+func (w *Workspace) warnOfHiding(hidden Agent) {
+	rival := hidden.rival
+	w.warn(fmt.Sprintf("%s: this %s agent hides the other one of its name, so %s takes its effort instead; remove one",
+		cmp.Or(rival.Path, rival.Name), ScopeOf(rival.Target), hidden.Target.Host.Title))
+}
+
+// targetsFor is syncTargets, with a folder too of each other host that has one of the names.
+func (w *Workspace) targetsFor(names, include []string) ([]generator.Target, error) {
+	targets, err := w.syncTargets(len(include) > 0)
+	if err != nil {
+		return nil, err
+	}
+	for _, name := range names {
+		has := func(host *hosts.Host) bool {
+			_, found := w.find(host, name)
+			return found
+		}
+		if slices.ContainsFunc(hostsOf(targets), has) {
+			continue
+		}
+		for _, host := range w.presentHosts() {
+			if target, err := w.target(host, ScopeOf(targets[0])); err == nil && has(host) {
+				targets = append(targets, target)
+			}
+		}
+	}
+	return targets, nil
+}
+
+// Explain describes the named agent, or else the managed ones. With none installed, or with templates in the
+// selection, it describes those.
+func (w *Workspace) Explain(names, include []string, selection generator.Selection) ([]Explanation, []generator.Target, error) {
+	targets, err := w.targetsFor(names, include)
+	if err != nil {
+		return nil, nil, err
+	}
+	covered, err := w.covered(targets, names, include)
+	if err != nil {
+		return nil, nil, err
+	}
+	agents, files := map[string]resolver.Agent{}, make([]map[string]Agent, len(targets))
+	for i := range slices.Backward(targets) {
+		files[i] = map[string]Agent{}
+		for _, agent := range covered[i] {
+			agents[agent.Agent.Name] = agent.Agent
+			files[i][agent.Agent.Name] = agent
+		}
+	}
+	if len(agents) == 0 || len(selection.Templates) > 0 {
+		if err := w.addUninstalled(agents, selection, targets, names); err != nil {
+			return nil, nil, err
+		}
+	}
+	w.warn(w.unmatchedOverrides(slices.Collect(maps.Values(agents)), w.presentHosts())...)
+	var explanations []Explanation
+	for _, name := range slices.Sorted(maps.Keys(agents)) {
+		e := Explanation{Agent: agents[name], Policy: w.Config}
+		for i, target := range targets {
+			file, isInstalled := files[i][name]
+			e.Landings = append(e.Landings, w.inventory(target.Host).landing(target, e.Agent, file, isInstalled))
+		}
+		if first := e.Landings[0]; first.IsManaged() && !first.ByLive {
+			e.Policy = w.inventory(targets[0].Host).policy(first.Target)
+		}
+		explanations = append(explanations, e)
+	}
+	return explanations, targets, nil
+}
+
+// addUninstalled adds what the templates, or else the catalog, know.
+func (w *Workspace) addUninstalled(
+	agents map[string]resolver.Agent, selection generator.Selection, targets []generator.Target, names []string,
+) error {
+	found, err := selection.Agents(w.Disk, targets[0])
+	if err != nil {
+		return err
+	}
+	candidates := resolver.CatalogNames()
+	for _, agent := range found {
+		candidates = append(candidates, agent.Name)
+		if len(names) == 0 || agent.Name == names[0] || agent.FileName == names[0] {
+			agents[agent.Name] = agent
+		}
+	}
+	if len(agents) > 0 || len(names) == 0 {
+		return nil
+	}
+	if agent := bareAgent(names[0]); w.Config.InCatalog(agent) {
+		agents[agent.Name] = agent
+		return nil
+	}
+	if hint := resolver.Suggest(names[0], candidates); hint != "" {
+		return fmt.Errorf("there is no agent %q%s", names[0], hint)
+	}
+	return w.noSuchAgent(names[0], hostsOf(targets))
+}
+
+func (v *inventory) landing(target generator.Target, agent resolver.Agent, file Agent, isInstalled bool) Landing {
+	setup := v.host.Setup(v.policy(target), agent)
+	landing := Landing{Outcome: Outcome{Agent: Agent{Target: target}, Wanted: setup.Effort, Model: setup.Model, State: NotInstalled}}
+	if isInstalled && !errors.Is(file.Problem, generator.ErrMissing) {
+		landing.Outcome = v.outcome(file)
+	}
+	if landing.State == Unreadable {
+		landing.Notes = []string{landing.Source.String()}
+	}
+	landing.Notes = slices.Concat(landing.Notes, landing.Wanted.Notes(), setup.Notes)
+	return landing
+}

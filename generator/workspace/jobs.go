@@ -1,0 +1,205 @@
+package workspace
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"path/filepath"
+	"slices"
+
+	"gsd-install/generator"
+	"gsd-install/hosts"
+	"gsd-install/resolver"
+	"gsd-install/templates"
+)
+
+// A Manner is how a job is carried out.
+type Manner struct{ DryRun, Diff bool }
+
+// CarryOut plans a job and, unless it is a dry run, applies it.
+func (w *Workspace) CarryOut(job generator.Job, manner Manner) (generator.Plan, error) {
+	defer clear(w.inventories) // they may be out of date now
+	switch {
+	case manner.DryRun:
+		return job.Lean().Plan()
+	case manner.Diff:
+		return job.Apply()
+	}
+	return job.Lean().Apply()
+}
+
+// Select completes a choice of templates whose paths are as the user typed them.
+func (w *Workspace) Select(selection generator.Selection) (generator.Selection, error) {
+	selection.Templates = slices.Clone(selection.Templates)
+	for i, source := range selection.Templates {
+		switch {
+		case source == "":
+			return selection, errors.New("--templates is blank; name a folder, a file, a git URL or builtin")
+		case source != templates.BuiltinName && !generator.IsURL(source):
+			selection.Templates[i] = w.Absolute(source)
+		}
+	}
+	cache := cmp.Or(w.movedBy("XDG_CACHE_HOME"), w.movedBy("LOCALAPPDATA"))
+	if cache == "" && w.Home != "" {
+		cache = filepath.Join(w.Home, ".cache")
+	}
+	if cache != "" {
+		selection.Git.CacheDir = filepath.Join(cache, "gsd-install")
+	}
+	selection.Git.Environ = w.Environ
+	return selection, nil
+}
+
+// Install writes the selected templates for each host.
+func (w *Workspace) Install(selection generator.Selection, force bool, manner Manner) (generator.Plan, error) {
+	targets, err := w.targets(w.scope(w.hasOurInstall), w.hasOurInstall)
+	if err != nil {
+		return generator.Plan{}, err
+	}
+	return w.install(targets, selection, force, manner)
+}
+
+// Check plans an install, and also covers the folders that have only adopted agents or the extension.
+func (w *Workspace) Check(selection generator.Selection) (generator.Plan, error) {
+	selection.NoDefault = true
+	has := w.hasOurManifest
+	if len(selection.Templates) > 0 {
+		has = w.hasOurInstall
+	}
+	targets, err := w.targets(w.scope(w.hasOurInstall), has)
+	if len(w.targetsWith(Global, nil, w.hasOurManifest)) == 0 {
+		targets, err = w.targets(w.scope(has), has)
+	}
+	if err != nil {
+		return generator.Plan{}, err
+	}
+	for _, target := range w.targetsWith(w.scope(w.hasAnyInstall), w.options.Hosts, w.hasAnyInstall) {
+		if !w.hasOurInstall(target) {
+			w.warn(target.Dir + ": has only gsd-core's install, which `gsd-install effort-sync --check` is the gate for")
+		}
+	}
+	return w.install(targets, selection, false, Manner{DryRun: true})
+}
+
+func (w *Workspace) install(
+	targets []generator.Target, selection generator.Selection, force bool, manner Manner,
+) (generator.Plan, error) {
+	others := w.targetsWith(ScopeOf(targets[0]), nil, w.hasOurManifest)
+	for _, target := range targets {
+		if err := target.CheckApart(w.Disk, others); err != nil && w.options.ConfigDir == "" {
+			return generator.Plan{}, err
+		}
+	}
+	job, err := generator.Install(w.Disk, w.Config, targets, selection, force)
+	if err != nil {
+		return generator.Plan{}, err
+	}
+	plan, err := w.CarryOut(job, manner)
+	if err != nil {
+		return plan, err
+	}
+	w.warnOfCrossedConfig(targets)
+	for _, folder := range plan.Folders {
+		w.warnOfRivals(folder)
+	}
+	return w.reviewed(plan), nil
+}
+
+// warnOfRivals says what will defeat the agents of an install.
+func (w *Workspace) warnOfRivals(folder *generator.FolderPlan) {
+	v := w.inventoryWith(folder.Target)
+	if folder.Host.Carrier.Channel == hosts.InSettings {
+		w.warnOfOverrides(v, folder.Target, nil)
+	}
+	if v.isAllOurs() {
+		return
+	}
+	for _, agent := range v.names() {
+		if agent.Target.Dir == folder.Dir && agent.rival != nil && agent.Origin == generator.OursInstalled {
+			w.warnOfHiding(agent)
+		}
+	}
+}
+
+// reviewed takes back a plan's warnings of keys that fit none of its own agents, but do fit another that is here.
+func (w *Workspace) reviewed(plan generator.Plan) generator.Plan {
+	suspects := w.Config.UnmatchedOverrides(plan.Agents)
+	if len(suspects) == 0 {
+		return plan
+	}
+	plan.Warnings = slices.DeleteFunc(plan.Warnings, func(p templates.Problem) bool { return slices.Contains(suspects, p.Message) })
+	for _, warning := range w.unmatchedOverrides(plan.Agents, w.everyPresentHost()) {
+		plan.Warnings = append(plan.Warnings, templates.Problem{Message: warning})
+	}
+	return plan
+}
+
+// Sync sets the effort of the managed agents, and adopts those that include fits.
+func (w *Workspace) Sync(include []string, manner Manner) (generator.Plan, error) {
+	targets, err := w.syncTargets(len(include) > 0)
+	if err != nil {
+		return generator.Plan{}, err
+	}
+	job, err := generator.Sync(w.Disk, w.Config, targets, include)
+	if err != nil {
+		return generator.Plan{}, err
+	}
+	plan, err := w.CarryOut(job, manner)
+	if err != nil {
+		return plan, err
+	}
+	if !slices.ContainsFunc(plan.Folders, func(f *generator.FolderPlan) bool { return len(f.Steps) > 0 }) {
+		return plan, nothingInstalled(targets)
+	}
+	w.warnOfCrossedConfig(targets)
+	return w.reviewed(plan), nil
+}
+
+func nothingInstalled(targets []generator.Target) error {
+	return fmt.Errorf("found no agent of gsd-install's or gsd-core's in %s; "+
+		"run install first, or name hand-written agents with --include", agentsDirs(targets))
+}
+
+// A RuntimeSync is the result of gsd-core's form of a sync.
+type RuntimeSync struct {
+	AgentsDir string
+	// Skipped says why there is no plan.
+	Skipped string
+	Plan    generator.Plan
+}
+
+// SyncRuntime syncs one host, and like gsd-core covers every agent named gsd-*.
+func (w *Workspace) SyncRuntime(runtime resolver.Runtime, manner Manner) (RuntimeSync, error) {
+	host := hosts.ForRuntime(runtime)
+	if !host.HasFiles() {
+		return RuntimeSync{Skipped: fmt.Sprintf("the runtime %q has no agent files that take an effort", runtime)}, nil
+	}
+	target, err := w.target(host, w.scope(w.hasAnyInstall))
+	if err != nil {
+		return RuntimeSync{}, err
+	}
+	for _, moved := range w.movedGSDCoreInstalls() {
+		if moved.Host.ID == host.ID && ScopeOf(target) == Global {
+			target = moved
+		}
+	}
+	result := RuntimeSync{AgentsDir: target.AgentsDir()}
+	if !w.isDir(result.AgentsDir) {
+		result.Skipped = "agents directory not found"
+		return result, nil
+	}
+	job, err := generator.Sync(w.Disk, w.Config, []generator.Target{target}, []string{"gsd-*"})
+	if err == nil {
+		result.Plan, err = w.CarryOut(job, manner)
+	}
+	result.Plan = w.reviewed(result.Plan)
+	return result, err
+}
+
+// Uninstall gives the job, and says whether it removes a global install only because this project has none.
+func (w *Workspace) Uninstall(force bool) (job generator.Job, fallsBack bool, err error) {
+	scope := w.scope(w.hasOurManifest)
+	targets, err := w.targets(scope, w.hasOurManifest)
+	fallsBack = scope == Global && len(w.scopes()) > 1 && w.IsInAProject() && slices.ContainsFunc(targets, w.hasOurManifest)
+	return generator.Uninstall(w.Disk, targets, force), fallsBack, err
+}

@@ -1,0 +1,77 @@
+package workspace
+
+import (
+	"cmp"
+	"slices"
+	"strings"
+
+	"gsd-install/generator"
+	"gsd-install/resolver"
+)
+
+// An Order is how a list is sorted within each host.
+type Order string
+
+// Orders gives them all, the default first.
+func Orders() []Order { return []Order{"name", "effort", "origin", "model", "state"} }
+
+// A Filter narrows a list. An empty field lets everything through, and Inherit stands for the session's effort.
+type Filter struct {
+	Globs   []string
+	Origins []generator.Origin
+	Efforts []resolver.Effort
+	States  []State
+	Order   Order
+}
+
+func allows[T comparable](chosen []T, value T) bool {
+	return len(chosen) == 0 || slices.Contains(chosen, value)
+}
+
+func (f Filter) lets(o Outcome) bool {
+	fits := len(f.Globs) == 0 || slices.ContainsFunc(f.Globs, o.Fits)
+	effort := cmp.Or(o.Effort, resolver.Inherit)
+	return fits && allows(f.Origins, o.Origin) && allows(f.Efforts, effort) && allows(f.States, o.State)
+}
+
+func (f Filter) compare(a, b *Outcome) int {
+	first := 0
+	switch f.Order {
+	case "effort":
+		first = b.Effort.Rank() - a.Effort.Rank()
+	case "origin":
+		first = slices.Index(generator.Origins(), a.Origin) - slices.Index(generator.Origins(), b.Origin)
+	case "model":
+		first = cmp.Compare(a.Model, b.Model)
+	case "state":
+		first = slices.Index(States(), a.State) - slices.Index(States(), b.State)
+	}
+	return cmp.Or(first, strings.Compare(strings.ToLower(a.Name), strings.ToLower(b.Name)))
+}
+
+// List gives the inventory of each host that is here, host by host.
+func (w *Workspace) List(filter Filter) ([]*Outcome, error) {
+	if w.options.ConfigDir != "" && len(w.options.Hosts) != 1 {
+		return nil, errConfigDir
+	}
+	var rows []*Outcome
+	var agents []resolver.Agent
+	for _, host := range w.presentHosts() {
+		v := w.inventory(host)
+		first := len(rows)
+		for _, agent := range v.all() {
+			agents = append(agents, agent.Agent)
+			if o := v.outcome(agent); w.isInScope(agent) && filter.lets(o) {
+				rows = append(rows, &o)
+			}
+		}
+		slices.SortStableFunc(rows[first:], filter.compare)
+		if status := v.live(); status.On && status.Obstacle != "" {
+			w.warn(host.Title + ": " + status.Obstacle)
+		}
+	}
+	if len(w.options.Hosts) == 0 {
+		w.warn(w.Config.UnmatchedOverrides(agents)...)
+	}
+	return rows, generator.CheckGlobs("the pattern", filter.Globs)
+}

@@ -1,0 +1,164 @@
+package workspace
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"slices"
+
+	"gsd-install/generator"
+	"gsd-install/hosts"
+	"gsd-install/resolver"
+	"gsd-install/templates"
+)
+
+func bareAgent(name string) resolver.Agent {
+	return resolver.Agent{Name: name, FileName: templates.FileName(name)}
+}
+
+// isInScope says that --global and --local leave the agent in.
+func (w *Workspace) isInScope(agent Agent) bool {
+	return slices.Contains(w.scopes(), ScopeOf(agent.Target))
+}
+
+// find gives the agent that the host would run under this name, or else a file of that name that it would not.
+func (w *Workspace) find(host *hosts.Host, name string) (Agent, bool) {
+	for _, agent := range w.inventory(host).named(name) {
+		if w.isInScope(agent) {
+			return agent, true
+		}
+	}
+	return Agent{}, false
+}
+
+// presentHosts gives the named hosts, or else each whose folder exists.
+func (w *Workspace) presentHosts() []*hosts.Host {
+	if len(w.options.Hosts) > 0 {
+		return w.options.Hosts
+	}
+	return w.everyPresentHost()
+}
+
+func (w *Workspace) everyPresentHost() []*hosts.Host {
+	if w.options.ConfigDir != "" {
+		return w.options.Hosts
+	}
+	return slices.DeleteFunc(hosts.All(), func(host *hosts.Host) bool {
+		global, hasHome := w.usualTarget(host, Global)
+		local, hasProject := w.usualTarget(host, Local)
+		// Many projects have a .github for other reasons.
+		return (!hasHome || !w.isDir(global.Dir)) && (!hasProject || !w.isDir(local.AgentsDir()))
+	})
+}
+
+// hostsFrom gives the preferred host, and then the others that are here.
+func (w *Workspace) hostsFrom(preferred resolver.Runtime) []*hosts.Host {
+	order := []*hosts.Host{hosts.ForRuntime(preferred)}
+	if w.options.ConfigDir != "" {
+		return order
+	}
+	isPreferred := func(host *hosts.Host) bool { return host.ID == preferred }
+	return append(order, slices.DeleteFunc(slices.Clone(w.presentHosts()), isPreferred)...)
+}
+
+// LookUp gives what is known of an agent, on the preferred host first, and warns of the config's slips.
+func (w *Workspace) LookUp(name string, preferred resolver.Runtime) (agent resolver.Agent, known bool) {
+	order := w.hostsFrom(preferred)
+	agent = bareAgent(name)
+	for _, host := range order {
+		if found, ok := w.find(host, name); ok {
+			agent, known = found.Agent, true
+			break
+		}
+	}
+	w.warn(w.unmatchedOverrides([]resolver.Agent{agent}, order)...)
+	if known || w.Config.InCatalog(agent) {
+		return agent, true
+	}
+	if hint := resolver.Suggest(name, append(w.roughNames(order), resolver.CatalogNames()...)); hint != "" {
+		w.warn(fmt.Sprintf("%q is neither in the catalog nor installed%s", name, hint))
+	}
+	return agent, false
+}
+
+// roughNames gives the names that can be had without opening a file.
+func (w *Workspace) roughNames(among []*hosts.Host) []string {
+	var names []string
+	for _, host := range among {
+		for _, view := range w.inventory(host).views {
+			names = append(names, view.Stems()...)
+		}
+		for _, builtIn := range host.BuiltIn {
+			names = append(names, builtIn.Name)
+		}
+	}
+	slices.Sort(names)
+	return slices.Compact(names)
+}
+
+// unmatchedOverrides warns of the per-agent keys that fit no agent at all. It looks no further than it must.
+func (w *Workspace) unmatchedOverrides(known []resolver.Agent, among []*hosts.Host) []string {
+	if w.Config.MatchesEveryOverride(known) {
+		return nil
+	}
+	known = slices.Clone(known)
+	for _, name := range w.roughNames(among) {
+		known = append(known, resolver.Agent{Name: name})
+	}
+	if w.Config.MatchesEveryOverride(known) {
+		return nil
+	}
+	for _, host := range among {
+		for _, agent := range w.inventory(host).names() {
+			known = append(known, agent.Agent)
+		}
+	}
+	return w.Config.UnmatchedOverrides(known)
+}
+
+// AgentNames gives every name that a command can be given, sorted.
+func (w *Workspace) AgentNames() []string {
+	names := resolver.CatalogNames()
+	for _, host := range w.presentHosts() {
+		for _, agent := range w.inventory(host).names() {
+			if agent.Origin == generator.OursInstalled {
+				agent.Name = agent.Agent.FileName
+			}
+			names = append(names, agent.Name)
+		}
+	}
+	slices.Sort(names)
+	return slices.Compact(names)
+}
+
+// noSuchAgent is the error for a name that none of the hosts has.
+func (w *Workspace) noSuchAgent(name string, among []*hosts.Host) error {
+	var looked []generator.Target
+	for _, host := range among {
+		looked = append(looked, w.inventory(host).places...)
+	}
+	hint := cmp.Or(resolver.Suggest(name, w.roughNames(among)), "; run install first, or see `gsd-install list` for the names")
+	return fmt.Errorf("no agent %q is installed in %s%s", name, agentsDirs(looked), hint)
+}
+
+// InstalledEffort gives what the file that the host would load says, and whether there is such a file.
+func (w *Workspace) InstalledEffort(host *hosts.Host, agent resolver.Agent) (file hosts.File, found bool) {
+	installed, ok := w.find(host, agent.Name)
+	if !ok || installed.Path == "" || errors.Is(installed.Problem, generator.ErrMissing) {
+		return hosts.File{}, false
+	}
+	if installed.Problem != nil {
+		w.warn(fmt.Sprintf("%s: its effort cannot be read: %v", installed.Path, installed.Problem))
+	}
+	return installed.File, installed.Problem == nil
+}
+
+func hostsOf(targets []generator.Target) []*hosts.Host {
+	var among []*hosts.Host
+	for _, target := range targets {
+		if !slices.ContainsFunc(among, func(host *hosts.Host) bool { return host.ID == target.Host.ID }) {
+			among = append(among, target.Host)
+		}
+	}
+	return among
+}

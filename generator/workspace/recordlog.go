@@ -1,0 +1,62 @@
+package workspace
+
+import (
+	"encoding/json"
+	"errors"
+	"fmt"
+	"os"
+	"time"
+
+	"github.com/spf13/afero"
+
+	"gsd-install/resolver"
+	"gsd-install/resolver/governance"
+)
+
+// A RecordLog is a JSON Lines file of records. The zero value keeps none.
+type RecordLog struct{ file afero.File }
+
+// OpenRecordLog comes before the run, so that no work is done that cannot be recorded.
+func (w *Workspace) OpenRecordLog(path string) (RecordLog, error) {
+	if path == "" {
+		return RecordLog{}, nil
+	}
+	file, err := w.Disk.Fs.OpenFile(w.Absolute(path), os.O_RDWR|os.O_APPEND|os.O_CREATE, 0o666)
+	if err != nil {
+		return RecordLog{}, unreadable(path, err)
+	}
+	return RecordLog{file}, nil
+}
+
+// AppendAndClose writes the line in one piece, so that runs can share a log.
+func (l RecordLog) AppendAndClose(record *governance.Record, agent resolver.Agent) error {
+	if l.file == nil {
+		return nil
+	}
+	record.Timestamp = time.Now().UTC().Truncate(time.Second)
+	if record.SliceID == "" {
+		record.SliceID = agent.FileName + "-" + record.Timestamp.Format("20060102T150405Z")
+	}
+	line, err := json.Marshal(record)
+	if err == nil {
+		_, err = l.file.WriteString(l.missingLineEnd() + string(line) + "\n")
+	}
+	if info, unknown := l.file.Stat(); err == nil && unknown == nil && info.Mode().IsRegular() {
+		err = l.file.Sync()
+	}
+	if err = errors.Join(err, l.file.Close()); err != nil {
+		return fmt.Errorf("%s: cannot append the record: %w; it was: %s", l.file.Name(), err, line)
+	}
+	return nil
+}
+
+func (l RecordLog) missingLineEnd() string {
+	last := []byte{'\n'}
+	if info, err := l.file.Stat(); err == nil && info.Size() > 0 {
+		_, _ = l.file.ReadAt(last, info.Size()-1) // unread, it stays a line end
+	}
+	if last[0] == '\n' {
+		return ""
+	}
+	return "\n"
+}

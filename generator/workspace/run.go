@@ -1,0 +1,107 @@
+package workspace
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"slices"
+	"strings"
+
+	"gsd-install/generator"
+	"gsd-install/hosts"
+	"gsd-install/hosts/runner"
+)
+
+// RunJob gives a job with the agent, its host and their environment, for the caller to add the task to.
+func (w *Workspace) RunJob(name string, programs Programs) (runner.Job, error) {
+	agent, err := w.findRunnable(name)
+	if err != nil {
+		return runner.Job{}, err
+	}
+	host := agent.Target.Host
+	job := runner.Job{
+		Config:  w.Config,
+		Host:    host,
+		Agent:   agent.Agent,
+		Dir:     w.Cwd,
+		Env:     w.Environ,
+		HostEnv: w.hostEnviron(host),
+	}
+	content, err := w.Disk.ReadFile(agent.Path)
+	if err = cmp.Or(agent.Problem, err); err == nil {
+		job.File, err = host.Read(content)
+	}
+	if err != nil {
+		return job, fmt.Errorf("%s: %w", agent.Path, err)
+	}
+	job.File.Name = agent.Name
+	job.Program, job.Missing = programs.Find(host)
+
+	launcher, _ := host.Launcher() // only such hosts were searched
+	surroundings := w.inventory(host).surroundings
+	surroundings.Getenv = func(name string) string {
+		if slices.Contains(launcher.OverridingVars(), name) {
+			return "" // the host will not get it
+		}
+		return w.Getenv(name)
+	}
+	w.warn(host.Overrides(surroundings)...)
+	return job, nil
+}
+
+func (w *Workspace) findRunnable(name string) (Agent, error) {
+	candidates, err := w.runnableHosts()
+	if err != nil {
+		return Agent{}, err
+	}
+	for _, host := range candidates {
+		agent, found := w.find(host, name)
+		if err := w.inventory(host).unreadable; err != nil {
+			return Agent{}, err
+		}
+		if found && agent.Origin != generator.BuiltIn {
+			return agent, nil
+		}
+	}
+	return Agent{}, w.noSuchAgent(name, candidates)
+}
+
+func cannotLaunch(host *hosts.Host) bool {
+	_, ok := host.Launcher()
+	return !ok
+}
+
+// runnableHosts gives the named host, or else all that run can start, the config's runtime first.
+func (w *Workspace) runnableHosts() ([]*hosts.Host, error) {
+	named, runnable := w.options.Hosts, slices.DeleteFunc(hosts.All(), cannotLaunch)
+	switch {
+	case len(named) > 1 || slices.ContainsFunc(named, cannotLaunch) || len(named) == 0 && w.options.ConfigDir != "":
+		var flags []string
+		for _, host := range runnable {
+			flags = append(flags, "--host "+string(host.ID))
+		}
+		return nil, errors.New("run starts one host; pass " + strings.Join(flags, " or "))
+	case len(named) == 1:
+		return named, nil
+	}
+	if i := slices.IndexFunc(runnable, func(host *hosts.Host) bool { return host.ID == w.Config.Runtime() }); i > 0 {
+		runnable[0], runnable[i] = runnable[i], runnable[0]
+	}
+	return runnable, nil
+}
+
+// hostEnviron makes the host look for its agents where --home and --config-dir made us look.
+func (w *Workspace) hostEnviron(host *hosts.Host) []string {
+	env := slices.Clone(w.Environ)
+	if w.options.Home != "" {
+		env = slices.DeleteFunc(env, func(pair string) bool {
+			name, _, _ := strings.Cut(pair, "=")
+			return slices.Contains(host.DirVars(), name)
+		})
+		env = append(env, homeVariable()+"="+w.Home)
+	}
+	if w.options.ConfigDir != "" {
+		env = append(env, host.PointTo(w.Absolute(w.options.ConfigDir))...)
+	}
+	return env
+}

@@ -1,0 +1,227 @@
+package workspace
+
+import (
+	"errors"
+	"fmt"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"gsd-install/generator"
+	"gsd-install/hosts"
+)
+
+// A Scope is whose folders a command works on.
+type Scope string
+
+// The scopes.
+const (
+	Global Scope = "global"
+	Local  Scope = "local"
+)
+
+// ScopeOf gives a target's scope.
+func ScopeOf(target generator.Target) Scope {
+	if target.Project != "" {
+		return Local
+	}
+	return Global
+}
+
+// usualTarget gives the host's folder in a scope, if the scope has a place here.
+func (w *Workspace) usualTarget(host *hosts.Host, scope Scope) (generator.Target, bool) {
+	if scope == Local {
+		return generator.Target{Host: host, Dir: filepath.Join(w.Project, host.LocalDir), Project: w.Project}, w.Project != ""
+	}
+	dir := host.GlobalDir(w.Home, w.movedBy)
+	return generator.Target{Host: host, Dir: dir}, w.Home != "" || filepath.IsAbs(dir)
+}
+
+func (w *Workspace) target(host *hosts.Host, scope Scope) (generator.Target, error) {
+	target, hasPlace := w.usualTarget(host, scope)
+	if w.options.ConfigDir != "" {
+		target.Dir = w.Absolute(w.options.ConfigDir)
+		hasPlace = hasPlace || scope == Global
+	}
+	switch {
+	case hasPlace:
+		return target, nil
+	case scope == Local:
+		return target, fmt.Errorf(
+			"%s: the home folder is never a project; use --global, or change to a project's folder", w.Cwd)
+	}
+	return target, fmt.Errorf("%s is not set, so there is no home folder; pass --home or --local", homeVariable())
+}
+
+// scopes gives the scopes that the options leave open, the project's first.
+func (w *Workspace) scopes() []Scope {
+	switch {
+	case w.options.Local:
+		return []Scope{Local}
+	case w.options.Global || w.options.ConfigDir != "" || w.Project == "":
+		return []Scope{Global}
+	}
+	return []Scope{Local, Global}
+}
+
+// A sign is what makes a command take a folder for one of its own.
+type sign func(generator.Target) bool
+
+func (w *Workspace) hasOurInstall(target generator.Target) bool  { return target.HasInstall(w.Disk) }
+func (w *Workspace) hasOurManifest(target generator.Target) bool { return target.Traces(w.Disk).Ours }
+
+func (w *Workspace) hasAnyInstall(target generator.Target) bool {
+	return target.Traces(w.Disk).GSDCore || w.hasOurInstall(target)
+}
+
+func (w *Workspace) hasAnyManifest(target generator.Target) bool {
+	traces := target.Traces(w.Disk)
+	return traces.Ours || traces.GSDCore
+}
+
+// targetsWith gives the scope's folders that have the sign, of the named hosts or else of all.
+func (w *Workspace) targetsWith(scope Scope, among []*hosts.Host, has sign) []generator.Target {
+	if len(among) == 0 {
+		among = hosts.All()
+	}
+	var targets []generator.Target
+	for _, host := range among {
+		if target, err := w.target(host, scope); err == nil && has(target) {
+			targets = append(targets, target)
+		}
+	}
+	return targets
+}
+
+// scope is local if the project has the sign, unless the options decide.
+func (w *Workspace) scope(has sign) Scope {
+	open := w.scopes()
+	if len(open) == 1 || len(w.targetsWith(Local, nil, has)) > 0 {
+		return open[0]
+	}
+	return Global
+}
+
+// targets gives the scope's folders to work on: the named hosts', else those with the sign, else the default ones'.
+func (w *Workspace) targets(scope Scope, has sign) ([]generator.Target, error) {
+	if w.options.ConfigDir != "" && len(w.options.Hosts) != 1 {
+		return nil, errConfigDir
+	}
+	chosen := w.options.Hosts
+	if len(chosen) == 0 {
+		signed := w.targetsWith(scope, nil, has)
+		for _, host := range hosts.All() {
+			isSigned := slices.ContainsFunc(signed, func(t generator.Target) bool { return t.Host.ID == host.ID })
+			// A host that a killed run had not finished is one that it meant.
+			target, err := w.target(host, scope)
+			if isSigned || len(signed) == 0 && host.Default || err == nil && target.Traces(w.Disk).Unfinished {
+				chosen = append(chosen, host)
+			}
+		}
+	}
+	targets := make([]generator.Target, len(chosen))
+	for i, host := range chosen {
+		var err error
+		if targets[i], err = w.target(host, scope); err != nil {
+			return nil, err
+		}
+	}
+	return targets, nil
+}
+
+var errConfigDir = errors.New("--config-dir is the folder of a single host; name that host, as in --host codex")
+
+// syncTargets gives the folders that effort-sync, explain and verify cover: the scope's, and those elsewhere that
+// have only adopted agents, or an install of gsd-core's that a variable has moved.
+func (w *Workspace) syncTargets(adopts bool) ([]generator.Target, error) {
+	scope := w.scope(w.hasAnyInstall)
+	has := w.hasAnyManifest
+	if adopts && len(w.targetsWith(scope, nil, w.hasAnyInstall)) == 0 {
+		has = func(target generator.Target) bool { return target.Host.Default || w.hasAnyManifest(target) }
+	}
+	targets, err := w.targets(scope, has)
+	if err != nil {
+		return nil, err
+	}
+	for _, other := range w.scopes() {
+		if other != scope {
+			targets = append(targets, w.targetsWith(other, w.options.Hosts, func(target generator.Target) bool {
+				return w.hasOurManifest(target) && !w.hasAnyInstall(target)
+			})...)
+		}
+	}
+	if scope == Global {
+		targets = append(targets, w.movedGSDCoreInstalls()...)
+	}
+	return targets, nil
+}
+
+func (w *Workspace) movedGSDCoreInstalls() []generator.Target {
+	var moved []generator.Target
+	for _, usual := range w.targetsWith(Global, w.options.Hosts, func(generator.Target) bool { return true }) {
+		for _, variable := range usual.Host.Layout.GSDCoreDirVars {
+			target := generator.Target{Host: usual.Host, Dir: w.movedBy(variable)}
+			if target.Dir == "" || w.options.ConfigDir != "" || w.isSameFile(target.Dir, usual.Dir) {
+				continue
+			}
+			if target.Traces(w.Disk).GSDCore {
+				moved = append(moved, target)
+				w.warn(fmt.Sprintf("%s: gsd-core installed here for %s, which %s ignores; set %s to it too",
+					target.Dir, variable, usual.Host.Title, usual.Host.DirVars()[0]))
+			}
+		}
+	}
+	return moved
+}
+
+// placesOf gives every folder that a host loads agents from here, the one that wins a clash of names first.
+func (w *Workspace) placesOf(host *hosts.Host) []generator.Target {
+	if !host.HasFiles() {
+		return nil
+	}
+	var local, global []generator.Target
+	if target, err := w.target(host, Global); err == nil {
+		global = append(global, target)
+	}
+	if target, err := w.target(host, Local); err == nil && w.options.ConfigDir != "" && w.options.Local {
+		return []generator.Target{target}
+	}
+	for _, dir := range w.projectDirs() {
+		local = append(local, generator.Target{Host: host, Dir: filepath.Join(dir, host.LocalDir), Project: dir})
+		for _, borrowed := range host.Layout.Borrowed {
+			local = append(local, generator.Target{Host: host, Dir: filepath.Join(dir, borrowed), Project: dir, Borrowed: true})
+		}
+	}
+	local = slices.DeleteFunc(local, func(target generator.Target) bool {
+		return !w.isDir(target.Dir) || len(global) > 0 && w.isSameFile(target.Dir, global[0].Dir)
+	})
+	isSet := func(variable string) bool { return w.movedBy(variable) != "" }
+	if host.GlobalWins || slices.ContainsFunc(host.Layout.GlobalWinsUnder, isSet) {
+		return append(global, local...)
+	}
+	return append(local, global...)
+}
+
+// projectDirs gives the working folder and those above it, as far as the project or its repository reaches.
+func (w *Workspace) projectDirs() []string {
+	if w.Project == "" {
+		return nil
+	}
+	top := w.Project
+	if repository, found := hosts.FindRepository(w.Project, w.readFile); found && !w.isHome(repository.Root) {
+		top = repository.Root
+	}
+	dirs := w.upward(w.Cwd)
+	if at := slices.Index(dirs, top); at >= 0 && slices.Contains(dirs, w.Project) {
+		return dirs[:at+1]
+	}
+	return []string{w.Project}
+}
+
+func agentsDirs(targets []generator.Target) string {
+	dirs := make([]string, len(targets))
+	for i, target := range targets {
+		dirs[i] = target.AgentsDir()
+	}
+	return strings.Join(dirs, ", ")
+}

@@ -1,0 +1,182 @@
+// Package workspace knows where we are: the home folder, the project, the config's layers, the scope, each host's
+// folders, and the one inventory of agents. It decides, returns values and warnings, and never prints.
+package workspace
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"io"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"runtime"
+	"slices"
+	"strings"
+
+	"gsd-install/generator"
+	"gsd-install/hosts"
+	"gsd-install/resolver"
+)
+
+// An Environment is all that a workspace can see of the outside.
+type Environment struct {
+	Disk    generator.Disk
+	Environ []string
+	Dir     string
+}
+
+// Getenv reads a variable. Of two of one name the later counts.
+func (e Environment) Getenv(name string) string {
+	for _, pair := range slices.Backward(e.Environ) {
+		key, value, _ := strings.Cut(pair, "=")
+		if key == name || runtime.GOOS == "windows" && strings.EqualFold(key, name) {
+			return value
+		}
+	}
+	return ""
+}
+
+func homeVariable() string {
+	if runtime.GOOS == "windows" {
+		return "USERPROFILE"
+	}
+	return "HOME"
+}
+
+// Options are the user's word on where things are. Each is empty where the user has said nothing.
+type Options struct {
+	Cwd, Home, Config string
+	ProjectDir        string
+	ConfigDir         string
+	Global, Local     bool
+	Hosts             []*hosts.Host
+}
+
+// A Workspace is the folders that the options and the environment point to.
+type Workspace struct {
+	Environment
+	Cwd, Home string
+	// Project is the folder of a local install. It is empty in the home folder, which is never a project.
+	Project string
+	// Config is set by LoadConfig.
+	Config *resolver.Config
+
+	options Options
+	// planned is the folder whose .planning has the project's config, which need not be Project. It may be empty.
+	planned     string
+	inputs      resolver.Inputs
+	inventories map[resolver.Runtime]*inventory
+	warnings    []string
+	warned      map[string]bool
+}
+
+// Locate finds the home folder and the project. It reads no config.
+func Locate(env Environment, options Options) (*Workspace, error) {
+	w := &Workspace{
+		Environment: env,
+		Cwd:         env.Dir,
+		options:     options,
+		inventories: map[resolver.Runtime]*inventory{},
+		warned:      map[string]bool{},
+	}
+	if options.Global && options.Local {
+		return nil, errors.New("--global and --local exclude each other; pass one")
+	}
+	w.Cwd = w.Absolute(options.Cwd)
+	if options.Cwd != "" && !w.isDir(w.Cwd) {
+		return nil, fmt.Errorf("%s: is not a folder; check --cwd", w.Cwd)
+	}
+	if home := cmp.Or(options.Home, env.Getenv(homeVariable())); home != "" {
+		w.Home = w.Absolute(home)
+	}
+	if options.ProjectDir == "" {
+		w.findProject()
+		return w, nil
+	}
+	w.Project = w.Absolute(options.ProjectDir)
+	w.planned = w.Project
+	if !w.hasPlanning(w.Project) {
+		return nil, fmt.Errorf("%s: has no %s folder; check --project-dir", w.Project, planningDir)
+	}
+	return w, nil
+}
+
+func (w *Workspace) warn(messages ...string) {
+	for _, message := range messages {
+		if !w.warned[message] {
+			w.warned[message] = true
+			w.warnings = append(w.warnings, message)
+		}
+	}
+}
+
+// TakeWarnings gives those that have come up since it was last called. None comes twice.
+func (w *Workspace) TakeWarnings() []string {
+	warnings := w.warnings
+	w.warnings = nil
+	return warnings
+}
+
+// Absolute gives the place of a path that the user typed.
+func (w *Workspace) Absolute(path string) string {
+	switch {
+	case filepath.IsAbs(path):
+		return filepath.Clean(path)
+	case path != "" && os.IsPathSeparator(path[0]): // on Windows, from the root of the present drive
+		return filepath.Join(filepath.VolumeName(w.Cwd), path)
+	}
+	return filepath.Join(w.Cwd, path)
+}
+
+// movedBy reads a variable that moves a folder, which --home switches off.
+func (w *Workspace) movedBy(variable string) string {
+	if dir := w.Getenv(variable); dir != "" && w.options.Home == "" {
+		return w.Absolute(dir)
+	}
+	return ""
+}
+
+func (w *Workspace) isDir(path string) bool {
+	info, err := w.Disk.Fs.Stat(path)
+	return err == nil && info.IsDir()
+}
+
+func (w *Workspace) exists(path string) bool {
+	_, err := w.Disk.Fs.Stat(path)
+	return err == nil
+}
+
+func (w *Workspace) isSameFile(a, b string) bool {
+	if a == b {
+		return true
+	}
+	infoA, errA := w.Disk.Fs.Stat(a)
+	infoB, errB := w.Disk.Fs.Stat(b)
+	return errA == nil && errB == nil && os.SameFile(infoA, infoB)
+}
+
+// readFile gives nil for a file that cannot be read.
+func (w *Workspace) readFile(path string) []byte {
+	content, err := w.Disk.ReadFile(path)
+	if err != nil {
+		return nil
+	}
+	return append([]byte{}, content...)
+}
+
+// Open opens a file that the user named.
+func (w *Workspace) Open(name string) (io.ReadCloser, error) {
+	file, err := w.Disk.Fs.Open(w.Absolute(name))
+	if err != nil {
+		return nil, unreadable(name, err)
+	}
+	return file, nil
+}
+
+func unreadable(path string, err error) error {
+	if withPath, ok := errors.AsType[*fs.PathError](err); ok {
+		err = withPath.Err
+	}
+	return fmt.Errorf("%s: cannot be opened: %w; check the path and its permissions", path, err)
+}
