@@ -64,6 +64,12 @@ func (h *Host) needsPin() string {
 		"with model_profile_overrides.%s.<opus|sonnet|haiku> or model_overrides.<agent>", h.Title, h.ID)
 }
 
+// Sent gives the level that reaches the model when the host is given this one: "" for none.
+func (h *Host) Sent(level resolver.Effort, model resolver.Model) resolver.Effort {
+	sent, _ := h.sent(level, model)
+	return sent
+}
+
 // sent gives the level that reaches the model, "" for none, and why that is not the level given.
 func (h *Host) sent(level resolver.Effort, model resolver.Model) (resolver.Effort, string) {
 	ladder, isLimited := ladderOf(h.models.sends, model)

@@ -4,13 +4,10 @@ package main
 import (
 	"os"
 
-	"gsd-install/generator"
+	"gsd-install/cmd/gsd-install/internal/cli"
 )
 
-func main() {
-	dir, _ := os.Getwd() // without one, relative paths fail with their own errors
-	os.Exit(execute(os.Args[1:], world{
-		stdin: os.Stdin, stdout: os.Stdout, stderr: os.Stderr,
-		environ: os.Environ(), dir: dir, disk: generator.OSDisk(),
-	}))
-}
+// version is stamped by the release script, through the linker.
+var version string
+
+func main() { os.Exit(cli.Main(version)) }

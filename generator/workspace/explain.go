@@ -20,6 +20,20 @@ type Explanation struct {
 	Policy *resolver.Config
 	// Landings has one for each target.
 	Landings []Landing
+	// IsLeftAlone says that the agent is someone else's, and that the policy says nothing of it.
+	IsLeftAlone bool
+}
+
+// Layers gives the cascade as it applies to the agent, under any ceiling.
+func (e Explanation) Layers() []resolver.Layer {
+	layers := e.Policy.EffortLayers(e.Agent)
+	if e.IsLeftAlone {
+		layers = slices.DeleteFunc(layers, func(layer resolver.Layer) bool { return strings.HasPrefix(layer.Name, "built-in") })
+	}
+	if ceiling := e.Policy.Ceiling(); ceiling.IsSet() {
+		layers = slices.Insert(layers, 0, resolver.Layer{Name: "ceiling", Effort: ceiling})
+	}
+	return layers
 }
 
 // A Landing is an agent on one host.
@@ -150,8 +164,12 @@ func (w *Workspace) Explain(names, include []string, selection generator.Selecti
 			file, isInstalled := files[i][name]
 			e.Landings = append(e.Landings, w.inventory(target.Host).landing(target, e.Agent, file, isInstalled))
 		}
-		if first := e.Landings[0]; first.IsManaged() && !first.ByLive {
-			e.Policy = w.inventory(targets[0].Host).policy(first.Target)
+		if at := slices.IndexFunc(e.Landings, func(l Landing) bool { return l.State != NotInstalled }); at >= 0 {
+			first := e.Landings[at]
+			e.IsLeftAlone = first.Wanted.Level == ""
+			if first.IsManaged() && !first.ByLive {
+				e.Policy = w.inventory(first.Target.Host).policy(first.Target)
+			}
 		}
 		explanations = append(explanations, e)
 	}

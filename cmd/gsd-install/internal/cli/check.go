@@ -1,0 +1,55 @@
+package cli
+
+import (
+	"github.com/spf13/cobra"
+
+	"gsd-install/generator/workspace"
+)
+
+func (a *app) checkCommand() *cobra.Command {
+	var flags installFlags
+	cmd := &cobra.Command{
+		Use:   "check",
+		Short: "Print a diff of what install would do, and exit 2 if there is one",
+		Long: `Writes nothing. Prints a unified diff of what install would do, missing and stale
+files included. The exit code is 0 in step, 2 on any drift, and 1 on an error.`,
+		Example: `  gsd-install check --local --config .planning/config.json`,
+		Args:    noArguments(),
+		RunE:    func(*cobra.Command, []string) error { return a.check(&flags) },
+	}
+	flags.templates.add(cmd)
+	flags.place.addHostFlags(cmd)
+	addMannerFlags(cmd, &flags.manner) // check always does both, so a script may pass them
+	hideFlags(cmd, "dry-run", "diff")
+	a.addOutputFlags(cmd)
+	return cmd
+}
+
+func (a *app) check(flags *installFlags) error {
+	ws, err := a.open(&flags.place)
+	if err != nil {
+		return err
+	}
+	selection, err := a.selection(ws, &flags.templates)
+	if err != nil {
+		return err
+	}
+	plan, err := ws.Check(selection)
+	if err != nil {
+		return err
+	}
+	if err := a.report(plan, workspace.Manner{DryRun: true, Diff: true}); err != nil {
+		return err
+	}
+	if plan.Drifts() {
+		a.say(red, "Out of step. Run install, or effort-sync if only efforts changed.")
+		return exitDiffers
+	}
+	for _, folder := range plan.Folders {
+		if folder.ManifestChanges() {
+			a.note("%s: the agents are in step, but install would update this manifest", folder.ManifestPath())
+		}
+	}
+	a.say(green, "In step.")
+	return nil
+}

@@ -1,0 +1,76 @@
+package cli
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	"gsd-install/hosts"
+	"gsd-install/resolver"
+)
+
+const configIntroduction = `The config is JSON, in gsd-core's own files:
+
+  ~/.gsd/defaults.json     yours (GSD_HOME replaces ~)
+  .planning/config.json    the project's, in the nearest folder upward
+  .planning/config.local.json   yours alone, over both
+
+  gsd-install config get KEY
+  gsd-install config set KEY VALUE
+  gsd-install config unset KEY
+
+effort and fast_mode are read from all, the strongest value first. Every other
+key comes from the project alone when there is one. A dot below is a nested key:
+
+  {"effort": {"agent_overrides": {"gsd-planner": "max"}}}
+`
+
+func configHelp() string {
+	var help strings.Builder
+	help.WriteString(configIntroduction)
+	for _, key := range resolver.Keys(hosts.IDs()) {
+		fmt.Fprintf(&help, "\n%s\n    %s\n    Values: %s\n", key.Path, key.About, key.Values)
+		if key.Default != "" {
+			fmt.Fprintf(&help, "    Default: %s\n", key.Default)
+		}
+		fmt.Fprintf(&help, "    Drives: %s\n", driven(key.Drives))
+	}
+	return help.String() + "\n" + strings.Join(placeholderLines(), "\n") + "\n"
+}
+
+// driven names, from the hosts' descriptors, the fields that a control ends up in.
+func driven(control resolver.Control) string {
+	if control == resolver.DrivesAnswers {
+		return "no installed file; the answers to queries, and the effort and model arguments of run"
+	}
+	var fields []string
+	for _, host := range append(hosts.All(), hosts.ForRuntime(resolver.API)) {
+		field, hasIt := host.Carrier.Key, true
+		switch control {
+		case resolver.DrivesFastMode:
+			field, hasIt = host.FastModeKey()
+		case resolver.DrivesPin:
+			field, hasIt = "model", host.HasFiles()
+		case resolver.DrivesPrompt:
+			field, hasIt = host.PromptKey, host.HasFiles()
+		default:
+		}
+		if hasIt {
+			fields = append(fields, strings.TrimPrefix(host.Title, "the ")+" "+field)
+		}
+	}
+	return strings.Join(fields, "; ")
+}
+
+func placeholderLines() []string {
+	var lines []string
+	for _, key := range resolver.Keys(hosts.IDs()) {
+		for segment := range strings.SplitSeq(key.Path, ".") {
+			choices := resolver.Choices(segment, hosts.IDs())
+			if line := segment + " is one of " + strings.Join(choices, ", "); len(choices) > 1 && !slices.Contains(lines, line) {
+				lines = append(lines, line)
+			}
+		}
+	}
+	return lines
+}

@@ -1,0 +1,99 @@
+package cli
+
+import (
+	"cmp"
+
+	"github.com/spf13/cobra"
+
+	"gsd-install/generator"
+	"gsd-install/generator/workspace"
+	"gsd-install/resolver"
+)
+
+// gsdSyncFlags are those of gsd-core's `effort sync`.
+type gsdSyncFlags struct {
+	place              placeFlags
+	runtime            string
+	apply, dryRun, raw bool
+}
+
+func (a *app) effortCommand() *cobra.Command {
+	var flags gsdSyncFlags
+	sync := &cobra.Command{
+		Use:   "sync",
+		Short: "effort-sync with gsd-core's flags and JSON",
+		Long: `For scripts written against gsd-core: one host, a dry run unless --apply, and that
+tool's JSON. Like it, this covers every agent named gsd-*.`,
+		Args: noArguments(),
+		RunE: func(*cobra.Command, []string) error { return a.gsdSync(&flags) },
+	}
+	sync.Flags().BoolVar(&flags.apply, "apply", false, "write the changes")
+	sync.Flags().BoolVar(&flags.dryRun, "dry-run", false, "write nothing (the default)")
+	sync.Flags().Var(word{value: &flags.runtime, name: "HOST"}, "runtime", "the host (default: the config's runtime)")
+	sync.Flags().BoolVar(&flags.raw, "raw", false, "print only ok, changed or failed")
+	completeWith(sync, "runtime", hostNames)
+	flags.place.addScopeFlags(sync)
+	acceptJSONFlag(sync)
+	return group("effort", "gsd-core's spelling of effort-sync, for its scripts", sync)
+}
+
+type gsdSyncJSON struct {
+	Synced    int             `json:"synced"`
+	Skipped   int             `json:"skipped"`
+	Changes   []gsdChangeJSON `json:"changes"`
+	DryRun    bool            `json:"dry_run"`
+	AgentsDir string          `json:"agents_dir,omitempty"`
+	Reason    string          `json:"reason,omitempty"`
+
+	conflicts int
+}
+
+type gsdChangeJSON struct {
+	Agent string   `json:"agent"`
+	From  nullable `json:"from"`
+	To    nullable `json:"to"`
+}
+
+func (a *app) gsdSync(flags *gsdSyncFlags) error {
+	ws, err := a.open(&flags.place)
+	if err != nil {
+		return err
+	}
+	result := gsdSyncJSON{Changes: []gsdChangeJSON{}, DryRun: !flags.apply || flags.dryRun}
+	if err := a.syncRuntime(ws, cmp.Or(resolver.ParseRuntime(flags.runtime), ws.Config.Runtime()), &result); err != nil {
+		return err
+	}
+	switch {
+	case !flags.raw:
+		err = printJSON(a.printer, result)
+	case result.conflicts > 0:
+		a.say(plain, "failed")
+	case result.Synced > 0:
+		a.say(plain, "changed")
+	default:
+		a.say(plain, "ok")
+	}
+	return cmp.Or(err, differsIf(result.conflicts > 0))
+}
+
+func (a *app) syncRuntime(ws *workspace.Workspace, runtime resolver.Runtime, result *gsdSyncJSON) error {
+	synced, err := ws.SyncRuntime(runtime, workspace.Manner{DryRun: result.DryRun})
+	result.AgentsDir = synced.AgentsDir
+	result.Reason = synced.Skipped
+	if err != nil || synced.Skipped != "" {
+		return err
+	}
+	plan := synced.Plan
+	folder := plan.Folders[0]
+	for _, step := range folder.Steps {
+		if step.IsAgent && step.Action == generator.Update {
+			result.Changes = append(result.Changes, gsdChangeJSON{step.Agent, nullable(step.From), nullable(step.To)})
+		}
+	}
+	result.Synced = len(result.Changes)
+	result.conflicts = folder.Count(generator.Conflict)
+	result.Skipped = len(folder.Steps) - result.Synced
+	a.warnOf(append(plan.Warnings, leftAlone(folder)...))
+	a.noteGrouped(folder.Host.Title, folder.Notes.List)
+	return nil
+}

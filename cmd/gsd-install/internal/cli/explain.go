@@ -1,0 +1,165 @@
+package cli
+
+import (
+	"cmp"
+	"slices"
+	"strings"
+
+	"github.com/spf13/cobra"
+
+	"gsd-install/generator/workspace"
+	"gsd-install/resolver"
+)
+
+type explainFlags struct {
+	place     placeFlags
+	templates templateFlags
+	include   []string
+}
+
+func (a *app) explainCommand() *cobra.Command {
+	var flags explainFlags
+	cmd := &cobra.Command{
+		Use:   "explain [AGENT]",
+		Short: "Show what an agent will run at, and each layer that decided it",
+		Long: `Shows a table of the installed agents (or, before an install, the templates'): the
+tier, the effort, the key and file that decided it, and for each host the wanted
+and the installed value. With an agent, it shows each layer of the cascade.
+
+It warns of settings of yours that defeat an installed effort.`,
+		Example:           "  gsd-install explain\n  gsd-install explain gsd-planner",
+		Args:              takes(0, 1, "at most one agent's name"),
+		ValidArgsFunction: a.completeAgents(&flags.place, 1),
+		RunE:              func(_ *cobra.Command, args []string) error { return a.explain(&flags, args) },
+	}
+	flags.templates.add(cmd)
+	addIncludeFlag(cmd, &flags.include)
+	flags.place.addHostFlags(cmd)
+	a.addOutputFlags(cmd)
+	return cmd
+}
+
+// An explanation is one agent's effort, from the config to each host's file.
+type explanation struct {
+	Agent      string          `json:"agent"`
+	Tier       nullable        `json:"tier"`
+	TierSource nullable        `json:"tier_source"`
+	Effort     resolver.Effort `json:"effort"`
+	Source     string          `json:"effort_source"`
+	FastMode   bool            `json:"fast_mode"`
+	Layers     []layerJSON     `json:"layers,omitempty"`
+	Hosts      []landing       `json:"hosts"`
+}
+
+type layerJSON struct {
+	Layer   string   `json:"layer"`
+	Effort  nullable `json:"effort"`
+	Source  nullable `json:"source"`
+	Decides bool     `json:"decides"`
+}
+
+// A landing is an agent on one host.
+type landing struct {
+	Host      resolver.Runtime `json:"host"`
+	Path      nullable         `json:"path"`
+	Wanted    resolver.Effort  `json:"wanted"`
+	Installed nullable         `json:"installed"`
+	Model     nullable         `json:"model"`
+	State     workspace.State  `json:"state"`
+	Notes     []string         `json:"notes"`
+	// Effort is what will run, and Source why.
+	Effort nullable `json:"effort"`
+	Source nullable `json:"source"`
+	Origin nullable `json:"origin"`
+
+	isLive bool
+}
+
+func (a *app) explain(flags *explainFlags, names []string) error {
+	ws, err := a.open(&flags.place)
+	if err != nil {
+		return err
+	}
+	selection, err := a.selection(ws, &flags.templates)
+	if err != nil {
+		return err
+	}
+	found, targets, err := ws.Explain(names, flags.include, selection)
+	if err != nil {
+		return err
+	}
+	explanations := make([]explanation, len(found))
+	for i, e := range found {
+		explanations[i] = explanationOf(e, len(names) > 0)
+	}
+	return a.printExplanations(explanations, targets)
+}
+
+func explanationOf(found workspace.Explanation, withLayers bool) explanation {
+	tier, effort := found.Policy.Tier(found.Agent), found.Policy.Effort(found.Agent)
+	e := explanation{
+		Agent:      found.Agent.Name,
+		Tier:       nullable(tier.Value),
+		TierSource: nullable(tier.Source.String()),
+		Effort:     effort.Value,
+		Source:     effort.Source.String(),
+		FastMode:   found.Policy.FastMode(found.Agent).Value,
+	}
+	for _, l := range found.Landings {
+		e.Hosts = append(e.Hosts, landingOf(l))
+	}
+	layers := found.Layers()
+	if found.IsLeftAlone {
+		e.Effort = cmp.Or(found.Agent.Effort, resolver.Inherit)
+		e.Source = "left alone"
+	}
+	for _, layer := range layers {
+		if withLayers {
+			e.Layers = append(e.Layers, layerJSON{
+				Layer:   layer.Name,
+				Effort:  nullable(layer.Effort.Value),
+				Source:  nullable(layer.Effort.Source.String()),
+				Decides: layer.Effort == effort,
+			})
+		}
+	}
+	return e
+}
+
+func landingOf(found workspace.Landing) landing {
+	l := landing{
+		Host:   found.Target.Host.ID,
+		Path:   nullable(found.Path),
+		Wanted: cmp.Or(found.Wanted.Level, resolver.Effort(found.File.Effort), resolver.Inherit),
+		Model:  nullable(found.Model),
+		State:  found.State,
+		Notes:  append([]string{}, found.Notes...),
+		Effort: nullable(found.Effort),
+		Source: nullable(found.Source.String()),
+		Origin: nullable(found.Origin),
+		isLive: found.ByLive,
+	}
+	if found.State != workspace.NotInstalled && found.State != workspace.Unreadable {
+		l.Installed = nullable(cmp.Or(found.File.Effort, noEffort))
+	}
+	return l
+}
+
+func (l landing) cell() string {
+	cell := string(l.Wanted) + " / " + cmp.Or(string(l.Installed), "-")
+	switch l.State {
+	case workspace.Stale, workspace.Unreadable, workspace.Hidden, workspace.Overridden:
+		return cell + " " + strings.ToUpper(string(l.State))
+	case workspace.NotApplied, workspace.NeedsLive, workspace.LeftAlone:
+		return cell + " (" + spaced(l.State) + ")"
+	default:
+		if l.isLive {
+			return cell + " (live)"
+		}
+		return cell
+	}
+}
+
+func (e explanation) isStale() bool {
+	return slices.ContainsFunc(e.Hosts, func(l landing) bool { return l.State == workspace.Stale })
+}

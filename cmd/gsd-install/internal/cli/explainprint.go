@@ -1,0 +1,110 @@
+package cli
+
+import (
+	"cmp"
+	"slices"
+	"strings"
+
+	"gsd-install/generator"
+	"gsd-install/generator/workspace"
+)
+
+func (a *app) printExplanations(explanations []explanation, targets []generator.Target) error {
+	if a.json {
+		return printJSON(a.printer, struct {
+			Scope    workspace.Scope `json:"scope"`
+			Agents   []explanation   `json:"agents"`
+			Warnings []string        `json:"warnings"`
+		}{workspace.ScopeOf(targets[0]), explanations, a.allWarnings()})
+	}
+	if len(explanations) > 0 && explanations[0].Layers != nil {
+		for _, e := range explanations {
+			a.printCascade(e)
+		}
+	} else {
+		a.printEffortTable(explanations, targets)
+	}
+	a.say(plain, "")
+	for i, target := range targets {
+		a.say(plain, "%s: %s (%s)", target.Host.Title, target.AgentsDir(), workspace.ScopeOf(target))
+		var notes generator.Notes
+		for _, e := range explanations {
+			notes.Add(e.Agent, e.Hosts[i].Notes...)
+		}
+		for _, note := range notes.List {
+			a.say(plain, "  %s", note)
+		}
+	}
+	if slices.ContainsFunc(explanations, explanation.isStale) {
+		a.say(yellow, "Stale files do not have the effort that the config gives. Run effort-sync, or install after a change of model.")
+	}
+	return nil
+}
+
+func (a *app) printEffortTable(explanations []explanation, targets []generator.Target) {
+	heading := []string{"AGENT", "TIER", "EFFORT"}
+	for _, target := range targets {
+		heading = append(heading, strings.ToUpper(string(target.Host.ID)))
+	}
+	rows := []row{{bold, append(heading, "DECIDED BY")}}
+	for _, e := range explanations {
+		r := row{cells: []string{e.Agent, cmp.Or(string(e.Tier), "-"), string(e.Effort)}}
+		for _, l := range e.Hosts {
+			r.cells = append(r.cells, l.cell())
+		}
+		r.cells = append(r.cells, e.Source)
+		if e.isStale() {
+			r.tint = yellow
+		}
+		rows = append(rows, r)
+	}
+	a.table("", rows)
+	a.say(plain, "Each host shows wanted / installed.")
+}
+
+func (a *app) printCascade(e explanation) {
+	a.printWhatRuns(e)
+	if e.Tier == "" {
+		a.say(plain, "It has no tier.")
+	} else {
+		a.say(plain, "Its tier is %s, from %s.", e.Tier, e.TierSource)
+	}
+	rows := []row{{}, {bold, []string{"", "LAYER", "EFFORT", "FROM"}}, {plain, []string{"", "--effort", "-", "only on a query or a run"}}}
+	for _, layer := range e.Layers {
+		r := row{cells: []string{"", layer.Layer, cmp.Or(string(layer.Effort), "-"), string(layer.Source)}}
+		if layer.Decides {
+			r.tint = green
+			r.cells[0] = "->"
+		}
+		rows = append(rows, r)
+	}
+	a.table("", rows)
+	rows = []row{{}, {bold, []string{"HOST", "WANTED / INSTALLED", "MODEL", "FILE"}}}
+	for _, l := range e.Hosts {
+		rows = append(rows, row{cells: []string{string(l.Host), l.cell(), cmp.Or(string(l.Model), "-"), cmp.Or(string(l.Path), string(l.Origin), "not installed")}})
+	}
+	a.table("", rows)
+}
+
+func (a *app) printWhatRuns(e explanation) {
+	isAnywhere := false
+	for _, l := range e.Hosts {
+		effort := cmp.Or(string(l.Effort), "the session's level")
+		switch l.State {
+		case workspace.NotInstalled:
+			continue
+		case workspace.Unreadable:
+			a.say(red, "%s does not run on %s: %s", e.Agent, l.Host, l.Source)
+		case workspace.InStep, workspace.LeftAlone:
+			a.say(bold, "%s runs at %s on %s", e.Agent, effort, l.Host)
+		case workspace.Stale, workspace.NeedsLive:
+			a.say(yellow, "%s runs at %s on %s, not %s (%s)", e.Agent, effort, l.Host, l.Wanted, spaced(l.State))
+		default:
+			a.say(yellow, "%s runs at %s on %s (%s: %s)", e.Agent, effort, l.Host, spaced(l.State), l.Source)
+		}
+		isAnywhere = true
+	}
+	if !isAnywhere {
+		a.say(bold, "%s is not installed, and would run at %s", e.Agent, e.Effort)
+	}
+}

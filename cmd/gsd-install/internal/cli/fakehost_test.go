@@ -1,0 +1,84 @@
+package cli
+
+import (
+	"bytes"
+	"cmp"
+	"encoding/json"
+	"fmt"
+	"io"
+	"net/http"
+	"net/http/httptest"
+	"net/http/httputil"
+	"net/url"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"regexp"
+	"slices"
+	"strings"
+)
+
+// fakeHost stands in for a host. Under verify it behaves as Claude Code does.
+// Under run it prints what it was given, and exits as $FAKE_EXIT says.
+func fakeHost() {
+	switch args := os.Args[1:]; {
+	case slices.Equal(args, []string{"--version"}):
+		fmt.Println("9.8.7 (fake)")
+	case os.Getenv("ANTHROPIC_BASE_URL") != "":
+		fakeSession(args[1], args[slices.Index(args, "--effort")+1])
+	default:
+		fmt.Printf("args: %s\nenv: %s %s\nstdin: %s\n", strings.Join(args, " | "),
+			os.Getenv("HOME"), cmp.Or(os.Getenv("CLAUDE_CODE_EFFORT_LEVEL"), "-"), must(io.ReadAll(os.Stdin)))
+		if os.Getenv("FAKE_EXIT") != "" {
+			os.Exit(7)
+		}
+	}
+}
+
+func fakeSession(prompt, sessionEffort string) {
+	post := func(effort, text, more string) string {
+		body := fmt.Sprintf(`{"model":"fake","output_config":{"effort":%q},"tools":[{"name":"Agent"}],"messages":[{"content":%q}%s]}`, effort, text, more)
+		response, err := http.Post(os.Getenv("ANTHROPIC_BASE_URL")+"/v1/messages", "application/json", strings.NewReader(body))
+		must(0, err)
+		defer response.Body.Close()
+		return string(must(io.ReadAll(response.Body)))
+	}
+	results := ""
+	for _, match := range regexp.MustCompile(`"partial_json":(".*")}}`).FindAllStringSubmatch(post(sessionEffort, prompt, ""), -1) {
+		call := decodeJSON[map[string]any](decodeJSON[string](match[1]))
+		file, _ := os.ReadFile(filepath.Join(os.Getenv("CLAUDE_CONFIG_DIR"), "agents", fmt.Sprint(call["subagent_type"], ".md")))
+		if bytes.HasPrefix(file, []byte("---\n")) && !bytes.Contains(file, []byte("hooks:")) {
+			effort := append(regexp.MustCompile(`(?m)^effort: (.*)`).FindStringSubmatch(string(file)), "", sessionEffort)[1]
+			post(effort, fmt.Sprint(call["prompt"]), "")
+		}
+		results += fmt.Sprintf(`,{"content":[{"tool_use_id":%q,"content":"Agent type not found"}]}`, call["description"])
+	}
+	post(sessionEffort, prompt, results)
+}
+
+func decodeJSON[T any](text string) (value T) {
+	if err := json.Unmarshal([]byte(text), &value); err != nil {
+		panic(fmt.Sprintf("%v in %.500q", err, text))
+	}
+	return value
+}
+
+// tap LOG PROGRAM ARGS... runs a real host under verify, and logs its environment and all that it sends the recorder.
+func tap() {
+	log := must(os.OpenFile(os.Args[1], os.O_WRONLY|os.O_APPEND|os.O_CREATE, 0o600))
+	recorder := must(url.Parse(os.Getenv("HTTP_PROXY")))
+	proxy := httputil.NewSingleHostReverseProxy(recorder)
+	server := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+		must(log.Write(must(httputil.DumpRequest(r, true))))
+		proxy.ServeHTTP(w, r)
+	}))
+	throughTap := func(words []string) []string {
+		return strings.Split(strings.ReplaceAll(strings.Join(words, "\x00"), recorder.String(), server.URL), "\x00")
+	}
+	host := exec.Command(os.Args[2], throughTap(os.Args[3:])...)
+	host.Env, host.Stdout, host.Stderr = throughTap(os.Environ()), os.Stdout, os.Stderr
+	must(fmt.Fprintln(log, host.Env))
+	if host.Run() != nil {
+		os.Exit(1)
+	}
+}

@@ -1,0 +1,63 @@
+package cli
+
+import (
+	"bytes"
+	"io"
+	"time"
+
+	"gsd-install/generator/workspace"
+	"gsd-install/hosts"
+	"gsd-install/hosts/live"
+	"gsd-install/resolver"
+)
+
+const (
+	hookCommand = "hook"
+	// hookPatience is below the time that any extension waits for.
+	hookPatience     = 3 * time.Second
+	maxQuestionBytes = 16 << 20
+)
+
+// hook answers `hook HOST [QUESTION]`, which live's extensions call at each spawn. Whatever goes wrong, it prints
+// nothing and the program exits 0, so that the spawn goes ahead as it is.
+func hook(args []string, w world) {
+	answers := make(chan []byte, 1)
+	go func() {
+		defer func() {
+			_ = recover()
+			close(answers)
+		}()
+		answers <- answerSpawn(args, w)
+	}()
+	select {
+	case answer := <-answers:
+		_, _ = w.stdout.Write(answer) // a host that has stopped listening is no error of ours
+	case <-time.After(hookPatience):
+	}
+}
+
+func answerSpawn(args []string, w world) []byte {
+	host := hosts.ForRuntime(resolver.Runtime(args[0]))
+	point, hasPoint := live.PointOf(host)
+	if !hasPoint {
+		return nil
+	}
+	var input []byte
+	if len(args) > 1 {
+		input = []byte(args[1])
+	} else {
+		input, _ = io.ReadAll(io.LimitReader(w.stdin, maxQuestionBytes)) // a part of it does not parse
+	}
+	question, err := point.Read(bytes.TrimPrefix(input, []byte("\ufeff")))
+	if err != nil {
+		return nil
+	}
+	ws, err := workspace.Locate(w.Environment, workspace.Options{Cwd: question.Dir})
+	if err != nil || ws.LoadConfig() != nil {
+		return nil
+	}
+	if level, answers := ws.Answer(host, question); answers {
+		return point.Answer(question, level)
+	}
+	return nil
+}

@@ -1,0 +1,87 @@
+package cli
+
+import (
+	"cmp"
+
+	"github.com/spf13/cobra"
+
+	"gsd-install/generator"
+	"gsd-install/generator/workspace"
+	"gsd-install/resolver"
+)
+
+type installFlags struct {
+	place     placeFlags
+	templates templateFlags
+	manner    workspace.Manner
+	force     bool
+}
+
+func (a *app) installCommand() *cobra.Command {
+	var flags installFlags
+	cmd := &cobra.Command{
+		Use:   "install",
+		Short: "Write agents for each host, each with its effort",
+		Long: `Turns templates into agent files for each host, each with the effort that the
+config gives it. A template is an agent of Claude Code, Codex, Copilot or
+OpenCode. Without --templates it uses those of last time, or nine built in.
+
+A file that you wrote or edited is a conflict: it is left alone, the rest goes
+ahead, and the exit code is 2.`,
+		Example: `  gsd-install install --home demo
+  gsd-install install --local --templates ./agents --host claude,codex
+  gsd-install install --templates https://example.com/agents.git --only reviewer`,
+		Args: noArguments(),
+		RunE: func(*cobra.Command, []string) error { return a.install(&flags) },
+	}
+	flags.templates.add(cmd)
+	cmd.Flags().BoolVar(&flags.templates.Update, "update", false, "move each git URL to the newest commit of its ref")
+	flags.place.addHostFlags(cmd)
+	cmd.Flags().BoolVar(&flags.force, "force", false, "replace conflicting files, after saving each under gsd-install-backups/")
+	addMannerFlags(cmd, &flags.manner)
+	a.addOutputFlags(cmd)
+	return cmd
+}
+
+func (a *app) install(flags *installFlags) error {
+	ws, err := a.open(&flags.place)
+	if err != nil {
+		return err
+	}
+	selection, err := a.selection(ws, &flags.templates)
+	if err != nil {
+		return err
+	}
+	plan, err := ws.Install(selection, flags.force, flags.manner)
+	if err != nil {
+		return err
+	}
+	err = a.report(plan, flags.manner)
+	a.printInstalledLevels(plan)
+	return err
+}
+
+// printInstalledLevels also tells a newcomer how much of that nobody chose.
+func (a *app) printInstalledLevels(plan generator.Plan) {
+	byDefault := map[string]bool{}
+	for _, folder := range plan.Folders {
+		levels := map[resolver.Effort]int{}
+		for _, step := range folder.Steps {
+			isThere := step.Action == generator.Create || step.Action == generator.Update || step.Action == generator.Unchanged
+			if !step.IsAgent || !isThere {
+				continue
+			}
+			levels[cmp.Or(resolver.Effort(step.To), resolver.Inherit)]++
+			if step.ByDefault && step.To != "" && folder.IsFirstInstall {
+				byDefault[step.Agent] = true
+			}
+		}
+		if len(levels) > 0 {
+			a.say(plain, "Levels on %s: %s", folder.Host.Title, describeLevels(levels))
+		}
+	}
+	if len(byDefault) > 0 {
+		a.say(yellow, "%s got a level only from a built-in default. To choose it yourself:", counted(len(byDefault), "agent"))
+		a.say(plain, "  gsd-install config set effort.default medium")
+	}
+}

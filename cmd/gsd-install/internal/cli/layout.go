@@ -1,0 +1,103 @@
+package cli
+
+import (
+	"cmp"
+	"fmt"
+	"maps"
+	"slices"
+	"strings"
+	"unicode/utf8"
+
+	"gsd-install/resolver"
+)
+
+const screenWidth = 80
+
+// A row is one line of a table.
+type row struct {
+	tint  tint
+	cells []string
+}
+
+const columnGap = "  "
+
+func columnWidths(rows []row) []int {
+	var widths []int
+	for _, r := range rows {
+		for i, cell := range r.cells {
+			if i == len(widths) {
+				widths = append(widths, 0)
+			}
+			widths[i] = max(widths[i], utf8.RuneCountInString(printable(cell)))
+		}
+	}
+	return widths
+}
+
+func (p *printer) table(indent string, rows []row) {
+	widths := columnWidths(rows)
+	for _, r := range rows {
+		var line strings.Builder
+		for i, cell := range r.cells {
+			cell = printable(cell)
+			line.WriteString(cell + strings.Repeat(" ", widths[i]-utf8.RuneCountInString(cell)) + columnGap)
+		}
+		p.say(r.tint, "%s%s", indent, strings.TrimRight(line.String(), " "))
+	}
+}
+
+// squeeze shortens the widest of the named columns until the table fits the width.
+func squeeze(rows []row, width int, columns ...int) []row {
+	const narrowest = 8
+	widths := columnWidths(rows)
+	total := len(columnGap) * (len(widths) - 1)
+	for _, each := range widths {
+		total += each
+	}
+	for ; total > width && len(columns) > 0; total-- {
+		widest := slices.MaxFunc(columns, func(a, b int) int { return widths[a] - widths[b] })
+		widths[widest] = max(widths[widest]-1, min(narrowest, widths[widest]))
+	}
+	for _, r := range rows {
+		for _, column := range columns {
+			if runes := []rune(printable(r.cells[column])); len(runes) > widths[column] {
+				// Names tend to differ at their ends as much as at their starts.
+				end := widths[column] / 3
+				r.cells[column] = string(runes[:widths[column]-end-1]) + "…" + string(runes[len(runes)-end:])
+			}
+		}
+	}
+	return rows
+}
+
+// describeLevels gives totals from the highest level down.
+func describeLevels(counts map[resolver.Effort]int) string {
+	var totals []string
+	byRank := func(a, b resolver.Effort) int { return cmp.Or(b.Rank()-a.Rank(), cmp.Compare(a, b)) }
+	for _, level := range slices.SortedFunc(maps.Keys(counts), byRank) {
+		if level == resolver.Inherit {
+			totals = append(totals, fmt.Sprintf("%d at the session's level", counts[level]))
+		} else {
+			totals = append(totals, fmt.Sprintf("%d %s", counts[level], level))
+		}
+	}
+	return strings.Join(totals, ", ")
+}
+
+func spaced[T ~string](word T) string { return strings.ReplaceAll(string(word), "_", " ") }
+
+func counted(count int, noun string) string {
+	if count == 1 {
+		return "1 " + noun
+	}
+	return fmt.Sprintf("%d %ss", count, noun)
+}
+
+// shellWord quotes a word of a command that is shown for the user to copy.
+func shellWord(text string) string {
+	const safe = "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789-_=./:"
+	if text == "" || strings.Trim(text, safe) != "" {
+		return "'" + strings.ReplaceAll(text, "'", `'\''`) + "'"
+	}
+	return text
+}

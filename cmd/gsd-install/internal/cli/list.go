@@ -1,0 +1,178 @@
+package cli
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/spf13/cobra"
+
+	"gsd-install/generator"
+	"gsd-install/generator/workspace"
+	"gsd-install/resolver"
+)
+
+type listFlags struct {
+	place  placeFlags
+	filter workspace.Filter
+	orders []workspace.Order
+}
+
+func (a *app) listCommand() *cobra.Command {
+	var flags listFlags
+	cmd := &cobra.Command{
+		Use:   "list [GLOB...]",
+		Short: "Show every agent that your hosts load, and the effort it will run at",
+		Long: `Shows the agents that each host would load in this folder: installed, hand-written,
+from a plugin or built in. It needs no install, and writes nothing.`,
+		Example:           "  gsd-install list\n  gsd-install list 'review*' --claude --sort effort",
+		ValidArgsFunction: a.completeAgents(&flags.place, 0),
+		RunE:              func(_ *cobra.Command, globs []string) error { return a.list(&flags, globs) },
+	}
+	addChoicesFlag(cmd, &flags.filter.Origins, "origin", "only these origins", generator.Origins())
+	addChoicesFlag(cmd, &flags.filter.Efforts, "effort", "only these efforts", resolver.Efforts())
+	addChoicesFlag(cmd, &flags.filter.States, "state", "only these states", workspace.States())
+	addChoicesFlag(cmd, &flags.orders, "sort", "the order", workspace.Orders())
+	flags.place.addHostFlags(cmd)
+	a.addOutputFlags(cmd)
+	return cmd
+}
+
+type listedJSON struct {
+	Host   resolver.Runtime `json:"host"`
+	Name   string           `json:"name"`
+	Origin generator.Origin `json:"origin"`
+	Scope  workspace.Scope  `json:"scope"`
+	Path   nullable         `json:"path"`
+	Model  nullable         `json:"model"`
+	Effort nullable         `json:"effort"`
+	Wanted nullable         `json:"wanted"`
+	Source string           `json:"source"`
+	State  workspace.State  `json:"state"`
+}
+
+func (a *app) list(flags *listFlags, globs []string) error {
+	ws, err := a.openLeniently(&flags.place)
+	if err != nil {
+		return err
+	}
+	flags.filter.Globs = globs
+	if len(flags.orders) > 0 {
+		flags.filter.Order = flags.orders[len(flags.orders)-1]
+	}
+	outcomes, err := ws.List(flags.filter)
+	if err != nil {
+		return err
+	}
+	if !a.json {
+		a.printList(outcomes)
+		return nil
+	}
+	listed := make([]listedJSON, len(outcomes))
+	for i, o := range outcomes {
+		listed[i] = listedJSON{
+			Host:   o.Target.Host.ID,
+			Name:   o.Name,
+			Origin: o.Origin,
+			Scope:  workspace.ScopeOf(o.Target),
+			Path:   nullable(o.Path),
+			Model:  nullable(o.Model),
+			Effort: nullable(o.Effort),
+			Wanted: nullable(o.Wanted.Level),
+			Source: o.Source.String(),
+			State:  o.State,
+		}
+	}
+	return printJSON(a.printer, struct {
+		Agents   []listedJSON `json:"agents"`
+		Warnings []string     `json:"warnings"`
+	}{listed, a.allWarnings()})
+}
+
+func (a *app) printList(outcomes []*workspace.Outcome) {
+	if len(outcomes) == 0 {
+		a.say(plain, "No agents found. `gsd-install install` writes some, and --host shows a host's built-in ones.")
+		return
+	}
+	var remedies []string
+	for rest := outcomes; len(rest) > 0; {
+		host := rest[0].Target.Host
+		rows := []row{{bold, []string{"AGENT", "ORIGIN", "MODEL", "EFFORT", "WHY"}}}
+		levels := map[resolver.Effort]int{}
+		for ; len(rest) > 0 && rest[0].Target.Host.ID == host.ID; rest = rest[1:] {
+			rows = append(rows, listRow(rest[0]))
+			if rest[0].State != workspace.Hidden && rest[0].State != workspace.Unreadable {
+				levels[cmp.Or(rest[0].Effort, resolver.Inherit)]++
+			}
+			if remedy := remedyFor(rest[0]); remedy != "" && !slices.Contains(remedies, remedy) {
+				remedies = append(remedies, remedy)
+			}
+		}
+		a.say(bold, "%s", host.Title)
+		a.table("  ", squeeze(rows, screenWidth-2, 0, 2, 4))
+		a.say(plain, "  %s: %s", counted(len(rows)-1, "agent"), describeLevels(levels))
+		a.say(plain, "")
+	}
+	for _, remedy := range remedies {
+		a.say(yellow, "%s", remedy)
+	}
+	a.say(plain, "To change one: gsd-install set AGENT LEVEL. For more: gsd-install explain AGENT")
+}
+
+func listRow(o *workspace.Outcome) row {
+	effort, why, colour := cmp.Or(string(o.Effort), "session"), briefSource(o.Source), yellow
+	switch o.State {
+	case workspace.InStep:
+		colour = plain
+		if o.ByLive {
+			why = "live: " + why
+		}
+	case workspace.LeftAlone:
+		colour, why = plain, "left alone"
+	case workspace.Stale, workspace.NeedsLive:
+		why = spaced(o.State) + ", for " + string(o.Wanted.Level)
+	case workspace.Overridden:
+		why = "overridden: " + why
+	case workspace.Unreadable:
+		effort, why, colour = "-", spaced(o.State), red
+	default:
+		why = spaced(o.State)
+	}
+	return row{colour, []string{o.Name, string(o.Origin), cmp.Or(string(o.Model), "-"), effort, why}}
+}
+
+// briefSource leaves out the file, and the agent's own name.
+func briefSource(source resolver.Source) string {
+	switch key := strings.TrimPrefix(source.Key, "effort."); {
+	case strings.HasPrefix(key, "agent_overrides."):
+		return "your override"
+	case strings.HasPrefix(key, "routing_tier_defaults."):
+		return "your tier " + strings.TrimPrefix(key, "routing_tier_defaults.")
+	case key != source.Key:
+		return "your " + key
+	case key == "effort":
+		return "its own"
+	}
+	return source.Key
+}
+
+func remedyFor(o *workspace.Outcome) string {
+	switch {
+	case o.State == workspace.Stale && o.Origin == generator.GSDCore && !o.File.HasEffort:
+		return "stale: gsd-core writes its agents without an effort; gsd-install effort-sync"
+	case o.State == workspace.Stale && !o.IsManaged():
+		return "stale and hand-written: gsd-install effort-sync --include AGENT"
+	case o.State == workspace.Stale:
+		return "stale: gsd-install effort-sync --" + string(workspace.ScopeOf(o.Target))
+	case o.State == workspace.NeedsLive:
+		return "needs live: gsd-install live on"
+	case o.State == workspace.Hidden:
+		return "hidden: another file has its name; remove or rename one of the two"
+	case o.State == workspace.Overridden:
+		return fmt.Sprintf("overridden: remove %s", o.Source)
+	case o.State == workspace.Unreadable || o.State == workspace.NotApplied:
+		return spaced(o.State) + ": gsd-install explain AGENT gives the cause"
+	}
+	return ""
+}

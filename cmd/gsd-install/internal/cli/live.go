@@ -1,0 +1,132 @@
+package cli
+
+import (
+	"cmp"
+
+	"github.com/spf13/cobra"
+
+	"gsd-install/generator"
+	"gsd-install/generator/workspace"
+	"gsd-install/resolver"
+)
+
+type liveFlags struct {
+	place  placeFlags
+	manner workspace.Manner
+}
+
+func (a *app) liveCommand() *cobra.Command {
+	subcommand := func(name, short string, run func(*workspace.Workspace, workspace.Manner) error) *cobra.Command {
+		var flags liveFlags
+		cmd := &cobra.Command{Use: name, Short: short, Args: noArguments(), RunE: func(*cobra.Command, []string) error {
+			ws, err := a.openLeniently(&flags.place)
+			if err != nil {
+				return err
+			}
+			return run(ws, flags.manner)
+		}}
+		flags.place.addHostFlags(cmd)
+		addMannerFlags(cmd, &flags.manner)
+		a.addOutputFlags(cmd)
+		return cmd
+	}
+	return group("live", "Set the effort at each spawn, for built-in and plugin agents too",
+		subcommand("on", "Install a small extension with which each host asks this program", a.liveOn),
+		subcommand("off", "Remove the extensions", a.liveOff),
+		subcommand("status", "Say whether each host will ask, and which agents live cannot reach", a.liveStatus))
+}
+
+func (a *app) liveOn(ws *workspace.Workspace, manner workspace.Manner) error {
+	program, err := a.program()
+	if err != nil {
+		return err
+	}
+	job, err := ws.LiveOn(program)
+	if err != nil {
+		return err
+	}
+	plan, err := ws.CarryOut(job, manner)
+	if err != nil {
+		return err
+	}
+	statuses, err := ws.LiveStatus()
+	for i, status := range statuses {
+		plan.Folders[i].Notes.Add("live", "it does not reach "+status.Unreached)
+		if status.Obstacle != "" && !manner.DryRun {
+			a.warn(status.Target.Host.Title + ": " + status.Obstacle)
+		}
+	}
+	return cmp.Or(err, a.report(plan, manner))
+}
+
+func (a *app) liveOff(ws *workspace.Workspace, manner workspace.Manner) error {
+	job, err := ws.LiveOff()
+	if err != nil {
+		return err
+	}
+	plan, err := ws.CarryOut(job, manner)
+	if err != nil {
+		return err
+	}
+	return a.report(plan, manner)
+}
+
+type liveJSON struct {
+	Host            resolver.Runtime `json:"host"`
+	On              bool             `json:"on"`
+	WillLoad        bool             `json:"will_load"`
+	Program         nullable         `json:"program"`
+	ProgramFound    bool             `json:"program_found"`
+	Obstacle        nullable         `json:"obstacle"`
+	Unreached       string           `json:"unreached"`
+	UnreachedAgents []string         `json:"unreached_agents"`
+}
+
+func (a *app) liveStatus(ws *workspace.Workspace, _ workspace.Manner) error {
+	statuses, err := ws.LiveStatus()
+	if err != nil {
+		return err
+	}
+	if len(statuses) == 0 {
+		a.say(plain, "Found no host that live has an extension for.")
+	}
+	results := []liveJSON{}
+	for _, status := range statuses {
+		a.printLiveStatus(status)
+		results = append(results, liveJSON{
+			Host:            status.Target.Host.ID,
+			On:              status.On,
+			WillLoad:        status.WillLoad(),
+			Program:         nullable(status.Program),
+			ProgramFound:    status.ProgramFound,
+			Obstacle:        nullable(status.Obstacle),
+			Unreached:       status.Unreached,
+			UnreachedAgents: append([]string{}, status.UnreachedAgents...),
+		})
+	}
+	if !a.json {
+		return nil
+	}
+	return printJSON(a.printer, struct {
+		Hosts    []liveJSON `json:"hosts"`
+		Warnings []string   `json:"warnings"`
+	}{results, a.allWarnings()})
+}
+
+func (a *app) printLiveStatus(status workspace.LiveStatus) {
+	title := status.Target.Host.Title
+	switch {
+	case !status.On:
+		a.say(bold, "%s: off", title)
+		return
+	case status.WillLoad():
+		a.say(green, "%s: on, and asks %s", title, status.Program)
+	default:
+		a.say(yellow, "%s: on, but not in force: %s", title, status.Obstacle)
+	}
+	unreached := status.Unreached
+	if len(status.UnreachedAgents) > 0 {
+		unreached = generator.Note{Message: unreached, Agents: status.UnreachedAgents}.String()
+	}
+	a.say(plain, "  It does not reach %s.", unreached)
+}

@@ -1,0 +1,148 @@
+package cli
+
+import (
+	"bytes"
+	"errors"
+	"flag"
+	"io/fs"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"strconv"
+	"strings"
+	"testing"
+
+	"github.com/rogpeppe/go-internal/testscript"
+
+	"gsd-install/generator"
+	"gsd-install/generator/workspace"
+)
+
+var update = flag.Bool("update", false, "rewrite the expected output in scripts, and the manual's key table")
+
+// TestMain puts the program on PATH, with stand-ins ahead of any real host.
+func TestMain(m *testing.M) {
+	if errors.Join(flag.Set("rapid.seed", "443"), flag.Set("rapid.nofailfile", "true")) != nil {
+		os.Exit(1)
+	}
+	testscript.Main(m, map[string]func(){"gsd-install": func() { os.Exit(Main("")) }, "claude": fakeHost, "codex": fakeHost, "tap": tap})
+}
+
+func TestScripts(t *testing.T) {
+	testscript.Run(t, testscript.Params{
+		Dir: "../../../../testdata/script", UpdateScripts: *update, RequireExplicitExec: true,
+		Setup: func(env *testscript.Env) error {
+			env.Setenv("HOME", filepath.Join(env.WorkDir, "home"))
+			env.Setenv("USERPROFILE", filepath.Join(env.WorkDir, "home"))
+			return nil
+		},
+		Cmds: map[string]func(*testscript.TestScript, bool, []string){"exits": exits},
+	})
+}
+
+// exits runs gsd-install with the arguments after the first, which is the exit code that it must give.
+func exits(ts *testscript.TestScript, _ bool, args []string) {
+	code := 0
+	if exit, ok := errors.AsType[*exec.ExitError](ts.Exec("gsd-install", args[1:]...)); ok {
+		code = exit.ExitCode()
+	}
+	if strconv.Itoa(code) != args[0] {
+		ts.Fatalf("exit code %d, want %s", code, args[0])
+	}
+}
+
+func must[T any](value T, err error) T {
+	if err != nil {
+		panic(err)
+	}
+	return value
+}
+
+// A result is what a command line gave.
+type result struct {
+	code           int
+	stdout, stderr string
+}
+
+// A scratch is a throwaway home, and a working folder beside it.
+type scratch struct {
+	t    *testing.T
+	root string
+	env  []string
+	// program is the path that live is told of.
+	program string
+}
+
+func newScratch(t *testing.T) *scratch {
+	t.Helper()
+	s := &scratch{t: t, root: t.TempDir(), program: must(exec.LookPath("gsd-install"))}
+	s.write("work/.git/HEAD", "")
+	s.write("tmp/.keep", "")
+	s.env = []string{"HOME=" + s.path("home"), "USERPROFILE=" + s.path("home"), "TMPDIR=" + s.path("tmp")}
+	for _, name := range []string{"PATH", "PATHEXT", "SystemRoot", "ComSpec"} {
+		s.env = append(s.env, name+"="+os.Getenv(name))
+	}
+	return s
+}
+
+func (s *scratch) path(name string) string { return filepath.Join(s.root, name) }
+
+func (s *scratch) write(name, content string) {
+	s.t.Helper()
+	if err := errors.Join(os.MkdirAll(filepath.Dir(s.path(name)), 0o755), os.WriteFile(s.path(name), []byte(content), 0o755)); err != nil {
+		s.t.Fatal(err)
+	}
+}
+
+// call runs a command line in this process.
+func (s *scratch) call(args ...string) result {
+	var stdout, stderr bytes.Buffer
+	code := execute(args, world{
+		Environment: workspace.Environment{Disk: generator.OSDisk(), Environ: s.env, Dir: s.path("work")},
+		stdin:       strings.NewReader(""),
+		stdout:      &stdout,
+		stderr:      &stderr,
+		program:     func() (string, error) { return s.program, nil },
+	})
+	return result{code, stdout.String(), stderr.String()}
+}
+
+// expect is call, for a command line that must give the exit code.
+func (s *scratch) expect(code int, args ...string) result {
+	s.t.Helper()
+	r := s.call(args...)
+	if r.code != code {
+		s.t.Fatalf("%.200q: exit code %d, want %d\n%.4000s%.4000s", args, r.code, code, r.stdout, r.stderr)
+	}
+	return r
+}
+
+func agentTemplate(name, extra string) string {
+	return "---\nname: " + name + "\ndescription: d\n" + extra + "---\nThe prompt of " + name + ".\n"
+}
+
+func (s *scratch) read(name string) string {
+	data, _ := os.ReadFile(s.path(name))
+	return string(data)
+}
+
+func (s *scratch) homeTree() map[string]string {
+	files := map[string]string{}
+	_ = filepath.WalkDir(s.path("home"), func(path string, entry fs.DirEntry, err error) error {
+		if name, _ := filepath.Rel(s.root, path); err == nil && !entry.IsDir() {
+			files[name] = s.read(name)
+		}
+		return nil // a folder that is not there has no files
+	})
+	return files
+}
+
+// command prepares a command line as a process of its own.
+func (s *scratch) command(args ...string) *exec.Cmd {
+	cmd := exec.Command("gsd-install", args...)
+	cmd.Dir, cmd.Env = s.path("work"), s.env
+	return cmd
+}
+
+const trivialSlice = `{"slice_id":"s","classification":{"reversibility":"high","uncertainty":"low","risk_of_error":"low",` +
+	`"blast_radius":"local","context_need":"local","tool_need":"write"}}`

@@ -1,0 +1,136 @@
+package cli
+
+import (
+	"errors"
+	"io"
+	"slices"
+	"strings"
+
+	"github.com/spf13/cobra"
+	"github.com/spf13/pflag"
+
+	"gsd-install/generator/workspace"
+	"gsd-install/hosts"
+	"gsd-install/resolver"
+)
+
+// placeFlags say where the config and the agents are.
+type placeFlags struct {
+	workspace.Options
+	hostNames    []string
+	hostSwitches map[resolver.Runtime]*bool
+}
+
+// addConfigFlags adds the flags that find the config.
+func (f *placeFlags) addConfigFlags(cmd *cobra.Command) {
+	flags := cmd.Flags()
+	flags.SortFlags = false
+	flags.Var(word{value: &f.Home, name: "DIR"}, "home",
+		"use DIR as the home folder, and ignore the variables that move folders")
+	flags.Var(word{value: &f.Config, name: "FILE"}, "config", "read this config file and no other")
+	flags.Var(word{value: &f.Cwd, name: "DIR"}, "cwd", "act as if started in DIR")
+}
+
+// addScopeFlags adds those, and the flags that choose between a user's and a project's folders.
+func (f *placeFlags) addScopeFlags(cmd *cobra.Command) {
+	flags := cmd.Flags()
+	flags.BoolVar(&f.Global, "global", false, "your own folders (the default, unless the project has an install)")
+	flags.BoolVar(&f.Local, "local", false, "the project's folders")
+	flags.Var(word{value: &f.ConfigDir, name: "DIR"}, "config-dir", "the folder of a single host, in place of its usual one")
+	f.addConfigFlags(cmd)
+}
+
+// addHostFlags adds those, and the flags that choose hosts.
+func (f *placeFlags) addHostFlags(cmd *cobra.Command) {
+	flags := cmd.Flags()
+	flags.StringSliceVar(&f.hostNames, "host", nil, "`HOSTS`, joined by commas (default: those in use here)")
+	completeWith(cmd, "host", hostNames)
+	f.hostSwitches = map[resolver.Runtime]*bool{}
+	for _, id := range hosts.IDs() {
+		f.hostSwitches[id] = flags.Bool(string(id), false, "the same as --host "+string(id))
+	}
+	f.addScopeFlags(cmd)
+}
+
+func hostNames() []string { return resolver.Strings(hosts.IDs()) }
+
+func namesHostOrScope(flags *pflag.FlagSet) bool {
+	return slices.ContainsFunc(append(hostNames(), "host", "global", "local"), flags.Changed)
+}
+
+// namedHosts gives the hosts that the flags name, in the table's order.
+func (f *placeFlags) namedHosts() ([]*hosts.Host, error) {
+	if f.hostNames != nil && len(f.hostNames) == 0 {
+		return nil, errors.New("--host is blank; name one of " + strings.Join(hostNames(), ", "))
+	}
+	named := map[resolver.Runtime]bool{}
+	for id, on := range f.hostSwitches {
+		named[id] = *on
+	}
+	for _, name := range f.hostNames {
+		host, err := hosts.Find(name)
+		if err != nil {
+			return nil, err
+		}
+		named[host.ID] = true
+	}
+	return slices.DeleteFunc(hosts.All(), func(host *hosts.Host) bool { return !named[host.ID] }), nil
+}
+
+// locate gives the workspace without its config. From now on its warnings are printed before anything else is.
+func (a *app) locate(flags *placeFlags) (ws *workspace.Workspace, err error) {
+	options := flags.Options
+	if options.Hosts, err = flags.namedHosts(); err != nil {
+		return nil, err
+	}
+	if ws, err = workspace.Locate(a.Environment, options); err == nil {
+		a.pending = ws.TakeWarnings
+	}
+	return ws, err
+}
+
+// open is locate and LoadConfig, for the commands that a broken config stops.
+func (a *app) open(flags *placeFlags) (*workspace.Workspace, error) {
+	ws, err := a.locate(flags)
+	if err != nil {
+		return nil, err
+	}
+	return ws, ws.LoadConfig()
+}
+
+// openLeniently goes on without a broken config file, for the commands that must give an answer.
+func (a *app) openLeniently(flags *placeFlags) (*workspace.Workspace, error) {
+	ws, err := a.locate(flags)
+	if err != nil {
+		return nil, err
+	}
+	if err := ws.LoadConfig(); err != nil {
+		for line := range strings.SplitSeq(err.Error(), "\n") {
+			a.warn(line + " (going on without this file)")
+		}
+	}
+	return ws, nil
+}
+
+// input opens a file that the user named, or stdin for "-", and gives the name to show for it.
+func (a *app) input(ws *workspace.Workspace, name string) (io.ReadCloser, string, error) {
+	if name == "-" {
+		return io.NopCloser(a.stdin), "stdin", nil
+	}
+	file, err := ws.Open(name)
+	return file, name, err
+}
+
+// completeAgents offers the inventory's agents and the catalog's, for up to most arguments.
+func (a *app) completeAgents(place *placeFlags, most int) cobra.CompletionFunc {
+	return func(_ *cobra.Command, args []string, prefix string) ([]string, cobra.ShellCompDirective) {
+		ws, err := workspace.Locate(a.Environment, place.Options)
+		if err != nil || most > 0 && len(args) >= most {
+			return nil, cobra.ShellCompDirectiveNoFileComp
+		}
+		names := slices.DeleteFunc(ws.AgentNames(), func(name string) bool {
+			return !strings.HasPrefix(name, prefix) || printable(name) != name
+		})
+		return names, cobra.ShellCompDirectiveNoFileComp
+	}
+}

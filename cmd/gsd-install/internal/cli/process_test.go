@@ -1,0 +1,229 @@
+//go:build unix
+
+package cli
+
+import (
+	"fmt"
+	"math/rand/v2"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"strconv"
+	"strings"
+	"syscall"
+	"testing"
+	"time"
+
+	"github.com/google/go-cmp/cmp"
+)
+
+const usersWords = "Words of the user's.\n"
+
+func (s *scratch) writeManyTemplates(count int) {
+	for i := range count {
+		s.write(fmt.Sprintf("work/t/a%d.md", i), agentTemplate(fmt.Sprint("a", i), "")+strings.Repeat("A line of the prompt.\n", 200))
+	}
+}
+
+func (s *scratch) setEffort(level string) {
+	s.write("home/.gsd/defaults.json", `{"effort":{"default":"`+level+`"}}`)
+}
+
+func (s *scratch) holds(text string) bool {
+	for _, content := range s.homeTree() {
+		if strings.Contains(content, text) {
+			return true
+		}
+	}
+	return false
+}
+
+func TestKillingARealInstallAtRandomMoments(t *testing.T) {
+	s := newScratch(t)
+	s.writeManyTemplates(60)
+	install := []string{"install", "--templates", "t", "--force", "--quiet"}
+	// Odd rounds start from nothing, even ones from an older install with an edit.
+	arrange := func(round int) {
+		must(0, os.RemoveAll(s.path("home")))
+		if round%2 == 0 {
+			s.expect(0, install...)
+		}
+		s.write("home/.claude/agents/a7.md", usersWords)
+		s.setEffort("low")
+	}
+	var before, after [2]map[string]string
+	var span [2]time.Duration
+	for round := range 2 {
+		arrange(round)
+		before[round] = s.homeTree()
+		started := time.Now()
+		must(0, s.command(install...).Run())
+		span[round], after[round] = time.Since(started), s.homeTree()
+	}
+	random, midway := rand.New(rand.NewPCG(4, 43)), 0
+	for round := 0; round < 30 || midway < 5; round++ {
+		if round == 500 {
+			t.Fatal("hardly any kill fell within the writing")
+		}
+		arrange(round)
+		cmd := s.command(install...)
+		must(0, cmd.Start())
+		time.Sleep(time.Duration(random.Int64N(int64(span[round%2]))))
+		_, _ = cmd.Process.Kill(), cmd.Wait() // it may have finished first
+		old, finished, now := before[round%2], after[round%2], s.homeTree()
+		for name, content := range now {
+			if !strings.HasPrefix(filepath.Base(name), ".gsd-install") && (content == "" || content != old[name] && content != finished[name]) {
+				t.Fatalf("round %d: %s is neither old nor new", round, name)
+			}
+		}
+		if !cmp.Equal(old, now) && !cmp.Equal(finished, now) {
+			midway++
+		}
+		if !s.holds(usersWords) {
+			t.Fatalf("round %d: the user's words are lost", round)
+		}
+		if s.expect(0, install...); !cmp.Equal(finished, s.homeTree()) {
+			t.Fatalf("round %d: the rerun differs from a clean run: %.2000s", round, cmp.Diff(finished, s.homeTree()))
+		}
+	}
+}
+
+func TestEightInstallsAtOnce(t *testing.T) {
+	s := newScratch(t)
+	s.writeManyTemplates(100)
+	s.write("home/.codex/agents/a7.toml", usersWords)
+	var running []*exec.Cmd
+	for i, level := range strings.Fields("minimal low medium high xhigh max inherit low") {
+		s.write(fmt.Sprintf("work/%d.json", i), `{"effort":{"default":"`+level+`"}}`)
+		cmd := s.command("install", "--templates", "t", "--force", "--host", []string{"claude,codex", "codex,claude"}[i%2], "--config", fmt.Sprintf("%d.json", i))
+		cmd.Stderr = &strings.Builder{}
+		must(0, cmd.Start())
+		running = append(running, cmd)
+	}
+	inStep := 0
+	for _, cmd := range running {
+		if err := cmd.Wait(); err != nil {
+			t.Errorf("%v: %s", err, cmd.Stderr)
+		}
+	}
+	for i := range running {
+		if r := s.call("check", "--config", fmt.Sprintf("%d.json", i)); r.code == 0 && r.stderr == s.call("install", "--dry-run", "--config", fmt.Sprintf("%d.json", i)).stderr {
+			inStep++
+		}
+	}
+	// 200 agents, two manifests and one backup: no run took another's files for a user's.
+	if files := s.homeTree(); inStep == 0 || len(files) != 203 || files["home/.codex/gsd-install-backups/a7.toml"] != usersWords {
+		t.Errorf("in step with %d of the configs, with %d files", inStep, len(files))
+	}
+}
+
+func TestAReadOnlyFolderGetsAClearError(t *testing.T) {
+	s := newScratch(t)
+	s.expect(0, "install", "--claude")
+	s.setEffort("low")
+	s.write("gsd-install", string(must(os.ReadFile(must(exec.LookPath("gsd-install"))))))
+	for _, dir := range []string{"home/.claude/agents", "home/.claude"} {
+		must(0, exec.Command("chmod", "-R", "a+rwX", filepath.Dir(s.root)).Run())
+		must(0, os.Chmod(s.path(dir), 0o555))
+		before := s.homeTree()
+		for _, command := range []string{"install", "effort-sync"} {
+			cmd := s.command(command)
+			if cmd.Path = s.path("gsd-install"); os.Geteuid() == 0 { // root may write anywhere
+				cmd.SysProcAttr = &syscall.SysProcAttr{Credential: &syscall.Credential{Uid: 65534, Gid: 65534}}
+			}
+			output, _ := cmd.CombinedOutput()
+			if cmd.ProcessState.ExitCode() != 1 || !strings.HasPrefix(string(output), s.path(dir)) ||
+				!strings.Contains(string(output), "permission denied; check the permissions") || !cmp.Equal(before, s.homeTree()) {
+				t.Errorf("%s with %s read-only: %s\n%s", command, dir, output, cmp.Diff(before, s.homeTree()))
+			}
+		}
+		must(0, os.Chmod(s.path(dir), 0o755))
+	}
+}
+
+// hang makes a host that starts a child, notes both process ids, and never ends.
+func (s *scratch) hang(onInterrupt string) string {
+	s.write("hang", fmt.Sprintf("#!/bin/sh\n[ \"$1\" = --version ] && exec echo 1.0\ntrap '%s' INT\nsleep 600 &\necho waiting for a login >&2\necho $$ $! > '%s'\nwait\n",
+		onInterrupt, s.path("pids")))
+	return "claude=" + s.path("hang")
+}
+
+func eventually(t *testing.T, what string, holds func() bool) {
+	t.Helper()
+	for deadline := time.Now().Add(time.Minute); !holds(); time.Sleep(5 * time.Millisecond) {
+		if time.Now().After(deadline) {
+			t.Fatalf("it never came about that %s", what)
+		}
+	}
+}
+
+// interrupt sends Ctrl-C's signal once the hanging host is up, and gives the exit code.
+func (s *scratch) interrupt(args ...string) int {
+	cmd := s.command(args...)
+	must(0, cmd.Start())
+	eventually(s.t, "the host started", func() bool { return strings.HasSuffix(s.read("pids"), "\n") })
+	must(0, cmd.Process.Signal(os.Interrupt))
+	_ = cmd.Wait() // the exit code says it all
+	return cmd.ProcessState.ExitCode()
+}
+
+func (s *scratch) checkNothingIsLeft() {
+	s.t.Helper()
+	pids := strings.Fields(s.read("pids"))
+	if left := must(os.ReadDir(s.path("tmp"))); len(left) != 1 || len(pids) != 2 {
+		s.t.Errorf("left in the temporary folder: %v; the host's processes were %v", left, pids)
+	}
+	for _, pid := range pids {
+		eventually(s.t, "process "+pid+" ended", func() bool {
+			stat, _ := os.ReadFile("/proc/" + pid + "/stat") // a container may never reap an orphan
+			return syscall.Kill(must(strconv.Atoi(pid)), 0) != nil || strings.Contains(string(stat), ") Z ")
+		})
+	}
+	must(0, os.Remove(s.path("pids")))
+}
+
+func TestAHangingHostIsNoPassAndLeavesNothingBehind(t *testing.T) {
+	s := newScratch(t)
+	s.expect(0, "install", "--claude")
+	if r := s.expect(2, "verify", "--bin", s.hang(""), "--timeout", "1s"); !strings.Contains(r.stderr, "timed out after 1s; it said: waiting for a login (9 agents") {
+		t.Errorf("stderr: %s", r.stderr)
+	}
+	s.checkNothingIsLeft()
+	if code := s.interrupt("verify", "--bin", s.hang("")); code != 130 {
+		t.Errorf("exit code %d after Ctrl-C", code)
+	}
+	s.checkNothingIsLeft()
+}
+
+func TestCtrlCStopsTheHostAndStillLeavesTheRecord(t *testing.T) {
+	s := newScratch(t)
+	s.expect(0, "install", "--claude")
+	s.write("work/slice.json", trivialSlice)
+	code := s.interrupt("run", "gsd-executor", "go", "--slice", "slice.json", "--record", "log", "--bin", s.hang("echo forwarded > signal; exit 1"))
+	s.checkNothingIsLeft()
+	s.expect(0, "govern", "validate", "--strict", "log")
+	if log := s.read("work/log"); code != 130 || s.read("work/signal") != "forwarded\n" || strings.Count(log, "\n") != 1 || !strings.Contains(log, `"quality_floor_maintained":false`) {
+		t.Errorf("exit code %d, signal %q, log %s", code, s.read("work/signal"), log)
+	}
+}
+
+func awkwardPrompts() []string {
+	return []string{`it's "quoted" $(touch ran) ` + "`touch ran` ; \\", "--version is a flag", "- a list", "--effort max"}
+}
+
+func TestAPromptReachesTheHostAsText(t *testing.T) {
+	s := newScratch(t)
+	s.expect(0, "install")
+	for _, host := range []string{"claude", "codex"} {
+		for _, prompt := range append(awkwardPrompts(), strings.Repeat("é", 1<<19)) {
+			if r := s.expect(0, "run", "gsd-planner", prompt, "--host", host); !strings.HasSuffix(r.stdout, "\nstdin: "+prompt+"\n") || s.read("work/ran") != "" {
+				t.Errorf("%s got %.300q", host, r.stdout)
+			}
+		}
+	}
+	s.write("work/t/big.md", agentTemplate("big", "")+strings.Repeat("Long instructions. ", 10_000))
+	s.expect(0, "install", "--templates", "t")
+	if r := s.expect(0, "run", "big", "go", "--codex"); !strings.Contains(r.stdout, "stdin: The prompt of big.") || !strings.HasSuffix(r.stdout, "\n\ngo\n") {
+		t.Errorf("instructions too long for an argument did not lead the prompt: %.300q", r.stdout)
+	}
+}

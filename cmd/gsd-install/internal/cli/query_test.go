@@ -1,0 +1,103 @@
+package cli
+
+import (
+	"encoding/json"
+	"fmt"
+	"os"
+	"regexp"
+	"slices"
+	"strings"
+	"testing"
+
+	"github.com/google/go-cmp/cmp"
+	"github.com/spf13/afero"
+	"pgregory.net/rapid"
+
+	"gsd-install/generator"
+	"gsd-install/generator/workspace"
+	"gsd-install/hosts"
+	"gsd-install/resolver"
+)
+
+func TestResolveCases(t *testing.T) {
+	lines := strings.Split(strings.TrimSpace(string(must(os.ReadFile("../../../../testdata/resolve-cases.jsonl")))), "\n")
+	if len(lines) != 290 {
+		t.Fatalf("%d cases, want 290", len(lines))
+	}
+	for _, line := range lines {
+		c := decodeJSON[struct {
+			ID            string
+			Home, Project json.RawMessage
+			Args          []string
+			Exit          int
+			Want          map[string]any
+			Stdout        *string
+		}](line)
+		t.Run(c.ID, func(t *testing.T) {
+			s := newScratch(t)
+			for path, config := range map[string]string{"home/.gsd/defaults.json": string(c.Home), "work/.planning/config.json": string(c.Project)} {
+				if config != "null" {
+					s.write(path, config)
+				}
+			}
+			r := s.expect(c.Exit, c.Args...)
+			switch {
+			case c.Stdout != nil && strings.TrimSpace(r.stdout) != *c.Stdout, c.Exit != 0 && (r.stdout != "" || r.stderr == ""):
+				t.Errorf("%q printed %+v", c.Args, r)
+			case c.Want != nil:
+				got := decodeJSON[map[string]any](r.stdout)
+				for field, want := range c.Want {
+					if value, present := got[field]; !present || !cmp.Equal(want, value) {
+						t.Errorf("%q: %s is %v, want %v", c.Args, field, value, want)
+					}
+				}
+			}
+		})
+	}
+}
+
+func drawConfig(t *rapid.T, runtime resolver.Runtime) string {
+	effort := rapid.SampledFrom([]string{"minimal", "low", "medium", "high", "xhigh", "max", "inherit", "junk", "junk", "junk"})
+	agent := rapid.SampledFrom([]string{"gsd-planner", "mine", "gsd-*", "*"})
+	model := rapid.SampledFrom([]string{"", "opus", "gpt-5", "gpt-5.6-sol", "claude-sonnet-4-6", "anthropic/claude-sonnet-4-6", "openai/gpt-5.5"})
+	tier := rapid.SampledFrom(resolver.Tiers())
+	return fmt.Sprintf(`{"runtime":%q,"effort":{"default":%q,"agent_overrides":{%q:%q},"routing_tier_defaults":{%q:%q},"agent_tiers":{%q:%q},"host_levels":{%[1]q:[%[9]q,%q]}},`+
+		`"model_overrides":{%q:%q},"model_profile_overrides":{%[1]q:{"opus":%[13]q,"haiku":%q}}}`,
+		runtime, effort.Draw(t, "default"), agent.Draw(t, "agent"), effort.Draw(t, "override"), tier.Draw(t, "tier"), effort.Draw(t, "tier's"),
+		agent.Draw(t, "moved"), tier.Draw(t, "to"), effort.Draw(t, "rung"), effort.Draw(t, "rung"),
+		agent.Draw(t, "pinned"), model.Draw(t, "pin"), model.Draw(t, "opus"), model.Draw(t, "haiku"))
+}
+
+func TestTheEffortReportedForAHostIsTheOneInItsFile(t *testing.T) {
+	rapid.Check(t, func(t *rapid.T) {
+		inFiles := slices.DeleteFunc(hosts.IDs(), func(id resolver.Runtime) bool { return hosts.ForRuntime(id).Carrier.Channel != hosts.InFile })
+		host := hosts.ForRuntime(rapid.SampledFrom(inFiles).Draw(t, "host"))
+		memory := afero.Afero{Fs: afero.NewMemMapFs()}
+		own := rapid.SampledFrom([]string{"", "effort: max\n", "routing_tier: heavy\n", "model: haiku\n"})
+		for path, content := range map[string]string{
+			"/h/.gsd/defaults.json": drawConfig(t, host.ID), "/p/.planning/config.json": drawConfig(t, host.ID),
+			"/p/t/1.md": agentTemplate("gsd-planner", own.Draw(t, "planner")), "/p/t/2.md": agentTemplate("mine", own.Draw(t, "mine")),
+		} {
+			must(0, memory.WriteFile(path, []byte(content), 0o644))
+		}
+		env := workspace.Environment{Disk: generator.Disk{Fs: memory.Fs}, Environ: []string{"HOME=/h", "USERPROFILE=/h"}, Dir: "/p"}
+		call := func(args ...string) string {
+			var stdout, stderr strings.Builder
+			if execute(args, world{Environment: env, stdout: &stdout, stderr: &stderr}) != 0 {
+				t.Fatalf("%q: %s", args, &stderr)
+			}
+			return stdout.String()
+		}
+		call("install", "--local", "--templates", "t", "--host", string(host.ID))
+		for _, name := range []string{"gsd-planner", "mine"} {
+			file := string(must(memory.ReadFile("/p/" + host.LocalDir + "/agents/" + name + host.Suffix)))
+			inFile := append(regexp.MustCompile(`(?m)^`+host.Carrier.Key+`(?::| =) "?(\w+)`).FindStringSubmatch(file), "", "inherit")[1]
+			got := decodeJSON[map[string]any](call("resolve-execution", name, "--host", string(host.ID)))
+			written := got["effort_param"] != nil
+			if got["effort_effective"] != inFile || written != (inFile != "inherit") || got["unknown_agent"] != nil ||
+				written && (got["effort_rendered"] != inFile || got["effort_argv_value"] != inFile) {
+				t.Fatalf("%s: the file says %s, the query %v", name, inFile, got)
+			}
+		}
+	})
+}

@@ -1,0 +1,86 @@
+package cli
+
+import (
+	"slices"
+
+	"gsd-install/generator"
+	"gsd-install/generator/workspace"
+	"gsd-install/resolver"
+)
+
+type planJSON struct {
+	DryRun   bool          `json:"dry_run"`
+	InStep   bool          `json:"in_step"`
+	Hosts    []folderJSON  `json:"hosts"`
+	Skipped  []problemJSON `json:"skipped"`
+	Warnings []string      `json:"warnings"`
+}
+
+type folderJSON struct {
+	Host      resolver.Runtime `json:"host"`
+	Scope     workspace.Scope  `json:"scope"`
+	AgentsDir string           `json:"agents_dir"`
+	Files     []stepJSON       `json:"files"`
+	Notes     []noteJSON       `json:"notes"`
+}
+
+type stepJSON struct {
+	Agent  string           `json:"agent"`
+	Path   string           `json:"path"`
+	Action generator.Action `json:"action"`
+	From   nullable         `json:"from"`
+	To     nullable         `json:"to"`
+	Reason string           `json:"reason,omitempty"`
+	Backup string           `json:"backup,omitempty"`
+	Diff   string           `json:"diff,omitempty"`
+}
+
+type noteJSON struct {
+	Message string   `json:"message"`
+	Agents  []string `json:"agents"`
+}
+
+type problemJSON struct {
+	Path    string `json:"path"`
+	Line    int    `json:"line,omitempty"`
+	Message string `json:"reason"`
+}
+
+func (a *app) planAsJSON(plan generator.Plan, flags workspace.Manner) planJSON {
+	result := planJSON{DryRun: flags.DryRun, InStep: plan.Count(generator.Conflict) == 0, Hosts: []folderJSON{}, Skipped: []problemJSON{}, Warnings: a.allWarnings()}
+	if flags.DryRun {
+		result.InStep = !plan.Drifts()
+	}
+	for _, problem := range slices.Concat(plan.Invalid, plan.Skipped) {
+		result.Skipped = append(result.Skipped, problemJSON(problem))
+	}
+	for _, folder := range plan.Folders {
+		f := folderJSON{
+			Host:      folder.Host.ID,
+			Scope:     workspace.ScopeOf(folder.Target),
+			AgentsDir: folder.AgentsDir(),
+			Files:     []stepJSON{},
+			Notes:     []noteJSON{},
+		}
+		for _, step := range folder.Steps {
+			s := stepJSON{
+				Agent:  step.Agent,
+				Path:   folder.Path(step),
+				Action: step.Action,
+				From:   nullable(step.From),
+				To:     nullable(step.To),
+				Reason: step.Reason,
+				Backup: step.Backup,
+			}
+			if flags.Diff {
+				s.Diff = folder.Diff(step)
+			}
+			f.Files = append(f.Files, s)
+		}
+		for _, note := range folder.Notes.List {
+			f.Notes = append(f.Notes, noteJSON(note))
+		}
+		result.Hosts = append(result.Hosts, f)
+	}
+	return result
+}

@@ -1,0 +1,202 @@
+package cli
+
+import (
+	"cmp"
+	"fmt"
+	"strconv"
+	"strings"
+
+	"github.com/spf13/cobra"
+
+	"gsd-install/generator/workspace"
+	"gsd-install/hosts"
+	"gsd-install/resolver"
+)
+
+type executionFlags struct {
+	queryFlags
+	effort, fastMode, attempt, failure, host string
+}
+
+func (a *app) resolveExecutionCommand() *cobra.Command {
+	var f executionFlags
+	cmd := &cobra.Command{
+		Use:   "resolve-execution AGENT",
+		Short: "Print how an agent should run, as JSON",
+		Long: `For orchestrators, at spawn time. The answer comes from the resolver that install
+uses, and a script written for gsd-core's command of this name works unchanged.`,
+		Example: `  gsd-install resolve-execution gsd-planner --raw
+  gsd-install resolve-execution gsd-executor --attempt 1 --host codex --pick effort_argv_string`,
+		Args: takes(1, 1, "one agent's name"),
+		RunE: func(_ *cobra.Command, args []string) error { return a.resolveExecution(&f, args[0]) },
+	}
+	flags := cmd.Flags()
+	flags.Var(word{&f.effort, "LEVEL", true}, "effort", "use this effort on every attempt, whatever the config says")
+	flags.Var(word{&f.fastMode, "BOOL", true}, "fast-mode", "override fast mode: true or false")
+	flags.Var(word{value: &f.attempt, name: "N"}, "attempt", "the attempt's number, from 0, for dynamic_routing")
+	flags.Var(word{value: &f.failure, name: "CLASS"}, "failure-class", "why the last attempt failed: "+strings.Join(resolver.Strings(resolver.FailureClasses()), ", "))
+	flags.Var(word{&f.host, "HOST", true}, "host", "add the arguments that pass the effort to this host")
+	completeWith(cmd, "effort", resolver.Efforts)
+	completeWith(cmd, "fast-mode", func() []string { return []string{"true", "false"} })
+	completeWith(cmd, "failure-class", resolver.FailureClasses)
+	completeWith(cmd, "host", hostNames)
+	a.addQueryFlags(cmd, &f.queryFlags, "effort")
+	return cmd
+}
+
+type executionJSON struct {
+	Model           resolver.Model  `json:"model"`
+	Profile         string          `json:"profile"`
+	Effort          resolver.Effort `json:"effort"`
+	Source          string          `json:"effort_source"`
+	Rendered        resolver.Effort `json:"effort_rendered"`
+	Param           nullable        `json:"effort_param"`
+	Propagation     nullable        `json:"effort_propagation"`
+	Requested       resolver.Effort `json:"effort_requested"`
+	Clamped         bool            `json:"effort_clamped"`
+	ClampReason     nullable        `json:"effort_clamp_reason"`
+	Effective       string          `json:"effort_effective"`
+	EffectiveSource string          `json:"effort_effective_source"`
+	FastMode        bool            `json:"fast_mode"`
+	FastSupported   bool            `json:"fast_mode_supported"`
+	Request         *requestJSON    `json:"request,omitempty"`
+	*argvJSON
+	UnknownAgent bool                 `json:"unknown_agent,omitempty"`
+	Escalation   *resolver.Escalation `json:"escalation,omitempty"`
+}
+
+// requestJSON is the fragment to merge into a call to the API.
+type requestJSON struct {
+	OutputConfig struct {
+		Effort resolver.Effort `json:"effort"`
+	} `json:"output_config,omitzero"`
+	Speed string `json:"speed,omitempty"`
+}
+
+type argvJSON struct {
+	Host       resolver.Runtime `json:"host"`
+	Surface    string           `json:"effort_surface"`
+	Argv       []string         `json:"effort_argv"`
+	ArgvString string           `json:"effort_argv_string"`
+	ArgvValue  nullable         `json:"effort_argv_value"`
+}
+
+func (a *app) resolveExecution(f *executionFlags, name string) error {
+	call, err := a.invocation(f)
+	if err != nil {
+		return err
+	}
+	ws, err := a.openQuery(&f.queryFlags)
+	if err != nil {
+		return err
+	}
+	runtime, argvHost := hosts.ForRuntime(ws.Config.Runtime()), resolver.ParseRuntime(f.host)
+	agent, known := ws.LookUp(name, cmp.Or(argvHost, runtime.ID))
+	setup := runtime.Setup(ws.Config, agent)
+	call.Agent = agent
+	call.Runtime = runtime.ID
+	call.Ladder = runtime.Rungs(ws.Config, setup.Model)
+	execution := ws.Config.Execution(call)
+
+	result := describe(runtime, execution, runtime.Fit(ws.Config, execution.Effort.Value, setup.Model))
+	result.Profile = ws.Config.Profile()
+	result.UnknownAgent = !known
+	result.FastSupported = setup.FastWorks
+	result.Effective, result.EffectiveSource = effectiveEffort(ws, runtime, agent, result.Effort)
+	if argvHost != "" {
+		result.argvJSON = a.argvFor(ws, hosts.ForRuntime(argvHost), agent, result.Effort)
+	}
+	if execution.Model.Warning != "" {
+		a.warn(execution.Model.Warning)
+	}
+	if result.FastMode && !result.FastSupported {
+		a.note("%s", runtime.NoFastMode())
+	}
+	return answer(a.printer, &f.queryFlags, result, string(result.Effort))
+}
+
+// invocation lets an invalid override fall through with a warning, like any other layer.
+func (a *app) invocation(f *executionFlags) (call resolver.Invocation, err error) {
+	if f.attempt != "" {
+		attempt, err := strconv.Atoi(f.attempt)
+		call.Attempt = &attempt
+		if err != nil || attempt < 0 {
+			return call, fmt.Errorf("--attempt: %q is not a whole number, 0 or more", f.attempt)
+		}
+	}
+	if f.failure != "" {
+		if call.Failure, err = resolver.ParseWord(f.failure, resolver.FailureClasses()); err != nil {
+			return call, fmt.Errorf("--failure-class: %w", err)
+		}
+	}
+	if call.Effort, err = effortOverride(f.effort); err != nil {
+		a.warn(err.Error() + " (ignored)")
+	}
+	if f.fastMode == "true" || f.fastMode == "false" {
+		call.FastMode = resolver.Sourced[bool]{Value: f.fastMode == "true", Source: resolver.Source{Key: "--fast-mode"}}
+	} else if f.fastMode != "" {
+		a.warn(fmt.Sprintf("--fast-mode: %q is not true or false (ignored)", f.fastMode))
+	}
+	return call, nil
+}
+
+func effortOverride(text string) (resolver.Sourced[resolver.Effort], error) {
+	var override resolver.Sourced[resolver.Effort]
+	if text == "" {
+		return override, nil
+	}
+	effort, err := resolver.ParseEffort(text)
+	if err != nil {
+		return override, fmt.Errorf("--effort: %w", err)
+	}
+	override.Value = effort
+	override.Source.Key = "--effort"
+	return override, nil
+}
+
+func describe(runtime *hosts.Host, execution resolver.Execution, fit hosts.Fit) executionJSON {
+	result := executionJSON{
+		Model: execution.Model.Value, Effort: fit.Requested, Source: execution.Effort.Source.String(),
+		Rendered: fit.Level, Requested: fit.Requested, Clamped: fit.Clamp != "", ClampReason: nullable(fit.Clamp),
+		FastMode: execution.FastMode.Value, Escalation: execution.Escalation,
+	}
+	if fit.Written != "" {
+		result.Param = nullable(runtime.Carrier.Param)
+		result.Propagation = nullable(runtime.Carrier.Propagation)
+	}
+	if runtime.ID == resolver.API {
+		result.Request = &requestJSON{}
+		result.Request.OutputConfig.Effort = fit.Written
+		if result.FastMode {
+			result.Request.Speed = "fast"
+		}
+	}
+	return result
+}
+
+// effectiveEffort gives what the runtime's installed file says, in gsd-core's words.
+func effectiveEffort(ws *workspace.Workspace, runtime *hosts.Host, agent resolver.Agent, resolved resolver.Effort) (effort, source string) {
+	switch file, isInstalled := ws.InstalledEffort(runtime, agent); {
+	case !isInstalled:
+		return string(resolved), "resolved"
+	case file.HasEffort:
+		return file.Effort, "frontmatter"
+	}
+	return string(resolver.Inherit), "frontmatter-absent"
+}
+
+func (a *app) argvFor(ws *workspace.Workspace, host *hosts.Host, agent resolver.Agent, effort resolver.Effort) *argvJSON {
+	fit := host.Fit(ws.Config, effort, host.Setup(ws.Config, agent).Model)
+	result := &argvJSON{Host: host.ID, Surface: "none", Argv: host.Argv(fit.Level)}
+	result.ArgvString = strings.Join(result.Argv, " ")
+	if host.HasArgv() {
+		result.Surface = "argv"
+	}
+	if len(result.Argv) > 0 {
+		result.ArgvValue = nullable(fit.Level)
+		if fit.Clamp != "" {
+			a.note("%s", fit.Clamp)
+		}
+	}
+	return result
+}

@@ -1,0 +1,42 @@
+package cli
+
+import (
+	"github.com/spf13/cobra"
+
+	"gsd-install/resolver"
+)
+
+type modelJSON struct {
+	Model        resolver.Model  `json:"model"`
+	Profile      string          `json:"profile"`
+	Effort       resolver.Effort `json:"effort"`
+	Tier         resolver.Model  `json:"tier"`
+	UnknownAgent bool            `json:"unknown_agent,omitempty"`
+}
+
+func (a *app) resolveModelCommand() *cobra.Command {
+	var flags queryFlags
+	cmd := &cobra.Command{
+		Use:                "resolve-model AGENT",
+		Short:              "Print an agent's model and effort as JSON",
+		Long:               "Prints the model that the config gives an agent on its runtime. As in gsd-core,\nextra arguments are ignored.",
+		Example:            "  gsd-install resolve-model gsd-planner --raw",
+		Args:               takes(1, -1, "an agent's name"),
+		FParseErrWhitelist: cobra.FParseErrWhitelist{UnknownFlags: true},
+		RunE: func(_ *cobra.Command, args []string) error {
+			ws, err := a.openQuery(&flags)
+			if err != nil {
+				return err
+			}
+			agent, known := ws.LookUp(args[0], ws.Config.Runtime())
+			model := ws.Config.Model(agent, ws.Config.Runtime())
+			if model.Warning != "" {
+				a.warn(model.Warning)
+			}
+			result := modelJSON{model.Value, ws.Config.Profile(), ws.Config.Effort(agent).Value, model.Tier, !known}
+			return answer(a.printer, &flags, result, string(model.Value))
+		},
+	}
+	a.addQueryFlags(cmd, &flags, "model")
+	return cmd
+}

@@ -1,0 +1,137 @@
+package cli
+
+import (
+	"context"
+	"errors"
+
+	"github.com/spf13/cobra"
+
+	"gsd-install/generator/workspace"
+	"gsd-install/hosts"
+	"gsd-install/hosts/runner"
+	"gsd-install/resolver"
+)
+
+type runFlags struct {
+	place                        placeFlags
+	effort, until, slice, record string
+	bins                         []string
+	attempts                     int
+	dryRun, confirmed            bool
+}
+
+func (a *app) runCommand() *cobra.Command {
+	var f runFlags
+	cmd := &cobra.Command{
+		Use:   "run AGENT PROMPT [flags] [-- HOST_ARGS...]",
+		Short: "Run an installed agent on a real host, and retry with more effort",
+		Long: `Starts Claude Code or Codex, without interaction, as an installed agent with its
+effort. A PROMPT of - is read from stdin. This uses your own login and tokens.
+
+An attempt fails when the host or the --until command does. There is one, unless
+--attempts, the config's dynamic_routing or, with --slice, the governance contract
+allows more. The exit code is 2 if no attempt passed, and 3 if a human
+must decide.`,
+		Example: `  gsd-install run gsd-planner "Plan the move to OAuth" --effort max
+  gsd-install run gsd-executor "Fix the tests" --until "go test ./..." --slice slice.json --record log.jsonl`,
+		Args:              promptAndHostArgs,
+		ValidArgsFunction: a.completeAgents(&f.place, 1),
+		RunE: func(cmd *cobra.Command, args []string) error {
+			if cmd.Flags().Changed("attempts") && f.attempts < 1 {
+				return errors.New("--attempts must be 1 or more")
+			}
+			return a.run(cmd.Context(), &f, args)
+		},
+	}
+	flags := cmd.Flags()
+	flags.Var(word{value: &f.effort, name: "LEVEL"}, "effort", "use this effort on every attempt")
+	flags.Var(word{value: &f.until, name: "CMD"}, "until", "a shell command that exits 0 once the task is done")
+	flags.IntVar(&f.attempts, "attempts", 0, "make up to `N` attempts, each with more effort than the last")
+	flags.Var(word{value: &f.slice, name: "FILE"}, "slice", "govern the run by this slice")
+	flags.Var(word{value: &f.record, name: "FILE"}, "record", "append the slice's record to this log")
+	addConfirmedFlag(cmd, &f.confirmed)
+	flags.BoolVar(&f.dryRun, "dry-run", false, "print the first attempt's command, and start nothing")
+	addBinFlag(cmd, &f.bins)
+	completeWith(cmd, "effort", resolver.Efforts)
+	f.place.addHostFlags(cmd)
+	a.addOutputFlags(cmd)
+	flags.Lookup("json").Usage = "with --dry-run, print the command as JSON"
+	flags.Lookup("host").Usage = "the `HOST` to start (default: the config's runtime, else the first that has the agent)"
+	for _, host := range hosts.All() {
+		if _, canLaunch := host.Launcher(); !canLaunch {
+			hideFlags(cmd, string(host.ID))
+		}
+	}
+	return cmd
+}
+
+func (a *app) run(ctx context.Context, f *runFlags, args []string) error {
+	switch {
+	case f.record != "" && f.slice == "":
+		return errors.New("--record needs --slice, since a record is of a governed slice")
+	case f.attempts > 0 && f.slice != "":
+		return errors.New("--attempts and --slice exclude each other; a slice's budget is max_revision_loops")
+	case f.slice == "-" && args[1] == "-":
+		return errors.New("the prompt and the slice cannot both be stdin; put one in a file")
+	}
+	ws, err := a.open(&f.place)
+	if err != nil {
+		return err
+	}
+	job, err := a.runJob(ws, f, args)
+	if err != nil {
+		return err
+	}
+	if f.dryRun {
+		return a.showFirstAttempt(job)
+	}
+	log, err := ws.OpenRecordLog(f.record)
+	if err != nil {
+		return err
+	}
+	a.warn()
+	outcome, err := job.Run(ctx)
+	if err := errors.Join(err, log.AppendAndClose(outcome.Record, job.Agent)); err != nil {
+		return err
+	}
+	err = a.conclude(outcome)
+	if outcome.Ending == runner.NeverPassed && outcome.Attempts == 1 && outcome.Hopeless == "" && f.attempts == 0 && f.slice == "" {
+		a.note("--attempts 3 would retry with more effort each time")
+	}
+	return err
+}
+
+func (a *app) runJob(ws *workspace.Workspace, f *runFlags, args []string) (job runner.Job, err error) {
+	effort, err := effortOverride(f.effort)
+	if err != nil {
+		return job, err
+	}
+	programs, err := parseBins(ws, f.bins)
+	if err != nil {
+		return job, err
+	}
+	if job, err = ws.RunJob(args[0], programs); err != nil {
+		return job, err
+	}
+	job.Effort = effort
+	job.Until = f.until
+	job.Attempts = f.attempts
+	job.Extra = args[2:]
+	job.Stdout, job.Stderr = a.stdout, a.stderr
+	job.Announce = a.announce
+	launcher, _ := job.Host.Launcher() // a job's host has one
+	for _, name := range launcher.OverridingVars() {
+		if a.Getenv(name) != "" {
+			a.note("%s would beat the effort, so the host does not get it when one is passed", name)
+		}
+	}
+	if f.slice != "" {
+		slice, err := a.readSlice(ws, f.slice, f.confirmed)
+		if err != nil {
+			return job, err
+		}
+		job.Slice = &slice
+	}
+	job.Prompt, err = a.readPrompt(args[1])
+	return job, err
+}

@@ -1,0 +1,24 @@
+package cli
+
+import (
+	"github.com/spf13/cobra"
+
+	"gsd-install/hosts"
+	"gsd-install/resolver"
+	"gsd-install/resolver/governance"
+)
+
+func (a *app) schemaCommand() *cobra.Command {
+	printing := func(name, short string, schema func() ([]byte, error)) *cobra.Command {
+		return &cobra.Command{Use: name, Short: short, Args: noArguments(), RunE: func(*cobra.Command, []string) error {
+			text, err := schema()
+			if err == nil {
+				_, err = a.out.Write(append(text, '\n'))
+			}
+			return err
+		}}
+	}
+	return group("schema", "Print a JSON Schema (2020-12) for the config or a governance record",
+		printing("config", "The schema of the config files, for editors", func() ([]byte, error) { return resolver.ConfigSchema(hosts.IDs()) }),
+		printing("record", "The schema of a governance record", governance.RecordSchema))
+}

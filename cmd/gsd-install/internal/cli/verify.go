@@ -1,0 +1,159 @@
+package cli
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"slices"
+	"strings"
+	"sync/atomic"
+	"time"
+
+	"github.com/spf13/cobra"
+
+	"gsd-install/generator"
+	"gsd-install/generator/workspace"
+	"gsd-install/hosts/probe"
+	"gsd-install/resolver"
+)
+
+type verifyFlags struct {
+	place         placeFlags
+	include, bins []string
+	timeout       time.Duration
+}
+
+func (a *app) verifyCommand() *cobra.Command {
+	var flags verifyFlags
+	cmd := &cobra.Command{
+		Use:   "verify [AGENT...]",
+		Short: "Prove on your own hosts that each effort reaches the request",
+		Long: `Runs your own host programs in a throwaway home, against a recorder on 127.0.0.1,
+has them spawn each installed agent, and compares the effort on each agent's
+request with the config. It uses no login and costs no tokens.
+
+The exit code is 2 if any effort is wrong, is beaten by a setting of yours, or could not be seen.`,
+		Example:           "  gsd-install verify\n  gsd-install verify gsd-planner --codex --json",
+		ValidArgsFunction: a.completeAgents(&flags.place, 0),
+		RunE:              func(cmd *cobra.Command, args []string) error { return a.verify(cmd.Context(), &flags, args) },
+	}
+	addBinFlag(cmd, &flags.bins)
+	cmd.Flags().DurationVar(&flags.timeout, "timeout", 0, "how long each start of a host may take (default 30s, and 2m for Kilo)")
+	addIncludeFlag(cmd, &flags.include)
+	flags.place.addHostFlags(cmd)
+	a.addOutputFlags(cmd)
+	return cmd
+}
+
+func (a *app) verify(ctx context.Context, flags *verifyFlags, names []string) error {
+	ws, err := a.open(&flags.place)
+	if err != nil {
+		return err
+	}
+	programs, err := parseBins(ws, flags.bins)
+	if err != nil {
+		return err
+	}
+	jobs, targets, err := ws.ProbeJobs(names, flags.include, programs)
+	if err != nil {
+		return err
+	}
+	for i := range jobs {
+		jobs[i].Timeout = flags.timeout
+	}
+	a.warn()
+	a.countProgress(jobs)
+	reports, err := probe.Verify(ctx, jobs)
+	a.progress("")
+	if errors.Is(err, probe.ErrInterrupted) {
+		return exitInterrupted
+	} else if err != nil {
+		return err
+	}
+	results := []verifiedJSON{}
+	for i, report := range reports {
+		a.printVerified(targets[i], report)
+		for _, r := range report.Results {
+			results = append(results, verifiedJSON{
+				Host:    jobs[i].Host.ID,
+				Version: nullable(report.Version),
+				Agent:   r.Agent,
+				Want:    r.Want,
+				Got:     nullable(r.Got),
+				Model:   nullable(r.Model),
+				OK:      r.Status == probe.Proven,
+				Status:  r.Status,
+				Error:   nullable(r.Cause),
+			})
+		}
+	}
+	if a.json {
+		err = printJSON(a.printer, struct {
+			Results  []verifiedJSON `json:"results"`
+			Warnings []string       `json:"warnings"`
+		}{results, a.allWarnings()})
+	}
+	return cmp.Or(err, differsIf(slices.ContainsFunc(results, func(r verifiedJSON) bool { return isFailure(r.Status) })))
+}
+
+func isFailure(status probe.Status) bool { return status != probe.Proven && status != probe.NotApplied }
+
+type verifiedJSON struct {
+	Host    resolver.Runtime `json:"host"`
+	Version nullable         `json:"host_version"`
+	Agent   string           `json:"agent"`
+	Want    resolver.Effort  `json:"want"`
+	Got     nullable         `json:"got"`
+	Model   nullable         `json:"model"`
+	OK      bool             `json:"ok"`
+	Status  probe.Status     `json:"status"`
+	Error   nullable         `json:"error"`
+}
+
+// countProgress counts agents on one line of a terminal.
+func (a *app) countProgress(jobs []probe.Job) {
+	var done atomic.Int64
+	total := 0
+	for i := range jobs {
+		total += len(jobs[i].Agents)
+		jobs[i].Progress = func() { a.progress(fmt.Sprintf("verifying: %d of %d", done.Add(1), total)) }
+	}
+	a.progress(fmt.Sprintf("verifying: 0 of %d", total))
+}
+
+func tintOf(status probe.Status) tint {
+	switch status {
+	case probe.Proven:
+		return green
+	case probe.NotApplied:
+		return yellow
+	default:
+		return red
+	}
+}
+
+func (a *app) printVerified(target generator.Target, report probe.Report) {
+	a.say(bold, "%s: %s (%s)", strings.TrimSpace(target.Host.Title+" "+report.Version), target.AgentsDir(), workspace.ScopeOf(target))
+	rows := []row{{plain, []string{"AGENT", "WANTED", "SEEN", "MODEL", "RESULT"}}}
+	counts := map[probe.Status]int{}
+	var causes, leftOut generator.Notes
+	for _, r := range report.Results {
+		counts[r.Status]++
+		rows = append(rows, row{tintOf(r.Status), []string{
+			r.Agent, string(r.Want), cmp.Or(r.Got, "-"), cmp.Or(r.Model, "-"), spaced(r.Status),
+		}})
+		if r.Cause != "" {
+			causes.Add(r.Agent, r.Cause)
+		}
+		if len(r.LeftOut) > 0 {
+			leftOut.Add(r.Agent, "verified without "+strings.Join(r.LeftOut, ", ")+", which a probe must not act on")
+		}
+	}
+	a.table("  ", rows)
+	a.say(plain, "  %d proven, %d failed, %d not applied", counts[probe.Proven], counts[probe.Mismatch]+counts[probe.Overridden]+counts[probe.Failed], counts[probe.NotApplied])
+	for _, cause := range causes.List {
+		a.tell("%s", cause)
+	}
+	a.noteGrouped(target.Host.Title, leftOut.List)
+}

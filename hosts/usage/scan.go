@@ -1,0 +1,183 @@
+package usage
+
+import (
+	"bufio"
+	"bytes"
+	"crypto/sha256"
+	"errors"
+	"io"
+	"strings"
+	"time"
+
+	"github.com/klauspost/compress/zstd"
+	"github.com/spf13/afero"
+	"github.com/tidwall/gjson"
+
+	"gsd-install/resolver"
+)
+
+const (
+	// bufferBytes fits the processor's cache. A longer line that is wanted is gathered beside it.
+	bufferBytes  = 256 << 10
+	maxLineBytes = 64 << 20
+	// headBytes is as far into a line as a host writes its type, unless a message comes first.
+	headBytes = 400
+)
+
+// A logFile is one log, and what has been read of it.
+type logFile struct {
+	disk afero.Fs
+	host resolver.Runtime
+	path string
+	open func(*logFile) lineReader
+
+	requests    []Request
+	ids         [][16]byte
+	unreadLines int
+	lacksUsage  bool
+	last        *Context
+}
+
+// add keeps a request. It says false for one that lacks its id or its time.
+func (f *logFile) add(id, timestamp string, context Context, tokens Tokens, isCopy bool) bool {
+	at, err := time.Parse(time.RFC3339, timestamp)
+	if id == "" || err != nil {
+		return false
+	}
+	context.Host = f.host
+	if f.last == nil || *f.last != context {
+		// Copies, so that no request keeps its whole line in memory.
+		f.last = &Context{
+			Host:   f.host,
+			Agent:  strings.Clone(context.Agent),
+			Model:  resolver.Model(strings.Clone(string(context.Model))),
+			Effort: resolver.Effort(strings.Clone(string(context.Effort))),
+			Dir:    strings.Clone(context.Dir),
+			Spawn:  strings.Clone(context.Spawn),
+		}
+	}
+	sum := sha256.Sum256([]byte(string(f.host) + id))
+	f.ids = append(f.ids, [16]byte(sum[:16]))
+	f.requests = append(f.requests, Request{f.last, tokens, at.UnixMilli(), isCopy})
+	return true
+}
+
+// counts reads token counts. The first two must be there, and any that is there must be a number.
+func counts(usage gjson.Result, names ...string) (values []int64, ok bool) {
+	ok = true
+	for i, name := range names {
+		value := usage.Get(name)
+		ok = ok && (value.Type == gjson.Number && value.Num >= 0 || i >= 2 && value.Type == gjson.Null)
+		values = append(values, value.Int())
+	}
+	return values, ok
+}
+
+// withoutCache is for a host whose input count includes the cache. The values are in the order of counts' callers:
+// input, output, cache read, cache write, reasoning.
+func withoutCache(values []int64) Tokens {
+	tokens := tokensOf(values)
+	tokens.Input = max(tokens.Input-tokens.CacheRead-tokens.CacheWrite, 0)
+	return tokens
+}
+
+func tokensOf(values []int64) Tokens {
+	return Tokens{Input: values[0], Output: values[1], CacheRead: values[2], CacheWrite: values[3], Reasoning: values[4]}
+}
+
+// A scanner reads one file after another through the same buffers.
+type scanner struct {
+	buffer       *bufio.Reader
+	long         []byte
+	decompressor *zstd.Decoder
+}
+
+func (s *scanner) close() {
+	if s.decompressor != nil {
+		s.decompressor.Close()
+	}
+}
+
+func (s *scanner) scan(file *logFile) error {
+	if info, err := file.disk.Stat(file.path); err == nil && !info.Mode().IsRegular() {
+		return errors.New("it is not a regular file")
+	}
+	opened, err := file.disk.Open(file.path)
+	if err != nil {
+		return err
+	}
+	defer opened.Close()
+	if err := s.start(opened, strings.HasSuffix(file.path, ".zst")); err != nil {
+		return err
+	}
+	reader := file.open(file)
+	for err == nil {
+		var isRead bool
+		if isRead, err = s.readLine(reader); !isRead {
+			file.unreadLines++
+		}
+	}
+	file.lacksUsage = len(file.requests) == 0 && reader.lacksUsage()
+	if errors.Is(err, io.EOF) {
+		return nil
+	}
+	return err
+}
+
+func (s *scanner) start(source io.Reader, isCompressed bool) (err error) {
+	if isCompressed && s.decompressor == nil {
+		s.decompressor, err = zstd.NewReader(nil, zstd.WithDecoderConcurrency(1), zstd.WithDecoderLowmem(true))
+	}
+	if isCompressed && err == nil {
+		err = s.decompressor.Reset(source)
+		source = s.decompressor
+	}
+	if s.buffer == nil {
+		s.buffer = bufio.NewReaderSize(nil, bufferBytes)
+	}
+	s.buffer.Reset(source)
+	return err
+}
+
+// readLine passes over a line that its start shows to be of no interest, without parsing or gathering it.
+func (s *scanner) readLine(reader lineReader) (isRead bool, err error) {
+	line, err := s.buffer.ReadSlice('\n')
+	line = bytes.TrimPrefix(line, []byte("\ufeff"))
+	head := line[:min(len(line), headBytes)]
+	kind := gjson.GetBytes(head, "type")
+	isKnown := kind.Type == gjson.String && len(kind.Raw) > 1 && strings.HasSuffix(kind.Raw, `"`)
+	isSkipped := isKnown && !reader.wants(kind.Str, head)
+	if errors.Is(err, bufio.ErrBufferFull) {
+		line, err = s.rest(line, isSkipped)
+	}
+	switch line = bytes.TrimSpace(line); {
+	case len(line) == 0:
+		return !isSkipped, err
+	case isSkipped:
+		return line[len(line)-1] == '}', err
+	case !gjson.ValidBytes(line):
+		return false, err
+	}
+	parsed := gjson.ParseBytes(line)
+	if !isKnown {
+		kind = parsed.Get("type")
+	}
+	return kind.Str != "" && reader.read(kind.Str, parsed), err
+}
+
+// rest gives the whole of a line that is longer than the buffer or, if it is skipped or too long, only its end.
+func (s *scanner) rest(start []byte, isSkipped bool) ([]byte, error) {
+	const endBytes = 16
+	err := bufio.ErrBufferFull
+	s.long = s.long[:0]
+	for piece := start; ; piece, err = s.buffer.ReadSlice('\n') {
+		if isSkipped = isSkipped || len(s.long) > maxLineBytes; isSkipped {
+			s.long = append(s.long[:0], s.long[max(len(s.long)-endBytes, 0):]...)
+			piece = piece[max(len(piece)-endBytes, 0):]
+		}
+		s.long = append(s.long, piece...)
+		if !errors.Is(err, bufio.ErrBufferFull) {
+			return s.long, err
+		}
+	}
+}

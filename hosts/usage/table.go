@@ -1,0 +1,127 @@
+package usage
+
+import (
+	"cmp"
+	"slices"
+	"strings"
+	"time"
+
+	"gsd-install/resolver"
+)
+
+// A Dimension is something that rows can be told apart by, beside the host.
+type Dimension string
+
+// The dimensions.
+const (
+	ByAgent   Dimension = "agent"
+	ByModel   Dimension = "model"
+	ByEffort  Dimension = "effort"
+	ByDay     Dimension = "day"
+	ByProject Dimension = "project"
+)
+
+// Dimensions gives them all. The first three are the default.
+func Dimensions() []Dimension { return []Dimension{ByAgent, ByModel, ByEffort, ByDay, ByProject} }
+
+// A Key tells one row from another. A dimension that was not asked for is empty.
+type Key struct {
+	Host                               resolver.Runtime
+	Agent, Model, Effort, Day, Project string
+}
+
+// Of gives the key's value in a dimension.
+func (k Key) Of(dimension Dimension) string { return *k.field(dimension) }
+
+func (k *Key) field(dimension Dimension) *string {
+	return []*string{&k.Agent, &k.Model, &k.Effort, &k.Day, &k.Project}[slices.Index(Dimensions(), dimension)]
+}
+
+// A Row is the sum of some requests.
+type Row struct {
+	Key
+	Tokens
+	Spawns, Requests int
+	// Wanted is what the policy gives today, for a request that is off it if there is one. It may be empty.
+	Wanted    resolver.Effort
+	OffPolicy bool
+	// Cost is nil unless every request has a price.
+	Cost *float64
+
+	spawns map[string]bool
+}
+
+// A Verdict is what the policy says of a request's context.
+type Verdict struct {
+	Project string
+	// Wanted is empty for an agent that is left alone, or a model that takes no effort.
+	Wanted resolver.Effort
+}
+
+// Sum gives the rows, the most output first.
+func Sum(requests []Request, by []Dimension, judge func(Context) Verdict, prices Prices) []Row {
+	rows := map[Key]*Row{}
+	var last *Context
+	var verdict Verdict
+	for _, request := range requests {
+		if request.Context != last {
+			last = request.Context
+			verdict = judge(*last)
+		}
+		key := keyOf(request, verdict, by)
+		if rows[key] == nil {
+			rows[key] = &Row{Key: key, Wanted: verdict.Wanted, Cost: new(0.0), spawns: map[string]bool{}}
+		}
+		rows[key].add(request, verdict.Wanted, prices)
+	}
+	sorted := make([]Row, 0, len(rows))
+	for _, row := range rows {
+		row.Spawns = len(row.spawns)
+		row.spawns = nil
+		sorted = append(sorted, *row)
+	}
+	slices.SortFunc(sorted, func(a, b Row) int {
+		name := func(k Key) string {
+			return strings.Join([]string{string(k.Host), k.Agent, k.Model, k.Effort, k.Day, k.Project}, "\x00")
+		}
+		return cmp.Or(cmp.Compare(b.Output, a.Output), strings.Compare(name(a.Key), name(b.Key)))
+	})
+	return sorted
+}
+
+func keyOf(request Request, verdict Verdict, by []Dimension) Key {
+	key := Key{Host: request.Host}
+	for _, dimension := range by {
+		switch dimension {
+		case ByAgent:
+			key.Agent = request.Agent
+		case ByModel:
+			key.Model = string(request.Model)
+		case ByEffort:
+			key.Effort = string(request.Effort)
+		case ByDay:
+			key.Day = time.UnixMilli(request.UnixMilli).Format(time.DateOnly)
+		case ByProject:
+			key.Project = verdict.Project
+		}
+	}
+	return key
+}
+
+func (r *Row) add(request Request, wanted resolver.Effort, prices Prices) {
+	r.Requests++
+	r.Add(request.Tokens)
+	r.spawns[request.Spawn] = true
+	switch isOff := wanted != "" && wanted != resolver.Inherit && wanted != request.Effort; {
+	case isOff && (!r.OffPolicy || wanted < r.Wanted):
+		r.OffPolicy = true
+		r.Wanted = wanted
+	case !r.OffPolicy && wanted != r.Wanted:
+		r.Wanted = "" // the row's requests differ in what is wanted of them
+	}
+	if dollars, isPriced := prices.Cost(request); isPriced && r.Cost != nil {
+		*r.Cost += dollars
+	} else {
+		r.Cost = nil
+	}
+}

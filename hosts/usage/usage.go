@@ -1,0 +1,203 @@
+// Package usage reads the hosts' own logs: what each request ran at, and the tokens that it took.
+// It keeps nothing of a prompt or a reply.
+package usage
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"io/fs"
+	"path/filepath"
+	"runtime"
+	"strings"
+	"sync"
+	"sync/atomic"
+	"time"
+
+	"github.com/spf13/afero"
+	"github.com/tidwall/gjson"
+
+	"gsd-install/resolver"
+)
+
+// Main stands for the session's own requests.
+const Main = "(main)"
+
+// Tokens are counted alike on every host: Input leaves out the cache, and Output includes Reasoning.
+type Tokens struct {
+	Input      int64 `json:"input"`
+	CacheRead  int64 `json:"cache_read"`
+	CacheWrite int64 `json:"cache_write"`
+	Output     int64 `json:"output"`
+	Reasoning  int64 `json:"reasoning"`
+}
+
+// Add adds other to the tokens.
+func (t *Tokens) Add(other Tokens) {
+	t.Input += other.Input
+	t.CacheRead += other.CacheRead
+	t.CacheWrite += other.CacheWrite
+	t.Output += other.Output
+	t.Reasoning += other.Reasoning
+}
+
+// A Context is what many requests have in common.
+type Context struct {
+	Host   resolver.Runtime
+	Agent  string
+	Model  resolver.Model
+	Effort resolver.Effort // empty if none was sent
+	Dir    string
+	// Spawn is the same for the requests of one spawn, or of one session.
+	Spawn string
+}
+
+// A Request is one call to a model.
+type Request struct {
+	*Context
+	Tokens
+	UnixMilli int64
+
+	// isCopy says that a fork replayed it from another log.
+	isCopy bool
+}
+
+// A Source is one host's folder.
+type Source struct {
+	Host resolver.Runtime
+	Dir  string
+}
+
+// A format is how one host logs.
+type format struct {
+	folders []string
+	isLog   func(name string) bool
+	open    func(file *logFile) lineReader
+}
+
+// A lineReader reads the lines of one file, in order.
+type lineReader interface {
+	// wants says, from a line's type and start, that it must be parsed.
+	wants(kind string, head []byte) bool
+	// read says false for a line that lacks what it must have.
+	read(kind string, line gjson.Result) bool
+	// lacksUsage says that the file shows replies, and none of their tokens in a form that can be summed.
+	lacksUsage() bool
+}
+
+func formatOf(host resolver.Runtime) (format, bool) {
+	switch host {
+	case resolver.Claude:
+		return claudeFormat(), true
+	case "codex":
+		return codexFormat(), true
+	case "copilot":
+		return copilotFormat(), true
+	}
+	return format{}, false
+}
+
+// Folders gives the places of a source's logs: none for a host whose logs are not read.
+func (s Source) Folders() []string {
+	f, _ := formatOf(s.Host)
+	dirs := make([]string, len(f.folders))
+	for i, folder := range f.folders {
+		dirs[i] = filepath.Join(s.Dir, folder)
+	}
+	return dirs
+}
+
+// A Log is all that was read. Each request stands in it once.
+type Log struct {
+	Requests []Request
+	Files    int
+	// UnreadLines are broken, or lack a field that they must have.
+	UnreadLines int
+	// FilesWithoutUsage show replies, but no record of their tokens that can be summed.
+	FilesWithoutUsage int
+	// Errors name the files and folders that could not be read.
+	Errors []error
+}
+
+// Read reads the logs side by side. It opens no file that was last written before since, and tells progress, from any
+// goroutine, how many files of how many are done.
+func Read(disk afero.Fs, sources []Source, since time.Time, progress func(done, total int)) Log {
+	ledger := ledger{byID: map[[16]byte]int32{}}
+	var files []*logFile
+	for _, source := range sources {
+		for _, dir := range source.Folders() {
+			files = append(files, ledger.list(disk, source.Host, dir, since)...)
+		}
+	}
+	var next, done atomic.Int64
+	var workers sync.WaitGroup
+	const mostWorkers = 8 // each has a buffer as long as the longest line
+	for range min(runtime.GOMAXPROCS(0), mostWorkers, len(files)) {
+		workers.Go(func() {
+			var scanner scanner
+			defer scanner.close()
+			for i := next.Add(1) - 1; i < int64(len(files)); i = next.Add(1) - 1 {
+				ledger.enter(files[i], scanner.scan(files[i]))
+				files[i] = nil
+				progress(int(done.Add(1)), len(files))
+			}
+		})
+	}
+	workers.Wait()
+	return ledger.Log
+}
+
+// A ledger gathers the files' requests.
+type ledger struct {
+	Log
+	mutex sync.Mutex
+	byID  map[[16]byte]int32
+}
+
+func (l *ledger) list(disk afero.Fs, host resolver.Runtime, dir string, since time.Time) []*logFile {
+	f, _ := formatOf(host)
+	var files []*logFile
+	// The separator makes the walk follow a folder that is itself a link.
+	_ = afero.Walk(disk, dir+string(filepath.Separator), func(path string, info fs.FileInfo, err error) error {
+		switch {
+		case errors.Is(err, fs.ErrNotExist):
+		case err != nil:
+			l.Errors = append(l.Errors, err)
+		case f.isLog(info.Name()) && !info.ModTime().Before(since):
+			files = append(files, &logFile{disk: disk, host: host, path: path, open: f.open})
+		}
+		return nil
+	})
+	return files
+}
+
+// enter counts a request that several lines or files hold once, by the record with the most output.
+func (l *ledger) enter(file *logFile, err error) {
+	l.mutex.Lock()
+	defer l.mutex.Unlock()
+	l.Files++
+	l.UnreadLines += file.unreadLines
+	if file.lacksUsage {
+		l.FilesWithoutUsage++
+	}
+	if err != nil {
+		l.Errors = append(l.Errors, fmt.Errorf("%s: cannot be read to its end: %w", file.path, err))
+	}
+	for i, request := range file.requests {
+		at, isKnown := l.byID[file.ids[i]]
+		if !isKnown {
+			l.byID[file.ids[i]] = int32(len(l.Requests))
+			l.Requests = append(l.Requests, request)
+		} else if request.outranks(l.Requests[at]) {
+			l.Requests[at] = request
+		}
+	}
+}
+
+// outranks ends in the spawn's name so that the order in which files are read never matters.
+func (r Request) outranks(other Request) bool {
+	if r.isCopy != other.isCopy {
+		return other.isCopy
+	}
+	return cmp.Or(cmp.Compare(r.Output, other.Output), strings.Compare(other.Spawn, r.Spawn)) > 0
+}
