@@ -8,6 +8,7 @@ linters:
     - gochecknoinits
     - gocognit
     - gocritic
+    - lll
     - misspell
     - nilerr
     - nolintlint
@@ -22,6 +23,10 @@ linters:
         - (io/fs.File).Close
         - (github.com/spf13/afero.File).Close
         - (*net/http.Server).Close
+        - (*os.Root).Close
+    lll:
+      line-length: 120
+      tab-width: 1
     gocognit:
       min-complexity: 25
     nolintlint:
@@ -32,6 +37,15 @@ linters:
       - linters: [gochecknoglobals] # a test flag has no other place to live
         path: _test\.go
         text: update is a global variable
+formatters:
+  enable:
+    - golines
+  settings:
+    golines:
+      max-len: 120
+      tab-len: 1
+      reformat-tags: false
+      chain-split-dots: false
 issues:
   max-issues-per-linter: 0
   max-same-issues: 0

@@ -13,6 +13,7 @@ import (
 	"github.com/spf13/afero"
 
 	"gsd-install/generator"
+	"gsd-install/resolver"
 )
 
 // A faultyFs counts filesystem operations, and fails the one numbered failAt.
@@ -51,6 +52,10 @@ func (f *faultyFs) Rename(from, to string) error {
 
 func (f *faultyFs) Remove(name string) error {
 	return f.change(false, func() error { return f.Fs.Remove(name) })
+}
+
+func (f *faultyFs) RemoveAll(name string) error {
+	return f.change(false, func() error { return f.Fs.RemoveAll(name) })
 }
 
 func (f *faultyFs) Chmod(name string, mode os.FileMode) error {
@@ -142,7 +147,27 @@ func scenarios() map[string]scenario {
 		s.write("claude/agents/mine.md", template("mine", "Hand-written."))
 		s.config = `{"effort":{"default":"low"}}`
 	}
+	// everyKind has an adopted agent, a list in each of two shared files, and the extension's own files.
+	everyKind := func(isLive bool) func(*site) {
+		return func(s *site) {
+			s.more = []resolver.Runtime{"gemini"}
+			s.remove("src/b.md")
+			s.write("gemini/settings.json", "{ // "+usersWords+"\n}\n")
+			s.write("codex/hooks.json", `{"hooks": {"PreToolUse": [{"matcher": "mine"}]}}`)
+			s.write("claude/agents/mine.md", "---\nname: mine\neffort: 'max' # why\n---\nx\n")
+			s.config = `{"effort":{"default":"medium"}}`
+			if isLive {
+				s.run(install)
+				s.run(sync)
+				s.run(liveOn)
+				s.config = `{"effort":{"default":"low"}}`
+			}
+		}
+	}
 	return map[string]scenario{
+		"first edit of settings": {everyKind(false), install}, "adoption": {everyKind(false), sync},
+		"live on": {everyKind(false), liveOn}, "live off": {everyKind(true), liveOff},
+		"sync of every kind": {everyKind(true), sync}, "uninstall of every kind": {everyKind(true), uninstall},
 		"fresh install": {func(s *site) { s.write("claude/agents/mine.md", usersWords) }, install},
 		"install":       {lived, install}, "forced install": {lived, forced}, "sync": {lived, sync},
 		"uninstall": {lived, uninstall}, "forced uninstall": {lived, forcedUninstall},

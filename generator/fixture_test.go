@@ -26,6 +26,8 @@ type site struct {
 	disk   generator.Disk
 	root   string
 	config string
+	// more has the hosts beside those two.
+	more []resolver.Runtime
 }
 
 const (
@@ -83,11 +85,17 @@ func (s *site) holds(text string) bool {
 }
 
 func (s *site) targets() []generator.Target {
-	return []generator.Target{
-		{Host: hosts.ForRuntime("claude"), Dir: s.path("claude"), Project: s.root},
-		{Host: hosts.ForRuntime("codex"), Dir: s.path("codex"), Project: s.root},
+	var targets []generator.Target
+	for _, id := range append([]resolver.Runtime{"claude", "codex"}, s.more...) {
+		targets = append(targets, generator.Target{Host: hosts.ForRuntime(id), Dir: s.path(string(id)), Project: s.root})
 	}
+	return targets
 }
+
+func liveOn(s *site) (generator.Job, error) {
+	return generator.LiveOn(s.disk, s.targets(), "/bin/gsd-install"), nil
+}
+func liveOff(s *site) (generator.Job, error) { return generator.LiveOff(s.disk, s.targets()), nil }
 
 func (s *site) loadConfig() *resolver.Config {
 	config, err := resolver.Load(resolver.Inputs{Home: resolver.File{Path: "config", Data: []byte(s.config)}, Hosts: hosts.IDs()})

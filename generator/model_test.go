@@ -2,6 +2,7 @@ package generator_test
 
 import (
 	"fmt"
+	"os"
 	"strings"
 	"testing"
 
@@ -78,5 +79,72 @@ func TestSyncLeavesTheSameBytesAsAFreshInstall(t *testing.T) {
 		if diff := cmp.Diff(fresh.tree(), synced.tree()); diff != "" || !synced.inStep() {
 			t.Fatalf("(-fresh +synced)\n%s", diff)
 		}
+	})
+}
+
+// TestNoSequenceLosesAChoiceOrALastCopy runs on the real disk, for its links.
+func TestNoSequenceLosesAChoiceOrALastCopy(t *testing.T) {
+	parent := t.TempDir()
+	rapid.Check(t, func(t *rapid.T) {
+		root, _ := os.MkdirTemp(parent, "")
+		disk := generator.OSDisk()
+		disk.Fs = &faultyFs{Fs: disk.Fs} // it never flushes
+		s := newSite(t, disk, root)
+		s.more = []resolver.Runtime{"gemini"}
+		theirs := map[string]string{
+			"gemini/settings.json":  "{\r\n  \"ui\": {} // mine\r\n}",
+			"codex/hooks.json":      `{"hooks": {}}`,
+			"claude/agents/mine.md": "---\nname: mine\neffort:  'Low' # why\n---\nx\n",
+		}
+		if rapid.Bool().Draw(t, "two hosts share agents/") {
+			s.must(os.MkdirAll(s.path("claude/agents"), 0o755))
+			s.must(os.MkdirAll(s.path("codex"), 0o755))
+			s.must(os.Symlink("../claude/agents", s.path("codex/agents")))
+		}
+		for name, content := range theirs {
+			s.write(name, content)
+		}
+		s.run(install)
+		isLastCopy := false
+		trying := func(c command) func(*rapid.T) {
+			return func(*rapid.T) { _, _ = s.try(c) } // a refusal loses nothing either
+		}
+		t.Repeat(map[string]func(*rapid.T){
+			"install": trying(forced), "sync": trying(sync), "live on": trying(liveOn), "live off": trying(liveOff),
+			"config change": func(t *rapid.T) {
+				s.config = fmt.Sprintf(`{"effort":{"default":%q}}`, rapid.SampledFrom(append(resolver.Efforts(), "")).Draw(t, "level"))
+			},
+			"hand-set effort": func(t *rapid.T) {
+				const mine = "claude/agents/mine.md"
+				level := rapid.SampledFrom([]string{"MEDIUM", "MAX"}).Draw(t, "level")
+				theirs[mine] = "---\nname: mine\neffort: " + level + "\n---\nx\n"
+				s.write(mine, theirs[mine])
+			},
+			"emptied or linked template": func(t *rapid.T) {
+				if isLastCopy || s.read(claudeA) == "" {
+					return
+				}
+				s.remove("src/a.md")
+				if isLastCopy = true; rapid.Bool().Draw(t, "linked") {
+					s.must(os.Symlink(s.path(claudeA), s.path("src/a.md")))
+				} else {
+					s.write("src/a.md", "")
+				}
+			},
+			"uninstall": func(t *rapid.T) {
+				isLastCopy = isLastCopy && s.read("src/a.md") != ""
+				s.run(uninstall)
+				for name, content := range theirs {
+					if s.read(name) != content {
+						t.Fatalf("%s came back as %q", name, s.read(name))
+					}
+				}
+			},
+			"": func(t *rapid.T) {
+				if isLastCopy && !strings.Contains(s.read(claudeA), "Prompt a.") {
+					t.Fatal("the last copy is gone")
+				}
+			},
+		})
 	})
 }

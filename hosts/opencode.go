@@ -14,7 +14,7 @@ import (
 func opencode() *Host {
 	dialect := opencodeDialect{name: "opencode"}
 	host := dialect.describe("OpenCode")
-	host.dialect = dialect
+	host.dialect = opencodeItself{dialect}
 	return define(host)
 }
 
@@ -67,7 +67,10 @@ func (opencodeDialect) nameOf(file File, withinAgents string) (name, dropped str
 	return cmp.Or(file.Name, strings.TrimSuffix(withinAgents, ".md")), ""
 }
 
-func (opencodeDialect) argv(level resolver.Effort) []string {
+// opencodeItself has the effort argument, which queries give for no twin, as gsd-core gives none.
+type opencodeItself struct{ opencodeDialect }
+
+func (opencodeItself) argv(level resolver.Effort) []string {
 	return []string{"--variant", string(level)}
 }
 

@@ -10,19 +10,25 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
+	"regexp"
 	"strings"
 	"time"
 )
 
+const firstRelease = "3e586ae"
+
 // A bench is the programs under comparison, and a scratch folder.
 type bench struct {
-	program, tools, root string
-	rounds               int
+	program, released, tools, root string
+	only                           string
+	rounds                         int
 }
 
 func main() {
 	var b bench
 	flag.StringVar(&b.program, "program", "", "the gsd-install to time")
+	flag.StringVar(&b.released, "released", "", "a build of the first release")
+	flag.StringVar(&b.only, "only", "", "a regular expression for the comparisons to run: install, query, scaling, usage, verify")
 	flag.StringVar(&b.tools, "tools", "", "the folder that has node, rulesync, gsd-tools and the hosts")
 	flag.IntVar(&b.rounds, "rounds", 11, "runs of each command; the median is reported")
 	flag.Parse()
@@ -33,18 +39,32 @@ func main() {
 }
 
 func (b bench) run() (err error) {
-	if !filepath.IsAbs(b.program) || !filepath.IsAbs(b.tools) || b.rounds < 1 {
-		return errors.New("-program and -tools take absolute paths, and -rounds at least 1")
+	if !filepath.IsAbs(b.program) || !filepath.IsAbs(b.released) || !filepath.IsAbs(b.tools) || b.rounds < 1 {
+		return errors.New("-program, -released and -tools take absolute paths, and -rounds at least 1")
 	}
 	if b.root, err = os.MkdirTemp("", "gsd-bench-"); err != nil {
 		return err
 	}
 	defer func() { err = errors.Join(err, os.RemoveAll(b.root)) }()
 	fmt.Println("| Work | gsd-install | Beside | Its time | Ratio of the two |\n|---|---|---|---|---|")
-	for _, compare := range []func() error{
-		func() error { return b.installs(35) }, func() error { return b.installs(1000) }, b.query, b.scaling, b.verify,
+	chosen, err := regexp.Compile(b.only)
+	if err != nil {
+		return err
+	}
+	for _, comparison := range []struct {
+		name string
+		run  func() error
+	}{
+		{"install", func() error { return errors.Join(b.installs(35), b.installs(1000)) }},
+		{"query", b.queries},
+		{"scaling", b.scaling},
+		{"usage", b.usage},
+		{"verify", b.verify},
 	} {
-		if err := compare(); err != nil {
+		if !chosen.MatchString(comparison.name) {
+			continue
+		}
+		if err := comparison.run(); err != nil {
 			return err
 		}
 	}
@@ -73,31 +93,84 @@ func (b bench) installs(agents int) error {
 	rulesync.name = "rulesync"
 	rulesync.args = []string{b.tool("node"), b.tool("rulesync"), "generate", "--targets", "claudecode,codexcli", "--features", "subagents"}
 	copier := b.install(filepath.Join(b.root, "copy"))
-	copier.name, copier.args = "`cp -r`", []string{"/bin/cp", "-r", filepath.Join(ours, ".claude"), filepath.Join(ours, ".codex"), "."}
-	err = b.race(fmt.Sprintf("Fresh install, %d agents", agents), b.install(ours), rulesync, copier)
+	copier.name = "`cp -r`"
+	copier.args = []string{"/bin/cp", "-r", filepath.Join(ours, ".claude"), filepath.Join(ours, ".codex"), "."}
+	earlier, err := b.project("released", agents)
+	if err != nil {
+		return err
+	}
+	released := b.install(earlier)
+	released.name = firstRelease
+	released.args[0] = b.released
+	err = b.race(fmt.Sprintf("Fresh install, %d agents", agents), b.install(ours), released, rulesync, copier)
 	if err = errors.Join(err, checkOutput(ours, agents), checkOutput(theirs, agents)); err != nil {
 		return err
 	}
 	return b.race(fmt.Sprintf("`check`, %d agents", agents),
 		contender{dir: ours, args: []string{b.program, "check"}},
+		contender{name: firstRelease, dir: earlier, args: []string{b.released, "check"}},
 		contender{name: "rulesync `--check`", dir: theirs, args: append(rulesync.args, "--check")})
 }
 
-func (b bench) query() error {
-	project := filepath.Join(b.root, "ours-35")
-	return b.race("`resolve-execution`",
-		contender{dir: project, args: []string{b.program, "resolve-execution", "gsd-planner"}},
-		contender{name: "gsd-core", dir: project, args: []string{b.tool("node"), b.tool("gsd-tools"), "resolve-execution", "gsd-planner"}})
+// installed gives a project with an install of so many agents.
+func (b bench) installed(agents int) (string, error) {
+	project, err := b.project("ours", agents)
+	if err == nil {
+		_, err = b.measure(b.install(project))
+	}
+	return project, err
 }
 
-func (b bench) scaling() error {
-	large, err := b.project("ours", 10_000)
+func (b bench) queries() error {
+	full, err := b.installed(1000)
 	if err != nil {
 		return err
 	}
-	small := b.install(filepath.Join(b.root, "ours-1000"))
-	small.name = "itself, 1000 agents"
-	return errors.Join(b.race("Fresh install, 10000 agents", b.install(large), small), checkOutput(large, 10_000))
+	empty, err := b.project("empty", 0)
+	if err != nil {
+		return err
+	}
+	query := []string{"resolve-execution", "agent-500"}
+	withNone := contender{name: "a query with none", dir: empty, args: append([]string{b.program}, query...)}
+	quick := b
+	quick.rounds *= 9 // these take milliseconds, and so vary more
+	return errors.Join(
+		b.race("`resolve-execution`", withNone,
+			contender{name: "gsd-core", dir: empty, args: append([]string{b.tool("node"), b.tool("gsd-tools")}, query...)}),
+		quick.race("`resolve-execution`, 1000 agents", contender{dir: full, args: withNone.args},
+			contender{name: firstRelease + " with none", dir: empty, args: append([]string{b.released}, query...)}),
+		quick.race("live's hook, 1000 agents",
+			contender{dir: full, args: []string{b.program, "hook", "claude", `{"agent": "agent-500"}`}}, withNone),
+		b.race("`list`, 1000 agents", contender{dir: full, args: []string{b.program, "list"}},
+			contender{name: "`check`", dir: full, args: []string{b.program, "check"}}),
+	)
+}
+
+func (b bench) scaling() error {
+	small, err := b.installed(1000)
+	if err != nil {
+		return err
+	}
+	const itself = "itself, 1000 agents"
+	smallInstall, check := b.install(small), []string{b.program, "check"}
+	smallInstall.name = itself
+	for _, agents := range []int{5000, 10_000} {
+		large, err := b.project("ours", agents)
+		if err != nil {
+			return err
+		}
+		err = errors.Join(
+			b.race(fmt.Sprintf("Fresh install, %d agents", agents), b.install(large), smallInstall),
+			checkOutput(large, agents),
+			b.race(fmt.Sprintf("`check`, %d agents", agents),
+				contender{dir: large, args: check}, contender{name: itself, dir: small, args: check}),
+			os.RemoveAll(large),
+		)
+		if err != nil {
+			return err
+		}
+	}
+	return nil
 }
 
 func (b bench) verify() error {
@@ -117,7 +190,7 @@ func (b bench) race(work string, contenders ...contender) error {
 	ours := results[0]
 	for i, theirs := range results[1:] {
 		ratio := fmt.Sprintf("%.1fx faster", float64(theirs.time)/float64(ours.time))
-		if ours.time > theirs.time {
+		if 2*ours.time > theirs.time {
 			ratio = fmt.Sprintf("%.2fx the time", float64(ours.time)/float64(theirs.time))
 		}
 		fmt.Println("| " + strings.Join([]string{work, ours.String(), contenders[i+1].name, theirs.String(), ratio}, " | ") + " |")

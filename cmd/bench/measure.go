@@ -3,6 +3,8 @@
 package main
 
 import (
+	"bytes"
+	"cmp"
 	"fmt"
 	"os"
 	"os/exec"
@@ -15,6 +17,7 @@ import (
 // A contender is one command, and the folders that must be gone before each run of it.
 type contender struct {
 	name, dir string
+	home      string // empty for the benchmark's own
 	args      []string
 	writes    []string
 }
@@ -47,17 +50,25 @@ func (b bench) medians(contenders []contender) ([]result, error) {
 	return results, nil
 }
 
+func (b bench) command(c contender) *exec.Cmd {
+	cmd := exec.Command(c.args[0], c.args[1:]...)
+	cmd.Dir = c.dir
+	cmd.Env = []string{"HOME=" + cmp.Or(c.home, filepath.Join(b.root, "home")), "PATH=/usr/bin:/bin"}
+	return cmd
+}
+
 func (b bench) measure(c contender) (result, error) {
 	if err := b.clear(c); err != nil {
 		return result{}, err
 	}
-	cmd := exec.Command(c.args[0], c.args[1:]...)
-	cmd.Dir, cmd.Env = c.dir, []string{"HOME=" + filepath.Join(b.root, "home"), "PATH=/usr/bin:/bin"}
+	var output bytes.Buffer
+	cmd := b.command(c)
+	cmd.Stderr = &output
 	started := time.Now()
-	output, err := cmd.CombinedOutput()
+	err := cmd.Run()
 	elapsed := time.Since(started)
 	if err != nil {
-		return result{}, fmt.Errorf("%q: %w\n%s", c.args, err, output)
+		return result{}, fmt.Errorf("%q: %w\n%s", c.args, err, &output)
 	}
 	usage, _ := cmd.ProcessState.SysUsage().(*syscall.Rusage)
 	return result{elapsed, usage.Maxrss}, nil

@@ -210,7 +210,7 @@ func (v *inventory) landing(target generator.Target, agent resolver.Agent, file 
 	if isInstalled && !errors.Is(file.Problem, generator.ErrMissing) {
 		landing.Outcome = v.outcome(file)
 	}
-	if landing.State == Unreadable {
+	if landing.State == Unreadable || landing.State == NotApplied && landing.Source.Key != landing.Wanted.Loss {
 		landing.Notes = []string{landing.Source.String()}
 	}
 	landing.Notes = slices.Concat(landing.Notes, landing.Wanted.Notes(), setup.Notes)

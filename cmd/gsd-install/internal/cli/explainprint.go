@@ -99,6 +99,8 @@ func (a *app) printWhatRuns(e explanation) {
 			a.say(bold, "%s runs at %s on %s", e.Agent, effort, l.Host)
 		case workspace.Stale, workspace.NeedsLive:
 			a.say(yellow, "%s runs at %s on %s, not %s (%s)", e.Agent, effort, l.Host, l.Wanted, spaced(l.State))
+		case workspace.NotApplied:
+			a.say(yellow, "%s runs at %s on %s, not %s (not applied; see below)", e.Agent, effort, l.Host, l.Wanted)
 		default:
 			a.say(yellow, "%s runs at %s on %s (%s: %s)", e.Agent, effort, l.Host, spaced(l.State), l.Source)
 		}

@@ -94,9 +94,16 @@ func (s *scratch) write(name, content string) {
 	}
 }
 
-// call runs a command line in this process.
+// call runs a command line in this process or, to see that a test fails on an older build, with $GSD_TEST_PROGRAM.
 func (s *scratch) call(args ...string) result {
 	var stdout, stderr bytes.Buffer
+	if other := os.Getenv("GSD_TEST_PROGRAM"); other != "" {
+		cmd := exec.Command(other, args...)
+		cmd.Dir, cmd.Env = s.path("work"), s.env
+		cmd.Stdout, cmd.Stderr = &stdout, &stderr
+		_ = cmd.Run() // the exit code says it all
+		return result{cmd.ProcessState.ExitCode(), stdout.String(), stderr.String()}
+	}
 	code := execute(args, world{
 		Environment: workspace.Environment{Disk: generator.OSDisk(), Environ: s.env, Dir: s.path("work")},
 		stdin:       strings.NewReader(""),
@@ -146,3 +153,86 @@ func (s *scratch) command(args ...string) *exec.Cmd {
 
 const trivialSlice = `{"slice_id":"s","classification":{"reversibility":"high","uncertainty":"low","risk_of_error":"low",` +
 	`"blast_radius":"local","context_need":"local","tool_need":"write"}}`
+
+// says is expect for a command line that is split at spaces, and must print the text on either stream.
+func (s *scratch) says(code int, line, text string) {
+	s.t.Helper()
+	if r := s.expect(code, strings.Fields(line)...); !strings.Contains(filepath.ToSlash(r.stdout+r.stderr), text) {
+		s.t.Fatalf("%s did not say %q:\n%.3000s%.3000s", line, text, r.stdout, r.stderr)
+	}
+}
+
+// has fails unless the file holds the text.
+func (s *scratch) has(name, text string) {
+	s.t.Helper()
+	if content := s.read(name); !strings.Contains(content, text) {
+		s.t.Fatalf("%s lacks %q:\n%.3000s", name, text, content)
+	}
+}
+
+// lacks fails if the file is missing, or holds the text.
+func (s *scratch) lacks(name, text string) {
+	s.t.Helper()
+	if content := s.read(name); content == "" || strings.Contains(content, text) {
+		s.t.Fatalf("%s is missing or has %q:\n%.3000s", name, text, content)
+	}
+}
+
+type listed struct{ Host, Name, Origin, Model, Effort, Wanted, Source, State string }
+
+// list gives one host's rows by name. Of two of one name it keeps ours.
+func (s *scratch) list(host string, args ...string) map[string]listed {
+	s.t.Helper()
+	rows := map[string]listed{}
+	printed := s.expect(0, append([]string{"list", "--json", "--host", host}, args...)...).stdout
+	for _, row := range decodeJSON[struct{ Agents []listed }](printed).Agents {
+		if rows[row.Name].Origin != "installed" {
+			rows[row.Name] = row
+		}
+	}
+	return rows
+}
+
+func (s *scratch) git(dir string, args ...string) string {
+	s.t.Helper()
+	cmd := exec.Command("git", append([]string{"-c", "user.name=test", "-c", "user.email=test@example.com"}, args...)...)
+	cmd.Dir, cmd.Env = s.path(dir), s.env
+	output, err := cmd.CombinedOutput()
+	if errors.Is(err, exec.ErrNotFound) {
+		s.t.Skip("this test needs git")
+	} else if err != nil {
+		s.t.Fatalf("git %q: %v\n%s", args, err, output)
+	}
+	return strings.TrimSpace(string(output))
+}
+
+// commit makes dir a repository if it is none, and commits all that it holds.
+func (s *scratch) commit(dir string) string {
+	s.t.Helper()
+	s.git(dir, "init", "--quiet")
+	s.git(dir, "add", "--all")
+	s.git(dir, "commit", "--quiet", "--allow-empty", "--message", "step")
+	return s.git(dir, "rev-parse", "HEAD")
+}
+
+func (s *scratch) link(name, target string) {
+	s.t.Helper()
+	must(0, os.MkdirAll(filepath.Dir(s.path(name)), 0o755))
+	must(0, os.RemoveAll(s.path(name)))
+	if _ = os.Symlink(s.path(target), s.path(name)); !s.isLink(name) {
+		s.t.Skip("this system makes no links")
+	}
+}
+
+func (s *scratch) isLink(name string) bool {
+	info, err := os.Lstat(s.path(name))
+	return err == nil && info.Mode()&os.ModeSymlink != 0
+}
+
+// rows runs each case in a scratch of its own.
+func rows(t *testing.T, cases map[string]func(*scratch)) {
+	t.Helper()
+	for name, run := range cases {
+		t.Run(name, func(t *testing.T) { run(newScratch(t)) })
+	}
+}

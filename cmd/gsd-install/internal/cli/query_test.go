@@ -95,7 +95,7 @@ func TestTheEffortReportedForAHostIsTheOneInItsFile(t *testing.T) {
 			got := decodeJSON[map[string]any](call("resolve-execution", name, "--host", string(host.ID)))
 			written := got["effort_param"] != nil
 			if got["effort_effective"] != inFile || written != (inFile != "inherit") || got["unknown_agent"] != nil ||
-				written && (got["effort_rendered"] != inFile || got["effort_argv_value"] != inFile) {
+				written && (got["effort_rendered"] != inFile || host.HasArgv() && got["effort_argv_value"] != inFile) {
 				t.Fatalf("%s: the file says %s, the query %v", name, inFile, got)
 			}
 		}

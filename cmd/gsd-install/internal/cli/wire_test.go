@@ -66,11 +66,13 @@ func (s *scratch) verify(code int, host resolver.Runtime, args ...string) map[st
 }
 
 func TestWireEveryLevelReachesEveryHost(t *testing.T) {
-	const pin = `"model_profile_overrides":{"opencode":{"sonnet":"anthropic/claude-opus-4-8"}}`
+	const pin = `"model_profile_overrides":{"opencode":{"sonnet":"anthropic/claude-opus-4-8"},` +
+		`"kilo":{"sonnet":"anthropic/claude-opus-4-8"}}`
 	// The last of each is the control: with no effort of its own it gets the session's, and on OpenCode none.
 	for host, want := range map[resolver.Runtime]string{
 		"claude": "low low medium high xhigh max medium", "codex": "low low medium high xhigh xhigh medium",
 		"copilot": "low low medium high xhigh max medium", "opencode": "low low medium high xhigh max none",
+		"gemini": "low low medium high high high high", "kilo": "low low medium high xhigh max none",
 	} {
 		t.Run(string(host), func(t *testing.T) {
 			s := realHosts(t)
@@ -88,7 +90,11 @@ func TestWireEveryLevelReachesEveryHost(t *testing.T) {
 			}
 			s.write("home/.gsd/defaults.json", "{"+pin+`,"effort":{"default":"high","agent_overrides":{"at-high":"low","at-inherit":"xhigh"}}}`)
 			s.expect(0, "effort-sync")
-			if got, want := seen(), "high high high low high high xhigh"; got != want {
+			synced := "high high high low high high xhigh"
+			if host == "gemini" {
+				synced = "high high high low high high high"
+			}
+			if got, want := seen(), synced; got != want {
 				t.Errorf("after a sync, saw %q, want %q", got, want)
 			}
 		})
@@ -98,7 +104,9 @@ func TestWireEveryLevelReachesEveryHost(t *testing.T) {
 func TestWireLooseTemplatesAndPinsLoad(t *testing.T) {
 	s := realHosts(t)
 	s.write("home/.gsd/defaults.json", `{"effort":{"default":"max"},"fast_mode":{"enabled":true},"model_overrides":{"colon":"gpt-5.6-sol"},`+
-		`"model_profile_overrides":{"opencode":{"sonnet":"openai/gpt-5.5","haiku":"anthropic/claude-haiku-4-5","opus":"google/gemini-3.5-flash"}}}`)
+		`"model_profile_overrides":{"opencode":{"sonnet":"openai/gpt-5.5","haiku":"anthropic/claude-haiku-4-5","opus":"google/gemini-3.5-flash"},`+
+		`"kilo":{"sonnet":"openai/gpt-5.5","haiku":"anthropic/claude-haiku-4-5","opus":"anthropic/claude-opus-4-8"},`+
+		`"gemini":{"haiku":"gemini-2.5-flash"}}}`)
 	s.expect(0, "install", "--host", strings.Join(hostNames(), ","),
 		"--templates", must(filepath.Abs("../../../../testdata/templates/loose")), "--templates", must(filepath.Abs("../../../../testdata/templates/small")))
 	for _, host := range hosts.IDs() {
@@ -157,6 +165,7 @@ func TestWireNoSecretReachesTheRecorderAndNoHookRuns(t *testing.T) {
 		".claude/settings.json":          `{"env":{"ANTHROPIC_API_KEY":"%s"}}`,
 		".codex/auth.json":               `{"OPENAI_API_KEY":"%s"}`,
 		".codex/config.toml":             `developer_instructions = "%s"`,
+		".gemini/.env":                   `GEMINI_API_KEY=%s`,
 		".copilot/config.json":           `{"copilot_tokens":{"user":"%s"}}`,
 		".config/opencode/opencode.json": `{"provider":{"anthropic":{"options":{"headers":{"x-key":"%s"}}}}}`,
 	} {

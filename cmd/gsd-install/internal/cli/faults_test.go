@@ -1,0 +1,353 @@
+package cli
+
+import (
+	"fmt"
+	"os"
+	"strings"
+	"testing"
+)
+
+const (
+	homeConfig    = "home/.gsd/defaults.json"
+	projectConfig = "work/.planning/config.json"
+	claudeAgents  = "home/.claude/agents/"
+	installAll    = "install --templates t --host claude,codex,copilot,opencode"
+)
+
+func (s *scratch) template(name, extra string) {
+	s.write("work/t/"+name+".md", agentTemplate(name, extra))
+}
+
+func TestNoUsersBytesOrChoicesAreLost(t *testing.T) {
+	installTwo := func(s *scratch) {
+		s.template("a", "")
+		s.template("b", "")
+		s.expect(0, "install", "--templates", "t")
+	}
+	keepsAfter := func(damage func(*scratch)) func(*scratch) {
+		return func(s *scratch) {
+			installTwo(s)
+			damage(s)
+			s.says(0, "install --skip-invalid", "1 kept")
+			s.has(claudeAgents+"a.md", "The prompt of a.")
+		}
+	}
+	rows(t, map[string]func(*scratch){
+		"an emptied template":        keepsAfter(func(s *scratch) { s.write("work/t/a.md", "") }),
+		"a template with no header":  keepsAfter(func(s *scratch) { s.write("work/t/a.md", "Only words.") }),
+		"a renamed, broken template": keepsAfter(func(s *scratch) { s.write("work/t/c.md", "---\n"); must(0, os.Remove(s.path("work/t/a.md"))) }),
+		"a template that links to its output": func(s *scratch) {
+			installTwo(s)
+			s.link("work/t/a.md", claudeAgents+"a.md")
+			s.says(1, "install --force", "cannot be templates and output at once")
+			s.says(0, "uninstall --force", "the only copy")
+			s.has("work/t/a.md", "The prompt of a.")
+		},
+		"an author's effort": func(s *scratch) {
+			s.write(claudeAgents+"mine.md", agentTemplate("mine", "effort: low\n"))
+			s.expect(0, "effort-sync", "--include", "*")
+			s.has(claudeAgents+"mine.md", "effort: low")
+		},
+		"hosts that share a folder, one run each": func(s *scratch) {
+			s.expect(0, "install", "--claude")
+			s.link("home/.config/opencode/agents", claudeAgents)
+			s.says(1, "install --opencode --force", "is also the folder of Claude Code")
+		},
+	})
+}
+
+func TestNoAgentIsWiderThanItsTemplateOrBreaksItsHost(t *testing.T) {
+	const copilotA, opencodeA = "home/.copilot/agents/a.agent.md", "home/.config/opencode/agents/a.md"
+	installs := func(header, said, file, text string) func(*scratch) {
+		return func(s *scratch) {
+			s.template("a", header+"\n")
+			s.says(0, installAll, said)
+			s.has(file, text)
+		}
+	}
+	leavesOut := func(name, file string) func(*scratch) {
+		return func(s *scratch) {
+			s.template(name, "")
+			if s.says(0, installAll, "needs that name for an agent of its own"); s.read(file) != "" {
+				s.t.Errorf("%s was written", file)
+			}
+		}
+	}
+	rows(t, map[string]func(*scratch){
+		"NotebookEdit":           installs("tools: Read, NotebookEdit", "no counterpart", copilotA, "tools: [Read]\n"),
+		"MultiEdit":              installs("tools: Read, MultiEdit", "no counterpart", opencodeA, "edit: deny"),
+		"bash":                   installs("tools: Read, bash", "no tool named bash", opencodeA, "bash: deny"),
+		"shell":                  installs("tools: Read, shell", "no tool named shell", copilotA, "tools: [Read]\n"),
+		"curly quotes":           installs("disallowedTools: “Bash”", "is read as [Bash]", claudeAgents+"a.md", "disallowedTools: [Bash]"),
+		"a semicolon":            installs("disallowedTools: Bash; Edit", "is read as [Bash, Edit]", opencodeA, "bash: deny"),
+		"allowed_tools":          installs("allowed_tools: Read", `read "allowed_tools" as "tools"`, claudeAgents+"a.md", "\ntools: Read"),
+		"an MCP tool":            installs("tools: Read, mcp__db__query", "", copilotA, "db/query"),
+		"an editor's tool":       installs("tools: ['codebase']", "is read as", claudeAgents+"a.md", "tools: [Grep, Glob]"),
+		"an editor's model":      installs("model: GPT-4.1", "model is left out", claudeAgents+"a.md", "description: d\n---"),
+		"effortLevel":            installs("effortLevel: low", "", claudeAgents+"a.md", "effort: low"),
+		"reasoning-effort":       installs("reasoning-effort: low", "", copilotA, "reasoning-effort: low"),
+		"skills":                 installs("skills: one, two", "", copilotA, "skills: [one, two]"),
+		"fable":                  installs("model: fable", "", claudeAgents+"a.md", "effort: xhigh"),
+		"a model without effort": installs("model: claude-sonnet-4", "sends none to the model", claudeAgents+"a.md", "effort"),
+		"build":                  leavesOut("build", "home/.config/opencode/agents/build.md"),
+		"general-purpose":        leavesOut("general-purpose", "home/.copilot/agents/general-purpose.agent.md"),
+		"tools under metadata": func(s *scratch) {
+			s.template("a", "metadata:\n  tools: Read\n")
+			s.says(1, installAll, "tools stands under metadata")
+		},
+		"a plugin's skills and commands": func(s *scratch) {
+			s.write("work/t/agents/a.md", agentTemplate("a", ""))
+			s.write("work/t/skills/b/SKILL.md", agentTemplate("b", ""))
+			s.write("work/t/commands/c.md", agentTemplate("c", ""))
+			s.says(0, installAll, "skipped 2 files (a skill or a command")
+		},
+		"Claude's folder, spelt otherwise": func(s *scratch) {
+			s.write("work/t/a.md", agentTemplate("a", "")+"Read $HOME/.claude/notes.")
+			s.says(0, installAll, "Claude Code's folders")
+		},
+		"the true cause of a clash": func(s *scratch) {
+			s.write("work/t/c-expert.md", agentTemplate("C# Expert", ""))
+			s.write("work/t/cpp.md", agentTemplate("C++ Expert", ""))
+			s.says(0, installAll, `would share the file name "c-expert"`)
+		},
+		"a pin for a hand-written agent": func(s *scratch) {
+			s.write(claudeAgents+"mine.md", agentTemplate("mine", ""))
+			s.write(homeConfig, `{"model_overrides": {"mine": "best"}}`)
+			s.says(0, "effort-sync --include mine", "the model pin or fast mode is not applied")
+		},
+	})
+}
+
+// A defeat is something of the user's that beats the agent a, whose file says xhigh.
+type defeat struct {
+	host string
+	// file and content are a file within the home folder, or env is a variable.
+	file, content, env string
+	runs, cause        string
+}
+
+const pinnedConfig = `{"effort": {"agent_overrides": {"a": "xhigh"}},
+	"model_profile_overrides": {"opencode": {"sonnet": "anthropic/claude-opus-4-8"}}}`
+
+func defeats() map[string]defeat {
+	const settings = ".claude/settings.json"
+	const role = "name = 'a'\ndescription = 'd'\nmodel_reasoning_effort = 'low'\ndeveloper_instructions = 'x'\n"
+	return map[string]defeat{
+		"a namesake in a subfolder": {"claude", ".claude/agents/sub/x.md", agentTemplate("a", "effort: low\n"), "", "low", "x.md"},
+		"a namesake on Codex":       {"codex", ".codex/agents/0.toml", role, "", "low", "0.toml"},
+		"a namesake on Copilot":     {"copilot", ".copilot/agents/0.md", agentTemplate("a", "reasoning-effort: low\n"), "", "low", "0.md"},
+		"a namesake on OpenCode":    {"opencode", ".config/opencode/agents/z.md", agentTemplate("a", "variant: low\n"), "", "low", "z.md"},
+		"the variable":              {"claude", "", "", "CLAUDE_CODE_EFFORT_LEVEL=LOW", "low", "CLAUDE_CODE_EFFORT_LEVEL"},
+		"the subagents' model":      {"claude", "", "", "CLAUDE_CODE_SUBAGENT_MODEL=claude-haiku-4-5", "", "CLAUDE_CODE_SUBAGENT_MODEL"},
+		"the session's model":       {"claude", settings, `{"model": "claude-sonnet-4-6"}`, "", "high", "model in"},
+		"the general cap":           {"claude", settings, `{"maxEffortLevel": "low"}`, "", "low", "maxEffortLevel"},
+		"a model's cap": {
+			"claude", settings, `{"maxEffortLevel": "low", "modelSettings": {"opus": {"maxEffortLevel": "high"}}}`, "",
+			"high", "modelSettings.opus.maxEffortLevel",
+		},
+		"the extra body": {
+			"claude", settings, `{"model": "claude-opus-4-8"}`, `CLAUDE_CODE_EXTRA_BODY={"output_config":{"effort":"low"}}`,
+			"low", "CLAUDE_CODE_EXTRA_BODY",
+		},
+		"a role in config.toml": {
+			"codex", ".codex/config.toml", "[agents.a]\ndescription = 'd'\nconfig_file = 'role.toml'\n", "", "low", "agents.a.config_file",
+		},
+		"Copilot's settings": {
+			"copilot", ".copilot/settings.json", `{"subagents": {"agents": {"a": {"effortLevel": "low"}}}}`, "", "low", "effortLevel",
+		},
+	}
+}
+
+func (d defeat) arrange(s *scratch) {
+	s.template("a", "")
+	s.write(homeConfig, pinnedConfig)
+	s.write("home/.codex/role.toml", "model_reasoning_effort = 'low'\n")
+	s.expect(0, "install", "--templates", "t", "--host", d.host)
+	if d.file != "" {
+		s.write("home/"+d.file, d.content)
+	}
+	if d.env != "" {
+		s.env = append(s.env, d.env)
+	}
+}
+
+func TestAnEffortThatWillNotRunIsNeverReported(t *testing.T) {
+	for name, d := range defeats() {
+		t.Run(name, func(t *testing.T) {
+			s := newScratch(t)
+			d.arrange(s)
+			s.says(2, "verify --json", `"status": "overridden"`)
+			s.says(0, "explain a", "a runs at "+d.runs)
+			if row := s.list(d.host)["a"]; row.Effort != d.runs || row.Wanted != "xhigh" || !strings.Contains(row.Source, d.cause) {
+				t.Errorf("%+v", row)
+			}
+		})
+	}
+}
+
+func TestCodexTrustIsJudgedAsCodexJudgesIt(t *testing.T) {
+	judged := func(warns bool, trust map[string]string, arrange func(*scratch) (cwd string)) func(*scratch) {
+		return func(s *scratch) {
+			cwd, config := s.path(arrange(s)), ""
+			for dir, level := range trust {
+				config += fmt.Sprintf("[projects.'%s']\ntrust_level = '%s'\n", s.path(dir), level)
+			}
+			s.write("home/.codex/config.toml", config)
+			s.expect(0, "install", "--local", "--codex", "--cwd", cwd)
+			if said := s.expect(0, "explain", "--cwd", cwd).stderr; strings.Contains(said, "does not trust") != warns {
+				s.t.Errorf("explain said: %s", said)
+			}
+		}
+	}
+	project := func(dir string) func(*scratch) string {
+		return func(s *scratch) string { s.write(dir+"/.planning/.keep", ""); return dir }
+	}
+	rows(t, map[string]func(*scratch){
+		"a worktree": judged(false, map[string]string{"main": "trusted"}, worktree),
+		"a link": judged(false, map[string]string{"work": "trusted"}, func(s *scratch) string {
+			s.link("alias", "work")
+			return "alias"
+		}),
+		"outside git":         judged(true, map[string]string{"plain": "trusted"}, project("plain/app")),
+		"an untrusted folder": judged(true, map[string]string{"work": "trusted", "work/app": "untrusted"}, project("work/app")),
+	})
+}
+
+// worktree makes a repository whose config is not committed, and gives a worktree of it.
+func worktree(s *scratch) string {
+	s.write("main/file", "")
+	s.commit("main")
+	s.write("main/.planning/config.json", `{"effort": {"agent_overrides": {"gsd-planner": "low"}}}`)
+	s.git("main", "worktree", "add", "--quiet", s.path("tree"))
+	return "tree"
+}
+
+// layouts have a config that gives gsd-planner low, or must not, and give the folder to ask from.
+func layouts() map[string]func(*scratch) (cwd, effort string) {
+	parentSays := func(claim, effort string) func(*scratch) (string, string) {
+		return func(s *scratch) (string, string) {
+			s.write("top/.planning/config.json", `{`+claim+`, "effort": {"agent_overrides": {"gsd-planner": "low"}}}`)
+			s.write("top/api/src/file", "")
+			s.commit("top/api")
+			return "top/api/src", effort
+		}
+	}
+	return map[string]func(*scratch) (string, string){
+		"a worktree":     func(s *scratch) (string, string) { return worktree(s), "low" },
+		"sub_repos":      parentSays(`"sub_repos": ["api"]`, "low"),
+		"under planning": parentSays(`"planning": {"sub_repos": ["api"]}`, "low"),
+		"multiRepo":      parentSays(`"multiRepo": true`, "low"),
+		"not claimed":    parentSays(`"sub_repos": ["web"]`, "xhigh"),
+	}
+}
+
+func TestThePolicyIsFound(t *testing.T) {
+	cases := map[string]func(*scratch){
+		"a worktree's files stay in it": func(s *scratch) {
+			s.expect(0, "install", "--local", "--cwd", s.path(worktree(s)))
+			s.has("tree/.claude/agents/gsd-planner.md", "effort: low")
+		},
+		"a dangling link": func(s *scratch) {
+			s.link(homeConfig, "gone")
+			s.says(1, "install", "is a link to nothing")
+		},
+		"gsd-core under COPILOT_CONFIG_DIR": func(s *scratch) {
+			s.write("moved/gsd-file-manifest.json", `{"files": {"agents/gsd-planner.agent.md": ""}}`)
+			s.write("moved/agents/gsd-planner.agent.md", agentTemplate("gsd-planner", ""))
+			s.env = append(s.env, "COPILOT_CONFIG_DIR="+s.path("moved"))
+			s.says(0, "effort-sync", "none -> xhigh")
+		},
+		"templates outside the project": func(s *scratch) {
+			s.write("outside/a.md", agentTemplate("a", ""))
+			s.expect(0, "install", "--local", "--templates", "../outside")
+			s.says(0, "install --quiet", "names templates outside the project")
+		},
+		"agents that lead out of the project": func(s *scratch) {
+			s.write("outside/.keep", "")
+			s.link("work/.claude/agents", "outside")
+			s.says(0, "install --local --quiet", "leads out of the project, to ")
+		},
+	}
+	for name, arrange := range layouts() {
+		cases[name] = func(s *scratch) {
+			cwd, want := arrange(s)
+			if got := s.expect(0, "resolve-execution", "gsd-planner", "--raw", "--cwd", s.path(cwd)).stdout; got != want+"\n" {
+				s.t.Errorf("got %s", got)
+			}
+		}
+	}
+	rows(t, cases)
+}
+
+func TestRunSpendsNothingOnAMistakeAndPassesOnlyByItsCheck(t *testing.T) {
+	sliced := func(fields string, check func(*scratch)) func(*scratch) {
+		return func(s *scratch) {
+			s.expect(0, "install")
+			s.write("work/s.json", strings.Replace(trivialSlice, "{", "{"+fields, 1))
+			check(s)
+		}
+	}
+	startsNothing := func(line, said string) func(*scratch) {
+		return sliced("", func(s *scratch) { s.says(1, line, said) })
+	}
+	rows(t, map[string]func(*scratch){
+		"a slice that claims to be done": sliced(`"signals": ["answer_sufficient_without_more_tools"],`, func(s *scratch) {
+			s.expect(2, "run", "gsd-planner", "go", "--slice", "s.json", "--until", "exit 1")
+			if r := s.expect(0, "run", "gsd-planner", "go", "--slice", "s.json", "--until", "exit 0"); r.stdout != "" {
+				s.t.Errorf("a host started for work that was done: %s", r.stdout)
+			}
+		}),
+		"a repeated key": sliced(`"actions": ["irreversible_action"], "actions": [],`, func(s *scratch) {
+			s.says(1, "govern decide s.json", "actions: appears twice")
+		}),
+		"ask before write": sliced(`"user_intent": {"priority": ["speed"], "confirmation_style": "ask_before_write"},`, func(s *scratch) {
+			s.says(3, "run gsd-planner go --slice s.json", "pass --confirmed")
+			s.says(0, "run gsd-planner go --slice s.json --confirmed", "stdin: go")
+			s.says(0, "govern decide s.json --confirmed", `"continue"`)
+		}),
+		"a check that cannot run": sliced("", func(s *scratch) {
+			s.says(2, "run gsd-planner go --slice s.json --until no-such-check", "after 1 attempt")
+		}),
+		"a mistyped flag":      startsNothing("run gsd-planner --atempts=3", `did you mean "--attempts"`),
+		"only the host's flag": startsNothing("run gsd-planner -- --permission-mode plan", "needs a prompt"),
+		"-q":                   sliced("", func(s *scratch) { s.says(0, "run gsd-planner -q go", "stdin: go") }),
+		"an author's effort": func(s *scratch) {
+			s.write(claudeAgents+"mine.md", agentTemplate("mine", "effort: low\n"))
+			s.says(0, "run mine go", "--effort | low")
+		},
+		"attempts": sliced("", func(s *scratch) {
+			s.env = append(s.env, "FAKE_EXIT=1")
+			s.says(2, "run gsd-codebase-mapper go", "--attempts 3 would retry")
+			s.says(2, "run gsd-codebase-mapper go --attempts 3", "attempt 3: effort high")
+		}),
+	})
+}
+
+func TestOutputStaysShortAndSafe(t *testing.T) {
+	rows(t, map[string]func(*scratch){
+		"equal errors": func(s *scratch) {
+			for i := range 200 {
+				s.write(fmt.Sprintf("work/t/%d.md", i), "---\n")
+			}
+			if said := s.expect(1, "install", "--templates", "t").stderr; strings.Count(said, "\n") > 10 {
+				s.t.Errorf("%d lines", strings.Count(said, "\n"))
+			}
+		},
+		"a control character in JSON": func(s *scratch) {
+			s.write(homeConfig, `{"model_overrides": {"gsd-planner": "a\u009bb"}}`)
+			if printed := s.expect(0, "resolve-model", "gsd-planner").stdout; !strings.Contains(printed, `a\u009bb`) {
+				s.t.Errorf("%q", printed)
+			}
+		},
+		"a decomposed key": func(s *scratch) {
+			s.write(homeConfig, `{"effort": {"agent_overrides": {"cafe\u0301": "low"}}}`)
+			s.says(0, "resolve-execution caf\u00e9 --raw", "low")
+		},
+		"a linked file with the wanted content": func(s *scratch) {
+			s.expect(0, "install", "--claude")
+			s.write("stow/planner.md", s.read(claudeAgents+"gsd-planner.md"))
+			s.link(claudeAgents+"gsd-planner.md", "stow/planner.md")
+			s.says(0, "check", "In step")
+		},
+	})
+}

@@ -1,0 +1,175 @@
+//go:build external && unix
+
+package cli
+
+import (
+	"maps"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"regexp"
+	"slices"
+	"strings"
+	"testing"
+
+	"github.com/google/go-cmp/cmp"
+
+	"gsd-install/hosts"
+	"gsd-install/resolver"
+)
+
+func TestWireADefeatedAgentRunsAtWhatWePredict(t *testing.T) {
+	for name, d := range defeats() {
+		t.Run(name, func(t *testing.T) {
+			s := realHosts(t)
+			d.arrange(s)
+			sent := s.perform(&play{host: d.host, chain: []string{"a"}}).last().effort
+			if predicted := s.list(d.host)["a"].Effort; sent != d.runs || predicted != sent {
+				t.Errorf("sent %q, predicted %q", sent, predicted)
+			}
+		})
+	}
+}
+
+func TestWireOpenCodeMergesAProjectsFileOverTheGlobalOne(t *testing.T) {
+	s := realHosts(t)
+	defeat{host: "opencode"}.arrange(s)
+	for _, step := range []struct{ header, env, want string }{
+		{"", "", "xhigh"},
+		{"variant: low\n", "", "low"},
+		{"variant: low\n", "OPENCODE_CONFIG_DIR=" + s.path("moved"), "xhigh"},
+	} {
+		s.write("work/.opencode/agent/a.md", agentTemplate("a", step.header))
+		if step.env != "" {
+			must(0, os.Rename(s.path("home/.config/opencode"), s.path("moved")))
+			s.env = append(s.env, step.env)
+		}
+		sent := s.perform(&play{host: "opencode", chain: []string{"a"}}).last().effort
+		if predicted := s.list("opencode")["a"].Effort; sent != step.want || predicted != sent {
+			t.Errorf("%+v: sent %q, predicted %q", step, sent, predicted)
+		}
+	}
+}
+
+// An administrator's settings have a fixed place, so this test runs itself again over a private copy of /etc.
+func TestWireManagedSettings(t *testing.T) {
+	if os.Getenv("GSD_TEST_PRIVATE_ETC") == "" {
+		const script = `mount -t tmpfs none "$0" && mkdir "$0/u" "$0/w" &&
+			mount -t overlay none -o "lowerdir=/etc,upperdir=$0/u,workdir=$0/w" /etc && exec "$@"`
+		cmd := exec.Command("unshare", "-m", "sh", "-c", script, t.TempDir(), os.Args[0], "-test.v", "-test.run=^"+t.Name()+"$")
+		cmd.Env = append(os.Environ(), "GSD_TEST_PRIVATE_ETC=1")
+		if output, err := cmd.CombinedOutput(); err != nil || !strings.Contains(string(output), "--- PASS") {
+			t.Fatalf("%v\n%s", err, output)
+		}
+		return
+	}
+	for _, key := range []string{"lockedEffortLevel", "maxEffortLevel"} {
+		s := realHosts(t)
+		defeat{host: "claude"}.arrange(s)
+		must(0, os.MkdirAll("/etc/claude-code", 0o755))
+		must(0, os.WriteFile("/etc/claude-code/managed-settings.json", []byte(`{"`+key+`": "low"}`), 0o644))
+		sent := s.perform(&play{host: "claude", chain: []string{"a"}}).last().effort
+		if row := s.list("claude")["a"]; sent != "low" || row.Effort != sent || !strings.Contains(row.Source, key) {
+			t.Errorf("sent %q, predicted %+v", sent, row)
+		}
+		s.says(2, "verify", "overridden")
+	}
+}
+
+func TestWireTheToolsOnOfferAreThoseOfTheTable(t *testing.T) {
+	for host, want := range map[string][2]string{
+		"claude":   {"NotebookEdit Read", "Bash Edit Glob Grep Write"},
+		"copilot":  {"view", "bash create edit glob grep list_bash read_bash stop_bash"},
+		"opencode": {"read", "bash edit glob grep write"},
+		"kilo":     {"read", "background_process bash edit glob grep write"},
+	} {
+		t.Run(host, func(t *testing.T) {
+			s := realHosts(t)
+			s.template("a", "tools: Read, NotebookEdit, MultiEdit, bash, shell\n")
+			s.template("b", "tools: Bash, Write, Edit, Grep, Glob\n")
+			s.expect(0, "install", "--templates", "t", "--host", host)
+			for i, agent := range []string{"a", "b"} {
+				tools := slices.DeleteFunc(s.perform(&play{host: host, chain: []string{agent}}).last().tools,
+					func(tool string) bool { return tool == "SubagentHandback" })
+				if slices.Sort(tools); strings.Join(tools, " ") != want[i] {
+					t.Errorf("%s is offered %q", agent, tools)
+				}
+			}
+		})
+	}
+}
+
+func TestWireWeFindTheConfigThatGSDCoreFinds(t *testing.T) {
+	for name, arrange := range layouts() {
+		s := realHosts(t)
+		cwd, _ := arrange(s)
+		theirs := exec.Command(realHost(t, "node"), realHost(t, "gsd-tools"), "resolve-execution", "gsd-planner", "--raw")
+		theirs.Dir, theirs.Env = s.path(cwd), s.env
+		ours := s.expect(0, "resolve-execution", "gsd-planner", "--raw", "--cwd", s.path(cwd)).stdout
+		if answer := strings.TrimSpace(string(must(theirs.Output()))); answer != strings.TrimSpace(ours) {
+			t.Errorf("%s: gsd-core answers %s, and we %s", name, answer, ours)
+		}
+	}
+}
+
+func TestWireListNamesWhatTheHostOffers(t *testing.T) {
+	for host, offer := range map[string]string{
+		"claude": `Available agents: ([^"]*)`, "codex": `Available roles:(.*?)"`, "copilot": `Valid types are: ([^"]*)`,
+	} {
+		s := realHosts(t)
+		s.expect(0, "install", "--host", host)
+		s.installPlugin(resolver.Runtime(host))
+		s.write("work/.claude/agents/team/x.md", agentTemplate("mine", ""))
+		s.write(claudeAgents+"broken.md", "---\nname: broken\n---\nx")
+		s.write("home/.codex/agents/team/x.toml", "name = 'mine'\ndescription = 'd'\ndeveloper_instructions = 'x'\n")
+		s.write("home/.codex/agents/broken.toml", "name =")
+		p := s.perform(&play{host: host, chain: []string{"nobody"}})
+		said := regexp.MustCompile(offer).FindStringSubmatch(p.requests[len(p.requests)-1].body)[1]
+		offered := strings.Split(strings.Split(said, `\n`)[0], ", ")
+		if host == "codex" {
+			offered = nil
+			for _, role := range regexp.MustCompile(`\\n([\w-]+): \{`).FindAllStringSubmatch(said, -1) {
+				offered = append(offered, role[1])
+			}
+		}
+		rows := s.list(host)
+		// Claude Code takes fork, and does not name it.
+		maps.DeleteFunc(rows, func(name string, row listed) bool { return row.State == "unreadable" || name == "fork" })
+		if diff := cmp.Diff(slices.Sorted(slices.Values(offered)), slices.Sorted(maps.Keys(rows))); diff != "" {
+			t.Errorf("%s (-offered +listed):\n%s", host, diff)
+		}
+	}
+}
+
+func TestWireAgentsOfOtherHostsLoadWithTheirEffort(t *testing.T) {
+	for own, count := range map[resolver.Runtime]int{"codex": 43, "copilot": 56, "opencode": 7} {
+		s := realHosts(t)
+		// The samples' own models are of providers, and of a Codex, that the recorder cannot stand in for.
+		s.write(homeConfig, `{"model_profile_overrides": {"opencode": {"sonnet": "anthropic/claude-opus-4-8"}, "codex": {"sonnet": "gpt-5.5"}}}`)
+		samples := filepath.Join(required(t, "GSD_TEST_CORPUS"), "..", "formats", string(own))
+		installed := s.expect(0, "install", "--templates", samples, "--host", strings.Join(hostNames(), ","))
+		if strings.Count(installed.stdout, "Levels on") != len(hosts.All()) {
+			t.Errorf("%s: %s", own, installed.stdout)
+		}
+		for _, host := range []resolver.Runtime{"claude", own} {
+			results := s.verify(0, host)
+			maps.DeleteFunc(results, func(_ string, r verified) bool { return r.Status != "ok" || r.Got != r.Want })
+			if len(results) != count {
+				t.Errorf("%d of %s's %d agents are proven on %s", len(results), own, count, host)
+			}
+		}
+	}
+}
+
+func TestWireRunStopsAtAMistakeOfItsOwn(t *testing.T) {
+	s := realHosts(t)
+	s.mockAPI()
+	s.expect(0, "install")
+	for _, host := range []resolver.Runtime{"claude", "codex"} {
+		run := "run gsd-executor go --attempts 3 --host " + string(host) + " --bin " + string(host) + "=" + realHost(t, host)
+		s.says(2, run+" -- --no-such-flag", "after 1 attempt")
+		if host == "codex" {
+			s.says(2, run+" --cwd ../tmp", "end the command with -- --skip-git-repo-check")
+		}
+	}
+}

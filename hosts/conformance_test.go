@@ -1,0 +1,138 @@
+package hosts_test
+
+import (
+	"errors"
+	"math/rand/v2"
+	"slices"
+	"strings"
+	"testing"
+	"testing/fstest"
+
+	"github.com/spf13/afero"
+	"gopkg.in/yaml.v3"
+
+	"gsd-install/generator"
+	"gsd-install/hosts"
+	"gsd-install/hosts/probe"
+	"gsd-install/resolver"
+	"gsd-install/templates"
+)
+
+func must[T any](value T, err error) T {
+	if err != nil {
+		panic(err)
+	}
+	return value
+}
+
+func TestEveryHostConforms(t *testing.T) {
+	pinned := func(level string) *resolver.Config {
+		const pin = `{"opus": "anthropic/claude-opus-4-8", "sonnet": "anthropic/claude-opus-4-8", "haiku": "openai/gpt-5.5"}`
+		return configOf(t, `{"effort": {"default": "`+level+`"}, "model_profile_overrides": {"opencode": `+pin+`, "kilo": `+pin+`}}`)
+	}
+	for _, host := range append(hosts.All(), hosts.MadeUp()) {
+		t.Run(string(host.ID), func(t *testing.T) {
+			disk := generator.Disk{Fs: afero.NewMemMapFs()}
+			none := func(string) string { return "" }
+			targets := []generator.Target{{Host: host, Dir: host.GlobalDir("/home", none)}}
+			must(must(generator.Install(disk, pinned("high"), targets, generator.Selection{}, false)).Apply())
+			must(must(generator.Sync(disk, pinned("low"), targets, nil)).Apply())
+			if must(must(generator.Install(disk, pinned("low"), targets, generator.Selection{}, false)).Plan()).Drifts() {
+				t.Error("a sync differs from an install")
+			}
+			carries := host.Carrier.Channel != hosts.NoChannel
+			settings := host.Settings(hosts.Surroundings{GlobalDir: targets[0].Dir, Getenv: none, ReadFile: func(path string) []byte {
+				content, _ := afero.ReadFile(disk.Fs, path)
+				return content
+			}})
+			job := probe.Job{Host: host, Missing: errors.New("not installed")}
+			for _, agent := range must(generator.Survey(disk, pinned("low"), targets[0], nil)) {
+				file := must(host.Read(agent.Content))
+				spawn := hosts.Spawn{Name: agent.Name, Model: file.Model, Effort: resolver.Effort(file.Effort)}
+				if sent := settings.Request(pinned("low"), spawn).Effort; (sent == resolver.Low) != carries || (agent.Want.Loss == "") != carries {
+					t.Errorf("%s would run at %q, and we say %+v", agent.Name, sent, agent.Want)
+				}
+				job.Agents = append(job.Agents, probe.Agent{Name: agent.Name, Path: agent.Path, Content: agent.Content})
+			}
+			results := must(probe.Verify(t.Context(), []probe.Job{job}))[0].Results
+			if len(results) != 9 || results[0].Status != probe.Failed {
+				t.Errorf("with no program, verify gives %+v", results)
+			}
+			must(generator.Uninstall(disk, targets, false).Apply())
+			if left := must(afero.ReadDir(disk.Fs, targets[0].Dir)); len(left) > 0 {
+				t.Errorf("uninstall left %s", left[0].Name())
+			}
+		})
+	}
+}
+
+// A header is the limits of a rendered agent, on any host.
+type header struct {
+	Tools           *[]string
+	DisallowedTools []string `yaml:"disallowedTools"`
+	Permission      map[string]string
+}
+
+func (h header) lists(names ...string) bool {
+	return h.Tools == nil || slices.ContainsFunc(*h.Tools, func(tool string) bool {
+		return slices.ContainsFunc(names, func(name string) bool { return strings.EqualFold(name, tool) })
+	})
+}
+
+// grants reads the header as the host does.
+func (h header) grants(host resolver.Runtime, tool templates.Tool) bool {
+	switch host {
+	case "copilot":
+		return h.lists(slices.Concat(tool.Claude, tool.Copilot)...)
+	case "gemini":
+		return len(tool.Gemini) > 0 && h.lists(tool.Gemini...)
+	case "kilo":
+		return slices.ContainsFunc(append(tool.OpenCode[:1:1], tool.Kilo...), func(key string) bool { return h.Permission[key] != "deny" })
+	case "opencode":
+		return h.Permission[tool.OpenCode[0]] != "deny"
+	}
+	isNamed := func(entry string) bool { return slices.Contains(tool.Claude, strings.Split(entry, "(")[0]) }
+	isAllowed := h.Tools == nil || slices.Contains(*h.Tools, "*") || slices.ContainsFunc(*h.Tools, isNamed)
+	return isAllowed && !slices.ContainsFunc(h.DisallowedTools, isNamed)
+}
+
+func TestNoHostGrantsACapabilityThatClaudeCodeWouldNot(t *testing.T) {
+	table := templates.ToolTable()
+	words := strings.Fields("NotebookEdit MultiEdit notebookedit mcp__db__query mcp__db Bash(git:*) powershell Unknown")
+	for _, tool := range table {
+		words = slices.Concat(words, tool.Claude, tool.Claude, tool.Claude, tool.OpenCode, tool.Copilot, tool.Gemini)
+	}
+	random := rand.New(rand.NewPCG(4, 43))
+	for range 1000 {
+		text := "---\nname: a\ndescription: d\n"
+		for _, key := range []string{"tools", "disallowedTools"} {
+			var names []string
+			for range random.IntN(5) {
+				names = append(names, words[random.IntN(len(words))])
+			}
+			if random.IntN(3) > 0 {
+				text += templates.HeaderList(key, names)
+			}
+		}
+		source := templates.Source{Name: "t", FS: fstest.MapFS{"a.md": {Data: []byte(text + "---\nx")}}}
+		template := must(templates.Load([]templates.Source{source}, templates.Options{})).Templates[0]
+		claudeCan := map[templates.Capability]bool{}
+		for _, host := range hosts.All() {
+			content, notes := host.Render(template, hosts.Setup{})
+			if slices.ContainsFunc(notes, func(note string) bool { return strings.Contains(note, "has none per agent") }) {
+				continue
+			}
+			var h header
+			if host.Suffix != ".toml" {
+				must(0, yaml.Unmarshal([]byte(strings.Split(content.String(), "---\n")[1]), &h))
+			}
+			for _, tool := range table {
+				if host.ID == resolver.Claude {
+					claudeCan[tool.Can] = claudeCan[tool.Can] || h.grants(host.ID, tool)
+				} else if h.grants(host.ID, tool) && !claudeCan[tool.Can] {
+					t.Fatalf("%s can %s, from:\n%s\nas:\n%s", host.ID, tool.Can, text, content)
+				}
+			}
+		}
+	}
+}
