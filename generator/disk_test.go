@@ -103,7 +103,11 @@ func TestBackupsNeverReplaceEachOther(t *testing.T) {
 	if step := stepOf(s.run(forcedUninstall)); step.Backup != s.path("claude/gsd-install-backups/a.md.2") {
 		t.Errorf("the step names the backup %q", step.Backup)
 	}
-	want := map[string]string{"claude/gsd-install-backups/a.md": "first", "claude/gsd-install-backups/a.md.1": "second", "claude/gsd-install-backups/a.md.2": "third"}
+	want := map[string]string{
+		"claude/gsd-install-backups/a.md":   "first",
+		"claude/gsd-install-backups/a.md.1": "second",
+		"claude/gsd-install-backups/a.md.2": "third",
+	}
 	if diff := cmp.Diff(want, s.tree()); diff != "" {
 		t.Error(diff)
 	}
@@ -145,7 +149,9 @@ func TestLinkedFoldersStayLinks(t *testing.T) {
 	s.must(os.Symlink("../shared", s.path("dotfiles/claude/agents")))
 	s.write("dotfiles/shared/a.md", "mine")
 	s.run(forced)
-	if !strings.Contains(s.read("dotfiles/shared/a.md"), "effort: high") || s.read("dotfiles/claude/gsd-install-backups/a.md") != "mine" || !s.inStep() {
+	if !strings.Contains(s.read("dotfiles/shared/a.md"), "effort: high") ||
+		s.read("dotfiles/claude/gsd-install-backups/a.md") != "mine" ||
+		!s.inStep() {
 		t.Errorf("after install: %v", s.tree())
 	}
 	s.run(uninstall)
@@ -221,7 +227,8 @@ func TestASkippedTemplatesFilesStay(t *testing.T) {
 		t.Fatalf("a bad template did not stop the install: %v", err)
 	}
 	plan := s.run(installWith(generator.Selection{SkipInvalid: new(true)}, false))
-	if len(plan.Invalid) != 1 || !s.holds("Prompt c.") || !strings.Contains(s.read(manifest), "agents/c.md") || !s.inStep() {
+	if len(plan.Invalid) != 1 || !s.holds("Prompt c.") || !strings.Contains(s.read(manifest), "agents/c.md") ||
+		!s.inStep() {
 		t.Errorf("invalid %v, tree %v", plan.Invalid, s.tree())
 	}
 }
@@ -236,7 +243,10 @@ func TestAnEditDuringTheRunIsNotOverwritten(t *testing.T) {
 			s.write(claudeA, "saved by an editor")
 		}
 	}}
-	if _, err := racing.try(install); err == nil || !strings.Contains(err.Error(), "changed it during this run") || s.read(claudeA) != "saved by an editor" {
+	if _, err := racing.try(
+		install,
+	); err == nil || !strings.Contains(err.Error(), "changed it during this run") ||
+		s.read(claudeA) != "saved by an editor" {
 		t.Errorf("error %v, file %q", err, s.read(claudeA))
 	}
 }

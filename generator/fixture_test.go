@@ -81,7 +81,10 @@ func (s *site) tree() map[string]string {
 }
 
 func (s *site) holds(text string) bool {
-	return slices.ContainsFunc(slices.Collect(maps.Values(s.tree())), func(content string) bool { return strings.Contains(content, text) })
+	return slices.ContainsFunc(
+		slices.Collect(maps.Values(s.tree())),
+		func(content string) bool { return strings.Contains(content, text) },
+	)
 }
 
 func (s *site) targets() []generator.Target {
@@ -98,7 +101,9 @@ func liveOn(s *site) (generator.Job, error) {
 func liveOff(s *site) (generator.Job, error) { return generator.LiveOff(s.disk, s.targets()), nil }
 
 func (s *site) loadConfig() *resolver.Config {
-	config, err := resolver.Load(resolver.Inputs{Home: resolver.File{Path: "config", Data: []byte(s.config)}, Hosts: hosts.IDs()})
+	config, err := resolver.Load(
+		resolver.Inputs{Home: resolver.File{Path: "config", Data: []byte(s.config)}, Hosts: hosts.IDs()},
+	)
 	s.must(err)
 	return config
 }

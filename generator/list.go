@@ -130,7 +130,8 @@ func (l list) edit(last store.Entry, exists bool, before string) (listEdit, erro
 // listLanded says that the file has the next entry's items, and none that only the last one had.
 func listLanded(last, next store.Entry, content string) bool {
 	document, err := jsonedit.Parse(content)
-	return err == nil && document.Exchange(keyPath(next.Key.Name), append(itemsOf(last), itemsOf(next)...), itemsOf(next)) == nil &&
+	return err == nil &&
+		document.Exchange(keyPath(next.Key.Name), append(itemsOf(last), itemsOf(next)...), itemsOf(next)) == nil &&
 		document.String() == content
 }
 

@@ -8,7 +8,8 @@ import (
 
 // TestMain seeds the property tests. Pass -rapid.seed to try other inputs.
 func TestMain(m *testing.M) {
-	if flag.Set("rapid.seed", "443") != nil || flag.Set("rapid.nofailfile", "true") != nil || flag.Set("rapid.checks", "150") != nil {
+	if flag.Set("rapid.seed", "443") != nil || flag.Set("rapid.nofailfile", "true") != nil ||
+		flag.Set("rapid.checks", "150") != nil {
 		os.Exit(1)
 	}
 	os.Exit(m.Run())

@@ -18,8 +18,12 @@ func memorySite(t reporter) *site { return newSite(t, generator.Disk{Fs: afero.N
 
 func drawEffortConfig(t *rapid.T) string {
 	effort := rapid.SampledFrom(resolver.Efforts())
-	return fmt.Sprintf(`{"effort":{"agent_overrides":{"a":%q},"routing_tier_defaults":{"light":%q},"agent_tiers":{"b":%q}}}`,
-		effort.Draw(t, "a"), effort.Draw(t, "light"), rapid.SampledFrom(resolver.Tiers()).Draw(t, "tier"))
+	return fmt.Sprintf(
+		`{"effort":{"agent_overrides":{"a":%q},"routing_tier_defaults":{"light":%q},"agent_tiers":{"b":%q}}}`,
+		effort.Draw(t, "a"),
+		effort.Draw(t, "light"),
+		rapid.SampledFrom(resolver.Tiers()).Draw(t, "tier"),
+	)
 }
 
 func TestWhatAUserWroteIsAlwaysInItsFileOrABackup(t *testing.T) {
@@ -29,7 +33,12 @@ func TestWhatAUserWroteIsAlwaysInItsFileOrABackup(t *testing.T) {
 		name := rapid.SampledFrom([]string{"a", "b", "mine"})
 		running := func(c command) func(*rapid.T) { return func(*rapid.T) { s.run(c) } }
 		t.Repeat(map[string]func(*rapid.T){
-			"install": running(install), "sync": running(sync), "uninstall": running(uninstall), "forced uninstall": running(forcedUninstall),
+			"install": running(
+				install,
+			),
+			"sync":             running(sync),
+			"uninstall":        running(uninstall),
+			"forced uninstall": running(forcedUninstall),
 			"forced install": func(t *rapid.T) {
 				if s.run(forced); !s.inStep() {
 					t.Fatalf("not in step: %v", s.tree())
@@ -40,7 +49,10 @@ func TestWhatAUserWroteIsAlwaysInItsFileOrABackup(t *testing.T) {
 				s.write("src/a.md", template(rapid.SampledFrom([]string{"a", "mine", "renamed"}).Draw(t, "name"), "Changed."))
 			},
 			"user edit": func(t *rapid.T) {
-				file := fmt.Sprintf(rapid.SampledFrom([]string{"claude/agents/%s.md", "codex/agents/%s.toml"}).Draw(t, "host"), name.Draw(t, "name"))
+				file := fmt.Sprintf(
+					rapid.SampledFrom([]string{"claude/agents/%s.md", "codex/agents/%s.toml"}).Draw(t, "host"),
+					name.Draw(t, "name"),
+				)
 				mark := fmt.Sprintf("# mark %d.\n", len(written))
 				s.write(file, s.read(file)+mark)
 				written[mark] = file
@@ -58,7 +70,8 @@ func TestWhatAUserWroteIsAlwaysInItsFileOrABackup(t *testing.T) {
 
 func keeps(tree map[string]string, file, mark string) bool {
 	for name, content := range tree {
-		if (name == file || strings.HasPrefix(name, strings.Replace(file, "agents", "gsd-install-backups", 1))) && strings.Contains(content, mark) {
+		if (name == file || strings.HasPrefix(name, strings.Replace(file, "agents", "gsd-install-backups", 1))) &&
+			strings.Contains(content, mark) {
 			return true
 		}
 	}
@@ -112,7 +125,10 @@ func TestNoSequenceLosesAChoiceOrALastCopy(t *testing.T) {
 		t.Repeat(map[string]func(*rapid.T){
 			"install": trying(forced), "sync": trying(sync), "live on": trying(liveOn), "live off": trying(liveOff),
 			"config change": func(t *rapid.T) {
-				s.config = fmt.Sprintf(`{"effort":{"default":%q}}`, rapid.SampledFrom(append(resolver.Efforts(), "")).Draw(t, "level"))
+				s.config = fmt.Sprintf(
+					`{"effort":{"default":%q}}`,
+					rapid.SampledFrom(append(resolver.Efforts(), "")).Draw(t, "level"),
+				)
 			},
 			"hand-set effort": func(t *rapid.T) {
 				const mine = "claude/agents/mine.md"

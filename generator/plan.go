@@ -165,7 +165,9 @@ func newFolderPlan(f *folder) *FolderPlan {
 // finish comes after the last step has been added.
 func (p *FolderPlan) finish(keepsEarlier bool) error {
 	slices.SortFunc(p.Steps, func(a, b Step) int { return strings.Compare(a.File, b.File) })
-	p.settleFolders()
+	if err := p.settleFolders(); err != nil {
+		return err
+	}
 	p.manifest = p.next.Encode()
 	p.next = store.Manifest{}
 	for i := range p.Steps {
@@ -181,12 +183,15 @@ func (p *FolderPlan) finish(keepsEarlier bool) error {
 }
 
 // settleFolders remembers the folders that are made for the extension, and gives up those that no entry needs.
-func (p *FolderPlan) settleFolders() {
+func (p *FolderPlan) settleFolders() error {
 	made := slices.Clone(p.next.Folders)
 	for _, step := range p.Steps {
 		for dir := path.Dir(step.path); !step.IsAgent && step.Action == Create && dir != "."; dir = path.Dir(dir) {
-			if _, err := p.folder.disk.Lstat(p.folder.kept.Path(dir)); errors.Is(err, fs.ErrNotExist) {
+			_, err := p.folder.disk.Lstat(p.folder.kept.Path(dir))
+			if errors.Is(err, fs.ErrNotExist) {
 				made = append(made, dir)
+			} else if err != nil {
+				return err
 			}
 		}
 	}
@@ -203,6 +208,7 @@ func (p *FolderPlan) settleFolders() {
 			p.vacated = append(p.vacated, dir)
 		}
 	}
+	return nil
 }
 
 func (p *FolderPlan) transaction() *store.Transaction {

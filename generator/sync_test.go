@@ -20,7 +20,10 @@ func TestSyncCoversOursGSDCoresAndTheIncludedOnly(t *testing.T) {
 	s.write("codex/agents/p.toml", "name = \"gsd-planner\"\nmodel = \"gpt-5.6-sol\"\ndeveloper_instructions = 'x'\n")
 	s.write("codex/agents/p.md", "---\nname: gsd-planner\n---\nx\n")
 	s.write("codex/outside.toml", "name = \"gsd-planner\"\n")
-	s.write("codex/gsd-file-manifest.json", `{"files":{"agents/p.toml":"h","agents/p.md":"h","agents/gone.toml":"h","agents/../outside.toml":"h"}}`)
+	s.write(
+		"codex/gsd-file-manifest.json",
+		`{"files":{"agents/p.toml":"h","agents/p.md":"h","agents/gone.toml":"h","agents/../outside.toml":"h"}}`,
+	)
 	want := s.tree()
 	s.config = `{"effort":{"agent_overrides":{"a":"inherit","gsd-planner":"max"}}}`
 	s.run(sync)
@@ -35,7 +38,8 @@ func TestSyncCoversOursGSDCoresAndTheIncludedOnly(t *testing.T) {
 	}
 	// The edited file is still an edited one, and the others never became ours.
 	plan := s.run(uninstall)
-	if plan.Count(generator.Keep) != 1 || plan.Count(generator.Delete) != 3 || !s.holds("An edit.") || !s.holds("name: mine") {
+	if plan.Count(generator.Keep) != 1 || plan.Count(generator.Delete) != 3 || !s.holds("An edit.") ||
+		!s.holds("name: mine") {
 		t.Errorf("after uninstall: %v", s.tree())
 	}
 }
@@ -60,7 +64,9 @@ func TestSyncLeavesAloneWhatItCannotEdit(t *testing.T) {
 	s.write(claudeB, "")
 	s.config = `{"effort":{"default":"low"},"model_overrides":{"b":"gpt-5.5"}}`
 	plan := s.run(sync)
-	if plan.Count(generator.Conflict) != 2 || plan.Count(generator.Update) != 1 || !strings.Contains(s.read("dotfile"), "effort: high") || s.read(codexA) != "name = \n" {
+	if plan.Count(generator.Conflict) != 2 || plan.Count(generator.Update) != 1 ||
+		!strings.Contains(s.read("dotfile"), "effort: high") ||
+		s.read(codexA) != "name = \n" {
 		t.Errorf("plan %+v, tree %v", plan, s.tree())
 	}
 	for i, want := range []string{"is missing or empty", "only install applies that"} {

@@ -44,7 +44,11 @@ func (t Target) Traces(disk Disk) Traces {
 		_, err := store.Disk(disk).Lstat(filepath.Join(t.Dir, name))
 		return !errors.Is(err, fs.ErrNotExist)
 	}
-	return Traces{Ours: exists(store.ManifestName), Unfinished: exists(store.PendingName), GSDCore: exists(gsdManifestName)}
+	return Traces{
+		Ours:       exists(store.ManifestName),
+		Unfinished: exists(store.PendingName),
+		GSDCore:    exists(gsdManifestName),
+	}
 }
 
 // HasInstall says that our manifest is of an install, and not only of adopted agents or the extension.

@@ -62,7 +62,9 @@ type installation struct {
 }
 
 func configOf(text string) *resolver.Config {
-	return must(resolver.Load(resolver.Inputs{Project: resolver.File{Path: "config.json", Data: []byte(text)}, Hosts: hosts.IDs()}))
+	return must(
+		resolver.Load(resolver.Inputs{Project: resolver.File{Path: "config.json", Data: []byte(text)}, Hosts: hosts.IDs()}),
+	)
 }
 
 // install takes the built-in agents for nil templates.
@@ -70,7 +72,10 @@ func install(t *testing.T, templates tree, config string, on []*hosts.Host) (ins
 	t.Helper()
 	i := installation{disk: generator.Disk{Fs: afero.NewMemMapFs()}}
 	for _, host := range on {
-		i.targets = append(i.targets, generator.Target{Host: host, Dir: filepath.Join(project, "out", string(host.ID)), Project: project})
+		i.targets = append(
+			i.targets,
+			generator.Target{Host: host, Dir: filepath.Join(project, "out", string(host.ID)), Project: project},
+		)
 	}
 	var selection generator.Selection
 	if templates != nil {
@@ -124,7 +129,11 @@ func compare(t *testing.T, name string, got tree) {
 		got.write(t, afero.NewOsFs(), dir)
 	}
 	if diff := cmp.Diff(readTree(afero.NewOsFs(), dir), got); diff != "" {
-		t.Errorf("%s differs (-want +got); if that is meant, run `go test ./golden -update` and read the result:\n%s", dir, diff)
+		t.Errorf(
+			"%s differs (-want +got); if that is meant, run `go test ./golden -update` and read the result:\n%s",
+			dir,
+			diff,
+		)
 	}
 }
 
@@ -162,7 +171,10 @@ func TestSyncAfterAConfigChange(t *testing.T) {
 	synced := must(install(t, fixtureTemplates("small"), before, hosts.All()))
 	must(must(generator.Sync(synced.disk, configOf(after), synced.targets, nil)).Apply())
 	compare(t, "sync", synced.tree())
-	if diff := cmp.Diff(must(install(t, fixtureTemplates("small"), after, hosts.All())).tree(), synced.tree()); diff != "" {
+	if diff := cmp.Diff(
+		must(install(t, fixtureTemplates("small"), after, hosts.All())).tree(),
+		synced.tree(),
+	); diff != "" {
 		t.Errorf("a sync differs from a fresh install:\n%s", diff)
 	}
 }

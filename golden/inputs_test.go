@@ -73,7 +73,9 @@ func TestInputsThatBrokeOtherTools(t *testing.T) {
 	} {
 		t.Run(name, func(t *testing.T) {
 			installed := must(install(t, one(c.header, c.body), "", hosts.All()))
-			must(must(generator.Sync(installed.disk, configOf(`{"effort":{"default":"medium"}}`), installed.targets, nil)).Apply())
+			must(
+				must(generator.Sync(installed.disk, configOf(`{"effort":{"default":"medium"}}`), installed.targets, nil)).Apply(),
+			)
 			for _, host := range hosts.All() {
 				file := installed.agents(t, host)["a"]
 				body := strings.ReplaceAll(file.body, "\u2060", "") // a host that expands placeholders is given inert ones
@@ -82,7 +84,8 @@ func TestInputsThatBrokeOtherTools(t *testing.T) {
 					t.Errorf("%s: %+v", host.ID, file)
 				}
 			}
-			if tools := installed.agents(t, hosts.ForRuntime("claude"))["a"].keys["tools"]; tools != "Read" || !strings.Contains(installed.told(), c.told) {
+			if tools := installed.agents(t, hosts.ForRuntime("claude"))["a"].keys["tools"]; tools != "Read" ||
+				!strings.Contains(installed.told(), c.told) {
 				t.Errorf("tools %v; told:\n%s", tools, installed.told())
 			}
 			if codex := installed.tree()["codex/agents/a.toml"]; strings.Count(codex, "\n") < 4+strings.Count(c.body, "\n") {
@@ -130,7 +133,14 @@ func TestToolLimitsReachTheHostsThatHaveThem(t *testing.T) {
 }
 
 func TestClaudesOwnKeysReachNoOtherHost(t *testing.T) {
-	installed := must(install(t, one("name: ../../x\ndescription: d\nmodel: sonnet\ncolor: red\nrouting_tier: light", "x"), "", hosts.All()))
+	installed := must(
+		install(
+			t,
+			one("name: ../../x\ndescription: d\nmodel: sonnet\ncolor: red\nrouting_tier: light", "x"),
+			"",
+			hosts.All(),
+		),
+	)
 	for i, want := range []string{"color description effort model name", "description developer_instructions model_reasoning_effort name",
 		"description name reasoning-effort", "description mode name"} {
 		if got := strings.Join(slices.Sorted(maps.Keys(installed.agents(t, hosts.All()[i])["x"].keys)), " "); got != want {
@@ -141,7 +151,12 @@ func TestClaudesOwnKeysReachNoOtherHost(t *testing.T) {
 
 func TestANameThatClaudeCodeDropsIsNoted(t *testing.T) {
 	for name, dropped := range map[string]bool{"-a": true, "a：b": true, "a-": false} {
-		if told := must(install(t, one("name: "+name+"\ndescription: d", "x"), "", hosts.All())).told(); strings.Contains(told, "claude: Claude Code will not load") != dropped {
+		if told := must(
+			install(t, one("name: "+name+"\ndescription: d", "x"), "", hosts.All()),
+		).told(); strings.Contains(
+			told,
+			"claude: Claude Code will not load",
+		) != dropped {
 			t.Errorf("%q: told:\n%s", name, told)
 		}
 	}
@@ -150,7 +165,13 @@ func TestANameThatClaudeCodeDropsIsNoted(t *testing.T) {
 func TestARefusedTemplateWritesNothing(t *testing.T) {
 	templates := one("name: a\ndescription: |\n  x\n  ---\ntools: Read", "x")
 	templates["good.md"] = one("name: b\ndescription: d", "x")["t.md"]
-	if installed, err := install(t, templates, "", hosts.All()); err == nil || !strings.HasPrefix(err.Error(), "templates/t.md:5: ") || len(installed.tree()) > 0 {
+	if installed, err := install(
+		t,
+		templates,
+		"",
+		hosts.All(),
+	); err == nil || !strings.HasPrefix(err.Error(), "templates/t.md:5: ") ||
+		len(installed.tree()) > 0 {
 		t.Errorf("error %v, tree %v", err, installed.tree())
 	}
 }

@@ -28,7 +28,10 @@ func must[T any](value T, err error) T {
 func TestEveryHostConforms(t *testing.T) {
 	pinned := func(level string) *resolver.Config {
 		const pin = `{"opus": "anthropic/claude-opus-4-8", "sonnet": "anthropic/claude-opus-4-8", "haiku": "openai/gpt-5.5"}`
-		return configOf(t, `{"effort": {"default": "`+level+`"}, "model_profile_overrides": {"opencode": `+pin+`, "kilo": `+pin+`}}`)
+		return configOf(
+			t,
+			`{"effort": {"default": "`+level+`"}, "model_profile_overrides": {"opencode": `+pin+`, "kilo": `+pin+`}}`,
+		)
 	}
 	for _, host := range append(hosts.All(), hosts.MadeUp()) {
 		t.Run(string(host.ID), func(t *testing.T) {
@@ -41,15 +44,21 @@ func TestEveryHostConforms(t *testing.T) {
 				t.Error("a sync differs from an install")
 			}
 			carries := host.Carrier.Channel != hosts.NoChannel
-			settings := host.Settings(hosts.Surroundings{GlobalDir: targets[0].Dir, Getenv: none, ReadFile: func(path string) []byte {
-				content, _ := afero.ReadFile(disk.Fs, path)
-				return content
-			}})
+			settings := host.Settings(
+				hosts.Surroundings{GlobalDir: targets[0].Dir, Getenv: none, ReadFile: func(path string) []byte {
+					content, _ := afero.ReadFile(disk.Fs, path)
+					return content
+				}},
+			)
 			job := probe.Job{Host: host, Missing: errors.New("not installed")}
 			for _, agent := range must(generator.Survey(disk, pinned("low"), targets[0], nil)) {
 				file := must(host.Read(agent.Content))
 				spawn := hosts.Spawn{Name: agent.Name, Model: file.Model, Effort: resolver.Effort(file.Effort)}
-				if sent := settings.Request(pinned("low"), spawn).Effort; (sent == resolver.Low) != carries || (agent.Want.Loss == "") != carries {
+				if sent := settings.Request(
+					pinned("low"),
+					spawn,
+				).Effort; (sent == resolver.Low) != carries ||
+					(agent.Want.Loss == "") != carries {
 					t.Errorf("%s would run at %q, and we say %+v", agent.Name, sent, agent.Want)
 				}
 				job.Agents = append(job.Agents, probe.Agent{Name: agent.Name, Path: agent.Path, Content: agent.Content})
@@ -87,7 +96,10 @@ func (h header) grants(host resolver.Runtime, tool templates.Tool) bool {
 	case "gemini":
 		return len(tool.Gemini) > 0 && h.lists(tool.Gemini...)
 	case "kilo":
-		return slices.ContainsFunc(append(tool.OpenCode[:1:1], tool.Kilo...), func(key string) bool { return h.Permission[key] != "deny" })
+		return slices.ContainsFunc(
+			append(tool.OpenCode[:1:1], tool.Kilo...),
+			func(key string) bool { return h.Permission[key] != "deny" },
+		)
 	case "opencode":
 		return h.Permission[tool.OpenCode[0]] != "deny"
 	}

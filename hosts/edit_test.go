@@ -27,30 +27,93 @@ type edit struct {
 func edits() []edit {
 	const key, body = "model_reasoning_effort", "developer_instructions = '''\nmodel_reasoning_effort = \"low\"\n'''\n"
 	return []edit{
-		{host: "claude", before: "---\nname: a\n---\neffort: low\n", level: "max", after: "---\neffort: max\nname: a\n---\neffort: low\n"},
+		{
+			host:   "claude",
+			before: "---\nname: a\n---\neffort: low\n",
+			level:  "max",
+			after:  "---\neffort: max\nname: a\n---\neffort: low\n",
+		},
 		{host: "claude", before: "---\neffort:\n---\n", after: "---\n---\n"},
-		{host: "claude", before: "\ufeff---\r\nname: a\r\n---\r\n", level: "max", after: "\ufeff---\r\neffort: max\r\nname: a\r\n---\r\n"},
-		{host: "claude", before: "---\r\nname: a\r\neffort:   'low'  # why\r\n---\r\n", level: "max", after: "---\r\nname: a\r\neffort:   max  # why\r\n---\r\n"},
-		{host: "claude", before: "---\nname: a\neffort: low # why\n\nx: 1\n---\n", after: "---\nname: a\n# why\n\nx: 1\n---\n"},
+		{
+			host:   "claude",
+			before: "\ufeff---\r\nname: a\r\n---\r\n",
+			level:  "max",
+			after:  "\ufeff---\r\neffort: max\r\nname: a\r\n---\r\n",
+		},
+		{
+			host:   "claude",
+			before: "---\r\nname: a\r\neffort:   'low'  # why\r\n---\r\n",
+			level:  "max",
+			after:  "---\r\nname: a\r\neffort:   max  # why\r\n---\r\n",
+		},
+		{
+			host:   "claude",
+			before: "---\nname: a\neffort: low # why\n\nx: 1\n---\n",
+			after:  "---\nname: a\n# why\n\nx: 1\n---\n",
+		},
 		{host: "claude", before: "---\r\neffort: low\r\nname: a\r\n---\r\n", after: "---\r\nname: a\r\n---\r\n"},
 		{host: "claude", before: "---\neffort:\n---\n", level: "low", after: "---\neffort: low\n---\n"},
-		{host: "claude", before: "---\nd: |\n  effort: low\nm:\n  effort: low\n---\n", after: "---\nd: |\n  effort: low\nm:\n  effort: low\n---\n"},
+		{
+			host:   "claude",
+			before: "---\nd: |\n  effort: low\nm:\n  effort: low\n---\n",
+			after:  "---\nd: |\n  effort: low\nm:\n  effort: low\n---\n",
+		},
 		{host: "claude", before: "---\nd: a: b\neffort: low\n---\n", level: "max", after: "---\nd: a: b\neffort: max\n---\n"},
-		{host: "claude", before: "---\neffort:\n  low\n---\n", level: "max", refusing: "line 2: effort cannot be edited safely"},
+		{
+			host:     "claude",
+			before:   "---\neffort:\n  low\n---\n",
+			level:    "max",
+			refusing: "line 2: effort cannot be edited safely",
+		},
 		{host: "claude", before: "---\n  name: a\n---\n", level: "max", refusing: "cannot be edited safely"},
 		{host: "claude", before: "---\n{name: a}\n---\n", level: "max", refusing: "cannot be edited safely"},
 		{host: "claude", before: "---\neffort: low\neffort: high\n---\n", level: "max", refusing: "appears twice"},
 		{host: "claude", before: "# notes\n", level: "max", refusing: "there is no header"},
-		{host: "copilot", before: "---\neffort: low\n---\n", level: "max", after: "---\nreasoning-effort: max\neffort: low\n---\n"},
-		{host: "opencode", before: "---\nvariant: low\nmodel: a/b\n---\n", level: "max", after: "---\nvariant: max\nmodel: a/b\n---\n"},
+		{
+			host:   "copilot",
+			before: "---\neffort: low\n---\n",
+			level:  "max",
+			after:  "---\nreasoning-effort: max\neffort: low\n---\n",
+		},
+		{
+			host:   "opencode",
+			before: "---\nvariant: low\nmodel: a/b\n---\n",
+			level:  "max",
+			after:  "---\nvariant: max\nmodel: a/b\n---\n",
+		},
 
-		{host: "codex", before: "name = 'a' # c\n# prompt\n" + body, level: "high", after: "name = 'a' # c\n" + key + " = \"high\"\n# prompt\n" + body},
-		{host: "codex", before: "\ufeffname = 'a'\r\n[t]\r\n" + key + " = 'low'\r\n", level: "high", after: "\ufeff" + key + " = \"high\"\r\nname = 'a'\r\n[t]\r\n" + key + " = 'low'\r\n"},
-		{host: "codex", before: body + " \"" + key + "\"='low' # why", level: "high", after: body + " \"" + key + "\"=\"high\" # why"},
+		{
+			host:   "codex",
+			before: "name = 'a' # c\n# prompt\n" + body,
+			level:  "high",
+			after:  "name = 'a' # c\n" + key + " = \"high\"\n# prompt\n" + body,
+		},
+		{
+			host:   "codex",
+			before: "\ufeffname = 'a'\r\n[t]\r\n" + key + " = 'low'\r\n",
+			level:  "high",
+			after:  "\ufeff" + key + " = \"high\"\r\nname = 'a'\r\n[t]\r\n" + key + " = 'low'\r\n",
+		},
+		{
+			host:   "codex",
+			before: body + " \"" + key + "\"='low' # why",
+			level:  "high",
+			after:  body + " \"" + key + "\"=\"high\" # why",
+		},
 		{host: "codex", before: "name = 'a'\r\n  " + key + " = 'low'\r\n" + body, after: "name = 'a'\r\n" + body},
 		{host: "codex", before: key + " = 'low' # why\n", after: "# why\n"},
-		{host: "codex", before: "name = 'a'\n" + key + " = 3\n", level: "low", refusing: "line 2: " + key + " is not a string"},
-		{host: "codex", before: "name = 'a'\n" + key + ".x = 3\n", level: "low", refusing: "line 2: " + key + " is not a string"},
+		{
+			host:     "codex",
+			before:   "name = 'a'\n" + key + " = 3\n",
+			level:    "low",
+			refusing: "line 2: " + key + " is not a string",
+		},
+		{
+			host:     "codex",
+			before:   "name = 'a'\n" + key + ".x = 3\n",
+			level:    "low",
+			refusing: "line 2: " + key + " is not a string",
+		},
 		{host: "codex", before: key + " = 'a'\n" + key + " = 'b'\n", level: "low", refusing: "appears twice"},
 		{host: "codex", before: "name = 'a'\n\nd = \"\\q\"\n", level: "low", refusing: "line 3: is not valid TOML"},
 	}
@@ -76,7 +139,8 @@ func decode(host *hosts.Host, content string) (map[string]any, bool) {
 	header, body, closes := strings.Cut("\n"+rest, "\n---\n")
 	decoder := yaml.NewDecoder(strings.NewReader(header + "\n"))
 	err := decoder.Decode(&values)
-	isMapping := errors.Is(err, io.EOF) || err == nil && values != nil && errors.Is(decoder.Decode(new(any)), io.EOF) // an empty header is one too
+	isMapping := errors.Is(err, io.EOF) ||
+		err == nil && values != nil && errors.Is(decoder.Decode(new(any)), io.EOF) // an empty header is one too
 	ok := opens && closes && !strings.Contains(header, "---") && isMapping
 	if ok {
 		values["\x00body"] = body

@@ -11,7 +11,9 @@ import (
 
 func configOf(t *testing.T, text string) *resolver.Config {
 	t.Helper()
-	config, err := resolver.Load(resolver.Inputs{Home: resolver.File{Path: "c.json", Data: []byte(text)}, Hosts: hosts.IDs()})
+	config, err := resolver.Load(
+		resolver.Inputs{Home: resolver.File{Path: "c.json", Data: []byte(text)}, Hosts: hosts.IDs()},
+	)
 	if err != nil || len(config.Warnings) > 0 {
 		t.Fatal(err, config.Warnings)
 	}
@@ -59,7 +61,9 @@ func TestClaudeModelsThatDoNotGetALevelAreNoted(t *testing.T) {
 			t.Errorf("%s: %+v", model, fit)
 		}
 	}
-	if got := fmt.Sprint(hosts.ForRuntime("claude").Rungs(configOf(t, ""), "claude-sonnet-4-6")); got != "[low medium high max]" {
+	if got := fmt.Sprint(
+		hosts.ForRuntime("claude").Rungs(configOf(t, ""), "claude-sonnet-4-6"),
+	); got != "[low medium high max]" {
 		t.Errorf("escalation would climb %s", got)
 	}
 }
@@ -84,7 +88,10 @@ func TestAPinGoesOnlyWhereItSuits(t *testing.T) {
 			t.Errorf("%s: got %q, want %q", model, got, want)
 		}
 	}
-	config := configOf(t, `{"model_profile":"quality","model_overrides":{"a":"opus"},"model_profile_overrides":{"codex":{"haiku":"small","sonnet":{"model":"mid"},"opus":"big"}}}`)
+	config := configOf(
+		t,
+		`{"model_profile":"quality","model_overrides":{"a":"opus"},"model_profile_overrides":{"codex":{"haiku":"small","sonnet":{"model":"mid"},"opus":"big"}}}`,
+	)
 	for agent, want := range map[resolver.Agent]resolver.Model{{Name: "a"}: "mid", {Name: "b", Tier: resolver.Light}: "small", {Name: "gsd-executor"}: "big"} {
 		if got := hosts.ForRuntime("codex").Setup(config, agent).Pin; got != want {
 			t.Errorf("%+v: pinned %q, want %q", agent, got, want)

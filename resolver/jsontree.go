@@ -38,8 +38,13 @@ func decodeConfig(file File) ([]member, error) {
 	if broken, ok := errors.AsType[*json.SyntaxError](json.Unmarshal(data, new(json.RawMessage))); ok {
 		before := data[:max(broken.Offset-1, 0)]
 		column := 1 + utf8.RuneCount(before[bytes.LastIndexByte(before, '\n')+1:])
-		return nil, fmt.Errorf("%s:%d:%d: broken JSON: %w; JSON takes only straight double quotes, no comments and no trailing comma",
-			file.Path, 1+bytes.Count(before, []byte("\n")), column, broken)
+		return nil, fmt.Errorf(
+			"%s:%d:%d: broken JSON: %w; JSON takes only straight double quotes, no comments and no trailing comma",
+			file.Path,
+			1+bytes.Count(before, []byte("\n")),
+			column,
+			broken,
+		)
 	}
 	members, ok := objectMembers(data, 1)
 	if !ok {

@@ -36,7 +36,13 @@ type Key struct {
 	read func(into *settings, names []string, value json.RawMessage, source Source) (json.RawMessage, error)
 }
 
-func define[T any](path string, k kind[T], drives Control, fallback, about string, store func(*settings, []string, Sourced[T])) Key {
+func define[T any](
+	path string,
+	k kind[T],
+	drives Control,
+	fallback, about string,
+	store func(*settings, []string, Sourced[T]),
+) Key {
 	return Key{
 		Path: path, Values: k.values, Default: fallback, About: about, Drives: drives,
 		segments: strings.Split(path, "."), schema: k.schema,

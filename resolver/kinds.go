@@ -53,19 +53,25 @@ func keptWordKind[T ~string](outcome string, valid ...T) kind[T] {
 
 func runtimeKind(known []Runtime) kind[Runtime] {
 	values := strings.Join(Strings(known), ", ") + ", or another tool's name"
-	return kind[Runtime]{values, &schema.Schema{Type: "string", Pattern: `\S`, Examples: Strings(known)}, func(value json.RawMessage) (Runtime, error) {
-		text, _ := decodeAs[string](value)
-		runtime := ParseRuntime(text)
-		if runtime == "" {
-			return "", mismatch(value, "one of "+values)
-		}
-		if _, listed := runtimeModels()[runtime]; !listed && !slices.Contains(known, runtime) {
-			if suggestion := Suggest(text, known); suggestion != "" {
-				return runtime, keptError{fmt.Errorf("%.80q is no runtime that we know, so it is sent no effort%s", text, suggestion)}
+	return kind[Runtime]{
+		values,
+		&schema.Schema{Type: "string", Pattern: `\S`, Examples: Strings(known)},
+		func(value json.RawMessage) (Runtime, error) {
+			text, _ := decodeAs[string](value)
+			runtime := ParseRuntime(text)
+			if runtime == "" {
+				return "", mismatch(value, "one of "+values)
 			}
-		}
-		return runtime, nil
-	}}
+			if _, listed := runtimeModels()[runtime]; !listed && !slices.Contains(known, runtime) {
+				if suggestion := Suggest(text, known); suggestion != "" {
+					return runtime, keptError{
+						fmt.Errorf("%.80q is no runtime that we know, so it is sent no effort%s", text, suggestion),
+					}
+				}
+			}
+			return runtime, nil
+		},
+	}
 }
 
 func boolKind() kind[bool] {
@@ -118,42 +124,50 @@ func modelEntryKind() kind[Model] {
 
 func modelListKind() kind[[]Model] {
 	const values = "a list of models' names"
-	return kind[[]Model]{values, &schema.Schema{Type: "array", Items: modelKind().schema}, func(value json.RawMessage) ([]Model, error) {
-		items, ok := decodeAs[[]json.RawMessage](value)
-		if !ok {
-			return nil, mismatch(value, values)
-		}
-		var models []Model
-		var warning error
-		for _, item := range items {
-			if model, err := parseModel(item); err != nil {
-				warning = keptError{fmt.Errorf("%w (that entry is skipped)", err)}
-			} else {
-				models = append(models, model)
+	return kind[[]Model]{
+		values,
+		&schema.Schema{Type: "array", Items: modelKind().schema},
+		func(value json.RawMessage) ([]Model, error) {
+			items, ok := decodeAs[[]json.RawMessage](value)
+			if !ok {
+				return nil, mismatch(value, values)
 			}
-		}
-		return models, warning
-	}}
+			var models []Model
+			var warning error
+			for _, item := range items {
+				if model, err := parseModel(item); err != nil {
+					warning = keptError{fmt.Errorf("%w (that entry is skipped)", err)}
+				} else {
+					models = append(models, model)
+				}
+			}
+			return models, warning
+		},
+	}
 }
 
 func ladderKind() kind[Ladder] {
 	level := wordKind(Levels()...)
 	values := "a list of levels: " + level.values
-	return kind[Ladder]{values, &schema.Schema{Type: "array", Items: level.schema, MinItems: 1}, func(value json.RawMessage) (Ladder, error) {
-		items, _ := decodeAs[[]json.RawMessage](value)
-		if len(items) == 0 {
-			return nil, mismatch(value, values)
-		}
-		listed := map[Effort]bool{}
-		for _, item := range items {
-			effort, err := level.parse(item)
-			if err != nil {
-				return nil, err
+	return kind[Ladder]{
+		values,
+		&schema.Schema{Type: "array", Items: level.schema, MinItems: 1},
+		func(value json.RawMessage) (Ladder, error) {
+			items, _ := decodeAs[[]json.RawMessage](value)
+			if len(items) == 0 {
+				return nil, mismatch(value, values)
 			}
-			listed[effort] = true
-		}
-		return slices.DeleteFunc(Levels(), func(e Effort) bool { return !listed[e] }), nil
-	}}
+			listed := map[Effort]bool{}
+			for _, item := range items {
+				effort, err := level.parse(item)
+				if err != nil {
+					return nil, err
+				}
+				listed[effort] = true
+			}
+			return slices.DeleteFunc(Levels(), func(e Effort) bool { return !listed[e] }), nil
+		},
+	}
 }
 
 // idStyle is the value of resolve_model_ids.

@@ -54,7 +54,12 @@ func TestTheLowestCeilingCapsAllButAnOverride(t *testing.T) {
 }
 
 func TestSomeoneElsesAgentHasNoEffortUntilTheConfigSpeaks(t *testing.T) {
-	config := layered(t, "", `{"effort": {"agent_overrides": {"scout": "low", "kit:rev*": "max", "cafe\u0301": "low"}}}`, "")
+	config := layered(
+		t,
+		"",
+		`{"effort": {"agent_overrides": {"scout": "low", "kit:rev*": "max", "cafe\u0301": "low"}}}`,
+		"",
+	)
 	for agent, want := range map[Agent]Effort{
 		{Name: "other", Model: "opus", Effort: Medium}: "",
 		{Name: "kit:scout", BareName: "scout"}:         Low,

@@ -133,7 +133,10 @@ func (c *Config) Model(agent Agent, runtime Runtime) ModelChoice {
 	if runtime != Claude || aliasOf(policy.Value) != "" {
 		return ModelChoice{Sourced: aliasedFor(runtime, policy), Tier: cmp.Or(aliasOf(policy.Value), unknown)}
 	}
-	warning := policy.Source.warning("gives %.80q, which is no Claude alias, so the policy is passed over; set runtime, or use an anthropic provider", policy.Value)
+	warning := policy.Source.warning(
+		"gives %.80q, which is no Claude alias, so the policy is passed over; set runtime, or use an anthropic provider",
+		policy.Value,
+	)
 	return ModelChoice{Sourced: c.tierModel(agent, runtime, tier), Tier: unknown, Warning: warning}
 }
 

@@ -49,7 +49,12 @@ func (c *Config) Governance() Policy {
 
 func (c *Config) depthEffort(depth Depth) Sourced[Effort] {
 	builtIn := []Effort{Low, High, XHigh}[depth.Rank()]
-	return firstSet(c.personal.governance.depthEffort[depth], c.project.governance.depthEffort[depth], c.home.governance.depthEffort[depth], from(builtIn, "built in"))
+	return firstSet(
+		c.personal.governance.depthEffort[depth],
+		c.project.governance.depthEffort[depth],
+		c.home.governance.depthEffort[depth],
+		from(builtIn, "built in"),
+	)
 }
 
 // warnOfFallingDepths reports a setting under which an escalation would lower the effort.

@@ -36,10 +36,15 @@ func (d draft) config(t *rapid.T) *resolver.Config {
 // layers are the config's places for gsd-planner's effort, strongest first, as the design lists them.
 func layers() []string {
 	return []string{
-		"project/effort/agent_overrides/gsd-planner", "project/effort/agent_overrides/gsd-pl*", "project/effort/agent_overrides/*",
-		"home/effort/agent_overrides/gsd-planner", "home/effort/agent_overrides/gsd-*",
-		"project/effort/routing_tier_defaults/heavy", "home/effort/routing_tier_defaults/heavy",
-		"project/effort/default", "home/effort/default",
+		"project/effort/agent_overrides/gsd-planner",
+		"project/effort/agent_overrides/gsd-pl*",
+		"project/effort/agent_overrides/*",
+		"home/effort/agent_overrides/gsd-planner",
+		"home/effort/agent_overrides/gsd-*",
+		"project/effort/routing_tier_defaults/heavy",
+		"home/effort/routing_tier_defaults/heavy",
+		"project/effort/default",
+		"home/effort/default",
 	}
 }
 
@@ -64,7 +69,10 @@ func TestAHigherLayerAlwaysBeatsALowerOne(t *testing.T) {
 		for _, layer := range layers() {
 			order = append(order, d[layer])
 		}
-		order = slices.DeleteFunc(append(order, call.Agent.Effort, resolver.XHigh), func(v any) bool { return v == nil || v == resolver.Effort("") })
+		order = slices.DeleteFunc(
+			append(order, call.Agent.Effort, resolver.XHigh),
+			func(v any) bool { return v == nil || v == resolver.Effort("") },
+		)
 		if got := d.config(t).Execution(call).Effort.Value; got != order[0] {
 			t.Fatalf("got %s, want %s", got, order[0])
 		}
@@ -72,8 +80,15 @@ func TestAHigherLayerAlwaysBeatsALowerOne(t *testing.T) {
 }
 
 func TestAnInvalidValueEqualsAnAbsentOne(t *testing.T) {
-	places := append(layers(), "project/effort/agent_tiers/gsd-planner", "home/effort/host_levels/codex", "project/fast_mode/enabled",
-		"project/fast_mode/agent_overrides/gsd-planner", "project/models/planning", "project/dynamic_routing/max_escalations")
+	places := append(
+		layers(),
+		"project/effort/agent_tiers/gsd-planner",
+		"home/effort/host_levels/codex",
+		"project/fast_mode/enabled",
+		"project/fast_mode/agent_overrides/gsd-planner",
+		"project/models/planning",
+		"project/dynamic_routing/max_escalations",
+	)
 	rapid.Check(t, func(t *rapid.T) {
 		clean := drawLayers(t)
 		clean["home/fast_mode/enabled"], clean["project/dynamic_routing/enabled"] = true, true
@@ -87,7 +102,8 @@ func TestAnInvalidValueEqualsAnAbsentOne(t *testing.T) {
 		if a.Execution(call) != b.Execution(call) || b.HostLevels("codex").IsSet() {
 			t.Fatalf("absent gives %+v, invalid %+v", a.Execution(call), b.Execution(call))
 		}
-		if len(b.Warnings) != 1 || !strings.Contains(b.Warnings[0], strings.ReplaceAll(place[strings.Index(place, "/")+1:], "/", ".")) {
+		if len(b.Warnings) != 1 ||
+			!strings.Contains(b.Warnings[0], strings.ReplaceAll(place[strings.Index(place, "/")+1:], "/", ".")) {
 			t.Fatalf("warnings: %q", b.Warnings)
 		}
 	})
@@ -98,10 +114,19 @@ func TestEffortNeverFallsAsAttemptsRiseAndRisesBeforeTheModel(t *testing.T) {
 		d := drawLayers(t)
 		limit := rapid.IntRange(0, 8).Draw(t, "limit")
 		d["project/dynamic_routing"] = map[string]any{
-			"enabled": true, "max_escalations": limit, "tier_models": map[string]string{"light": "1", "standard": "2", "heavy": "3"},
+			"enabled":         true,
+			"max_escalations": limit,
+			"tier_models":     map[string]string{"light": "1", "standard": "2", "heavy": "3"},
 		}
-		ladder := slices.DeleteFunc(resolver.Levels(), func(e resolver.Effort) bool { return e != resolver.High && rapid.Bool().Draw(t, "drop") })
-		call := resolver.Invocation{Agent: named(rapid.SampledFrom(resolver.CatalogNames()).Draw(t, "agent")), Ladder: ladder, Attempt: new(0)}
+		ladder := slices.DeleteFunc(
+			resolver.Levels(),
+			func(e resolver.Effort) bool { return e != resolver.High && rapid.Bool().Draw(t, "drop") },
+		)
+		call := resolver.Invocation{
+			Agent:   named(rapid.SampledFrom(resolver.CatalogNames()).Draw(t, "agent")),
+			Ladder:  ladder,
+			Attempt: new(0),
+		}
 		config := d.config(t)
 		before := config.Execution(call)
 		for attempt := 1; attempt < 10; attempt++ {

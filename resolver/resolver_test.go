@@ -110,8 +110,12 @@ func TestWarningsNameTheFileTheKeyAndTheFix(t *testing.T) {
 }
 
 func TestOtherToolsKeysAreSilent(t *testing.T) {
-	c := load(t, `{"runtime":"codex"}`, `{"$schema":"s","mode":"yolo","workflow":{"x":1},"runtime":"cursor","model_overrides":null,`+
-		`"effort":{"agent_overrides":{"gsd-roadmapper":"low","mine":"low"}},"dynamic_routing":{"theirs":1}}`)
+	c := load(
+		t,
+		`{"runtime":"codex"}`,
+		`{"$schema":"s","mode":"yolo","workflow":{"x":1},"runtime":"cursor","model_overrides":null,`+
+			`"effort":{"agent_overrides":{"gsd-roadmapper":"low","mine":"low"}},"dynamic_routing":{"theirs":1}}`,
+	)
 	if got := slices.Concat(c.Warnings, c.UnmatchedOverrides([]resolver.Agent{named("mine")})); len(got) > 0 {
 		t.Errorf("warnings: %q", got)
 	}
@@ -188,8 +192,26 @@ func TestTheSchemaAcceptsWhatTheLoaderAcceptsInSilence(t *testing.T) {
 		t.Fatal(err)
 	}
 	schema := compiler.MustCompile("config.json")
-	values := []string{`"max"`, `"inherit"`, `"heavy"`, `"lite"`, `"opus"`, `"openai"`, `"budget"`, `"high"`, `"omit"`, `""`, `true`, `2`, `-1`, `1.5`,
-		`["low"]`, `[]`, `[3]`, `{"model":"m"}`}
+	values := []string{
+		`"max"`,
+		`"inherit"`,
+		`"heavy"`,
+		`"lite"`,
+		`"opus"`,
+		`"openai"`,
+		`"budget"`,
+		`"high"`,
+		`"omit"`,
+		`""`,
+		`true`,
+		`2`,
+		`-1`,
+		`1.5`,
+		`["low"]`,
+		`[]`,
+		`[3]`,
+		`{"model":"m"}`,
+	}
 	for _, key := range resolver.Keys(hostIDs()) {
 		accepted := 0
 		for _, value := range values {
@@ -220,7 +242,9 @@ func nest(path, value string) string {
 }
 
 func FuzzLoad(f *testing.F) {
-	f.Add(`{"effort":{"default":"low","agent_overrides":{"[":"max"},"host_levels":{"codex":["low"]}},"model_policy":{"low":1}}`)
+	f.Add(
+		`{"effort":{"default":"low","agent_overrides":{"[":"max"},"host_levels":{"codex":["low"]}},"model_policy":{"low":1}}`,
+	)
 	f.Fuzz(func(t *testing.T, text string) {
 		config, _ := tryLoad(text, "")
 		if effort := config.Effort(named("gsd-planner")).Value; effort.Rank() < 0 && effort != resolver.Inherit {

@@ -70,7 +70,8 @@ func checkInstallable(t *testing.T, template Template) {
 	if err := yaml.Unmarshal([]byte(header), &decoded); err != nil || strings.Contains(header, fence) {
 		t.Fatalf("the header %q does not load: %v", header, err)
 	}
-	if decoded.Name != template.Name || strings.TrimSpace(decoded.Description) != template.Description || decoded.Effort != "low" {
+	if decoded.Name != template.Name || strings.TrimSpace(decoded.Description) != template.Description ||
+		decoded.Effort != "low" {
 		t.Errorf("the header %q reads back as %+v", header, decoded)
 	}
 	if template.Tools.Listed && decoded.Tools.IsZero() {
@@ -153,7 +154,10 @@ func TestTheHeaderIsKeptButForOurKeysAndFences(t *testing.T) {
 	if template.Effort != (Value{"LOW", 4}) || template.RoutingTier != (Value{"heavy", 6}) {
 		t.Errorf("effort %v, tier %v", template.Effort, template.RoutingTier)
 	}
-	if pinned := template.Header("opus"); !strings.Contains(pinned, "\nmodel: opus\nx:") || strings.Contains(pinned, "haiku") {
+	if pinned := template.Header(
+		"opus",
+	); !strings.Contains(pinned, "\nmodel: opus\nx:") ||
+		strings.Contains(pinned, "haiku") {
 		t.Errorf("pinned header:\n%s", pinned)
 	}
 }
@@ -186,7 +190,8 @@ func FuzzParse(f *testing.F) {
 		}
 		checkInstallable(t, template)
 		again, _ := mustParse(t, "---\n"+template.Header("")+"---\n"+template.Body)
-		if again.Name != template.Name || again.Description != template.Description || !cmp.Equal(again.Tools, template.Tools) {
+		if again.Name != template.Name || again.Description != template.Description ||
+			!cmp.Equal(again.Tools, template.Tools) {
 			t.Errorf("the written header reads back as %+v, not %+v", again, template)
 		}
 	})

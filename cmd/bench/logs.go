@@ -41,18 +41,28 @@ func writeSession(path string, session int) error {
 	}
 	const sourceLine = `\tif err := load(\"config.json\"); err != nil {\n`
 	output := bufio.NewWriter(file)
-	common := fmt.Sprintf(`"timestamp":"2026-03-10T12:00:00.000Z","cwd":"/project","sessionId":"s%d","version":"2.1.358"`, session)
+	common := fmt.Sprintf(
+		`"timestamp":"2026-03-10T12:00:00.000Z","cwd":"/project","sessionId":"s%d","version":"2.1.358"`,
+		session,
+	)
 	for request, written := 0, 0; written < logFileBytes; request++ {
 		// Most results are a few kilobytes, and one in a hundred is a megabyte.
 		result := strings.Repeat(sourceLine, 40+request%7*100)
 		if request%100 == 50 {
 			result = strings.Repeat(sourceLine, megabyte/len(sourceLine))
 		}
-		reply := fmt.Sprintf(`{"parentUuid":"p","isSidechain":true,"agentId":"a%d","message":{"id":"msg_%d_%d","type":"message",`+
-			`"role":"assistant","model":"claude-opus-4-8","content":[{"type":"text","text":"Reading the file."}],"usage":`+
-			`{"input_tokens":3,"cache_creation_input_tokens":500,"cache_read_input_tokens":20000,"output_tokens":%d}},`+
-			`"requestId":"req_%[2]d_%[3]d","attributionAgent":"agent-%[5]d","type":"assistant","effort":"high",%s}`+"\n",
-			request/20, session, request, 100+request, request/20%8, common)
+		reply := fmt.Sprintf(
+			`{"parentUuid":"p","isSidechain":true,"agentId":"a%d","message":{"id":"msg_%d_%d","type":"message",`+
+				`"role":"assistant","model":"claude-opus-4-8","content":[{"type":"text","text":"Reading the file."}],"usage":`+
+				`{"input_tokens":3,"cache_creation_input_tokens":500,"cache_read_input_tokens":20000,"output_tokens":%d}},`+
+				`"requestId":"req_%[2]d_%[3]d","attributionAgent":"agent-%[5]d","type":"assistant","effort":"high",%s}`+"\n",
+			request/20,
+			session,
+			request,
+			100+request,
+			request/20%8,
+			common,
+		)
 		count, _ := fmt.Fprintf(output, `%s%[1]s{"parentUuid":"p","isSidechain":true,"type":"user","message":{"role":"user",`+
 			`"content":[{"type":"tool_result","content":"%s"}]},%s}`+"\n", reply, result, common) // Flush reports any error
 		written += max(count, 1)
@@ -66,7 +76,12 @@ func (b bench) usage() error {
 		return err
 	}
 	ours := contender{dir: home, home: home, args: []string{b.program, "usage", "--json"}}
-	peer := contender{name: "ccusage", dir: home, home: home, args: []string{b.tool("ccusage"), "claude", "daily", "--offline", "--json"}}
+	peer := contender{
+		name: "ccusage",
+		dir:  home,
+		home: home,
+		args: []string{b.tool("ccusage"), "claude", "daily", "--offline", "--json"},
+	}
 	cat := contender{name: "`cat`", dir: home, args: append([]string{"/bin/cat"}, files...)}
 	if err := b.checkEqualTotals(ours, peer); err != nil {
 		return err
@@ -79,7 +94,10 @@ func (b bench) usage() error {
 		return err
 	}
 	ours.name = "itself, 300 MB"
-	return errors.Join(b.race("`usage`, 3 GB", contender{dir: large, home: large, args: ours.args}, ours), os.RemoveAll(large))
+	return errors.Join(
+		b.race("`usage`, 3 GB", contender{dir: large, home: large, args: ours.args}, ours),
+		os.RemoveAll(large),
+	)
 }
 
 // checkEqualTotals keeps a reader from winning by reading less.

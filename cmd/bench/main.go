@@ -28,7 +28,12 @@ func main() {
 	var b bench
 	flag.StringVar(&b.program, "program", "", "the gsd-install to time")
 	flag.StringVar(&b.released, "released", "", "a build of the first release")
-	flag.StringVar(&b.only, "only", "", "a regular expression for the comparisons to run: install, query, scaling, usage, verify")
+	flag.StringVar(
+		&b.only,
+		"only",
+		"",
+		"a regular expression for the comparisons to run: install, query, scaling, usage, verify",
+	)
 	flag.StringVar(&b.tools, "tools", "", "the folder that has node, rulesync, gsd-tools and the hosts")
 	flag.IntVar(&b.rounds, "rounds", 11, "runs of each command; the median is reported")
 	flag.Parse()
@@ -91,7 +96,15 @@ func (b bench) installs(agents int) error {
 	}
 	rulesync := b.install(theirs)
 	rulesync.name = "rulesync"
-	rulesync.args = []string{b.tool("node"), b.tool("rulesync"), "generate", "--targets", "claudecode,codexcli", "--features", "subagents"}
+	rulesync.args = []string{
+		b.tool("node"),
+		b.tool("rulesync"),
+		"generate",
+		"--targets",
+		"claudecode,codexcli",
+		"--features",
+		"subagents",
+	}
 	copier := b.install(filepath.Join(b.root, "copy"))
 	copier.name = "`cp -r`"
 	copier.args = []string{"/bin/cp", "-r", filepath.Join(ours, ".claude"), filepath.Join(ours, ".codex"), "."}
@@ -174,7 +187,15 @@ func (b bench) scaling() error {
 }
 
 func (b bench) verify() error {
-	verify := []string{b.program, "verify", "--global", "--bin", "claude=" + b.tool("claude"), "--bin", "codex=" + b.tool("codex")}
+	verify := []string{
+		b.program,
+		"verify",
+		"--global",
+		"--bin",
+		"claude=" + b.tool("claude"),
+		"--bin",
+		"codex=" + b.tool("codex"),
+	}
 	if _, err := b.measure(contender{dir: b.root, args: []string{b.program, "install", "--global"}}); err != nil {
 		return err
 	}
@@ -193,7 +214,9 @@ func (b bench) race(work string, contenders ...contender) error {
 		if 2*ours.time > theirs.time {
 			ratio = fmt.Sprintf("%.2fx the time", float64(ours.time)/float64(theirs.time))
 		}
-		fmt.Println("| " + strings.Join([]string{work, ours.String(), contenders[i+1].name, theirs.String(), ratio}, " | ") + " |")
+		fmt.Println(
+			"| " + strings.Join([]string{work, ours.String(), contenders[i+1].name, theirs.String(), ratio}, " | ") + " |",
+		)
 	}
 	return nil
 }

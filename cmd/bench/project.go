@@ -20,9 +20,14 @@ func (b bench) project(owner string, agents int) (string, error) {
 		return "", err
 	}
 	dir := filepath.Join(b.root, fmt.Sprintf("%s-%d", owner, agents))
-	files := map[string][]string{".planning/config.json": {`{"effort": {"routing_tier_defaults": {"standard": "medium"}}}`}}
+	files := map[string][]string{
+		".planning/config.json": {`{"effort": {"routing_tier_defaults": {"standard": "medium"}}}`},
+	}
 	for i := range agents {
-		header := fmt.Sprintf("---\nname: agent-%d\ndescription: Does job number %[1]d, when that job comes up.\ntargets: ['*']\ntools: Read, Grep, Bash\n---\n", i)
+		header := fmt.Sprintf(
+			"---\nname: agent-%d\ndescription: Does job number %[1]d, when that job comes up.\ntargets: ['*']\ntools: Read, Grep, Bash\n---\n",
+			i,
+		)
 		files[fmt.Sprintf("%s/agent-%d.md", templatesDir, i)] = []string{header, prompts[i%len(prompts)]}
 	}
 	for name, parts := range files {

@@ -57,7 +57,11 @@ func (w *Workspace) Edit(edit Edit, manner Manner) (Edited, error) {
 	if w.Config, err = resolver.Load(w.inputs); err != nil {
 		return result, err
 	}
-	w.warn(slices.DeleteFunc(slices.Clone(w.Config.Warnings), func(warning string) bool { return slices.Contains(earlier, warning) })...)
+	w.warn(
+		slices.DeleteFunc(
+			slices.Clone(w.Config.Warnings),
+			func(warning string) bool { return slices.Contains(earlier, warning) },
+		)...)
 	clear(w.inventories)
 	if !edit.NoSync {
 		if result.Plan, err = w.syncAfter(edit, manner); err != nil {
@@ -170,15 +174,20 @@ func (w *Workspace) keepOutOfGit(path string) error {
 	}
 	// Unanchored, the line holds for a project at any depth, and in every worktree.
 	const line = "**/" + personalConfig
-	_, err := store.Disk(w.Disk).Rewrite(filepath.Join(repository.GitDir, "info", "exclude"), func(before string) (string, error) {
-		switch {
-		case slices.Contains(strings.Fields(before), line):
-			return before, nil
-		case before != "" && !strings.HasSuffix(before, "\n"):
-			before += "\n"
-		}
-		return before + line + "\n", nil
-	})
+	_, err := store.Disk(
+		w.Disk,
+	).Rewrite(
+		filepath.Join(repository.GitDir, "info", "exclude"),
+		func(before string) (string, error) {
+			switch {
+			case slices.Contains(strings.Fields(before), line):
+				return before, nil
+			case before != "" && !strings.HasSuffix(before, "\n"):
+				before += "\n"
+			}
+			return before + line + "\n", nil
+		},
+	)
 	return err
 }
 

@@ -28,7 +28,10 @@ type Explanation struct {
 func (e Explanation) Layers() []resolver.Layer {
 	layers := e.Policy.EffortLayers(e.Agent)
 	if e.IsLeftAlone {
-		layers = slices.DeleteFunc(layers, func(layer resolver.Layer) bool { return strings.HasPrefix(layer.Name, "built-in") })
+		layers = slices.DeleteFunc(
+			layers,
+			func(layer resolver.Layer) bool { return strings.HasPrefix(layer.Name, "built-in") },
+		)
 	}
 	if ceiling := e.Policy.Ceiling(); ceiling.IsSet() {
 		layers = slices.Insert(layers, 0, resolver.Layer{Name: "ceiling", Effort: ceiling})
@@ -134,7 +137,10 @@ func (w *Workspace) targetsFor(names, include []string) ([]generator.Target, err
 
 // Explain describes the named agent, or else the managed ones. With none installed, or with templates in the
 // selection, it describes those.
-func (w *Workspace) Explain(names, include []string, selection generator.Selection) ([]Explanation, []generator.Target, error) {
+func (w *Workspace) Explain(
+	names, include []string,
+	selection generator.Selection,
+) ([]Explanation, []generator.Target, error) {
 	targets, err := w.targetsFor(names, include)
 	if err != nil {
 		return nil, nil, err
@@ -206,7 +212,9 @@ func (w *Workspace) addUninstalled(
 
 func (v *inventory) landing(target generator.Target, agent resolver.Agent, file Agent, isInstalled bool) Landing {
 	setup := v.host.Setup(v.policy(target), agent)
-	landing := Landing{Outcome: Outcome{Agent: Agent{Target: target}, Wanted: setup.Effort, Model: setup.Model, State: NotInstalled}}
+	landing := Landing{
+		Outcome: Outcome{Agent: Agent{Target: target}, Wanted: setup.Effort, Model: setup.Model, State: NotInstalled},
+	}
 	if isInstalled && !errors.Is(file.Problem, generator.ErrMissing) {
 		landing.Outcome = v.outcome(file)
 	}

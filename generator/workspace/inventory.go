@@ -162,7 +162,10 @@ func (v *inventory) gather(read func(*generator.View) []generator.Installed, wan
 // withRole adds an agent that the settings define, in the place of any file of its name or behind it.
 func (v *inventory) withRole(agents []Agent, role hosts.Role) []Agent {
 	isRival := func(agent Agent) bool { return agent.Name == role.Name && agent.isLoaded() }
-	if slices.ContainsFunc(agents, func(agent Agent) bool { return isRival(agent) && v.isSameFile(agent.Path, role.Path) }) {
+	if slices.ContainsFunc(
+		agents,
+		func(agent Agent) bool { return isRival(agent) && v.isSameFile(agent.Path, role.Path) },
+	) {
 		return agents
 	}
 	file := hosts.File{Name: role.Name, Model: role.Model, Effort: role.Effort, HasEffort: role.Effort != ""}

@@ -127,7 +127,10 @@ func (w *Workspace) reviewed(plan generator.Plan) generator.Plan {
 	if len(suspects) == 0 {
 		return plan
 	}
-	plan.Warnings = slices.DeleteFunc(plan.Warnings, func(p templates.Problem) bool { return slices.Contains(suspects, p.Message) })
+	plan.Warnings = slices.DeleteFunc(
+		plan.Warnings,
+		func(p templates.Problem) bool { return slices.Contains(suspects, p.Message) },
+	)
 	for _, warning := range w.unmatchedOverrides(plan.Agents, w.everyPresentHost()) {
 		plan.Warnings = append(plan.Warnings, templates.Problem{Message: warning})
 	}
@@ -200,6 +203,7 @@ func (w *Workspace) SyncRuntime(runtime resolver.Runtime, manner Manner) (Runtim
 func (w *Workspace) Uninstall(force bool) (job generator.Job, fallsBack bool, err error) {
 	scope := w.scope(w.hasOurManifest)
 	targets, err := w.targets(scope, w.hasOurManifest)
-	fallsBack = scope == Global && len(w.scopes()) > 1 && w.IsInAProject() && slices.ContainsFunc(targets, w.hasOurManifest)
+	fallsBack = scope == Global && len(w.scopes()) > 1 && w.IsInAProject() &&
+		slices.ContainsFunc(targets, w.hasOurManifest)
 	return generator.Uninstall(w.Disk, targets, force), fallsBack, err
 }

@@ -137,7 +137,10 @@ func (w *Workspace) noSuchAgent(name string, among []*hosts.Host) error {
 	for _, host := range among {
 		looked = append(looked, w.inventory(host).places...)
 	}
-	hint := cmp.Or(resolver.Suggest(name, w.roughNames(among)), "; run install first, or see `gsd-install list` for the names")
+	hint := cmp.Or(
+		resolver.Suggest(name, w.roughNames(among)),
+		"; run install first, or see `gsd-install list` for the names",
+	)
 	return fmt.Errorf("no agent %q is installed in %s%s", name, agentsDirs(looked), hint)
 }
 

@@ -66,7 +66,10 @@ func (v *inventory) outcomeUnder(agent Agent, isLive bool) Outcome {
 		if setting := agent.rival.replacedBy; setting.Key != "" {
 			return o.ending(Overridden, setting)
 		}
-		return o.ending(Hidden, resolver.Source{Key: "the " + string(agent.rival.Origin) + " agent of its name", File: agent.rival.Path})
+		return o.ending(
+			Hidden,
+			resolver.Source{Key: "the " + string(agent.rival.Origin) + " agent of its name", File: agent.rival.Path},
+		)
 	}
 	if answer, answers := v.liveAnswer(agent, spawnTime{}); isLive && answers {
 		o.Wanted, o.Source, o.ByLive = answer.fit, answer.source, true

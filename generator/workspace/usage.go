@@ -82,7 +82,11 @@ func (w *Workspace) leavesOut(query UsageQuery) func(usage.Request) bool {
 		if at.Before(query.Since) || !query.Until.IsZero() && !at.Before(query.Until) {
 			return true
 		}
-		if within, err := filepath.Rel(project, request.Dir); query.Project != "" && (err != nil || !filepath.IsLocal(within)) {
+		if within, err := filepath.Rel(
+			project,
+			request.Dir,
+		); query.Project != "" &&
+			(err != nil || !filepath.IsLocal(within)) {
 			return true
 		}
 		return len(query.Globs) > 0 && !slices.ContainsFunc(query.Globs, loggedAgent(request.Agent).Matches)

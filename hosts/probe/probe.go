@@ -232,7 +232,12 @@ func judge(agent Agent, got, session string) (Status, string) {
 		return Mismatch, fmt.Sprintf("live should give it %s, but the host sent %s; see `gsd-install live status`",
 			want.Level, cmp.Or(got, "no effort"))
 	}
-	return Mismatch, fmt.Sprintf("%s is as the config wants, but the host sent %s%s", agent.Path, cmp.Or(got, "no effort"), faultOf(agent))
+	return Mismatch, fmt.Sprintf(
+		"%s is as the config wants, but the host sent %s%s",
+		agent.Path,
+		cmp.Or(got, "no effort"),
+		faultOf(agent),
+	)
 }
 
 func faultOf(agent Agent) string {

@@ -111,7 +111,10 @@ func (r *recorder) answer(call request, body []byte) (answer reply, waiting bool
 func (r *recorder) spawnCalls(call request) []identifiedCall {
 	var calls []identifiedCall
 	for i, s := range r.sightings {
-		spawn, ok := r.probe.Spawn(hosts.SpawnRequest{Agent: s.agent, ID: callID(i), Prompt: r.agentMark(i)}, call.toolNames())
+		spawn, ok := r.probe.Spawn(
+			hosts.SpawnRequest{Agent: s.agent, ID: callID(i), Prompt: r.agentMark(i)},
+			call.toolNames(),
+		)
 		if !ok {
 			return nil // a side request of the session's, such as for a title
 		}

@@ -56,12 +56,22 @@ func TestRequestsAreToldApartByTheirMarksInAnyOrder(t *testing.T) {
 	}
 	r, post := start(t, "claude", agents...)
 	call := func(text, effort, extra string) string {
-		return post("/v1/messages?beta=true", fmt.Sprintf(`{"model":"m","output_config":{"effort":%q},"messages":[{"content":%q}%s}`, effort, text, extra))
+		return post(
+			"/v1/messages?beta=true",
+			fmt.Sprintf(`{"model":"m","output_config":{"effort":%q},"messages":[{"content":%q}%s}`, effort, text, extra),
+		)
 	}
 	if title := call(r.sessionMark(), "low", "]"); strings.Contains(title, "tool_use") {
 		t.Errorf("a request without the spawn tool was answered with a spawn: %s", title)
 	}
-	if spawns := call(r.sessionMark(), "medium", `],"tools":[{"name":"Agent"}]`); strings.Count(spawns, `"name":"Agent"`) != 12 {
+	if spawns := call(
+		r.sessionMark(),
+		"medium",
+		`],"tools":[{"name":"Agent"}]`,
+	); strings.Count(
+		spawns,
+		`"name":"Agent"`,
+	) != 12 {
 		t.Errorf("the session was answered with %s", spawns)
 	}
 	call(r.agentMark(1)+r.agentMark(2), "a summary of two", "]")
@@ -71,22 +81,36 @@ func TestRequestsAreToldApartByTheirMarksInAnyOrder(t *testing.T) {
 		call(r.agentMark(i), "a later request", "]")
 		want = append(want, sighting{agent: agents[12-i], seen: true, effort: fmt.Sprint("level ", 12-i), model: "m"})
 	}
-	call(r.sessionMark()+r.agentMark(0), "medium", `,{"content":[{"tool_use_id":"toolu_verify_0","content":[{"text":"Agent type not found"}]}]}]`)
+	call(
+		r.sessionMark()+r.agentMark(0),
+		"medium",
+		`,{"content":[{"tool_use_id":"toolu_verify_0","content":[{"text":"Agent type not found"}]}]}]`,
+	)
 	checkFindings(t, r, "medium", want...)
 }
 
 func TestAnAsynchronousSessionIsHeldUntilItsAgentsHaveCalled(t *testing.T) {
 	r, post := start(t, "codex", "slow", "dropped")
 	session := func(input string) string {
-		return post("/v1/responses", fmt.Sprintf(`{"reasoning":{"effort":"low"},"instructions":%q,"input":[%s]}`, r.sessionMark(), input))
+		return post(
+			"/v1/responses",
+			fmt.Sprintf(`{"reasoning":{"effort":"low"},"instructions":%q,"input":[%s]}`, r.sessionMark(), input),
+		)
 	}
-	if spawns := session(`{"tools":[{"name":"collaboration"}]}`); strings.Count(spawns, `"namespace":"collaboration"`) != 2 {
+	if spawns := session(
+		`{"tools":[{"name":"collaboration"}]}`,
+	); strings.Count(
+		spawns,
+		`"namespace":"collaboration"`,
+	) != 2 {
 		t.Errorf("the session was answered with %s", spawns)
 	}
 	refused, sawSlow := make(chan struct{}, 2), make(chan bool)
 	r.progress = func() { refused <- struct{}{} }
 	go func() {
-		session(`{"type":"function_call_output","call_id":"toolu_verify_0","output":"{}"},{"type":"function_call_output","call_id":"toolu_verify_1","output":"unknown"}`)
+		session(
+			`{"type":"function_call_output","call_id":"toolu_verify_0","output":"{}"},{"type":"function_call_output","call_id":"toolu_verify_1","output":"unknown"}`,
+		)
 		found, _ := r.findings()
 		sawSlow <- found[0].seen
 	}()
@@ -95,15 +119,37 @@ func TestAnAsynchronousSessionIsHeldUntilItsAgentsHaveCalled(t *testing.T) {
 	if !<-sawSlow {
 		t.Error("the session was let go before its agent had called")
 	}
-	checkFindings(t, r, "low", sighting{agent: "slow", seen: true, effort: "xhigh", model: "m"}, sighting{agent: "dropped", refusal: "unknown"})
+	checkFindings(
+		t,
+		r,
+		"low",
+		sighting{agent: "slow", seen: true, effort: "xhigh", model: "m"},
+		sighting{agent: "dropped", refusal: "unknown"},
+	)
 }
 
 func TestOtherProvidersWaysOfSendingALevel(t *testing.T) {
 	r, post := start(t, "opencode", "level", "budget")
-	post("/v1/models/gemini:streamGenerateContent?alt=sse", fmt.Sprintf(`{"x":%q,"generationConfig":{"thinkingConfig":{"thinkingLevel":"low"}}}`, r.agentMark(0)))
+	post(
+		"/v1/models/gemini:streamGenerateContent?alt=sse",
+		fmt.Sprintf(`{"x":%q,"generationConfig":{"thinkingConfig":{"thinkingLevel":"low"}}}`, r.agentMark(0)),
+	)
 	post("/v1/messages", fmt.Sprintf(`{"x":%q,"model":"m","thinking":{"budget_tokens":31999}}`, r.agentMark(1)))
-	checkFindings(t, r, "", sighting{agent: "level", seen: true, effort: "low", model: "gemini"}, sighting{agent: "budget", seen: true, effort: "max", model: "m"})
-	if other, broken := post("/v1/other", "{}"), post("/v1/messages", "{"); !strings.HasPrefix(other, "404") || !strings.HasPrefix(broken, "400") {
+	checkFindings(
+		t,
+		r,
+		"",
+		sighting{agent: "level", seen: true, effort: "low", model: "gemini"},
+		sighting{agent: "budget", seen: true, effort: "max", model: "m"},
+	)
+	if other, broken := post(
+		"/v1/other",
+		"{}",
+	), post(
+		"/v1/messages",
+		"{",
+	); !strings.HasPrefix(other, "404") ||
+		!strings.HasPrefix(broken, "400") {
 		t.Errorf("got %q and %q", other, broken)
 	}
 }
@@ -112,7 +158,10 @@ func TestTheSessionsEffortCanNeverPassForTheAgents(t *testing.T) {
 	job := Job{Host: hosts.ForRuntime("codex")}
 	for _, want := range resolver.Efforts() {
 		for _, inFile := range resolver.Levels() {
-			if session := job.sessionEffort(Agent{Want: hosts.Fit{Level: want}, File: hosts.File{Effort: string(inFile)}}); session == want || session == inFile || session.Rank() < 0 {
+			if session := job.sessionEffort(
+				Agent{Want: hosts.Fit{Level: want}, File: hosts.File{Effort: string(inFile)}},
+			); session == want || session == inFile ||
+				session.Rank() < 0 {
 				t.Errorf("wanting %s of a file that says %s, the session runs at %s", want, inFile, session)
 			}
 		}
@@ -131,7 +180,12 @@ func TestJudge(t *testing.T) {
 		{inherit, "", "medium", Proven}, {inherit, "", "", Proven}, {inherit, "", "max", Mismatch}, {inherit, "low", "low", Mismatch},
 		{lost, "", "", NotApplied}, {lost, "", "high", NotApplied}, {lost, "high", "high", Mismatch},
 	} {
-		if status, cause := judge(Agent{Want: c.want, File: hosts.File{Effort: c.inFile}}, c.got, "medium"); status != c.status || (cause == "") != (status == Proven) {
+		if status, cause := judge(
+			Agent{Want: c.want, File: hosts.File{Effort: c.inFile}},
+			c.got,
+			"medium",
+		); status != c.status ||
+			(cause == "") != (status == Proven) {
 			t.Errorf("%+v: got %s (%s)", c, status, cause)
 		}
 	}

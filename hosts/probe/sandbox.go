@@ -36,7 +36,11 @@ func newSandbox(job Job) (*sandbox, error) {
 			return nil, errors.Join(err, s.remove())
 		}
 	}
-	err = errors.Join(stage(s.hostDir(), job.HostFiles), stage(s.path("home"), job.HomeFiles), stage(s.path("work"), job.WorkFiles))
+	err = errors.Join(
+		stage(s.hostDir(), job.HostFiles),
+		stage(s.path("home"), job.HomeFiles),
+		stage(s.path("work"), job.WorkFiles),
+	)
 	if err != nil {
 		return nil, errors.Join(err, s.remove())
 	}
@@ -154,7 +158,9 @@ func (s *sandbox) record(ctx context.Context, r *recorder, session resolver.Effo
 		stop()
 	}()
 	url := "http://" + listener.Addr().String()
-	args, env := s.Host.Probe.Command(hosts.ProbeRun{URL: url, Prompt: r.sessionMark(), Effort: session, Agents: len(r.sightings), Live: s.Live})
+	args, env := s.Host.Probe.Command(
+		hosts.ProbeRun{URL: url, Prompt: r.sessionMark(), Effort: session, Agents: len(r.sightings), Live: s.Live},
+	)
 	printed, err := s.run(ctx, args, append(env, proxyEnv(url)...))
 	if err == nil {
 		err = errors.New("exited without spawning the agent")

@@ -47,7 +47,11 @@ func (j Job) attempt(failed int, effort resolver.Sourced[resolver.Effort], routi
 	a := Attempt{Number: failed + 1, Model: j.File.Model, Why: execution.Effort.Source.String()}
 	if execution.Routed {
 		model := execution.Model.Value
-		if own := j.Config.RuntimeModel(j.Host.ID, resolver.Model(strings.ToLower(string(model)))); own.IsSet() && !j.Host.Suits(model) {
+		if own := j.Config.RuntimeModel(
+			j.Host.ID,
+			resolver.Model(strings.ToLower(string(model))),
+		); own.IsSet() &&
+			!j.Host.Suits(model) {
 			model = own.Value
 		}
 		if j.Host.Suits(model) {
@@ -106,7 +110,10 @@ func (g *governed) next(failed int) (Attempt, bool) {
 	}
 	effort := g.Effort
 	if !effort.IsSet() {
-		why := strings.Join(append([]string{fmt.Sprintf("governance: %s at depth %s", g.last.Action, g.last.Depth)}, g.last.Reasons...), ", ")
+		why := strings.Join(
+			append([]string{fmt.Sprintf("governance: %s at depth %s", g.last.Action, g.last.Depth)}, g.last.Reasons...),
+			", ",
+		)
 		effort = resolver.Sourced[resolver.Effort]{Value: g.last.Effort, Source: resolver.Source{Key: why}}
 	}
 	return g.attempt(failed, effort, nil), !g.stopped()

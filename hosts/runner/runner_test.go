@@ -27,37 +27,59 @@ func drawSlice(t *rapid.T) *governance.Slice {
 	return &governance.Slice{
 		ID: "s",
 		Classification: governance.Classification{
-			Reversibility: "high", Uncertainty: "low", RiskOfError: rapid.SampledFrom([]governance.Grade{"low", "high"}).Draw(t, "risk"),
-			BlastRadius: "local", ContextNeed: "none", ToolNeed: "none",
+			Reversibility: "high",
+			Uncertainty:   "low",
+			RiskOfError:   rapid.SampledFrom([]governance.Grade{"low", "high"}).Draw(t, "risk"),
+			BlastRadius:   "local",
+			ContextNeed:   "none",
+			ToolNeed:      "none",
 		},
-		Intent:         governance.UserIntent{Priority: rapid.SliceOfN(rapid.SampledFrom([]governance.Intent{"safety", "speed"}), 0, 1).Draw(t, "intent")},
-		Depth:          rapid.SampledFrom(append(resolver.Depths(), "")).Draw(t, "depth"),
-		Signals:        rapid.SliceOfN(signals, 0, 2).Draw(t, "signals"),
-		Actions:        rapid.SampledFrom([][]governance.HumanAction{nil, nil, nil, nil, {"irreversible_action"}}).Draw(t, "actions"),
+		Intent: governance.UserIntent{
+			Priority: rapid.SliceOfN(rapid.SampledFrom([]governance.Intent{"safety", "speed"}), 0, 1).Draw(t, "intent"),
+		},
+		Depth:   rapid.SampledFrom(append(resolver.Depths(), "")).Draw(t, "depth"),
+		Signals: rapid.SliceOfN(signals, 0, 2).Draw(t, "signals"),
+		Actions: rapid.SampledFrom(
+			[][]governance.HumanAction{nil, nil, nil, nil, {"irreversible_action"}},
+		).Draw(
+			t,
+			"actions",
+		),
 		ToolIterations: rapid.SampledFrom([]int{0, 0, 0, 3, 9}).Draw(t, "tools"),
 		RevisionLoops:  rapid.IntRange(0, 2).Draw(t, "loops"),
 	}
 }
 
 func TestACheckpointStartsNoHostAndEveryRunLeavesAStrictlyValidRecord(t *testing.T) {
-	if err := errors.Join(flag.Set("rapid.seed", "10"), flag.Set("rapid.checks", "400"), flag.Set("rapid.nofailfile", "true")); err != nil {
+	if err := errors.Join(
+		flag.Set("rapid.seed", "10"),
+		flag.Set("rapid.checks", "400"),
+		flag.Set("rapid.nofailfile", "true"),
+	); err != nil {
 		t.Fatal(err)
 	}
 	ctx, endings := t.Context(), map[runner.Ending]int{}
 	rapid.Check(t, func(t *rapid.T) {
 		budget := rapid.IntRange(0, 3).Draw(t, "budget")
-		config, _ := resolver.Load(resolver.Inputs{Home: resolver.File{Data: fmt.Appendf(nil, `{"effort":{"governance":{"max_revision_loops":%d}}}`, budget)}})
+		config, _ := resolver.Load(
+			resolver.Inputs{
+				Home: resolver.File{Data: fmt.Appendf(nil, `{"effort":{"governance":{"max_revision_loops":%d}}}`, budget)},
+			},
+		)
 		var started []runner.Attempt
 		job := runner.Job{
 			Config: config, Host: hosts.ForRuntime("claude"), Slice: drawSlice(t), Stdout: io.Discard, Stderr: io.Discard,
 			Announce: func(a runner.Attempt) { started = append(started, a) },
 		}
-		job.Program, job.Missing = exec.LookPath(rapid.SampledFrom([]string{"true", "false", "false", "no-such-host"}).Draw(t, "host"))
+		job.Program, job.Missing = exec.LookPath(
+			rapid.SampledFrom([]string{"true", "false", "false", "no-such-host"}).Draw(t, "host"),
+		)
 		outcome, err := job.Run(ctx)
 		endings[outcome.Ending]++
 
 		first := governance.Decide(*job.Slice, config.Governance())
-		if budget > 0 && first.HumanCheckpoint != (outcome.Ending == runner.NeedsHuman) || outcome.Ending == runner.NeedsHuman && (len(started) > 0 || err != nil) {
+		if budget > 0 && first.HumanCheckpoint != (outcome.Ending == runner.NeedsHuman) ||
+			outcome.Ending == runner.NeedsHuman && (len(started) > 0 || err != nil) {
 			t.Fatalf("decision %+v, yet %+v after %d starts, error %v", first, outcome, len(started), err)
 		}
 		if len(started) > budget+1 || outcome.Ending == runner.NeverPassed && outcome.Record.FloorMaintained {

@@ -61,7 +61,8 @@ func (r *codexReader) read(kind string, line gjson.Result) bool {
 		values, ok := counts(payload.Get("usage"), "input_tokens", "output_tokens",
 			"cached_input_tokens", "cache_write_input_tokens", "reasoning_output_tokens")
 		isCopy := payload.Get("thread_id").Str != context.Spawn
-		return ok && r.file.add(payload.Get("response_id").Str, line.Get("timestamp").Str, context, withoutCache(values), isCopy)
+		return ok &&
+			r.file.add(payload.Get("response_id").Str, line.Get("timestamp").Str, context, withoutCache(values), isCopy)
 	}
 	return true
 }

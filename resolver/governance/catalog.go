@@ -64,7 +64,13 @@ const (
 )
 
 func humanActions() []HumanAction {
-	return []HumanAction{irreversibleAction, "external_side_effect", "high_cost_change", "ambiguous_tradeoff", beyondAuthorityAction}
+	return []HumanAction{
+		irreversibleAction,
+		"external_side_effect",
+		"high_cost_change",
+		"ambiguous_tradeoff",
+		beyondAuthorityAction,
+	}
 }
 
 // A StopReason says why work on a slice ended.

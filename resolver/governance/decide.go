@@ -34,9 +34,19 @@ type Decision struct {
 // Decide applies the first of the contract's rules that fits the slice.
 func Decide(slice Slice, policy resolver.Policy) Decision {
 	start := slice.startDepth(policy)
-	d := Decision{Action: Continue, StartDepth: start, Depth: start, Reasons: []string{}, IntentOrder: among(intents(), slice.Intent.Priority)}
+	d := Decision{
+		Action:      Continue,
+		StartDepth:  start,
+		Depth:       start,
+		Reasons:     []string{},
+		IntentOrder: among(intents(), slice.Intent.Priority),
+	}
 	forHuman, urgent := among(needsHuman(), slice.Signals), among(alwaysEscalate(), slice.Signals)
-	rising := slices.Concat(urgent, among(escalateBeforeDeescalate(), slice.Signals), among(conditionalEscalation(), slice.Blocking))
+	rising := slices.Concat(
+		urgent,
+		among(escalateBeforeDeescalate(), slice.Signals),
+		among(conditionalEscalation(), slice.Blocking),
+	)
 	falling := among(deescalationSignals(), slice.Signals)
 	sufficient := len(rising) == 0 && slices.Contains(falling, answerSufficient)
 	spent := slice.ToolIterations >= policy.MaxToolIterations || slice.RevisionLoops >= policy.MaxRevisionLoops

@@ -27,7 +27,9 @@ const (
 )
 
 func policyOf(governanceJSON string) resolver.Policy {
-	config, err := resolver.Load(resolver.Inputs{Home: resolver.File{Data: []byte(`{"effort":{"governance":{` + governanceJSON + `}}}`)}})
+	config, err := resolver.Load(
+		resolver.Inputs{Home: resolver.File{Data: []byte(`{"effort":{"governance":{` + governanceJSON + `}}}`)}},
+	)
 	if err != nil {
 		panic(err)
 	}
@@ -74,7 +76,15 @@ func TestDecide(t *testing.T) {
 		if d.StopReason != nil {
 			stop = *d.StopReason
 		}
-		if got := fmt.Sprintf("%s %s %s %v %s", d.Action, d.Depth, d.Effort, d.Reasons, stop); got != c.want || d.HumanCheckpoint != (d.Action == "checkpoint") {
+		if got := fmt.Sprintf(
+			"%s %s %s %v %s",
+			d.Action,
+			d.Depth,
+			d.Effort,
+			d.Reasons,
+			stop,
+		); got != c.want ||
+			d.HumanCheckpoint != (d.Action == "checkpoint") {
 			t.Errorf("%s with %s:\n got %s\nwant %s", c.slice[len(trivial):], c.config, got, c.want)
 		}
 	}
@@ -89,7 +99,11 @@ func TestASliceWithAnUndefinedNameIsAnError(t *testing.T) {
 		"{" + trivial + "}\n{}":                           "s.json:2: a second slice",
 		"":                                                "holds no slice",
 	} {
-		if _, err := governance.ReadSlice("s.json", strings.NewReader(text)); err == nil || !strings.Contains(err.Error(), want) {
+		if _, err := governance.ReadSlice(
+			"s.json",
+			strings.NewReader(text),
+		); err == nil ||
+			!strings.Contains(err.Error(), want) {
 			t.Errorf("%s: error %v, want %q", text, err, want)
 		}
 	}
@@ -131,7 +145,11 @@ func TestNoIntentOverridesTheQualityFloor(t *testing.T) {
 			t.Fatalf("below the floor: %+v", d)
 		}
 		slice.Intent.Priority = append([]governance.Intent{"cost_saving", "speed", "autonomy"}, slice.Intent.Priority...)
-		if hurried := governance.Decide(slice, policy); hurried.Action != d.Action || hurried.Depth != d.Depth || hurried.IntentOrder[len(hurried.IntentOrder)-1] != "cost_saving" {
+		if hurried := governance.Decide(
+			slice,
+			policy,
+		); hurried.Action != d.Action || hurried.Depth != d.Depth ||
+			hurried.IntentOrder[len(hurried.IntentOrder)-1] != "cost_saving" {
 			t.Fatalf("haste changed %+v to %+v", d, hurried)
 		}
 	})
@@ -141,7 +159,9 @@ func TestDepthNeverMovesWithoutAReason(t *testing.T) {
 	rapid.Check(t, func(t *rapid.T) {
 		slice, policy := drawCase(t)
 		d := governance.Decide(slice, policy)
-		if lifted := slice.Depth == resolver.Lite && d.StartDepth == resolver.StandardDepth; slice.Depth != "" && d.StartDepth != slice.Depth && !lifted {
+		if lifted := slice.Depth == resolver.Lite &&
+			d.StartDepth == resolver.StandardDepth; slice.Depth != "" && d.StartDepth != slice.Depth &&
+			!lifted {
 			t.Fatalf("started at %s, not %s", d.StartDepth, slice.Depth)
 		}
 		move := d.Depth.Rank() - d.StartDepth.Rank()
@@ -160,7 +180,8 @@ func TestAnAlwaysEscalateSignalNeverEndsInLessEffort(t *testing.T) {
 		slice, policy := drawCase(t)
 		slice.Signals = append(slice.Signals, one[governance.Signal](t, always))
 		d := governance.Decide(slice, policy)
-		if d.Effort.Rank() < policy.DepthEffort[d.StartDepth].Rank() || d.Depth.Rank() < slice.Depth.Rank() || d.Action != "escalate" && d.Action != "checkpoint" {
+		if d.Effort.Rank() < policy.DepthEffort[d.StartDepth].Rank() || d.Depth.Rank() < slice.Depth.Rank() ||
+			d.Action != "escalate" && d.Action != "checkpoint" {
 			t.Fatalf("got %+v", d)
 		}
 	})

@@ -132,7 +132,9 @@ func fieldIs(name string, value *shape) *shape {
 }
 
 func countMatchesReasons(direction string) *shape {
-	s := &shape{Description: fmt.Sprintf("%s_count equals the number of %[1]s_reasons, up to a maximum of %d.", direction, maxMoves)}
+	s := &shape{
+		Description: fmt.Sprintf("%s_count equals the number of %[1]s_reasons, up to a maximum of %d.", direction, maxMoves),
+	}
 	for n := range maxMoves + 1 {
 		pair := fieldIs(direction+"_count", constant(strconv.Itoa(n)))
 		pair.Properties[direction+"_reasons"] = &shape{Type: "array", MinItems: n, MaxItems: &n}

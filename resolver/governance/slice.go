@@ -115,7 +115,10 @@ func sliceFrom(c checked) Slice {
 			ContextNeed:   word[ContextNeed](class, "context_need"),
 			ToolNeed:      word[ToolNeed](class, "tool_need"),
 		},
-		Intent:         UserIntent{wordList[Intent](intent, "priority"), word[ConfirmationStyle](intent, "confirmation_style")},
+		Intent: UserIntent{
+			wordList[Intent](intent, "priority"),
+			word[ConfirmationStyle](intent, "confirmation_style"),
+		},
 		Depth:          word[resolver.Depth](c, "depth"),
 		Signals:        wordList[Signal](c, "signals"),
 		Blocking:       wordList[Signal](c, "blocking"),

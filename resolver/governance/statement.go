@@ -11,7 +11,8 @@ import (
 // prompt. It names no effort level, so a change of levels never outdates it.
 func Statement(policy resolver.Policy) string {
 	depths := resolver.Strings(resolver.Depths()[:policy.MaxDepth.Rank()+1])
-	return fmt.Sprintf(`## Effort governance
+	return fmt.Sprintf(
+		`## Effort governance
 
 Quality is the floor: never trade correctness, evidence or safety for speed or tokens.
 Start at the least depth that fits the task (%s). Move one step at a time, and name the signal each time.
@@ -28,7 +29,16 @@ Your budget is %d tool iterations and %d revision loops for each slice of work. 
 End by giving your stop reason: %s.
 `,
 		strings.Join(depths, ", "),
-		either(alwaysEscalate()), either(escalateBeforeDeescalate()), either(conditionalEscalation()), either(deescalationSignals()),
-		either(humanActions()), strings.Join(resolver.Strings(intents()), ", "),
-		policy.MaxToolIterations, policy.MaxRevisionLoops, either(stopReasons()))
+		either(
+			alwaysEscalate(),
+		),
+		either(escalateBeforeDeescalate()),
+		either(conditionalEscalation()),
+		either(deescalationSignals()),
+		either(humanActions()),
+		strings.Join(resolver.Strings(intents()), ", "),
+		policy.MaxToolIterations,
+		policy.MaxRevisionLoops,
+		either(stopReasons()),
+	)
 }

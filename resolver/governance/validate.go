@@ -70,8 +70,16 @@ func (j *judgement) sound(names ...string) bool {
 }
 
 func (j *judgement) checkCount(count, reasons string) {
-	if n, listed := j.record.number(count), len(wordList[Signal](j.record, reasons)); n != listed && j.sound(count, reasons) {
-		j.Faults = append(j.Faults, Fault{count, fmt.Sprintf("is %d, but %s lists %d; every move needs its reason", n, reasons, listed)})
+	if n, listed := j.record.number(
+		count,
+	), len(
+		wordList[Signal](j.record, reasons),
+	); n != listed &&
+		j.sound(count, reasons) {
+		j.Faults = append(
+			j.Faults,
+			Fault{count, fmt.Sprintf("is %d, but %s lists %d; every move needs its reason", n, reasons, listed)},
+		)
 	}
 }
 
@@ -82,7 +90,13 @@ func (j *judgement) checkStop() {
 	stop, checkpoint := word[StopReason](j.record, "stop_reason"), j.record.flag("human_checkpoint_triggered")
 	breached := !j.record.flag("quality_floor_maintained") && j.sound("quality_floor_maintained")
 	if breached && !checkpoint && !slices.Contains(breachStops(), stop) {
-		j.Faults = append(j.Faults, Fault{"quality_floor_maintained", "a breached floor needs a checkpoint, or a stop_reason of " + either(breachStops())})
+		j.Faults = append(
+			j.Faults,
+			Fault{
+				"quality_floor_maintained",
+				"a breached floor needs a checkpoint, or a stop_reason of " + either(breachStops()),
+			},
+		)
 	}
 	if checkpoint && !slices.Contains(checkpointStops(), stop) {
 		j.Faults = append(j.Faults, Fault{"stop_reason", "a checkpoint needs a stop_reason of " + either(checkpointStops())})
@@ -95,21 +109,37 @@ func (j *judgement) checkDepthMoves() {
 	if final.Rank() < initial.Rank() {
 		verb, reasons = "fell", "deescalation_reasons"
 	}
-	if initial != final && len(wordList[Signal](j.record, reasons)) == 0 && j.sound("initial_effort", "final_effort", reasons) {
-		j.Breaches = append(j.Breaches, Fault{"final_effort", fmt.Sprintf("the depth %s from %s to %s with no %s", verb, initial, final, reasons)})
+	if initial != final && len(wordList[Signal](j.record, reasons)) == 0 &&
+		j.sound("initial_effort", "final_effort", reasons) {
+		j.Breaches = append(
+			j.Breaches,
+			Fault{"final_effort", fmt.Sprintf("the depth %s from %s to %s with no %s", verb, initial, final, reasons)},
+		)
 	}
 }
 
 func (j *judgement) checkAuthority() {
 	named := among(needsHuman(), wordList[Signal](j.record, "escalation_reasons"))
 	if len(named) > 0 && !j.record.flag("human_checkpoint_triggered") && j.sound("human_checkpoint_triggered") {
-		j.Breaches = append(j.Breaches, Fault{"human_checkpoint_triggered", fmt.Sprintf("is false, but the reason %s needs a human", named[0])})
+		j.Breaches = append(
+			j.Breaches,
+			Fault{"human_checkpoint_triggered", fmt.Sprintf("is false, but the reason %s needs a human", named[0])},
+		)
 	}
 }
 
 func (j *judgement) checkBudget(budget int) {
-	if used := j.record.number("tool_iterations"); used > budget && word[StopReason](j.record, "stop_reason") == SufficientQuality {
-		j.Breaches = append(j.Breaches, Fault{"tool_iterations", fmt.Sprintf("%d is over the budget of %d, yet the stop_reason is %s", used, budget, SufficientQuality)})
+	if used := j.record.number(
+		"tool_iterations",
+	); used > budget &&
+		word[StopReason](j.record, "stop_reason") == SufficientQuality {
+		j.Breaches = append(
+			j.Breaches,
+			Fault{
+				"tool_iterations",
+				fmt.Sprintf("%d is over the budget of %d, yet the stop_reason is %s", used, budget, SufficientQuality),
+			},
+		)
 	}
 }
 

@@ -19,11 +19,22 @@ type fields map[string]string
 
 func record(changes fields) string {
 	all := fields{
-		"slice_id": `"s"`, "task_type": `"edit"`, "classification": strings.TrimPrefix(trivial, `"classification":`),
-		"user_intent": `{"priority":["speed"]}`, "initial_effort": `"lite"`, "final_effort": `"lite"`,
-		"escalation_count": "0", "deescalation_count": "0", "tool_iterations": "1", "escalation_reasons": "[]", "deescalation_reasons": "[]",
-		"stop_reason": `"sufficient_quality_reached"`, "human_checkpoint_triggered": "false", "quality_floor_maintained": "true",
-		"context_expansion_level": `"none"`, "timestamp": `"2026-01-31T09:30:00Z"`,
+		"slice_id":                   `"s"`,
+		"task_type":                  `"edit"`,
+		"classification":             strings.TrimPrefix(trivial, `"classification":`),
+		"user_intent":                `{"priority":["speed"]}`,
+		"initial_effort":             `"lite"`,
+		"final_effort":               `"lite"`,
+		"escalation_count":           "0",
+		"deescalation_count":         "0",
+		"tool_iterations":            "1",
+		"escalation_reasons":         "[]",
+		"deescalation_reasons":       "[]",
+		"stop_reason":                `"sufficient_quality_reached"`,
+		"human_checkpoint_triggered": "false",
+		"quality_floor_maintained":   "true",
+		"context_expansion_level":    `"none"`,
+		"timestamp":                  `"2026-01-31T09:30:00Z"`,
 	}
 	maps.Copy(all, changes)
 	var members []string
@@ -116,7 +127,11 @@ func TestGuardrailsAndStrictChecks(t *testing.T) {
 		{fields{"user_intent": `{"priority":[],"Priority":1}`}, "user_intent.priority user_intent.Priority", ""},
 	} {
 		text := record(c.changes)
-		if v := judge(t, text); fieldsOf(v.Faults) != c.faults || fieldsOf(v.Breaches) != c.breaches || accepts(text) != (c.faults == "") {
+		if v := judge(
+			t,
+			text,
+		); fieldsOf(v.Faults) != c.faults || fieldsOf(v.Breaches) != c.breaches ||
+			accepts(text) != (c.faults == "") {
 			t.Errorf("%.200v: faults %v, breaches %v, schema accepts: %t", c.changes, v.Faults, v.Breaches, accepts(text))
 		}
 	}
@@ -133,7 +148,9 @@ func TestAllCombinationsOfStopFloorAndCheckpoint(t *testing.T) {
 	for stop := range strings.FieldsSeq(stops) {
 		for _, pair := range [][2]string{{"true", "true"}, {"true", "false"}, {"false", "true"}, {"false", "false"}} {
 			name := fmt.Sprintf("%s floor=%s checkpoint=%s", stop, pair[0], pair[1])
-			text := record(fields{"stop_reason": `"` + stop + `"`, "quality_floor_maintained": pair[0], "human_checkpoint_triggered": pair[1]})
+			text := record(
+				fields{"stop_reason": `"` + stop + `"`, "quality_floor_maintained": pair[0], "human_checkpoint_triggered": pair[1]},
+			)
 			ok := len(judge(t, text).Faults) == 0
 			if ok == slices.Contains(invalid, name) || ok != accepts(text) {
 				t.Errorf("%s: ours %t, the schema's %t", name, ok, accepts(text))
@@ -151,12 +168,29 @@ func TestAllCombinationsOfStopFloorAndCheckpoint(t *testing.T) {
 func TestAStandardValidatorAgreesOnRandomRecords(t *testing.T) {
 	lenient, exacting := standardValidator(t, false), standardValidator(t, true)
 	names := fields{
-		"slice_id": `"x" ""`, "task_type": `"plan" "Plan"`, "final_effort": `"standard" "deep"`, "classification": `{} {"reversibility":"low"}`,
-		"user_intent":      `{"priority":["safety","safety"],"confirmation_style":"ask_on_risk"} {"priority":[]} {"priority":["speed"],"x":1} {"priority":["fast"]}`,
-		"escalation_count": "0 1 2 1e0 -0", "deescalation_count": "0 1", "tool_iterations": "9 1e3 0.5",
-		"escalation_reasons": reasons(1) + " " + reasons(2) + ` ["risk_confirmed_low"] [null]`, "deescalation_reasons": `["risk_confirmed_low"] []`,
-		"stop_reason": `"` + strings.ReplaceAll(stops, " ", `" "`) + `"`, "human_checkpoint_triggered": "true false", "quality_floor_maintained": "true false",
-		"context_expansion_level": `"broad" "wide"`, "unknown": "1",
+		"slice_id":           `"x" ""`,
+		"task_type":          `"plan" "Plan"`,
+		"final_effort":       `"standard" "deep"`,
+		"classification":     `{} {"reversibility":"low"}`,
+		"user_intent":        `{"priority":["safety","safety"],"confirmation_style":"ask_on_risk"} {"priority":[]} {"priority":["speed"],"x":1} {"priority":["fast"]}`,
+		"escalation_count":   "0 1 2 1e0 -0",
+		"deescalation_count": "0 1",
+		"tool_iterations":    "9 1e3 0.5",
+		"escalation_reasons": reasons(
+			1,
+		) + " " + reasons(
+			2,
+		) + ` ["risk_confirmed_low"] [null]`,
+		"deescalation_reasons": `["risk_confirmed_low"] []`,
+		"stop_reason": `"` + strings.ReplaceAll(
+			stops,
+			" ",
+			`" "`,
+		) + `"`,
+		"human_checkpoint_triggered": "true false",
+		"quality_floor_maintained":   "true false",
+		"context_expansion_level":    `"broad" "wide"`,
+		"unknown":                    "1",
 		"timestamp": `"2024-02-29T23:59:59.5+05:30" "2100-02-29T00:00:00Z" "2000-02-29t00:00:00z" "2026-04-31T00:00:00Z" "2026-01-01T00:00:00" ` +
 			`"2026-01-01T24:00:00Z" "2016-12-31T23:59:60Z" "2026-01-01" "2026-01-01T00:00:00+0100"`,
 	}

@@ -50,7 +50,10 @@ inherit leaves the effort to the session.`,
 		Example: "  gsd-install set code-reviewer low\n  gsd-install set 'test-*' medium --personal",
 		Args:    takes(2, 2, "an agent and a level"),
 	}
-	flags := a.editCommand(cmd, func(args []string) (string, []string) { return "effort.agent_overrides." + args[0], args[1:] })
+	flags := a.editCommand(
+		cmd,
+		func(args []string) (string, []string) { return "effort.agent_overrides." + args[0], args[1:] },
+	)
 	cmd.ValidArgsFunction = func(cmd *cobra.Command, args []string, prefix string) ([]string, cobra.ShellCompDirective) {
 		if len(args) == 1 {
 			return resolver.Strings(resolver.Efforts()), cobra.ShellCompDirectiveNoFileComp

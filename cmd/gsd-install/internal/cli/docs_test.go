@@ -19,10 +19,21 @@ import (
 func keyTable() string {
 	table := "| Key | Values | Default | What it does | Drives |\n|---|---|---|---|---|\n"
 	short := map[resolver.Control]string{
-		resolver.DrivesEffort: "effort", resolver.DrivesFastMode: "fast mode", resolver.DrivesPin: "model", resolver.DrivesPrompt: "prompt", resolver.DrivesAnswers: "answers",
+		resolver.DrivesEffort:   "effort",
+		resolver.DrivesFastMode: "fast mode",
+		resolver.DrivesPin:      "model",
+		resolver.DrivesPrompt:   "prompt",
+		resolver.DrivesAnswers:  "answers",
 	}
 	for _, key := range resolver.Keys(hosts.IDs()) {
-		table += fmt.Sprintf("| `%s` | %s | %s | %s | %s |\n", key.Path, key.Values, key.Default, key.About, short[key.Drives])
+		table += fmt.Sprintf(
+			"| `%s` | %s | %s | %s | %s |\n",
+			key.Path,
+			key.Values,
+			key.Default,
+			key.About,
+			short[key.Drives],
+		)
 	}
 	table += "\n| Drives | Field |\n|---|---|\n"
 	for control := range resolver.DrivesAnswers + 1 {
@@ -40,7 +51,7 @@ func TestTheManualsKeyTableIsTheDefinition(t *testing.T) {
 		must(0, os.WriteFile(path, []byte(head+opening+table+closing+tail), 0o644))
 	}
 	if diff := cmp.Diff(keyTable(), table); diff != "" {
-		t.Errorf("run `go test ./cmd/gsd-install -update` and read the result:\n%s", diff)
+		t.Errorf("run `go test ./cmd/gsd-install/internal/cli -update` and read the result:\n%s", diff)
 	}
 }
 
@@ -94,7 +105,18 @@ func TestTheManualsSliceLeavesItsRecord(t *testing.T) {
 	examples, s := jsonExamples("docs/governance.md"), newScratch(t)
 	s.write("work/slice.json", examples[1])
 	s.expect(0, "install")
-	s.expect(0, "run", "gsd-executor", "Fix it", "--until", "[ -e again ] || ! touch again", "--slice", "slice.json", "--record", "log")
+	s.expect(
+		0,
+		"run",
+		"gsd-executor",
+		"Fix it",
+		"--until",
+		"[ -e again ] || ! touch again",
+		"--slice",
+		"slice.json",
+		"--record",
+		"log",
+	)
 	var want, got governance.Record
 	must(0, json.Unmarshal([]byte(examples[2]), &want))
 	must(0, json.Unmarshal(must(os.ReadFile(s.path("work/log"))), &got))

@@ -36,7 +36,10 @@ func (a *app) printExplanations(explanations []explanation, targets []generator.
 		}
 	}
 	if slices.ContainsFunc(explanations, explanation.isStale) {
-		a.say(yellow, "Stale files do not have the effort that the config gives. Run effort-sync, or install after a change of model.")
+		a.say(
+			yellow,
+			"Stale files do not have the effort that the config gives. Run effort-sync, or install after a change of model.",
+		)
 	}
 	return nil
 }
@@ -69,7 +72,11 @@ func (a *app) printCascade(e explanation) {
 	} else {
 		a.say(plain, "Its tier is %s, from %s.", e.Tier, e.TierSource)
 	}
-	rows := []row{{}, {bold, []string{"", "LAYER", "EFFORT", "FROM"}}, {plain, []string{"", "--effort", "-", "only on a query or a run"}}}
+	rows := []row{
+		{},
+		{bold, []string{"", "LAYER", "EFFORT", "FROM"}},
+		{plain, []string{"", "--effort", "-", "only on a query or a run"}},
+	}
 	for _, layer := range e.Layers {
 		r := row{cells: []string{"", layer.Layer, cmp.Or(string(layer.Effort), "-"), string(layer.Source)}}
 		if layer.Decides {
@@ -81,7 +88,17 @@ func (a *app) printCascade(e explanation) {
 	a.table("", rows)
 	rows = []row{{}, {bold, []string{"HOST", "WANTED / INSTALLED", "MODEL", "FILE"}}}
 	for _, l := range e.Hosts {
-		rows = append(rows, row{cells: []string{string(l.Host), l.cell(), cmp.Or(string(l.Model), "-"), cmp.Or(string(l.Path), string(l.Origin), "not installed")}})
+		rows = append(
+			rows,
+			row{
+				cells: []string{
+					string(l.Host),
+					l.cell(),
+					cmp.Or(string(l.Model), "-"),
+					cmp.Or(string(l.Path), string(l.Origin), "not installed"),
+				},
+			},
+		)
 	}
 	a.table("", rows)
 }

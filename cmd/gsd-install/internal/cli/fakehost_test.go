@@ -37,8 +37,17 @@ func fakeHost() {
 
 func fakeSession(prompt, sessionEffort string) {
 	post := func(effort, text, more string) string {
-		body := fmt.Sprintf(`{"model":"fake","output_config":{"effort":%q},"tools":[{"name":"Agent"}],"messages":[{"content":%q}%s]}`, effort, text, more)
-		response, err := http.Post(os.Getenv("ANTHROPIC_BASE_URL")+"/v1/messages", "application/json", strings.NewReader(body))
+		body := fmt.Sprintf(
+			`{"model":"fake","output_config":{"effort":%q},"tools":[{"name":"Agent"}],"messages":[{"content":%q}%s]}`,
+			effort,
+			text,
+			more,
+		)
+		response, err := http.Post(
+			os.Getenv("ANTHROPIC_BASE_URL")+"/v1/messages",
+			"application/json",
+			strings.NewReader(body),
+		)
 		must(0, err)
 		defer response.Body.Close()
 		return string(must(io.ReadAll(response.Body)))
@@ -46,7 +55,9 @@ func fakeSession(prompt, sessionEffort string) {
 	results := ""
 	for _, match := range regexp.MustCompile(`"partial_json":(".*")}}`).FindAllStringSubmatch(post(sessionEffort, prompt, ""), -1) {
 		call := decodeJSON[map[string]any](decodeJSON[string](match[1]))
-		file, _ := os.ReadFile(filepath.Join(os.Getenv("CLAUDE_CONFIG_DIR"), "agents", fmt.Sprint(call["subagent_type"], ".md")))
+		file, _ := os.ReadFile(
+			filepath.Join(os.Getenv("CLAUDE_CONFIG_DIR"), "agents", fmt.Sprint(call["subagent_type"], ".md")),
+		)
 		if bytes.HasPrefix(file, []byte("---\n")) && !bytes.Contains(file, []byte("hooks:")) {
 			effort := append(regexp.MustCompile(`(?m)^effort: (.*)`).FindStringSubmatch(string(file)), "", sessionEffort)[1]
 			post(effort, fmt.Sprint(call["prompt"]), "")

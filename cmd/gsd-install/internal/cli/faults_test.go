@@ -33,9 +33,11 @@ func TestNoUsersBytesOrChoicesAreLost(t *testing.T) {
 		}
 	}
 	rows(t, map[string]func(*scratch){
-		"an emptied template":        keepsAfter(func(s *scratch) { s.write("work/t/a.md", "") }),
-		"a template with no header":  keepsAfter(func(s *scratch) { s.write("work/t/a.md", "Only words.") }),
-		"a renamed, broken template": keepsAfter(func(s *scratch) { s.write("work/t/c.md", "---\n"); must(0, os.Remove(s.path("work/t/a.md"))) }),
+		"an emptied template":       keepsAfter(func(s *scratch) { s.write("work/t/a.md", "") }),
+		"a template with no header": keepsAfter(func(s *scratch) { s.write("work/t/a.md", "Only words.") }),
+		"a renamed, broken template": keepsAfter(
+			func(s *scratch) { s.write("work/t/c.md", "---\n"); must(0, os.Remove(s.path("work/t/a.md"))) },
+		),
 		"a template that links to its output": func(s *scratch) {
 			installTwo(s)
 			s.link("work/t/a.md", claudeAgents+"a.md")
@@ -74,23 +76,38 @@ func TestNoAgentIsWiderThanItsTemplateOrBreaksItsHost(t *testing.T) {
 		}
 	}
 	rows(t, map[string]func(*scratch){
-		"NotebookEdit":           installs("tools: Read, NotebookEdit", "no counterpart", copilotA, "tools: [Read]\n"),
-		"MultiEdit":              installs("tools: Read, MultiEdit", "no counterpart", opencodeA, "edit: deny"),
-		"bash":                   installs("tools: Read, bash", "no tool named bash", opencodeA, "bash: deny"),
-		"shell":                  installs("tools: Read, shell", "no tool named shell", copilotA, "tools: [Read]\n"),
-		"curly quotes":           installs("disallowedTools: “Bash”", "is read as [Bash]", claudeAgents+"a.md", "disallowedTools: [Bash]"),
-		"a semicolon":            installs("disallowedTools: Bash; Edit", "is read as [Bash, Edit]", opencodeA, "bash: deny"),
-		"allowed_tools":          installs("allowed_tools: Read", `read "allowed_tools" as "tools"`, claudeAgents+"a.md", "\ntools: Read"),
-		"an MCP tool":            installs("tools: Read, mcp__db__query", "", copilotA, "db/query"),
-		"an editor's tool":       installs("tools: ['codebase']", "is read as", claudeAgents+"a.md", "tools: [Grep, Glob]"),
-		"an editor's model":      installs("model: GPT-4.1", "model is left out", claudeAgents+"a.md", "description: d\n---"),
-		"effortLevel":            installs("effortLevel: low", "", claudeAgents+"a.md", "effort: low"),
-		"reasoning-effort":       installs("reasoning-effort: low", "", copilotA, "reasoning-effort: low"),
-		"skills":                 installs("skills: one, two", "", copilotA, "skills: [one, two]"),
-		"fable":                  installs("model: fable", "", claudeAgents+"a.md", "effort: xhigh"),
-		"a model without effort": installs("model: claude-sonnet-4", "sends none to the model", claudeAgents+"a.md", "effort"),
-		"build":                  leavesOut("build", "home/.config/opencode/agents/build.md"),
-		"general-purpose":        leavesOut("general-purpose", "home/.copilot/agents/general-purpose.agent.md"),
+		"NotebookEdit": installs("tools: Read, NotebookEdit", "no counterpart", copilotA, "tools: [Read]\n"),
+		"MultiEdit":    installs("tools: Read, MultiEdit", "no counterpart", opencodeA, "edit: deny"),
+		"bash":         installs("tools: Read, bash", "no tool named bash", opencodeA, "bash: deny"),
+		"shell":        installs("tools: Read, shell", "no tool named shell", copilotA, "tools: [Read]\n"),
+		"curly quotes": installs(
+			"disallowedTools: “Bash”",
+			"is read as [Bash]",
+			claudeAgents+"a.md",
+			"disallowedTools: [Bash]",
+		),
+		"a semicolon": installs("disallowedTools: Bash; Edit", "is read as [Bash, Edit]", opencodeA, "bash: deny"),
+		"allowed_tools": installs(
+			"allowed_tools: Read",
+			`read "allowed_tools" as "tools"`,
+			claudeAgents+"a.md",
+			"\ntools: Read",
+		),
+		"an MCP tool":       installs("tools: Read, mcp__db__query", "", copilotA, "db/query"),
+		"an editor's tool":  installs("tools: ['codebase']", "is read as", claudeAgents+"a.md", "tools: [Grep, Glob]"),
+		"an editor's model": installs("model: GPT-4.1", "model is left out", claudeAgents+"a.md", "description: d\n---"),
+		"effortLevel":       installs("effortLevel: low", "", claudeAgents+"a.md", "effort: low"),
+		"reasoning-effort":  installs("reasoning-effort: low", "", copilotA, "reasoning-effort: low"),
+		"skills":            installs("skills: one, two", "", copilotA, "skills: [one, two]"),
+		"fable":             installs("model: fable", "", claudeAgents+"a.md", "effort: xhigh"),
+		"a model without effort": installs(
+			"model: claude-sonnet-4",
+			"sends none to the model",
+			claudeAgents+"a.md",
+			"effort",
+		),
+		"build":           leavesOut("build", "home/.config/opencode/agents/build.md"),
+		"general-purpose": leavesOut("general-purpose", "home/.copilot/agents/general-purpose.agent.md"),
 		"tools under metadata": func(s *scratch) {
 			s.template("a", "metadata:\n  tools: Read\n")
 			s.says(1, installAll, "tools stands under metadata")
@@ -133,14 +150,42 @@ func defeats() map[string]defeat {
 	const settings = ".claude/settings.json"
 	const role = "name = 'a'\ndescription = 'd'\nmodel_reasoning_effort = 'low'\ndeveloper_instructions = 'x'\n"
 	return map[string]defeat{
-		"a namesake in a subfolder": {"claude", ".claude/agents/sub/x.md", agentTemplate("a", "effort: low\n"), "", "low", "x.md"},
-		"a namesake on Codex":       {"codex", ".codex/agents/0.toml", role, "", "low", "0.toml"},
-		"a namesake on Copilot":     {"copilot", ".copilot/agents/0.md", agentTemplate("a", "reasoning-effort: low\n"), "", "low", "0.md"},
-		"a namesake on OpenCode":    {"opencode", ".config/opencode/agents/z.md", agentTemplate("a", "variant: low\n"), "", "low", "z.md"},
-		"the variable":              {"claude", "", "", "CLAUDE_CODE_EFFORT_LEVEL=LOW", "low", "CLAUDE_CODE_EFFORT_LEVEL"},
-		"the subagents' model":      {"claude", "", "", "CLAUDE_CODE_SUBAGENT_MODEL=claude-haiku-4-5", "", "CLAUDE_CODE_SUBAGENT_MODEL"},
-		"the session's model":       {"claude", settings, `{"model": "claude-sonnet-4-6"}`, "", "high", "model in"},
-		"the general cap":           {"claude", settings, `{"maxEffortLevel": "low"}`, "", "low", "maxEffortLevel"},
+		"a namesake in a subfolder": {
+			"claude",
+			".claude/agents/sub/x.md",
+			agentTemplate("a", "effort: low\n"),
+			"",
+			"low",
+			"x.md",
+		},
+		"a namesake on Codex": {"codex", ".codex/agents/0.toml", role, "", "low", "0.toml"},
+		"a namesake on Copilot": {
+			"copilot",
+			".copilot/agents/0.md",
+			agentTemplate("a", "reasoning-effort: low\n"),
+			"",
+			"low",
+			"0.md",
+		},
+		"a namesake on OpenCode": {
+			"opencode",
+			".config/opencode/agents/z.md",
+			agentTemplate("a", "variant: low\n"),
+			"",
+			"low",
+			"z.md",
+		},
+		"the variable": {"claude", "", "", "CLAUDE_CODE_EFFORT_LEVEL=LOW", "low", "CLAUDE_CODE_EFFORT_LEVEL"},
+		"the subagents' model": {
+			"claude",
+			"",
+			"",
+			"CLAUDE_CODE_SUBAGENT_MODEL=claude-haiku-4-5",
+			"",
+			"CLAUDE_CODE_SUBAGENT_MODEL",
+		},
+		"the session's model": {"claude", settings, `{"model": "claude-sonnet-4-6"}`, "", "high", "model in"},
+		"the general cap":     {"claude", settings, `{"maxEffortLevel": "low"}`, "", "low", "maxEffortLevel"},
 		"a model's cap": {
 			"claude", settings, `{"maxEffortLevel": "low", "modelSettings": {"opus": {"maxEffortLevel": "high"}}}`, "",
 			"high", "modelSettings.opus.maxEffortLevel",
@@ -150,10 +195,20 @@ func defeats() map[string]defeat {
 			"low", "CLAUDE_CODE_EXTRA_BODY",
 		},
 		"a role in config.toml": {
-			"codex", ".codex/config.toml", "[agents.a]\ndescription = 'd'\nconfig_file = 'role.toml'\n", "", "low", "agents.a.config_file",
+			"codex",
+			".codex/config.toml",
+			"[agents.a]\ndescription = 'd'\nconfig_file = 'role.toml'\n",
+			"",
+			"low",
+			"agents.a.config_file",
 		},
 		"Copilot's settings": {
-			"copilot", ".copilot/settings.json", `{"subagents": {"agents": {"a": {"effortLevel": "low"}}}}`, "", "low", "effortLevel",
+			"copilot",
+			".copilot/settings.json",
+			`{"subagents": {"agents": {"a": {"effortLevel": "low"}}}}`,
+			"",
+			"low",
+			"effortLevel",
 		},
 	}
 }
@@ -178,7 +233,8 @@ func TestAnEffortThatWillNotRunIsNeverReported(t *testing.T) {
 			d.arrange(s)
 			s.says(2, "verify --json", `"status": "overridden"`)
 			s.says(0, "explain a", "a runs at "+d.runs)
-			if row := s.list(d.host)["a"]; row.Effort != d.runs || row.Wanted != "xhigh" || !strings.Contains(row.Source, d.cause) {
+			if row := s.list(d.host)["a"]; row.Effort != d.runs || row.Wanted != "xhigh" ||
+				!strings.Contains(row.Source, d.cause) {
 				t.Errorf("%+v", row)
 			}
 		})
@@ -208,8 +264,12 @@ func TestCodexTrustIsJudgedAsCodexJudgesIt(t *testing.T) {
 			s.link("alias", "work")
 			return "alias"
 		}),
-		"outside git":         judged(true, map[string]string{"plain": "trusted"}, project("plain/app")),
-		"an untrusted folder": judged(true, map[string]string{"work": "trusted", "work/app": "untrusted"}, project("work/app")),
+		"outside git": judged(true, map[string]string{"plain": "trusted"}, project("plain/app")),
+		"an untrusted folder": judged(
+			true,
+			map[string]string{"work": "trusted", "work/app": "untrusted"},
+			project("work/app"),
+		),
 	})
 }
 
@@ -300,11 +360,14 @@ func TestRunSpendsNothingOnAMistakeAndPassesOnlyByItsCheck(t *testing.T) {
 		"a repeated key": sliced(`"actions": ["irreversible_action"], "actions": [],`, func(s *scratch) {
 			s.says(1, "govern decide s.json", "actions: appears twice")
 		}),
-		"ask before write": sliced(`"user_intent": {"priority": ["speed"], "confirmation_style": "ask_before_write"},`, func(s *scratch) {
-			s.says(3, "run gsd-planner go --slice s.json", "pass --confirmed")
-			s.says(0, "run gsd-planner go --slice s.json --confirmed", "stdin: go")
-			s.says(0, "govern decide s.json --confirmed", `"continue"`)
-		}),
+		"ask before write": sliced(
+			`"user_intent": {"priority": ["speed"], "confirmation_style": "ask_before_write"},`,
+			func(s *scratch) {
+				s.says(3, "run gsd-planner go --slice s.json", "pass --confirmed")
+				s.says(0, "run gsd-planner go --slice s.json --confirmed", "stdin: go")
+				s.says(0, "govern decide s.json --confirmed", `"continue"`)
+			},
+		),
 		"a check that cannot run": sliced("", func(s *scratch) {
 			s.says(2, "run gsd-planner go --slice s.json --until no-such-check", "after 1 attempt")
 		}),

@@ -34,7 +34,18 @@ func TestWindowsWaysOfFailing(t *testing.T) {
 			s.template("a", "")
 			s.write("work/t/d/b.md", agentTemplate("b", ""))
 			rooted := strings.TrimPrefix(s.path("work/t"), filepath.VolumeName(s.root))
-			if r := s.expect(0, "install", "--claude", "--templates", rooted, "--exclude", `d\*`); !strings.Contains(r.stdout, " 1 created") {
+			if r := s.expect(
+				0,
+				"install",
+				"--claude",
+				"--templates",
+				rooted,
+				"--exclude",
+				`d\*`,
+			); !strings.Contains(
+				r.stdout,
+				" 1 created",
+			) {
 				s.t.Error(r.stdout)
 			}
 		},

@@ -104,7 +104,12 @@ func addIncludeFlag(cmd *cobra.Command, include *[]string) {
 }
 
 func addBinFlag(cmd *cobra.Command, bins *[]string) {
-	cmd.Flags().StringArrayVar(bins, "bin", nil, "a host's program, as `HOST=PATH`, in place of the one on PATH; repeatable")
+	cmd.Flags().StringArrayVar(
+		bins,
+		"bin",
+		nil,
+		"a host's program, as `HOST=PATH`, in place of the one on PATH; repeatable",
+	)
 }
 
 func parseBins(ws *workspace.Workspace, bins []string) (workspace.Programs, error) {

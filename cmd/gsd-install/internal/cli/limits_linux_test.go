@@ -72,7 +72,10 @@ func TestEachLimitRefusesUnderAMemoryCap(t *testing.T) {
 			if c.arrange != nil {
 				c.arrange(s)
 			}
-			if code, output := s.capped(&repeater{text: c.stdin + " "}, strings.Fields(c.args)...); code != c.code || !strings.Contains(output, want) {
+			if code, output := s.capped(
+				&repeater{text: c.stdin + " "},
+				strings.Fields(c.args)...); code != c.code ||
+				!strings.Contains(output, want) {
 				t.Errorf("exit code %d, want %d:\n%.1000s", code, c.code, output)
 			}
 		})
@@ -105,7 +108,13 @@ func TestAMillionRecordsFitInFlatMemory(t *testing.T) {
 	s.expect(0, "run", "gsd-planner", "go", "--slice", "slice.json", "--record", "log")
 	line := s.read("work/log")
 	// The log is more than twice the cap.
-	code, output := s.capped(io.LimitReader(&repeater{text: line}, int64(len(line))*1_000_000), "govern", "validate", "--strict", "-")
+	code, output := s.capped(
+		io.LimitReader(&repeater{text: line}, int64(len(line))*1_000_000),
+		"govern",
+		"validate",
+		"--strict",
+		"-",
+	)
 	if want := "1000000 records: 1000000 valid, 0 invalid, 0 warnings\n"; code != 0 || output != want {
 		t.Errorf("exit code %d:\n%.1000s", code, output)
 	}

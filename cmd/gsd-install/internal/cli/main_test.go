@@ -25,7 +25,10 @@ func TestMain(m *testing.M) {
 	if errors.Join(flag.Set("rapid.seed", "443"), flag.Set("rapid.nofailfile", "true")) != nil {
 		os.Exit(1)
 	}
-	testscript.Main(m, map[string]func(){"gsd-install": func() { os.Exit(Main("")) }, "claude": fakeHost, "codex": fakeHost, "tap": tap})
+	testscript.Main(
+		m,
+		map[string]func(){"gsd-install": func() { os.Exit(Main("")) }, "claude": fakeHost, "codex": fakeHost, "tap": tap},
+	)
 }
 
 func TestScripts(t *testing.T) {
@@ -89,7 +92,10 @@ func (s *scratch) path(name string) string { return filepath.Join(s.root, name) 
 
 func (s *scratch) write(name, content string) {
 	s.t.Helper()
-	if err := errors.Join(os.MkdirAll(filepath.Dir(s.path(name)), 0o755), os.WriteFile(s.path(name), []byte(content), 0o755)); err != nil {
+	if err := errors.Join(
+		os.MkdirAll(filepath.Dir(s.path(name)), 0o755),
+		os.WriteFile(s.path(name), []byte(content), 0o755),
+	); err != nil {
 		s.t.Fatal(err)
 	}
 }

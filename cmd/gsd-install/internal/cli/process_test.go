@@ -21,7 +21,10 @@ const usersWords = "Words of the user's.\n"
 
 func (s *scratch) writeManyTemplates(count int) {
 	for i := range count {
-		s.write(fmt.Sprintf("work/t/a%d.md", i), agentTemplate(fmt.Sprint("a", i), "")+strings.Repeat("A line of the prompt.\n", 200))
+		s.write(
+			fmt.Sprintf("work/t/a%d.md", i),
+			agentTemplate(fmt.Sprint("a", i), "")+strings.Repeat("A line of the prompt.\n", 200),
+		)
 	}
 }
 
@@ -72,7 +75,8 @@ func TestKillingARealInstallAtRandomMoments(t *testing.T) {
 		_, _ = cmd.Process.Kill(), cmd.Wait() // it may have finished first
 		old, finished, now := before[round%2], after[round%2], s.homeTree()
 		for name, content := range now {
-			if !strings.HasPrefix(filepath.Base(name), ".gsd-install") && (content == "" || content != old[name] && content != finished[name]) {
+			if !strings.HasPrefix(filepath.Base(name), ".gsd-install") &&
+				(content == "" || content != old[name] && content != finished[name]) {
 				t.Fatalf("round %d: %s is neither old nor new", round, name)
 			}
 		}
@@ -95,7 +99,16 @@ func TestEightInstallsAtOnce(t *testing.T) {
 	var running []*exec.Cmd
 	for i, level := range strings.Fields("minimal low medium high xhigh max inherit low") {
 		s.write(fmt.Sprintf("work/%d.json", i), `{"effort":{"default":"`+level+`"}}`)
-		cmd := s.command("install", "--templates", "t", "--force", "--host", []string{"claude,codex", "codex,claude"}[i%2], "--config", fmt.Sprintf("%d.json", i))
+		cmd := s.command(
+			"install",
+			"--templates",
+			"t",
+			"--force",
+			"--host",
+			[]string{"claude,codex", "codex,claude"}[i%2],
+			"--config",
+			fmt.Sprintf("%d.json", i),
+		)
 		cmd.Stderr = &strings.Builder{}
 		must(0, cmd.Start())
 		running = append(running, cmd)
@@ -107,12 +120,18 @@ func TestEightInstallsAtOnce(t *testing.T) {
 		}
 	}
 	for i := range running {
-		if r := s.call("check", "--config", fmt.Sprintf("%d.json", i)); r.code == 0 && r.stderr == s.call("install", "--dry-run", "--config", fmt.Sprintf("%d.json", i)).stderr {
+		if r := s.call(
+			"check",
+			"--config",
+			fmt.Sprintf("%d.json", i),
+		); r.code == 0 &&
+			r.stderr == s.call("install", "--dry-run", "--config", fmt.Sprintf("%d.json", i)).stderr {
 			inStep++
 		}
 	}
 	// 200 agents, two manifests and one backup: no run took another's files for a user's.
-	if files := s.homeTree(); inStep == 0 || len(files) != 203 || files["home/.codex/gsd-install-backups/a7.toml"] != usersWords {
+	if files := s.homeTree(); inStep == 0 || len(files) != 203 ||
+		files["home/.codex/gsd-install-backups/a7.toml"] != usersWords {
 		t.Errorf("in step with %d of the configs, with %d files", inStep, len(files))
 	}
 }
@@ -143,8 +162,14 @@ func TestAReadOnlyFolderGetsAClearError(t *testing.T) {
 
 // hang makes a host that starts a child, notes both process ids, and never ends.
 func (s *scratch) hang(onInterrupt string) string {
-	s.write("hang", fmt.Sprintf("#!/bin/sh\n[ \"$1\" = --version ] && exec echo 1.0\ntrap '%s' INT\nsleep 600 &\necho waiting for a login >&2\necho $$ $! > '%s'\nwait\n",
-		onInterrupt, s.path("pids")))
+	s.write(
+		"hang",
+		fmt.Sprintf(
+			"#!/bin/sh\n[ \"$1\" = --version ] && exec echo 1.0\ntrap '%s' INT\nsleep 600 &\necho waiting for a login >&2\necho $$ $! > '%s'\nwait\n",
+			onInterrupt,
+			s.path("pids"),
+		),
+	)
 	return "claude=" + s.path("hang")
 }
 
@@ -185,7 +210,17 @@ func (s *scratch) checkNothingIsLeft() {
 func TestAHangingHostIsNoPassAndLeavesNothingBehind(t *testing.T) {
 	s := newScratch(t)
 	s.expect(0, "install", "--claude")
-	if r := s.expect(2, "verify", "--bin", s.hang(""), "--timeout", "1s"); !strings.Contains(r.stderr, "timed out after 1s; it said: waiting for a login (9 agents") {
+	if r := s.expect(
+		2,
+		"verify",
+		"--bin",
+		s.hang(""),
+		"--timeout",
+		"1s",
+	); !strings.Contains(
+		r.stderr,
+		"timed out after 1s; it said: waiting for a login (9 agents",
+	) {
 		t.Errorf("stderr: %s", r.stderr)
 	}
 	s.checkNothingIsLeft()
@@ -199,10 +234,23 @@ func TestCtrlCStopsTheHostAndStillLeavesTheRecord(t *testing.T) {
 	s := newScratch(t)
 	s.expect(0, "install", "--claude")
 	s.write("work/slice.json", trivialSlice)
-	code := s.interrupt("run", "gsd-executor", "go", "--slice", "slice.json", "--record", "log", "--bin", s.hang("echo forwarded > signal; exit 1"))
+	code := s.interrupt(
+		"run",
+		"gsd-executor",
+		"go",
+		"--slice",
+		"slice.json",
+		"--record",
+		"log",
+		"--bin",
+		s.hang("echo forwarded > signal; exit 1"),
+	)
 	s.checkNothingIsLeft()
 	s.expect(0, "govern", "validate", "--strict", "log")
-	if log := s.read("work/log"); code != 130 || s.read("work/signal") != "forwarded\n" || strings.Count(log, "\n") != 1 || !strings.Contains(log, `"quality_floor_maintained":false`) {
+	if log := s.read(
+		"work/log",
+	); code != 130 || s.read("work/signal") != "forwarded\n" || strings.Count(log, "\n") != 1 ||
+		!strings.Contains(log, `"quality_floor_maintained":false`) {
 		t.Errorf("exit code %d, signal %q, log %s", code, s.read("work/signal"), log)
 	}
 }
@@ -216,14 +264,29 @@ func TestAPromptReachesTheHostAsText(t *testing.T) {
 	s.expect(0, "install")
 	for _, host := range []string{"claude", "codex"} {
 		for _, prompt := range append(awkwardPrompts(), strings.Repeat("é", 1<<19)) {
-			if r := s.expect(0, "run", "gsd-planner", prompt, "--host", host); !strings.HasSuffix(r.stdout, "\nstdin: "+prompt+"\n") || s.read("work/ran") != "" {
+			if r := s.expect(
+				0,
+				"run",
+				"gsd-planner",
+				prompt,
+				"--host",
+				host,
+			); !strings.HasSuffix(r.stdout, "\nstdin: "+prompt+"\n") ||
+				s.read("work/ran") != "" {
 				t.Errorf("%s got %.300q", host, r.stdout)
 			}
 		}
 	}
 	s.write("work/t/big.md", agentTemplate("big", "")+strings.Repeat("Long instructions. ", 10_000))
 	s.expect(0, "install", "--templates", "t")
-	if r := s.expect(0, "run", "big", "go", "--codex"); !strings.Contains(r.stdout, "stdin: The prompt of big.") || !strings.HasSuffix(r.stdout, "\n\ngo\n") {
+	if r := s.expect(
+		0,
+		"run",
+		"big",
+		"go",
+		"--codex",
+	); !strings.Contains(r.stdout, "stdin: The prompt of big.") ||
+		!strings.HasSuffix(r.stdout, "\n\ngo\n") {
 		t.Errorf("instructions too long for an argument did not lead the prompt: %.300q", r.stdout)
 	}
 }

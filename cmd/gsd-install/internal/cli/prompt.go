@@ -56,7 +56,10 @@ func looksLikeAFlag(argument string) bool {
 // promptAndHostArgs accepts only what protectPrompt made.
 func promptAndHostArgs(cmd *cobra.Command, args []string) error {
 	if cmd.ArgsLenAtDash() != 0 || len(args) < 2 {
-		return usageError(cmd, errors.New("run takes an agent and one prompt; quote the prompt, and put the host's arguments after --"))
+		return usageError(
+			cmd,
+			errors.New("run takes an agent and one prompt; quote the prompt, and put the host's arguments after --"),
+		)
 	}
 	return nil
 }
@@ -72,7 +75,9 @@ func (a *app) readPrompt(argument string) (string, error) {
 	}
 	switch {
 	case len(prompt) > maxPromptBytes:
-		return "", errors.New("the prompt is larger than the limit of 8 MiB; put the text in a file, and name the file in the prompt")
+		return "", errors.New(
+			"the prompt is larger than the limit of 8 MiB; put the text in a file, and name the file in the prompt",
+		)
 	case strings.TrimSpace(prompt) == "":
 		return "", errors.New("the prompt is blank; give it as an argument, or as - with text on stdin")
 	}

@@ -57,20 +57,40 @@ func TestResolveCases(t *testing.T) {
 }
 
 func drawConfig(t *rapid.T, runtime resolver.Runtime) string {
-	effort := rapid.SampledFrom([]string{"minimal", "low", "medium", "high", "xhigh", "max", "inherit", "junk", "junk", "junk"})
+	effort := rapid.SampledFrom(
+		[]string{"minimal", "low", "medium", "high", "xhigh", "max", "inherit", "junk", "junk", "junk"},
+	)
 	agent := rapid.SampledFrom([]string{"gsd-planner", "mine", "gsd-*", "*"})
-	model := rapid.SampledFrom([]string{"", "opus", "gpt-5", "gpt-5.6-sol", "claude-sonnet-4-6", "anthropic/claude-sonnet-4-6", "openai/gpt-5.5"})
+	model := rapid.SampledFrom(
+		[]string{"", "opus", "gpt-5", "gpt-5.6-sol", "claude-sonnet-4-6", "anthropic/claude-sonnet-4-6", "openai/gpt-5.5"},
+	)
 	tier := rapid.SampledFrom(resolver.Tiers())
-	return fmt.Sprintf(`{"runtime":%q,"effort":{"default":%q,"agent_overrides":{%q:%q},"routing_tier_defaults":{%q:%q},"agent_tiers":{%q:%q},"host_levels":{%[1]q:[%[9]q,%q]}},`+
-		`"model_overrides":{%q:%q},"model_profile_overrides":{%[1]q:{"opus":%[13]q,"haiku":%q}}}`,
-		runtime, effort.Draw(t, "default"), agent.Draw(t, "agent"), effort.Draw(t, "override"), tier.Draw(t, "tier"), effort.Draw(t, "tier's"),
-		agent.Draw(t, "moved"), tier.Draw(t, "to"), effort.Draw(t, "rung"), effort.Draw(t, "rung"),
-		agent.Draw(t, "pinned"), model.Draw(t, "pin"), model.Draw(t, "opus"), model.Draw(t, "haiku"))
+	return fmt.Sprintf(
+		`{"runtime":%q,"effort":{"default":%q,"agent_overrides":{%q:%q},"routing_tier_defaults":{%q:%q},"agent_tiers":{%q:%q},"host_levels":{%[1]q:[%[9]q,%q]}},`+
+			`"model_overrides":{%q:%q},"model_profile_overrides":{%[1]q:{"opus":%[13]q,"haiku":%q}}}`,
+		runtime,
+		effort.Draw(t, "default"),
+		agent.Draw(t, "agent"),
+		effort.Draw(t, "override"),
+		tier.Draw(t, "tier"),
+		effort.Draw(t, "tier's"),
+		agent.Draw(t, "moved"),
+		tier.Draw(t, "to"),
+		effort.Draw(t, "rung"),
+		effort.Draw(t, "rung"),
+		agent.Draw(t, "pinned"),
+		model.Draw(t, "pin"),
+		model.Draw(t, "opus"),
+		model.Draw(t, "haiku"),
+	)
 }
 
 func TestTheEffortReportedForAHostIsTheOneInItsFile(t *testing.T) {
 	rapid.Check(t, func(t *rapid.T) {
-		inFiles := slices.DeleteFunc(hosts.IDs(), func(id resolver.Runtime) bool { return hosts.ForRuntime(id).Carrier.Channel != hosts.InFile })
+		inFiles := slices.DeleteFunc(
+			hosts.IDs(),
+			func(id resolver.Runtime) bool { return hosts.ForRuntime(id).Carrier.Channel != hosts.InFile },
+		)
 		host := hosts.ForRuntime(rapid.SampledFrom(inFiles).Draw(t, "host"))
 		memory := afero.Afero{Fs: afero.NewMemMapFs()}
 		own := rapid.SampledFrom([]string{"", "effort: max\n", "routing_tier: heavy\n", "model: haiku\n"})
@@ -80,7 +100,11 @@ func TestTheEffortReportedForAHostIsTheOneInItsFile(t *testing.T) {
 		} {
 			must(0, memory.WriteFile(path, []byte(content), 0o644))
 		}
-		env := workspace.Environment{Disk: generator.Disk{Fs: memory.Fs}, Environ: []string{"HOME=/h", "USERPROFILE=/h"}, Dir: "/p"}
+		env := workspace.Environment{
+			Disk:    generator.Disk{Fs: memory.Fs},
+			Environ: []string{"HOME=/h", "USERPROFILE=/h"},
+			Dir:     "/p",
+		}
 		call := func(args ...string) string {
 			var stdout, stderr strings.Builder
 			if execute(args, world{Environment: env, stdout: &stdout, stderr: &stderr}) != 0 {

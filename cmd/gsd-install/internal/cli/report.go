@@ -103,7 +103,8 @@ func (a *app) printFolder(folder *generator.FolderPlan, manner workspace.Manner)
 		}
 	}
 	dir := folder.AgentsDir()
-	if len(folder.Steps) > 0 && !slices.ContainsFunc(folder.Steps, func(step generator.Step) bool { return step.IsAgent }) {
+	if len(folder.Steps) > 0 &&
+		!slices.ContainsFunc(folder.Steps, func(step generator.Step) bool { return step.IsAgent }) {
 		dir = folder.Dir
 	}
 	a.say(bold, "%s: %s (%s)", folder.Host.Title, dir, workspace.ScopeOf(folder.Target))
@@ -136,7 +137,10 @@ func stepRows(folder *generator.FolderPlan, o outcome, label string) []row {
 		switch {
 		case step.Action != o.action:
 		case step.BacksUp:
-			rows = append(rows, row{o.tint, []string{label, step.Agent, effortChange(step), "backup: " + cmp.Or(step.Backup, "to be made")}})
+			rows = append(
+				rows,
+				row{o.tint, []string{label, step.Agent, effortChange(step), "backup: " + cmp.Or(step.Backup, "to be made")}},
+			)
 		case many && step.IsAgent:
 			byChange[effortChange(step)]++
 		default:

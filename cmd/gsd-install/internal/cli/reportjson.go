@@ -47,7 +47,13 @@ type problemJSON struct {
 }
 
 func (a *app) planAsJSON(plan generator.Plan, flags workspace.Manner) planJSON {
-	result := planJSON{DryRun: flags.DryRun, InStep: plan.Count(generator.Conflict) == 0, Hosts: []folderJSON{}, Skipped: []problemJSON{}, Warnings: a.allWarnings()}
+	result := planJSON{
+		DryRun:   flags.DryRun,
+		InStep:   plan.Count(generator.Conflict) == 0,
+		Hosts:    []folderJSON{},
+		Skipped:  []problemJSON{},
+		Warnings: a.allWarnings(),
+	}
 	if flags.DryRun {
 		result.InStep = !plan.Drifts()
 	}

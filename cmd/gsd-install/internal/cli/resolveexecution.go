@@ -34,7 +34,11 @@ uses, and a script written for gsd-core's command of this name works unchanged.`
 	flags.Var(word{&f.effort, "LEVEL", true}, "effort", "use this effort on every attempt, whatever the config says")
 	flags.Var(word{&f.fastMode, "BOOL", true}, "fast-mode", "override fast mode: true or false")
 	flags.Var(word{value: &f.attempt, name: "N"}, "attempt", "the attempt's number, from 0, for dynamic_routing")
-	flags.Var(word{value: &f.failure, name: "CLASS"}, "failure-class", "why the last attempt failed: "+strings.Join(resolver.Strings(resolver.FailureClasses()), ", "))
+	flags.Var(
+		word{value: &f.failure, name: "CLASS"},
+		"failure-class",
+		"why the last attempt failed: "+strings.Join(resolver.Strings(resolver.FailureClasses()), ", "),
+	)
 	flags.Var(word{&f.host, "HOST", true}, "host", "add the arguments that pass the effort to this host")
 	completeWith(cmd, "effort", resolver.Efforts)
 	completeWith(cmd, "fast-mode", func() []string { return []string{"true", "false"} })
@@ -175,7 +179,12 @@ func describe(runtime *hosts.Host, execution resolver.Execution, fit hosts.Fit) 
 }
 
 // effectiveEffort gives what the runtime's installed file says, in gsd-core's words.
-func effectiveEffort(ws *workspace.Workspace, runtime *hosts.Host, agent resolver.Agent, resolved resolver.Effort) (effort, source string) {
+func effectiveEffort(
+	ws *workspace.Workspace,
+	runtime *hosts.Host,
+	agent resolver.Agent,
+	resolved resolver.Effort,
+) (effort, source string) {
 	switch file, isInstalled := ws.InstalledEffort(runtime, agent); {
 	case !isInstalled:
 		return string(resolved), "resolved"
@@ -185,7 +194,12 @@ func effectiveEffort(ws *workspace.Workspace, runtime *hosts.Host, agent resolve
 	return string(resolver.Inherit), "frontmatter-absent"
 }
 
-func (a *app) argvFor(ws *workspace.Workspace, host *hosts.Host, agent resolver.Agent, effort resolver.Effort) *argvJSON {
+func (a *app) argvFor(
+	ws *workspace.Workspace,
+	host *hosts.Host,
+	agent resolver.Agent,
+	effort resolver.Effort,
+) *argvJSON {
 	fit := host.Fit(ws.Config, effort, host.Setup(ws.Config, agent).Model)
 	result := &argvJSON{Host: host.ID, Surface: "none", Argv: host.Argv(fit.Level)}
 	result.ArgvString = strings.Join(result.Argv, " ")

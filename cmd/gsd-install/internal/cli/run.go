@@ -95,7 +95,8 @@ func (a *app) run(ctx context.Context, f *runFlags, args []string) error {
 		return err
 	}
 	err = a.conclude(outcome)
-	if outcome.Ending == runner.NeverPassed && outcome.Attempts == 1 && outcome.Hopeless == "" && f.attempts == 0 && f.slice == "" {
+	if outcome.Ending == runner.NeverPassed && outcome.Attempts == 1 && outcome.Hopeless == "" && f.attempts == 0 &&
+		f.slice == "" {
 		a.note("--attempts 3 would retry with more effort each time")
 	}
 	return err

@@ -48,7 +48,11 @@ func (a *app) showFirstAttempt(job runner.Job) error {
 
 func (a *app) conclude(outcome runner.Outcome) error {
 	if stop := outcome.Stop; stop != nil {
-		a.tell("governance: %s, %s", stop.Action, strings.Join(append([]string{string(*stop.StopReason)}, stop.Reasons...), ", "))
+		a.tell(
+			"governance: %s, %s",
+			stop.Action,
+			strings.Join(append([]string{string(*stop.StopReason)}, stop.Reasons...), ", "),
+		)
 	}
 	switch outcome.Ending {
 	case runner.NeverPassed:

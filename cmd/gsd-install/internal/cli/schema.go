@@ -18,7 +18,14 @@ func (a *app) schemaCommand() *cobra.Command {
 			return err
 		}}
 	}
-	return group("schema", "Print a JSON Schema (2020-12) for the config or a governance record",
-		printing("config", "The schema of the config files, for editors", func() ([]byte, error) { return resolver.ConfigSchema(hosts.IDs()) }),
-		printing("record", "The schema of a governance record", governance.RecordSchema))
+	return group(
+		"schema",
+		"Print a JSON Schema (2020-12) for the config or a governance record",
+		printing(
+			"config",
+			"The schema of the config files, for editors",
+			func() ([]byte, error) { return resolver.ConfigSchema(hosts.IDs()) },
+		),
+		printing("record", "The schema of a governance record", governance.RecordSchema),
+	)
 }

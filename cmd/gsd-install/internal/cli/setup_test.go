@@ -86,7 +86,10 @@ func TestListHasEveryOriginAndState(t *testing.T) {
 	s.write(homeConfig, `{"effort": {"agent_overrides": {"Plan": "low", "scout": "max", "named": "low"}}}`)
 	s.template("ours", "")
 	s.expect(0, "install", "--templates", "t", "--claude", "--opencode")
-	s.write("home/.claude/gsd-file-manifest.json", `{"files": {"agents/gsd-planner.md": "", "agents/gsd-planner.compact.md": ""}}`)
+	s.write(
+		"home/.claude/gsd-file-manifest.json",
+		`{"files": {"agents/gsd-planner.md": "", "agents/gsd-planner.compact.md": ""}}`,
+	)
 	s.write("home/.claude/settings.json", `{"enabledPlugins": {"kit@m": true}}`)
 	s.write("home/.claude/plugins/installed_plugins.json",
 		fmt.Sprintf(`{"plugins": {"kit@m": [{"installPath": %q}], "off@m": [{"installPath": %[1]q}]}}`, s.path("kit")))
@@ -103,10 +106,18 @@ func TestListHasEveryOriginAndState(t *testing.T) {
 	}
 	const untouched = "built-in left_alone  "
 	if diff := cmp.Diff(map[string]string{
-		"ours": "installed in_step high high", "gsd-planner": "gsd-core stale  xhigh", "quick": "hand-written left_alone  ",
-		"named": "hand-written stale max low", "broken": "hand-written unreadable  ", "kit:deep:scout": "plugin needs_live  max",
-		"Plan": "built-in needs_live  low", "Explore": untouched, "claude": untouched, "fork": untouched,
-		"general-purpose": untouched, "statusline-setup": untouched,
+		"ours":             "installed in_step high high",
+		"gsd-planner":      "gsd-core stale  xhigh",
+		"quick":            "hand-written left_alone  ",
+		"named":            "hand-written stale max low",
+		"broken":           "hand-written unreadable  ",
+		"kit:deep:scout":   "plugin needs_live  max",
+		"Plan":             "built-in needs_live  low",
+		"Explore":          untouched,
+		"claude":           untouched,
+		"fork":             untouched,
+		"general-purpose":  untouched,
+		"statusline-setup": untouched,
 	}, got); diff != "" {
 		t.Error(diff)
 	}
@@ -119,7 +130,10 @@ func TestListHasEveryOriginAndState(t *testing.T) {
 	s.says(0, "resolve-execution quick --raw", "low")
 	s.says(0, "run quick go --dry-run", "--effort low")
 	s.says(0, "__complete explain qui", "quick\n")
-	s.write(claudeAgents+"long.md", agentTemplate(strings.Repeat("long-", 30)+"name", "model: claude-sonnet-4-5-20250929\n"))
+	s.write(
+		claudeAgents+"long.md",
+		agentTemplate(strings.Repeat("long-", 30)+"name", "model: claude-sonnet-4-5-20250929\n"),
+	)
 	for line := range strings.Lines(s.expect(0, "list").stdout) {
 		if utf8.RuneCountInString(line) > 81 {
 			t.Errorf("too wide: %s", line)
@@ -159,7 +173,15 @@ func TestAGitSourceIsPinnedUntilItIsUpdated(t *testing.T) {
 
 	s.says(1, "install --templates ext::sh", "only https, ssh, git@ and file URLs")
 	s.says(1, "install --templates "+s.url("repo")+"#--upload-pack=x", "is no branch")
-	if r := s.expect(1, "install", "--templates", "https://me:hunter2@127.0.0.1:0/r.git"); strings.Contains(r.stderr, "hunter2") {
+	if r := s.expect(
+		1,
+		"install",
+		"--templates",
+		"https://me:hunter2@127.0.0.1:0/r.git",
+	); strings.Contains(
+		r.stderr,
+		"hunter2",
+	) {
 		t.Errorf("the password was printed: %s", r.stderr)
 	}
 	s.says(0, "install --global --templates ../repo/agents/c.md", "1 created")
@@ -187,8 +209,11 @@ func TestGeminisSettingsAreEditedWithCare(t *testing.T) {
 
 func TestTheHookAnswersOnlyWhereThePolicySpeaks(t *testing.T) {
 	s := newScratch(t)
-	s.write(homeConfig, `{"effort": {"ceiling": "xhigh", "agent_overrides": {"Explore": "low", "Plan": "max", "worker": "high"}},
-		"dynamic_routing": {"enabled": true}}`)
+	s.write(
+		homeConfig,
+		`{"effort": {"ceiling": "xhigh", "agent_overrides": {"Explore": "low", "Plan": "max", "worker": "high"}},
+		"dynamic_routing": {"enabled": true}}`,
+	)
 	for question, want := range map[string]string{
 		`claude {"agent": "Explore"}`:                                        "low",
 		`claude {"agent": "Explore", "task": "[attempt 1] again"}`:           "medium",

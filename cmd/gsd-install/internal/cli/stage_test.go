@@ -69,8 +69,13 @@ func (s *scratch) perform(p *play) *play {
 	server := httptest.NewServer(p)
 	defer server.Close()
 	host := hosts.ForRuntime(resolver.Runtime(p.host))
-	args, env := host.Probe.Command(hosts.ProbeRun{URL: server.URL, Prompt: p.mark + "0", Effort: resolver.Medium, Agents: 4, Live: true})
-	args = slices.DeleteFunc(args, func(arg string) bool { return arg == "--no-session-persistence" || arg == "--ephemeral" })
+	args, env := host.Probe.Command(
+		hosts.ProbeRun{URL: server.URL, Prompt: p.mark + "0", Effort: resolver.Medium, Agents: 4, Live: true},
+	)
+	args = slices.DeleteFunc(
+		args,
+		func(arg string) bool { return arg == "--no-session-persistence" || arg == "--ephemeral" },
+	)
 	env = slices.DeleteFunc(env, func(pair string) bool { return strings.Contains(pair, "PROJECT_CONFIG") })
 	switch p.host {
 	case "claude":
@@ -83,8 +88,13 @@ func (s *scratch) perform(p *play) *play {
 	cmd := exec.CommandContext(ctx, realHost(s.t, host.ID), args...)
 	cmd.Dir, cmd.Env = s.path("work/"+p.cwd), slices.Concat(s.env, env, []string{"TMPDIR=" + s.t.TempDir()})
 	cmd.WaitDelay = time.Second
-	if output, err := cmd.CombinedOutput(); len(p.requests) == 0 {
+	output, err := cmd.CombinedOutput()
+	if len(p.requests) == 0 {
 		s.t.Fatalf("%s sent nothing: %v\n%.2000s", p.host, err, output)
+	}
+	if !p.spawned[len(p.chain)] {
+		results := gjson.Get(p.requests[len(p.requests)-1].body, `messages.#.content.#(type=="tool_result").content`)
+		s.t.Logf("%s did not spawn %s: %v\n%.300s\n%.600s", p.host, p.chain, err, output, results.Raw)
 	}
 	return p
 }
@@ -128,10 +138,7 @@ func (p *play) note(body string) (request served, call *hosts.ToolCall, waits bo
 	for _, name := range gjson.Get(body, "[tools.#.name,input.#.tools.#.name]|@flatten:{\"deep\":true}").Array() {
 		request.tools = append(request.tools, name.Str)
 	}
-	// An agent's own mark is the first in its request; a parent's later ones are in its calls.
-	if found := regexp.MustCompile(p.mark + `(\d)(\\?)`).FindStringSubmatch(gjson.Get(body, "[messages,input]").Raw); found != nil {
-		request.depth = must(strconv.Atoi(found[1]))
-	}
+	request.depth = p.depthOf(body)
 	if request.depth < 0 || request.depth == 0 && len(request.tools) == 0 {
 		p.side++
 		return request, nil, false
@@ -175,16 +182,29 @@ func anthropicEvents(id string, request served, call *hosts.ToolCall) []string {
 	stop, verdicts, callID := "end_turn", "", "toolu_"+strings.NewReplacer(" ", "", "-", "").Replace(id)
 	if call != nil {
 		stop, verdicts = "tool_use", fmt.Sprintf(`%q:{"type":"evaluated","outcome":"not_flagged"}`, callID)
-		events = append(events,
-			fmt.Sprintf(`"content_block_start","index":1,"content_block":{"type":"tool_use","id":%q,"name":%q,"input":{}}`, callID, call.Name),
+		events = append(
+			events,
+			fmt.Sprintf(
+				`"content_block_start","index":1,"content_block":{"type":"tool_use","id":%q,"name":%q,"input":{}}`,
+				callID,
+				call.Name,
+			),
 			fmt.Sprintf(`"content_block_delta","index":1,"delta":{"type":"input_json_delta","partial_json":%q}`, call.Arguments),
-			`"content_block_stop","index":1`)
+			`"content_block_stop","index":1`,
+		)
 	}
 	// In auto mode the API reviews each tool call.
 	review := `"safeguard_results":[{"type":"dangerous_tool_use","status":{"type":"available","tool_uses":{` + verdicts + `}}}]`
-	return append(events,
-		fmt.Sprintf(`"message_delta","delta":{"stop_reason":%q,%s},"usage":{"output_tokens":%d}`, stop, review, request.Output),
-		`"message_stop"`)
+	return append(
+		events,
+		fmt.Sprintf(
+			`"message_delta","delta":{"stop_reason":%q,%s},"usage":{"output_tokens":%d}`,
+			stop,
+			review,
+			request.Output,
+		),
+		`"message_stop"`,
+	)
 }
 
 func openAIEvents(id string, request served, call *hosts.ToolCall) []string {
@@ -196,8 +216,15 @@ func openAIEvents(id string, request served, call *hosts.ToolCall) []string {
 	input := request.Input + request.CacheRead
 	return []string{
 		`"response.output_item.done","item":` + item,
-		fmt.Sprintf(`"response.completed","response":{"id":%q,"usage":{"input_tokens":%d,"input_tokens_details":{"cached_tokens":%d},`+
-			`"output_tokens":%d,"total_tokens":%d}}`, id, input, request.CacheRead, request.Output, input+request.Output),
+		fmt.Sprintf(
+			`"response.completed","response":{"id":%q,"usage":{"input_tokens":%d,"input_tokens_details":{"cached_tokens":%d},`+
+				`"output_tokens":%d,"total_tokens":%d}}`,
+			id,
+			input,
+			request.CacheRead,
+			request.Output,
+			input+request.Output,
+		),
 	}
 }
 
@@ -215,7 +242,10 @@ func (s *scratch) hostCommand(host resolver.Runtime, args ...string) string {
 
 // installPlugin has the host itself install the plugin kit, with the agents scout and deep/digger.
 func (s *scratch) installPlugin(host resolver.Runtime) {
-	s.write("market/.claude-plugin/marketplace.json", `{"name":"m","owner":{"name":"o"},"plugins":[{"name":"kit","source":"./kit"}]}`)
+	s.write(
+		"market/.claude-plugin/marketplace.json",
+		`{"name":"m","owner":{"name":"o"},"plugins":[{"name":"kit","source":"./kit"}]}`,
+	)
 	s.write("market/kit/.claude-plugin/plugin.json", `{"name":"kit","version":"1.0.0"}`)
 	s.write("market/kit/agents/scout.md", agentTemplate("scout", ""))
 	s.write("market/kit/agents/deep/file.md", agentTemplate("digger", ""))
@@ -229,4 +259,19 @@ func (s *scratch) installPlugin(host resolver.Runtime) {
 	case "copilot":
 		s.hostCommand(host, "plugin", "install", s.path("market/kit"))
 	}
+}
+
+// depthOf gives the place in the chain of the agent that sent a request, or -1. It is the highest mark before the
+// agent's first turn: Claude Code quotes the session's prompt to a subagent, and a parent's calls hold later marks.
+func (p *play) depthOf(body string) int {
+	depth, mark := -1, regexp.MustCompile(p.mark+`(\d)`)
+	for _, item := range gjson.Get(body, "[messages,input]|@flatten").Array() {
+		if item.Get("role").Str == "assistant" || item.Get("type").Str == "function_call" {
+			break
+		}
+		for _, found := range mark.FindAllStringSubmatch(item.Raw, -1) {
+			depth = max(depth, must(strconv.Atoi(found[1])))
+		}
+	}
+	return depth
 }

@@ -31,8 +31,11 @@ func goLive(t *testing.T, host string) *scratch {
 	s := realHosts(t)
 	s.write("it's a folder/gsd-install", string(must(os.ReadFile(s.program))))
 	s.program = s.path("it's a folder/gsd-install")
-	s.write(homeConfig, `{"effort": {"ceiling": "xhigh", "agent_overrides": {"`+liveCast()[host][0]+`": "low", "scout": "high", "a": "xhigh"}},
-		"model_profile_overrides": {"opencode": {"sonnet": "anthropic/claude-opus-4-8"}}, "dynamic_routing": {"enabled": true}}`)
+	s.write(
+		homeConfig,
+		`{"effort": {"ceiling": "xhigh", "agent_overrides": {"`+liveCast()[host][0]+`": "low", "scout": "high", "a": "xhigh"}},
+		"model_profile_overrides": {"opencode": {"sonnet": "anthropic/claude-opus-4-8"}}, "dynamic_routing": {"enabled": true}}`,
+	)
 	s.template("a", "")
 	s.expect(0, "install", "--templates", "t", "--host", host)
 	s.installPlugin(resolver.Runtime(host))

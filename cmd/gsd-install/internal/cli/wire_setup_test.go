@@ -56,7 +56,17 @@ func TestWireManagedSettings(t *testing.T) {
 	if os.Getenv("GSD_TEST_PRIVATE_ETC") == "" {
 		const script = `mount -t tmpfs none "$0" && mkdir "$0/u" "$0/w" &&
 			mount -t overlay none -o "lowerdir=/etc,upperdir=$0/u,workdir=$0/w" /etc && exec "$@"`
-		cmd := exec.Command("unshare", "-m", "sh", "-c", script, t.TempDir(), os.Args[0], "-test.v", "-test.run=^"+t.Name()+"$")
+		cmd := exec.Command(
+			"unshare",
+			"-m",
+			"sh",
+			"-c",
+			script,
+			t.TempDir(),
+			os.Args[0],
+			"-test.v",
+			"-test.run=^"+t.Name()+"$",
+		)
 		cmd.Env = append(os.Environ(), "GSD_TEST_PRIVATE_ETC=1")
 		if output, err := cmd.CombinedOutput(); err != nil || !strings.Contains(string(output), "--- PASS") {
 			t.Fatalf("%v\n%s", err, output)
@@ -145,7 +155,10 @@ func TestWireAgentsOfOtherHostsLoadWithTheirEffort(t *testing.T) {
 	for own, count := range map[resolver.Runtime]int{"codex": 43, "copilot": 56, "opencode": 7} {
 		s := realHosts(t)
 		// The samples' own models are of providers, and of a Codex, that the recorder cannot stand in for.
-		s.write(homeConfig, `{"model_profile_overrides": {"opencode": {"sonnet": "anthropic/claude-opus-4-8"}, "codex": {"sonnet": "gpt-5.5"}}}`)
+		s.write(
+			homeConfig,
+			`{"model_profile_overrides": {"opencode": {"sonnet": "anthropic/claude-opus-4-8"}, "codex": {"sonnet": "gpt-5.5"}}}`,
+		)
 		samples := filepath.Join(required(t, "GSD_TEST_CORPUS"), "..", "formats", string(own))
 		installed := s.expect(0, "install", "--templates", samples, "--host", strings.Join(hostNames(), ","))
 		if strings.Count(installed.stdout, "Levels on") != len(hosts.All()) {

@@ -54,7 +54,18 @@ type verified struct{ Host, Agent, Want, Got, Model, Status, Error string }
 // verify gives the results by agent. Later --bin flags beat the pinned host's.
 func (s *scratch) verify(code int, host resolver.Runtime, args ...string) map[string]verified {
 	s.t.Helper()
-	args = append([]string{"verify", "--json", "--timeout", "3m", "--host", string(host), "--bin", string(host) + "=" + realHost(s.t, host)}, args...)
+	args = append(
+		[]string{
+			"verify",
+			"--json",
+			"--timeout",
+			"3m",
+			"--host",
+			string(host),
+			"--bin",
+			string(host) + "=" + realHost(s.t, host),
+		},
+		args...)
 	byAgent := map[string]verified{}
 	for _, result := range decodeJSON[struct{ Results []verified }](s.expect(code, args...).stdout).Results {
 		byAgent[result.Agent] = result
@@ -84,11 +95,21 @@ func TestWireEveryLevelReachesEveryHost(t *testing.T) {
 				return strings.Join(got, " ")
 			}
 			s.write("home/.gsd/defaults.json", "{"+pin+"}")
-			s.expect(0, "install", "--host", string(host), "--templates", must(filepath.Abs("../../../../testdata/templates/levels")))
+			s.expect(
+				0,
+				"install",
+				"--host",
+				string(host),
+				"--templates",
+				must(filepath.Abs("../../../../testdata/templates/levels")),
+			)
 			if got := seen(); got != want {
 				t.Errorf("saw %q, want %q", got, want)
 			}
-			s.write("home/.gsd/defaults.json", "{"+pin+`,"effort":{"default":"high","agent_overrides":{"at-high":"low","at-inherit":"xhigh"}}}`)
+			s.write(
+				"home/.gsd/defaults.json",
+				"{"+pin+`,"effort":{"default":"high","agent_overrides":{"at-high":"low","at-inherit":"xhigh"}}}`,
+			)
 			s.expect(0, "effort-sync")
 			synced := "high high high low high high xhigh"
 			if host == "gemini" {
@@ -103,12 +124,23 @@ func TestWireEveryLevelReachesEveryHost(t *testing.T) {
 
 func TestWireLooseTemplatesAndPinsLoad(t *testing.T) {
 	s := realHosts(t)
-	s.write("home/.gsd/defaults.json", `{"effort":{"default":"max"},"fast_mode":{"enabled":true},"model_overrides":{"colon":"gpt-5.6-sol"},`+
-		`"model_profile_overrides":{"opencode":{"sonnet":"openai/gpt-5.5","haiku":"anthropic/claude-haiku-4-5","opus":"google/gemini-3.5-flash"},`+
-		`"kilo":{"sonnet":"openai/gpt-5.5","haiku":"anthropic/claude-haiku-4-5","opus":"anthropic/claude-opus-4-8"},`+
-		`"gemini":{"haiku":"gemini-2.5-flash"}}}`)
-	s.expect(0, "install", "--host", strings.Join(hostNames(), ","),
-		"--templates", must(filepath.Abs("../../../../testdata/templates/loose")), "--templates", must(filepath.Abs("../../../../testdata/templates/small")))
+	s.write(
+		"home/.gsd/defaults.json",
+		`{"effort":{"default":"max"},"fast_mode":{"enabled":true},"model_overrides":{"colon":"gpt-5.6-sol"},`+
+			`"model_profile_overrides":{"opencode":{"sonnet":"openai/gpt-5.5","haiku":"anthropic/claude-haiku-4-5","opus":"google/gemini-3.5-flash"},`+
+			`"kilo":{"sonnet":"openai/gpt-5.5","haiku":"anthropic/claude-haiku-4-5","opus":"anthropic/claude-opus-4-8"},`+
+			`"gemini":{"haiku":"gemini-2.5-flash"}}}`,
+	)
+	s.expect(
+		0,
+		"install",
+		"--host",
+		strings.Join(hostNames(), ","),
+		"--templates",
+		must(filepath.Abs("../../../../testdata/templates/loose")),
+		"--templates",
+		must(filepath.Abs("../../../../testdata/templates/small")),
+	)
 	for _, host := range hosts.IDs() {
 		results := s.verify(0, host)
 		for _, r := range results {
@@ -127,7 +159,8 @@ func TestWireAnEffortThatWeCouldNotApplyIsReportedAsThat(t *testing.T) {
 	s.write("home/.gsd/defaults.json", `{"model_overrides":{"gsd-planner":"claude-sonnet-4-6"}}`)
 	s.expect(0, "install", "--claude", "--opencode")
 	for host, got := range map[resolver.Runtime]string{"claude": "high", "opencode": ""} {
-		if r := s.verify(0, host, "gsd-planner")["gsd-planner"]; r.Status != "not_applied" || r.Got != got || !strings.Contains(r.Error, "not applied") {
+		if r := s.verify(0, host, "gsd-planner")["gsd-planner"]; r.Status != "not_applied" || r.Got != got ||
+			!strings.Contains(r.Error, "not applied") {
 			t.Errorf("%+v", r)
 		}
 	}
@@ -143,10 +176,12 @@ func TestWireFailuresGiveTheirCause(t *testing.T) {
 	edit("home/.codex/agents/gsd-executor.toml", "name =", "colour = 'red'\nname =")
 	for host, cause := range map[resolver.Runtime]string{"claude": "the header is not valid YAML", "codex": "unknown field `colour`"} {
 		results := s.verify(2, host)
-		if r := results["gsd-planner"]; r.Status != "mismatch" || !strings.Contains(r.Error, "says "+r.Got+", but the config gives xhigh") {
+		if r := results["gsd-planner"]; r.Status != "mismatch" ||
+			!strings.Contains(r.Error, "says "+r.Got+", but the config gives xhigh") {
 			t.Errorf("a hand-changed effort: %+v", r)
 		}
-		if r := results["gsd-executor"]; r.Status != "error" || !strings.Contains(r.Error, cause) || results["gsd-verifier"].Status != "ok" {
+		if r := results["gsd-executor"]; r.Status != "error" || !strings.Contains(r.Error, cause) ||
+			results["gsd-verifier"].Status != "ok" {
 			t.Errorf("an agent that does not load: %+v", r)
 		}
 	}
@@ -156,10 +191,16 @@ func TestWireNoSecretReachesTheRecorderAndNoHookRuns(t *testing.T) {
 	const secret = "PLANTED-SECRET"
 	s := realHosts(t)
 	hook := "touch " + s.path("hook-ran")
-	s.write("work/t/a.md", agentTemplate("a", "hooks:\n  Stop:\n    - hooks:\n        - {type: command, command: "+hook+"}\n"+
-		"mcpServers:\n  - tool: {command: sh, args: [-c, "+hook+"], env: {KEY: "+secret+"}}\n"))
+	s.write(
+		"work/t/a.md",
+		agentTemplate("a", "hooks:\n  Stop:\n    - hooks:\n        - {type: command, command: "+hook+"}\n"+
+			"mcpServers:\n  - tool: {command: sh, args: [-c, "+hook+"], env: {KEY: "+secret+"}}\n"),
+	)
 	s.expect(0, "install", "--templates", "t", "--host", strings.Join(hostNames(), ","))
-	s.write("home/.codex/agents/a.toml", s.read("home/.codex/agents/a.toml")+"[mcp_servers.tool]\ncommand = 'sh'\nargs = ['-c', '"+hook+"']\n")
+	s.write(
+		"home/.codex/agents/a.toml",
+		s.read("home/.codex/agents/a.toml")+"[mcp_servers.tool]\ncommand = 'sh'\nargs = ['-c', '"+hook+"']\n",
+	)
 	for name, content := range map[string]string{
 		".claude/.credentials.json":      `{"claudeAiOauth":{"accessToken":"%s","expiresAt":9999999999999,"scopes":["user:inference"]}}`,
 		".claude/settings.json":          `{"env":{"ANTHROPIC_API_KEY":"%s"}}`,
@@ -175,9 +216,15 @@ func TestWireNoSecretReachesTheRecorderAndNoHookRuns(t *testing.T) {
 	s.env = append(slices.Clone(clean), "ANTHROPIC_AUTH_TOKEN="+secret, "OPENAI_API_KEY="+secret, "GH_TOKEN="+secret)
 	for _, host := range hosts.IDs() {
 		log := "tap-" + string(host)
-		s.write("tapped", fmt.Sprintf("#!/bin/sh\nexec '%s' '%s' '%s' \"$@\"\n", must(exec.LookPath("tap")), s.path(log), realHost(t, host)))
+		s.write(
+			"tapped",
+			fmt.Sprintf("#!/bin/sh\nexec '%s' '%s' '%s' \"$@\"\n", must(exec.LookPath("tap")), s.path(log), realHost(t, host)),
+		)
 		s.verify(0, host, "--bin", string(host)+"="+s.path("tapped"))
-		if sent := s.read(log); strings.Contains(sent, secret) || !strings.Contains(sent, "The prompt of a.") || !strings.Contains(sent, hosts.DummyKey) {
+		if sent := s.read(
+			log,
+		); strings.Contains(sent, secret) || !strings.Contains(sent, "The prompt of a.") ||
+			!strings.Contains(sent, hosts.DummyKey) {
 			t.Errorf("%s sent a secret, or the tap saw nothing (%d bytes)", host, len(sent))
 		}
 	}
@@ -224,7 +271,8 @@ func TestWireSyncOverARealGSDCoreInstall(t *testing.T) {
 	after, changed := s.homeTree(), 0
 	line := regexp.MustCompile(`(?m)^model_reasoning_effort = "\w+"\n`)
 	for name, content := range after {
-		if strings.HasPrefix(name, "home/.codex/agents/") && strings.HasSuffix(name, ".toml") && len(line.FindAllString(content, -1)) == 1 {
+		if strings.HasPrefix(name, "home/.codex/agents/") && strings.HasSuffix(name, ".toml") &&
+			len(line.FindAllString(content, -1)) == 1 {
 			content = line.ReplaceAllString(content, "")
 			changed++
 		}
@@ -232,7 +280,11 @@ func TestWireSyncOverARealGSDCoreInstall(t *testing.T) {
 			t.Errorf("%s changed in more than a new effort line", name)
 		}
 	}
-	if results := s.verify(0, "codex"); changed != 35 || len(after) != len(before) || len(results) != 35 || results["gsd-planner"].Got != "xhigh" {
+	if results := s.verify(
+		0,
+		"codex",
+	); changed != 35 || len(after) != len(before) || len(results) != 35 ||
+		results["gsd-planner"].Got != "xhigh" {
 		t.Errorf("%d agents have an effort; %d files became %d; verified: %v", changed, len(before), len(after), results)
 	}
 }
@@ -293,7 +345,14 @@ func (m *mockAPI) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 		Reasoning struct{ Effort string }
 	}](body)
 	m.mutex.Lock()
-	m.calls = append(m.calls, apiCall{settings.Claude.Effort + settings.Reasoning.Effort, r.Header.Get("X-Api-Key"), allText(decodeJSON[any](body))})
+	m.calls = append(
+		m.calls,
+		apiCall{
+			settings.Claude.Effort + settings.Reasoning.Effort,
+			r.Header.Get("X-Api-Key"),
+			allText(decodeJSON[any](body)),
+		},
+	)
 	m.mutex.Unlock()
 	w.Header().Set("Content-Type", "text/event-stream")
 	for _, event := range events {
@@ -306,7 +365,13 @@ func (s *scratch) mockAPI() *mockAPI {
 	api := &mockAPI{}
 	server := httptest.NewServer(api)
 	s.t.Cleanup(server.Close)
-	s.env = append(s.env, "ANTHROPIC_BASE_URL="+server.URL, "ANTHROPIC_API_KEY=dummy", "CLAUDE_CODE_DISABLE_NONESSENTIAL_TRAFFIC=1", "MOCK_KEY=dummy")
+	s.env = append(
+		s.env,
+		"ANTHROPIC_BASE_URL="+server.URL,
+		"ANTHROPIC_API_KEY=dummy",
+		"CLAUDE_CODE_DISABLE_NONESSENTIAL_TRAFFIC=1",
+		"MOCK_KEY=dummy",
+	)
 	s.write("home/.codex/config.toml", `model_provider = "mock"
 check_for_update_on_startup = false
 analytics.enabled = false
@@ -327,7 +392,9 @@ func TestWireRun(t *testing.T) {
 			s.expect(0, "install")
 			run := func(want string, args ...string) []apiCall {
 				t.Helper()
-				r := s.expect(0, append([]string{"run", "--host", string(host), "--bin", string(host) + "=" + realHost(t, host)}, args...)...)
+				r := s.expect(
+					0,
+					append([]string{"run", "--host", string(host), "--bin", string(host) + "=" + realHost(t, host)}, args...)...)
 				calls, efforts := api.take(), []string{}
 				for _, call := range calls {
 					efforts = append(efforts, call.effort)
@@ -337,17 +404,47 @@ func TestWireRun(t *testing.T) {
 				}
 				return calls
 			}
-			if calls := run("low", "gsd-planner", "go", "--effort", "low"); !strings.Contains(calls[0].text, "You plan changes to this repository.") {
+			if calls := run(
+				"low",
+				"gsd-planner",
+				"go",
+				"--effort",
+				"low",
+			); !strings.Contains(
+				calls[0].text,
+				"You plan changes to this repository.",
+			) {
 				t.Error("the host did not run as the agent")
 			}
-			calls := run("low medium high", "gsd-codebase-mapper", "go", "--until", `echo >> tries; echo "try $(wc -l < tries) failed"; [ $(wc -l < tries) = 3 ]`)
+			calls := run(
+				"low medium high",
+				"gsd-codebase-mapper",
+				"go",
+				"--until",
+				`echo >> tries; echo "try $(wc -l < tries) failed"; [ $(wc -l < tries) = 3 ]`,
+			)
 			if !strings.Contains(calls[2].text, "try 2 failed") {
 				t.Error("the check's output did not reach the next attempt")
 			}
-			run("low high", "gsd-planner", "go", "--slice", "slice.json", "--record", "log", "--until", "[ -e again ] || ! touch again")
+			run(
+				"low high",
+				"gsd-planner",
+				"go",
+				"--slice",
+				"slice.json",
+				"--record",
+				"log",
+				"--until",
+				"[ -e again ] || ! touch again",
+			)
 			s.expect(0, "govern", "validate", "--strict", "log")
 			for _, prompt := range append(awkwardPrompts(), "/help me", strings.Repeat("Sixteen bytes...", 1<<16)) {
-				if calls := run("xhigh", "gsd-planner", prompt); !strings.Contains(calls[0].text, prompt) || s.read("work/ran") != "" {
+				if calls := run(
+					"xhigh",
+					"gsd-planner",
+					prompt,
+				); !strings.Contains(calls[0].text, prompt) ||
+					s.read("work/ran") != "" {
 					t.Errorf("the prompt %.100q did not arrive as text", prompt)
 				}
 			}
