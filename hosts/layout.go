@@ -20,7 +20,7 @@ type Layout struct {
 	SkipsPrefix []string
 	// LastWins says that, within a folder, the later path in the alphabet wins.
 	LastWins bool
-	// Merges says that the keys which the winner lacks come through from the loser.
+	// Merges says that the keys which the winner lacks come through from a loser in another scope.
 	Merges bool
 	// Borrowed has other hosts' folders in a project, whose agents this host loads too.
 	Borrowed []string

@@ -260,14 +260,22 @@ func (v *inventory) withBuiltIns(agents []Agent) []Agent {
 func (v *inventory) settleClashes(agents []Agent) {
 	winners := make(map[string]int, len(agents))
 	var losers []int
+	type place struct {
+		name   string
+		target generator.Target
+	}
+	merged := map[place]bool{} // within one folder, a namesake is replaced whole
 	for i, agent := range agents {
+		here := place{agent.Name, agent.Target}
 		switch first, isTaken := winners[agent.Name]; {
 		case !agent.isLoaded():
 		case !isTaken:
 			winners[agent.Name] = i
+			merged[here] = true
 		default:
 			losers = append(losers, i)
-			if v.host.Layout.Merges {
+			if v.host.Layout.Merges && !merged[here] {
+				merged[here] = true
 				agents[first].borrow(agent.File, agent.Path)
 			}
 		}

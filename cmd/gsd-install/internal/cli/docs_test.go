@@ -111,7 +111,7 @@ func TestTheManualsSliceLeavesItsRecord(t *testing.T) {
 		"gsd-executor",
 		"Fix it",
 		"--until",
-		"[ -e again ] || ! touch again",
+		"passes-on 2",
 		"--slice",
 		"slice.json",
 		"--record",

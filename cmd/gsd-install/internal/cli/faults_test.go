@@ -172,7 +172,7 @@ func defeats() map[string]defeat {
 			".config/opencode/agents/z.md",
 			agentTemplate("a", "variant: low\n"),
 			"",
-			"low",
+			"", // it has no model, and takes none from the file that it replaces
 			"z.md",
 		},
 		"the variable": {"claude", "", "", "CLAUDE_CODE_EFFORT_LEVEL=LOW", "low", "CLAUDE_CODE_EFFORT_LEVEL"},

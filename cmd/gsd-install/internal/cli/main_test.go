@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"errors"
 	"flag"
+	"fmt"
 	"io/fs"
 	"os"
 	"os/exec"
@@ -27,7 +28,14 @@ func TestMain(m *testing.M) {
 	}
 	testscript.Main(
 		m,
-		map[string]func(){"gsd-install": func() { os.Exit(Main("")) }, "claude": fakeHost, "codex": fakeHost, "tap": tap},
+		map[string]func(){
+			"gsd-install": func() { os.Exit(Main("")) },
+			"claude":      fakeHost,
+			"codex":       fakeHost,
+			"tap":         tap,
+			"passes-on":   passesOn,
+			"quits":       func() { fmt.Println("not logged in") },
+		},
 	)
 }
 
@@ -37,9 +45,13 @@ func TestScripts(t *testing.T) {
 		Setup: func(env *testscript.Env) error {
 			env.Setenv("HOME", filepath.Join(env.WorkDir, "home"))
 			env.Setenv("USERPROFILE", filepath.Join(env.WorkDir, "home"))
+			env.Setenv("QUITS", must(exec.LookPath("quits")))
 			return nil
 		},
-		Cmds: map[string]func(*testscript.TestScript, bool, []string){"exits": exits},
+		Cmds: map[string]func(*testscript.TestScript, bool, []string){
+			"exits": exits, "cmppaths": cmpPaths, "copytree": copyTree, "sametree": sameTree, "write": writeQuoted,
+			"many": writeMany, "empty": isEmptyFolder,
+		},
 	})
 }
 

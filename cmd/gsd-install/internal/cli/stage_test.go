@@ -232,7 +232,7 @@ func openAIEvents(id string, request served, call *hosts.ToolCall) []string {
 func (s *scratch) hostCommand(host resolver.Runtime, args ...string) string {
 	s.t.Helper()
 	cmd := exec.Command(realHost(s.t, host), args...)
-	cmd.Dir, cmd.Env = s.path("work"), append(slices.Clone(s.env), "COPILOT_OFFLINE=true")
+	cmd.Dir, cmd.Env = s.path("work"), append(slices.Clone(s.env), "COPILOT_OFFLINE=true", "TMPDIR="+s.t.TempDir())
 	output, err := cmd.Output()
 	if err != nil {
 		s.t.Fatalf("%s %q: %v\n%s", host, args, err, output)
@@ -262,11 +262,12 @@ func (s *scratch) installPlugin(host resolver.Runtime) {
 }
 
 // depthOf gives the place in the chain of the agent that sent a request, or -1. It is the highest mark before the
-// agent's first turn: Claude Code quotes the session's prompt to a subagent, and a parent's calls hold later marks.
+// agent's first reply: Claude Code quotes the session's prompt to a subagent, and a parent's calls hold later marks.
 func (p *play) depthOf(body string) int {
 	depth, mark := -1, regexp.MustCompile(p.mark+`(\d)`)
 	for _, item := range gjson.Get(body, "[messages,input]|@flatten").Array() {
-		if item.Get("role").Str == "assistant" || item.Get("type").Str == "function_call" {
+		isOwnTurn := item.Get("role").Str == "assistant" || item.Get("type").Str == "function_call"
+		if isOwnTurn && depth >= 0 {
 			break
 		}
 		for _, found := range mark.FindAllStringSubmatch(item.Raw, -1) {

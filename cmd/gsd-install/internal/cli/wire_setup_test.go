@@ -88,7 +88,7 @@ func TestWireManagedSettings(t *testing.T) {
 
 func TestWireTheToolsOnOfferAreThoseOfTheTable(t *testing.T) {
 	for host, want := range map[string][2]string{
-		"claude":   {"NotebookEdit Read", "Bash Edit Glob Grep Write"},
+		"claude":   {"NotebookEdit Read", "Bash Edit Write"}, // beside Bash, it searches through that
 		"copilot":  {"view", "bash create edit glob grep list_bash read_bash stop_bash"},
 		"opencode": {"read", "bash edit glob grep write"},
 		"kilo":     {"read", "background_process bash edit glob grep write"},
@@ -185,4 +185,15 @@ func TestWireRunStopsAtAMistakeOfItsOwn(t *testing.T) {
 			s.says(2, run+" --cwd ../tmp", "end the command with -- --skip-git-repo-check")
 		}
 	}
+}
+
+func TestWireTheReadmesOutputIsReal(t *testing.T) {
+	s := realHosts(t)
+	prepareExamples(s)
+	checkExamples(t, "README.md", func(args []string) (string, bool) {
+		if args[0] == "verify" {
+			args = append(args, "--bin", "claude="+realHost(t, "claude"))
+		}
+		return s.example(args), true
+	})
 }

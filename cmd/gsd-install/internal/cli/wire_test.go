@@ -435,7 +435,7 @@ func TestWireRun(t *testing.T) {
 				"--record",
 				"log",
 				"--until",
-				"[ -e again ] || ! touch again",
+				"passes-on 2",
 			)
 			s.expect(0, "govern", "validate", "--strict", "log")
 			for _, prompt := range append(awkwardPrompts(), "/help me", strings.Repeat("Sixteen bytes...", 1<<16)) {

@@ -1,0 +1,102 @@
+package cli
+
+import (
+	"fmt"
+	"os"
+	"path/filepath"
+	"strings"
+	"testing"
+
+	"github.com/google/go-cmp/cmp"
+)
+
+const (
+	checkout   = "../../../../"
+	exampleURL = "https://example.com/agents.git"
+)
+
+// prepareExamples gives the scratch what the manual's examples assume: an agent of the user's own, its logs, and
+// the repository that exampleURL stands for.
+func prepareExamples(s *scratch) {
+	s.write("home/.claude/agents/test-runner.md", agentTemplate("test-runner", "effort: high\n"))
+	for name, tier := range map[string]string{"reviewer": "heavy", "scout": "light", "writer": "standard"} {
+		s.write("agents/"+name+".md", agentTemplate(name, "routing_tier: "+tier+"\n"))
+	}
+	s.commit("agents")
+	logSpawns(s, "", "medium", 1, 48_000)
+	logSpawns(s, "test-runner", "high", 14, 9_100)
+	logSpawns(s, "Explore", "medium", 9, 2_300)
+}
+
+func logSpawns(s *scratch, agent, effort string, spawns, output int) {
+	var log strings.Builder
+	for i := range spawns {
+		id, spawn := fmt.Sprint(agent, effort, i), ""
+		if agent != "" {
+			spawn = id
+		}
+		log.WriteString(claudeReply(id, agent, spawn, effort, output))
+	}
+	s.write("home/.claude/projects/p/"+agent+effort+".jsonl", log.String())
+}
+
+// checkExamples runs the commands of a page's console blocks in order, and compares their output with the page's.
+// answer gives one command's output, or false to leave what the page shows unjudged.
+func checkExamples(t *testing.T, page string, answer func(args []string) (string, bool)) {
+	const opening, closing, prompt = "```console\n", "```", "$ gsd-install "
+	shown := strings.ReplaceAll(string(must(os.ReadFile(checkout+page))), "\r\n", "\n")
+	parts := strings.Split(shown, opening)
+	for i := 1; i < len(parts); i++ {
+		block, rest, _ := strings.Cut(parts[i], closing)
+		parts[i] = ""
+		for _, example := range strings.Split(block, prompt)[1:] {
+			line, output, _ := strings.Cut(example, "\n")
+			if got, isJudged := answer(strings.Fields(line)); isJudged {
+				output = got
+			}
+			parts[i] += prompt + line + "\n" + output
+		}
+		parts[i] += closing + rest
+	}
+	want := strings.Join(parts, opening)
+	if len(parts) == 1 {
+		t.Errorf("%s has no example", page)
+	} else if *update {
+		must(0, os.WriteFile(checkout+page, []byte(want), 0o644))
+	} else if diff := cmp.Diff(want, shown); diff != "" {
+		t.Errorf("%s is out of date; run this test with -update and read the result:\n%s", page, diff)
+	}
+}
+
+// example runs a command of the manual's, and gives what a reader would see.
+func (s *scratch) example(args []string) string {
+	url := s.url("agents")
+	for i := range args {
+		args[i] = strings.ReplaceAll(args[i], exampleURL, url)
+	}
+	r := s.expect(0, args...)
+	return filepath.ToSlash(strings.NewReplacer(url, exampleURL, s.path("home"), "~").Replace(r.stderr + r.stdout))
+}
+
+func TestTheManualsOutputIsReal(t *testing.T) {
+	for _, page := range []string{"docs/list.md", "docs/set.md", "docs/usage.md"} {
+		s := newScratch(t)
+		prepareExamples(s)
+		checkExamples(t, page, func(args []string) (string, bool) {
+			output := s.example(args)
+			if args[0] == "set" {
+				logSpawns(s, "test-runner", "low", 11, 3_400)
+			}
+			return output, true
+		})
+	}
+}
+
+// The output of verify names the host's version and model, so a wire test judges it.
+func TestTheReadmesOutputIsReal(t *testing.T) {
+	s := newScratch(t)
+	prepareExamples(s)
+	checkExamples(t, "README.md", func(args []string) (string, bool) { return s.example(args), args[0] != "verify" })
+	s.has("home/.claude/agents/reviewer.md", "effort: xhigh\n")
+	s.has("home/.codex/agents/reviewer.toml", `model_reasoning_effort = "xhigh"`)
+}
