@@ -40,19 +40,27 @@ func TestTheTableOfFilesOnDisk(t *testing.T) {
 		"absent":              {func(s *site) { s.remove(claudeA) }, generator.Create, generator.Create, generator.Forget},
 		"equal, not recorded": {func(s *site) { s.remove(manifest) }, generator.Unchanged, generator.Unchanged, ""},
 		"as we last wrote it": {changeTemplate, generator.Update, generator.Update, generator.Delete},
-		"edited since":        {func(s *site) { s.write(claudeA, s.read(claudeA)+theirs) }, generator.Conflict, generator.Update, generator.Keep},
-		"never ours":          {neverOurs, generator.Conflict, generator.Update, ""},
-		"a symlink":           {link, generator.Conflict, generator.Conflict, generator.Keep},
-		"a folder":            {folder, generator.Conflict, generator.Conflict, generator.Keep},
-		"empty":               {func(s *site) { s.write(claudeA, "") }, generator.Create, generator.Create, generator.Delete},
-		"CRLF":                {func(s *site) { s.write(claudeA, strings.ReplaceAll(s.read(claudeA), "\n", "\r\n")) }, generator.Unchanged, generator.Unchanged, generator.Delete},
+		"edited since": {
+			func(s *site) { s.write(claudeA, s.read(claudeA)+theirs) }, generator.Conflict, generator.Update, generator.Keep,
+		},
+		"never ours": {neverOurs, generator.Conflict, generator.Update, ""},
+		"a symlink":  {link, generator.Conflict, generator.Conflict, generator.Keep},
+		"a folder":   {folder, generator.Conflict, generator.Conflict, generator.Keep},
+		"empty":      {func(s *site) { s.write(claudeA, "") }, generator.Create, generator.Create, generator.Delete},
+		"CRLF": {
+			func(s *site) { s.write(claudeA, strings.ReplaceAll(s.read(claudeA), "\n", "\r\n")) },
+			generator.Unchanged,
+			generator.Unchanged,
+			generator.Delete,
+		},
 	} {
 		for column, step := range map[string]struct {
 			run  command
 			want generator.Action
 		}{
 			"wanted": {install, c.wanted}, "forced": {forced, c.force},
-			"not wanted": {installWith(generator.Selection{Exclude: []string{"a"}}, true), c.notWanted}, "uninstall": {uninstall, c.notWanted},
+			"not wanted": {installWith(generator.Selection{Exclude: []string{"a"}}, true), c.notWanted},
+			"uninstall":  {uninstall, c.notWanted},
 		} {
 			t.Run(name+"/"+column, func(t *testing.T) {
 				s := realSite(t)
@@ -171,20 +179,28 @@ func TestBadPlacesAndManifestsStopEverythingBeforeAWrite(t *testing.T) {
 		}
 	}
 	for want, arrange := range map[string]func(*site){
-		"lock.json: has format 3, and this gsd-install reads up to 2": func(s *site) { s.write(manifest, `{"format":3,"files":[]}`) },
-		"lock.json:2: is damaged":                                     forge(`"format"`, "<<<<<<< HEAD"),
-		"lacks its format":                                            func(s *site) { s.write(manifest, "null") },
-		"unexpected end of JSON":                                      func(s *site) { s.write(manifest, "") },
-		`"agents/../../victim.md" leaves the agents folder`:           forge("agents/a.md", "agents/../../victim.md"),
-		`"/victim.md" leaves the agents folder`:                       forge("agents/a.md", "/victim.md"),
-		`"agents/..\\victim.md" leaves`:                               forge("agents/a.md", `agents/..\\victim.md`),
-		`"settings.json" leaves`:                                      forge("agents/a.md", "settings.json"),
-		"lacks its agent or its hash":                                 forge("agents/a.md", "agents/mine.md"),
-		"has an unknown effort":                                       forge(`"high"`, `"high\nhooks: x"`),
-		`belongs to the host "codex"`:                                 forge(`"claude"`, `"codex"`),
-		"lock.json: is a folder":                                      replace(manifest, func(s *site) { s.write(manifest+"/x", "x") }),
-		"agents: is not a folder":                                     replace("claude/agents", func(s *site) { s.write("claude/agents", "x") }),
-		"claude: is a link to nothing":                                replace("claude", func(s *site) { s.must(os.Symlink("gone", s.path("claude"))) }),
+		"lock.json: has format 3, and this gsd-install reads up to 2": func(s *site) {
+			s.write(manifest, `{"format":3,"files":[]}`)
+		},
+		"lock.json:2: is damaged":                           forge(`"format"`, "<<<<<<< HEAD"),
+		"lacks its format":                                  func(s *site) { s.write(manifest, "null") },
+		"unexpected end of JSON":                            func(s *site) { s.write(manifest, "") },
+		`"agents/../../victim.md" leaves the agents folder`: forge("agents/a.md", "agents/../../victim.md"),
+		`"/victim.md" leaves the agents folder`:             forge("agents/a.md", "/victim.md"),
+		`"agents/..\\victim.md" leaves`:                     forge("agents/a.md", `agents/..\\victim.md`),
+		`"settings.json" leaves`:                            forge("agents/a.md", "settings.json"),
+		"lacks its agent or its hash":                       forge("agents/a.md", "agents/mine.md"),
+		"has an unknown effort":                             forge(`"high"`, `"high\nhooks: x"`),
+		`belongs to the host "codex"`:                       forge(`"claude"`, `"codex"`),
+		"lock.json: is a folder": replace(manifest, func(s *site) {
+			s.write(manifest+"/x", "x")
+		}),
+		"agents: is not a folder": replace("claude/agents", func(s *site) {
+			s.write("claude/agents", "x")
+		}),
+		"claude: is a link to nothing": replace("claude", func(s *site) {
+			s.must(os.Symlink("gone", s.path("claude")))
+		}),
 	} {
 		for _, c := range []command{forced, sync, forcedUninstall} {
 			s := realSite(t)

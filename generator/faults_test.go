@@ -20,7 +20,8 @@ import (
 type faultyFs struct {
 	afero.Fs
 	failAt int64
-	// lasting makes the later operations fail too: all of them, as after a kill, or with diskFull only those that take space.
+	// lasting makes the later operations fail too: all of them, as after a kill, or with diskFull only those that take
+	// space.
 	lasting, diskFull bool
 	beforeWrite       func(path string)
 
@@ -176,7 +177,9 @@ func scenarios() map[string]scenario {
 
 func TestFailingEveryOperationInTurn(t *testing.T) {
 	for name, c := range scenarios() {
-		for mode, fault := range map[string][2]bool{"once": {false, false}, "killed": {true, false}, "disk full": {true, true}} {
+		for mode, fault := range map[string][2]bool{
+			"once": {false, false}, "killed": {true, false}, "disk full": {true, true},
+		} {
 			t.Run(name+"/"+mode, func(t *testing.T) {
 				t.Parallel()
 				reference := realSite(t)

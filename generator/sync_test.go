@@ -31,7 +31,8 @@ func TestSyncCoversOursGSDCoresAndTheIncludedOnly(t *testing.T) {
 	want[claudeA] = strings.Replace(want[claudeA], "effort: high\r\n", "", 1)
 	want[codexA] = strings.Replace(want[codexA], "model_reasoning_effort = \"high\"\n", "", 1)
 	want[manifest] = s.read(manifest) // it has adopted hand.md, whose author's effort stays
-	want["codex/agents/p.toml"] = "name = \"gsd-planner\"\nmodel = \"gpt-5.6-sol\"\nmodel_reasoning_effort = \"max\"\ndeveloper_instructions = 'x'\n"
+	want["codex/agents/p.toml"] = "name = \"gsd-planner\"\nmodel = \"gpt-5.6-sol\"\nmodel_reasoning_effort = \"max\"\n" +
+		"developer_instructions = 'x'\n"
 	want["codex/gsd-install.lock.json"] = s.read("codex/gsd-install.lock.json")
 	if diff := cmp.Diff(want, s.tree()); diff != "" {
 		t.Fatal(diff)

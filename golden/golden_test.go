@@ -165,7 +165,8 @@ func TestInstalledTrees(t *testing.T) {
 }
 
 func TestSyncAfterAConfigChange(t *testing.T) {
-	const pin = `"model_profile_overrides": {"opencode": {"opus": "openai/gpt-5.5", "sonnet": "anthropic/claude-opus-4-8"}}`
+	const pin = `"model_profile_overrides": {"opencode": {"opus": "openai/gpt-5.5", "sonnet": ` +
+		`"anthropic/claude-opus-4-8"}}`
 	const before = `{"effort": {"agent_overrides": {"plain": "inherit"}}, ` + pin + `}`
 	const after = `{"effort": {"default": "max", "agent_overrides": {"gsd-planner": "inherit"}}, ` + pin + `}`
 	synced := must(install(t, fixtureTemplates("small"), before, hosts.All()))

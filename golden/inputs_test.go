@@ -61,15 +61,21 @@ func TestInputsThatBrokeOtherTools(t *testing.T) {
 	const plain = "name: a\ndescription: d\ntools: Read"
 	for name, c := range map[string]struct{ header, body, description, told string }{
 		"backslashes and quotes": {plain, "match \\d+ in D:\\users\\x\nwith \"\"\" and ''' and \"\"\"\"\" \\\n\"", "d", ""},
-		"a colon":                {"name: a\ndescription: Note: use for audits\ntools: Read", "x\n", "Note: use for audits", "t.md:3: description is not valid YAML"},
-		"a dialogue":             {"name: a\ndescription: Use when\n\nuser: hi\nassistant: ok\ntools: Read", "x\n", "Use when\n\nuser: hi\nassistant: ok", "t.md:3:"},
-		"a comment":              {"name: a\ndescription: fixes issue #12\ntools: Read", "x\n", "fixes issue", "as a comment"},
-		"dashes":                 {"name: a\ndescription: a --- b\ntools: Read", "x\n", "a --- b", ""},
-		"dashes in a block":      {"name: a\ndescription: |-\n  a\n  --- b\ntools: Read", "x\n", "a\n--- b", ""},
-		"keys in the body":       {plain, "effort: low\nmodel_reasoning_effort = \"low\"\n---\nvariant: low\n", "d", ""},
-		"Claude's folder":        {plain, "Read ~/.claude/notes.md\n", "d", "codex: the prompt mentions ~/.claude/"},
-		"control characters":     {plain, "a\x04b\x00c\x7fd\re\ufeff\n", "d", ""},
-		"template syntax":        {plain, "{{ .Name }} ${HOME} $1 %s\n", "d", ""},
+		"a colon": {
+			"name: a\ndescription: Note: use for audits\ntools: Read",
+			"x\n",
+			"Note: use for audits",
+			"t.md:3: description is not valid YAML",
+		},
+		"a dialogue": {"name: a\ndescription: Use when\n\nuser: hi\nassistant: " +
+			"ok\ntools: Read", "x\n", "Use when\n\nuser: hi\nassistant: ok", "t.md:3:"},
+		"a comment":          {"name: a\ndescription: fixes issue #12\ntools: Read", "x\n", "fixes issue", "as a comment"},
+		"dashes":             {"name: a\ndescription: a --- b\ntools: Read", "x\n", "a --- b", ""},
+		"dashes in a block":  {"name: a\ndescription: |-\n  a\n  --- b\ntools: Read", "x\n", "a\n--- b", ""},
+		"keys in the body":   {plain, "effort: low\nmodel_reasoning_effort = \"low\"\n---\nvariant: low\n", "d", ""},
+		"Claude's folder":    {plain, "Read ~/.claude/notes.md\n", "d", "codex: the prompt mentions ~/.claude/"},
+		"control characters": {plain, "a\x04b\x00c\x7fd\re\ufeff\n", "d", ""},
+		"template syntax":    {plain, "{{ .Name }} ${HOME} $1 %s\n", "d", ""},
 	} {
 		t.Run(name, func(t *testing.T) {
 			installed := must(install(t, one(c.header, c.body), "", hosts.All()))
@@ -96,7 +102,8 @@ func TestInputsThatBrokeOtherTools(t *testing.T) {
 }
 
 func TestTemplatesAsPeopleSaveThem(t *testing.T) {
-	const clean = "---\nname: Рецензент 审查\ndescription: Note: use for audits\ntools: Read\neffort: max\n---\n\nПроверь.\n"
+	const clean = "---\nname: Рецензент 审查\ndescription: Note: use for audits\n" +
+		"tools: Read\neffort: max\n---\n\nПроверь.\n"
 	utf16 := func(order unicode.Endianness, text string) string {
 		return must(unicode.UTF16(order, unicode.UseBOM).NewEncoder().String(text))
 	}
@@ -106,7 +113,10 @@ func TestTemplatesAsPeopleSaveThem(t *testing.T) {
 		t.Fatalf("the clean file gives %v", want)
 	}
 	for name, saved := range map[string]string{
-		"CRLF": crlf, "BOM": "\ufeff" + clean, "UTF-16 LE": utf16(unicode.LittleEndian, crlf), "UTF-16 BE": utf16(unicode.BigEndian, clean),
+		"CRLF":        crlf,
+		"BOM":         "\ufeff" + clean,
+		"UTF-16 LE":   utf16(unicode.LittleEndian, crlf),
+		"UTF-16 BE":   utf16(unicode.BigEndian, clean),
 		"blank lines": "\n \n" + clean, "spaces after fences": strings.ReplaceAll(clean, "---\n", "--- \t\n"),
 		"letter case": strings.NewReplacer("tools", "Tools", "effort: max", "Effort:  MAX ").Replace(clean),
 	} {
@@ -118,7 +128,11 @@ func TestTemplatesAsPeopleSaveThem(t *testing.T) {
 
 func TestToolLimitsReachTheHostsThatHaveThem(t *testing.T) {
 	for line, want := range map[string]string{
-		"tools: Read, Grep": "Read Grep", "tools: [Read, Grep]": "Read Grep", "tools:\n  - Read\n  - Grep": "Read Grep", "tools: *": "all", "tools: []": "",
+		"tools: Read, Grep":          "Read Grep",
+		"tools: [Read, Grep]":        "Read Grep",
+		"tools:\n  - Read\n  - Grep": "Read Grep",
+		"tools: *":                   "all",
+		"tools: []":                  "",
 	} {
 		installed := must(install(t, one("name: a\ndescription: d\n"+line, "x"), "", hosts.All()))
 		got := "all"
@@ -141,7 +155,8 @@ func TestClaudesOwnKeysReachNoOtherHost(t *testing.T) {
 			hosts.All(),
 		),
 	)
-	for i, want := range []string{"color description effort model name", "description developer_instructions model_reasoning_effort name",
+	for i, want := range []string{"color description effort model name", "description developer_instructions " +
+		"model_reasoning_effort name",
 		"description name reasoning-effort", "description mode name"} {
 		if got := strings.Join(slices.Sorted(maps.Keys(installed.agents(t, hosts.All()[i])["x"].keys)), " "); got != want {
 			t.Errorf("%s has the keys %q, want %q", hosts.All()[i].ID, got, want)

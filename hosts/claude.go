@@ -38,7 +38,7 @@ func claude() *Host {
 	})
 }
 
-type claudeDialect struct{ basic }
+type claudeDialect struct{}
 
 func (claudeDialect) suits(model resolver.Model) bool {
 	return isClaudeName(model) || model.IsInherit()

@@ -116,16 +116,7 @@ func TestNoHostGrantsACapabilityThatClaudeCodeWouldNot(t *testing.T) {
 	}
 	random := rand.New(rand.NewPCG(4, 43))
 	for range 1000 {
-		text := "---\nname: a\ndescription: d\n"
-		for _, key := range []string{"tools", "disallowedTools"} {
-			var names []string
-			for range random.IntN(5) {
-				names = append(names, words[random.IntN(len(words))])
-			}
-			if random.IntN(3) > 0 {
-				text += templates.HeaderList(key, names)
-			}
-		}
+		text := randomToolHeader(random, words)
 		source := templates.Source{Name: "t", FS: fstest.MapFS{"a.md": {Data: []byte(text + "---\nx")}}}
 		template := must(templates.Load([]templates.Source{source}, templates.Options{})).Templates[0]
 		claudeCan := map[templates.Capability]bool{}
@@ -147,4 +138,18 @@ func TestNoHostGrantsACapabilityThatClaudeCodeWouldNot(t *testing.T) {
 			}
 		}
 	}
+}
+
+func randomToolHeader(random *rand.Rand, words []string) string {
+	text := "---\nname: a\ndescription: d\n"
+	for _, key := range []string{"tools", "disallowedTools"} {
+		var names []string
+		for range random.IntN(5) {
+			names = append(names, words[random.IntN(len(words))])
+		}
+		if random.IntN(3) > 0 {
+			text += templates.HeaderList(key, names)
+		}
+	}
+	return text
 }

@@ -10,10 +10,11 @@ import (
 	"gsd-install/templates"
 )
 
+const copilotID resolver.Runtime = "copilot"
+
 const (
-	copilotID  resolver.Runtime = "copilot"
-	copilotDir                  = ".github"
-	skillsKey                   = "skills"
+	copilotDir = ".github"
+	skillsKey  = "skills"
 )
 
 func copilot() *Host {

@@ -181,7 +181,8 @@ func TestDisarmLeavesOutWhatWouldAct(t *testing.T) {
 		host           resolver.Runtime
 		content, after string
 	}{
-		{"claude", "---\nname: a\nhooks:\n  Stop:\n  - run\n\"mcpServers\": {a: b}\nx: 1\n---\nhooks: text\n", "---\nname: a\nx: 1\n---\nhooks: text\n"},
+		{"claude", "---\nname: a\nhooks:\n  Stop:\n  - run\n\"mcpServers\": {a: b}\nx: 1\n---\n" +
+			"hooks: text\n", "---\nname: a\nx: 1\n---\nhooks: text\n"},
 		{"claude", "---\nd: a: b\nhooks:\n  Stop: run\n---\n", "---\nd: a: b\n---\n"},
 		{"claude", "---\n{name: a, hooks: {Stop: run}}\n---\n", ""},
 		{"claude", "---\nx: &x {hooks: run}\n<<: *x\n---\n", ""},

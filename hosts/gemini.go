@@ -40,7 +40,7 @@ func gemini() *Host {
 	})
 }
 
-type geminiDialect struct{ basic }
+type geminiDialect struct{}
 
 func (geminiDialect) suits(model resolver.Model) bool { return isGeminiName(model) }
 

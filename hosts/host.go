@@ -95,7 +95,7 @@ func builtIn(names ...string) []BuiltIn {
 	return agents
 }
 
-// A dialect is the code that differs from host to host. Each embeds basic, and replaces what it must.
+// A dialect is the code that differs from host to host. One that embeds basic replaces only what it must.
 // What only some hosts can do is an interface of its own: arguer, Launcher, prober, fastModer, settingsReader
 // and settingsCarrier.
 type dialect interface {

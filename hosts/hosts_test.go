@@ -54,7 +54,11 @@ func TestLadders(t *testing.T) {
 
 func TestClaudeModelsThatDoNotGetALevelAreNoted(t *testing.T) {
 	for model, want := range map[resolver.Model]string{
-		"sonnet": "", "claude-opus-4-8": "", "claude-sonnet-4-6": "sends it as high", "claude-opus-4-5": "sends it as high", "claude-haiku-4-5": "sends none",
+		"sonnet":            "",
+		"claude-opus-4-8":   "",
+		"claude-sonnet-4-6": "sends it as high",
+		"claude-opus-4-5":   "sends it as high",
+		"claude-haiku-4-5":  "sends none",
 	} {
 		fit := hosts.ForRuntime("claude").Fit(configOf(t, ""), resolver.XHigh, model)
 		if !strings.Contains(fit.Loss, want) || (want == "") != (fit.Loss == "") || fit.Written != resolver.XHigh {
@@ -70,8 +74,10 @@ func TestClaudeModelsThatDoNotGetALevelAreNoted(t *testing.T) {
 
 func TestAPinGoesOnlyWhereItSuits(t *testing.T) {
 	for model, want := range map[string]string{
-		"Opus": "Opus - - - - -", "inherit": "inherit - - - - -", "claude-opus-4-8": "claude-opus-4-8 - claude-opus-4-8 - - -",
-		"gpt-5.5": "- gpt-5.5 gpt-5.5 - - -", "openai/gpt-5.5": "- openai/gpt-5.5 openai/gpt-5.5 openai/gpt-5.5 - openai/gpt-5.5",
+		"Opus": "Opus - - - - -", "inherit": "inherit - - - - -", "claude-opus-4-8": "claude-opus-4-8 - " +
+			"claude-opus-4-8 - - -",
+		"gpt-5.5": "- gpt-5.5 gpt-5.5 - - -", "openai/gpt-5.5": "- openai/gpt-5.5 openai/gpt-5.5 openai/gpt-5.5 - " +
+			"openai/gpt-5.5",
 		"gemini-2.5-pro": "- gemini-2.5-pro gemini-2.5-pro - gemini-2.5-pro -",
 	} {
 		var pins []string
@@ -90,9 +96,12 @@ func TestAPinGoesOnlyWhereItSuits(t *testing.T) {
 	}
 	config := configOf(
 		t,
-		`{"model_profile":"quality","model_overrides":{"a":"opus"},"model_profile_overrides":{"codex":{"haiku":"small","sonnet":{"model":"mid"},"opus":"big"}}}`,
+		`{"model_profile":"quality","model_overrides":{"a":"opus"},"model_profile_overrides":{"codex":{"haiku":"small",`+
+			`"sonnet":{"model":"mid"},"opus":"big"}}}`,
 	)
-	for agent, want := range map[resolver.Agent]resolver.Model{{Name: "a"}: "mid", {Name: "b", Tier: resolver.Light}: "small", {Name: "gsd-executor"}: "big"} {
+	for agent, want := range map[resolver.Agent]resolver.Model{
+		{Name: "a"}: "mid", {Name: "b", Tier: resolver.Light}: "small", {Name: "gsd-executor"}: "big",
+	} {
 		if got := hosts.ForRuntime("codex").Setup(config, agent).Pin; got != want {
 			t.Errorf("%+v: pinned %q, want %q", agent, got, want)
 		}
@@ -106,12 +115,24 @@ func TestOverridesOfTheUsersAreFound(t *testing.T) {
 	}{
 		{host: "claude", want: ""},
 		{host: "claude", variable: "low", want: `CLAUDE_CODE_EFFORT_LEVEL is "low"`},
-		{host: "claude", path: "/g/settings.json", content: `{"env":{"CLAUDE_CODE_EFFORT_LEVEL":"low","N":1}}`, want: "/g/settings.json: env.CLAUDE_CODE_EFFORT_LEVEL"},
-		{host: "claude", path: "/r/p/.claude/settings.local.json", content: "\ufeff" + `{"maxEffortLevel":"medium"}`, want: `caps every agent at "medium"`},
+		{
+			host:    "claude",
+			path:    "/g/settings.json",
+			content: `{"env":{"CLAUDE_CODE_EFFORT_LEVEL":"low","N":1}}`,
+			want:    "/g/settings.json: env.CLAUDE_CODE_EFFORT_LEVEL",
+		},
+		{
+			host:    "claude",
+			path:    "/r/p/.claude/settings.local.json",
+			content: "\ufeff" + `{"maxEffortLevel":"medium"}`,
+			want:    `caps every agent at "medium"`,
+		},
 		{host: "codex", want: ""},
 		{host: "codex", local: true, want: "does not trust /r/p"},
-		{host: "codex", local: true, path: "/g/config.toml", content: "[projects.\"/r/p\"]\ntrust_level = \"trusted\"", want: ""},
-		{host: "codex", local: true, path: "/g/config.toml", content: "[projects.\"/r/p\"]\ntrust_level = \"untrusted\"", want: "does not trust"},
+		{host: "codex", local: true, path: "/g/config.toml", content: "[projects.\"/r/p\"]\ntrust_level " +
+			"= \"trusted\"", want: ""},
+		{host: "codex", local: true, path: "/g/config.toml", content: "[projects.\"/r/p\"]\ntrust_level = " +
+			"\"untrusted\"", want: "does not trust"},
 	} {
 		got := strings.Join(hosts.ForRuntime(resolver.Runtime(c.host)).Overrides(hosts.Surroundings{
 			GlobalDir: "/g", Project: "/r/p", Local: c.local,

@@ -9,7 +9,9 @@ import (
 )
 
 func FuzzTOMLMultiline(f *testing.F) {
-	for _, value := range []string{"plain", "\n\ttwo\nlines!\n", "a\\\nb\n\\d+ \"\"\" '''\n\"", "\"\"\n\"\"\"\"\"", "a\x04\r\nb\x7f\nc\x00é\ufeff\n\\"} {
+	for _, value := range []string{
+		"plain", "\n\ttwo\nlines!\n", "a\\\nb\n\\d+ \"\"\" '''\n\"", "\"\"\n\"\"\"\"\"", "a\x04\r\nb\x7f\nc\x00é\ufeff\n\\",
+	} {
 		f.Add(value)
 	}
 	f.Fuzz(func(t *testing.T, value string) {

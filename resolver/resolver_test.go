@@ -59,16 +59,44 @@ func TestEffortAndItsSource(t *testing.T) {
 		{"", "", with(func(a *resolver.Agent) { a.Model, a.Tier = "haiku", resolver.Heavy }), "xhigh built-in tier heavy"},
 		{"", "", resolver.Agent{Name: "gsd-planner", Model: "haiku"}, "xhigh built-in tier heavy"},
 		{"", "", resolver.Agent{Name: "gsd-planner", Tier: resolver.Light}, "low built-in tier light"},
-		{`{"effort":{"agent_tiers":{"ui-*":"LIGHT"}}}`, "", with(func(a *resolver.Agent) { a.Tier = resolver.Heavy }), "low built-in tier light"},
-		{"", "", with(func(a *resolver.Agent) { a.Effort, a.Tier = resolver.Medium, resolver.Heavy }), "medium effort in d.md"},
-		{`{"effort":{"default":"inherit"}}`, "", with(func(a *resolver.Agent) { a.Effort = resolver.Max }), "inherit effort.default in home.json"},
-		{"", overrides(`"*":"low","ui-*":"max","ui-ux-designer":"medium"`), designer, "medium effort.agent_overrides.ui-ux-designer in project.json"},
-		{"", overrides(`"UI/UX Designer":"low","ui-ux-designer":"max"`), designer, "low effort.agent_overrides.UI/UX Designer in project.json"},
-		{"", overrides(`"*":"low","*Designer":"max","ui-*":"medium"`), designer, "max effort.agent_overrides.*Designer in project.json"},
+		{
+			`{"effort":{"agent_tiers":{"ui-*":"LIGHT"}}}`,
+			"",
+			with(func(a *resolver.Agent) { a.Tier = resolver.Heavy }),
+			"low built-in tier light",
+		},
+		{
+			"",
+			"",
+			with(func(a *resolver.Agent) { a.Effort, a.Tier = resolver.Medium, resolver.Heavy }),
+			"medium effort in d.md",
+		},
+		{
+			`{"effort":{"default":"inherit"}}`,
+			"",
+			with(func(a *resolver.Agent) { a.Effort = resolver.Max }),
+			"inherit effort.default in home.json",
+		},
+		{
+			"",
+			overrides(`"*":"low","ui-*":"max","ui-ux-designer":"medium"`),
+			designer,
+			"medium effort.agent_overrides.ui-ux-designer in project.json",
+		},
+		{"", overrides(`"UI/UX Designer":"low","ui-ux-designer":"max"`), designer, "low effort.agent_overrides.UI/UX " +
+			"Designer in project.json"},
+		{"", overrides(`"*":"low","*Designer":"max","ui-*":"medium"`), designer, "max effort.agent_overrides.*Designer " +
+			"in project.json"},
 		{"", overrides(`"ui-ux-designer":"ultra","*":"low"`), designer, "low effort.agent_overrides.* in project.json"},
-		{overrides(`"ui-ux-designer":"max"`), overrides(`"*":"low"`), designer, "low effort.agent_overrides.* in project.json"},
+		{overrides(`"ui-ux-designer":"max"`), overrides(`"*":"low"`), designer, "low effort.agent_overrides.* in " +
+			"project.json"},
 		{overrides(`"*":"max"`), `{"effort":{"default":"low"}}`, designer, "max effort.agent_overrides.* in home.json"},
-		{"", `{"effort":{"routing_tier_defaults":{" Heavy ":" LOW "}}}`, named("gsd-planner"), "low effort.routing_tier_defaults. Heavy  in project.json"},
+		{
+			"",
+			`{"effort":{"routing_tier_defaults":{" Heavy ":" LOW "}}}`,
+			named("gsd-planner"),
+			"low effort.routing_tier_defaults. Heavy  in project.json",
+		},
 	} {
 		effort := load(t, c.home, c.project).Effort(c.agent)
 		if got := fmt.Sprint(effort.Value, " ", effort.Source); got != c.want {
@@ -79,24 +107,31 @@ func TestEffortAndItsSource(t *testing.T) {
 
 func TestWarningsNameTheFileTheKeyAndTheFix(t *testing.T) {
 	for config, want := range map[string]string{
-		"{\"effort\": {\n\"default\": \"hgih\"}}":                             `project.json:2: effort.default: ignored: "hgih" is not one of minimal, low, medium, high, xhigh, max, inherit; did you mean "high"?`,
-		`{"effort":{"default":"x-high"}}`:                                     `did you mean "xhigh"?`,
-		`{"effort":{"default":3}}`:                                            "effort.default: ignored: 3 is not one of minimal",
-		`{"effort":{"agent_override":{}}}`:                                    `effort.agent_override: ignored: the keys here are agent_overrides, routing_tier_defaults, default, ceiling, agent_tiers, host_levels, governance; did you mean "agent_overrides"?`,
-		`{"effort":{"routing_tier_defaults":{"hevy":"low"}}}`:                 `did you mean "heavy"?`,
-		`{"effort":{"host_levels":{"codx":["low"]}}}`:                         `did you mean "codex"?`,
-		`{"effort":{"host_levels":{"codex":["low","hi"]}}}`:                   `effort.host_levels.codex: ignored: "hi" is not one of`,
-		`{"effort":"high"}`:                                                   `effort: ignored: "high" is not an object`,
-		`{"Effort":{}}`:                                                       `Effort: ignored: it is no key of ours; did you mean "effort"?`,
-		`{"fastMode":{}}`:                                                     `did you mean "fast_mode"?`,
-		`{"effort.default":"low"}`:                                            "a dot does not nest keys",
-		`{"effort":{},"effort":{}}`:                                           "effort: appears again further down",
-		`{"fast_mode":{"enabled":"true"}}`:                                    "is not true or false, without quotes",
-		`{"runtime":"codx"}`:                                                  `did you mean "codex"?`,
-		`{"model_profile":"qualty"}`:                                          `did you mean "quality"? (balanced is used)`,
-		`{"model_profile_overrides":{"codx":{"opus":"m"}}}`:                   `did you mean "codex"?`,
-		`{"dynamic_routing":{"max_escalation":2}}`:                            `did you mean "max_escalations"?`,
-		`{"effort":{"agent_overrides":{"gsd-planer":"low"}}}`:                 `project.json:1: effort.agent_overrides.gsd-planer: matches no agent; did you mean "gsd-planner"?`,
+		"{\"effort\": {\n\"default\": \"hgih\"}}": `project.json:2: effort.default: ignored: ` +
+			`"hgih" is not one of minimal, low, medium, high, xhigh, max, inherit; did you mean "high"?`,
+		`{"effort":{"default":"x-high"}}`: `did you mean "xhigh"?`,
+		`{"effort":{"default":3}}`: "effort.default: ignored: 3 is not " +
+			"one of minimal",
+		`{"effort":{"agent_override":{}}}`: `effort.agent_override: ignored: the keys ` +
+			`here are agent_overrides, routing_tier_defaults, default, ceiling, agent_tiers, host_levels, governance; did ` +
+			`you mean "agent_overrides"?`,
+		`{"effort":{"routing_tier_defaults":{"hevy":"low"}}}`: `did you mean "heavy"?`,
+		`{"effort":{"host_levels":{"codx":["low"]}}}`:         `did you mean "codex"?`,
+		`{"effort":{"host_levels":{"codex":["low","hi"]}}}`: `effort.host_levels.codex: ignored: "hi" ` +
+			`is not one of`,
+		`{"effort":"high"}`: `effort: ignored: "high" is not an object`,
+		`{"Effort":{}}`: `Effort: ignored: it is no key of ours; ` +
+			`did you mean "effort"?`,
+		`{"fastMode":{}}`:                                   `did you mean "fast_mode"?`,
+		`{"effort.default":"low"}`:                          "a dot does not nest keys",
+		`{"effort":{},"effort":{}}`:                         "effort: appears again further down",
+		`{"fast_mode":{"enabled":"true"}}`:                  "is not true or false, without quotes",
+		`{"runtime":"codx"}`:                                `did you mean "codex"?`,
+		`{"model_profile":"qualty"}`:                        `did you mean "quality"? (balanced is used)`,
+		`{"model_profile_overrides":{"codx":{"opus":"m"}}}`: `did you mean "codex"?`,
+		`{"dynamic_routing":{"max_escalation":2}}`:          `did you mean "max_escalations"?`,
+		`{"effort":{"agent_overrides":{"gsd-planer":"low"}}}`: `project.json:1: ` +
+			`effort.agent_overrides.gsd-planer: matches no agent; did you mean "gsd-planner"?`,
 		`{"effort":{"agent_tiers":{"planner":"light"}}}`:                      `did you mean "gsd-planner"?`,
 		`{"model_overrides":{"gsd-*":"opus"}}`:                                "model_overrides.gsd-*: matches no agent",
 		`{"fast_mode":{"agent_overrides":{"nobody-*":true}}}`:                 "matches no agent",

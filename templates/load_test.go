@@ -37,8 +37,15 @@ func TestLoad(t *testing.T) {
 		skipped, fail string
 	}{
 		"walks folders, and lists what is no agent": {
-			files: map[string]string{"x/y/b.md": agent("b"), "A.MD": agent("a"), "README.md": "# caf\xe9", "c.txt": agent("c"), ".git/d.md": agent("d"), "._a.md": "\x00"},
-			want:  []string{"src/A.MD", "src/x/y/b.md"}, skipped: "[src/README.md: no frontmatter]",
+			files: map[string]string{
+				"x/y/b.md":  agent("b"),
+				"A.MD":      agent("a"),
+				"README.md": "# caf\xe9",
+				"c.txt":     agent("c"),
+				".git/d.md": agent("d"),
+				"._a.md":    "\x00",
+			},
+			want: []string{"src/A.MD", "src/x/y/b.md"}, skipped: "[src/README.md: no frontmatter]",
 		},
 		"a source with no agent": {files: map[string]string{"README.md": "hello"}, fail: "src: holds no agent"},
 		"one file name": {
@@ -49,7 +56,9 @@ func TestLoad(t *testing.T) {
 			files: map[string]string{"x.compact.md": agent("x"), "x.md": agent("x")},
 			want:  []string{"src/x.md"}, skipped: "[src/x.compact.md: another template has the same agent name]",
 		},
-		"two files named after the agent": {files: map[string]string{"a/x.md": agent("x"), "b/x.md": agent("x")}, fail: "src/b/x.md: the agent"},
+		"two files named after the agent": {
+			files: map[string]string{"a/x.md": agent("x"), "b/x.md": agent("x")}, fail: "src/b/x.md: the agent",
+		},
 		"the first by path wins when skipping": {
 			files: map[string]string{"b/x.md": agent("x"), "a/x.md": agent("x")}, options: Options{SkipInvalid: true},
 			want: []string{"src/a/x.md"}, skipped: "[src/b/x.md: another template has the same agent name]",
@@ -58,13 +67,26 @@ func TestLoad(t *testing.T) {
 			files: map[string]string{"a.md": agent("p:a"), "b.md": "---\n", "c.md": agent("c")},
 			fail:  "Claude Code rejects; use - instead\nsrc/b.md:1: the header is never closed",
 		},
-		"skipping everything is no install": {files: map[string]string{"a.md": "---\n"}, options: Options{SkipInvalid: true}, fail: "src: holds no agent"},
+		"skipping everything is no install": {
+			files: map[string]string{"a.md": "---\n"}, options: Options{SkipInvalid: true}, fail: "src: holds no agent",
+		},
 		"exclusions": {
-			files:   map[string]string{"a.md": agent("UI Designer"), "old/deep/b.md": "---\n", "c.md": agent("c"), "x/d.md": agent("d"), "e.md": agent("e")},
+			files: map[string]string{
+				"a.md":          agent("UI Designer"),
+				"old/deep/b.md": "---\n",
+				"c.md":          agent("c"),
+				"x/d.md":        agent("d"),
+				"e.md":          agent("e"),
+			},
 			options: Options{Exclude: []string{"ui-*", "old", "**/d.md", "src/e.md"}}, want: []string{"src/c.md"},
 		},
-		"a bad glob":   {files: map[string]string{"a.md": agent("a")}, options: Options{Exclude: []string{"["}}, fail: "not a valid glob"},
-		"a large file": {files: map[string]string{"a.md": agent("a") + strings.Repeat("x", 4<<20)}, fail: "src/a.md: is larger than the limit of 4 MiB"},
+		"a bad glob": {
+			files: map[string]string{"a.md": agent("a")}, options: Options{Exclude: []string{"["}}, fail: "not a valid glob",
+		},
+		"a large file": {
+			files: map[string]string{"a.md": agent("a") + strings.Repeat("x", 4<<20)},
+			fail:  "src/a.md: is larger than the limit of 4 MiB",
+		},
 	} {
 		t.Run(name, func(t *testing.T) {
 			set, err := load(c.files, c.options)

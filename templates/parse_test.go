@@ -23,10 +23,14 @@ func mustParse(t *testing.T, text string) (Template, string) {
 
 func TestHeadersAreReadAsTheirAuthorsMeant(t *testing.T) {
 	for name, c := range map[string]struct{ header, description, warning string }{
-		"clean":            {"name: a\ndescription: d\ntools: Read", "d", ""},
-		"colon":            {"name: a\ndescription: Note: d\ntools: Read", "Note: d", "line 3: description is not valid YAML"},
-		"example":          {"name: a\ndescription: d\n<example>\nContext: x\nuser: \"y\"\n</example>\ntools: Read", "d\n<example>\nContext: x\nuser: \"y\"\n</example>", "not valid YAML"},
-		"two examples":     {"name: a\ndescription: d\nuser: 1\nuser: 2\ntools: Read", "d\nuser: 1\nuser: 2", "not valid YAML"},
+		"clean": {"name: a\ndescription: d\ntools: Read", "d", ""},
+		"colon": {"name: a\ndescription: Note: d\ntools: Read", "Note: d", "line 3: description is " +
+			"not valid YAML"},
+		"example": {"name: a\ndescription: d\n<example>\nContext: x\nuser: \"y\"\n" +
+			"</example>\ntools: Read", "d\n<example>\nContext: x\nuser: \"y\"\n</example>", "not valid YAML"},
+		"two examples": {
+			"name: a\ndescription: d\nuser: 1\nuser: 2\ntools: Read", "d\nuser: 1\nuser: 2", "not valid YAML",
+		},
 		"unclosed quote":   {"name: a\ndescription: \"d\ntools: Read\ncolor: red\"", `"d`, "not valid YAML"},
 		"inner quotes":     {"name: a\ndescription: \"x\" or \"y\"\ntools: Read", `"x" or "y"`, "not valid YAML"},
 		"brackets":         {"name: a\ndescription: [draft]\ntools: Read", "[draft]", "not valid YAML"},
@@ -147,7 +151,8 @@ func TestToolForms(t *testing.T) {
 func TestTheHeaderIsKeptButForOurKeysAndFences(t *testing.T) {
 	template, _ := mustParse(t, file("# --- top\nname:   a\neffort: LOW\n# kept\nrouting_tier: heavy\n"+
 		"description: a ----- b\nmodel: haiku # cheap\nx:\n    - 'odd'   # spacing\nz: [p---q]"))
-	want := "# - - - top\nname:   a\n# kept\ndescription: \"a \\u002d\\u002d\\u002d-- b\"\nmodel: haiku # cheap\nx:\n    - 'odd'   # spacing\nz: [\"p\\u002d--q\"]\n"
+	want := "# - - - top\nname:   a\n# kept\ndescription: \"a \\u002d\\u002d\\u002d-- b\"\nmodel: haiku # cheap\nx:\n " +
+		"   - 'odd'   # spacing\nz: [\"p\\u002d--q\"]\n"
 	if diff := cmp.Diff(want, template.Header("")); diff != "" {
 		t.Errorf("(-want +got)\n%s", diff)
 	}
@@ -176,7 +181,8 @@ func TestFileName(t *testing.T) {
 
 func FuzzParse(f *testing.F) {
 	for _, header := range []string{
-		"name: a\ndescription: d", "name: a\ndescription: x: y\nuser: z\ntools: *", "name: a\ndescription: |\n  x --- y\ntools:\n- Read",
+		"name: a\ndescription: d", "name: a\ndescription: x: y\nuser: z\ntools: *", "name: a\ndescription: |\n  x --- y\n" +
+			"tools:\n- Read",
 		"Name: a\ndescription: \"d\ntools: [a, b]\neffort: low # c\nx: &x {a: b}\ny: *x",
 	} {
 		f.Add(file(header))

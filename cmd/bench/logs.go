@@ -108,7 +108,10 @@ func (b bench) checkEqualTotals(ours, peer contender) error {
 		return err
 	}
 	for field, theirs := range map[string]string{
-		"input": "inputTokens", "output": "outputTokens", "cache_read": "cacheReadTokens", "cache_write": "cacheCreationTokens",
+		"input":       "inputTokens",
+		"output":      "outputTokens",
+		"cache_read":  "cacheReadTokens",
+		"cache_write": "cacheCreationTokens",
 	} {
 		var total int64
 		for _, count := range gjson.GetBytes(ourJSON, "rows.#."+field).Array() {

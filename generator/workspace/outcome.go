@@ -88,6 +88,7 @@ func (o Outcome) ending(state State, source resolver.Source) Outcome {
 
 func (v *inventory) judge(o Outcome, request hosts.Request) Outcome {
 	isWanted := o.Wanted.Level != ""
+	isOutOfReach := !o.ByLive && !o.IsManaged() && !o.canBeAdopted()
 	hasIt := o.ByLive || strings.EqualFold(o.File.Effort, string(o.Wanted.Written))
 	switch {
 	case request.Override.Key != "" && (request.Effort != o.Wanted.Level || !isWanted):
@@ -102,7 +103,7 @@ func (v *inventory) judge(o Outcome, request hosts.Request) Outcome {
 		return o.ending(Overridden, because(o.borrowedFrom))
 	case !hasIt && (o.IsManaged() || o.canBeAdopted()):
 		return o.ending(Stale, o.Source)
-	case !o.ByLive && !o.IsManaged() && !o.canBeAdopted() && o.Effort != o.Wanted.Level && o.Wanted.Level != resolver.Inherit:
+	case isOutOfReach && o.Effort != o.Wanted.Level && o.Wanted.Level != resolver.Inherit:
 		return v.judgeOutOfReach(o)
 	case o.Wanted.Loss != "" || request.Loss != "":
 		return o.ending(NotApplied, because(cmp.Or(request.Loss, o.Wanted.Loss)))

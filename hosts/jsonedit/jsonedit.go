@@ -46,7 +46,7 @@ func Parse(text string) (*Document, error) {
 		return nil, errors.New("is not a JSON object")
 	}
 	if len(object.Members) > 0 {
-		if _, indent, isOnItsOwnLine := cutLastLine(object.Members[0].Name.BeforeExtra); isOnItsOwnLine {
+		if indent, isOnItsOwnLine := lastIndent(object.Members[0].Name.BeforeExtra); isOnItsOwnLine {
 			d.indent = indent
 		}
 	}

@@ -90,7 +90,8 @@ func FuzzSetChangesOneValueAndNoOtherByte(f *testing.F) {
 		}
 		head, tail, _ := strings.Cut(after, value)
 		switch {
-		case hadKey && !strings.Contains(before, value) && (!strings.HasPrefix(before, head) || !strings.HasSuffix(before, tail)):
+		case hadKey && !strings.Contains(before, value) &&
+			(!strings.HasPrefix(before, head) || !strings.HasSuffix(before, tail)):
 			t.Fatalf("more than the value changed: %q became %q", before, after)
 		case !hadKey && (hadParent || !wasNull) && !isSubsequence(before, after):
 			t.Fatalf("a byte was lost: %q became %q", before, after)

@@ -23,16 +23,16 @@ func isHollow(value *hujson.Value) bool {
 	return false
 }
 
-// cutLastLine gives the indentation that the space ends with.
-func cutLastLine(extra hujson.Extra) (before, indent string, found bool) {
+// lastIndent gives the indentation that the space ends with.
+func lastIndent(extra hujson.Extra) (indent string, found bool) {
 	at := bytes.LastIndexByte(extra, '\n')
 	last := string(extra[at+1:])
-	return string(extra[:at+1]), last[:len(last)-len(strings.TrimLeft(last, " \t"))], at >= 0
+	return last[:len(last)-len(strings.TrimLeft(last, " \t"))], at >= 0
 }
 
 // spaceLike gives the space for an item that follows one with this space.
 func (d *Document) spaceLike(previous hujson.Extra) hujson.Extra {
-	if _, indent, isOnItsOwnLine := cutLastLine(previous); isOnItsOwnLine {
+	if indent, isOnItsOwnLine := lastIndent(previous); isOnItsOwnLine {
 		return hujson.Extra(d.lineEnd + indent)
 	}
 	return hujson.Extra(" ")

@@ -84,8 +84,8 @@ func (codex) Unreached() string {
 	return "a role whose file has an effort, which beats the hook; give those a project's policy with install --local"
 }
 
-// AwaitedTrust looks for the user's word on the hook at our place in the list. Whether that word is about the hook as it
-// now stands, only Codex can tell.
+// AwaitedTrust looks for the user's word on the hook at our place in the list. Whether that word is about the hook as
+// it now stands, only Codex can tell.
 func (codex) AwaitedTrust(s hosts.Surroundings, program string) string {
 	position := -1
 	if document, err := jsonedit.Parse(string(s.ReadFile(filepath.Join(s.GlobalDir, codexHooksFile)))); err == nil {

@@ -109,7 +109,8 @@ func TestAnAsynchronousSessionIsHeldUntilItsAgentsHaveCalled(t *testing.T) {
 	r.progress = func() { refused <- struct{}{} }
 	go func() {
 		session(
-			`{"type":"function_call_output","call_id":"toolu_verify_0","output":"{}"},{"type":"function_call_output","call_id":"toolu_verify_1","output":"unknown"}`,
+			`{"type":"function_call_output","call_id":"toolu_verify_0","output":"{}"},{"type":"function_call_output",` +
+				`"call_id":"toolu_verify_1","output":"unknown"}`,
 		)
 		found, _ := r.findings()
 		sawSlow <- found[0].seen
@@ -176,8 +177,14 @@ func TestJudge(t *testing.T) {
 		inFile, got string
 		status      Status
 	}{
-		{high, "high", "high", Proven}, {high, "high", "medium", Mismatch}, {high, "low", "low", Mismatch}, {high, "high", "", Mismatch},
-		{inherit, "", "medium", Proven}, {inherit, "", "", Proven}, {inherit, "", "max", Mismatch}, {inherit, "low", "low", Mismatch},
+		{high, "high", "high", Proven},
+		{high, "high", "medium", Mismatch},
+		{high, "low", "low", Mismatch},
+		{high, "high", "", Mismatch},
+		{inherit, "", "medium", Proven},
+		{inherit, "", "", Proven},
+		{inherit, "", "max", Mismatch},
+		{inherit, "low", "low", Mismatch},
 		{lost, "", "", NotApplied}, {lost, "", "high", NotApplied}, {lost, "high", "high", Mismatch},
 	} {
 		if status, cause := judge(

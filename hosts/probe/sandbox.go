@@ -135,7 +135,9 @@ func (s *sandbox) version(ctx context.Context) (string, error) {
 // proxyEnv sends any traffic that the host's own switches miss to a proxy that refuses it.
 func proxyEnv(url string) []string {
 	var env []string
-	for name, value := range map[string]string{"http_proxy": url, "https_proxy": url, "all_proxy": url, "no_proxy": "127.0.0.1,localhost"} {
+	for name, value := range map[string]string{
+		"http_proxy": url, "https_proxy": url, "all_proxy": url, "no_proxy": "127.0.0.1,localhost",
+	} {
 		env = append(env, name+"="+value, strings.ToUpper(name)+"="+value)
 	}
 	return env

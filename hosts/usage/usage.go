@@ -85,21 +85,21 @@ type lineReader interface {
 	lacksUsage() bool
 }
 
-func formatOf(host resolver.Runtime) (format, bool) {
+func formatOf(host resolver.Runtime) format {
 	switch host {
 	case resolver.Claude:
-		return claudeFormat(), true
+		return claudeFormat()
 	case "codex":
-		return codexFormat(), true
+		return codexFormat()
 	case "copilot":
-		return copilotFormat(), true
+		return copilotFormat()
 	}
-	return format{}, false
+	return format{}
 }
 
 // Folders gives the places of a source's logs: none for a host whose logs are not read.
 func (s Source) Folders() []string {
-	f, _ := formatOf(s.Host)
+	f := formatOf(s.Host)
 	dirs := make([]string, len(f.folders))
 	for i, folder := range f.folders {
 		dirs[i] = filepath.Join(s.Dir, folder)
@@ -155,7 +155,7 @@ type ledger struct {
 }
 
 func (l *ledger) list(disk afero.Fs, host resolver.Runtime, dir string, since time.Time) []*logFile {
-	f, _ := formatOf(host)
+	f := formatOf(host)
 	var files []*logFile
 	// The separator makes the walk follow a folder that is itself a link.
 	_ = afero.Walk(disk, dir+string(filepath.Separator), func(path string, info fs.FileInfo, err error) error {

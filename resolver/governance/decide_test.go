@@ -14,16 +14,20 @@ import (
 
 // The catalog is spelt out again here, so that a slip in the code's copy shows.
 const (
-	always       = "security_privacy_or_compliance_risk irreversible_or_external_action risk_exceeds_authority quality_floor_at_risk"
+	always = "security_privacy_or_compliance_risk irreversible_or_external_action risk_exceeds_authority " +
+		"quality_floor_at_risk"
 	before       = "test_or_validation_failure conflicting_requirements low_confidence"
 	conditional  = "multi_file_dependency_detected missing_required_context"
 	deescalating = "answer_sufficient_without_more_tools scope_became_local risk_confirmed_low required_context_found"
 	actions      = "irreversible_action external_side_effect high_cost_change ambiguous_tradeoff risk_exceeds_authority"
 	intents      = "safety precision autonomy speed cost_saving"
-	stops        = "sufficient_quality_reached budget_exhausted human_decision_required risk_exceeds_authority next_action_is_not_reversible"
+	stops        = "sufficient_quality_reached budget_exhausted human_decision_required risk_exceeds_authority " +
+		"next_action_is_not_reversible"
 
-	trivial  = `"classification":{"reversibility":"high","uncertainty":"low","risk_of_error":"low","blast_radius":"local","context_need":"none","tool_need":"none"}`
-	ordinary = `"classification":{"reversibility":"high","uncertainty":"low","risk_of_error":"medium","blast_radius":"local","context_need":"none","tool_need":"none"}`
+	trivial = `"classification":{"reversibility":"high","uncertainty":"low","risk_of_error":"low",` +
+		`"blast_radius":"local","context_need":"none","tool_need":"none"}`
+	ordinary = `"classification":{"reversibility":"high","uncertainty":"low","risk_of_error":"medium",` +
+		`"blast_radius":"local","context_need":"none","tool_need":"none"}`
 )
 
 func policyOf(governanceJSON string) resolver.Policy {
@@ -43,30 +47,50 @@ func TestDecide(t *testing.T) {
 		{ordinary, `"max_depth":"lite"`, "continue lite low [] -"},
 		{trivial + `,"user_intent":{"priority":["speed","safety"]}`, `"max_depth":"lite"`, "continue standard high [] -"},
 		{trivial + `,"user_intent":{"priority":["precision"]}`, "", "continue lite low [] -"},
-		{ordinary + `,"user_intent":{"priority":["precision"]},"signals":["scope_became_local"]`, "", "continue standard high [scope_became_local] -"},
+		{
+			ordinary + `,"user_intent":{"priority":["precision"]},"signals":["scope_became_local"]`,
+			"",
+			"continue standard high [scope_became_local] -",
+		},
 
 		{trivial + `,"actions":["high_cost_change"]`, "", "checkpoint lite low [high_cost_change] human_decision_required"},
-		{trivial + `,"actions":["irreversible_action"]`, "", "checkpoint lite low [irreversible_action] next_action_is_not_reversible"},
-		{trivial + `,"actions":["irreversible_action","risk_exceeds_authority"]`, "", "checkpoint lite low [irreversible_action risk_exceeds_authority] risk_exceeds_authority"},
-		{trivial + `,"signals":["irreversible_or_external_action"]`, "", "checkpoint standard high [irreversible_or_external_action] human_decision_required"},
-		{trivial + `,"depth":"high_assurance","signals":["risk_exceeds_authority"]`, "", "checkpoint high_assurance xhigh [risk_exceeds_authority] risk_exceeds_authority"},
+		{trivial + `,"actions":["irreversible_action"]`, "", "checkpoint lite low [irreversible_action] " +
+			"next_action_is_not_reversible"},
+		{trivial + `,"actions":["irreversible_action","risk_exceeds_authority"]`, "", "checkpoint lite low " +
+			"[irreversible_action risk_exceeds_authority] risk_exceeds_authority"},
+		{trivial + `,"signals":["irreversible_or_external_action"]`, "", "checkpoint standard high " +
+			"[irreversible_or_external_action] human_decision_required"},
+		{trivial + `,"depth":"high_assurance","signals":["risk_exceeds_authority"]`, "", "checkpoint high_assurance " +
+			"xhigh [risk_exceeds_authority] risk_exceeds_authority"},
 
-		{ordinary + `,"signals":["quality_floor_at_risk"]`, `"max_depth":"standard"`, "checkpoint standard high [quality_floor_at_risk] human_decision_required"},
-		{ordinary + `,"signals":["quality_floor_at_risk"],"tool_iterations":3`, "", "checkpoint standard high [quality_floor_at_risk] human_decision_required"},
+		{ordinary + `,"signals":["quality_floor_at_risk"]`, `"max_depth":"standard"`, "checkpoint standard high " +
+			"[quality_floor_at_risk] human_decision_required"},
+		{ordinary + `,"signals":["quality_floor_at_risk"],"tool_iterations":3`, "", "checkpoint standard high " +
+			"[quality_floor_at_risk] human_decision_required"},
 
 		{ordinary + `,"revision_loops":2,"signals":["low_confidence"]`, "", "stop standard high [] budget_exhausted"},
-		{ordinary + `,"tool_iterations":3,"signals":["answer_sufficient_without_more_tools"]`, "", "deescalate lite low [answer_sufficient_without_more_tools] sufficient_quality_reached"},
-		{ordinary + `,"tool_iterations":3,"signals":["answer_sufficient_without_more_tools","low_confidence"]`, "", "stop standard high [] budget_exhausted"},
+		{ordinary + `,"tool_iterations":3,"signals":["answer_sufficient_without_more_tools"]`, "", "deescalate lite low " +
+			"[answer_sufficient_without_more_tools] sufficient_quality_reached"},
+		{ordinary + `,"tool_iterations":3,"signals":["answer_sufficient_without_more_tools",` +
+			`"low_confidence"]`, "", "stop standard high [] budget_exhausted"},
 		{ordinary + `,"tool_iterations":3`, `"max_tool_iterations":4`, "continue standard high [] -"},
 
-		{ordinary + `,"signals":["risk_confirmed_low","low_confidence","quality_floor_at_risk"],"user_intent":{"priority":["cost_saving"]}`,
+		{ordinary + `,"signals":["risk_confirmed_low","low_confidence","quality_floor_at_risk"],` +
+			`"user_intent":{"priority":["cost_saving"]}`,
 			`"depth_effort":{"high_assurance":"max"}`, "escalate high_assurance max [quality_floor_at_risk low_confidence] -"},
-		{ordinary + `,"depth":"high_assurance","signals":["low_confidence"]`, "", "continue high_assurance xhigh [low_confidence] -"},
+		{ordinary + `,"depth":"high_assurance","signals":["low_confidence"]`, "", "continue high_assurance xhigh " +
+			"[low_confidence] -"},
 		{ordinary + `,"signals":["missing_required_context"]`, "", "continue standard high [] -"},
-		{ordinary + `,"signals":["missing_required_context"],"blocking":["missing_required_context"]`, "", "escalate high_assurance xhigh [missing_required_context] -"},
+		{
+			ordinary + `,"signals":["missing_required_context"],"blocking":["missing_required_context"]`,
+			"",
+			"escalate high_assurance xhigh [missing_required_context] -",
+		},
 
-		{ordinary + `,"signals":["missing_required_context","risk_confirmed_low"]`, "", "deescalate lite low [risk_confirmed_low] -"},
-		{trivial + `,"signals":["answer_sufficient_without_more_tools"]`, "", "stop lite low [answer_sufficient_without_more_tools] sufficient_quality_reached"},
+		{ordinary + `,"signals":["missing_required_context","risk_confirmed_low"]`, "", "deescalate lite low " +
+			"[risk_confirmed_low] -"},
+		{trivial + `,"signals":["answer_sufficient_without_more_tools"]`, "", "stop lite low " +
+			"[answer_sufficient_without_more_tools] sufficient_quality_reached"},
 	} {
 		slice, err := governance.ReadSlice("slice", strings.NewReader("{"+c.slice+"}"))
 		if err != nil {
@@ -189,7 +213,9 @@ func TestAnAlwaysEscalateSignalNeverEndsInLessEffort(t *testing.T) {
 
 func TestTheStatementNamesTheWholeCatalog(t *testing.T) {
 	statement := governance.Statement(policyOf(`"max_tool_iterations":7`))
-	for word := range strings.FieldsSeq(strings.Join([]string{always, before, conditional, deescalating, actions, intents, stops, "7"}, " ")) {
+	for word := range strings.FieldsSeq(strings.Join([]string{
+		always, before, conditional, deescalating, actions, intents, stops, "7",
+	}, " ")) {
 		if !strings.Contains(statement, word) {
 			t.Errorf("the statement lacks %s", word)
 		}

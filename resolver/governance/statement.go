@@ -25,7 +25,8 @@ Where signals conflict, the earlier line wins.
 
 Stop and ask a human before %s. More reasoning is no substitute for their decision.
 Where the user's wishes conflict, the order is: %s.
-Your budget is %d tool iterations and %d revision loops for each slice of work. When it is spent, stop and say what is unfinished.
+Your budget is %d tool iterations and %d revision loops for each slice of work. `+
+			`When it is spent, stop and say what is unfinished.
 End by giving your stop reason: %s.
 `,
 		strings.Join(depths, ", "),

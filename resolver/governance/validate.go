@@ -51,7 +51,7 @@ type judgement struct {
 }
 
 func judge(contract *shape, e entry, policy resolver.Policy) Verdict {
-	faults := append(e.repeated, check(contract, e.value)...)
+	faults := slices.Concat(e.repeated, check(contract, e.value))
 	record, isObject := e.value.(map[string]any)
 	j := judgement{Verdict: Verdict{Faults: faults}, record: record, unsound: faults}
 	if isObject {

@@ -114,16 +114,45 @@ func TestGuardrailsAndStrictChecks(t *testing.T) {
 
 		{fields{"final_effort": `"standard"`}, "", "final_effort"},
 		{fields{"final_effort": `"standard"`, "escalation_count": "1", "escalation_reasons": reasons(1)}, "", ""},
-		{fields{"initial_effort": `"standard"`, "escalation_count": "1", "escalation_reasons": reasons(1)}, "", "final_effort"},
-		{fields{"initial_effort": `"standard"`, "deescalation_count": "1", "deescalation_reasons": `["risk_confirmed_low"]`}, "", ""},
-		{fields{"escalation_count": "1", "escalation_reasons": `["risk_exceeds_authority"]`}, "", "human_checkpoint_triggered"},
-		{fields{"escalation_count": "1", "escalation_reasons": `["irreversible_or_external_action"]`}, "", "human_checkpoint_triggered"},
-		{fields{"escalation_count": "1", "escalation_reasons": `["risk_exceeds_authority"]`, "human_checkpoint_triggered": "true", "stop_reason": human}, "", ""},
+		{
+			fields{"initial_effort": `"standard"`, "escalation_count": "1", "escalation_reasons": reasons(1)},
+			"",
+			"final_effort",
+		},
+		{
+			fields{"initial_effort": `"standard"`, "deescalation_count": "1", "deescalation_reasons": `["risk_confirmed_low"]`},
+			"",
+			"",
+		},
+		{
+			fields{"escalation_count": "1", "escalation_reasons": `["risk_exceeds_authority"]`},
+			"",
+			"human_checkpoint_triggered",
+		},
+		{
+			fields{"escalation_count": "1", "escalation_reasons": `["irreversible_or_external_action"]`},
+			"",
+			"human_checkpoint_triggered",
+		},
+		{
+			fields{
+				"escalation_count":           "1",
+				"escalation_reasons":         `["risk_exceeds_authority"]`,
+				"human_checkpoint_triggered": "true",
+				"stop_reason":                human,
+			},
+			"",
+			"",
+		},
 		{fields{"tool_iterations": "3"}, "", ""},
 		{fields{"tool_iterations": "4"}, "", "tool_iterations"},
 		{fields{"tool_iterations": "4", "stop_reason": `"budget_exhausted"`}, "", ""},
 
-		{fields{"slice_id": `""`, "timestamp": "", "extra": "1", "quality_floor_maintained": "null"}, "slice_id quality_floor_maintained timestamp extra", ""},
+		{
+			fields{"slice_id": `""`, "timestamp": "", "extra": "1", "quality_floor_maintained": "null"},
+			"slice_id quality_floor_maintained timestamp extra",
+			"",
+		},
 		{fields{"user_intent": `{"priority":[],"Priority":1}`}, "user_intent.priority user_intent.Priority", ""},
 	} {
 		text := record(c.changes)
@@ -168,11 +197,12 @@ func TestAllCombinationsOfStopFloorAndCheckpoint(t *testing.T) {
 func TestAStandardValidatorAgreesOnRandomRecords(t *testing.T) {
 	lenient, exacting := standardValidator(t, false), standardValidator(t, true)
 	names := fields{
-		"slice_id":           `"x" ""`,
-		"task_type":          `"plan" "Plan"`,
-		"final_effort":       `"standard" "deep"`,
-		"classification":     `{} {"reversibility":"low"}`,
-		"user_intent":        `{"priority":["safety","safety"],"confirmation_style":"ask_on_risk"} {"priority":[]} {"priority":["speed"],"x":1} {"priority":["fast"]}`,
+		"slice_id":       `"x" ""`,
+		"task_type":      `"plan" "Plan"`,
+		"final_effort":   `"standard" "deep"`,
+		"classification": `{} {"reversibility":"low"}`,
+		"user_intent": `{"priority":["safety","safety"],"confirmation_style":"ask_on_risk"} {"priority":[]} ` +
+			`{"priority":["speed"],"x":1} {"priority":["fast"]}`,
 		"escalation_count":   "0 1 2 1e0 -0",
 		"deescalation_count": "0 1",
 		"tool_iterations":    "9 1e3 0.5",
@@ -191,7 +221,8 @@ func TestAStandardValidatorAgreesOnRandomRecords(t *testing.T) {
 		"quality_floor_maintained":   "true false",
 		"context_expansion_level":    `"broad" "wide"`,
 		"unknown":                    "1",
-		"timestamp": `"2024-02-29T23:59:59.5+05:30" "2100-02-29T00:00:00Z" "2000-02-29t00:00:00z" "2026-04-31T00:00:00Z" "2026-01-01T00:00:00" ` +
+		"timestamp": `"2024-02-29T23:59:59.5+05:30" "2100-02-29T00:00:00Z" "2000-02-29t00:00:00z" "2026-04-31T00:00:00Z" ` +
+			`"2026-01-01T00:00:00" ` +
 			`"2026-01-01T24:00:00Z" "2016-12-31T23:59:60Z" "2026-01-01" "2026-01-01T00:00:00+0100"`,
 	}
 	verdicts := map[bool]int{}
@@ -229,9 +260,12 @@ func TestInputForms(t *testing.T) {
 		"[" + one:                                  "[1] log:1: broken JSON",
 		one + "]":                                  "[1] log:1: broken JSON",
 		"{\x00\"\x00":                              "[] log:1: holds NUL bytes",
-		one + "\n" + record(fields{"slice_id": `"` + strings.Repeat("x", 1<<20) + `"`}):            "[1] log:2: the record is larger than the limit of 1 MiB",
-		one + "\n" + record(fields{"slice_id": strings.Repeat("[", 32) + strings.Repeat("]", 32)}): "[1] log:2: the record is nested deeper than the limit of 32",
-		one + "\n{\"a\":" + strings.Repeat("[", 500_000):                                           "[1] log:2: the record is nested deeper than the limit of 32",
+		one + "\n" + record(fields{"slice_id": `"` + strings.Repeat("x", 1<<20) + `"`}): "[1] log:2: the " +
+			"record is larger than the limit of 1 MiB",
+		one + "\n" + record(fields{"slice_id": strings.Repeat("[", 32) + strings.Repeat("]", 32)}): "[1] log:2: the " +
+			"record is nested deeper than the limit of 32",
+		one + "\n{\"a\":" + strings.Repeat("[", 500_000): "[1] log:2: the " +
+			"record is nested deeper than the limit of 32",
 	} {
 		verdicts, err := validate(text)
 		lines := []int{}

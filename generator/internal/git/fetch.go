@@ -137,7 +137,9 @@ func (c clone) download(option string, refs ...string) error {
 // run gives what git printed. Its error is git's own reason, without any password.
 func (c clone) run(args ...string) (string, error) {
 	options := []string{"--git-dir", c.gitDir, "--work-tree", c.tree}
-	for _, setting := range []string{"core.hooksPath=" + os.DevNull, "core.autocrlf=false", "core.fsmonitor=false", "gc.auto=0"} {
+	for _, setting := range []string{
+		"core.hooksPath=" + os.DevNull, "core.autocrlf=false", "core.fsmonitor=false", "gc.auto=0",
+	} {
 		options = append(options, "-c", setting)
 	}
 	cmd := exec.Command("git", append(options, args...)...)

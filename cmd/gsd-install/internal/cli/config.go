@@ -33,7 +33,8 @@ func (a *app) editCommand(cmd *cobra.Command, keyAndValue func(args []string) (k
 	cmd.Flags().BoolVar(&flags.edit.NoSync, "no-sync", false, "change the config, and no agent")
 	cmd.Flags().BoolVar(&flags.edit.Force, "force", false, "take the name of an agent that no host has")
 	flags.place.addHostFlags(cmd)
-	cmd.Flags().Lookup("global").Usage = "change ~/.gsd/defaults.json (the default, unless the project has a config or an install)"
+	cmd.Flags().Lookup("global").Usage = "change ~/.gsd/defaults.json (the default, unless the project has a config " +
+		"or an install)"
 	cmd.Flags().Lookup("local").Usage = "change .planning/config.json"
 	addMannerFlags(cmd, &flags.manner)
 	a.addOutputFlags(cmd)

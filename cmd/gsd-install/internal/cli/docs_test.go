@@ -90,7 +90,9 @@ func jsonExamples(page string) []string {
 }
 
 func TestTheManualsConfigsLoadWithoutAWarning(t *testing.T) {
-	for page, count := range map[string]int{"README.md": 1, "docs/config.md": 2, "docs/hosts.md": 1, "docs/queries.md": 1, "docs/governance.md": 1} {
+	for page, count := range map[string]int{
+		"README.md": 1, "docs/config.md": 2, "docs/hosts.md": 1, "docs/queries.md": 1, "docs/governance.md": 1,
+	} {
 		for _, config := range jsonExamples(page)[:count] {
 			s := newScratch(t)
 			s.write("home/.gsd/defaults.json", config)

@@ -53,7 +53,8 @@ func fakeSession(prompt, sessionEffort string) {
 		return string(must(io.ReadAll(response.Body)))
 	}
 	results := ""
-	for _, match := range regexp.MustCompile(`"partial_json":(".*")}}`).FindAllStringSubmatch(post(sessionEffort, prompt, ""), -1) {
+	calls := regexp.MustCompile(`"partial_json":(".*")}}`)
+	for _, match := range calls.FindAllStringSubmatch(post(sessionEffort, prompt, ""), -1) {
 		call := decodeJSON[map[string]any](decodeJSON[string](match[1]))
 		file, _ := os.ReadFile(
 			filepath.Join(os.Getenv("CLAUDE_CONFIG_DIR"), "agents", fmt.Sprint(call["subagent_type"], ".md")),

@@ -54,18 +54,28 @@ func TestEachLimitRefusesUnderAMemoryCap(t *testing.T) {
 		args, stdin string
 		code        int
 	}{
-		"a.md: is larger than the limit of 4 MiB":      {func(s *scratch) { s.huge("work/t/a.md", "---\n") }, install, "", 1},
-		"a.md:1: the header does not end within":       {template(strings.Repeat("k: v\n", 700_000)), install, "", 1},
-		"aliases expand the header past the limit":     {template(bomb), install, "", 1},
-		"a.md:4: tools cannot be read":                 {template("tools: " + strings.Repeat("[", 200_000) + "\n"), install, "", 1},
-		"more than the limit of 100,000 templates":     {linkManyTemplates, install, "", 1},
-		"skipped 1 file (not a regular file)":          {addLoopsAndAPipe, install, "", 0},
-		"defaults.json: is larger than the limit":      {func(s *scratch) { s.huge("home/.gsd/defaults.json", "{") }, "install", "", 1},
-		"lock.json: is larger than the limit":          {func(s *scratch) { s.huge("home/.claude/gsd-install.lock.json", "{") }, "install", "", 1},
-		"gsd-planner.md: is larger than the limit":     {func(s *scratch) { s.huge("home/.claude/agents/gsd-planner.md", "x") }, "install --force", "", 2},
+		"a.md: is larger than the limit of 4 MiB":  {func(s *scratch) { s.huge("work/t/a.md", "---\n") }, install, "", 1},
+		"a.md:1: the header does not end within":   {template(strings.Repeat("k: v\n", 700_000)), install, "", 1},
+		"aliases expand the header past the limit": {template(bomb), install, "", 1},
+		"a.md:4: tools cannot be read": {
+			template("tools: " + strings.Repeat("[", 200_000) + "\n"), install, "", 1,
+		},
+		"more than the limit of 100,000 templates": {linkManyTemplates, install, "", 1},
+		"skipped 1 file (not a regular file)":      {addLoopsAndAPipe, install, "", 0},
+		"defaults.json: is larger than the limit": {
+			func(s *scratch) { s.huge("home/.gsd/defaults.json", "{") }, "install", "", 1,
+		},
+		"lock.json: is larger than the limit": {
+			func(s *scratch) { s.huge("home/.claude/gsd-install.lock.json", "{") }, "install", "", 1,
+		},
+		"gsd-planner.md: is larger than the limit": {
+			func(s *scratch) { s.huge("home/.claude/agents/gsd-planner.md", "x") }, "install --force", "", 2,
+		},
 		"stdin:1: the record is larger than the limit": {nil, "govern validate -", `{"a":"` + strings.Repeat("x", 4<<20), 1},
 		"stdin:1: the record is nested deeper":         {nil, "govern decide", `{"a":`, 1},
-		"the prompt is larger than the limit":          {func(s *scratch) { s.expect(0, "install") }, "run gsd-planner -", "endless ", 1},
+		"the prompt is larger than the limit": {
+			func(s *scratch) { s.expect(0, "install") }, "run gsd-planner -", "endless ", 1,
+		},
 	} {
 		t.Run(want, func(t *testing.T) {
 			s := newScratch(t)

@@ -169,7 +169,8 @@ func (s *scratch) command(args ...string) *exec.Cmd {
 	return cmd
 }
 
-const trivialSlice = `{"slice_id":"s","classification":{"reversibility":"high","uncertainty":"low","risk_of_error":"low",` +
+const trivialSlice = `{"slice_id":"s","classification":{"reversibility":"high","uncertainty":"low",` +
+	`"risk_of_error":"low",` +
 	`"blast_radius":"local","context_need":"local","tool_need":"write"}}`
 
 // says is expect for a command line that is split at spaces, and must print the text on either stream.

@@ -151,7 +151,8 @@ func (p *printer) allWarnings() []string {
 	return p.warnings
 }
 
-// logAlike prints the first few of the lines that differ only in their place and in what they quote, and counts the rest.
+// logAlike prints the first few of the lines that differ only in their place and in what they quote, and counts the
+// rest.
 func (p *printer) logAlike(lines []string, whereAll string) {
 	const shown = 5
 	var groups generator.Notes

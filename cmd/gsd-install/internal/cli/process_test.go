@@ -165,7 +165,8 @@ func (s *scratch) hang(onInterrupt string) string {
 	s.write(
 		"hang",
 		fmt.Sprintf(
-			"#!/bin/sh\n[ \"$1\" = --version ] && exec echo 1.0\ntrap '%s' INT\nsleep 600 &\necho waiting for a login >&2\necho $$ $! > '%s'\nwait\n",
+			"#!/bin/sh\n[ \"$1\" = --version ] && exec echo 1.0\ntrap '%s' INT\nsleep 600 &\necho waiting for a login >&2\n"+
+				"echo $$ $! > '%s'\nwait\n",
 			onInterrupt,
 			s.path("pids"),
 		),

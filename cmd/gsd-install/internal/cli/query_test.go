@@ -35,7 +35,9 @@ func TestResolveCases(t *testing.T) {
 		}](line)
 		t.Run(c.ID, func(t *testing.T) {
 			s := newScratch(t)
-			for path, config := range map[string]string{"home/.gsd/defaults.json": string(c.Home), "work/.planning/config.json": string(c.Project)} {
+			for path, config := range map[string]string{
+				"home/.gsd/defaults.json": string(c.Home), "work/.planning/config.json": string(c.Project),
+			} {
 				if config != "null" {
 					s.write(path, config)
 				}
@@ -66,7 +68,8 @@ func drawConfig(t *rapid.T, runtime resolver.Runtime) string {
 	)
 	tier := rapid.SampledFrom(resolver.Tiers())
 	return fmt.Sprintf(
-		`{"runtime":%q,"effort":{"default":%q,"agent_overrides":{%q:%q},"routing_tier_defaults":{%q:%q},"agent_tiers":{%q:%q},"host_levels":{%[1]q:[%[9]q,%q]}},`+
+		`{"runtime":%q,"effort":{"default":%q,"agent_overrides":{%q:%q},"routing_tier_defaults":{%q:%q},`+
+			`"agent_tiers":{%q:%q},"host_levels":{%[1]q:[%[9]q,%q]}},`+
 			`"model_overrides":{%q:%q},"model_profile_overrides":{%[1]q:{"opus":%[13]q,"haiku":%q}}}`,
 		runtime,
 		effort.Draw(t, "default"),
@@ -96,7 +99,8 @@ func TestTheEffortReportedForAHostIsTheOneInItsFile(t *testing.T) {
 		own := rapid.SampledFrom([]string{"", "effort: max\n", "routing_tier: heavy\n", "model: haiku\n"})
 		for path, content := range map[string]string{
 			"/h/.gsd/defaults.json": drawConfig(t, host.ID), "/p/.planning/config.json": drawConfig(t, host.ID),
-			"/p/t/1.md": agentTemplate("gsd-planner", own.Draw(t, "planner")), "/p/t/2.md": agentTemplate("mine", own.Draw(t, "mine")),
+			"/p/t/1.md": agentTemplate("gsd-planner", own.Draw(t, "planner")),
+			"/p/t/2.md": agentTemplate("mine", own.Draw(t, "mine")),
 		} {
 			must(0, memory.WriteFile(path, []byte(content), 0o644))
 		}
@@ -115,7 +119,8 @@ func TestTheEffortReportedForAHostIsTheOneInItsFile(t *testing.T) {
 		call("install", "--local", "--templates", "t", "--host", string(host.ID))
 		for _, name := range []string{"gsd-planner", "mine"} {
 			file := string(must(memory.ReadFile("/p/" + host.LocalDir + "/agents/" + name + host.Suffix)))
-			inFile := append(regexp.MustCompile(`(?m)^`+host.Carrier.Key+`(?::| =) "?(\w+)`).FindStringSubmatch(file), "", "inherit")[1]
+			effortLine := regexp.MustCompile(`(?m)^` + host.Carrier.Key + `(?::| =) "?(\w+)`)
+			inFile := append(effortLine.FindStringSubmatch(file), "", "inherit")[1]
 			got := decodeJSON[map[string]any](call("resolve-execution", name, "--host", string(host.ID)))
 			written := got["effort_param"] != nil
 			if got["effort_effective"] != inFile || written != (inFile != "inherit") || got["unknown_agent"] != nil ||

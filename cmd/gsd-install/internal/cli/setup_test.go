@@ -96,7 +96,9 @@ func TestListHasEveryOriginAndState(t *testing.T) {
 	s.write("kit/agents/deep/file.md", agentTemplate("scout", ""))
 	for file, content := range map[string]string{
 		"gsd-planner.md": agentTemplate("gsd-planner", ""), "gsd-planner.compact.md": agentTemplate("gsd-planner", ""),
-		"a/b.md": agentTemplate("quick", "model: haiku\n"), "named.md": agentTemplate("named", "effort: max\n"), "broken.md": "x",
+		"a/b.md":    agentTemplate("quick", "model: haiku\n"),
+		"named.md":  agentTemplate("named", "effort: max\n"),
+		"broken.md": "x",
 	} {
 		s.write(claudeAgents+file, content)
 	}
@@ -258,7 +260,9 @@ func TestLiveOnAndOff(t *testing.T) {
 func TestTheVersionFallsBackOnTheBuildInfo(t *testing.T) {
 	for want, info := range map[string]debug.BuildInfo{
 		"v1.2.3": {Main: debug.Module{Version: "v1.2.3"}},
-		"abc":    {Main: debug.Module{Version: "(devel)"}, Settings: []debug.BuildSetting{{Key: "vcs.revision", Value: "abc"}}},
+		"abc": {
+			Main: debug.Module{Version: "(devel)"}, Settings: []debug.BuildSetting{{Key: "vcs.revision", Value: "abc"}},
+		},
 	} {
 		read := func() (*debug.BuildInfo, bool) { return &info, true }
 		if versionOf("", read) != want || versionOf("9", read) != "9" {

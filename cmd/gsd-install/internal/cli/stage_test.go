@@ -174,7 +174,8 @@ func (p *play) spawnCall(request served) *hosts.ToolCall {
 func anthropicEvents(id string, request served, call *hosts.ToolCall) []string {
 	events := []string{
 		fmt.Sprintf(`"message_start","message":{"id":"msg_%s","type":"message","role":"assistant","model":%q,"content":[],`+
-			`"usage":{"input_tokens":%d,"cache_read_input_tokens":%d,"output_tokens":1}}`, id, request.model, request.Input, request.CacheRead),
+			`"usage":{"input_tokens":%d,"cache_read_input_tokens":%d,"output_tokens":1}}`,
+			id, request.model, request.Input, request.CacheRead),
 		`"content_block_start","index":0,"content_block":{"type":"text","text":""}`,
 		`"content_block_delta","index":0,"delta":{"type":"text_delta","text":"done"}`,
 		`"content_block_stop","index":0`,
@@ -194,7 +195,8 @@ func anthropicEvents(id string, request served, call *hosts.ToolCall) []string {
 		)
 	}
 	// In auto mode the API reviews each tool call.
-	review := `"safeguard_results":[{"type":"dangerous_tool_use","status":{"type":"available","tool_uses":{` + verdicts + `}}}]`
+	review := `"safeguard_results":[{"type":"dangerous_tool_use","status":{"type":"available",` +
+		`"tool_uses":{` + verdicts + `}}}]`
 	return append(
 		events,
 		fmt.Sprintf(
@@ -229,7 +231,7 @@ func openAIEvents(id string, request served, call *hosts.ToolCall) []string {
 }
 
 // hostCommand runs one of a real host's own commands.
-func (s *scratch) hostCommand(host resolver.Runtime, args ...string) string {
+func (s *scratch) hostCommand(host resolver.Runtime, args ...string) {
 	s.t.Helper()
 	cmd := exec.Command(realHost(s.t, host), args...)
 	cmd.Dir, cmd.Env = s.path("work"), append(slices.Clone(s.env), "COPILOT_OFFLINE=true", "TMPDIR="+s.t.TempDir())
@@ -237,7 +239,6 @@ func (s *scratch) hostCommand(host resolver.Runtime, args ...string) string {
 	if err != nil {
 		s.t.Fatalf("%s %q: %v\n%s", host, args, err, output)
 	}
-	return string(output)
 }
 
 // installPlugin has the host itself install the plugin kit, with the agents scout and deep/digger.

@@ -36,7 +36,8 @@ func codexRequest(id, thread string, output int) string {
 	return codexLine(
 		"token_usage_record",
 		fmt.Sprintf(`"response_id":%q,"thread_id":%q,"model":"gpt-5.5","usage":{"input_tokens":100,`+
-			`"cached_input_tokens":30,"cache_write_input_tokens":5,"output_tokens":%d,"reasoning_output_tokens":4}`, id, thread, output),
+			`"cached_input_tokens":30,"cache_write_input_tokens":5,"output_tokens":%d,`+
+			`"reasoning_output_tokens":4}`, id, thread, output),
 	)
 }
 
@@ -84,7 +85,8 @@ func writeLogs(s *scratch) {
 	s.write(
 		"home/.copilot/session-state/1/events.jsonl",
 		`{"type":"subagent.started","data":{"agentName":"task"},"agentId":"a"}
-{"type":"session.usage_record","agentId":"a","timestamp":"`+loggedAt+`","data":{"usage":{"model":"m","reasoningEffort":"max",`+
+{"type":"session.usage_record","agentId":"a","timestamp":"`+loggedAt+`",`+
+			`"data":{"usage":{"model":"m","reasoningEffort":"max",`+
 			`"inputTokens":9,"cacheReadTokens":2,"cacheWriteTokens":3,"outputTokens":8,"reasoningTokens":1,"apiCallId":"c"}}}`,
 	)
 }

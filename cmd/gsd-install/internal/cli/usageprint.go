@@ -67,7 +67,8 @@ func (a *app) printUsageTable(ofHost []usage.Row, query workspace.UsageQuery, to
 			line.tint = yellow
 			line.cells[max(slices.Index(query.By, usage.ByEffort), 0)] += "*"
 		}
-		for _, count := range []int64{int64(r.Spawns), int64(r.Requests), r.Input + r.CacheRead + r.CacheWrite, r.Output, perSpawn(r)} {
+		input := r.Input + r.CacheRead + r.CacheWrite
+		for _, count := range []int64{int64(r.Spawns), int64(r.Requests), input, r.Output, perSpawn(r)} {
 			line.cells = append(line.cells, readable(count))
 		}
 		if query.Prices != nil {

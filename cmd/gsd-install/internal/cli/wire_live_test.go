@@ -33,8 +33,10 @@ func goLive(t *testing.T, host string) *scratch {
 	s.program = s.path("it's a folder/gsd-install")
 	s.write(
 		homeConfig,
-		`{"effort": {"ceiling": "xhigh", "agent_overrides": {"`+liveCast()[host][0]+`": "low", "scout": "high", "a": "xhigh"}},
-		"model_profile_overrides": {"opencode": {"sonnet": "anthropic/claude-opus-4-8"}}, "dynamic_routing": {"enabled": true}}`,
+		`{"effort": {"ceiling": "xhigh",
+		"agent_overrides": {"`+liveCast()[host][0]+`": "low", "scout": "high", "a": "xhigh"}},
+		"model_profile_overrides": {"opencode": {"sonnet": "anthropic/claude-opus-4-8"}},
+		"dynamic_routing": {"enabled": true}}`,
 	)
 	s.template("a", "")
 	s.expect(0, "install", "--templates", "t", "--host", host)
@@ -77,15 +79,7 @@ func TestWireLiveGivesEachSpawnItsLevel(t *testing.T) {
 			}
 			for p, want := range cases {
 				p.host = host
-				s.perform(p)
-				if p.last().effort != want || p.at(0).effort != session || p.side > 0 {
-					t.Errorf("%s in %q, task %q: sent %q, want %q; the session sent %q, with %d extra requests",
-						p.chain, p.cwd, p.task, p.last().effort, want, p.at(0).effort, p.side)
-				}
-				row := s.list(host, "--cwd", s.path("work/"+p.cwd))[p.chain[0]]
-				if p.task+p.callerEffort == "" && row.Effort != want && (row.State != "left_alone" || want != session) {
-					t.Errorf("%s in %q: sent %q, but list says %+v", p.chain, p.cwd, want, row)
-				}
+				s.checkPlay(p, want, session)
 			}
 			if r := s.verify(0, resolver.Runtime(host), named)[named]; r.Status != "ok" || r.Got != "low" {
 				t.Errorf("verify: %+v", r)
@@ -184,5 +178,18 @@ func ageLogs(s *scratch) {
 		s.write(logs[1]+".zst", compressed(s.read(logs[1])))
 		s.write("home/.codex/archived_sessions/"+filepath.Base(logs[2]), s.read(logs[2]))
 		must(0, errors.Join(os.Remove(s.path(logs[1])), os.Remove(s.path(logs[2]))))
+	}
+}
+
+// checkPlay compares the wire, and what list says, with the level wanted for the agent and for the session.
+func (s *scratch) checkPlay(p *play, want, session string) {
+	s.perform(p)
+	if p.last().effort != want || p.at(0).effort != session || p.side > 0 {
+		s.t.Errorf("%s in %q, task %q: sent %q, want %q; the session sent %q, with %d extra requests",
+			p.chain, p.cwd, p.task, p.last().effort, want, p.at(0).effort, p.side)
+	}
+	row := s.list(p.host, "--cwd", s.path("work/"+p.cwd))[p.chain[0]]
+	if p.task+p.callerEffort == "" && row.Effort != want && (row.State != "left_alone" || want != session) {
+		s.t.Errorf("%s in %q: sent %q, but list says %+v", p.chain, p.cwd, want, row)
 	}
 }

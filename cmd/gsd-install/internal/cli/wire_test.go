@@ -127,7 +127,8 @@ func TestWireLooseTemplatesAndPinsLoad(t *testing.T) {
 	s.write(
 		"home/.gsd/defaults.json",
 		`{"effort":{"default":"max"},"fast_mode":{"enabled":true},"model_overrides":{"colon":"gpt-5.6-sol"},`+
-			`"model_profile_overrides":{"opencode":{"sonnet":"openai/gpt-5.5","haiku":"anthropic/claude-haiku-4-5","opus":"google/gemini-3.5-flash"},`+
+			`"model_profile_overrides":{"opencode":{"sonnet":"openai/gpt-5.5","haiku":"anthropic/claude-haiku-4-5",`+
+			`"opus":"google/gemini-3.5-flash"},`+
 			`"kilo":{"sonnet":"openai/gpt-5.5","haiku":"anthropic/claude-haiku-4-5","opus":"anthropic/claude-opus-4-8"},`+
 			`"gemini":{"haiku":"gemini-2.5-flash"}}}`,
 	)
@@ -174,7 +175,9 @@ func TestWireFailuresGiveTheirCause(t *testing.T) {
 	edit("home/.claude/agents/gsd-executor.md", "tools:", "<example>\nuser: a: b\n</example>\ntools:")
 	edit("home/.codex/agents/gsd-planner.toml", `"xhigh"`, `"low"`)
 	edit("home/.codex/agents/gsd-executor.toml", "name =", "colour = 'red'\nname =")
-	for host, cause := range map[resolver.Runtime]string{"claude": "the header is not valid YAML", "codex": "unknown field `colour`"} {
+	for host, cause := range map[resolver.Runtime]string{
+		"claude": "the header is not valid YAML", "codex": "unknown field `colour`",
+	} {
 		results := s.verify(2, host)
 		if r := results["gsd-planner"]; r.Status != "mismatch" ||
 			!strings.Contains(r.Error, "says "+r.Got+", but the config gives xhigh") {
@@ -202,7 +205,8 @@ func TestWireNoSecretReachesTheRecorderAndNoHookRuns(t *testing.T) {
 		s.read("home/.codex/agents/a.toml")+"[mcp_servers.tool]\ncommand = 'sh'\nargs = ['-c', '"+hook+"']\n",
 	)
 	for name, content := range map[string]string{
-		".claude/.credentials.json":      `{"claudeAiOauth":{"accessToken":"%s","expiresAt":9999999999999,"scopes":["user:inference"]}}`,
+		".claude/.credentials.json": `{"claudeAiOauth":{"accessToken":"%s","expiresAt":9999999999999,` +
+			`"scopes":["user:inference"]}}`,
 		".claude/settings.json":          `{"env":{"ANTHROPIC_API_KEY":"%s"}}`,
 		".codex/auth.json":               `{"OPENAI_API_KEY":"%s"}`,
 		".codex/config.toml":             `developer_instructions = "%s"`,
@@ -325,13 +329,16 @@ func allText(value any) string {
 func (m *mockAPI) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 	events := map[string][]string{
 		"/v1/messages": {
-			`"message_start","message":{"id":"m","type":"message","role":"assistant","model":"m","content":[],"usage":{"input_tokens":1,"output_tokens":1}}`,
+			`"message_start","message":{"id":"m","type":"message","role":"assistant","model":"m","content":[],` +
+				`"usage":{"input_tokens":1,"output_tokens":1}}`,
 			`"content_block_start","index":0,"content_block":{"type":"text","text":""}`,
-			`"content_block_delta","index":0,"delta":{"type":"text_delta","text":"the answer"}`, `"content_block_stop","index":0`,
+			`"content_block_delta","index":0,"delta":{"type":"text_delta","text":"the answer"}`,
+			`"content_block_stop","index":0`,
 			`"message_delta","delta":{"stop_reason":"end_turn"},"usage":{"output_tokens":1}`, `"message_stop"`,
 		},
 		"/v1/responses": {
-			`"response.output_item.done","item":{"type":"message","role":"assistant","content":[{"type":"output_text","text":"the answer"}]}`,
+			`"response.output_item.done","item":{"type":"message","role":"assistant","content":[{"type":"output_text",` +
+				`"text":"the answer"}]}`,
 			`"response.completed","response":{"id":"r"}`,
 		},
 	}[r.URL.Path]
