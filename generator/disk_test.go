@@ -2,6 +2,8 @@ package generator_test
 
 import (
 	"os"
+	"path/filepath"
+	"runtime"
 	"strings"
 	"testing"
 
@@ -22,7 +24,7 @@ func TestTheTableOfFilesOnDisk(t *testing.T) {
 	link := func(s *site) {
 		s.write("dotfiles/a.md", theirs)
 		s.remove(claudeA)
-		s.must(os.Symlink(s.path("dotfiles/a.md"), s.path(claudeA)))
+		s.link(s.path("dotfiles/a.md"), s.path(claudeA))
 	}
 	folder := func(s *site) {
 		s.remove(claudeA)
@@ -119,7 +121,7 @@ func TestBackupsNeverReplaceEachOther(t *testing.T) {
 	if diff := cmp.Diff(want, s.tree()); diff != "" {
 		t.Error(diff)
 	}
-	if info, err := os.Stat(s.path("claude/gsd-install-backups/a.md")); err != nil || info.Mode().Perm() != 0o600 {
+	if info, err := os.Stat(s.path("claude/gsd-install-backups/a.md")); err != nil || info.Mode().Perm() != keptMode(0o600) {
 		t.Errorf("a private file's backup: %v, %v", info, err)
 	}
 }
@@ -143,7 +145,7 @@ func TestModesSurviveAndASecondRunWritesNothing(t *testing.T) {
 		}
 	}
 	for name, want := range map[string]os.FileMode{claudeA: 0o666, codexA: 0o400} {
-		if info, err := os.Stat(s.path(name)); err != nil || info.Mode().Perm() != want {
+		if info, err := os.Stat(s.path(name)); err != nil || info.Mode().Perm() != keptMode(want) {
 			t.Errorf("%s: %v, %v", name, info.Mode(), err)
 		}
 	}
@@ -153,8 +155,8 @@ func TestLinkedFoldersStayLinks(t *testing.T) {
 	s := realSite(t)
 	s.must(os.MkdirAll(s.path("dotfiles/claude"), 0o755))
 	s.must(os.MkdirAll(s.path("dotfiles/shared"), 0o755))
-	s.must(os.Symlink("dotfiles/claude", s.path("claude")))
-	s.must(os.Symlink("../shared", s.path("dotfiles/claude/agents")))
+	s.link("dotfiles/claude", s.path("claude"))
+	s.link("../shared", s.path("dotfiles/claude/agents"))
 	s.write("dotfiles/shared/a.md", "mine")
 	s.run(forced)
 	if !strings.Contains(s.read("dotfiles/shared/a.md"), "effort: high") ||
@@ -199,26 +201,28 @@ func TestBadPlacesAndManifestsStopEverythingBeforeAWrite(t *testing.T) {
 			s.write("claude/agents", "x")
 		}),
 		"claude: is a link to nothing": replace("claude", func(s *site) {
-			s.must(os.Symlink("gone", s.path("claude")))
+			s.link("gone", s.path("claude"))
 		}),
 	} {
-		for _, c := range []command{forced, sync, forcedUninstall} {
-			s := realSite(t)
-			s.run(install)
-			s.config = `{"effort":{"default":"low"}}`
-			arrange(s)
-			before := s.tree()
-			if _, err := s.try(c); err == nil || !strings.Contains(err.Error(), want) || !cmp.Equal(before, s.tree()) {
-				t.Errorf("error %v, want %q; changed: %s", err, want, cmp.Diff(before, s.tree()))
+		t.Run(want, func(t *testing.T) {
+			for _, c := range []command{forced, sync, forcedUninstall} {
+				s := realSite(t)
+				s.run(install)
+				s.config = `{"effort":{"default":"low"}}`
+				arrange(s)
+				before := s.tree()
+				if _, err := s.try(c); err == nil || !strings.Contains(err.Error(), want) || !cmp.Equal(before, s.tree()) {
+					t.Errorf("error %v, want %q; changed: %s", err, want, cmp.Diff(before, s.tree()))
+				}
 			}
-		}
+		})
 	}
 }
 
 func TestTwoHostsCannotShareAFolder(t *testing.T) {
 	s := realSite(t)
 	s.must(os.Mkdir(s.path("claude"), 0o755))
-	s.must(os.Symlink("claude", s.path("codex")))
+	s.link("claude", s.path("codex"))
 	if _, err := s.try(install); err == nil || !strings.Contains(err.Error(), "is also the folder of Claude Code") {
 		t.Errorf("error %v", err)
 	}
@@ -227,7 +231,7 @@ func TestTwoHostsCannotShareAFolder(t *testing.T) {
 func TestTemplatesCannotBeTheirOwnOutput(t *testing.T) {
 	s := realSite(t)
 	s.must(os.Mkdir(s.path("claude"), 0o755))
-	s.must(os.Symlink("../src", s.path("claude/agents")))
+	s.link("../src", s.path("claude/agents"))
 	if _, err := s.try(forced); err == nil || !strings.Contains(err.Error(), "cannot be templates and output at once") {
 		t.Errorf("error %v", err)
 	}
@@ -255,14 +259,31 @@ func TestAnEditDuringTheRunIsNotOverwritten(t *testing.T) {
 	s.config = `{"effort":{"default":"low"}}`
 	racing := *s
 	racing.disk.Fs = &faultyFs{Fs: s.disk.Fs, beforeWrite: func(path string) {
-		if strings.HasSuffix(path, "claude/.gsd-install.pending") {
+		if strings.HasSuffix(filepath.ToSlash(path), "claude/.gsd-install.pending") {
 			s.write(claudeA, "saved by an editor")
 		}
 	}}
-	if _, err := racing.try(
-		install,
-	); err == nil || !strings.Contains(err.Error(), "changed it during this run") ||
-		s.read(claudeA) != "saved by an editor" {
+	_, err := racing.try(install)
+	isRefused := err != nil && strings.Contains(err.Error(), "changed it during this run")
+	if !isRefused || s.read(claudeA) != "saved by an editor" {
 		t.Errorf("error %v, file %q", err, s.read(claudeA))
 	}
+}
+
+// link skips the test on a system that makes no links, such as Wine.
+func (s *site) link(target, name string) {
+	s.t.Helper()
+	err := os.Symlink(target, name)
+	if _, missing := os.Lstat(name); runtime.GOOS == "windows" && missing != nil {
+		s.t.Skip("this system makes no links")
+	}
+	s.must(err)
+}
+
+// keptMode gives what the system keeps of a mode. Windows knows only whether a file is read-only.
+func keptMode(mode os.FileMode) os.FileMode {
+	if runtime.GOOS == "windows" {
+		return 0o444 | (mode>>7&1)*0o222
+	}
+	return mode
 }

@@ -16,6 +16,7 @@ import (
 
 // A reporter is a *testing.T or a *rapid.T.
 type reporter interface {
+	Skip(args ...any)
 	Helper()
 	Fatalf(string, ...any)
 }

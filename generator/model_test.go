@@ -3,6 +3,7 @@ package generator_test
 import (
 	"fmt"
 	"os"
+	"runtime"
 	"strings"
 	"testing"
 
@@ -109,7 +110,7 @@ func TestNoSequenceLosesAChoiceOrALastCopy(t *testing.T) {
 			"codex/hooks.json":      `{"hooks": {}}`,
 			"claude/agents/mine.md": "---\nname: mine\neffort:  'Low' # why\n---\nx\n",
 		}
-		if rapid.Bool().Draw(t, "two hosts share agents/") {
+		if rapid.Bool().Draw(t, "two hosts share agents/") && runtime.GOOS != "windows" {
 			s.must(os.MkdirAll(s.path("claude/agents"), 0o755))
 			s.must(os.MkdirAll(s.path("codex"), 0o755))
 			s.must(os.Symlink("../claude/agents", s.path("codex/agents")))
@@ -141,7 +142,7 @@ func TestNoSequenceLosesAChoiceOrALastCopy(t *testing.T) {
 					return
 				}
 				s.remove("src/a.md")
-				if isLastCopy = true; rapid.Bool().Draw(t, "linked") {
+				if isLastCopy = true; rapid.Bool().Draw(t, "linked") && runtime.GOOS != "windows" {
 					s.must(os.Symlink(s.path(claudeA), s.path("src/a.md")))
 				} else {
 					s.write("src/a.md", "")

@@ -60,7 +60,7 @@ func TestSyncLeavesAloneWhatItCannotEdit(t *testing.T) {
 	s := realSite(t)
 	s.run(install)
 	s.must(os.Rename(s.path(claudeA), s.path("dotfile")))
-	s.must(os.Symlink(s.path("dotfile"), s.path(claudeA)))
+	s.link(s.path("dotfile"), s.path(claudeA))
 	s.write(codexA, "name = \n")
 	s.write(claudeB, "")
 	s.config = `{"effort":{"default":"low"},"model_overrides":{"b":"gpt-5.5"}}`

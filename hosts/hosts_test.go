@@ -2,6 +2,7 @@ package hosts_test
 
 import (
 	"fmt"
+	"path/filepath"
 	"strings"
 	"testing"
 
@@ -137,9 +138,9 @@ func TestOverridesOfTheUsersAreFound(t *testing.T) {
 		got := strings.Join(hosts.ForRuntime(resolver.Runtime(c.host)).Overrides(hosts.Surroundings{
 			GlobalDir: "/g", Project: "/r/p", Local: c.local,
 			Getenv:   func(string) string { return c.variable },
-			ReadFile: func(path string) []byte { return map[string][]byte{c.path: []byte(c.content)}[path] },
+			ReadFile: func(path string) []byte { return map[string][]byte{c.path: []byte(c.content)}[filepath.ToSlash(path)] },
 		}), "\n")
-		if !strings.Contains(got, c.want) || (got == "") != (c.want == "") {
+		if !strings.Contains(filepath.ToSlash(got), c.want) || (got == "") != (c.want == "") {
 			t.Errorf("%+v: got %q", c, got)
 		}
 	}

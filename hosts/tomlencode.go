@@ -27,7 +27,8 @@ func tomlMultiline(key, value string) Text {
 	text := Text{key + " = " + tripleQuote + "\n"}
 	var awkward strings.Builder
 	var places []int
-	for at := indexOfEscape(value); at >= 0; at = indexOfEscape(value) {
+	suspects := newSuspectBytes()
+	for at := suspects.indexOfEscape(value); at >= 0; at = suspects.indexOfEscape(value) {
 		start := strings.LastIndexByte(value[:at], '\n') + 1
 		line, _, _ := strings.Cut(value[start:], "\n")
 		awkward.WriteString(line + "\n")
@@ -47,14 +48,31 @@ func tomlMultiline(key, value string) Text {
 	return append(text, value, tripleQuote+"\n")
 }
 
-// indexOfEscape finds the first thing that cannot stand as it is in a multi-line basic string.
-func indexOfEscape(value string) int {
+// suspectBytes has a 1 for each byte that may need an escape in a multi-line basic string.
+type suspectBytes [256]uint8
+
+func newSuspectBytes() *suspectBytes {
 	const del = 0x7f
-	for i := range len(value) {
-		switch c := value[i]; {
-		case c >= ' ' && c != '"' && c != '\\' && c != del: // nearly every byte, so it is tested first
-		case c == '\n' || c == '\t':
-		case c != '"' || strings.HasPrefix(value[i:], tripleQuote):
+	suspects := suspectBytes{'"': 1, '\\': 1, del: 1}
+	for control := range ' ' {
+		suspects[control] = 1
+	}
+	suspects['\n'] = 0
+	suspects['\t'] = 0
+	return &suspects
+}
+
+// indexOfEscape finds the first thing that cannot stand as it is. Nearly every byte can, so it passes eight at a time.
+func (s *suspectBytes) indexOfEscape(value string) int {
+	const stride = 8
+	for i := 0; i < len(value); i++ {
+		for ; i+stride < len(value); i += stride {
+			b := value[i : i+stride]
+			if s[b[0]]|s[b[1]]|s[b[2]]|s[b[3]]|s[b[4]]|s[b[5]]|s[b[6]]|s[b[7]] != 0 {
+				break
+			}
+		}
+		if s[value[i]] != 0 && (value[i] != '"' || strings.HasPrefix(value[i:], tripleQuote)) {
 			return i
 		}
 	}

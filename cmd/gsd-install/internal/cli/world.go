@@ -27,6 +27,7 @@ type world struct {
 
 // Main runs the process's command line, and gives its exit code. stamped is a release's version, or empty.
 func Main(stamped string) int {
+	paceCollector(0)
 	dir, _ := os.Getwd() // without one, relative paths fail with their own errors
 	return execute(os.Args[1:], world{
 		Environment: workspace.Environment{Disk: generator.OSDisk(), Environ: os.Environ(), Dir: dir},
