@@ -139,7 +139,7 @@ func (p *play) note(body string) (request served, call *hosts.ToolCall, waits bo
 		request.tools = append(request.tools, name.Str)
 	}
 	request.depth = p.depthOf(body)
-	if request.depth < 0 || request.depth == 0 && len(request.tools) == 0 {
+	if request.depth < 0 || len(request.tools) == 0 {
 		p.side++
 		return request, nil, false
 	}
