@@ -121,7 +121,8 @@ func TestBackupsNeverReplaceEachOther(t *testing.T) {
 	if diff := cmp.Diff(want, s.tree()); diff != "" {
 		t.Error(diff)
 	}
-	if info, err := os.Stat(s.path("claude/gsd-install-backups/a.md")); err != nil || info.Mode().Perm() != keptMode(0o600) {
+	info, err := os.Stat(s.path("claude/gsd-install-backups/a.md"))
+	if err != nil || info.Mode().Perm() != keptMode(0o600) {
 		t.Errorf("a private file's backup: %v, %v", info, err)
 	}
 }

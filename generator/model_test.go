@@ -110,7 +110,7 @@ func TestNoSequenceLosesAChoiceOrALastCopy(t *testing.T) {
 			"codex/hooks.json":      `{"hooks": {}}`,
 			"claude/agents/mine.md": "---\nname: mine\neffort:  'Low' # why\n---\nx\n",
 		}
-		if rapid.Bool().Draw(t, "two hosts share agents/") && runtime.GOOS != "windows" {
+		if drawLink(t, "two hosts share agents/") {
 			s.must(os.MkdirAll(s.path("claude/agents"), 0o755))
 			s.must(os.MkdirAll(s.path("codex"), 0o755))
 			s.must(os.Symlink("../claude/agents", s.path("codex/agents")))
@@ -142,7 +142,7 @@ func TestNoSequenceLosesAChoiceOrALastCopy(t *testing.T) {
 					return
 				}
 				s.remove("src/a.md")
-				if isLastCopy = true; rapid.Bool().Draw(t, "linked") && runtime.GOOS != "windows" {
+				if isLastCopy = true; drawLink(t, "linked") {
 					s.must(os.Symlink(s.path(claudeA), s.path("src/a.md")))
 				} else {
 					s.write("src/a.md", "")
@@ -164,4 +164,9 @@ func TestNoSequenceLosesAChoiceOrALastCopy(t *testing.T) {
 			},
 		})
 	})
+}
+
+// drawLink decides whether to make a link. Wine makes none.
+func drawLink(t *rapid.T, label string) bool {
+	return rapid.Bool().Draw(t, label) && runtime.GOOS != "windows"
 }

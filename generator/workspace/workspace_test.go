@@ -1,0 +1,56 @@
+package workspace_test
+
+import (
+	"path/filepath"
+	"strings"
+	"testing"
+
+	"github.com/spf13/afero"
+
+	"gsd-install/generator"
+	"gsd-install/generator/workspace"
+	"gsd-install/resolver"
+)
+
+func must[T any](value T, err error) T {
+	if err != nil {
+		panic(err)
+	}
+	return value
+}
+
+func TestAWorkspaceDecidesWithNoCommandLineAndNoRealDisk(t *testing.T) {
+	disk, home := afero.NewMemMapFs(), t.TempDir()
+	agentFile := filepath.Join(home, ".claude", "agents", "team", "mine.md")
+	for path, content := range map[string]string{
+		agentFile: "---\nname: mine\ndescription: d\neffort: high\n---\nx\n",
+		filepath.Join(home, ".gsd", "defaults.json"): `{"effort": {"agent_overrides": {"mine": "low", "b": "hgih"}}}`,
+	} {
+		must(0, afero.WriteFile(disk, path, []byte(content), 0o644))
+	}
+	open := func() *workspace.Workspace {
+		env := workspace.Environment{Disk: generator.Disk{Fs: disk}, Dir: home}
+		ws := must(workspace.Locate(env, workspace.Options{Home: home}))
+		must(0, ws.LoadConfig())
+		return ws
+	}
+	expect := func(effort resolver.Effort, state workspace.State) {
+		t.Helper()
+		rows := must(open().List(workspace.Filter{Globs: []string{"mine"}}))
+		if len(rows) != 1 || rows[0].Effort != effort || rows[0].State != state {
+			t.Fatalf("want one row, %s and %s; got %+v", effort, state, rows)
+		}
+	}
+
+	if warnings := open().TakeWarnings(); len(warnings) != 1 || !strings.Contains(warnings[0], "hgih") {
+		t.Errorf("the warnings are %q", warnings)
+	}
+	expect(resolver.High, workspace.Stale)
+	must(open().Sync([]string{"mine"}, workspace.Manner{DryRun: true}))
+	expect(resolver.High, workspace.Stale)
+	must(open().Sync([]string{"mine"}, workspace.Manner{}))
+	expect(resolver.Low, workspace.InStep)
+	if content := string(must(afero.ReadFile(disk, agentFile))); !strings.Contains(content, "\neffort: low\n") {
+		t.Errorf("the file holds %q", content)
+	}
+}
