@@ -139,12 +139,12 @@ func stepRows(folder *generator.FolderPlan, o outcome, label string) []row {
 		case step.BacksUp:
 			rows = append(
 				rows,
-				row{o.tint, []string{label, step.Agent, effortChange(step), "backup: " + cmp.Or(step.Backup, "to be made")}},
+				row{o.tint, []string{label, shownName(step), effortChange(step), "backup: " + cmp.Or(step.Backup, "to be made")}},
 			)
 		case many && step.IsAgent:
 			byChange[effortChange(step)]++
 		default:
-			rows = append(rows, row{o.tint, []string{label, step.Agent, effortChange(step)}})
+			rows = append(rows, row{o.tint, []string{label, shownName(step), effortChange(step)}})
 		}
 	}
 	for _, change := range slices.Sorted(maps.Keys(byChange)) {
@@ -163,4 +163,12 @@ func effortChange(step generator.Step) string {
 		return to
 	}
 	return ""
+}
+
+// shownName names gsd-core's compact twin by its file, so that a change to the twin is not taken for the agent's.
+func shownName(step generator.Step) string {
+	if step.IsAgent && strings.Contains(step.File, ".compact.") {
+		return step.File
+	}
+	return step.Agent
 }

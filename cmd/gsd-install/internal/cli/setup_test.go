@@ -270,3 +270,12 @@ func TestTheVersionFallsBackOnTheBuildInfo(t *testing.T) {
 		}
 	}
 }
+
+func TestAChangeToACompactTwinIsNotReportedAsTheAgents(t *testing.T) {
+	s := newScratch(t)
+	s.write("home/.claude/gsd-file-manifest.json",
+		`{"files": {"agents/gsd-planner.md": "", "agents/gsd-planner.compact.md": ""}}`)
+	s.write("home/.claude/agents/gsd-planner.md", agentTemplate("gsd-planner", "effort: xhigh\n"))
+	s.write("home/.claude/agents/gsd-planner.compact.md", agentTemplate("gsd-planner", "effort: high\n"))
+	s.says(0, "effort-sync", "updated  gsd-planner.compact.md  high -> xhigh")
+}
