@@ -28,7 +28,7 @@ func fakeHost() {
 		fakeSession(args[1], args[slices.Index(args, "--effort")+1])
 	default:
 		fmt.Printf("args: %s\nenv: %s %s\nstdin: %s\n", strings.Join(args, " | "),
-			os.Getenv("HOME"), cmp.Or(os.Getenv("CLAUDE_CODE_EFFORT_LEVEL"), "-"), must(io.ReadAll(os.Stdin)))
+			must(os.UserHomeDir()), cmp.Or(os.Getenv("CLAUDE_CODE_EFFORT_LEVEL"), "-"), must(io.ReadAll(os.Stdin)))
 		if os.Getenv("FAKE_EXIT") != "" {
 			os.Exit(7)
 		}

@@ -162,13 +162,6 @@ func (s *scratch) homeTree() map[string]string {
 	return files
 }
 
-// command prepares a command line as a process of its own.
-func (s *scratch) command(args ...string) *exec.Cmd {
-	cmd := exec.Command("gsd-install", args...)
-	cmd.Dir, cmd.Env = s.path("work"), s.env
-	return cmd
-}
-
 const trivialSlice = `{"slice_id":"s","classification":{"reversibility":"high","uncertainty":"low",` +
 	`"risk_of_error":"low",` +
 	`"blast_radius":"local","context_need":"local","tool_need":"write"}}`

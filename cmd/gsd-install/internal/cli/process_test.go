@@ -291,3 +291,10 @@ func TestAPromptReachesTheHostAsText(t *testing.T) {
 		t.Errorf("instructions too long for an argument did not lead the prompt: %.300q", r.stdout)
 	}
 }
+
+// command prepares a command line as a process of its own.
+func (s *scratch) command(args ...string) *exec.Cmd {
+	cmd := exec.Command("gsd-install", args...)
+	cmd.Dir, cmd.Env = s.path("work"), s.env
+	return cmd
+}

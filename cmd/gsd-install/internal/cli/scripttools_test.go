@@ -32,7 +32,8 @@ func passesOn() {
 // cmpPaths is cmpenv for output with paths in it, whichever separator they have.
 func cmpPaths(ts *testscript.TestScript, _ bool, args []string) {
 	want := strings.ReplaceAll(ts.ReadFile(args[1]), "$WORK", ts.Getenv("WORK"))
-	if diff := cmp.Diff(filepath.ToSlash(want), filepath.ToSlash(ts.ReadFile(args[0]))); diff != "" {
+	slashes := strings.NewReplacer(`\\`, "/", `\`, "/") // JSON doubles a backslash
+	if diff := cmp.Diff(slashes.Replace(want), slashes.Replace(ts.ReadFile(args[0]))); diff != "" {
 		ts.Fatalf("(-%s +%s)\n%s", args[1], args[0], diff)
 	}
 }
