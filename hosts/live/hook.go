@@ -4,10 +4,10 @@ import (
 	"encoding/json"
 	"fmt"
 	"maps"
-	"strings"
 	"unicode"
 	"unicode/utf16"
 
+	"gsd-install/hosts/shell"
 	"gsd-install/resolver"
 )
 
@@ -23,16 +23,12 @@ const (
 // for a refusal of the spawn. The path is an argument of the script, so the user's own shell parses only quotes.
 func posixCommand(program string, host resolver.Runtime) string {
 	script := `answer=$("$0" hook ` + string(host) + ` 2>/dev/null) && printf %s "$answer"; exit 0`
-	return "/bin/sh -c " + posixWord(script) + " " + posixWord(program)
+	return "/bin/sh -c " + shell.POSIXWord(script) + " " + shell.POSIXWord(program)
 }
-
-func posixWord(text string) string { return "'" + strings.ReplaceAll(text, "'", `'\''`) + "'" }
 
 // powerShellCommand is posixCommand for Windows.
 func powerShellCommand(program string, host resolver.Runtime) string {
-	// PowerShell takes each of these for a single quote.
-	quoted := strings.NewReplacer("'", "''", "‘", "‘‘", "’", "’’", "‚", "‚‚", "‛", "‛‛").Replace(program)
-	return "try { $answer = & '" + quoted + "' hook " + string(host) +
+	return "try { $answer = & " + shell.PowerShellWord(program) + " hook " + string(host) +
 		"; if ($LASTEXITCODE -eq 0) { $answer } } catch { }; exit 0"
 }
 

@@ -8,6 +8,7 @@ import (
 	"strings"
 	"unicode/utf8"
 
+	"gsd-install/hosts/shell"
 	"gsd-install/resolver"
 )
 
@@ -93,11 +94,22 @@ func counted(count int, noun string) string {
 	return fmt.Sprintf("%d %ss", count, noun)
 }
 
-// shellWord quotes a word of a command that is shown for the user to copy.
-func shellWord(text string) string {
-	const safe = "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789-_=./:"
-	if text == "" || strings.Trim(text, safe) != "" {
-		return "'" + strings.ReplaceAll(text, "'", `'\''`) + "'"
+// commandLine gives a command for the user to copy: into PowerShell on Windows, and into sh elsewhere.
+func commandLine(system string, words ...string) string {
+	quote := shell.POSIXWord
+	if system == "windows" {
+		quote = shell.PowerShellWord
 	}
-	return text
+	const safe = "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789-_=./:"
+	shown := slices.Clone(words)
+	for i, word := range words {
+		if word == "" || strings.Trim(word, safe) != "" {
+			shown[i] = quote(word)
+		}
+	}
+	line := strings.Join(shown, " ")
+	if system == "windows" && shown[0] != words[0] {
+		return "& " + line // without it, PowerShell takes a quoted program for a string
+	}
+	return line
 }

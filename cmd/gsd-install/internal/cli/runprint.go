@@ -2,6 +2,7 @@ package cli
 
 import (
 	"cmp"
+	"runtime"
 	"slices"
 	"strings"
 
@@ -36,10 +37,7 @@ func (a *app) showFirstAttempt(job runner.Job) error {
 			Argv   []string         `json:"argv"`
 		}{job.Host.ID, attempt.Effort.Level, nullable(attempt.Model), words})
 	}
-	for i, w := range words {
-		words[i] = shellWord(w)
-	}
-	for line := range strings.SplitSeq(strings.Join(words, " "), "\n") {
+	for line := range strings.SplitSeq(commandLine(runtime.GOOS, words...), "\n") {
 		a.say(plain, "%s", line)
 	}
 	a.note("the prompt (%s) goes to the host's stdin", counted(len(job.Prompt), "byte"))
@@ -48,11 +46,8 @@ func (a *app) showFirstAttempt(job runner.Job) error {
 
 func (a *app) conclude(outcome runner.Outcome) error {
 	if stop := outcome.Stop; stop != nil {
-		a.tell(
-			"governance: %s, %s",
-			stop.Action,
-			strings.Join(append([]string{string(*stop.StopReason)}, stop.Reasons...), ", "),
-		)
+		a.tell("governance: %s, %s",
+			stop.Action, strings.Join(append([]string{string(*stop.StopReason)}, stop.Reasons...), ", "))
 	}
 	switch outcome.Ending {
 	case runner.NeverPassed:

@@ -3,6 +3,7 @@ package cli
 import (
 	"cmp"
 	"fmt"
+	"runtime"
 	"slices"
 	"strconv"
 	"strings"
@@ -137,17 +138,13 @@ func (a *app) printBiggestSpenders(byAgent []usage.Row) {
 		a.say(plain, "")
 		a.say(bold, "%s on %s: %s output tokens", most.Agent, most.Host, readable(s.output))
 		for _, r := range s.rows {
-			a.say(
-				plain,
-				"  at %s, %s per spawn (%s)",
-				cmp.Or(r.Effort, "no effort"),
-				readable(perSpawn(r)),
-				counted(r.Spawns, "spawn"),
-			)
+			a.say(plain, "  at %s, %s per spawn (%s)",
+				cmp.Or(r.Effort, "no effort"), readable(perSpawn(r)), counted(r.Spawns, "spawn"))
 		}
 		// Where the policy has an opinion, that is what it runs at now.
 		if rank := cmp.Or(most.Wanted, resolver.Effort(most.Effort)).Rank(); rank > resolver.Low.Rank() {
-			a.say(plain, "  to lower it: gsd-install set %s %s", shellWord(most.Agent), resolver.Levels()[rank-1])
+			lower := string(resolver.Levels()[rank-1])
+			a.say(plain, "  to lower it: %s", commandLine(runtime.GOOS, "gsd-install", "set", most.Agent, lower))
 		}
 	}
 }
