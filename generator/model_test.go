@@ -34,9 +34,7 @@ func TestWhatAUserWroteIsAlwaysInItsFileOrABackup(t *testing.T) {
 		name := rapid.SampledFrom([]string{"a", "b", "mine"})
 		running := func(c command) func(*rapid.T) { return func(*rapid.T) { s.run(c) } }
 		t.Repeat(map[string]func(*rapid.T){
-			"install": running(
-				install,
-			),
+			"install":          running(install),
 			"sync":             running(sync),
 			"uninstall":        running(uninstall),
 			"forced uninstall": running(forcedUninstall),
@@ -50,10 +48,8 @@ func TestWhatAUserWroteIsAlwaysInItsFileOrABackup(t *testing.T) {
 				s.write("src/a.md", template(rapid.SampledFrom([]string{"a", "mine", "renamed"}).Draw(t, "name"), "Changed."))
 			},
 			"user edit": func(t *rapid.T) {
-				file := fmt.Sprintf(
-					rapid.SampledFrom([]string{"claude/agents/%s.md", "codex/agents/%s.toml"}).Draw(t, "host"),
-					name.Draw(t, "name"),
-				)
+				file := fmt.Sprintf(rapid.SampledFrom([]string{"claude/agents/%s.md", "codex/agents/%s.toml"}).Draw(t, "host"),
+					name.Draw(t, "name"))
 				mark := fmt.Sprintf("# mark %d.\n", len(written))
 				s.write(file, s.read(file)+mark)
 				written[mark] = file
@@ -126,10 +122,8 @@ func TestNoSequenceLosesAChoiceOrALastCopy(t *testing.T) {
 		t.Repeat(map[string]func(*rapid.T){
 			"install": trying(forced), "sync": trying(sync), "live on": trying(liveOn), "live off": trying(liveOff),
 			"config change": func(t *rapid.T) {
-				s.config = fmt.Sprintf(
-					`{"effort":{"default":%q}}`,
-					rapid.SampledFrom(append(resolver.Efforts(), "")).Draw(t, "level"),
-				)
+				s.config = fmt.Sprintf(`{"effort":{"default":%q}}`,
+					rapid.SampledFrom(append(resolver.Efforts(), "")).Draw(t, "level"))
 			},
 			"hand-set effort": func(t *rapid.T) {
 				const mine = "claude/agents/mine.md"

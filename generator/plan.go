@@ -40,8 +40,10 @@ type Step struct {
 	// Agent is the agent's name or, where IsAgent is false, the file's path within the host's folder.
 	Agent   string
 	IsAgent bool
-	File    string // from the agents folder
-	Action  Action
+	// IsTwin says that the file is gsd-core's shorter copy of the agent's.
+	IsTwin bool
+	File   string // from the agents folder
+	Action Action
 	// From and To are the effort before and after, "" for none.
 	From, To string
 	// ByDefault says that a built-in rule, and nothing that anyone wrote, gave To.

@@ -84,7 +84,8 @@ func (n finder) find(f *folder) (sources, error) {
 	switch {
 	case len(names) > 0:
 	case len(last.Templates) > 0:
-		names, isRemembered = last.Templates, true
+		names = last.Templates
+		isRemembered = true
 	case n.NoDefault && len(f.entries()) > 0:
 		return sources{}, nil
 	default:

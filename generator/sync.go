@@ -131,6 +131,7 @@ func (p *FolderPlan) noteSyncOf(config *resolver.Config, agent Installed, fit ho
 
 func (p *FolderPlan) stepForEffort(agent Installed, level resolver.Effort) Step {
 	step := agentStep(agent.Relative, agent.Agent.Name, agent.Name)
+	step.IsTwin = agent.IsTwin()
 	step.From = agent.File.Effort
 	step.To = string(level)
 	hasIt := agent.File.Effort == string(level) && agent.File.HasEffort == (level != "")

@@ -26,13 +26,8 @@ func TestPublicCollectionsInstallWhole(t *testing.T) {
 		for _, host := range hosts.All() {
 			files, checked := installed.agents(t, host), 0
 			for path, text := range source {
-				if header, body, _ := strings.Cut(
-					strings.ReplaceAll(text, "\r\n", "\n"),
-					"\n---\n",
-				); strings.HasPrefix(
-					header,
-					"---\n",
-				) {
+				header, body, _ := strings.Cut(strings.ReplaceAll(text, "\r\n", "\n"), "\n---\n")
+				if strings.HasPrefix(header, "---\n") {
 					checkAgainstSource(t, host, path, header, body, files)
 					checked++
 				}

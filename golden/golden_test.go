@@ -72,10 +72,8 @@ func install(t *testing.T, templates tree, config string, on []*hosts.Host) (ins
 	t.Helper()
 	i := installation{disk: generator.Disk{Fs: afero.NewMemMapFs()}}
 	for _, host := range on {
-		i.targets = append(
-			i.targets,
-			generator.Target{Host: host, Dir: filepath.Join(project, "out", string(host.ID)), Project: project},
-		)
+		i.targets = append(i.targets,
+			generator.Target{Host: host, Dir: filepath.Join(project, "out", string(host.ID)), Project: project})
 	}
 	var selection generator.Selection
 	if templates != nil {
@@ -129,11 +127,8 @@ func compare(t *testing.T, name string, got tree) {
 		got.write(t, afero.NewOsFs(), dir)
 	}
 	if diff := cmp.Diff(readTree(afero.NewOsFs(), dir), got); diff != "" {
-		t.Errorf(
-			"%s differs (-want +got); if that is meant, run `go test ./golden -update` and read the result:\n%s",
-			dir,
-			diff,
-		)
+		t.Errorf("%s differs (-want +got); if that is meant, run `go test ./golden -update` and read the result:\n%s",
+			dir, diff)
 	}
 }
 
@@ -172,10 +167,8 @@ func TestSyncAfterAConfigChange(t *testing.T) {
 	synced := must(install(t, fixtureTemplates("small"), before, hosts.All()))
 	must(must(generator.Sync(synced.disk, configOf(after), synced.targets, nil)).Apply())
 	compare(t, "sync", synced.tree())
-	if diff := cmp.Diff(
-		must(install(t, fixtureTemplates("small"), after, hosts.All())).tree(),
-		synced.tree(),
-	); diff != "" {
+	diff := cmp.Diff(must(install(t, fixtureTemplates("small"), after, hosts.All())).tree(), synced.tree())
+	if diff != "" {
 		t.Errorf("a sync differs from a fresh install:\n%s", diff)
 	}
 }

@@ -90,8 +90,8 @@ func TestInputsThatBrokeOtherTools(t *testing.T) {
 					t.Errorf("%s: %+v", host.ID, file)
 				}
 			}
-			if tools := installed.agents(t, hosts.ForRuntime("claude"))["a"].keys["tools"]; tools != "Read" ||
-				!strings.Contains(installed.told(), c.told) {
+			tools := installed.agents(t, hosts.ForRuntime("claude"))["a"].keys["tools"]
+			if tools != "Read" || !strings.Contains(installed.told(), c.told) {
 				t.Errorf("tools %v; told:\n%s", tools, installed.told())
 			}
 			if codex := installed.tree()["codex/agents/a.toml"]; strings.Count(codex, "\n") < 4+strings.Count(c.body, "\n") {
@@ -166,12 +166,8 @@ func TestClaudesOwnKeysReachNoOtherHost(t *testing.T) {
 
 func TestANameThatClaudeCodeDropsIsNoted(t *testing.T) {
 	for name, dropped := range map[string]bool{"-a": true, "a：b": true, "a-": false} {
-		if told := must(
-			install(t, one("name: "+name+"\ndescription: d", "x"), "", hosts.All()),
-		).told(); strings.Contains(
-			told,
-			"claude: Claude Code will not load",
-		) != dropped {
+		told := must(install(t, one("name: "+name+"\ndescription: d", "x"), "", hosts.All())).told()
+		if strings.Contains(told, "claude: Claude Code will not load") != dropped {
 			t.Errorf("%q: told:\n%s", name, told)
 		}
 	}
@@ -180,13 +176,8 @@ func TestANameThatClaudeCodeDropsIsNoted(t *testing.T) {
 func TestARefusedTemplateWritesNothing(t *testing.T) {
 	templates := one("name: a\ndescription: |\n  x\n  ---\ntools: Read", "x")
 	templates["good.md"] = one("name: b\ndescription: d", "x")["t.md"]
-	if installed, err := install(
-		t,
-		templates,
-		"",
-		hosts.All(),
-	); err == nil || !strings.HasPrefix(err.Error(), "templates/t.md:5: ") ||
-		len(installed.tree()) > 0 {
+	installed, err := install(t, templates, "", hosts.All())
+	if err == nil || !strings.HasPrefix(err.Error(), "templates/t.md:5: ") || len(installed.tree()) > 0 {
 		t.Errorf("error %v, tree %v", err, installed.tree())
 	}
 }

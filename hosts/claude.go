@@ -31,7 +31,7 @@ func claude() *Host {
 		Layout:    Layout{Subfolders: true, LastWins: true},
 		BuiltIn: append(builtIn("general-purpose", "Explore", "Plan", "claude", "fork"),
 			BuiltIn{Name: "statusline-setup", Model: "sonnet"}),
-		home:    homeFolder{claudeDir, []mover{{variable: "CLAUDE_CONFIG_DIR"}}},
+		home:    homeFolder{claudeDir, []dirVariable{{name: "CLAUDE_CONFIG_DIR"}}},
 		format:  markdown{},
 		models:  claudeModels(),
 		dialect: claudeDialect{},

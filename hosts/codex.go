@@ -31,7 +31,7 @@ func codex() *Host {
 		Carrier:   carrier,
 		Layout:    Layout{Subfolders: true},
 		BuiltIn:   builtIn("default", "explorer", "worker"),
-		home:      homeFolder{codexDir, []mover{{variable: "CODEX_HOME"}}},
+		home:      homeFolder{codexDir, []dirVariable{{name: "CODEX_HOME"}}},
 		format:    tomlFile{promptKey: codexPromptKey},
 		models:    codexModels(),
 		dialect:   codexDialect{},

@@ -54,11 +54,8 @@ func TestEveryHostConforms(t *testing.T) {
 			for _, agent := range must(generator.Survey(disk, pinned("low"), targets[0], nil)) {
 				file := must(host.Read(agent.Content))
 				spawn := hosts.Spawn{Name: agent.Name, Model: file.Model, Effort: resolver.Effort(file.Effort)}
-				if sent := settings.Request(
-					pinned("low"),
-					spawn,
-				).Effort; (sent == resolver.Low) != carries ||
-					(agent.Want.Loss == "") != carries {
+				sent := settings.Request(pinned("low"), spawn).Effort
+				if (sent == resolver.Low) != carries || (agent.Want.Loss == "") != carries {
 					t.Errorf("%s would run at %q, and we say %+v", agent.Name, sent, agent.Want)
 				}
 				job.Agents = append(job.Agents, probe.Agent{Name: agent.Name, Path: agent.Path, Content: agent.Content})

@@ -36,7 +36,7 @@ func copilot() *Host {
 		},
 		BuiltIn:  builtIn(own...),
 		reserved: own,
-		home:     homeFolder{".copilot", []mover{{variable: "COPILOT_HOME"}}},
+		home:     homeFolder{".copilot", []dirVariable{{name: "COPILOT_HOME"}}},
 		format:   markdown{},
 		models:   copilotModels(),
 		dialect:  copilotDialect{},

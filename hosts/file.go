@@ -44,7 +44,8 @@ type format interface {
 func (h *Host) Read(content string) (File, error) {
 	file, err := h.format.read(content, h.Carrier.Key)
 	if h.Carrier.Channel != InFile {
-		file.Effort, file.HasEffort = "", false
+		file.Effort = ""
+		file.HasEffort = false
 	}
 	return file, err
 }

@@ -33,7 +33,7 @@ func gemini() *Host {
 		Layout:   Layout{SkipsPrefix: []string{"_"}},
 		BuiltIn:  builtIn(own...),
 		reserved: own,
-		home:     homeFolder{geminiDir, []mover{{variable: "GEMINI_CLI_HOME", within: geminiDir}}},
+		home:     homeFolder{geminiDir, []dirVariable{{name: "GEMINI_CLI_HOME", within: geminiDir}}},
 		format:   markdown{},
 		models:   geminiModels(),
 		dialect:  geminiDialect{},

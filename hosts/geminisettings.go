@@ -92,7 +92,8 @@ func (d geminiDialect) readSettings(s Surroundings) Settings {
 			settings.Warnings = append(settings.Warnings,
 				fmt.Sprintf("%s: in this project its %s replaces the whole list in %s", localPath, geminiListKey, path))
 		}
-		path, items = localPath, localItems
+		path = localPath
+		items = localItems
 	}
 	if s.Local {
 		settings.Warnings = append(settings.Warnings,

@@ -66,9 +66,8 @@ func TestClaudeModelsThatDoNotGetALevelAreNoted(t *testing.T) {
 			t.Errorf("%s: %+v", model, fit)
 		}
 	}
-	if got := fmt.Sprint(
-		hosts.ForRuntime("claude").Rungs(configOf(t, ""), "claude-sonnet-4-6"),
-	); got != "[low medium high max]" {
+	got := fmt.Sprint(hosts.ForRuntime("claude").Rungs(configOf(t, ""), "claude-sonnet-4-6"))
+	if got != "[low medium high max]" {
 		t.Errorf("escalation would climb %s", got)
 	}
 }

@@ -61,18 +61,18 @@ func (h *Host) NameOf(file File, relative string) (name, dropped string) {
 
 // homeFolder is the host's folder for the user.
 type homeFolder struct {
-	path   string // within the home folder
-	movers []mover
+	path      string // within the home folder
+	variables []dirVariable
 }
 
-// A mover is a variable that moves a host's global folder to itself, or to a folder within.
-type mover struct{ variable, within string }
+// A dirVariable moves a host's global folder to itself, or to a folder within.
+type dirVariable struct{ name, within string }
 
 // GlobalDir gives the host's folder for the user.
 func (h *Host) GlobalDir(home string, getenv func(string) string) string {
-	for _, m := range h.home.movers {
-		if dir := getenv(m.variable); dir != "" {
-			return filepath.Join(dir, m.within)
+	for _, variable := range h.home.variables {
+		if dir := getenv(variable.name); dir != "" {
+			return filepath.Join(dir, variable.within)
 		}
 	}
 	return filepath.Join(home, filepath.FromSlash(h.home.path))
@@ -81,20 +81,20 @@ func (h *Host) GlobalDir(home string, getenv func(string) string) string {
 // DirVars gives the variables that move the global folder, the strongest first.
 func (h *Host) DirVars() []string {
 	var names []string
-	for _, m := range h.home.movers {
-		names = append(names, m.variable)
+	for _, variable := range h.home.variables {
+		names = append(names, variable.name)
 	}
 	return names
 }
 
 // PointTo gives the variables that make the host take dir for its global folder: none if none can.
 func (h *Host) PointTo(dir string) []string {
-	for _, m := range h.home.movers {
-		switch m.within {
+	for _, variable := range h.home.variables {
+		switch variable.within {
 		case "":
-			return []string{m.variable + "=" + dir}
+			return []string{variable.name + "=" + dir}
 		case filepath.Base(dir):
-			return []string{m.variable + "=" + filepath.Dir(dir)}
+			return []string{variable.name + "=" + filepath.Dir(dir)}
 		}
 	}
 	return nil

@@ -47,9 +47,9 @@ func (d opencodeDialect) describe(title string) Host {
 		},
 		BuiltIn:  builtIn("explore", "general"),
 		reserved: opencodePrimaries(),
-		home: homeFolder{".config/" + d.name, []mover{
-			{variable: d.variable("CONFIG_DIR")},
-			{variable: "XDG_CONFIG_HOME", within: d.name},
+		home: homeFolder{".config/" + d.name, []dirVariable{
+			{name: d.variable("CONFIG_DIR")},
+			{name: "XDG_CONFIG_HOME", within: d.name},
 		}},
 		format: markdown{},
 		models: opencodeModels(),

@@ -12,12 +12,16 @@ import (
 // NameFor gives the name that the host will know a template's agent by.
 func (h *Host) NameFor(t templates.Template) string { return h.dialect.nameFor(t) }
 
+// Reserves says that the host needs the name for an agent of its own.
+func (h *Host) Reserves(name string) bool {
+	return slices.ContainsFunc(h.reserved, func(reserved string) bool { return strings.EqualFold(reserved, name) })
+}
+
 // Refusal says why the host must not be given the template's agent, or gives "". An agent in the host's own format
 // is always given: its author meant it to take the name.
 func (h *Host) Refusal(t templates.Template) string {
-	isTaken := slices.ContainsFunc(h.reserved, func(name string) bool { return strings.EqualFold(name, t.Name) })
 	switch {
-	case isTaken && !h.owns(resolver.Runtime(t.Format)):
+	case h.Reserves(t.Name) && !h.owns(resolver.Runtime(t.Format)):
 		return fmt.Sprintf("left out, because %s needs that name for an agent of its own; rename the template", h.Title)
 	case !h.Layout.Loads(AgentsFolder + "/" + t.FileName + h.Suffix):
 		return fmt.Sprintf("left out, because %s loads no file whose name starts so; rename the template", h.Title)

@@ -144,7 +144,8 @@ func (s Settings) Request(config *resolver.Config, spawn Spawn) Request {
 	modelSetting := s.rules.model(spawn).Source
 	spawn.Model = s.Model(spawn)
 	if request.Loss = h.whyIgnored(config, spawn); request.Loss != "" {
-		spawn.Effort, request.Effort = "", ""
+		spawn.Effort = ""
+		request.Effort = ""
 	}
 	if forced := s.rules.effort(spawn); forced.IsSet() && forced.Value != request.Effort {
 		request = Request{Effort: forced.Value, Override: forced.Source}

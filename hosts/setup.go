@@ -77,10 +77,8 @@ func (h *Host) FastModeKey() (string, bool) {
 // NoFastMode is the note for an agent that wants fast mode and cannot have it.
 func (h *Host) NoFastMode() string {
 	if _, ok := h.FastModeKey(); ok {
-		return fmt.Sprintf(
-			"fast mode is not applied, because %s has it only beside a pinned model of some providers",
-			h.Title,
-		)
+		return fmt.Sprintf("fast mode is not applied, because %s has it only beside a pinned model of some providers",
+			h.Title)
 	}
 	return fmt.Sprintf("fast mode is not applied, because %s has none per agent", h.Title)
 }

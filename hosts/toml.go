@@ -78,7 +78,8 @@ func (f tomlFile) read(content, effortKey string) (File, error) {
 		case f.promptKey:
 			file.Prompt = p.value
 		case effortKey:
-			file.Effort, file.HasEffort = p.value, true
+			file.Effort = p.value
+			file.HasEffort = true
 		}
 	}
 	return file, err
@@ -99,11 +100,8 @@ func (f tomlFile) set(content, key, word string) (string, error) {
 	case indexOfKey(pairs[i+1:], key) >= 0:
 		return "", problemAt(content, p.start, fmt.Sprintf("the key %q appears twice; keep one", key))
 	case !p.isString:
-		return "", problemAt(
-			content,
-			p.start,
-			fmt.Sprintf(`%s is not a string; write it as %[1]s = "high", or remove it`, key),
-		)
+		return "", problemAt(content, p.start,
+			fmt.Sprintf(`%s is not a string; write it as %[1]s = "high", or remove it`, key))
 	case word == "":
 		return removePair(content, p), nil
 	case p.value == word:

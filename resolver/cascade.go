@@ -24,17 +24,23 @@ type Layer struct {
 	Effort Sourced[Effort]
 }
 
+// IsBuiltIn says that the layer is a rule of ours, and nothing that anyone wrote.
+func (l Layer) IsBuiltIn() bool { return l.Name == builtInTier || l.Name == builtInDefault }
+
 // EffortLayers gives the cascade below --effort, strongest first. The personal layers are there only if that file is.
 func (c *Config) EffortLayers(agent Agent) []Layer {
 	tier := c.Tier(agent).Value
 	return append(c.configLayers(agent, tier),
 		Layer{"template", ownEffort(agent)},
-		Layer{"built-in tier", ifGiven(builtInEffort(tier), Source{Key: "built-in tier " + string(tier)})},
-		Layer{"built-in default", from(High, builtInDefault)},
+		Layer{builtInTier, ifGiven(builtInEffort(tier), Source{Key: builtInTier + " " + string(tier)})},
+		Layer{builtInDefault, from(High, builtInDefault)},
 	)
 }
 
-const builtInDefault = "built-in default"
+const (
+	builtInTier    = "built-in tier"
+	builtInDefault = "built-in default"
+)
 
 func (c *Config) configLayers(agent Agent, tier Tier) []Layer {
 	const most = 12

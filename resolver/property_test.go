@@ -80,15 +80,9 @@ func TestAHigherLayerAlwaysBeatsALowerOne(t *testing.T) {
 }
 
 func TestAnInvalidValueEqualsAnAbsentOne(t *testing.T) {
-	places := append(
-		layers(),
-		"project/effort/agent_tiers/gsd-planner",
-		"home/effort/host_levels/codex",
-		"project/fast_mode/enabled",
-		"project/fast_mode/agent_overrides/gsd-planner",
-		"project/models/planning",
-		"project/dynamic_routing/max_escalations",
-	)
+	places := append(layers(), "project/effort/agent_tiers/gsd-planner", "home/effort/host_levels/codex",
+		"project/fast_mode/enabled", "project/fast_mode/agent_overrides/gsd-planner", "project/models/planning",
+		"project/dynamic_routing/max_escalations")
 	rapid.Check(t, func(t *rapid.T) {
 		clean := drawLayers(t)
 		clean["home/fast_mode/enabled"], clean["project/dynamic_routing/enabled"] = true, true

@@ -132,11 +132,9 @@ func (d Document) Without(keys []string) (text string, removed []string, err err
 		return strings.Contains(left, key+":") || strings.Contains(left, key+`":`) || strings.Contains(left, key+"':")
 	})
 	if mentions && (d.Fault != nil || kept.index("<<") >= 0) {
-		return "", nil, problemAt(
-			d.parts.headerLine(),
+		return "", nil, problemAt(d.parts.headerLine(),
 			"%s cannot be told apart from the rest of the header; write it as plain `key: value` lines",
-			strings.Join(keys, ", "),
-		)
+			strings.Join(keys, ", "))
 	}
 	return d.join(kept), removed, nil
 }

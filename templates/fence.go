@@ -69,10 +69,8 @@ func whyNoHeader(text string) error {
 	first = strings.TrimSpace(first)
 	switch {
 	case first == fence && len(text) > maxHeaderBytes:
-		return problemAt(
-			line,
-			"the header does not end within the limit of 256 KiB; close it with a --- line, and put long text in the body",
-		)
+		return problemAt(line,
+			"the header does not end within the limit of 256 KiB; close it with a --- line, and put long text in the body")
 	case first == fence:
 		return problemAt(line, "the header is never closed; end it with a line that holds only ---")
 	case strings.HasPrefix(first, fence+"\r"):

@@ -224,11 +224,8 @@ func (e expansion) size(node *yaml.Node) (int, error) {
 		}
 		total += size
 		if total > maxHeaderValues {
-			return 0, e.problem(
-				child,
-				"aliases expand the header past the limit of %d values; write the values out",
-				maxHeaderValues,
-			)
+			return 0, e.problem(child, "aliases expand the header past the limit of %d values; write the values out",
+				maxHeaderValues)
 		}
 	}
 	if node.Anchor != "" {

@@ -96,10 +96,8 @@ func TestLoad(t *testing.T) {
 				}
 				return
 			}
-			if skipped := fmt.Sprint(
-				set.Skipped,
-			); err != nil || !cmp.Equal(paths(set), c.want) || c.skipped != "" && skipped != c.skipped ||
-				len(set.Warnings) > 0 {
+			skipped := fmt.Sprint(set.Skipped)
+			if err != nil || !cmp.Equal(paths(set), c.want) || c.skipped != "" && skipped != c.skipped || len(set.Warnings) > 0 {
 				t.Errorf("got %v, skipped %s, warnings %v, error %v", paths(set), skipped, set.Warnings, err)
 			}
 		})

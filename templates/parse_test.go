@@ -159,10 +159,8 @@ func TestTheHeaderIsKeptButForOurKeysAndFences(t *testing.T) {
 	if template.Effort != (Value{"LOW", 4}) || template.RoutingTier != (Value{"heavy", 6}) {
 		t.Errorf("effort %v, tier %v", template.Effort, template.RoutingTier)
 	}
-	if pinned := template.Header(
-		"opus",
-	); !strings.Contains(pinned, "\nmodel: opus\nx:") ||
-		strings.Contains(pinned, "haiku") {
+	pinned := template.Header("opus")
+	if !strings.Contains(pinned, "\nmodel: opus\nx:") || strings.Contains(pinned, "haiku") {
 		t.Errorf("pinned header:\n%s", pinned)
 	}
 }

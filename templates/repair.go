@@ -148,17 +148,11 @@ func (r *repair) addText(piece field) error {
 	case piece.key == "":
 		return problemAt(piece.line, "this is not a `key: value` line; %v", errNotOneKeyPerLine)
 	case slices.Contains(toolLimitKeys(), piece.key) && !isBareToolList(text):
-		return problemAt(
-			piece.line,
-			"%s cannot be read with certainty; write it on one line, as in `%[1]s: Read, Grep`",
-			piece.key,
-		)
+		return problemAt(piece.line, "%s cannot be read with certainty; write it on one line, as in `%[1]s: Read, Grep`",
+			piece.key)
 	case piece.key != keyDescription && strings.Contains(text, "\n"):
-		return problemAt(
-			piece.line,
-			"%s is not valid YAML; check its quotes and the indentation of the lines below it",
-			piece.key,
-		)
+		return problemAt(piece.line, "%s is not valid YAML; check its quotes and the indentation of the lines below it",
+			piece.key)
 	}
 	if first, rest, _ := strings.Cut(text, "\n"); strings.Trim(first, "|>+- ") == "" && rest != "" {
 		text = strings.TrimSpace(dedent(rest))
@@ -190,20 +184,13 @@ func (r *repair) finish() (fields, error) {
 	absent := absentLimits(r.fields)
 	for _, piece := range r.swallowed {
 		if key, line := buriedKey(piece, absent); key != "" {
-			return nil, problemAt(
-				line,
-				"%s is indented, so it would become part of %s and the agent would lose its limit; unindent it",
-				key,
-				piece.key,
-			)
+			return nil, problemAt(line,
+				"%s is indented, so it would become part of %s and the agent would lose its limit; unindent it", key, piece.key)
 		}
 	}
 	if _, err := yamlFields(r.fields.String(), 1); err != nil {
-		return nil, problemAt(
-			r.fields[0].line,
-			"the header is not valid YAML (%v); write it as plain `key: value` lines",
-			err,
-		)
+		return nil, problemAt(r.fields[0].line, "the header is not valid YAML (%v); write it as plain `key: value` lines",
+			err)
 	}
 	return r.fields, nil
 }

@@ -41,10 +41,8 @@ func writeSession(path string, session int) error {
 	}
 	const sourceLine = `\tif err := load(\"config.json\"); err != nil {\n`
 	output := bufio.NewWriter(file)
-	common := fmt.Sprintf(
-		`"timestamp":"2026-03-10T12:00:00.000Z","cwd":"/project","sessionId":"s%d","version":"2.1.358"`,
-		session,
-	)
+	common := fmt.Sprintf(`"timestamp":"2026-03-10T12:00:00.000Z","cwd":"/project","sessionId":"s%d","version":"2.1.358"`,
+		session)
 	for request, written := 0, 0; written < logFileBytes; request++ {
 		// Most results are a few kilobytes, and one in a hundred is a megabyte.
 		result := strings.Repeat(sourceLine, 40+request%7*100)

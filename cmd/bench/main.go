@@ -28,12 +28,8 @@ func main() {
 	var b bench
 	flag.StringVar(&b.program, "program", "", "the gsd-install to time")
 	flag.StringVar(&b.released, "released", "", "a build of the first release")
-	flag.StringVar(
-		&b.only,
-		"only",
-		"",
-		"a regular expression for the comparisons to run: install, query, scaling, usage, verify",
-	)
+	flag.StringVar(&b.only, "only", "",
+		"a regular expression for the comparisons to run: install, query, scaling, usage, verify")
 	flag.StringVar(&b.tools, "tools", "", "the folder that has node, rulesync, gsd-tools and the hosts")
 	flag.IntVar(&b.rounds, "rounds", 11, "runs of each command; the median is reported")
 	flag.Parse()

@@ -25,8 +25,8 @@ func (b bench) project(owner string, agents int) (string, error) {
 	}
 	for i := range agents {
 		header := fmt.Sprintf(
-			"---\nname: agent-%d\ndescription: Does job number %[1]d, when that job comes up.\ntargets: ['*']\ntools: Read, "+
-				"Grep, Bash\n---\n",
+			"---\nname: agent-%d\ndescription: Does job number %[1]d, when that job comes up.\n"+
+				"targets: ['*']\ntools: Read, Grep, Bash\n---\n",
 			i,
 		)
 		files[fmt.Sprintf("%s/agent-%d.md", templatesDir, i)] = []string{header, prompts[i%len(prompts)]}

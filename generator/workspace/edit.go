@@ -57,11 +57,11 @@ func (w *Workspace) Edit(edit Edit, manner Manner) (Edited, error) {
 	if w.Config, err = resolver.Load(w.inputs); err != nil {
 		return result, err
 	}
-	w.warn(
-		slices.DeleteFunc(
-			slices.Clone(w.Config.Warnings),
-			func(warning string) bool { return slices.Contains(earlier, warning) },
-		)...)
+	for _, warning := range w.Config.Warnings {
+		if !slices.Contains(earlier, warning) {
+			w.warn(warning)
+		}
+	}
 	clear(w.inventories)
 	if !edit.NoSync {
 		if result.Plan, err = w.syncAfter(edit, manner); err != nil {
@@ -131,7 +131,8 @@ func (w *Workspace) rewrite(result *Edited, edit Edit, dryRun bool) error {
 		if err != nil {
 			return "", fmt.Errorf("%s: %w; nothing was changed", result.Path, err)
 		}
-		result.Before, result.After = before, after
+		result.Before = before
+		result.After = after
 		return after, nil
 	}
 	if _, err := apply(string(w.readFile(result.Path))); err != nil || dryRun || result.After == result.Before {
@@ -174,20 +175,16 @@ func (w *Workspace) keepOutOfGit(path string) error {
 	}
 	// Unanchored, the line holds for a project at any depth, and in every worktree.
 	const line = "**/" + personalConfig
-	_, err := store.Disk(
-		w.Disk,
-	).Rewrite(
-		filepath.Join(repository.GitDir, "info", "exclude"),
-		func(before string) (string, error) {
-			switch {
-			case slices.Contains(strings.Fields(before), line):
-				return before, nil
-			case before != "" && !strings.HasSuffix(before, "\n"):
-				before += "\n"
-			}
-			return before + line + "\n", nil
-		},
-	)
+	excludeFile := filepath.Join(repository.GitDir, "info", "exclude")
+	_, err := store.Disk(w.Disk).Rewrite(excludeFile, func(before string) (string, error) {
+		switch {
+		case slices.Contains(strings.Fields(before), line):
+			return before, nil
+		case before != "" && !strings.HasSuffix(before, "\n"):
+			before += "\n"
+		}
+		return before + line + "\n", nil
+	})
 	return err
 }
 

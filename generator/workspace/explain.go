@@ -22,16 +22,16 @@ type Explanation struct {
 	Landings []Landing
 	// IsLeftAlone says that the agent is someone else's, and that the policy says nothing of it.
 	IsLeftAlone bool
+
+	// isSomeoneElses says that no built-in rule touches the agent.
+	isSomeoneElses bool
 }
 
 // Layers gives the cascade as it applies to the agent, under any ceiling.
 func (e Explanation) Layers() []resolver.Layer {
 	layers := e.Policy.EffortLayers(e.Agent)
-	if e.IsLeftAlone {
-		layers = slices.DeleteFunc(
-			layers,
-			func(layer resolver.Layer) bool { return strings.HasPrefix(layer.Name, "built-in") },
-		)
+	if e.isSomeoneElses {
+		layers = slices.DeleteFunc(layers, func(layer resolver.Layer) bool { return layer.IsBuiltIn() })
 	}
 	if ceiling := e.Policy.Ceiling(); ceiling.IsSet() {
 		layers = slices.Insert(layers, 0, resolver.Layer{Name: "ceiling", Effort: ceiling})
@@ -173,6 +173,7 @@ func (w *Workspace) Explain(
 		if at := slices.IndexFunc(e.Landings, func(l Landing) bool { return l.State != NotInstalled }); at >= 0 {
 			first := e.Landings[at]
 			e.IsLeftAlone = first.Wanted.Level == ""
+			e.isSomeoneElses = !first.IsManaged()
 			if first.IsManaged() && !first.ByLive {
 				e.Policy = w.inventory(first.Target.Host).policy(first.Target)
 			}

@@ -13,7 +13,6 @@ import (
 	"gsd-install/generator/internal/store"
 	"gsd-install/hosts"
 	"gsd-install/resolver"
-	"gsd-install/templates"
 )
 
 // An Agent is one row of the inventory: an agent that a host would load here, or a file that it would not.
@@ -162,10 +161,8 @@ func (v *inventory) gather(read func(*generator.View) []generator.Installed, wan
 // withRole adds an agent that the settings define, in the place of any file of its name or behind it.
 func (v *inventory) withRole(agents []Agent, role hosts.Role) []Agent {
 	isRival := func(agent Agent) bool { return agent.Name == role.Name && agent.isLoaded() }
-	if slices.ContainsFunc(
-		agents,
-		func(agent Agent) bool { return isRival(agent) && v.isSameFile(agent.Path, role.Path) },
-	) {
+	isTheRolesFile := func(agent Agent) bool { return isRival(agent) && v.isSameFile(agent.Path, role.Path) }
+	if slices.ContainsFunc(agents, isTheRolesFile) {
 		return agents
 	}
 	file := hosts.File{Name: role.Name, Model: role.Model, Effort: role.Effort, HasEffort: role.Effort != ""}
@@ -186,7 +183,8 @@ func (v *inventory) withRole(agents []Agent, role hosts.Role) []Agent {
 func (a *Agent) borrow(from hosts.File, source string) {
 	a.File.Model = cmp.Or(a.File.Model, from.Model)
 	if !a.File.HasEffort && from.HasEffort {
-		a.File.Effort, a.File.HasEffort = from.Effort, true
+		a.File.Effort = from.Effort
+		a.File.HasEffort = true
 		a.borrowedFrom = source
 	}
 }
@@ -248,7 +246,7 @@ func (v *inventory) withBuiltIns(agents []Agent) []Agent {
 	for _, builtIn := range v.host.BuiltIn {
 		agent := v.agentElsewhere(generator.BuiltIn, builtIn.Name, "", hosts.File{Model: builtIn.Model})
 		switch {
-		case v.host.Refusal(templates.Template{Name: builtIn.Name, FileName: "any"}) != "":
+		case v.host.Reserves(builtIn.Name):
 			agents = slices.Insert(agents, 0, agent)
 		case !slices.ContainsFunc(agents, func(other Agent) bool { return other.Name == builtIn.Name && other.isLoaded() }):
 			agents = append(agents, agent)

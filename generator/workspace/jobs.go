@@ -66,10 +66,12 @@ func (w *Workspace) Check(selection generator.Selection) (generator.Plan, error)
 	if len(selection.Templates) > 0 {
 		has = w.hasOurInstall
 	}
-	targets, err := w.targets(w.scope(w.hasOurInstall), has)
+	// A project that only has adopted agents is checked, unless that would pass over a global manifest.
+	scope := w.scope(w.hasOurInstall)
 	if len(w.targetsWith(Global, nil, w.hasOurManifest)) == 0 {
-		targets, err = w.targets(w.scope(has), has)
+		scope = w.scope(has)
 	}
+	targets, err := w.targets(scope, has)
 	if err != nil {
 		return generator.Plan{}, err
 	}
@@ -127,10 +129,8 @@ func (w *Workspace) reviewed(plan generator.Plan) generator.Plan {
 	if len(suspects) == 0 {
 		return plan
 	}
-	plan.Warnings = slices.DeleteFunc(
-		plan.Warnings,
-		func(p templates.Problem) bool { return slices.Contains(suspects, p.Message) },
-	)
+	isSuspect := func(warning templates.Problem) bool { return slices.Contains(suspects, warning.Message) }
+	plan.Warnings = slices.DeleteFunc(plan.Warnings, isSuspect)
 	for _, warning := range w.unmatchedOverrides(plan.Agents, w.everyPresentHost()) {
 		plan.Warnings = append(plan.Warnings, templates.Problem{Message: warning})
 	}

@@ -168,7 +168,8 @@ func (v *inventory) liveAnswer(agent Agent, at spawnTime) (liveAnswer, bool) {
 	call := resolver.Invocation{Agent: agent.Agent, Runtime: v.host.ID, Ladder: ladder, Attempt: at.attempt}
 	effort := config.Execution(call).Effort
 	fit := hosts.Fit{Requested: effort.Value, Level: at.offered.Clamp(effort.Value)}
-	if fit.Written = fit.Level; len(at.offered) == 0 && (model != "" || !v.host.Carrier.NeedsPin) {
+	fit.Written = fit.Level
+	if len(at.offered) == 0 && (model != "" || !v.host.Carrier.NeedsPin) {
 		fit = v.host.Fit(config, effort.Value, model)
 	}
 	return liveAnswer{fit, effort.Source}, effort.Value != resolver.Inherit

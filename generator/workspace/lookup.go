@@ -67,7 +67,8 @@ func (w *Workspace) LookUp(name string, preferred resolver.Runtime) (agent resol
 	agent = bareAgent(name)
 	for _, host := range order {
 		if found, ok := w.find(host, name); ok {
-			agent, known = found.Agent, true
+			agent = found.Agent
+			known = true
 			break
 		}
 	}

@@ -66,14 +66,15 @@ func (v *inventory) outcomeUnder(agent Agent, isLive bool) Outcome {
 		if setting := agent.rival.replacedBy; setting.Key != "" {
 			return o.ending(Overridden, setting)
 		}
-		return o.ending(
-			Hidden,
-			resolver.Source{Key: "the " + string(agent.rival.Origin) + " agent of its name", File: agent.rival.Path},
-		)
+		winner := "the " + string(agent.rival.Origin) + " agent of its name"
+		return o.ending(Hidden, resolver.Source{Key: winner, File: agent.rival.Path})
 	}
 	if answer, answers := v.liveAnswer(agent, spawnTime{}); isLive && answers {
-		o.Wanted, o.Source, o.ByLive = answer.fit, answer.source, true
-		spawn.Effort, spawn.Live = answer.fit.Level, true
+		o.Wanted = answer.fit
+		o.Source = answer.source
+		o.ByLive = true
+		spawn.Effort = answer.fit.Level
+		spawn.Live = true
 	}
 	request := v.settings.Request(v.Config, spawn)
 	o.Effort = request.Effort

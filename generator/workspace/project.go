@@ -37,7 +37,8 @@ func (w *Workspace) findProject() {
 		w.Project = w.Cwd
 		switch {
 		case w.hasPlanning(dir):
-			w.Project, w.planned = dir, dir
+			w.Project = dir
+			w.planned = dir
 			return
 		case w.exists(filepath.Join(dir, ".git")):
 			w.Project = dir

@@ -67,6 +67,8 @@ func (w *Workspace) scopes() []Scope {
 // A sign is what makes a command take a folder for one of its own.
 type sign func(generator.Target) bool
 
+func anyFolder(generator.Target) bool { return true }
+
 func (w *Workspace) hasOurInstall(target generator.Target) bool  { return target.HasInstall(w.Disk) }
 func (w *Workspace) hasOurManifest(target generator.Target) bool { return target.Traces(w.Disk).Ours }
 
@@ -158,7 +160,7 @@ func (w *Workspace) syncTargets(adopts bool) ([]generator.Target, error) {
 
 func (w *Workspace) movedGSDCoreInstalls() []generator.Target {
 	var moved []generator.Target
-	for _, usual := range w.targetsWith(Global, w.options.Hosts, func(generator.Target) bool { return true }) {
+	for _, usual := range w.targetsWith(Global, w.options.Hosts, anyFolder) {
 		for _, variable := range usual.Host.Layout.GSDCoreDirVars {
 			target := generator.Target{Host: usual.Host, Dir: w.movedBy(variable)}
 			if target.Dir == "" || w.options.ConfigDir != "" || w.isSameFile(target.Dir, usual.Dir) {

@@ -44,7 +44,7 @@ func (w *Workspace) Usage(query UsageQuery) (Usage, error) {
 	}
 	var result Usage
 	var sources []usage.Source
-	for _, target := range w.targetsWith(Global, w.options.Hosts, func(generator.Target) bool { return true }) {
+	for _, target := range w.targetsWith(Global, w.options.Hosts, anyFolder) {
 		source := usage.Source{Host: target.Host.ID, Dir: target.Dir}
 		if len(source.Folders()) == 0 && len(w.options.Hosts) > 0 {
 			w.warn("the logs of " + target.Host.Title + " are not read")
@@ -53,7 +53,9 @@ func (w *Workspace) Usage(query UsageQuery) (Usage, error) {
 		result.Looked = append(result.Looked, source.Folders()...)
 	}
 	log := usage.Read(w.Disk.Fs, sources, query.Since, query.Progress)
-	result.Files, result.UnreadLines, result.FilesWithoutUsage = log.Files, log.UnreadLines, log.FilesWithoutUsage
+	result.Files = log.Files
+	result.UnreadLines = log.UnreadLines
+	result.FilesWithoutUsage = log.FilesWithoutUsage
 	w.warnOfUnread(log)
 	requests := slices.DeleteFunc(log.Requests, w.leavesOut(query))
 	judge := usageJudge{w, map[string]*Workspace{}, map[usage.Context]usage.Verdict{}}
@@ -82,11 +84,8 @@ func (w *Workspace) leavesOut(query UsageQuery) func(usage.Request) bool {
 		if at.Before(query.Since) || !query.Until.IsZero() && !at.Before(query.Until) {
 			return true
 		}
-		if within, err := filepath.Rel(
-			project,
-			request.Dir,
-		); query.Project != "" &&
-			(err != nil || !filepath.IsLocal(within)) {
+		within, err := filepath.Rel(project, request.Dir)
+		if query.Project != "" && (err != nil || !filepath.IsLocal(within)) {
 			return true
 		}
 		return len(query.Globs) > 0 && !slices.ContainsFunc(query.Globs, loggedAgent(request.Agent).Matches)
@@ -110,7 +109,8 @@ type usageJudge struct {
 }
 
 func (j usageJudge) verdict(context usage.Context) usage.Verdict {
-	context.Spawn, context.Effort = "", ""
+	context.Spawn = ""
+	context.Effort = ""
 	if verdict, isKnown := j.verdicts[context]; isKnown {
 		return verdict
 	}
@@ -130,13 +130,17 @@ func (j usageJudge) in(dir string) *Workspace {
 	}
 	env := j.Environment
 	env.Dir = j.Absolute(cmp.Or(dir, j.Home))
-	options := Options{Hosts: j.options.Hosts}
-	for given, into := range map[*string]*string{
-		&j.options.Home: &options.Home, &j.options.Config: &options.Config, &j.options.ConfigDir: &options.ConfigDir,
-	} {
-		if *given != "" {
-			*into = j.Absolute(*given)
+	absolute := func(given string) string {
+		if given == "" {
+			return ""
 		}
+		return j.Absolute(given)
+	}
+	options := Options{
+		Hosts:     j.options.Hosts,
+		Home:      absolute(j.options.Home),
+		Config:    absolute(j.options.Config),
+		ConfigDir: absolute(j.options.ConfigDir),
 	}
 	there, _ := Locate(env, options) // only options that are left out here can fail it
 	if err := there.LoadConfig(); err != nil {

@@ -151,7 +151,8 @@ func (j Job) run(ctx context.Context) (report Report, err error) {
 	}
 	for i := range report.Results {
 		if result := &report.Results[i]; result.Status == "" {
-			result.Status, result.Cause = Failed, broken.Error()
+			result.Status = Failed
+			result.Cause = broken.Error()
 		}
 	}
 	return report, nil
@@ -162,7 +163,8 @@ func (s *sandbox) prepare(agent Agent) Result {
 	result := Result{Agent: agent.Name, Want: agent.Want.Level}
 	err := agent.Problem
 	if agent.Overridden != "" {
-		result.Status, result.Cause = Overridden, agent.Overridden
+		result.Status = Overridden
+		result.Cause = agent.Overridden
 		return result
 	}
 	if err == nil && !s.Host.Probe.Reaches(agent.File.Model) {
@@ -172,7 +174,8 @@ func (s *sandbox) prepare(agent Agent) Result {
 		result.LeftOut, err = s.copyIn(agent)
 	}
 	if err != nil {
-		result.Status, result.Cause = Failed, fmt.Sprintf("%s: %v", agent.Path, err)
+		result.Status = Failed
+		result.Cause = fmt.Sprintf("%s: %v", agent.Path, err)
 	}
 	return result
 }
@@ -203,7 +206,8 @@ func (s *sandbox) probe(ctx context.Context, batch []int, session resolver.Effor
 	for n, i := range batch {
 		switch seen, result := sightings[n], &results[i]; {
 		case seen.seen:
-			result.Got, result.Model = seen.effort, seen.model
+			result.Got = seen.effort
+			result.Model = seen.model
 			result.Status, result.Cause = judge(s.Agents[i], seen.effort, sessionEffort)
 		case seen.settled():
 			result.Status, result.Cause = Failed, s.whyRefused(s.Agents[i], seen.refusal, printed)
@@ -232,12 +236,8 @@ func judge(agent Agent, got, session string) (Status, string) {
 		return Mismatch, fmt.Sprintf("live should give it %s, but the host sent %s; see `gsd-install live status`",
 			want.Level, cmp.Or(got, "no effort"))
 	}
-	return Mismatch, fmt.Sprintf(
-		"%s is as the config wants, but the host sent %s%s",
-		agent.Path,
-		cmp.Or(got, "no effort"),
-		faultOf(agent),
-	)
+	return Mismatch, fmt.Sprintf("%s is as the config wants, but the host sent %s%s",
+		agent.Path, cmp.Or(got, "no effort"), faultOf(agent))
 }
 
 func faultOf(agent Agent) string {

@@ -183,22 +183,13 @@ func (r reply) asOpenAI(w io.Writer) {
 	const response = `,"response":{"id":"resp_%d","usage":{"input_tokens":1,"output_tokens":1,"total_tokens":2}}`
 	event(w, "response.created", response, r.id)
 	for _, call := range r.calls {
-		event(
-			w,
-			"response.output_item.done",
-			`,"item":{"type":"function_call","call_id":%s,"namespace":%s,"name":%s,"arguments":%s}`,
-			quoted(call.id),
-			quoted(call.Namespace),
-			quoted(call.Name),
-			quoted(string(call.Arguments)),
-		)
+		event(w, "response.output_item.done",
+			`,"item":{"type":"function_call","call_id":%s,"namespace":%s,"name":%s,"arguments":%s}`, quoted(call.id),
+			quoted(call.Namespace), quoted(call.Name), quoted(string(call.Arguments)))
 	}
 	if len(r.calls) == 0 {
-		event(
-			w,
-			"response.output_item.done",
-			`,"item":{"type":"message","role":"assistant","content":[{"type":"output_text","text":"done"}]}`,
-		)
+		event(w, "response.output_item.done",
+			`,"item":{"type":"message","role":"assistant","content":[{"type":"output_text","text":"done"}]}`)
 	}
 	event(w, "response.completed", response, r.id)
 }

@@ -64,14 +64,8 @@ func TestRequestsAreToldApartByTheirMarksInAnyOrder(t *testing.T) {
 	if title := call(r.sessionMark(), "low", "]"); strings.Contains(title, "tool_use") {
 		t.Errorf("a request without the spawn tool was answered with a spawn: %s", title)
 	}
-	if spawns := call(
-		r.sessionMark(),
-		"medium",
-		`],"tools":[{"name":"Agent"}]`,
-	); strings.Count(
-		spawns,
-		`"name":"Agent"`,
-	) != 12 {
+	spawns := call(r.sessionMark(), "medium", `],"tools":[{"name":"Agent"}]`)
+	if strings.Count(spawns, `"name":"Agent"`) != 12 {
 		t.Errorf("the session was answered with %s", spawns)
 	}
 	call(r.agentMark(1)+r.agentMark(2), "a summary of two", "]")
@@ -97,12 +91,8 @@ func TestAnAsynchronousSessionIsHeldUntilItsAgentsHaveCalled(t *testing.T) {
 			fmt.Sprintf(`{"reasoning":{"effort":"low"},"instructions":%q,"input":[%s]}`, r.sessionMark(), input),
 		)
 	}
-	if spawns := session(
-		`{"tools":[{"name":"collaboration"}]}`,
-	); strings.Count(
-		spawns,
-		`"namespace":"collaboration"`,
-	) != 2 {
+	spawns := session(`{"tools":[{"name":"collaboration"}]}`)
+	if strings.Count(spawns, `"namespace":"collaboration"`) != 2 {
 		t.Errorf("the session was answered with %s", spawns)
 	}
 	refused, sawSlow := make(chan struct{}, 2), make(chan bool)
@@ -143,14 +133,8 @@ func TestOtherProvidersWaysOfSendingALevel(t *testing.T) {
 		sighting{agent: "level", seen: true, effort: "low", model: "gemini"},
 		sighting{agent: "budget", seen: true, effort: "max", model: "m"},
 	)
-	if other, broken := post(
-		"/v1/other",
-		"{}",
-	), post(
-		"/v1/messages",
-		"{",
-	); !strings.HasPrefix(other, "404") ||
-		!strings.HasPrefix(broken, "400") {
+	other, broken := post("/v1/other", "{}"), post("/v1/messages", "{")
+	if !strings.HasPrefix(other, "404") || !strings.HasPrefix(broken, "400") {
 		t.Errorf("got %q and %q", other, broken)
 	}
 }
@@ -159,10 +143,8 @@ func TestTheSessionsEffortCanNeverPassForTheAgents(t *testing.T) {
 	job := Job{Host: hosts.ForRuntime("codex")}
 	for _, want := range resolver.Efforts() {
 		for _, inFile := range resolver.Levels() {
-			if session := job.sessionEffort(
-				Agent{Want: hosts.Fit{Level: want}, File: hosts.File{Effort: string(inFile)}},
-			); session == want || session == inFile ||
-				session.Rank() < 0 {
+			session := job.sessionEffort(Agent{Want: hosts.Fit{Level: want}, File: hosts.File{Effort: string(inFile)}})
+			if session == want || session == inFile || session.Rank() < 0 {
 				t.Errorf("wanting %s of a file that says %s, the session runs at %s", want, inFile, session)
 			}
 		}
@@ -187,12 +169,8 @@ func TestJudge(t *testing.T) {
 		{inherit, "low", "low", Mismatch},
 		{lost, "", "", NotApplied}, {lost, "", "high", NotApplied}, {lost, "high", "high", Mismatch},
 	} {
-		if status, cause := judge(
-			Agent{Want: c.want, File: hosts.File{Effort: c.inFile}},
-			c.got,
-			"medium",
-		); status != c.status ||
-			(cause == "") != (status == Proven) {
+		status, cause := judge(Agent{Want: c.want, File: hosts.File{Effort: c.inFile}}, c.got, "medium")
+		if status != c.status || (cause == "") != (status == Proven) {
 			t.Errorf("%+v: got %s (%s)", c, status, cause)
 		}
 	}

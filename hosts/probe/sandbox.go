@@ -107,7 +107,8 @@ func (s *sandbox) run(ctx context.Context, args, env []string) (output, error) {
 	stdout, stderr := &process.Tail{Limit: 1 << 20}, &process.Tail{Limit: 1 << 16}
 	cmd := process.Command(s.Program, args)
 	cmd.Dir = s.path("work")
-	cmd.Stdout, cmd.Stderr = stdout, stderr
+	cmd.Stdout = stdout
+	cmd.Stderr = stderr
 	cmd.Env = slices.Concat(s.SystemEnv, env, s.Host.PointTo(s.hostDir()), []string{
 		"HOME=" + home, "USERPROFILE=" + home,
 		"TMPDIR=" + tmp, "TMP=" + tmp, "TEMP=" + tmp, "XDG_RUNTIME_DIR=" + tmp, "NO_COLOR=1",

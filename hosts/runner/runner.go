@@ -64,51 +64,51 @@ type Outcome struct {
 func (j Job) Run(ctx context.Context) (Outcome, error) {
 	ctx, release := process.UntilSignal(ctx)
 	defer release()
-	course := j.course()
+	retries := j.retryPolicy()
 	var last trial
 	err := j.checkSyntax()
 	for attempts := 0; err == nil; {
-		attempt, goesOn := course.next(attempts)
+		attempt, goesOn := retries.next(attempts)
 		switch {
 		case goesOn:
 			attempt.After = last.failure
 			j.Announce(attempt)
 			attempts++
 			last, err = j.try(ctx, attempt, last.feedback)
-		case course.ending() == Passed && j.Until != "":
+		case retries.ending() == Passed && j.Until != "":
 			// The slice says that the work is done already, which only the check can confirm.
 			last, err = j.check(ctx)
-			course.doubt()
+			retries.doubt()
 		default:
-			return last.into(course.finish(course.ending(), attempts)), nil
+			return last.into(retries.finish(retries.ending(), attempts)), nil
 		}
 		switch {
 		case ctx.Err() != nil:
-			return course.finish(Interrupted, attempts), nil
+			return retries.finish(Interrupted, attempts), nil
 		case err != nil:
-			return course.finish(Interrupted, attempts), err
+			return retries.finish(Interrupted, attempts), err
 		case last.failure == "":
-			return course.finish(Passed, attempts), nil
+			return retries.finish(Passed, attempts), nil
 		case last.hopeless != "":
-			return last.into(course.finish(NeverPassed, attempts)), nil
+			return last.into(retries.finish(NeverPassed, attempts)), nil
 		}
 	}
-	course.next(0) // a record starts with its first decision
-	return course.finish(Interrupted, 0), err
+	retries.next(0) // a record starts with its first decision
+	return retries.finish(Interrupted, 0), err
 }
 
 // First gives the attempt that Run would start with, or else the outcome of a run that starts none.
 func (j Job) First() (*Attempt, Outcome) {
-	course := j.course()
-	attempt, goesOn := course.next(0)
-	if !goesOn && course.ending() == Passed && j.Until != "" {
-		course.doubt()
-		attempt, goesOn = course.next(0)
+	retries := j.retryPolicy()
+	attempt, goesOn := retries.next(0)
+	if !goesOn && retries.ending() == Passed && j.Until != "" {
+		retries.doubt()
+		attempt, goesOn = retries.next(0)
 	}
 	if goesOn {
 		return &attempt, Outcome{}
 	}
-	return nil, course.finish(course.ending(), 0)
+	return nil, retries.finish(retries.ending(), 0)
 }
 
 // Args gives the host's arguments for an attempt. The prompt is never among them.

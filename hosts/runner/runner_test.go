@@ -41,21 +41,19 @@ func drawSlice(t *rapid.T) *governance.Slice {
 		Signals: rapid.SliceOfN(signals, 0, 2).Draw(t, "signals"),
 		Actions: rapid.SampledFrom(
 			[][]governance.HumanAction{nil, nil, nil, nil, {"irreversible_action"}},
-		).Draw(
-			t,
-			"actions",
-		),
+		).Draw(t, "actions"),
 		ToolIterations: rapid.SampledFrom([]int{0, 0, 0, 3, 9}).Draw(t, "tools"),
 		RevisionLoops:  rapid.IntRange(0, 2).Draw(t, "loops"),
 	}
 }
 
 func TestACheckpointStartsNoHostAndEveryRunLeavesAStrictlyValidRecord(t *testing.T) {
-	if err := errors.Join(
+	err := errors.Join(
 		flag.Set("rapid.seed", "10"),
 		flag.Set("rapid.checks", "400"),
 		flag.Set("rapid.nofailfile", "true"),
-	); err != nil {
+	)
+	if err != nil {
 		t.Fatal(err)
 	}
 	ctx, endings := t.Context(), map[runner.Ending]int{}

@@ -100,15 +100,8 @@ func TestDecide(t *testing.T) {
 		if d.StopReason != nil {
 			stop = *d.StopReason
 		}
-		if got := fmt.Sprintf(
-			"%s %s %s %v %s",
-			d.Action,
-			d.Depth,
-			d.Effort,
-			d.Reasons,
-			stop,
-		); got != c.want ||
-			d.HumanCheckpoint != (d.Action == "checkpoint") {
+		got := fmt.Sprintf("%s %s %s %v %s", d.Action, d.Depth, d.Effort, d.Reasons, stop)
+		if got != c.want || d.HumanCheckpoint != (d.Action == "checkpoint") {
 			t.Errorf("%s with %s:\n got %s\nwant %s", c.slice[len(trivial):], c.config, got, c.want)
 		}
 	}
@@ -123,11 +116,8 @@ func TestASliceWithAnUndefinedNameIsAnError(t *testing.T) {
 		"{" + trivial + "}\n{}":                           "s.json:2: a second slice",
 		"":                                                "holds no slice",
 	} {
-		if _, err := governance.ReadSlice(
-			"s.json",
-			strings.NewReader(text),
-		); err == nil ||
-			!strings.Contains(err.Error(), want) {
+		_, err := governance.ReadSlice("s.json", strings.NewReader(text))
+		if err == nil || !strings.Contains(err.Error(), want) {
 			t.Errorf("%s: error %v, want %q", text, err, want)
 		}
 	}
@@ -169,10 +159,8 @@ func TestNoIntentOverridesTheQualityFloor(t *testing.T) {
 			t.Fatalf("below the floor: %+v", d)
 		}
 		slice.Intent.Priority = append([]governance.Intent{"cost_saving", "speed", "autonomy"}, slice.Intent.Priority...)
-		if hurried := governance.Decide(
-			slice,
-			policy,
-		); hurried.Action != d.Action || hurried.Depth != d.Depth ||
+		hurried := governance.Decide(slice, policy)
+		if hurried.Action != d.Action || hurried.Depth != d.Depth ||
 			hurried.IntentOrder[len(hurried.IntentOrder)-1] != "cost_saving" {
 			t.Fatalf("haste changed %+v to %+v", d, hurried)
 		}
@@ -183,9 +171,9 @@ func TestDepthNeverMovesWithoutAReason(t *testing.T) {
 	rapid.Check(t, func(t *rapid.T) {
 		slice, policy := drawCase(t)
 		d := governance.Decide(slice, policy)
-		if lifted := slice.Depth == resolver.Lite &&
-			d.StartDepth == resolver.StandardDepth; slice.Depth != "" && d.StartDepth != slice.Depth &&
-			!lifted {
+		lifted := slice.Depth == resolver.Lite &&
+			d.StartDepth == resolver.StandardDepth
+		if slice.Depth != "" && d.StartDepth != slice.Depth && !lifted {
 			t.Fatalf("started at %s, not %s", d.StartDepth, slice.Depth)
 		}
 		move := d.Depth.Rank() - d.StartDepth.Rank()

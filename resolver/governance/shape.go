@@ -134,10 +134,8 @@ func checkObject(s *shape, members map[string]any) []Fault {
 	if known < len(members) {
 		for _, name := range slices.Sorted(maps.Keys(members)) {
 			if s.Properties[name] == nil {
-				faults = append(
-					faults,
-					Fault{fmt.Sprintf("%.80s", name), "is not a field of the contract" + resolver.Suggest(name, s.Order)},
-				)
+				faults = append(faults,
+					Fault{fmt.Sprintf("%.80s", name), "is not a field of the contract" + resolver.Suggest(name, s.Order)})
 			}
 		}
 	}

@@ -30,9 +30,7 @@ Your budget is %d tool iterations and %d revision loops for each slice of work. 
 End by giving your stop reason: %s.
 `,
 		strings.Join(depths, ", "),
-		either(
-			alwaysEscalate(),
-		),
+		either(alwaysEscalate()),
 		either(escalateBeforeDeescalate()),
 		either(conditionalEscalation()),
 		either(deescalationSignals()),

@@ -32,7 +32,8 @@ func Validate(name string, input io.Reader, policy resolver.Policy) iter.Seq2[Ve
 			}
 			number++
 			verdict := judge(contract, e, policy)
-			verdict.Number, verdict.Line = number, e.line
+			verdict.Number = number
+			verdict.Line = e.line
 			if !yield(verdict, nil) {
 				return
 			}
@@ -70,16 +71,10 @@ func (j *judgement) sound(names ...string) bool {
 }
 
 func (j *judgement) checkCount(count, reasons string) {
-	if n, listed := j.record.number(
-		count,
-	), len(
-		wordList[Signal](j.record, reasons),
-	); n != listed &&
-		j.sound(count, reasons) {
-		j.Faults = append(
-			j.Faults,
-			Fault{count, fmt.Sprintf("is %d, but %s lists %d; every move needs its reason", n, reasons, listed)},
-		)
+	n, listed := j.record.number(count), len(wordList[Signal](j.record, reasons))
+	if n != listed && j.sound(count, reasons) {
+		j.Faults = append(j.Faults,
+			Fault{count, fmt.Sprintf("is %d, but %s lists %d; every move needs its reason", n, reasons, listed)})
 	}
 }
 
@@ -107,32 +102,27 @@ func (j *judgement) checkDepthMoves() {
 	initial, final := word[resolver.Depth](j.record, "initial_effort"), word[resolver.Depth](j.record, "final_effort")
 	verb, reasons := "rose", "escalation_reasons"
 	if final.Rank() < initial.Rank() {
-		verb, reasons = "fell", "deescalation_reasons"
+		verb = "fell"
+		reasons = "deescalation_reasons"
 	}
 	if initial != final && len(wordList[Signal](j.record, reasons)) == 0 &&
 		j.sound("initial_effort", "final_effort", reasons) {
-		j.Breaches = append(
-			j.Breaches,
-			Fault{"final_effort", fmt.Sprintf("the depth %s from %s to %s with no %s", verb, initial, final, reasons)},
-		)
+		j.Breaches = append(j.Breaches,
+			Fault{"final_effort", fmt.Sprintf("the depth %s from %s to %s with no %s", verb, initial, final, reasons)})
 	}
 }
 
 func (j *judgement) checkAuthority() {
 	named := among(needsHuman(), wordList[Signal](j.record, "escalation_reasons"))
 	if len(named) > 0 && !j.record.flag("human_checkpoint_triggered") && j.sound("human_checkpoint_triggered") {
-		j.Breaches = append(
-			j.Breaches,
-			Fault{"human_checkpoint_triggered", fmt.Sprintf("is false, but the reason %s needs a human", named[0])},
-		)
+		j.Breaches = append(j.Breaches,
+			Fault{"human_checkpoint_triggered", fmt.Sprintf("is false, but the reason %s needs a human", named[0])})
 	}
 }
 
 func (j *judgement) checkBudget(budget int) {
-	if used := j.record.number(
-		"tool_iterations",
-	); used > budget &&
-		word[StopReason](j.record, "stop_reason") == SufficientQuality {
+	used := j.record.number("tool_iterations")
+	if used > budget && word[StopReason](j.record, "stop_reason") == SufficientQuality {
 		j.Breaches = append(
 			j.Breaches,
 			Fault{

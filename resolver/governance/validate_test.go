@@ -156,11 +156,8 @@ func TestGuardrailsAndStrictChecks(t *testing.T) {
 		{fields{"user_intent": `{"priority":[],"Priority":1}`}, "user_intent.priority user_intent.Priority", ""},
 	} {
 		text := record(c.changes)
-		if v := judge(
-			t,
-			text,
-		); fieldsOf(v.Faults) != c.faults || fieldsOf(v.Breaches) != c.breaches ||
-			accepts(text) != (c.faults == "") {
+		v := judge(t, text)
+		if fieldsOf(v.Faults) != c.faults || fieldsOf(v.Breaches) != c.breaches || accepts(text) != (c.faults == "") {
 			t.Errorf("%.200v: faults %v, breaches %v, schema accepts: %t", c.changes, v.Faults, v.Breaches, accepts(text))
 		}
 	}
@@ -203,20 +200,12 @@ func TestAStandardValidatorAgreesOnRandomRecords(t *testing.T) {
 		"classification": `{} {"reversibility":"low"}`,
 		"user_intent": `{"priority":["safety","safety"],"confirmation_style":"ask_on_risk"} {"priority":[]} ` +
 			`{"priority":["speed"],"x":1} {"priority":["fast"]}`,
-		"escalation_count":   "0 1 2 1e0 -0",
-		"deescalation_count": "0 1",
-		"tool_iterations":    "9 1e3 0.5",
-		"escalation_reasons": reasons(
-			1,
-		) + " " + reasons(
-			2,
-		) + ` ["risk_confirmed_low"] [null]`,
-		"deescalation_reasons": `["risk_confirmed_low"] []`,
-		"stop_reason": `"` + strings.ReplaceAll(
-			stops,
-			" ",
-			`" "`,
-		) + `"`,
+		"escalation_count":           "0 1 2 1e0 -0",
+		"deescalation_count":         "0 1",
+		"tool_iterations":            "9 1e3 0.5",
+		"escalation_reasons":         reasons(1) + " " + reasons(2) + ` ["risk_confirmed_low"] [null]`,
+		"deescalation_reasons":       `["risk_confirmed_low"] []`,
+		"stop_reason":                `"` + strings.ReplaceAll(stops, " ", `" "`) + `"`,
 		"human_checkpoint_triggered": "true false",
 		"quality_floor_maintained":   "true false",
 		"context_expansion_level":    `"broad" "wide"`,

@@ -26,11 +26,7 @@ files included. The exit code is 0 in step, 2 on any drift, and 1 on an error.`,
 }
 
 func (a *app) check(flags *installFlags) error {
-	ws, err := a.open(&flags.place)
-	if err != nil {
-		return err
-	}
-	selection, err := a.selection(ws, &flags.templates)
+	ws, selection, err := a.openWithTemplates(&flags.place, &flags.templates)
 	if err != nil {
 		return err
 	}

@@ -33,8 +33,8 @@ func (a *app) editCommand(cmd *cobra.Command, keyAndValue func(args []string) (k
 	cmd.Flags().BoolVar(&flags.edit.NoSync, "no-sync", false, "change the config, and no agent")
 	cmd.Flags().BoolVar(&flags.edit.Force, "force", false, "take the name of an agent that no host has")
 	flags.place.addHostFlags(cmd)
-	cmd.Flags().Lookup("global").Usage = "change ~/.gsd/defaults.json (the default, unless the project has a config " +
-		"or an install)"
+	cmd.Flags().Lookup("global").Usage = "change ~/.gsd/defaults.json " +
+		"(the default, unless the project has a config or an install)"
 	cmd.Flags().Lookup("local").Usage = "change .planning/config.json"
 	addMannerFlags(cmd, &flags.manner)
 	a.addOutputFlags(cmd)
@@ -51,10 +51,9 @@ inherit leaves the effort to the session.`,
 		Example: "  gsd-install set code-reviewer low\n  gsd-install set 'test-*' medium --personal",
 		Args:    takes(2, 2, "an agent and a level"),
 	}
-	flags := a.editCommand(
-		cmd,
-		func(args []string) (string, []string) { return "effort.agent_overrides." + args[0], args[1:] },
-	)
+	flags := a.editCommand(cmd, func(args []string) (key string, value []string) {
+		return "effort.agent_overrides." + args[0], args[1:]
+	})
 	cmd.ValidArgsFunction = func(cmd *cobra.Command, args []string, prefix string) ([]string, cobra.ShellCompDirective) {
 		if len(args) == 1 {
 			return resolver.Strings(resolver.Efforts()), cobra.ShellCompDirectiveNoFileComp

@@ -50,9 +50,11 @@ func driven(control resolver.Control) string {
 		case resolver.DrivesFastMode:
 			field, hasIt = host.FastModeKey()
 		case resolver.DrivesPin:
-			field, hasIt = "model", host.HasFiles()
+			field = "model"
+			hasIt = host.HasFiles()
 		case resolver.DrivesPrompt:
-			field, hasIt = host.PromptKey, host.HasFiles()
+			field = host.PromptKey
+			hasIt = host.HasFiles()
 		default:
 		}
 		if hasIt {

@@ -26,14 +26,8 @@ func keyTable() string {
 		resolver.DrivesAnswers:  "answers",
 	}
 	for _, key := range resolver.Keys(hosts.IDs()) {
-		table += fmt.Sprintf(
-			"| `%s` | %s | %s | %s | %s |\n",
-			key.Path,
-			key.Values,
-			key.Default,
-			key.About,
-			short[key.Drives],
-		)
+		table += fmt.Sprintf("| `%s` | %s | %s | %s | %s |\n",
+			key.Path, key.Values, key.Default, key.About, short[key.Drives])
 	}
 	table += "\n| Drives | Field |\n|---|---|\n"
 	for control := range resolver.DrivesAnswers + 1 {
@@ -107,18 +101,7 @@ func TestTheManualsSliceLeavesItsRecord(t *testing.T) {
 	examples, s := jsonExamples("docs/governance.md"), newScratch(t)
 	s.write("work/slice.json", examples[1])
 	s.expect(0, "install")
-	s.expect(
-		0,
-		"run",
-		"gsd-executor",
-		"Fix it",
-		"--until",
-		"passes-on 2",
-		"--slice",
-		"slice.json",
-		"--record",
-		"log",
-	)
+	s.expect(0, "run", "gsd-executor", "Fix it", "--until", "passes-on 2", "--slice", "slice.json", "--record", "log")
 	var want, got governance.Record
 	must(0, json.Unmarshal([]byte(examples[2]), &want))
 	must(0, json.Unmarshal(must(os.ReadFile(s.path("work/log"))), &got))

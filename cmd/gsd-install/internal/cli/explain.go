@@ -76,11 +76,7 @@ type landing struct {
 }
 
 func (a *app) explain(flags *explainFlags, names []string) error {
-	ws, err := a.open(&flags.place)
-	if err != nil {
-		return err
-	}
-	selection, err := a.selection(ws, &flags.templates)
+	ws, selection, err := a.openWithTemplates(&flags.place, &flags.templates)
 	if err != nil {
 		return err
 	}

@@ -24,24 +24,37 @@ func (a *app) printExplanations(explanations []explanation, targets []generator.
 	} else {
 		a.printEffortTable(explanations, targets)
 	}
-	a.say(plain, "")
+	a.printFolderNotes(explanations, targets)
+	if slices.ContainsFunc(explanations, explanation.isStale) {
+		a.say(yellow,
+			"Stale files do not have the effort that the config gives. Run effort-sync, or install after a change of model.")
+	}
+	return nil
+}
+
+// printFolderNotes names the folders, with what does not carry over to each. A cascade has named its files already, so
+// below one only a folder with notes is named.
+func (a *app) printFolderNotes(explanations []explanation, targets []generator.Target) {
+	isFirst := true
 	for i, target := range targets {
-		a.say(plain, "%s: %s (%s)", target.Host.Title, target.AgentsDir(), workspace.ScopeOf(target))
 		var notes generator.Notes
+		isOfInterest := false
 		for _, e := range explanations {
 			notes.Add(e.Agent, e.Hosts[i].Notes...)
+			isOfInterest = isOfInterest || e.Layers == nil || len(e.Hosts[i].Notes) > 0
 		}
+		if !isOfInterest {
+			continue
+		}
+		if isFirst {
+			a.say(plain, "")
+			isFirst = false
+		}
+		a.say(plain, "%s: %s (%s)", target.Host.Title, target.AgentsDir(), workspace.ScopeOf(target))
 		for _, note := range notes.List {
 			a.say(plain, "  %s", note)
 		}
 	}
-	if slices.ContainsFunc(explanations, explanation.isStale) {
-		a.say(
-			yellow,
-			"Stale files do not have the effort that the config gives. Run effort-sync, or install after a change of model.",
-		)
-	}
-	return nil
 }
 
 func (a *app) printEffortTable(explanations []explanation, targets []generator.Target) {
@@ -88,17 +101,8 @@ func (a *app) printCascade(e explanation) {
 	a.table("", rows)
 	rows = []row{{}, {bold, []string{"HOST", "WANTED / INSTALLED", "MODEL", "FILE"}}}
 	for _, l := range e.Hosts {
-		rows = append(
-			rows,
-			row{
-				cells: []string{
-					string(l.Host),
-					l.cell(),
-					cmp.Or(string(l.Model), "-"),
-					cmp.Or(string(l.Path), string(l.Origin), "not installed"),
-				},
-			},
-		)
+		file := cmp.Or(string(l.Path), string(l.Origin), "not installed")
+		rows = append(rows, row{plain, []string{string(l.Host), l.cell(), cmp.Or(string(l.Model), "-"), file}})
 	}
 	a.table("", rows)
 }

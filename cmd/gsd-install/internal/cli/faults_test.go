@@ -233,8 +233,8 @@ func TestAnEffortThatWillNotRunIsNeverReported(t *testing.T) {
 			d.arrange(s)
 			s.says(2, "verify --json", `"status": "overridden"`)
 			s.says(0, "explain a", "a runs at "+d.runs)
-			if row := s.list(d.host)["a"]; row.Effort != d.runs || row.Wanted != "xhigh" ||
-				!strings.Contains(row.Source, d.cause) {
+			row := s.list(d.host)["a"]
+			if row.Effort != d.runs || row.Wanted != "xhigh" || !strings.Contains(row.Source, d.cause) {
 				t.Errorf("%+v", row)
 			}
 		})

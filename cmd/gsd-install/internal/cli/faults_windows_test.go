@@ -34,18 +34,8 @@ func TestWindowsWaysOfFailing(t *testing.T) {
 			s.template("a", "")
 			s.write("work/t/d/b.md", agentTemplate("b", ""))
 			rooted := strings.TrimPrefix(s.path("work/t"), filepath.VolumeName(s.root))
-			if r := s.expect(
-				0,
-				"install",
-				"--claude",
-				"--templates",
-				rooted,
-				"--exclude",
-				`d\*`,
-			); !strings.Contains(
-				r.stdout,
-				" 1 created",
-			) {
+			r := s.expect(0, "install", "--claude", "--templates", rooted, "--exclude", `d\*`)
+			if !strings.Contains(r.stdout, " 1 created") {
 				s.t.Error(r.stdout)
 			}
 		},

@@ -77,15 +77,23 @@ func (f *templateFlags) add(cmd *cobra.Command) {
 		"go on without the templates that cannot be read; remembered, =false clears")
 }
 
-func (a *app) selection(ws *workspace.Workspace, f *templateFlags) (generator.Selection, error) {
-	selection := f.Selection
-	if f.flags.Changed("skip-invalid") {
-		selection.SkipInvalid = &f.skipInvalid
+// openWithTemplates is open, and the choice of templates in that workspace.
+func (a *app) openWithTemplates(
+	place *placeFlags, flags *templateFlags,
+) (*workspace.Workspace, generator.Selection, error) {
+	selection := flags.Selection
+	ws, err := a.open(place)
+	if err != nil {
+		return nil, selection, err
+	}
+	if flags.flags.Changed("skip-invalid") {
+		selection.SkipInvalid = &flags.skipInvalid
 	}
 	if a.showsProgress() {
 		selection.Git.Progress = a.stderr
 	}
-	return ws.Select(selection)
+	selection, err = ws.Select(selection)
+	return ws, selection, err
 }
 
 func addMannerFlags(cmd *cobra.Command, manner *workspace.Manner) {
@@ -104,12 +112,8 @@ func addIncludeFlag(cmd *cobra.Command, include *[]string) {
 }
 
 func addBinFlag(cmd *cobra.Command, bins *[]string) {
-	cmd.Flags().StringArrayVar(
-		bins,
-		"bin",
-		nil,
-		"a host's program, as `HOST=PATH`, in place of the one on PATH; repeatable",
-	)
+	cmd.Flags().StringArrayVar(bins, "bin", nil,
+		"a host's program, as `HOST=PATH`, in place of the one on PATH; repeatable")
 }
 
 func parseBins(ws *workspace.Workspace, bins []string) (workspace.Programs, error) {

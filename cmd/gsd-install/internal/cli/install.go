@@ -37,23 +37,15 @@ ahead, and the exit code is 2.`,
 	flags.templates.add(cmd)
 	cmd.Flags().BoolVar(&flags.templates.Update, "update", false, "move each git URL to the newest commit of its ref")
 	flags.place.addHostFlags(cmd)
-	cmd.Flags().BoolVar(
-		&flags.force,
-		"force",
-		false,
-		"replace conflicting files, after saving each under gsd-install-backups/",
-	)
+	cmd.Flags().BoolVar(&flags.force, "force", false,
+		"replace conflicting files, after saving each under gsd-install-backups/")
 	addMannerFlags(cmd, &flags.manner)
 	a.addOutputFlags(cmd)
 	return cmd
 }
 
 func (a *app) install(flags *installFlags) error {
-	ws, err := a.open(&flags.place)
-	if err != nil {
-		return err
-	}
-	selection, err := a.selection(ws, &flags.templates)
+	ws, selection, err := a.openWithTemplates(&flags.place, &flags.templates)
 	if err != nil {
 		return err
 	}

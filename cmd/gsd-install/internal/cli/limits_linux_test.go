@@ -82,10 +82,10 @@ func TestEachLimitRefusesUnderAMemoryCap(t *testing.T) {
 			if c.arrange != nil {
 				c.arrange(s)
 			}
-			if code, output := s.capped(
+			code, output := s.capped(
 				&repeater{text: c.stdin + " "},
-				strings.Fields(c.args)...); code != c.code ||
-				!strings.Contains(output, want) {
+				strings.Fields(c.args)...)
+			if code != c.code || !strings.Contains(output, want) {
 				t.Errorf("exit code %d, want %d:\n%.1000s", code, c.code, output)
 			}
 		})

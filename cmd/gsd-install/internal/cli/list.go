@@ -129,13 +129,16 @@ func listRow(o *workspace.Outcome) row {
 			why = "live: " + why
 		}
 	case workspace.LeftAlone:
-		colour, why = plain, "left alone"
+		colour = plain
+		why = "left alone"
 	case workspace.Stale, workspace.NeedsLive:
 		why = spaced(o.State) + ", for " + string(o.Wanted.Level)
 	case workspace.Overridden:
 		why = "overridden: " + why
 	case workspace.Unreadable:
-		effort, why, colour = "-", spaced(o.State), red
+		effort = "-"
+		why = spaced(o.State)
+		colour = red
 	default:
 		why = spaced(o.State)
 	}

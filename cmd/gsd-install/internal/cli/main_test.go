@@ -104,10 +104,11 @@ func (s *scratch) path(name string) string { return filepath.Join(s.root, name) 
 
 func (s *scratch) write(name, content string) {
 	s.t.Helper()
-	if err := errors.Join(
+	err := errors.Join(
 		os.MkdirAll(filepath.Dir(s.path(name)), 0o755),
 		os.WriteFile(s.path(name), []byte(content), 0o755),
-	); err != nil {
+	)
+	if err != nil {
 		s.t.Fatal(err)
 	}
 }

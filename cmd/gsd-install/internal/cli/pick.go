@@ -17,12 +17,8 @@ func pick(value json.RawMessage, path string) (string, error) {
 		_ = json.Unmarshal(value, &object) // anything else has no fields
 		value = object[name]
 		if value == nil {
-			return "", fmt.Errorf(
-				"--pick %s: there is no field %q; the fields there are: %s",
-				path,
-				name,
-				strings.Join(slices.Sorted(maps.Keys(object)), ", "),
-			)
+			return "", fmt.Errorf("--pick %s: there is no field %q; the fields there are: %s",
+				path, name, strings.Join(slices.Sorted(maps.Keys(object)), ", "))
 		}
 		if !indexed {
 			continue

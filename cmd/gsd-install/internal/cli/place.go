@@ -36,11 +36,8 @@ func (f *placeFlags) addScopeFlags(cmd *cobra.Command) {
 	flags := cmd.Flags()
 	flags.BoolVar(&f.Global, "global", false, "your own folders (the default, unless the project has an install)")
 	flags.BoolVar(&f.Local, "local", false, "the project's folders")
-	flags.Var(
-		word{value: &f.ConfigDir, name: "DIR"},
-		"config-dir",
-		"the folder of a single host, in place of its usual one",
-	)
+	flags.Var(word{value: &f.ConfigDir, name: "DIR"}, "config-dir",
+		"the folder of a single host, in place of its usual one")
 	f.addConfigFlags(cmd)
 }
 

@@ -120,18 +120,14 @@ func TestEightInstallsAtOnce(t *testing.T) {
 		}
 	}
 	for i := range running {
-		if r := s.call(
-			"check",
-			"--config",
-			fmt.Sprintf("%d.json", i),
-		); r.code == 0 &&
-			r.stderr == s.call("install", "--dry-run", "--config", fmt.Sprintf("%d.json", i)).stderr {
+		r := s.call("check", "--config", fmt.Sprintf("%d.json", i))
+		if r.code == 0 && r.stderr == s.call("install", "--dry-run", "--config", fmt.Sprintf("%d.json", i)).stderr {
 			inStep++
 		}
 	}
 	// 200 agents, two manifests and one backup: no run took another's files for a user's.
-	if files := s.homeTree(); inStep == 0 || len(files) != 203 ||
-		files["home/.codex/gsd-install-backups/a7.toml"] != usersWords {
+	files := s.homeTree()
+	if inStep == 0 || len(files) != 203 || files["home/.codex/gsd-install-backups/a7.toml"] != usersWords {
 		t.Errorf("in step with %d of the configs, with %d files", inStep, len(files))
 	}
 }
@@ -211,17 +207,8 @@ func (s *scratch) checkNothingIsLeft() {
 func TestAHangingHostIsNoPassAndLeavesNothingBehind(t *testing.T) {
 	s := newScratch(t)
 	s.expect(0, "install", "--claude")
-	if r := s.expect(
-		2,
-		"verify",
-		"--bin",
-		s.hang(""),
-		"--timeout",
-		"1s",
-	); !strings.Contains(
-		r.stderr,
-		"timed out after 1s; it said: waiting for a login (9 agents",
-	) {
+	r := s.expect(2, "verify", "--bin", s.hang(""), "--timeout", "1s")
+	if !strings.Contains(r.stderr, "timed out after 1s; it said: waiting for a login (9 agents") {
 		t.Errorf("stderr: %s", r.stderr)
 	}
 	s.checkNothingIsLeft()
@@ -248,9 +235,8 @@ func TestCtrlCStopsTheHostAndStillLeavesTheRecord(t *testing.T) {
 	)
 	s.checkNothingIsLeft()
 	s.expect(0, "govern", "validate", "--strict", "log")
-	if log := s.read(
-		"work/log",
-	); code != 130 || s.read("work/signal") != "forwarded\n" || strings.Count(log, "\n") != 1 ||
+	log := s.read("work/log")
+	if code != 130 || s.read("work/signal") != "forwarded\n" || strings.Count(log, "\n") != 1 ||
 		!strings.Contains(log, `"quality_floor_maintained":false`) {
 		t.Errorf("exit code %d, signal %q, log %s", code, s.read("work/signal"), log)
 	}
@@ -265,29 +251,16 @@ func TestAPromptReachesTheHostAsText(t *testing.T) {
 	s.expect(0, "install")
 	for _, host := range []string{"claude", "codex"} {
 		for _, prompt := range append(awkwardPrompts(), strings.Repeat("é", 1<<19)) {
-			if r := s.expect(
-				0,
-				"run",
-				"gsd-planner",
-				prompt,
-				"--host",
-				host,
-			); !strings.HasSuffix(r.stdout, "\nstdin: "+prompt+"\n") ||
-				s.read("work/ran") != "" {
+			r := s.expect(0, "run", "gsd-planner", prompt, "--host", host)
+			if !strings.HasSuffix(r.stdout, "\nstdin: "+prompt+"\n") || s.read("work/ran") != "" {
 				t.Errorf("%s got %.300q", host, r.stdout)
 			}
 		}
 	}
 	s.write("work/t/big.md", agentTemplate("big", "")+strings.Repeat("Long instructions. ", 10_000))
 	s.expect(0, "install", "--templates", "t")
-	if r := s.expect(
-		0,
-		"run",
-		"big",
-		"go",
-		"--codex",
-	); !strings.Contains(r.stdout, "stdin: The prompt of big.") ||
-		!strings.HasSuffix(r.stdout, "\n\ngo\n") {
+	r := s.expect(0, "run", "big", "go", "--codex")
+	if !strings.Contains(r.stdout, "stdin: The prompt of big.") || !strings.HasSuffix(r.stdout, "\n\ngo\n") {
 		t.Errorf("instructions too long for an argument did not lead the prompt: %.300q", r.stdout)
 	}
 }

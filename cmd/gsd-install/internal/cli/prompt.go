@@ -56,10 +56,8 @@ func looksLikeAFlag(argument string) bool {
 // promptAndHostArgs accepts only what protectPrompt made.
 func promptAndHostArgs(cmd *cobra.Command, args []string) error {
 	if cmd.ArgsLenAtDash() != 0 || len(args) < 2 {
-		return usageError(
-			cmd,
-			errors.New("run takes an agent and one prompt; quote the prompt, and put the host's arguments after --"),
-		)
+		return usageError(cmd,
+			errors.New("run takes an agent and one prompt; quote the prompt, and put the host's arguments after --"))
 	}
 	return nil
 }

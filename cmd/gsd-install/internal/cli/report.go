@@ -137,10 +137,8 @@ func stepRows(folder *generator.FolderPlan, o outcome, label string) []row {
 		switch {
 		case step.Action != o.action:
 		case step.BacksUp:
-			rows = append(
-				rows,
-				row{o.tint, []string{label, shownName(step), effortChange(step), "backup: " + cmp.Or(step.Backup, "to be made")}},
-			)
+			backup := "backup: " + cmp.Or(step.Backup, "to be made")
+			rows = append(rows, row{o.tint, []string{label, shownName(step), effortChange(step), backup}})
 		case many && step.IsAgent:
 			byChange[effortChange(step)]++
 		default:
@@ -167,7 +165,7 @@ func effortChange(step generator.Step) string {
 
 // shownName names gsd-core's compact twin by its file, so that a change to the twin is not taken for the agent's.
 func shownName(step generator.Step) string {
-	if step.IsAgent && strings.Contains(step.File, ".compact.") {
+	if step.IsTwin {
 		return step.File
 	}
 	return step.Agent

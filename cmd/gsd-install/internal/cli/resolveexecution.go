@@ -34,11 +34,8 @@ uses, and a script written for gsd-core's command of this name works unchanged.`
 	flags.Var(word{&f.effort, "LEVEL", true}, "effort", "use this effort on every attempt, whatever the config says")
 	flags.Var(word{&f.fastMode, "BOOL", true}, "fast-mode", "override fast mode: true or false")
 	flags.Var(word{value: &f.attempt, name: "N"}, "attempt", "the attempt's number, from 0, for dynamic_routing")
-	flags.Var(
-		word{value: &f.failure, name: "CLASS"},
-		"failure-class",
-		"why the last attempt failed: "+strings.Join(resolver.Strings(resolver.FailureClasses()), ", "),
-	)
+	flags.Var(word{value: &f.failure, name: "CLASS"}, "failure-class",
+		"why the last attempt failed: "+strings.Join(resolver.Strings(resolver.FailureClasses()), ", "))
 	flags.Var(word{&f.host, "HOST", true}, "host", "add the arguments that pass the effort to this host")
 	completeWith(cmd, "effort", resolver.Efforts)
 	completeWith(cmd, "fast-mode", func() []string { return []string{"true", "false"} })

@@ -95,8 +95,8 @@ func (a *app) run(ctx context.Context, f *runFlags, args []string) error {
 		return err
 	}
 	err = a.conclude(outcome)
-	if outcome.Ending == runner.NeverPassed && outcome.Attempts == 1 && outcome.Hopeless == "" && f.attempts == 0 &&
-		f.slice == "" {
+	failedOnce := outcome.Ending == runner.NeverPassed && outcome.Attempts == 1 && outcome.Hopeless == ""
+	if failedOnce && f.attempts == 0 && f.slice == "" {
 		a.note("--attempts 3 would retry with more effort each time")
 	}
 	return err
@@ -118,7 +118,8 @@ func (a *app) runJob(ws *workspace.Workspace, f *runFlags, args []string) (job r
 	job.Until = f.until
 	job.Attempts = f.attempts
 	job.Extra = args[2:]
-	job.Stdout, job.Stderr = a.stdout, a.stderr
+	job.Stdout = a.stdout
+	job.Stderr = a.stderr
 	job.Announce = a.announce
 	launcher, _ := job.Host.Launcher() // a job's host has one
 	for _, name := range launcher.OverridingVars() {

@@ -18,14 +18,8 @@ func (a *app) schemaCommand() *cobra.Command {
 			return err
 		}}
 	}
-	return group(
-		"schema",
-		"Print a JSON Schema (2020-12) for the config or a governance record",
-		printing(
-			"config",
-			"The schema of the config files, for editors",
-			func() ([]byte, error) { return resolver.ConfigSchema(hosts.IDs()) },
-		),
-		printing("record", "The schema of a governance record", governance.RecordSchema),
-	)
+	configSchema := func() ([]byte, error) { return resolver.ConfigSchema(hosts.IDs()) }
+	return group("schema", "Print a JSON Schema (2020-12) for the config or a governance record",
+		printing("config", "The schema of the config files, for editors", configSchema),
+		printing("record", "The schema of a governance record", governance.RecordSchema))
 }

@@ -107,7 +107,7 @@ func TestListHasEveryOriginAndState(t *testing.T) {
 		got[name] = strings.Join([]string{row.Origin, row.State, row.Effort, row.Wanted}, " ")
 	}
 	const untouched = "built-in left_alone  "
-	if diff := cmp.Diff(map[string]string{
+	diff := cmp.Diff(map[string]string{
 		"ours":             "installed in_step high high",
 		"gsd-planner":      "gsd-core stale  xhigh",
 		"quick":            "hand-written left_alone  ",
@@ -120,7 +120,8 @@ func TestListHasEveryOriginAndState(t *testing.T) {
 		"fork":             untouched,
 		"general-purpose":  untouched,
 		"statusline-setup": untouched,
-	}, got); diff != "" {
+	}, got)
+	if diff != "" {
 		t.Error(diff)
 	}
 	if row := s.list("opencode")["ours"]; row.State != "not_applied" || len(s.list("claude", "--origin", "plugin")) != 1 {
@@ -175,15 +176,8 @@ func TestAGitSourceIsPinnedUntilItIsUpdated(t *testing.T) {
 
 	s.says(1, "install --templates ext::sh", "only https, ssh, git@ and file URLs")
 	s.says(1, "install --templates "+s.url("repo")+"#--upload-pack=x", "is no branch")
-	if r := s.expect(
-		1,
-		"install",
-		"--templates",
-		"https://me:hunter2@127.0.0.1:0/r.git",
-	); strings.Contains(
-		r.stderr,
-		"hunter2",
-	) {
+	r := s.expect(1, "install", "--templates", "https://me:hunter2@127.0.0.1:0/r.git")
+	if strings.Contains(r.stderr, "hunter2") {
 		t.Errorf("the password was printed: %s", r.stderr)
 	}
 	s.says(0, "install --global --templates ../repo/agents/c.md", "1 created")
@@ -278,4 +272,16 @@ func TestAChangeToACompactTwinIsNotReportedAsTheAgents(t *testing.T) {
 	s.write("home/.claude/agents/gsd-planner.md", agentTemplate("gsd-planner", "effort: xhigh\n"))
 	s.write("home/.claude/agents/gsd-planner.compact.md", agentTemplate("gsd-planner", "effort: high\n"))
 	s.says(0, "effort-sync", "updated  gsd-planner.compact.md  high -> xhigh")
+}
+
+func TestExplainShowsNoBuiltInRuleForSomeoneElsesAgent(t *testing.T) {
+	s := newScratch(t)
+	s.write("home/.claude/agents/mine.md", agentTemplate("mine", ""))
+	s.write(homeConfig, `{"effort": {"agent_overrides": {"Explore": "low"}}}`)
+	for _, agent := range []string{"Explore", "mine"} {
+		printed := s.expect(0, "explain", agent).stdout
+		if !strings.Contains(printed, "home default") || strings.Contains(printed, "built-in default") {
+			t.Errorf("explain %s:\n%s", agent, printed)
+		}
+	}
 }

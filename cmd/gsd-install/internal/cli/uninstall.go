@@ -28,12 +28,8 @@ own agents, your config and the backups stay.`,
 		RunE: func(*cobra.Command, []string) error { return a.uninstall(&flags) },
 	}
 	flags.place.addHostFlags(cmd)
-	cmd.Flags().BoolVar(
-		&flags.force,
-		"force",
-		false,
-		"remove edited files too, after saving each under gsd-install-backups/",
-	)
+	cmd.Flags().BoolVar(&flags.force, "force", false,
+		"remove edited files too, after saving each under gsd-install-backups/")
 	addMannerFlags(cmd, &flags.manner)
 	a.addOutputFlags(cmd)
 	return cmd

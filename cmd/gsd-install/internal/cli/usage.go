@@ -36,11 +36,8 @@ and effort. It writes nothing, sends nothing, and prints no prompt or reply.`,
 		RunE:              func(_ *cobra.Command, globs []string) error { return a.usage(&f, globs) },
 	}
 	flags := cmd.Flags()
-	flags.Var(
-		word{value: &f.since, name: "WHEN"},
-		"since",
-		"from this local date (2026-01-31), or so long ago (12h, 7d, 2w)",
-	)
+	flags.Var(word{value: &f.since, name: "WHEN"}, "since",
+		"from this local date (2026-01-31), or so long ago (12h, 7d, 2w)")
 	flags.Var(word{value: &f.until, name: "WHEN"}, "until", "up to and including this date")
 	flags.Var(word{value: &f.query.Project, name: "DIR"}, "project", "only requests made in or below DIR")
 	addChoicesFlag(cmd, &f.query.By, "by", "what tells rows apart (default: the first three)", usage.Dimensions())
@@ -190,13 +187,8 @@ func (a *app) printUsageCSV(rows []usage.Row, query workspace.UsageQuery) error 
 		for _, dimension := range query.By {
 			record = append(record, inertCell(r.Of(dimension)))
 		}
-		record = append(
-			record,
-			string(r.Wanted),
-			strconv.FormatBool(r.OffPolicy),
-			strconv.Itoa(r.Spawns),
-			strconv.Itoa(r.Requests),
-		)
+		record = append(record, string(r.Wanted), strconv.FormatBool(r.OffPolicy), strconv.Itoa(r.Spawns),
+			strconv.Itoa(r.Requests))
 		for _, count := range []int64{r.Input, r.CacheRead, r.CacheWrite, r.Output, r.Reasoning} {
 			record = append(record, strconv.FormatInt(count, 10))
 		}

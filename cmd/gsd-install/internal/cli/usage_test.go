@@ -61,13 +61,7 @@ func writeLogs(s *scratch) {
 	s.write(claude+"s/subagents/agent-2.jsonl", claudeReply("m3", "", "2", "high", 80))
 	s.write(claude+"s/subagents/agent-2.meta.json", `{"agentType":"=scout"}`)
 
-	parent := codexLine(
-		"session_meta",
-		`"id":"p"`,
-	) + codexLine(
-		"turn_context",
-		`"effort":"ultra"`,
-	) + codexRequest(
+	parent := codexLine("session_meta", `"id":"p"`) + codexLine("turn_context", `"effort":"ultra"`) + codexRequest(
 		"r1",
 		"p",
 		50,
@@ -99,7 +93,7 @@ func TestUsageCountsEachRequestOnceAndSaysWhatItCouldNotRead(t *testing.T) {
 	s.write("work/prices.json", `{"gpt-5.5": {"input_cost_per_token": 0.01, "output_cost_per_token": 0.1,
 		"cache_read_input_token_cost": 0, "cache_creation_input_token_cost": 0}}`)
 	r := s.expect(2, "usage", "--csv", "--check", "--prices", "prices.json")
-	if diff := cmp.Diff(
+	diff := cmp.Diff(
 		`host,agent,model,effort,wanted,off_policy,spawns,requests,input,cache_read,cache_write,output,reasoning,cost
 claude,(main),claude-opus-5-6,medium,,false,1,1,1,20,300,900,2,
 claude,'=scout,claude-opus-5-6,high,high,false,2,2,2,40,600,150,4,
@@ -109,7 +103,8 @@ codex,worker,gpt-5.5,high,low,true,1,1,65,30,5,30,4,3.650000
 copilot,task,m,max,,false,1,1,4,2,3,8,1,
 `,
 		r.stdout,
-	); diff != "" {
+	)
+	if diff != "" {
 		t.Error(diff)
 	}
 	for _, want := range []string{"were skipped: 2", "a newer host: 1", "rollout-bad.jsonl.zst: cannot be read"} {

@@ -39,12 +39,8 @@ The exit code is 2 if any effort is wrong, is beaten by a setting of yours, or c
 		RunE:              func(cmd *cobra.Command, args []string) error { return a.verify(cmd.Context(), &flags, args) },
 	}
 	addBinFlag(cmd, &flags.bins)
-	cmd.Flags().DurationVar(
-		&flags.timeout,
-		"timeout",
-		0,
-		"how long each start of a host may take (default 30s, and 2m for Kilo)",
-	)
+	cmd.Flags().DurationVar(&flags.timeout, "timeout", 0,
+		"how long each start of a host may take (default 30s, and 2m for Kilo)")
 	addIncludeFlag(cmd, &flags.include)
 	flags.place.addHostFlags(cmd)
 	a.addOutputFlags(cmd)
@@ -139,13 +135,8 @@ func tintOf(status probe.Status) tint {
 }
 
 func (a *app) printVerified(target generator.Target, report probe.Report) {
-	a.say(
-		bold,
-		"%s: %s (%s)",
-		strings.TrimSpace(target.Host.Title+" "+report.Version),
-		target.AgentsDir(),
-		workspace.ScopeOf(target),
-	)
+	a.say(bold, "%s: %s (%s)",
+		strings.TrimSpace(target.Host.Title+" "+report.Version), target.AgentsDir(), workspace.ScopeOf(target))
 	rows := []row{{plain, []string{"AGENT", "WANTED", "SEEN", "MODEL", "RESULT"}}}
 	counts := map[probe.Status]int{}
 	var causes, leftOut generator.Notes
@@ -162,13 +153,8 @@ func (a *app) printVerified(target generator.Target, report probe.Report) {
 		}
 	}
 	a.table("  ", rows)
-	a.say(
-		plain,
-		"  %d proven, %d failed, %d not applied",
-		counts[probe.Proven],
-		counts[probe.Mismatch]+counts[probe.Overridden]+counts[probe.Failed],
-		counts[probe.NotApplied],
-	)
+	a.say(plain, "  %d proven, %d failed, %d not applied",
+		counts[probe.Proven], counts[probe.Mismatch]+counts[probe.Overridden]+counts[probe.Failed], counts[probe.NotApplied])
 	for _, cause := range causes.List {
 		a.tell("%s", cause)
 	}

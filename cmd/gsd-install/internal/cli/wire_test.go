@@ -54,18 +54,8 @@ type verified struct{ Host, Agent, Want, Got, Model, Status, Error string }
 // verify gives the results by agent. Later --bin flags beat the pinned host's.
 func (s *scratch) verify(code int, host resolver.Runtime, args ...string) map[string]verified {
 	s.t.Helper()
-	args = append(
-		[]string{
-			"verify",
-			"--json",
-			"--timeout",
-			"3m",
-			"--host",
-			string(host),
-			"--bin",
-			string(host) + "=" + realHost(s.t, host),
-		},
-		args...)
+	pinned := string(host) + "=" + realHost(s.t, host)
+	args = append([]string{"verify", "--json", "--timeout", "3m", "--host", string(host), "--bin", pinned}, args...)
 	byAgent := map[string]verified{}
 	for _, result := range decodeJSON[struct{ Results []verified }](s.expect(code, args...).stdout).Results {
 		byAgent[result.Agent] = result
@@ -160,8 +150,8 @@ func TestWireAnEffortThatWeCouldNotApplyIsReportedAsThat(t *testing.T) {
 	s.write("home/.gsd/defaults.json", `{"model_overrides":{"gsd-planner":"claude-sonnet-4-6"}}`)
 	s.expect(0, "install", "--claude", "--opencode")
 	for host, got := range map[resolver.Runtime]string{"claude": "high", "opencode": ""} {
-		if r := s.verify(0, host, "gsd-planner")["gsd-planner"]; r.Status != "not_applied" || r.Got != got ||
-			!strings.Contains(r.Error, "not applied") {
+		r := s.verify(0, host, "gsd-planner")["gsd-planner"]
+		if r.Status != "not_applied" || r.Got != got || !strings.Contains(r.Error, "not applied") {
 			t.Errorf("%+v", r)
 		}
 	}
@@ -179,12 +169,12 @@ func TestWireFailuresGiveTheirCause(t *testing.T) {
 		"claude": "the header is not valid YAML", "codex": "unknown field `colour`",
 	} {
 		results := s.verify(2, host)
-		if r := results["gsd-planner"]; r.Status != "mismatch" ||
-			!strings.Contains(r.Error, "says "+r.Got+", but the config gives xhigh") {
+		r := results["gsd-planner"]
+		if r.Status != "mismatch" || !strings.Contains(r.Error, "says "+r.Got+", but the config gives xhigh") {
 			t.Errorf("a hand-changed effort: %+v", r)
 		}
-		if r := results["gsd-executor"]; r.Status != "error" || !strings.Contains(r.Error, cause) ||
-			results["gsd-verifier"].Status != "ok" {
+		r = results["gsd-executor"]
+		if r.Status != "error" || !strings.Contains(r.Error, cause) || results["gsd-verifier"].Status != "ok" {
 			t.Errorf("an agent that does not load: %+v", r)
 		}
 	}
@@ -225,9 +215,8 @@ func TestWireNoSecretReachesTheRecorderAndNoHookRuns(t *testing.T) {
 			fmt.Sprintf("#!/bin/sh\nexec '%s' '%s' '%s' \"$@\"\n", must(exec.LookPath("tap")), s.path(log), realHost(t, host)),
 		)
 		s.verify(0, host, "--bin", string(host)+"="+s.path("tapped"))
-		if sent := s.read(
-			log,
-		); strings.Contains(sent, secret) || !strings.Contains(sent, "The prompt of a.") ||
+		sent := s.read(log)
+		if strings.Contains(sent, secret) || !strings.Contains(sent, "The prompt of a.") ||
 			!strings.Contains(sent, hosts.DummyKey) {
 			t.Errorf("%s sent a secret, or the tap saw nothing (%d bytes)", host, len(sent))
 		}
@@ -284,11 +273,8 @@ func TestWireSyncOverARealGSDCoreInstall(t *testing.T) {
 			t.Errorf("%s changed in more than a new effort line", name)
 		}
 	}
-	if results := s.verify(
-		0,
-		"codex",
-	); changed != 35 || len(after) != len(before) || len(results) != 35 ||
-		results["gsd-planner"].Got != "xhigh" {
+	results := s.verify(0, "codex")
+	if changed != 35 || len(after) != len(before) || len(results) != 35 || results["gsd-planner"].Got != "xhigh" {
 		t.Errorf("%d agents have an effort; %d files became %d; verified: %v", changed, len(before), len(after), results)
 	}
 }
@@ -372,13 +358,8 @@ func (s *scratch) mockAPI() *mockAPI {
 	api := &mockAPI{}
 	server := httptest.NewServer(api)
 	s.t.Cleanup(server.Close)
-	s.env = append(
-		s.env,
-		"ANTHROPIC_BASE_URL="+server.URL,
-		"ANTHROPIC_API_KEY=dummy",
-		"CLAUDE_CODE_DISABLE_NONESSENTIAL_TRAFFIC=1",
-		"MOCK_KEY=dummy",
-	)
+	s.env = append(s.env, "ANTHROPIC_BASE_URL="+server.URL, "ANTHROPIC_API_KEY=dummy",
+		"CLAUDE_CODE_DISABLE_NONESSENTIAL_TRAFFIC=1", "MOCK_KEY=dummy")
 	s.write("home/.codex/config.toml", `model_provider = "mock"
 check_for_update_on_startup = false
 analytics.enabled = false
@@ -411,19 +392,11 @@ func TestWireRun(t *testing.T) {
 				}
 				return calls
 			}
-			if calls := run(
-				"low",
-				"gsd-planner",
-				"go",
-				"--effort",
-				"low",
-			); !strings.Contains(
-				calls[0].text,
-				"You plan changes to this repository.",
-			) {
+			calls := run("low", "gsd-planner", "go", "--effort", "low")
+			if !strings.Contains(calls[0].text, "You plan changes to this repository.") {
 				t.Error("the host did not run as the agent")
 			}
-			calls := run(
+			calls = run(
 				"low medium high",
 				"gsd-codebase-mapper",
 				"go",
@@ -433,25 +406,11 @@ func TestWireRun(t *testing.T) {
 			if !strings.Contains(calls[2].text, "try 2 failed") {
 				t.Error("the check's output did not reach the next attempt")
 			}
-			run(
-				"low high",
-				"gsd-planner",
-				"go",
-				"--slice",
-				"slice.json",
-				"--record",
-				"log",
-				"--until",
-				"passes-on 2",
-			)
+			run("low high", "gsd-planner", "go", "--slice", "slice.json", "--record", "log", "--until", "passes-on 2")
 			s.expect(0, "govern", "validate", "--strict", "log")
 			for _, prompt := range append(awkwardPrompts(), "/help me", strings.Repeat("Sixteen bytes...", 1<<16)) {
-				if calls := run(
-					"xhigh",
-					"gsd-planner",
-					prompt,
-				); !strings.Contains(calls[0].text, prompt) ||
-					s.read("work/ran") != "" {
+				calls := run("xhigh", "gsd-planner", prompt)
+				if !strings.Contains(calls[0].text, prompt) || s.read("work/ran") != "" {
 					t.Errorf("the prompt %.100q did not arrive as text", prompt)
 				}
 			}

@@ -20,8 +20,8 @@ type Attempt struct {
 	Notes  []string
 }
 
-// A course decides each attempt of a run, without starting any.
-type course interface {
+// A retryPolicy decides each attempt of a run, without starting any.
+type retryPolicy interface {
 	// next gives the attempt that follows so many failed ones, if there is to be one.
 	next(failed int) (Attempt, bool)
 	// ending is how the run ends once next has said no.
@@ -31,7 +31,7 @@ type course interface {
 	finish(ending Ending, attempts int) Outcome
 }
 
-func (j Job) course() course {
+func (j Job) retryPolicy() retryPolicy {
 	if j.Slice == nil {
 		return routed{j}
 	}
@@ -47,11 +47,8 @@ func (j Job) attempt(failed int, effort resolver.Sourced[resolver.Effort], routi
 	a := Attempt{Number: failed + 1, Model: j.File.Model, Why: execution.Effort.Source.String()}
 	if execution.Routed {
 		model := execution.Model.Value
-		if own := j.Config.RuntimeModel(
-			j.Host.ID,
-			resolver.Model(strings.ToLower(string(model))),
-		); own.IsSet() &&
-			!j.Host.Suits(model) {
+		own := j.Config.RuntimeModel(j.Host.ID, resolver.Model(strings.ToLower(string(model))))
+		if own.IsSet() && !j.Host.Suits(model) {
 			model = own.Value
 		}
 		if j.Host.Suits(model) {
