@@ -24,6 +24,8 @@ type claudeReader struct {
 	// sessionAgent is the one that a session was started as, and subagent the one that the file's meta.json names.
 	sessionAgent, subagent string
 	sawReply               bool
+	// counted is the message of the last request. Each further block of its reply repeats it.
+	counted claudeMessage
 }
 
 func (r *claudeReader) lacksUsage() bool { return r.sawReply }
@@ -44,15 +46,46 @@ func (r *claudeReader) read(kind string, line gjson.Result) bool {
 	return true
 }
 
+func claudeTokenKeys() tokenKeys {
+	return tokenKeys{
+		input:      "input_tokens",
+		cacheRead:  "cache_read_input_tokens",
+		cacheWrite: "cache_creation_input_tokens",
+		output:     "output_tokens",
+		details:    "output_tokens_details",
+		reasoning:  "thinking_tokens",
+	}
+}
+
+// A claudeMessage is what is read of a reply's message.
+type claudeMessage struct{ id, model, usage string }
+
+func readClaudeMessage(object gjson.Result) (message claudeMessage) {
+	for key, value := range object.ForEach {
+		switch key.Str {
+		case "id":
+			message.id = value.Str
+		case "model":
+			message.model = value.Str
+		case "usage":
+			message.usage = value.Raw
+		}
+	}
+	return message
+}
+
 // readReply goes over the line once, since a reply's text can be long.
 func (r *claudeReader) readReply(line gjson.Result) bool {
 	var context Context
-	var message gjson.Result
+	var message claudeMessage
 	var session, agentID, timestamp string
 	for key, value := range line.ForEach {
 		switch key.Str {
 		case "message":
-			message = value
+			message = readClaudeMessage(value)
+			if message.model == "<synthetic>" || message.id != "" && message == r.counted {
+				return true
+			}
 		case "attributionAgent":
 			context.Agent = value.Str
 		case "effort":
@@ -67,18 +100,18 @@ func (r *claudeReader) readReply(line gjson.Result) bool {
 			timestamp = value.Str
 		}
 	}
-	context.Model = resolver.Model(message.Get("model").Str)
-	if context.Model == "<synthetic>" {
-		return true
-	}
+	context.Model = resolver.Model(message.model)
 	context.Spawn = session + agentID
 	if context.Agent == "" && agentID != "" {
 		context.Agent = r.subagentOfFile()
 	}
 	context.Agent = cmp.Or(context.Agent, r.sessionAgent, Main)
-	values, ok := counts(message.Get("usage"), "input_tokens", "output_tokens",
-		"cache_read_input_tokens", "cache_creation_input_tokens", "output_tokens_details.thinking_tokens")
-	return ok && r.file.add(message.Get("id").Str, timestamp, context, tokensOf(values), false)
+	tokens, ok := claudeTokenKeys().read(gjson.Parse(message.usage))
+	if !ok || !r.file.add(message.id, timestamp, context, tokens, false) {
+		return false
+	}
+	r.counted = message
+	return true
 }
 
 func (r *claudeReader) subagentOfFile() string {

@@ -58,13 +58,22 @@ func (r *codexReader) read(kind string, line gjson.Result) bool {
 	case kind == "token_usage_record":
 		context := r.context
 		context.Model = cmp.Or(resolver.Model(payload.Get("model").Str), context.Model)
-		values, ok := counts(payload.Get("usage"), "input_tokens", "output_tokens",
-			"cached_input_tokens", "cache_write_input_tokens", "reasoning_output_tokens")
+		tokens, ok := codexTokenKeys().read(payload.Get("usage"))
+		id := payload.Get("response_id").Str
 		isCopy := payload.Get("thread_id").Str != context.Spawn
-		return ok &&
-			r.file.add(payload.Get("response_id").Str, line.Get("timestamp").Str, context, withoutCache(values), isCopy)
+		return ok && r.file.add(id, line.Get("timestamp").Str, context, tokens.withoutCache(), isCopy)
 	}
 	return true
+}
+
+func codexTokenKeys() tokenKeys {
+	return tokenKeys{
+		input:      "input_tokens",
+		cacheRead:  "cached_input_tokens",
+		cacheWrite: "cache_write_input_tokens",
+		output:     "output_tokens",
+		reasoning:  "reasoning_output_tokens",
+	}
 }
 
 // codexLevel gives what is sent for a setting.

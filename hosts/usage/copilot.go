@@ -49,9 +49,19 @@ func (r *copilotReader) read(kind string, line gjson.Result) bool {
 			Dir:    r.dir,
 			Spawn:  filepath.Base(filepath.Dir(r.file.path)) + agentID,
 		}
-		values, ok := counts(usage, "inputTokens", "outputTokens", "cacheReadTokens", "cacheWriteTokens", "reasoningTokens")
+		tokens, ok := copilotTokenKeys().read(usage)
 		id := cmp.Or(usage.Get("apiCallId").Str, line.Get("id").Str)
-		return ok && r.file.add(id, line.Get("timestamp").Str, context, withoutCache(values), false)
+		return ok && r.file.add(id, line.Get("timestamp").Str, context, tokens.withoutCache(), false)
 	}
 	return true
+}
+
+func copilotTokenKeys() tokenKeys {
+	return tokenKeys{
+		input:      "inputTokens",
+		cacheRead:  "cacheReadTokens",
+		cacheWrite: "cacheWriteTokens",
+		output:     "outputTokens",
+		reasoning:  "reasoningTokens",
+	}
 }

@@ -62,29 +62,6 @@ func (f *logFile) add(id, timestamp string, context Context, tokens Tokens, isCo
 	return true
 }
 
-// counts reads token counts. The first two must be there, and any that is there must be a number.
-func counts(usage gjson.Result, names ...string) (values []int64, ok bool) {
-	ok = true
-	for i, name := range names {
-		value := usage.Get(name)
-		ok = ok && (value.Type == gjson.Number && value.Num >= 0 || i >= 2 && value.Type == gjson.Null)
-		values = append(values, value.Int())
-	}
-	return values, ok
-}
-
-// withoutCache is for a host whose input count includes the cache. The values are in the order of counts' callers:
-// input, output, cache read, cache write, reasoning.
-func withoutCache(values []int64) Tokens {
-	tokens := tokensOf(values)
-	tokens.Input = max(tokens.Input-tokens.CacheRead-tokens.CacheWrite, 0)
-	return tokens
-}
-
-func tokensOf(values []int64) Tokens {
-	return Tokens{Input: values[0], Output: values[1], CacheRead: values[2], CacheWrite: values[3], Reasoning: values[4]}
-}
-
 // A scanner reads one file after another through the same buffers.
 type scanner struct {
 	buffer       *bufio.Reader

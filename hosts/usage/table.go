@@ -61,18 +61,26 @@ type Verdict struct {
 // Sum gives the rows, the most output first.
 func Sum(requests []Request, by []Dimension, judge func(Context) Verdict, prices Prices) []Row {
 	rows := map[Key]*Row{}
+	isByDay := slices.Contains(by, ByDay)
 	var last *Context
 	var verdict Verdict
+	var row *Row
 	for _, request := range requests {
-		if request.Context != last {
+		// The requests of a spawn come together, and share their context and so their row.
+		isLikeTheLast := request.Context == last
+		if !isLikeTheLast {
 			last = request.Context
 			verdict = judge(*last)
 		}
-		key := keyOf(request, verdict, by)
-		if rows[key] == nil {
-			rows[key] = &Row{Key: key, Wanted: verdict.Wanted, Cost: new(0.0), spawns: map[string]bool{}}
+		if !isLikeTheLast || isByDay {
+			key := keyOf(request, verdict, by)
+			if rows[key] == nil {
+				rows[key] = &Row{Key: key, Wanted: verdict.Wanted, Cost: new(0.0), spawns: map[string]bool{}}
+			}
+			row = rows[key]
+			row.spawns[request.Spawn] = true
 		}
-		rows[key].add(request, verdict.Wanted, prices)
+		row.add(request, verdict.Wanted, prices)
 	}
 	sorted := make([]Row, 0, len(rows))
 	for _, row := range rows {
@@ -111,7 +119,6 @@ func keyOf(request Request, verdict Verdict, by []Dimension) Key {
 func (r *Row) add(request Request, wanted resolver.Effort, prices Prices) {
 	r.Requests++
 	r.Add(request.Tokens)
-	r.spawns[request.Spawn] = true
 	switch isOff := wanted != "" && wanted != resolver.Inherit && wanted != request.Effort; {
 	case isOff && (!r.OffPolicy || wanted < r.Wanted):
 		r.OffPolicy = true

@@ -23,24 +23,6 @@ import (
 // Main stands for the session's own requests.
 const Main = "(main)"
 
-// Tokens are counted alike on every host: Input leaves out the cache, and Output includes Reasoning.
-type Tokens struct {
-	Input      int64 `json:"input"`
-	CacheRead  int64 `json:"cache_read"`
-	CacheWrite int64 `json:"cache_write"`
-	Output     int64 `json:"output"`
-	Reasoning  int64 `json:"reasoning"`
-}
-
-// Add adds other to the tokens.
-func (t *Tokens) Add(other Tokens) {
-	t.Input += other.Input
-	t.CacheRead += other.CacheRead
-	t.CacheWrite += other.CacheWrite
-	t.Output += other.Output
-	t.Reasoning += other.Reasoning
-}
-
 // A Context is what many requests have in common.
 type Context struct {
 	Host   resolver.Runtime

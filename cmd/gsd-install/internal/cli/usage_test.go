@@ -61,11 +61,8 @@ func writeLogs(s *scratch) {
 	s.write(claude+"s/subagents/agent-2.jsonl", claudeReply("m3", "", "2", "high", 80))
 	s.write(claude+"s/subagents/agent-2.meta.json", `{"agentType":"=scout"}`)
 
-	parent := codexLine("session_meta", `"id":"p"`) + codexLine("turn_context", `"effort":"ultra"`) + codexRequest(
-		"r1",
-		"p",
-		50,
-	)
+	parent := codexLine("session_meta", `"id":"p"`) + codexLine("turn_context", `"effort":"ultra"`) +
+		codexRequest("r1", "p", 50)
 	resumed := codexLine("event_msg", `"type":"thread_settings_applied","thread_settings":{"reasoning_effort":"low"}`)
 	s.write(codex+"archived_sessions/rollout-p.jsonl", parent+resumed+codexRequest("r2", "p", 40))
 	s.write(
