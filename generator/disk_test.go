@@ -271,6 +271,28 @@ func TestAnEditDuringTheRunIsNotOverwritten(t *testing.T) {
 	}
 }
 
+func TestAFileThatAppearsDuringAFirstInstallIsNotOverwritten(t *testing.T) {
+	s := realSite(t)
+	racing := *s
+	racing.disk.Fs = &faultyFs{Fs: s.disk.Fs, beforeWrite: func(path string) {
+		if dir := filepath.ToSlash(filepath.Dir(path)); strings.Contains(dir, "claude/") && s.read(claudeA) == "" {
+			s.write(claudeA, "saved by an editor")
+		}
+	}}
+	_, err := racing.try(install)
+	if err == nil || !strings.Contains(err.Error(), "changed it during this run") {
+		t.Errorf("the error is %v", err)
+	}
+	for name := range s.tree() {
+		if strings.Contains(name, ".tmp") {
+			t.Errorf("%s was left behind", name)
+		}
+	}
+	if s.read(claudeA) != "saved by an editor" {
+		t.Errorf("the file is now %q", s.read(claudeA))
+	}
+}
+
 // link skips the test on a system that makes no links, such as Wine.
 func (s *site) link(target, name string) {
 	s.t.Helper()

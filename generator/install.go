@@ -59,6 +59,7 @@ func findWants(folders []*folder, config *resolver.Config, selection Selection) 
 			collections = append(collections, &collection{sources: found})
 		}
 		c := collections[at]
+		c.isNewToAFolder = c.isNewToAFolder || len(f.kept.Manifest.Templates) == 0
 		wants[i] = want{c, len(c.renderers)}
 		c.renderers = append(c.renderers, newRenderer(f.Host, f.policy(config)))
 	}

@@ -170,7 +170,7 @@ func (p *FolderPlan) finish(keepsEarlier bool) error {
 	if err := p.settleFolders(); err != nil {
 		return err
 	}
-	p.manifest = p.next.Encode()
+	p.manifest = p.folder.kept.Encode(p.next)
 	p.next = store.Manifest{}
 	for i := range p.Steps {
 		if step := &p.Steps[i]; keepsEarlier && step.change != nil && step.change.Found.Readable {

@@ -296,9 +296,10 @@ func (s Selection) Agents(disk Disk, target Target) ([]resolver.Agent, error) {
 	if err != nil {
 		return nil, err
 	}
-	_, agents, err := templates.Scan(found.list, found.options(), func(t templates.Template) resolver.Agent {
+	digest := func(t templates.Template) resolver.Agent {
 		agent, _ := agentOfTemplate(t)
 		return agent
-	})
+	}
+	_, agents, err := templates.Scan(found.list, found.options(), templates.Room{}, digest)
 	return agents, err
 }

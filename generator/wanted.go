@@ -110,13 +110,24 @@ type collection struct {
 	sources
 	set       templates.Set
 	renderers []*renderer
+	// isNewToAFolder says that one of the folders has no install yet.
+	isNewToAFolder bool
 	// files has, for each template, a file for each renderer.
 	files  [][]wantedFile
 	agents []resolver.Agent
 }
 
+// room keeps prompts only for a first install, since a later one writes few files. All else that is kept of an agent
+// takes its share, so that a large install needs no more memory for this.
+func (c *collection) room() templates.Room {
+	if !c.isNewToAFolder {
+		return templates.Room{}
+	}
+	return templates.Room{Bytes: 28 << 20, PerTemplate: 6 << 10}
+}
+
 func (c *collection) read() (err error) {
-	c.set, c.files, err = templates.Scan(c.list, c.options(), func(t templates.Template) []wantedFile {
+	c.set, c.files, err = templates.Scan(c.list, c.options(), c.room(), func(t templates.Template) []wantedFile {
 		agent, _ := agentOfTemplate(t)
 		files := make([]wantedFile, len(c.renderers))
 		for i, r := range c.renderers {

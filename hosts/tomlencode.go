@@ -20,21 +20,23 @@ func encodeTOML[T any](fields T) string {
 // tomlWordLine is for our own keys and levels, which need no escaping.
 func tomlWordLine(key, word string) string { return key + ` = "` + word + "\"\n" }
 
-// tomlMultiline gives the bytes that the encoder gives for a multi-line string.
-// The encoder takes a prompt a rune at a time, which would be half of an
-// install's work, so it is given only the lines that it might change.
+// tomlMultiline gives the bytes that the encoder gives for a multi-line string. The encoder takes a prompt a rune at a
+// time, which would be half of an install's work, so it is given only the runs of bytes that it might change.
 func tomlMultiline(key, value string) Text {
 	text := Text{key + " = " + tripleQuote + "\n"}
 	var awkward strings.Builder
 	var places []int
 	suspects := newSuspectBytes()
-	for at := suspects.indexOfEscape(value); at >= 0; at = suspects.indexOfEscape(value) {
-		start := strings.LastIndexByte(value[:at], '\n') + 1
-		line, _, _ := strings.Cut(value[start:], "\n")
-		awkward.WriteString(line + "\n")
+	for start := suspects.indexOfEscape(value); start >= 0; start = suspects.indexOfEscape(value) {
+		end := start
+		for end < len(value) && suspects[value[end]] != 0 {
+			end++
+		}
+		awkward.WriteString(value[start:end])
+		awkward.WriteByte('\n')
 		places = append(places, len(text)+1)
 		text = append(text, value[:start], "")
-		value = value[start+len(line):]
+		value = value[end:]
 	}
 	if len(places) > 0 {
 		// The first line of the result opens the string, and each later one is one of ours.

@@ -84,7 +84,7 @@ func TestOnlyAgentsAreTakenFromAPluginAndMarkdownBeatsTOML(t *testing.T) {
 func TestScanLeavesPromptsOnDiskAndNoticesAChange(t *testing.T) {
 	prompt := strings.Repeat("A line.\r\n", 400_000)
 	fsys := fstest.MapFS{"a.md": {Data: []byte(agent("a") + prompt)}}
-	set, sizes, err := Scan([]Source{{Name: "src", FS: fsys}}, Options{}, func(t Template) int { return len(t.Body) })
+	set, sizes, err := Scan([]Source{{Name: "src", FS: fsys}}, Options{}, Room{Bytes: 2 << 20}, func(t Template) int { return len(t.Body) })
 	if err != nil || set.Templates[0].Body != "" {
 		t.Fatalf("the prompt was kept, or: %v", err)
 	}

@@ -37,21 +37,19 @@ type Options struct {
 
 // Load reads every template in the sources. Its error joins all the problems found.
 func Load(sources []Source, options Options) (Set, error) {
-	set, _, err := scan(sources, options, math.MaxInt64, func(Template) struct{} { return struct{}{} })
+	set, _, err := Scan(sources, options, Room{Bytes: math.MaxInt64}, func(Template) struct{} { return struct{}{} })
 	return set, err
 }
+
+// A Room is the memory that Scan may keep prompts in: Bytes, less PerTemplate for each file that it reads.
+type Room struct{ Bytes, PerTemplate int64 }
 
 // A Digest takes what a caller needs of a template while its prompt is in memory. Several run at once.
 type Digest[T any] func(Template) T
 
-// Scan is Load in memory that does not grow with the prompts. Most templates come back without theirs, which
-// Template.WithBody reads again. The digests are in the order of the templates.
-func Scan[T any](sources []Source, options Options, digest Digest[T]) (Set, []T, error) {
-	const roomForPrompts = 2 << 20
-	return scan(sources, options, roomForPrompts, digest)
-}
-
-func scan[T any](sources []Source, options Options, room int64, digest Digest[T]) (Set, []T, error) {
+// Scan is Load in memory that does not grow with the prompts. Those that do not fit the room are left out of their
+// templates, and Template.WithBody reads them again. The digests are in the order of the templates.
+func Scan[T any](sources []Source, options Options, room Room, digest Digest[T]) (Set, []T, error) {
 	exclude, err := newFilter("--exclude", options.Exclude)
 	if err != nil {
 		return Set{}, nil, err
@@ -73,7 +71,7 @@ func scan[T any](sources []Source, options Options, room int64, digest Digest[T]
 		inUse[c.source] = inUse[c.source] || excluded
 		return excluded
 	})
-	readings := readAll(sources, candidates, room, digest)
+	readings := readAll(sources, candidates, room.Bytes-room.PerTemplate*int64(len(candidates)), digest)
 
 	var agents []*reading[T]
 	for i := range readings {

@@ -34,10 +34,14 @@ type Transaction struct {
 	Changes []*Change
 	// Manifest is the one to leave behind, or "" for none.
 	Manifest string
-	// Watched has the folders that may hold a killed run's temporary files, beside those that entries lie in.
+	// Watched names the folders, directly in this one, that may hold a killed run's temporary files beside those that
+	// entries lie in. No change lies in a folder below one that is missing.
 	Watched []string
 	// Vacated has the folders to remove at the end, if they are empty.
 	Vacated []string
+
+	// drafts has, for each watched folder that is being made, the temporary one that is filled in its place.
+	drafts map[string]string
 }
 
 // Apply carries out transactions on folders that are locked. Whenever it stops, every file is wholly old or wholly
@@ -130,71 +134,6 @@ func (f *Folder) settleAbandonedRun() error {
 		return nil
 	}
 	return PathError(f.Path(PendingName), "remove", f.disk.remove(f.Path(PendingName)))
-}
-
-func writeAll(transactions []*Transaction, touched *atomic.Bool) error {
-	type task struct {
-		folder *Folder
-		change *Change
-	}
-	var tasks []task
-	for _, t := range transactions {
-		if err := t.makeRoom(touched); err != nil {
-			return err
-		}
-		for _, change := range t.Changes {
-			tasks = append(tasks, task{t.Folder, change})
-		}
-	}
-	return parallel.For(len(tasks), func(i int, buffer *bytes.Buffer) error {
-		err := tasks[i].folder.carryOut(tasks[i].change, i, buffer)
-		if err == nil {
-			touched.Store(true)
-		}
-		return err
-	})
-}
-
-// makeRoom makes the backups, and the folders that new files need.
-func (t *Transaction) makeRoom(touched *atomic.Bool) error {
-	f := t.Folder
-	made := map[string]bool{".": true}
-	for _, change := range t.Changes {
-		if change.BacksUp {
-			if err := f.backUp(change); err != nil {
-				return err
-			}
-		}
-		dir := path.Dir(change.Path)
-		if change.Found.Info != nil || made[dir] {
-			continue
-		}
-		made[dir] = true
-		if !slices.Contains(t.Watched, dir) {
-			touched.Store(true) // only the pending manifest knows that the folder is ours
-		}
-		if err := f.disk.Fs.MkdirAll(f.Path(dir), 0o777); err != nil {
-			return PathError(f.Path(dir), "create the folder", err)
-		}
-	}
-	return nil
-}
-
-func (f *Folder) carryOut(change *Change, number int, buffer *bytes.Buffer) error {
-	old := f.original(change)
-	if change.Content == nil {
-		err := f.disk.checkUnchanged(old)
-		if err == nil {
-			err = f.disk.remove(old.path)
-		}
-		return PathError(old.path, "remove", err)
-	}
-	buffer.Reset()
-	err := change.Content(buffer)
-	if err == nil {
-		change.Lost, err = f.disk.replace(write{buffer.Bytes(), old, change.Precious}, number)
-	}
-	return PathError(old.path, "write", err)
 }
 
 // commit comes last, and puts the manifest in place or removes it.

@@ -14,6 +14,9 @@ import (
 	"github.com/spf13/afero"
 )
 
+// renamesFolders says that a folder of new files can be relied on to take a new name.
+const renamesFolders = true
+
 // OSDisk gives the real filesystem.
 func OSDisk() Disk {
 	return Disk{Fs: afero.NewOsFs(), Resolve: filepath.EvalSymlinks, Lock: lockFolder}

@@ -10,6 +10,9 @@ import (
 	"github.com/spf13/afero"
 )
 
+// renamesFolders is false, since a virus scanner that has one new file open keeps its whole folder from a rename.
+const renamesFolders = false
+
 // OSDisk gives the real filesystem.
 func OSDisk() Disk { return Disk{Fs: &patientFs{}, Resolve: filepath.EvalSymlinks, Lock: lockFolder} }
 

@@ -56,6 +56,14 @@ func (f *Folder) Stores(text string) bool {
 	return text == strings.ReplaceAll(f.storedText, "\r\n", "\n")
 }
 
+// Encode is next.Encode, which it spares a manifest that the file holds already.
+func (f *Folder) Encode(next Manifest) string {
+	if next.Format == currentFormat && !f.recovered && !next.isEmpty() && reflect.DeepEqual(next, f.Manifest) {
+		return strings.ReplaceAll(f.storedText, "\r\n", "\n")
+	}
+	return next.Encode()
+}
+
 // recover counts as ours what a run wrote before it was cut short.
 func (f *Folder) recover() error {
 	staged, text, err := f.disk.LookText(f.Path(PendingName))

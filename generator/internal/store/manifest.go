@@ -114,9 +114,11 @@ func (m Manifest) Clone() Manifest {
 	return m
 }
 
+func (m Manifest) isEmpty() bool { return len(m.Templates)+len(m.Folders)+len(m.Files) == 0 }
+
 // Encode gives the manifest's file, or "" for a manifest with nothing to remember.
 func (m Manifest) Encode() string {
-	if len(m.Templates)+len(m.Folders)+len(m.Files) == 0 {
+	if m.isEmpty() {
 		return ""
 	}
 	m.Format = currentFormat

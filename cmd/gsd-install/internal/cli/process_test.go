@@ -75,8 +75,8 @@ func TestKillingARealInstallAtRandomMoments(t *testing.T) {
 		_, _ = cmd.Process.Kill(), cmd.Wait() // it may have finished first
 		old, finished, now := before[round%2], after[round%2], s.homeTree()
 		for name, content := range now {
-			if !strings.HasPrefix(filepath.Base(name), ".gsd-install") &&
-				(content == "" || content != old[name] && content != finished[name]) {
+			isTemporary := strings.Contains(filepath.ToSlash(name), "/.gsd-install")
+			if !isTemporary && (content == "" || content != old[name] && content != finished[name]) {
 				t.Fatalf("round %d: %s is neither old nor new", round, name)
 			}
 		}
