@@ -208,9 +208,6 @@ func (r claudeRules) enablement(id string) resolver.Sourced[bool] {
 	return resolver.Sourced[bool]{}
 }
 
-// ExtensionName is what our spawn-time extension is called on every host.
-const ExtensionName = "gsd-install-live"
-
 func (r claudeRules) modsOff() string {
 	if ours := r.enablement(ExtensionName + "@skills-dir"); ours.IsSet() && !ours.Value {
 		return ours.Source.String() + " is false"

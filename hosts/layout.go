@@ -10,6 +10,10 @@ import (
 // AgentsFolder is where, in a host's folder, we write agents.
 const AgentsFolder = "agents"
 
+// ExtensionName is what our spawn-time extension is called on every host. It must not start with gsd-, since
+// gsd-core's installer deletes what does.
+const ExtensionName = "live-effort"
+
 // A Layout says where a host looks for agent files, and what it does about two of one name.
 type Layout struct {
 	// Folders lie in the host's folder. The one that wins a clash comes first.

@@ -241,6 +241,15 @@ func (s *scratch) hostCommand(host resolver.Runtime, args ...string) {
 	}
 }
 
+func (s *scratch) installGSDCore(host string) {
+	s.t.Helper()
+	installer := exec.Command(realHost(s.t, "node"), realHost(s.t, "gsd-core"), "--"+host, "--global")
+	installer.Dir, installer.Env = s.path("work"), s.env
+	if output, err := installer.CombinedOutput(); err != nil {
+		s.t.Fatalf("%v\n%s", err, output)
+	}
+}
+
 // installPlugin has the host itself install the plugin kit, with the agents scout and deep/digger.
 func (s *scratch) installPlugin(host resolver.Runtime) {
 	s.write(

@@ -113,6 +113,22 @@ func TestWireLiveNeverBreaksASpawn(t *testing.T) {
 	}
 }
 
+func TestWireLiveOutlastsAnInstallOfGSDCore(t *testing.T) {
+	for host := range liveCast() {
+		t.Run(host, func(t *testing.T) {
+			s := realHosts(t)
+			s.expect(0, "live", "on", "--host", host)
+			s.installGSDCore(host)
+			again := s.expect(0, "live", "on", "--host", host, "--dry-run", "--json").stdout
+			if !decodeJSON[struct {
+				InStep bool `json:"in_step"`
+			}](again).InStep {
+				t.Errorf("gsd-core damaged the extension: %s", again)
+			}
+		})
+	}
+}
+
 func TestWireUsageIsWhatWasServed(t *testing.T) {
 	type key struct{ Agent, Model, Effort string }
 	type sums struct {

@@ -43,7 +43,7 @@ func TestWirePowerShellRunsTheHooksForWindows(t *testing.T) {
 		},
 		"copilot": {
 			args: func(s *scratch) []string {
-				line := gjson.Get(s.read("home/.copilot/hooks/gsd-install-live.json"), "hooks.preToolUse.0.powershell").Str
+				line := gjson.Get(s.read("home/.copilot/hooks/live-effort.json"), "hooks.preToolUse.0.powershell").Str
 				return []string{"-NoProfile", "-Command", line}
 			},
 			question: `{"toolArgs": {"agent_type": "explore", "prompt": "naïve"}}`,

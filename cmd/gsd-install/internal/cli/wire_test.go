@@ -254,11 +254,7 @@ func TestWireAllCorpusAgentsLoadWithTheirEffort(t *testing.T) {
 
 func TestWireSyncOverARealGSDCoreInstall(t *testing.T) {
 	s := realHosts(t)
-	installer := exec.Command(realHost(t, "node"), realHost(t, "gsd-core"), "--codex", "--global")
-	installer.Dir, installer.Env = s.path("work"), s.env
-	if output, err := installer.CombinedOutput(); err != nil {
-		t.Fatalf("%v\n%s", err, output)
-	}
+	s.installGSDCore("codex")
 	before := s.homeTree()
 	s.expect(0, "effort-sync")
 	after, changed := s.homeTree(), 0
@@ -380,9 +376,8 @@ func TestWireRun(t *testing.T) {
 			s.expect(0, "install")
 			run := func(want string, args ...string) []apiCall {
 				t.Helper()
-				r := s.expect(
-					0,
-					append([]string{"run", "--host", string(host), "--bin", string(host) + "=" + realHost(t, host)}, args...)...)
+				pinned := string(host) + "=" + realHost(t, host)
+				r := s.expect(0, append([]string{"run", "--host", string(host), "--bin", pinned}, args...)...)
 				calls, efforts := api.take(), []string{}
 				for _, call := range calls {
 					efforts = append(efforts, call.effort)
@@ -406,7 +401,8 @@ func TestWireRun(t *testing.T) {
 			if !strings.Contains(calls[2].text, "try 2 failed") {
 				t.Error("the check's output did not reach the next attempt")
 			}
-			run("low high", "gsd-planner", "go", "--slice", "slice.json", "--record", "log", "--until", "passes-on 2")
+			passesOnRetry := "[ -e tried ] || { touch tried; false; }"
+			run("low high", "gsd-planner", "go", "--slice", "slice.json", "--record", "log", "--until", passesOnRetry)
 			s.expect(0, "govern", "validate", "--strict", "log")
 			for _, prompt := range append(awkwardPrompts(), "/help me", strings.Repeat("Sixteen bytes...", 1<<16)) {
 				calls := run("xhigh", "gsd-planner", prompt)
