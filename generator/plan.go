@@ -117,6 +117,9 @@ type Note struct {
 // String gives the message, and the agents or the first of many.
 func (n Note) String() string {
 	const named = 3
+	if len(n.Agents) == 0 {
+		return n.Message
+	}
 	if len(n.Agents) > named {
 		return fmt.Sprintf("%s (%d agents: %s, ...)", n.Message, len(n.Agents), strings.Join(n.Agents[:named-1], ", "))
 	}

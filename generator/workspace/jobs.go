@@ -75,12 +75,12 @@ func (w *Workspace) Check(selection generator.Selection) (generator.Plan, error)
 	if err != nil {
 		return generator.Plan{}, err
 	}
-	for _, target := range w.targetsWith(w.scope(w.hasAnyInstall), w.options.Hosts, w.hasAnyInstall) {
-		if !w.hasOurInstall(target) {
-			w.warn(target.Dir + ": has only gsd-core's install, which `gsd-install effort-sync --check` is the gate for")
-		}
-	}
 	return w.install(targets, selection, false, Manner{DryRun: true})
+}
+
+// LeftToSync gives the folders that have only gsd-core's install, which check is not the gate for.
+func (w *Workspace) LeftToSync() []generator.Target {
+	return slices.DeleteFunc(w.targetsWith(w.scope(w.hasAnyInstall), w.options.Hosts, w.hasAnyInstall), w.hasOurInstall)
 }
 
 func (w *Workspace) install(

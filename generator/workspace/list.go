@@ -24,6 +24,9 @@ type Filter struct {
 	Order   Order
 }
 
+// IsEmpty says that the filter lets every agent through.
+func (f Filter) IsEmpty() bool { return len(f.Globs)+len(f.Origins)+len(f.Efforts)+len(f.States) == 0 }
+
 func allows[T comparable](chosen []T, value T) bool {
 	return len(chosen) == 0 || slices.Contains(chosen, value)
 }

@@ -54,6 +54,7 @@ func (w *Workspace) findRunnable(name string) (Agent, error) {
 	if err != nil {
 		return Agent{}, err
 	}
+	var builtInto *hosts.Host
 	for _, host := range candidates {
 		agent, found := w.find(host, name)
 		if err := w.inventory(host).unreadable; err != nil {
@@ -62,6 +63,12 @@ func (w *Workspace) findRunnable(name string) (Agent, error) {
 		if found && agent.Origin != generator.BuiltIn {
 			return agent, nil
 		}
+		if found {
+			builtInto = host
+		}
+	}
+	if builtInto != nil {
+		return Agent{}, fmt.Errorf("%q is built into %s, and run starts only an agent that has a file", name, builtInto.Title)
 	}
 	return Agent{}, w.noSuchAgent(name, candidates)
 }

@@ -184,7 +184,7 @@ func withItems(content string, key []string, items []json.RawMessage) string {
 func (v *inventory) stageLive(job *probe.Job, agents []generator.Installed) {
 	status := v.live()
 	if status.awaitsTrust {
-		v.warn(v.host.Title + ": verified as if the hook were trusted. " + status.Obstacle)
+		v.warn(v.host.Title + ": verified as if the hook were trusted, but " + status.Obstacle)
 	}
 	point, _ := live.PointOf(v.host) // live is on
 	extension := point.Extension(status.Program)

@@ -110,5 +110,5 @@ func (codex) AwaitedTrust(s hosts.Surroundings, program string) string {
 			return ""
 		}
 	}
-	return "Codex skips the hook until you trust it: start codex, and trust it under /hooks"
+	return "the hook is skipped until you trust it; start codex, and trust it under /hooks"
 }

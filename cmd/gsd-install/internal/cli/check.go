@@ -1,8 +1,11 @@
 package cli
 
 import (
+	"slices"
+
 	"github.com/spf13/cobra"
 
+	"gsd-install/generator"
 	"gsd-install/generator/workspace"
 )
 
@@ -10,7 +13,7 @@ func (a *app) checkCommand() *cobra.Command {
 	var flags installFlags
 	cmd := &cobra.Command{
 		Use:   "check",
-		Short: "Print a diff of what install would do, and exit 2 if there is one",
+		Short: "Print what install would change, and exit 2 if anything",
 		Long: `Writes nothing. Prints a unified diff of what install would do, missing and stale
 files included. The exit code is 0 in step, 2 on any drift, and 1 on an error.`,
 		Example: `  gsd-install check --local --config .planning/config.json`,
@@ -33,6 +36,16 @@ func (a *app) check(flags *installFlags) error {
 	plan, err := ws.Check(selection)
 	if err != nil {
 		return err
+	}
+	leftToSync := ws.LeftToSync()
+	for _, target := range leftToSync {
+		a.warn(target.Dir + ": has only gsd-core's install, which `gsd-install effort-sync --check` is the gate for")
+	}
+	// A diff of the built-in agents against gsd-core's would bury that under thousands of lines.
+	hasAnInstall := slices.ContainsFunc(plan.Folders, func(f *generator.FolderPlan) bool { return !f.IsFirstInstall })
+	if len(leftToSync) > 0 && !hasAnInstall && len(selection.Templates) == 0 && !a.json && plan.Drifts() {
+		a.say(red, "Nothing here was installed by gsd-install.")
+		return exitDiffers
 	}
 	if err := a.report(plan, workspace.Manner{DryRun: true, Diff: true}); err != nil {
 		return err

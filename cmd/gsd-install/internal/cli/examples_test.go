@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
+	"regexp"
 	"strings"
 	"testing"
 
@@ -97,6 +98,17 @@ func TestTheReadmesOutputIsReal(t *testing.T) {
 	s := newScratch(t)
 	prepareExamples(s)
 	checkExamples(t, "README.md", func(args []string) (string, bool) { return s.example(args), args[0] != "verify" })
-	s.has("home/.claude/agents/reviewer.md", "effort: xhigh\n")
-	s.has("home/.codex/agents/reviewer.toml", `model_reasoning_effort = "xhigh"`)
+
+	// Each row of the first table has a line of the template, and of each host's file.
+	files := []string{"agents/reviewer.md", "home/.claude/agents/reviewer.md", "home/.codex/agents/reviewer.toml"}
+	row := regexp.MustCompile("(?m)^\\| `(.*)` \\| `(.*)` \\| `(.*)` \\|")
+	rows := row.FindAllStringSubmatch(string(must(os.ReadFile(checkout+"README.md"))), -1)
+	if len(rows) == 0 {
+		t.Error("the README shows no template")
+	}
+	for _, cells := range rows {
+		for i, file := range files {
+			s.has(file, cells[i+1]+"\n")
+		}
+	}
 }

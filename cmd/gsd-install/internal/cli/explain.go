@@ -21,7 +21,7 @@ func (a *app) explainCommand() *cobra.Command {
 	var flags explainFlags
 	cmd := &cobra.Command{
 		Use:   "explain [AGENT]",
-		Short: "Show what an agent will run at, and each layer that decided it",
+		Short: "Show what an agent will run at, and what decided that",
 		Long: `Shows a table of the installed agents (or, before an install, the templates'): the
 tier, the effort, the key and file that decided it, and for each host the wanted
 and the installed value. With an agent, it shows each layer of the cascade.

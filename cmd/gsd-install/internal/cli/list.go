@@ -23,7 +23,7 @@ func (a *app) listCommand() *cobra.Command {
 	var flags listFlags
 	cmd := &cobra.Command{
 		Use:   "list [GLOB...]",
-		Short: "Show every agent that your hosts load, and the effort it will run at",
+		Short: "Show every agent of your hosts, and what it will run at",
 		Long: `Shows the agents that each host would load in this folder: installed, hand-written,
 from a plugin or built in. It needs no install, and writes nothing.`,
 		Example:           "  gsd-install list\n  gsd-install list 'review*' --claude --sort effort",
@@ -65,10 +65,20 @@ func (a *app) list(flags *listFlags, globs []string) error {
 	if err != nil {
 		return err
 	}
-	if !a.json {
+	switch {
+	case a.json:
+		return a.printListJSON(outcomes)
+	case len(outcomes) > 0:
 		a.printList(outcomes)
-		return nil
+	case flags.filter.IsEmpty():
+		a.say(plain, "No agents found. `gsd-install install` writes some, and --host shows a host's built-in ones.")
+	default:
+		a.say(plain, "No agent fits.")
 	}
+	return nil
+}
+
+func (a *app) printListJSON(outcomes []*workspace.Outcome) error {
 	listed := make([]listedJSON, len(outcomes))
 	for i, o := range outcomes {
 		listed[i] = listedJSON{
@@ -91,10 +101,6 @@ func (a *app) list(flags *listFlags, globs []string) error {
 }
 
 func (a *app) printList(outcomes []*workspace.Outcome) {
-	if len(outcomes) == 0 {
-		a.say(plain, "No agents found. `gsd-install install` writes some, and --host shows a host's built-in ones.")
-		return
-	}
 	var remedies []string
 	for rest := outcomes; len(rest) > 0; {
 		host := rest[0].Target.Host

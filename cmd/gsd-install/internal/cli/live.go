@@ -30,7 +30,7 @@ func (a *app) liveCommand() *cobra.Command {
 		a.addOutputFlags(cmd)
 		return cmd
 	}
-	return group("live", "Set the effort at each spawn, for built-in and plugin agents too",
+	return group("live", "Set the effort at each spawn, built-in agents included",
 		subcommand("on", "Install a small extension with which each host asks this program", a.liveOn),
 		subcommand("off", "Remove the extensions", a.liveOff),
 		subcommand("status", "Say whether each host will ask, and which agents live cannot reach", a.liveStatus))
@@ -51,7 +51,9 @@ func (a *app) liveOn(ws *workspace.Workspace, manner workspace.Manner) error {
 	}
 	statuses, err := ws.LiveStatus()
 	for i, status := range statuses {
-		plan.Folders[i].Notes.Add("live", "it does not reach "+status.Unreached)
+		notes := &plan.Folders[i].Notes
+		limit := generator.Note{Message: "live does not reach " + status.Unreached, Agents: []string{}}
+		notes.List = append(notes.List, limit)
 		if status.Obstacle != "" && !manner.DryRun {
 			a.warn(status.Target.Host.Title + ": " + status.Obstacle)
 		}
@@ -124,9 +126,5 @@ func (a *app) printLiveStatus(status workspace.LiveStatus) {
 	default:
 		a.say(yellow, "%s: on, but not in force: %s", title, status.Obstacle)
 	}
-	unreached := status.Unreached
-	if len(status.UnreachedAgents) > 0 {
-		unreached = generator.Note{Message: unreached, Agents: status.UnreachedAgents}.String()
-	}
-	a.say(plain, "  It does not reach %s.", unreached)
+	a.say(plain, "  It does not reach %s.", generator.Note{Message: status.Unreached, Agents: status.UnreachedAgents})
 }

@@ -149,15 +149,15 @@ func (a *app) rootCommand(args []string) *cobra.Command {
 }
 
 const rootHelp = `A coding agent's reasoning effort decides how well it works and what it costs.
-gsd-install shows the effort of every agent that your hosts load, sets it from one
-config, proves that it reaches the model, and reports what each agent spends.
+gsd-install shows the effort of every agent that your hosts load, sets it from
+one config, proves that it reaches the model, and reports what each one spends.
 
-Exit codes: 0 done or in step, 1 error, 2 something differs, 3 a human must decide.`
+Exit codes: 0 done, 1 error, 2 something differs, 3 a human must decide.`
 
-const rootExample = `  gsd-install list                  see every agent, and the effort it will run at
-  gsd-install set code-reviewer low change one
-  gsd-install verify                prove it on your own hosts, at no token cost
-  gsd-install usage --since 7d      see what each agent spent`
+const rootExample = `  gsd-install list                    see every agent, and what it will run at
+  gsd-install set code-reviewer low   change one
+  gsd-install verify                  prove it on your hosts, at no token cost
+  gsd-install usage --since 7d        see what each agent spent`
 
 // group makes a command that only holds others, and fails without one of them.
 func group(name, short string, commands ...*cobra.Command) *cobra.Command {

@@ -24,7 +24,7 @@ func (a *app) runCommand() *cobra.Command {
 	var f runFlags
 	cmd := &cobra.Command{
 		Use:   "run AGENT PROMPT [flags] [-- HOST_ARGS...]",
-		Short: "Run an installed agent on a real host, and retry with more effort",
+		Short: "Run an agent on a real host, and retry with more effort",
 		Long: `Starts Claude Code or Codex, without interaction, as an installed agent with its
 effort. A PROMPT of - is read from stdin. This uses your own login and tokens.
 

@@ -19,7 +19,7 @@ func (a *app) schemaCommand() *cobra.Command {
 		}}
 	}
 	configSchema := func() ([]byte, error) { return resolver.ConfigSchema(hosts.IDs()) }
-	return group("schema", "Print a JSON Schema (2020-12) for the config or a governance record",
+	return group("schema", "Print the JSON Schema of the config or a governance record",
 		printing("config", "The schema of the config files, for editors", configSchema),
 		printing("record", "The schema of a governance record", governance.RecordSchema))
 }

@@ -242,8 +242,8 @@ func TestLiveOnAndOff(t *testing.T) {
 	s.says(0, "live on --host claude,codex,copilot,opencode", "until you trust it")
 	s.says(0, "live status", "Claude Code: on, and asks")
 	s.says(0, "check", "In step") // the project's config no longer shapes the global files
-	s.write("home/.copilot/hooks/gsd-install-live.json", "")
-	s.says(2, "check", "gsd-install-live.json")
+	s.write("home/.copilot/hooks/live-effort.json", "")
+	s.says(2, "check", "live-effort.json")
 	s.says(0, "live status --copilot", "run live on again")
 	s.expect(0, "live", "off")
 	if _, err := os.Stat(s.path("home/.claude/skills")); err == nil || !cmp.Equal(before, s.homeTree()) {
@@ -284,4 +284,22 @@ func TestExplainShowsNoBuiltInRuleForSomeoneElsesAgent(t *testing.T) {
 			t.Errorf("explain %s:\n%s", agent, printed)
 		}
 	}
+}
+
+func TestADeadEndSaysWhatItIs(t *testing.T) {
+	rows(t, map[string]func(*scratch){
+		"a filter that fits nothing": func(s *scratch) {
+			s.expect(0, "install")
+			s.says(0, "list --state stale", "No agent fits.")
+		},
+		"a run of a built-in agent": func(s *scratch) { s.says(1, "run Explore go", "is built into Claude Code") },
+		"a check of gsd-core's install": func(s *scratch) {
+			s.write("home/.claude/gsd-file-manifest.json", `{"files": {"agents/gsd-planner.md": ""}}`)
+			s.write("home/.claude/agents/gsd-planner.md", agentTemplate("gsd-planner", ""))
+			r := s.expect(2, "check")
+			if !strings.Contains(r.stderr, "effort-sync --check") || strings.Count(r.stdout, "\n") != 1 {
+				s.t.Errorf("%+.2000v", r)
+			}
+		},
+	})
 }

@@ -28,7 +28,7 @@ func (a *app) verifyCommand() *cobra.Command {
 	var flags verifyFlags
 	cmd := &cobra.Command{
 		Use:   "verify [AGENT...]",
-		Short: "Prove on your own hosts that each effort reaches the request",
+		Short: "Prove on your own hosts that each effort is sent",
 		Long: `Runs your own host programs in a throwaway home, against a recorder on 127.0.0.1,
 has them spawn each installed agent, and compares the effort on each agent's
 request with the config. It uses no login and costs no tokens.
