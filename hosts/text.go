@@ -13,7 +13,12 @@ func (t Text) String() string { return strings.Join(t, "") }
 
 // Into replaces what the buffer holds with the text, and gives its bytes.
 func (t Text) Into(buffer *bytes.Buffer) []byte {
+	size := 0
+	for _, piece := range t {
+		size += len(piece)
+	}
 	buffer.Reset()
+	buffer.Grow(size)
 	for _, piece := range t {
 		buffer.WriteString(piece)
 	}

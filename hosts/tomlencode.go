@@ -21,62 +21,39 @@ func encodeTOML[T any](fields T) string {
 func tomlWordLine(key, word string) string { return key + ` = "` + word + "\"\n" }
 
 // tomlMultiline gives the bytes that the encoder gives for a multi-line string. The encoder takes a prompt a rune at a
-// time, which would be half of an install's work, so it is given only the runs of bytes that it might change.
+// time, which would be half of an install's work, so it is spared the usual one, in which it only doubles backslashes.
 func tomlMultiline(key, value string) Text {
-	text := Text{key + " = " + tripleQuote + "\n"}
-	var awkward strings.Builder
-	var places []int
-	suspects := newSuspectBytes()
-	for start := suspects.indexOfEscape(value); start >= 0; start = suspects.indexOfEscape(value) {
-		end := start
-		for end < len(value) && suspects[value[end]] != 0 {
-			end++
-		}
-		awkward.WriteString(value[start:end])
-		awkward.WriteByte('\n')
-		places = append(places, len(text)+1)
-		text = append(text, value[:start], "")
-		value = value[end:]
-	}
-	if len(places) > 0 {
-		// The first line of the result opens the string, and each later one is one of ours.
-		lines := strings.Split(encodeTOML(struct {
+	const opening, closing = " = " + tripleQuote + "\n", tripleQuote + "\n"
+	text := Text{key + opening}
+	if strings.Contains(value, tripleQuote) || hasControl(value) {
+		// Without a line end, the encoder would write the string on one line.
+		encoded := encodeTOML(struct {
 			Lines string `toml:"lines,multiline"`
-		}{awkward.String()}), "\n")
-		for i, place := range places {
-			text[place] = lines[i+1]
-		}
+		}{value + "\n"})
+		return append(text, encoded[len("lines"+opening):len(encoded)-len("\n"+closing)], closing)
 	}
-	return append(text, value, tripleQuote+"\n")
+	for piece := range strings.SplitAfterSeq(value, `\`) {
+		text = append(text, piece, `\`)
+	}
+	text[len(text)-1] = closing // no backslash ends the last piece
+	return text
 }
 
-// suspectBytes has a 1 for each byte that may need an escape in a multi-line basic string.
-type suspectBytes [256]uint8
-
-func newSuspectBytes() *suspectBytes {
-	const del = 0x7f
-	suspects := suspectBytes{'"': 1, '\\': 1, del: 1}
+// hasControl looks for a control character other than a line feed or a tab. It does not branch on each byte, for speed.
+func hasControl(text string) bool {
+	const del, stride = 0x7f, 8
+	is := [256]uint8{del: 1}
 	for control := range ' ' {
-		suspects[control] = 1
+		is[control] = 1
 	}
-	suspects['\n'] = 0
-	suspects['\t'] = 0
-	return &suspects
-}
-
-// indexOfEscape finds the first thing that cannot stand as it is. Nearly every byte can, so it passes eight at a time.
-func (s *suspectBytes) indexOfEscape(value string) int {
-	const stride = 8
-	for i := 0; i < len(value); i++ {
-		for ; i+stride < len(value); i += stride {
-			b := value[i : i+stride]
-			if s[b[0]]|s[b[1]]|s[b[2]]|s[b[3]]|s[b[4]]|s[b[5]]|s[b[6]]|s[b[7]] != 0 {
-				break
-			}
-		}
-		if s[value[i]] != 0 && (value[i] != '"' || strings.HasPrefix(value[i:], tripleQuote)) {
-			return i
-		}
+	is['\n'] = 0
+	is['\t'] = 0
+	var found uint8
+	for ; len(text) >= stride; text = text[stride:] {
+		found |= is[text[0]] | is[text[1]] | is[text[2]] | is[text[3]] | is[text[4]] | is[text[5]] | is[text[6]] | is[text[7]]
 	}
-	return -1
+	for i := range len(text) {
+		found |= is[text[i]]
+	}
+	return found != 0
 }

@@ -35,13 +35,12 @@ var errBlank = errors.New("it is empty")
 func readAll[T any](sources []Source, candidates []candidate, room int64, digest Digest[T]) []reading[T] {
 	readings := make([]reading[T], len(candidates))
 	seed := maphash.MakeSeed()
-	var used atomic.Int64
+	var next, used atomic.Int64
 	var group sync.WaitGroup
-	workers := min(runtime.GOMAXPROCS(0), len(candidates))
-	for worker := range workers {
+	for range min(runtime.GOMAXPROCS(0), len(candidates)) {
 		group.Go(func() {
 			var buffers Buffers
-			for i := worker; i < len(candidates); i += workers {
+			for i := next.Add(1) - 1; i < int64(len(candidates)); i = next.Add(1) - 1 {
 				found := &readings[i]
 				found.candidate = candidates[i]
 				from := origin{fsys: sources[found.source].FS, relative: found.relative, seed: seed}
