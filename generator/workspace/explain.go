@@ -89,6 +89,7 @@ func (w *Workspace) inventoryWith(target generator.Target) *inventory {
 		view, err := generator.Look(w.Disk, target)
 		v.places = append(v.places, target)
 		v.views = append(v.views, view)
+		clear(v.byName)
 		v.unreadable = errors.Join(v.unreadable, err)
 	}
 	return v

@@ -49,9 +49,10 @@ type inventory struct {
 	views        []*generator.View
 	surroundings hosts.Surroundings
 	settings     hosts.Settings
-	// liveStatus and policies are filled in when they are first needed.
+	// liveStatus, policies and byName are filled in when they are first needed.
 	liveStatus *LiveStatus
 	policies   map[generator.Target]*resolver.Config
+	byName     map[string][]Agent
 	unreadable error
 }
 
@@ -62,6 +63,7 @@ func (w *Workspace) inventory(host *hosts.Host) *inventory {
 	}
 	v := &inventory{Workspace: w, host: host, places: w.placesOf(host), surroundings: w.surroundings(host)}
 	v.policies = map[generator.Target]*resolver.Config{}
+	v.byName = map[string][]Agent{}
 	v.settings = host.Settings(v.surroundings)
 	for _, target := range v.places {
 		view, err := generator.Look(w.Disk, target)
@@ -109,6 +111,9 @@ func (v *inventory) names() []Agent {
 
 // named gives the agents of one name, the one that the host would run first. It reads only what that name needs.
 func (v *inventory) named(name string) []Agent {
+	if known, wasAsked := v.byName[name]; wasAsked {
+		return known
+	}
 	agents := v.gather(
 		func(view *generator.View) []generator.Installed { return view.Named(name) },
 		func(plugin string) bool { return strings.HasPrefix(name, plugin+":") },
@@ -126,6 +131,7 @@ func (v *inventory) named(name string) []Agent {
 		return 0
 	}
 	slices.SortStableFunc(agents, func(a, b Agent) int { return rank(a) - rank(b) })
+	v.byName[name] = agents
 	return agents
 }
 

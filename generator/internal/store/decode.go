@@ -111,7 +111,6 @@ func ReadIndex(disk Disk, dir string, owner Owner) (Index, error) {
 	if err != nil || found.Info == nil {
 		return Index{}, err
 	}
-	const usualEntryBytes = 250
 	index := Index{owner: owner, entries: make(map[string]string, len(content)/usualEntryBytes)}
 	var host resolver.Runtime
 	for key, value := range gjson.Parse(strings.TrimPrefix(content, byteOrderMark)).ForEach {

@@ -4,9 +4,7 @@ import (
 	"bytes"
 	"crypto/sha256"
 	"encoding/hex"
-	"encoding/json"
 	"maps"
-	"strings"
 
 	"gsd-install/resolver"
 )
@@ -112,22 +110,4 @@ func (m Manifest) Clone() Manifest {
 	maps.Copy(files, m.Files)
 	m.Files = files
 	return m
-}
-
-func (m Manifest) isEmpty() bool { return len(m.Templates)+len(m.Folders)+len(m.Files) == 0 }
-
-// Encode gives the manifest's file, or "" for a manifest with nothing to remember.
-func (m Manifest) Encode() string {
-	if m.isEmpty() {
-		return ""
-	}
-	m.Format = currentFormat
-	var text strings.Builder
-	encoder := json.NewEncoder(&text)
-	encoder.SetEscapeHTML(false)
-	encoder.SetIndent("", "  ")
-	if err := encoder.Encode(m); err != nil {
-		panic("store: encoding a manifest of plain values: " + err.Error())
-	}
-	return text.String()
 }
