@@ -7,6 +7,7 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
+	"slices"
 	"strings"
 	"testing"
 
@@ -18,7 +19,7 @@ func (s *scratch) powerShell(stdin string, args ...string) string {
 	s.t.Helper()
 	cmd := exec.Command(filepath.Join(required(s.t, "GSD_TEST_HOSTS"), "pwsh"), args...)
 	cmd.Dir = s.path("work")
-	cmd.Env = append(s.env, "POWERSHELL_TELEMETRY_OPTOUT=1", "POWERSHELL_UPDATECHECK=Off")
+	cmd.Env = append(slices.Clone(s.env), "POWERSHELL_TELEMETRY_OPTOUT=1", "POWERSHELL_UPDATECHECK=Off")
 	cmd.Stdin = strings.NewReader(stdin)
 	output, err := cmd.Output()
 	if err != nil {
