@@ -152,11 +152,16 @@ func FuzzSetEffort(f *testing.F) {
 	for _, c := range edits() {
 		f.Add(uint8(slices.Index(hosts.IDs(), c.host)), c.before, uint8(c.level.Rank()+1))
 	}
+	f.Add(uint8(slices.Index(hosts.IDs(), "gemini")), "no header", uint8(1))
 	f.Fuzz(func(t *testing.T, hostNumber uint8, before string, levelNumber uint8) {
 		host := hosts.All()[int(hostNumber)%len(hosts.All())]
 		level := append([]resolver.Effort{""}, resolver.Levels()...)[levelNumber%7]
 		after, err := host.SetEffort(before, level)
-		if err != nil {
+		carries := host.Carrier.Channel == hosts.InFile
+		if !carries && (err != nil || after != before) {
+			t.Fatalf("a file that carries no effort became %q, %v", after, err)
+		}
+		if err != nil || !carries {
 			return
 		}
 		if file, err := host.Read(after); err != nil || file.Effort != string(level) || file.HasEffort != (level != "") {
