@@ -59,8 +59,16 @@ func (w *Workspace) Install(selection generator.Selection, force bool, manner Ma
 	return w.install(targets, selection, force, manner)
 }
 
+// A Checked is what an install would do.
+type Checked struct {
+	generator.Plan
+	// IsGSDCoresAlone says that only gsd-core has installed here, so that the plan is of built-in agents that nobody
+	// asked for.
+	IsGSDCoresAlone bool
+}
+
 // Check plans an install, and also covers the folders that have only adopted agents or the extension.
-func (w *Workspace) Check(selection generator.Selection) (generator.Plan, error) {
+func (w *Workspace) Check(selection generator.Selection) (Checked, error) {
 	selection.NoDefault = true
 	has := w.hasOurManifest
 	if len(selection.Templates) > 0 {
@@ -73,14 +81,16 @@ func (w *Workspace) Check(selection generator.Selection) (generator.Plan, error)
 	}
 	targets, err := w.targets(scope, has)
 	if err != nil {
-		return generator.Plan{}, err
+		return Checked{}, err
 	}
-	return w.install(targets, selection, false, Manner{DryRun: true})
-}
-
-// LeftToSync gives the folders that have only gsd-core's install, which check is not the gate for.
-func (w *Workspace) LeftToSync() []generator.Target {
-	return slices.DeleteFunc(w.targetsWith(w.scope(w.hasAnyInstall), w.options.Hosts, w.hasAnyInstall), w.hasOurInstall)
+	installs := w.targetsWith(w.scope(w.hasAnyInstall), w.options.Hosts, w.hasAnyInstall)
+	gsdCores := slices.DeleteFunc(installs, w.hasOurInstall)
+	for _, target := range gsdCores {
+		w.warn(target.Dir + ": has only gsd-core's install, which `gsd-install effort-sync --check` is the gate for")
+	}
+	isAskedFor := len(selection.Templates) > 0 || slices.ContainsFunc(targets, w.hasOurManifest)
+	plan, err := w.install(targets, selection, false, Manner{DryRun: true})
+	return Checked{Plan: plan, IsGSDCoresAlone: len(gsdCores) > 0 && !isAskedFor}, err
 }
 
 func (w *Workspace) install(

@@ -1,11 +1,8 @@
 package cli
 
 import (
-	"slices"
-
 	"github.com/spf13/cobra"
 
-	"gsd-install/generator"
 	"gsd-install/generator/workspace"
 )
 
@@ -33,17 +30,13 @@ func (a *app) check(flags *installFlags) error {
 	if err != nil {
 		return err
 	}
-	plan, err := ws.Check(selection)
+	checked, err := ws.Check(selection)
 	if err != nil {
 		return err
 	}
-	leftToSync := ws.LeftToSync()
-	for _, target := range leftToSync {
-		a.warn(target.Dir + ": has only gsd-core's install, which `gsd-install effort-sync --check` is the gate for")
-	}
-	// A diff of the built-in agents against gsd-core's would bury that under thousands of lines.
-	hasAnInstall := slices.ContainsFunc(plan.Folders, func(f *generator.FolderPlan) bool { return !f.IsFirstInstall })
-	if len(leftToSync) > 0 && !hasAnInstall && len(selection.Templates) == 0 && !a.json && plan.Drifts() {
+	plan := checked.Plan
+	// The diff would bury the warning that points to effort-sync under thousands of lines.
+	if checked.IsGSDCoresAlone && plan.Drifts() && !a.json {
 		a.say(red, "Nothing here was installed by gsd-install.")
 		return exitDiffers
 	}

@@ -293,6 +293,12 @@ func TestADeadEndSaysWhatItIs(t *testing.T) {
 			s.says(0, "list --state stale", "No agent fits.")
 		},
 		"a run of a built-in agent": func(s *scratch) { s.says(1, "run Explore go", "is built into Claude Code") },
+		"a check of live beside gsd-core's install": func(s *scratch) {
+			s.write("home/.claude/gsd-file-manifest.json", `{"files": {}}`)
+			s.expect(0, "live", "on", "--claude")
+			s.write("home/.claude/skills/live-effort/hooks/register.js", "")
+			s.says(2, "check", "register.js")
+		},
 		"a check of gsd-core's install": func(s *scratch) {
 			s.write("home/.claude/gsd-file-manifest.json", `{"files": {"agents/gsd-planner.md": ""}}`)
 			s.write("home/.claude/agents/gsd-planner.md", agentTemplate("gsd-planner", ""))
