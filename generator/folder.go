@@ -97,6 +97,9 @@ func (t Target) CheckApart(disk Disk, others []Target) error {
 
 func (f *folder) entries() map[string]store.Entry { return f.kept.Manifest.Files }
 
+// hasInstall says that the manifest remembers templates.
+func (f *folder) hasInstall() bool { return len(f.kept.Manifest.Templates) > 0 }
+
 // liveProgram gives the program that the folder's extension asks, or "" if live is off.
 func (f *folder) liveProgram() string {
 	for _, entry := range f.entries() {
@@ -109,10 +112,4 @@ func (f *folder) liveProgram() string {
 
 func (f *folder) policy(config *resolver.Config) *resolver.Config {
 	return f.Policy(config, f.liveProgram() != "")
-}
-
-// isWithin says that path is dir, or lies below it.
-func isWithin(path, dir string) bool {
-	relative, err := filepath.Rel(dir, path)
-	return err == nil && filepath.IsLocal(relative)
 }

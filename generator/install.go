@@ -59,7 +59,7 @@ func findWants(folders []*folder, config *resolver.Config, selection Selection) 
 			collections = append(collections, &collection{sources: found})
 		}
 		c := collections[at]
-		c.isNewToAFolder = c.isNewToAFolder || len(f.kept.Manifest.Templates) == 0
+		c.isNewToAFolder = c.isNewToAFolder || !f.hasInstall()
 		wants[i] = want{c, len(c.renderers)}
 		c.renderers = append(c.renderers, newRenderer(f.Host, f.policy(config)))
 	}
@@ -67,7 +67,7 @@ func findWants(folders []*folder, config *resolver.Config, selection Selection) 
 }
 
 func (p *FolderPlan) planInstall(w want, force bool) error {
-	p.IsFirstInstall = len(p.next.Templates) == 0
+	p.IsFirstInstall = !p.folder.hasInstall()
 	p.next.Selection = w.remembered
 	wanted, err := p.addWantedFiles(w, force)
 	if err != nil {

@@ -51,7 +51,7 @@ func (j Job) Plan() (Plan, error) {
 		return Plan{}, err
 	}
 	for _, f := range folders {
-		if project := f.Project; project != "" && f.hasAgentsDir && !isWithin(f.realAgents, j.disk.Real(project)) {
+		if project := f.Project; project != "" && f.hasAgentsDir && !store.LiesIn(f.realAgents, j.disk.Real(project)) {
 			plan.warn(fmt.Sprintf("%s: leads out of the project, to %s", f.AgentsDir(), f.realAgents))
 		}
 	}

@@ -156,7 +156,7 @@ func (s *sources) addPath(f *folder, given string, isRemembered bool) (err error
 		return fmt.Errorf("%s: is not a folder of templates that can be read; name one with --templates", location)
 	}
 	resolved := f.disk.Real(location)
-	if isRemembered && f.Project != "" && !isWithin(resolved, f.disk.Real(f.Project)) {
+	if isRemembered && f.Project != "" && !store.LiesIn(resolved, f.disk.Real(f.Project)) {
 		s.warnings = append(s.warnings,
 			templates.Problem{Path: f.ManifestPath(), Message: "names templates outside the project, in " + resolved})
 	}

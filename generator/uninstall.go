@@ -17,7 +17,7 @@ func Uninstall(disk Disk, targets []Target, force bool) Job {
 }
 
 func (p *FolderPlan) planUninstall(force bool) error {
-	if len(p.next.Templates) > 0 {
+	if p.folder.hasInstall() {
 		p.vacated = append(p.vacated, hosts.AgentsFolder)
 	}
 	p.next.Selection = store.Selection{}

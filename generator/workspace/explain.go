@@ -31,7 +31,7 @@ type Explanation struct {
 func (e Explanation) Layers() []resolver.Layer {
 	layers := e.Policy.EffortLayers(e.Agent)
 	if e.isSomeoneElses {
-		layers = slices.DeleteFunc(layers, func(layer resolver.Layer) bool { return layer.IsBuiltIn() })
+		layers = slices.DeleteFunc(layers, resolver.Layer.IsBuiltIn)
 	}
 	if ceiling := e.Policy.Ceiling(); ceiling.IsSet() {
 		layers = slices.Insert(layers, 0, resolver.Layer{Name: "ceiling", Effort: ceiling})

@@ -3,12 +3,12 @@ package workspace
 import (
 	"cmp"
 	"fmt"
-	"path/filepath"
 	"slices"
 	"strings"
 	"time"
 
 	"gsd-install/generator"
+	"gsd-install/generator/internal/store"
 	"gsd-install/hosts"
 	"gsd-install/hosts/usage"
 	"gsd-install/resolver"
@@ -84,8 +84,7 @@ func (w *Workspace) leavesOut(query UsageQuery) func(usage.Request) bool {
 		if at.Before(query.Since) || !query.Until.IsZero() && !at.Before(query.Until) {
 			return true
 		}
-		within, err := filepath.Rel(project, request.Dir)
-		if query.Project != "" && (err != nil || !filepath.IsLocal(within)) {
+		if query.Project != "" && !store.LiesIn(request.Dir, project) {
 			return true
 		}
 		return len(query.Globs) > 0 && !slices.ContainsFunc(query.Globs, loggedAgent(request.Agent).Matches)

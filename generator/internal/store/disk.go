@@ -9,6 +9,7 @@ import (
 	"io"
 	"io/fs"
 	"os"
+	"path/filepath"
 	"syscall"
 
 	"github.com/spf13/afero"
@@ -45,6 +46,12 @@ func (d Disk) Real(path string) string {
 		}
 	}
 	return path
+}
+
+// LiesIn says that path is dir, or lies below it. It follows no link.
+func LiesIn(path, dir string) bool {
+	relative, err := filepath.Rel(dir, path)
+	return err == nil && filepath.IsLocal(relative)
 }
 
 // ResolveDir follows the links to a folder, which need not exist yet.
