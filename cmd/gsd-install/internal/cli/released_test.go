@@ -1,18 +1,25 @@
 package cli
 
 import (
+	"bytes"
+	"fmt"
+	"maps"
 	"os"
+	"os/exec"
 	"strings"
 	"testing"
+
+	"github.com/google/go-cmp/cmp"
 )
 
-// storedByTheFirstRelease gives a scratch whose home and working folder hold what 3e586ae wrote.
-func storedByTheFirstRelease(t *testing.T) *scratch {
+const released = checkout + "testdata/released/"
+
+// storedBy gives a scratch whose home and working folder hold what a release wrote.
+func storedBy(t *testing.T, release string) *scratch {
 	t.Helper()
-	const stored = "../../../../testdata/released/3e586ae/"
 	s := newScratch(t)
-	must(0, os.CopyFS(s.path("home"), os.DirFS(stored+"home")))
-	must(0, os.CopyFS(s.path("work"), os.DirFS(stored+"project")))
+	must(0, os.CopyFS(s.path("home"), os.DirFS(released+release+"/home")))
+	must(0, os.CopyFS(s.path("work"), os.DirFS(released+release+"/project")))
 	return s
 }
 
@@ -21,7 +28,7 @@ func TestInstallsOfTheFirstReleaseAreInStepAndStillOurs(t *testing.T) {
 		"--global": {"../home/.gsd/defaults.json", "9 deleted"},
 		"--local":  {".planning/config.json", "4 deleted"},
 	} {
-		s := storedByTheFirstRelease(t)
+		s := storedBy(t, "3e586ae")
 		if checked := s.expect(0, "check", scope, "--config", c.config); strings.Count(checked.stdout, "unchanged") != 4 {
 			t.Errorf("%s: not all four hosts were checked:\n%s", scope, checked.stdout)
 		}
@@ -36,7 +43,7 @@ func TestInstallsOfTheFirstReleaseAreInStepAndStillOurs(t *testing.T) {
 }
 
 func TestBackupsOfTheFirstReleaseStayBesideNewOnes(t *testing.T) {
-	s := storedByTheFirstRelease(t)
+	s := storedBy(t, "3e586ae")
 	s.write("home/.claude/agents/gsd-planner.md", "My third planner.\n")
 	s.expect(0, "install", "--global", "--force")
 	for suffix, which := range map[string]string{"": "first", ".1": "second", ".2": "third"} {
@@ -48,8 +55,53 @@ func TestBackupsOfTheFirstReleaseStayBesideNewOnes(t *testing.T) {
 }
 
 func TestTheGovernanceLogOfTheFirstReleaseIsValid(t *testing.T) {
-	validated := storedByTheFirstRelease(t).expect(0, "govern", "validate", "--strict", "log.jsonl")
+	validated := storedBy(t, "3e586ae").expect(0, "govern", "validate", "--strict", "log.jsonl")
 	if validated.stdout != "2 records: 2 valid, 0 invalid, 0 warnings\n" {
 		t.Error(validated.stdout)
 	}
+}
+
+func TestWhatTheSecondReleaseTookIsGivenBack(t *testing.T) {
+	s := storedBy(t, "0be274b")
+	s.expect(0, "effort-sync", "--check", "--global")
+	for _, host := range []string{"claude", "codex"} {
+		if row := s.list(host)["mine"]; row.State != "in_step" || row.Effort != "low" {
+			t.Errorf("%s: %+v", host, row)
+		}
+	}
+	if on := strings.Count(s.expect(0, "live", "status", "--json").stdout, `"on": true`); on != 4 {
+		t.Errorf("live is on for %d hosts", on)
+	}
+	s.expect(0, "uninstall", "--global")
+
+	want := &scratch{root: t.TempDir()}
+	must(0, os.CopyFS(want.path("home"), os.DirFS(released+"0be274b/authors")))
+	left := s.homeTree()
+	maps.DeleteFunc(left, func(name, _ string) bool {
+		return strings.Contains(name, "gsd-install-backups") || strings.HasSuffix(name, "defaults.json")
+	})
+	if diff := cmp.Diff(want.homeTree(), left); diff != "" {
+		t.Errorf("(-the authors' +left)\n%s", diff)
+	}
+}
+
+func TestTheSecondReleasesPinAndPersonalLayerStillHold(t *testing.T) {
+	s := storedBy(t, "0be274b")
+	s.write("repo/.keep", "")
+	s.git("repo", "init", "--quiet")
+	importer := exec.Command("git", "fast-import", "--quiet")
+	importer.Dir, importer.Env = s.path("repo"), s.env
+	importer.Stdin = bytes.NewReader(must(os.ReadFile(released + "0be274b/agents.fast-export")))
+	must(0, importer.Run())
+	s.git("repo", "checkout", "--quiet", "main")
+	s.write("repo/scout.md", agentTemplate("scout", "")+"Newer.")
+	s.commit("repo")
+	s.write("home/.gitconfig", fmt.Sprintf("[url %q]\ninsteadOf = %s\n", s.url("repo"), exampleURL))
+
+	s.says(0, "check", "1 unchanged")
+	s.says(0, "resolve-execution scout --raw", "low")
+	s.expect(0, "install")
+	s.lacks("work/.claude/agents/scout.md", "Newer.")
+	s.says(0, "install --update", "1 updated")
+	s.has("work/.claude/agents/scout.md", "Newer.")
 }
