@@ -1,0 +1,104 @@
+package workspace_test
+
+import (
+	"path/filepath"
+	"testing"
+
+	"github.com/spf13/afero"
+
+	"gsd-install/generator"
+	"gsd-install/generator/workspace"
+	"gsd-install/hosts"
+	"gsd-install/hosts/live"
+	"gsd-install/resolver"
+)
+
+// A machine is a home and a project in memory.
+type machine struct {
+	disk afero.Fs
+	root string
+}
+
+func newMachine(t *testing.T, files map[string]string) machine {
+	m := machine{afero.NewMemMapFs(), t.TempDir()}
+	m.write("work/.git/HEAD", "")
+	for name, content := range files {
+		m.write(name, content)
+	}
+	return m
+}
+
+func (m machine) path(name string) string { return filepath.Join(m.root, name) }
+
+func (m machine) write(name, content string) {
+	must(0, afero.WriteFile(m.disk, m.path(name), []byte(content), 0o644))
+}
+
+func (m machine) open(among ...resolver.Runtime) *workspace.Workspace {
+	options := workspace.Options{Home: m.path("home")}
+	for _, id := range among {
+		options.Hosts = append(options.Hosts, hosts.ForRuntime(id))
+	}
+	ws := must(workspace.Locate(workspace.Environment{Disk: generator.Disk{Fs: m.disk}, Dir: m.path("work")}, options))
+	must(0, ws.LoadConfig())
+	return ws
+}
+
+func agentFile(name, extra string) string {
+	return "---\nname: " + name + "\ndescription: d\n" + extra + "---\nThe prompt.\n"
+}
+
+func (m machine) row(t *testing.T, host resolver.Runtime, name string) *workspace.Outcome {
+	t.Helper()
+	rows := must(m.open(host).List(workspace.Filter{Globs: []string{name}}))
+	if len(rows) == 0 {
+		t.Fatalf("%s has no agent %s", host, name)
+	}
+	return rows[0]
+}
+
+func TestTheLowestOfSeveralCapsHolds(t *testing.T) {
+	for _, caps := range [][2]string{{"low", "high"}, {"high", "low"}} {
+		m := newMachine(t, map[string]string{
+			"home/.claude/agents/a.md":   agentFile("a", "effort: max\n"),
+			"home/.claude/settings.json": `{"maxEffortLevel": "` + caps[0] + `"}`,
+			"work/.claude/settings.json": `{"maxEffortLevel": "` + caps[1] + `"}`,
+		})
+		if row := m.row(t, "claude", "a"); row.Effort != resolver.Low {
+			t.Errorf("under the caps %q it runs at %s", caps, row.Effort)
+		}
+	}
+}
+
+func TestLiveSaysNothingBesideADamagedManifest(t *testing.T) {
+	m := newMachine(t, map[string]string{"home/.gsd/defaults.json": `{"effort": {"default": "low"}}`})
+	answers := func() bool {
+		_, answers := m.open().Answer(hosts.ForRuntime("claude"), live.Question{Agent: "Explore"})
+		return answers
+	}
+	if !answers() {
+		t.Fatal("there is no answer with a sound folder")
+	}
+	m.write("home/.claude/gsd-install.lock.json", "{")
+	if answers() {
+		t.Error("there is an answer, though nobody can tell whose agents these are")
+	}
+}
+
+func TestAProjectsNamesakeTakesWhatItLacksFromTheGlobalOne(t *testing.T) {
+	m := newMachine(t, map[string]string{
+		"home/.config/opencode/agents/a.md": agentFile("a", "model: anthropic/claude-opus-4-8\nvariant: low\n"),
+		"work/.opencode/agents/a.md":        agentFile("a", ""),
+	})
+	if row := m.row(t, "opencode", "a"); row.Effort != resolver.Low || row.Model != "anthropic/claude-opus-4-8" {
+		t.Errorf("it runs at %q on %q", row.Effort, row.Model)
+	}
+}
+
+func TestAnAgentIsFoundByTheHostsNameForIt(t *testing.T) {
+	m := newMachine(t, map[string]string{"t/a.md": agentFile("Release v1.2", "")})
+	must(m.open("gemini").Install(generator.Selection{Templates: []string{m.path("t")}}, false, workspace.Manner{}))
+	if agent, known := m.open("gemini").LookUp("release-v1-2", "gemini"); !known || agent.Name != "Release v1.2" {
+		t.Errorf("found %+v", agent)
+	}
+}
