@@ -14,6 +14,7 @@ import (
 	"gsd-install/generator"
 	"gsd-install/hosts"
 	"gsd-install/hosts/probe"
+	"gsd-install/internal/hostdef"
 	"gsd-install/resolver"
 	"gsd-install/templates"
 )
@@ -33,7 +34,7 @@ func TestEveryHostConforms(t *testing.T) {
 			`{"effort": {"default": "`+level+`"}, "model_profile_overrides": {"opencode": `+pin+`, "kilo": `+pin+`}}`,
 		)
 	}
-	for _, host := range append(hosts.All(), hosts.MadeUp()) {
+	for _, host := range append(hosts.All(), madeUp()) {
 		t.Run(string(host.ID), func(t *testing.T) {
 			disk := generator.Disk{Fs: afero.NewMemMapFs()}
 			none := func(string) string { return "" }
@@ -149,4 +150,10 @@ func randomToolHeader(random *rand.Rand, words []string) string {
 		}
 	}
 	return text
+}
+
+// madeUp gives a host that has nothing optional.
+func madeUp() *hosts.Host {
+	facts := hosts.Host{ID: "made-up", Title: "Made Up", LocalDir: ".made-up", Suffix: ".md"}
+	return hostdef.Define(facts, hostdef.Parts{Home: hostdef.HomeFolder{Path: ".made-up"}, Format: hostdef.Markdown{}})
 }

@@ -13,6 +13,8 @@ import (
 	"github.com/spf13/afero"
 	"github.com/tidwall/gjson"
 
+	"gsd-install/internal/logs"
+	"gsd-install/internal/text"
 	"gsd-install/resolver"
 )
 
@@ -29,7 +31,7 @@ type logFile struct {
 	disk afero.Fs
 	host resolver.Runtime
 	path string
-	open func(*logFile) lineReader
+	open func(logs.File) logs.LineReader
 
 	requests    []Request
 	ids         [][16]byte
@@ -39,9 +41,10 @@ type logFile struct {
 }
 
 // add keeps a request. It says false for one that lacks its id or its time.
-func (f *logFile) add(id, timestamp string, context Context, tokens Tokens, isCopy bool) bool {
-	at, err := time.Parse(time.RFC3339, timestamp)
-	if id == "" || err != nil {
+func (f *logFile) add(record logs.Record) bool {
+	context := record.Context
+	at, err := time.Parse(time.RFC3339, record.Timestamp)
+	if record.ID == "" || err != nil {
 		return false
 	}
 	context.Host = f.host
@@ -56,9 +59,9 @@ func (f *logFile) add(id, timestamp string, context Context, tokens Tokens, isCo
 			Spawn:  strings.Clone(context.Spawn),
 		}
 	}
-	sum := sha256.Sum256([]byte(string(f.host) + id))
+	sum := sha256.Sum256([]byte(string(f.host) + record.ID))
 	f.ids = append(f.ids, [16]byte(sum[:16]))
-	f.requests = append(f.requests, Request{f.last, tokens, at.UnixMilli(), isCopy})
+	f.requests = append(f.requests, Request{f.last, record.Tokens, at.UnixMilli(), record.IsCopy})
 	return true
 }
 
@@ -87,14 +90,14 @@ func (s *scanner) scan(file *logFile) error {
 	if err := s.start(opened, strings.HasSuffix(file.path, ".zst")); err != nil {
 		return err
 	}
-	reader := file.open(file)
+	reader := file.open(logs.File{Disk: file.disk, Path: file.path, Add: file.add})
 	for err == nil {
 		var isRead bool
 		if isRead, err = s.readLine(reader); !isRead {
 			file.unreadLines++
 		}
 	}
-	file.lacksUsage = len(file.requests) == 0 && reader.lacksUsage()
+	file.lacksUsage = len(file.requests) == 0 && reader.SawReply()
 	if errors.Is(err, io.EOF) {
 		return nil
 	}
@@ -117,13 +120,13 @@ func (s *scanner) start(source io.Reader, isCompressed bool) (err error) {
 }
 
 // readLine passes over a line that its start shows to be of no interest, without parsing or gathering it.
-func (s *scanner) readLine(reader lineReader) (isRead bool, err error) {
+func (s *scanner) readLine(reader logs.LineReader) (isRead bool, err error) {
 	line, err := s.buffer.ReadSlice('\n')
-	line = bytes.TrimPrefix(line, []byte("\ufeff"))
+	line = text.UnmarkedBytes(line)
 	head := line[:min(len(line), headBytes)]
 	kind := gjson.GetBytes(head, "type")
 	isKnown := kind.Type == gjson.String && len(kind.Raw) > 1 && strings.HasSuffix(kind.Raw, `"`)
-	isSkipped := isKnown && !reader.wants(kind.Str, head)
+	isSkipped := isKnown && !reader.Wants(kind.Str, head)
 	if errors.Is(err, bufio.ErrBufferFull) {
 		line, err = s.rest(line, isSkipped)
 	}
@@ -139,7 +142,7 @@ func (s *scanner) readLine(reader lineReader) (isRead bool, err error) {
 	if !isKnown {
 		kind = parsed.Get("type")
 	}
-	return kind.Str != "" && reader.read(kind.Str, parsed), err
+	return kind.Str != "" && reader.Read(kind.Str, parsed), err
 }
 
 // rest gives the whole of a line that is longer than the buffer or, if it is skipped or too long, only its end.

@@ -15,24 +15,22 @@ import (
 	"time"
 
 	"github.com/spf13/afero"
-	"github.com/tidwall/gjson"
 
+	"gsd-install/hosts"
+	"gsd-install/internal/hostdef"
+	"gsd-install/internal/logs"
 	"gsd-install/resolver"
 )
 
 // Main stands for the session's own requests.
-const Main = "(main)"
+const Main = logs.Main
 
-// A Context is what many requests have in common.
-type Context struct {
-	Host   resolver.Runtime
-	Agent  string
-	Model  resolver.Model
-	Effort resolver.Effort // empty if none was sent
-	Dir    string
-	// Spawn is the same for the requests of one spawn, or of one session.
-	Spawn string
-}
+type (
+	// A Context is what many requests have in common.
+	Context = logs.Context
+	// Tokens are counted alike on every host: Input leaves out the cache, and Output includes Reasoning.
+	Tokens = logs.Tokens
+)
 
 // A Request is one call to a model.
 type Request struct {
@@ -50,40 +48,13 @@ type Source struct {
 	Dir  string
 }
 
-// A format is how one host logs.
-type format struct {
-	folders []string
-	isLog   func(name string) bool
-	open    func(file *logFile) lineReader
-}
-
-// A lineReader reads the lines of one file, in order.
-type lineReader interface {
-	// wants says, from a line's type and start, that it must be parsed.
-	wants(kind string, head []byte) bool
-	// read says false for a line that lacks what it must have.
-	read(kind string, line gjson.Result) bool
-	// lacksUsage says that the file shows replies, and none of their tokens in a form that can be summed.
-	lacksUsage() bool
-}
-
-func formatOf(host resolver.Runtime) format {
-	switch host {
-	case resolver.Claude:
-		return claudeFormat()
-	case "codex":
-		return codexFormat()
-	case "copilot":
-		return copilotFormat()
-	}
-	return format{}
-}
+func formatOf(host resolver.Runtime) logs.Format { return hostdef.PartsOf(hosts.ForRuntime(host)).Logs }
 
 // Folders gives the places of a source's logs: none for a host whose logs are not read.
 func (s Source) Folders() []string {
 	f := formatOf(s.Host)
-	dirs := make([]string, len(f.folders))
-	for i, folder := range f.folders {
+	dirs := make([]string, len(f.Folders))
+	for i, folder := range f.Folders {
 		dirs[i] = filepath.Join(s.Dir, folder)
 	}
 	return dirs
@@ -145,8 +116,8 @@ func (l *ledger) list(disk afero.Fs, host resolver.Runtime, dir string, since ti
 		case errors.Is(err, fs.ErrNotExist):
 		case err != nil:
 			l.Errors = append(l.Errors, err)
-		case f.isLog(info.Name()) && !info.ModTime().Before(since):
-			files = append(files, &logFile{disk: disk, host: host, path: path, open: f.open})
+		case f.IsLog(info.Name()) && !info.ModTime().Before(since):
+			files = append(files, &logFile{disk: disk, host: host, path: path, open: f.Open})
 		}
 		return nil
 	})

@@ -1,0 +1,56 @@
+package claude
+
+import (
+	"strings"
+
+	"gsd-install/internal/hostdef"
+	"gsd-install/resolver"
+)
+
+// Models gives the levels that each model gets.
+func Models() hostdef.Models {
+	return hostdef.Models{
+		Ladder: resolver.Span(resolver.Low, resolver.Max),
+		Sends: []hostdef.ModelRule{
+			hostdef.Rule("*opus-4[-.]6* *sonnet-4[-.]6*", resolver.Ladder{resolver.Low, resolver.Medium, resolver.High, resolver.Max}),
+			hostdef.Rule("*opus-4[-.]5*", resolver.Span(resolver.Low, resolver.High)),
+			hostdef.Rule("*sonnet-4[-.][05]* *haiku-4[-.]5* *sonnet-4-2025* *sonnet-4 *sonnet-4[[@]* *claude-3[-.]*", nil),
+		},
+		IgnoresOthers: true,
+		Usual:         modelID("opus"),
+	}
+}
+
+// modelID gives the model that Claude Code takes a name for, without any mark of its context size.
+func modelID(model resolver.Model) resolver.Model {
+	name, _, _ := strings.Cut(strings.ToLower(strings.TrimSpace(string(model))), "[")
+	switch name {
+	case "opus", "best", "default":
+		return "claude-opus-5-6"
+	case "sonnet", "opusplan":
+		return "claude-sonnet-5-6"
+	case "haiku":
+		return "claude-haiku-5-5"
+	case "fable":
+		return "claude-fable-5-2"
+	}
+	return resolver.Model(name)
+}
+
+// IsOwnModel says that the name is one of Anthropic's models, or an alias for one.
+func IsOwnModel(model resolver.Model) bool {
+	return model.IsAlias() || strings.Contains(strings.ToLower(string(model)), "claude")
+}
+
+// isOtherVendors says that the name is another vendor's model, or the way that a model picker shows one.
+func isOtherVendors(model resolver.Model) bool {
+	return hostdef.FitsModel([]string{"* *", "gpt-*", "o[1-9]", "o[1-9]-*", "gemini-*", "grok-*"}, model)
+}
+
+func suits(model resolver.Model) bool {
+	return IsOwnModel(model) || model.IsInherit()
+}
+
+// dropsModel is there because Claude Code would send any name as it stands, and a template that was converted by hand
+// often still names another vendor's.
+func dropsModel(agent resolver.Agent) bool { return agent.Format == "" && isOtherVendors(agent.Model) }

@@ -1,0 +1,36 @@
+package gemini
+
+import (
+	"gsd-install/internal/hostdef"
+	"gsd-install/resolver"
+)
+
+func models() hostdef.Models {
+	return hostdef.Models{
+		Ladder: resolver.Span(resolver.Low, resolver.High),
+		Accepts: []hostdef.ModelRule{
+			hostdef.Rule("gemini-3-pro*", resolver.Ladder{resolver.Low, resolver.High}),
+			hostdef.Rule("gemini-3-flash* gemini-3.[156]-flash* gemini-2.5-*", resolver.Span(resolver.Minimal, resolver.High)),
+		},
+		Unset: resolver.High,
+	}
+}
+
+// budgets gives Gemini 2.5's thinking budget for each level. Every model of that family takes all four.
+func budgets() map[resolver.Effort]int {
+	return map[resolver.Effort]int{resolver.Minimal: 512, resolver.Low: 2048, resolver.Medium: 8192, resolver.High: 24576}
+}
+
+// levelOfBudget gives the lowest level whose budget is not below this one.
+func levelOfBudget(tokens int) resolver.Effort {
+	for _, level := range resolver.Span(resolver.Minimal, resolver.Medium) {
+		if tokens >= 0 && tokens <= budgets()[level] {
+			return level
+		}
+	}
+	return resolver.High
+}
+
+func suits(model resolver.Model) bool {
+	return hostdef.FitsModel([]string{"gemini-*", "gemma-*", "pro", "flash", "flash-lite", "auto"}, model)
+}

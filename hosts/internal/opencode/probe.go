@@ -1,0 +1,43 @@
+package opencode
+
+import (
+	"slices"
+	"strings"
+
+	"gsd-install/internal/hostdef"
+	"gsd-install/internal/text"
+	"gsd-install/resolver"
+)
+
+func (d Twin) probe() hostdef.Probe {
+	return hostdef.Probe{
+		Command:       d.probeCommand,
+		Spawn:         spawnCall,
+		LevelOfBudget: levelOfBudget,
+		Reaches:       func(model resolver.Model) bool { return model == "" || fastLine(model) != "" },
+	}
+}
+
+func (d Twin) probeCommand(run hostdef.ProbeRun) (args, env []string) {
+	type provider struct {
+		Options map[string]string `json:"options"`
+	}
+	providers := map[string]provider{}
+	for name := range fastLines() {
+		providers[name] = provider{map[string]string{"baseURL": run.URL + "/v1", "apiKey": hostdef.DummyKey}}
+	}
+	config := text.JSON(map[string]map[string]provider{"provider": providers})
+	env = []string{"npm_config_offline=true", d.variable("CONFIG_CONTENT") + "=" + string(config)}
+	if !run.Live {
+		env = append(env, d.variable("PURE=1"))
+	}
+	for feature := range strings.FieldsSeq("AUTOUPDATE MODELS_FETCH DEFAULT_PLUGINS LSP_DOWNLOAD SHARE PROJECT_CONFIG") {
+		env = append(env, d.variable("DISABLE_"+feature+"=1"))
+	}
+	return []string{"run", "--model", "anthropic/claude-opus-4-8", "--title", "verify", run.Prompt}, env
+}
+
+func spawnCall(request hostdef.SpawnRequest, offered []string) (hostdef.ToolCall, bool) {
+	arguments := map[string]string{"description": request.ID, "prompt": request.Prompt, "subagent_type": request.Agent}
+	return hostdef.ToolCall{Name: "task", Arguments: text.JSON(arguments)}, slices.Contains(offered, "task")
+}

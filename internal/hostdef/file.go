@@ -1,0 +1,71 @@
+package hostdef
+
+import (
+	"errors"
+	"strings"
+
+	"gsd-install/resolver"
+)
+
+// A File is what an installed agent file says.
+type File struct {
+	Name      string
+	Described bool
+	Model     resolver.Model
+	Effort    string // as written, which need not be a level
+	HasEffort bool
+	Tier      string // a hand-written file's routing_tier
+	Prompt    string // read only where a launch needs it
+	// Fault is why the host may fail to load the file, if we can see a reason.
+	Fault error
+}
+
+// Detached gives the file without its prompt, and sharing no memory with the text that it was read from.
+func (f File) Detached() File {
+	f.Name = strings.Clone(f.Name)
+	f.Model = resolver.Model(strings.Clone(string(f.Model)))
+	f.Effort = strings.Clone(f.Effort)
+	f.Tier = strings.Clone(f.Tier)
+	f.Prompt = ""
+	return f
+}
+
+// A Format is the syntax of a host's agent files.
+type Format interface {
+	Read(content, effortKey string) (File, error)
+	// Set gives key the value word, or removes it for "", and keeps every other byte.
+	Set(content, key, word string) (string, error)
+	Without(content string, keys []string) (rest string, removed []string, err error)
+}
+
+// Read reads an agent file of this host's. It has an effort only where the Channel is InFile.
+func (h *Host) Read(content string) (File, error) {
+	if !h.HasFiles() {
+		return File{}, errNoFiles
+	}
+	file, err := h.parts.Format.Read(content, h.Carrier.Key)
+	if h.Carrier.Channel != InFile {
+		file.Effort = ""
+		file.HasEffort = false
+	}
+	return file, err
+}
+
+// SetEffort sets the effort key, or removes it for "", and keeps every other byte.
+// Where the Channel is not InFile, it changes nothing.
+func (h *Host) SetEffort(content string, level resolver.Effort) (string, error) {
+	if h.Carrier.Channel != InFile {
+		return content, nil
+	}
+	return h.parts.Format.Set(content, h.Carrier.Key, string(level))
+}
+
+// Disarm gives the file without the keys that a probe must not act on, and names those that it had.
+func (h *Host) Disarm(content string) (rest string, removed []string, err error) {
+	if !h.HasFiles() {
+		return "", nil, errNoFiles
+	}
+	return h.parts.Format.Without(content, h.parts.UnsafeKeys)
+}
+
+var errNoFiles = errors.New("this runtime has no agent files")

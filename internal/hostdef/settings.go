@@ -1,0 +1,222 @@
+package hostdef
+
+import (
+	"encoding/json"
+	"fmt"
+	"slices"
+
+	"github.com/tailscale/hujson"
+
+	"gsd-install/internal/text"
+	"gsd-install/resolver"
+)
+
+// Surroundings are what, outside an agent's file, can defeat the effort in it.
+type Surroundings struct {
+	GlobalDir string
+	Project   string // empty outside a project
+	Local     bool   // the agents in question are the project's
+	Getenv    func(string) string
+	ReadFile  func(path string) []byte // nil for a file that cannot be read
+	// RealProject is Project with its links resolved, where that differs.
+	RealProject string
+	// ManagedFiles are the settings that an administrator has put on this machine, the strongest last.
+	ManagedFiles []string
+}
+
+// Settings are what a host's own settings and variables say about agents.
+type Settings struct {
+	// Warnings name what defeats an effort in general.
+	Warnings []string
+	// Distrust says why the host loads none of the project's agents, if it loads none.
+	Distrust string
+	// Roles are the agents that the settings themselves define.
+	Roles   []Role
+	Plugins []Plugin
+	// ExtensionsOff says why the host loads no extension, if it loads none.
+	ExtensionsOff string
+
+	host  *Host
+	rules Rules
+}
+
+// A Role is an agent that is defined in a settings file.
+type Role struct {
+	Name   string
+	Path   string
+	Model  resolver.Model
+	Effort string
+	// Replaces says that the role takes the place of an agent file of its name. Otherwise it fills in what that lacks.
+	Replaces bool
+	// Source is the setting.
+	Source resolver.Source
+}
+
+// A Plugin is one that is installed and enabled.
+type Plugin struct {
+	Name  string
+	Dir   string
+	Local bool // it is installed for this project alone
+	// Agents has the files and folders, within Dir, that hold its agents.
+	Agents []string
+	// ByFileName says that its agents go by their files' names, and that subfolders are not searched.
+	ByFileName bool
+}
+
+// A Spawn is an agent as the host is about to start it.
+type Spawn struct {
+	Name    string
+	Local   bool
+	BuiltIn bool
+	Model   resolver.Model  // empty for the session's
+	Effort  resolver.Effort // empty for the session's
+	// SessionModel is the one that the session runs on, where the host has told us.
+	SessionModel resolver.Model
+	// Live says that our extension, not the agent's file, gave the effort.
+	Live bool
+}
+
+// Rules are how one host's settings change a spawn. A result that is unset changes nothing.
+type Rules interface {
+	Model(spawn Spawn) resolver.Sourced[resolver.Model]
+	Effort(spawn Spawn) resolver.Sourced[resolver.Effort]
+}
+
+// NoRules change nothing.
+type NoRules struct{}
+
+// Model is Rules'.
+func (NoRules) Model(Spawn) (unset resolver.Sourced[resolver.Model]) { return unset }
+
+// Effort is Rules'.
+func (NoRules) Effort(Spawn) (unset resolver.Sourced[resolver.Effort]) { return unset }
+
+// Settings reads the host's settings. Those that the host could not read count for nothing.
+func (h *Host) Settings(s Surroundings) Settings {
+	settings := Settings{rules: NoRules{}}
+	if h.parts.ReadSettings != nil {
+		read, rules := h.parts.ReadSettings(s)
+		settings = read
+		settings.rules = rules
+	}
+	settings.host = h
+	return settings
+}
+
+// Overrides warns of each setting of the user's that defeats an installed effort.
+func (h *Host) Overrides(s Surroundings) []string {
+	settings := h.Settings(s)
+	if s.Local && settings.Distrust != "" {
+		return append(settings.Warnings, settings.Distrust)
+	}
+	return settings.Warnings
+}
+
+// A Request is what the host will send for a spawn.
+type Request struct {
+	Effort resolver.Effort // empty for the session's, or for none
+	// Override is the setting that made Effort differ from the spawn's, if one did.
+	Override resolver.Source
+	// Loss says why the host, or the agent's own model, cannot take the spawn's effort.
+	Loss string
+}
+
+// Model gives the model that a spawn will run on, or "" if only the session knows.
+func (s Settings) Model(spawn Spawn) resolver.Model {
+	if chosen := s.rules.Model(spawn); chosen.IsSet() {
+		return chosen.Value
+	}
+	if spawn.Model.IsInherit() {
+		return ""
+	}
+	return spawn.Model
+}
+
+// Fixes says that the user's settings give the spawn one level whatever its own, which live then leaves as it is.
+func (s Settings) Fixes(spawn Spawn) bool {
+	spawn.Effort = resolver.Minimal // no cap lies below it
+	return s.rules.Effort(spawn).IsSet()
+}
+
+// Request follows a spawn through the host's settings and its model.
+func (s Settings) Request(config *resolver.Config, spawn Spawn) Request {
+	h := s.host
+	request := Request{Effort: spawn.Effort}
+	modelSetting := s.rules.Model(spawn).Source
+	spawn.Model = s.Model(spawn)
+	if request.Loss = h.whyIgnored(config, spawn); request.Loss != "" {
+		spawn.Effort = ""
+		request.Effort = ""
+	}
+	if forced := s.rules.Effort(spawn); forced.IsSet() && forced.Value != request.Effort {
+		request = Request{Effort: forced.Value, Override: forced.Source}
+	}
+	sent, loss := h.sent(request.Effort, spawn.Model)
+	switch {
+	case loss == "" || request.Override.Key != "":
+	case modelSetting.Key != "":
+		request.Override = modelSetting
+	default:
+		request.Loss = loss
+	}
+	request.Effort = sent
+	if sent == "" {
+		request.Effort = h.parts.Models.Unset
+	}
+	return request
+}
+
+// whyIgnored says why the host reads the effort in an agent's file as none.
+func (h *Host) whyIgnored(config *resolver.Config, spawn Spawn) string {
+	ladder := h.accepts(config, spawn.Model)
+	switch {
+	case spawn.Effort == "" || spawn.Live:
+		return ""
+	case h.Carrier.NeedsPin && spawn.Model == "":
+		return h.needsPin()
+	case h.parts.Models.IgnoresOthers && ladder != nil && !slices.Contains(ladder, spawn.Effort):
+		return fmt.Sprintf("%.40s is not applied, because %s", spawn.Effort, h.whoseLadder(config, spawn.Model))
+	}
+	return ""
+}
+
+// Setting gives a value that a key in a file has set.
+func Setting[T any](value T, key, file string) resolver.Sourced[T] {
+	return resolver.Sourced[T]{Value: value, Source: resolver.Source{Key: key, File: file}}
+}
+
+// DecodeSettings reads JSON that may have comments. What has the wrong type is left at zero.
+func DecodeSettings[T any](content []byte) (settings T) {
+	standard, err := hujson.Standardize([]byte(text.Unmarked(string(content)) + "\n"))
+	if err == nil {
+		_ = json.Unmarshal(standard, &settings) // it goes on past a wrong type
+	}
+	return settings
+}
+
+// An EffortList is the list in a host's settings that carries the efforts.
+type EffortList interface {
+	// Items gives the list's items that set one agent's level.
+	Items(name string, level resolver.Effort) []json.RawMessage
+	// Levels gives each agent's level under the list.
+	Levels(items []json.RawMessage) map[string]resolver.Effort
+}
+
+// SettingsItems gives what to add to the Carrier's list for one agent: nothing for no level, or on another Channel.
+func (h *Host) SettingsItems(name string, level resolver.Effort) []json.RawMessage {
+	if h.parts.EffortList != nil && level != "" {
+		return h.parts.EffortList.Items(name, level)
+	}
+	return nil
+}
+
+// SettingsLevels reads the Carrier's list.
+func (h *Host) SettingsLevels(items []json.RawMessage) map[string]resolver.Effort {
+	if h.parts.EffortList != nil {
+		return h.parts.EffortList.Levels(items)
+	}
+	return nil
+}
+
+// ManagedGlobs gives the patterns of an administrator's settings files for the host, the strongest last.
+func (h *Host) ManagedGlobs() []string { return h.parts.ManagedGlobs }

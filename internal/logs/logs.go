@@ -1,0 +1,58 @@
+// Package logs is what a host's log reader is written against.
+package logs
+
+import (
+	"github.com/spf13/afero"
+	"github.com/tidwall/gjson"
+
+	"gsd-install/resolver"
+)
+
+// Main stands for the session's own requests.
+const Main = "(main)"
+
+// A Context is what many requests have in common.
+type Context struct {
+	Host   resolver.Runtime
+	Agent  string
+	Model  resolver.Model
+	Effort resolver.Effort // empty if none was sent
+	Dir    string
+	// Spawn is the same for the requests of one spawn, or of one session.
+	Spawn string
+}
+
+// A Format is how one host logs. The zero value is for a host whose logs are not read.
+type Format struct {
+	// Folders lie in the host's folder.
+	Folders []string
+	IsLog   func(name string) bool
+	Open    func(file File) LineReader
+}
+
+// A LineReader reads the lines of one file, in order.
+type LineReader interface {
+	// Wants says, from a line's type and start, that it must be parsed.
+	Wants(kind string, head []byte) bool
+	// Read says false for a line that lacks what it must have.
+	Read(kind string, line gjson.Result) bool
+	// SawReply says that the file shows a reply, whether or not its tokens could be read.
+	SawReply() bool
+}
+
+// A File is one log as its reader sees it.
+type File struct {
+	Disk afero.Fs
+	Path string
+	// Add keeps a record. It says false for one that lacks its id or its time.
+	Add func(Record) bool
+}
+
+// A Record is one call to a model, as a line gives it.
+type Record struct {
+	ID, Timestamp string
+	Context       Context
+	Tokens        Tokens
+	// IsCopy says that a fork replayed it from another log.
+	IsCopy bool
+}
