@@ -1,13 +1,12 @@
 package generator
 
 import (
-	"bytes"
 	"errors"
 	"fmt"
 	"path/filepath"
 
-	"gsd-install/generator/internal/parallel"
 	"gsd-install/generator/internal/store"
+	"gsd-install/internal/parallel"
 	"gsd-install/resolver"
 )
 
@@ -46,7 +45,7 @@ func (f *folder) resolve() (err error) {
 // folders still has as it is.
 func openFolders(disk store.Disk, targets []Target, earlier []*folder) ([]*folder, error) {
 	folders, errs := make([]*folder, len(targets)), make([]error, len(targets))
-	_ = parallel.For(len(targets), func(i int, _ *bytes.Buffer) error {
+	_ = parallel.For(len(targets), func(i int) error {
 		if i < len(earlier) && earlier[i].kept.IsCurrent() {
 			folders[i] = &folder{Target: targets[i], disk: disk, kept: earlier[i].kept}
 			errs[i] = folders[i].resolve()

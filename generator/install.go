@@ -4,8 +4,8 @@ import (
 	"bytes"
 	"slices"
 
-	"gsd-install/generator/internal/parallel"
 	"gsd-install/generator/internal/store"
+	"gsd-install/internal/parallel"
 	"gsd-install/resolver"
 )
 
@@ -99,7 +99,7 @@ func (p *FolderPlan) planInstall(w want, force bool) error {
 func (p *FolderPlan) addWantedFiles(w want, force bool) (map[string]bool, error) {
 	count := len(w.set.Templates)
 	steps, clashes := make([]Step, count), make([]clash, count)
-	err := parallel.For(count, func(i int, buffer *bytes.Buffer) (err error) {
+	err := parallel.With(count, func(i int, buffer *bytes.Buffer) (err error) {
 		if !w.file(i).refused {
 			steps[i], clashes[i], err = p.folder.stepForWanted(w, i, force, buffer)
 		}

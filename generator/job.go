@@ -1,13 +1,12 @@
 package generator
 
 import (
-	"bytes"
 	"fmt"
 	"path/filepath"
 	"strings"
 
-	"gsd-install/generator/internal/parallel"
 	"gsd-install/generator/internal/store"
+	"gsd-install/internal/parallel"
 )
 
 // A Job is a command that is ready to be planned against the disk as it then is.
@@ -39,7 +38,7 @@ func (j Job) Plan() (Plan, error) {
 		return Plan{}, err
 	}
 	plan := Plan{Folders: make([]*FolderPlan, len(folders))}
-	err = parallel.For(len(folders), func(i int, _ *bytes.Buffer) error {
+	err = parallel.For(len(folders), func(i int) error {
 		p := newFolderPlan(folders[i])
 		plan.Folders[i] = p
 		if err := j.planFolder(i, p); err != nil {

@@ -14,9 +14,9 @@ import (
 
 	"github.com/tidwall/gjson"
 
-	"gsd-install/generator/internal/parallel"
 	"gsd-install/generator/internal/store"
 	"gsd-install/hosts"
+	"gsd-install/internal/parallel"
 	"gsd-install/resolver"
 	"gsd-install/templates"
 )
@@ -91,7 +91,7 @@ func (v *View) isWhole(relative string) bool {
 // mentioning gives the files that could be the agent's, without parsing any.
 func (v *View) mentioning(paths []string, fileName string) []string {
 	mentions := make([]bool, len(paths))
-	_ = parallel.For(len(paths), func(i int, buffer *bytes.Buffer) error {
+	_ = parallel.With(len(paths), func(i int, buffer *bytes.Buffer) error {
 		// A file that cannot be read is nobody's.
 		_, _ = v.reader.disk.Look(filepath.Join(v.reader.Dir, filepath.FromSlash(paths[i])), buffer)
 		mentions[i] = strings.Contains(templates.FileName(paths[i]), fileName) || mayBeNamed(buffer.Bytes(), fileName)

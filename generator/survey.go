@@ -13,9 +13,9 @@ import (
 
 	"golang.org/x/text/unicode/norm"
 
-	"gsd-install/generator/internal/parallel"
 	"gsd-install/generator/internal/store"
 	"gsd-install/hosts"
+	"gsd-install/internal/parallel"
 	"gsd-install/resolver"
 	"gsd-install/templates"
 )
@@ -166,7 +166,7 @@ func (f *folder) reader() (*agentReader, error) {
 
 func (r *agentReader) readAll(paths []string, keepsContent bool) ([]Installed, error) {
 	agents := make([]Installed, len(paths))
-	err := parallel.For(len(paths), func(i int, buffer *bytes.Buffer) (err error) {
+	err := parallel.With(len(paths), func(i int, buffer *bytes.Buffer) (err error) {
 		agents[i], err = r.read(paths[i], keepsContent, buffer)
 		return err
 	})

@@ -8,8 +8,7 @@ import (
 	"strings"
 	"unicode/utf8"
 
-	"golang.org/x/text/encoding/unicode"
-	"golang.org/x/text/transform"
+	"gsd-install/internal/text"
 )
 
 // MaxConfigBytes is the size past which a config file is refused.
@@ -28,7 +27,7 @@ func decodeConfig(file File) ([]member, error) {
 	if len(file.Data) > MaxConfigBytes {
 		return nil, fmt.Errorf("%s: is larger than the limit of 4 MiB for a config file; is it the right file?", file.Path)
 	}
-	data, _, err := transform.Bytes(unicode.BOMOverride(transform.Nop), file.Data)
+	data, err := text.AppendDecoded(nil, file.Data)
 	if err != nil || !utf8.Valid(data) || bytes.IndexByte(data, 0) >= 0 {
 		return nil, fmt.Errorf("%s: is not UTF-8 text; save it as UTF-8", file.Path)
 	}

@@ -6,6 +6,8 @@ import (
 	"fmt"
 	"slices"
 	"strings"
+
+	"gsd-install/internal/text"
 )
 
 // A KeyPath is one config key with its placeholders filled in, such as effort.agent_overrides.reviewer.
@@ -88,13 +90,13 @@ func (p KeyPath) Encode(typed string) (json.RawMessage, error) {
 	var value json.RawMessage
 	switch {
 	case p.key.schema.Type == "array" && !strings.HasPrefix(typed, "["):
-		value = encodePlain(strings.Split(typed, ","))
+		value = text.JSON(strings.Split(typed, ","))
 	case json.Valid([]byte(typed)):
 		value = json.RawMessage(typed)
 	case slices.Contains([]string{"true", "false"}, fold(typed)):
 		value = json.RawMessage(fold(typed))
 	default:
-		value = encodePlain(typed)
+		value = text.JSON(typed)
 	}
 	normal, err := p.key.read(&settings{}, p.filled, value, Source{})
 	if kept, isKept := errors.AsType[keptError](err); isKept {
@@ -109,14 +111,14 @@ func (p KeyPath) Encode(typed string) (json.RawMessage, error) {
 // Value gives the key's value in force, as JSON. It is unset if no file has the key and the key has no default.
 func (c *Config) Value(path KeyPath) Sourced[json.RawMessage] {
 	if ceiling := c.Ceiling(); path.key.Path == ceilingKey && ceiling.IsSet() {
-		return Sourced[json.RawMessage]{encodePlain(ceiling.Value), ceiling.Source}
+		return Sourced[json.RawMessage]{text.JSON(ceiling.Value), ceiling.Source}
 	}
 	id := valueID(path.key, path.filled)
 	if stored := firstSet(c.personal.values[id], c.project.values[id], c.home.values[id]); stored.IsSet() {
 		return stored
 	}
 	if path.key.Path == depthEffortKey {
-		return from(encodePlain(c.Governance().DepthEffort[Depth(path.filled[0])]), builtInDefault)
+		return from(text.JSON(c.Governance().DepthEffort[Depth(path.filled[0])]), builtInDefault)
 	}
 	if fallback, err := path.Encode(path.key.Default); err == nil && len(path.filled) == 0 {
 		return from(fallback, builtInDefault)
@@ -127,13 +129,4 @@ func (c *Config) Value(path KeyPath) Sourced[json.RawMessage] {
 // valueID is the same for every spelling of one key.
 func valueID(key Key, filled []string) string {
 	return key.Path + "\x00" + strings.Join(filled, "\x00")
-}
-
-// encodePlain encodes words, numbers and lists of them, which cannot fail.
-func encodePlain[T any](value T) json.RawMessage {
-	encoded, err := json.Marshal(value)
-	if err != nil {
-		panic("resolver: encoding a plain value: " + err.Error())
-	}
-	return encoded
 }

@@ -5,6 +5,7 @@ import (
 	"errors"
 	"strings"
 
+	"gsd-install/internal/text"
 	"gsd-install/resolver/internal/schema"
 )
 
@@ -52,7 +53,7 @@ func define[T any](
 				return nil, err
 			}
 			store(into, names, Sourced[T]{parsed, source})
-			return encodePlain(parsed), err
+			return text.JSON(parsed), err
 		},
 	}
 }

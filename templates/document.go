@@ -4,6 +4,8 @@ import (
 	"errors"
 	"slices"
 	"strings"
+
+	"gsd-install/internal/text"
 )
 
 // A Document is an installed markdown agent, open for an edit of one header key
@@ -16,16 +18,16 @@ type Document struct {
 	Fault error
 }
 
-// ReadDocument opens text for editing. It fails if there is no whole header.
-func ReadDocument(text string) (Document, error) {
-	unmarked := strings.TrimPrefix(text, "\ufeff")
+// ReadDocument opens a file for editing. It fails if there is no whole header.
+func ReadDocument(content string) (Document, error) {
+	mark, unmarked := text.CutMark(content)
 	parts, err := splitSections(unmarked)
 	if errors.Is(err, errNoFrontmatter) {
 		return Document{}, problemAt(1, "there is no header; an agent file is UTF-8 and starts with ---")
 	} else if err != nil {
 		return Document{}, err
 	}
-	parts.opening = text[:len(text)-len(unmarked)+len(parts.opening)]
+	parts.opening = mark + parts.opening
 	d := Document{parts: parts}
 	if d.header, d.Fault = yamlFields(parts.header, parts.headerLine()); d.Fault != nil {
 		d.header = cutAtKeyLines(parts.header, parts.headerLine())

@@ -6,15 +6,13 @@ import (
 	"hash/maphash"
 	"io"
 	"io/fs"
-	"runtime"
 	"slices"
 	"strings"
-	"sync"
 	"sync/atomic"
 	"unicode/utf8"
 
-	"golang.org/x/text/encoding/unicode"
-	"golang.org/x/text/transform"
+	"gsd-install/internal/parallel"
+	"gsd-install/internal/text"
 )
 
 const maxFileBytes = 4 << 20
@@ -35,30 +33,24 @@ var errBlank = errors.New("it is empty")
 func readAll[T any](sources []Source, candidates []candidate, room int64, digest Digest[T]) []reading[T] {
 	readings := make([]reading[T], len(candidates))
 	seed := maphash.MakeSeed()
-	var next, used atomic.Int64
-	var group sync.WaitGroup
-	for range min(runtime.GOMAXPROCS(0), len(candidates)) {
-		group.Go(func() {
-			var buffers Buffers
-			for i := next.Add(1) - 1; i < int64(len(candidates)); i = next.Add(1) - 1 {
-				found := &readings[i]
-				found.candidate = candidates[i]
-				from := origin{fsys: sources[found.source].FS, relative: found.relative, seed: seed}
-				text := found.read(&buffers, from)
-				if found.err != nil {
-					continue
-				}
-				found.digest = digest(found.template)
-				if used.Add(int64(len(text))) > room {
-					from.sum = maphash.String(seed, text)
-					from.bodyBytes = len(found.template.Body)
-					found.template.Body = ""
-					found.template.origin = &from
-				}
-			}
-		})
-	}
-	group.Wait()
+	var used atomic.Int64
+	_ = parallel.With(len(candidates), func(i int, buffers *Buffers) error {
+		found := &readings[i]
+		found.candidate = candidates[i]
+		from := origin{fsys: sources[found.source].FS, relative: found.relative, seed: seed}
+		content := found.read(buffers, from)
+		if found.err != nil {
+			return nil //nolint:nilerr // every template's problem is listed, not only the first
+		}
+		found.digest = digest(found.template)
+		if used.Add(int64(len(content))) > room {
+			from.sum = maphash.String(seed, content)
+			from.bodyBytes = len(found.template.Body)
+			found.template.Body = ""
+			found.template.origin = &from
+		}
+		return nil
+	})
 	return readings
 }
 
@@ -125,8 +117,8 @@ func (b *Buffers) text(from origin) (string, error) {
 	if _, err = io.ReadFull(file, b.raw); err != nil {
 		return "", err
 	}
-	b.decoded, _, err = transform.Append(unicode.BOMOverride(transform.Nop), b.decoded[:0], b.raw)
-	return strings.ReplaceAll(string(b.decoded), "\r\n", "\n"), err
+	b.decoded, err = text.AppendDecoded(b.decoded[:0], b.raw)
+	return text.WithLF(string(b.decoded)), err
 }
 
 func checkUTF8(text string) error {

@@ -8,6 +8,7 @@ import (
 	"github.com/tidwall/gjson"
 
 	"gsd-install/hosts"
+	"gsd-install/internal/text"
 )
 
 const planningDir = ".planning"
@@ -63,7 +64,7 @@ func (w *Workspace) plannedElsewhere(root string) string {
 }
 
 func (w *Workspace) claims(parent, repository string) bool {
-	config := strings.TrimPrefix(string(w.readFile(projectConfigPath(parent))), "\ufeff")
+	config := text.Unmarked(string(w.readFile(projectConfigPath(parent))))
 	relative, _ := filepath.Rel(parent, repository) // one lies below the other
 	top, _, _ := strings.Cut(filepath.ToSlash(relative), "/")
 	listed := gjson.Get(config, "sub_repos")

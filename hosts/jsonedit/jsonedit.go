@@ -11,9 +11,9 @@ import (
 	"strings"
 
 	"github.com/tailscale/hujson"
-)
 
-const byteOrderMark = "\ufeff"
+	"gsd-install/internal/text"
+)
 
 // A Document is a JSON object, open for editing.
 type Document struct {
@@ -26,10 +26,10 @@ type Document struct {
 }
 
 // Parse opens a file's text. A blank file is an empty object.
-func Parse(text string) (*Document, error) {
-	unmarked := strings.TrimPrefix(text, byteOrderMark)
-	d := &Document{mark: text[:len(text)-len(unmarked)], lineEnd: "\n", indent: "  "}
-	if strings.Contains(text, "\r\n") {
+func Parse(content string) (*Document, error) {
+	mark, unmarked := text.CutMark(content)
+	d := &Document{mark: mark, lineEnd: "\n", indent: "  "}
+	if strings.Contains(content, "\r\n") {
 		d.lineEnd = "\r\n"
 	}
 	if strings.TrimSpace(unmarked) == "" {

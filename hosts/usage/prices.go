@@ -2,10 +2,10 @@ package usage
 
 import (
 	"errors"
-	"strings"
 
 	"github.com/tidwall/gjson"
 
+	"gsd-install/internal/text"
 	"gsd-install/resolver"
 )
 
@@ -13,10 +13,10 @@ import (
 type Prices map[resolver.Model][4]gjson.Result
 
 // ParsePrices reads LiteLLM's price JSON.
-func ParsePrices(text string) (Prices, error) {
-	text = strings.TrimPrefix(text, "\ufeff")
+func ParsePrices(content string) (Prices, error) {
+	content = text.Unmarked(content)
 	prices := Prices{}
-	for model, entry := range gjson.Parse(text).ForEach {
+	for model, entry := range gjson.Parse(content).ForEach {
 		if input := entry.Get("input_cost_per_token"); input.Type == gjson.Number {
 			prices[resolver.Model(model.Str)] = [4]gjson.Result{
 				input,
@@ -26,7 +26,7 @@ func ParsePrices(text string) (Prices, error) {
 			}
 		}
 	}
-	if !gjson.Valid(text) || len(prices) == 0 {
+	if !gjson.Valid(content) || len(prices) == 0 {
 		return nil, errors.New("is not LiteLLM's price JSON: an object of models, each with input_cost_per_token")
 	}
 	return prices, nil

@@ -72,12 +72,6 @@ type scanner struct {
 	decompressor *zstd.Decoder
 }
 
-func (s *scanner) close() {
-	if s.decompressor != nil {
-		s.decompressor.Close()
-	}
-}
-
 func (s *scanner) scan(file *logFile) error {
 	if info, err := file.disk.Stat(file.path); err == nil && !info.Mode().IsRegular() {
 		return errors.New("it is not a regular file")
@@ -106,6 +100,7 @@ func (s *scanner) scan(file *logFile) error {
 
 func (s *scanner) start(source io.Reader, isCompressed bool) (err error) {
 	if isCompressed && s.decompressor == nil {
+		// With no concurrency it starts no goroutine, and so need not be closed.
 		s.decompressor, err = zstd.NewReader(nil, zstd.WithDecoderConcurrency(1), zstd.WithDecoderLowmem(true))
 	}
 	if isCompressed && err == nil {

@@ -8,7 +8,6 @@ import (
 	"fmt"
 	"io/fs"
 	"path/filepath"
-	"runtime"
 	"strings"
 	"sync"
 	"sync/atomic"
@@ -19,6 +18,7 @@ import (
 	"gsd-install/hosts"
 	"gsd-install/internal/hostdef"
 	"gsd-install/internal/logs"
+	"gsd-install/internal/parallel"
 	"gsd-install/resolver"
 )
 
@@ -82,21 +82,13 @@ func Read(disk afero.Fs, sources []Source, since time.Time, progress func(done, 
 			files = append(files, ledger.list(disk, source.Host, dir, since)...)
 		}
 	}
-	var next, done atomic.Int64
-	var workers sync.WaitGroup
-	const mostWorkers = 8 // each has a buffer as long as the longest line
-	for range min(runtime.GOMAXPROCS(0), mostWorkers, len(files)) {
-		workers.Go(func() {
-			var scanner scanner
-			defer scanner.close()
-			for i := next.Add(1) - 1; i < int64(len(files)); i = next.Add(1) - 1 {
-				ledger.enter(files[i], scanner.scan(files[i]))
-				files[i] = nil
-				progress(int(done.Add(1)), len(files))
-			}
-		})
-	}
-	workers.Wait()
+	var done atomic.Int64
+	_ = parallel.With(len(files), func(i int, scanner *scanner) error {
+		ledger.enter(files[i], scanner.scan(files[i]))
+		files[i] = nil
+		progress(int(done.Add(1)), len(files))
+		return nil // the ledger keeps the errors
+	})
 	return ledger.Log
 }
 

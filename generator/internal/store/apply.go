@@ -8,7 +8,7 @@ import (
 	"slices"
 	"sync/atomic"
 
-	"gsd-install/generator/internal/parallel"
+	"gsd-install/internal/parallel"
 )
 
 // A Change writes or removes one file.
@@ -48,7 +48,7 @@ type Transaction struct {
 // new, and the next run finishes the job.
 func Apply(transactions []*Transaction) error {
 	each := func(phase func(*Transaction) error) error {
-		return parallel.For(len(transactions), func(i int, _ *bytes.Buffer) error { return phase(transactions[i]) })
+		return parallel.For(len(transactions), func(i int) error { return phase(transactions[i]) })
 	}
 	var touched atomic.Bool
 	err := each((*Transaction).prepare)

@@ -9,7 +9,7 @@ import (
 	"slices"
 	"sync/atomic"
 
-	"gsd-install/generator/internal/parallel"
+	"gsd-install/internal/parallel"
 )
 
 // This file carries out the changes of transactions whose pending manifests are written.
@@ -30,7 +30,7 @@ func writeAll(transactions []*Transaction, touched *atomic.Bool) error {
 			tasks = append(tasks, task{t, change})
 		}
 	}
-	err := parallel.For(len(tasks), func(i int, buffer *bytes.Buffer) error {
+	err := parallel.With(len(tasks), func(i int, buffer *bytes.Buffer) error {
 		t, change := tasks[i].Transaction, tasks[i].change
 		if draft, isDrafted := t.drafts[path.Dir(change.Path)]; isDrafted {
 			return t.Folder.writeInto(draft, change, buffer)

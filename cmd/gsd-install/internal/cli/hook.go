@@ -1,13 +1,13 @@
 package cli
 
 import (
-	"bytes"
 	"io"
 	"time"
 
 	"gsd-install/generator/workspace"
 	"gsd-install/hosts"
 	"gsd-install/hosts/live"
+	"gsd-install/internal/text"
 	"gsd-install/resolver"
 )
 
@@ -48,7 +48,7 @@ func answerSpawn(args []string, w world) []byte {
 	} else {
 		input, _ = io.ReadAll(io.LimitReader(w.stdin, maxQuestionBytes)) // a part of it does not parse
 	}
-	question, err := point.Read(bytes.TrimPrefix(input, []byte("\ufeff")))
+	question, err := point.Read(text.UnmarkedBytes(input))
 	if err != nil {
 		return nil
 	}
