@@ -182,12 +182,12 @@ func TestBadPlacesAndManifestsStopEverythingBeforeAWrite(t *testing.T) {
 		}
 	}
 	for want, arrange := range map[string]func(*site){
-		"lock.json: has format 3, and this gsd-install reads up to 2": func(s *site) {
-			s.write(manifest, `{"format":3,"files":[]}`)
+		"lock.json: has format 4, and this gsd-install reads up to 3": func(s *site) {
+			s.write(manifest, `{"format":4,"files":[]}`)
 		},
-		"lock.json:2: is damaged":                           forge(`"format"`, "<<<<<<< HEAD"),
-		"lacks its format":                                  func(s *site) { s.write(manifest, "null") },
-		"unexpected end of JSON":                            func(s *site) { s.write(manifest, "") },
+		"lock.json:2: is damaged": forge(`"format"`, "<<<<<<< HEAD"),
+		"lacks its format":        func(s *site) { s.write(manifest, "null") },
+		"unexpected EOF":          func(s *site) { s.write(manifest, "") },
 		`"agents/../../victim.md" leaves the agents folder`: forge("agents/a.md", "agents/../../victim.md"),
 		`"/victim.md" leaves the agents folder`:             forge("agents/a.md", "/victim.md"),
 		`"agents/..\\victim.md" leaves`:                     forge("agents/a.md", `agents/..\\victim.md`),

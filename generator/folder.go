@@ -2,64 +2,45 @@ package generator
 
 import (
 	"errors"
-	"fmt"
-	"path/filepath"
+	"maps"
+	"slices"
 
-	"gsd-install/generator/internal/store"
+	"gsd-install/generator/internal/inventory"
+	"gsd-install/internal/decide"
 	"gsd-install/internal/parallel"
 	"gsd-install/resolver"
 )
 
-// A folder is a target with its links resolved and its manifest read.
+// A folder is a target that is open for planning.
 type folder struct {
-	Target
-	disk store.Disk
-	kept *store.Folder
-	// realDir and realAgents have their links resolved.
-	realDir, realAgents string
-	hasAgentsDir        bool
-	agentReader         *agentReader // made when it is first needed
+	*inventory.Folder
+	disk Disk
+	// realAgents is the agents folder with its links resolved.
+	realAgents string
 }
 
-func openFolder(disk store.Disk, target Target) (*folder, error) {
-	f := &folder{Target: target, disk: disk}
-	err := f.resolve()
-	if err == nil {
-		f.kept, err = store.Open(disk, target.Dir, owner{target.Host})
+func openFolder(disk Disk, target Target) (*folder, error) {
+	_, realAgents, err := inventory.RealDirs(disk, target)
+	if err != nil {
+		return nil, err
 	}
-	return f, err
+	opened, err := inventory.Open(disk, target)
+	return &folder{opened, disk, realAgents}, err
 }
 
-func (f *folder) resolve() (err error) {
-	if f.realDir, _, err = f.disk.ResolveDir(f.Dir); err != nil {
-		return err
-	}
-	f.realAgents, f.hasAgentsDir, err = f.disk.ResolveDir(f.AgentsDir())
-	if !f.hasAgentsDir {
-		f.realAgents = filepath.Join(f.realDir, filepath.Base(f.AgentsDir()))
-	}
-	return err
-}
-
-// openFolders refuses hosts whose files would land on each other. It reads no manifest again that one of the earlier
-// folders still has as it is.
-func openFolders(disk store.Disk, targets []Target, earlier []*folder) ([]*folder, error) {
+// openFolders lists all problems, not only the first. It refuses hosts whose files would land on each other.
+func openFolders(disk Disk, targets []Target) ([]*folder, error) {
 	folders, errs := make([]*folder, len(targets)), make([]error, len(targets))
 	_ = parallel.For(len(targets), func(i int) error {
-		if i < len(earlier) && earlier[i].kept.IsCurrent() {
-			folders[i] = &folder{Target: targets[i], disk: disk, kept: earlier[i].kept}
-			errs[i] = folders[i].resolve()
-		} else {
-			folders[i], errs[i] = openFolder(disk, targets[i])
-		}
-		return nil // all problems are listed, not only the first
+		folders[i], errs[i] = openFolder(disk, targets[i])
+		return nil
 	})
 	if err := errors.Join(errs...); err != nil {
 		return nil, err
 	}
-	for i, f := range folders {
-		for _, other := range folders[:i] {
-			if err := f.checkApartFrom(other); err != nil {
+	for i, target := range targets {
+		for _, other := range targets[:i] {
+			if err := inventory.CheckPair(disk, target, other); err != nil {
 				return nil, err
 			}
 		}
@@ -67,48 +48,62 @@ func openFolders(disk store.Disk, targets []Target, earlier []*folder) ([]*folde
 	return folders, nil
 }
 
-func (f *folder) checkApartFrom(other *folder) error {
-	sameKind := f.Host.Layout.Extension == other.Host.Layout.Extension
-	if f.realDir == other.realDir || f.realAgents == other.realAgents && sameKind {
-		return fmt.Errorf("%s: is also the folder of %s, and each would load the other's files; give %s one of its own",
-			f.AgentsDir(), other.Host.Title, f.Host.Title)
+// survey reads every agent file of the folder with its content, in the order of their paths.
+func (f *folder) survey() ([]Installed, error) {
+	paths, err := inventory.AgentFiles(f.disk, f.Target)
+	if err != nil {
+		return nil, err
 	}
-	return nil
+	paths = slices.AppendSeq(paths, maps.Keys(f.Manifest.Agents))
+	slices.Sort(paths)
+	return f.ReadForEdit(slices.Compact(paths))
 }
 
-// CheckApart refuses a target that shares its folder with another that has an install, which a run of its own made.
-func (t Target) CheckApart(disk Disk, others []Target) error {
-	f := &folder{Target: t, disk: store.Disk(disk)}
-	for _, target := range others {
-		if target.Host.ID == t.Host.ID || !target.Traces(disk).Ours {
-			continue
-		}
-		other := &folder{Target: target, disk: f.disk}
-		if f.resolve() != nil || other.resolve() != nil {
-			continue // whoever works on that folder reports it
-		}
-		if err := f.checkApartFrom(other); err != nil {
-			return err
-		}
+// adopted is survey for the agents that we have set keys in.
+func (f *folder) adopted() ([]Installed, error) {
+	if len(f.Manifest.Adoptions) == 0 {
+		return nil, nil
 	}
-	return nil
+	paths, err := inventory.AgentFiles(f.disk, f.Target)
+	if err != nil {
+		return nil, err
+	}
+	slices.Sort(paths)
+	agents, err := f.ReadForEdit(slices.DeleteFunc(paths, func(path string) bool {
+		_, isOurs := f.Manifest.Agents[path]
+		return isOurs
+	}))
+	return slices.DeleteFunc(agents, func(agent Installed) bool { return inventory.RecordOf(agent).Adoption == nil }), err
 }
 
-func (f *folder) entries() map[string]store.Entry { return f.kept.Manifest.Files }
-
-// hasInstall says that the manifest remembers templates.
-func (f *folder) hasInstall() bool { return len(f.kept.Manifest.Templates) > 0 }
-
-// liveProgram gives the program that the folder's extension asks, or "" if live is off.
-func (f *folder) liveProgram() string {
-	for _, entry := range f.entries() {
-		if entry.Program != "" {
-			return entry.Program
-		}
-	}
-	return ""
+// A decider decides for the files of one folder.
+type decider struct {
+	target Target
+	host   decide.Host
+	policy decide.Policy
 }
 
-func (f *folder) policy(config *resolver.Config) *resolver.Config {
-	return f.Policy(config, f.liveProgram() != "")
+func (f *folder) decider(config *resolver.Config) decider {
+	host := decide.Host{Host: f.Host}
+	if f.Manifest.Program() != "" {
+		host.Live = decide.LiveLoads
+	}
+	return decider{f.Target, host, decide.NewPolicy(config, host)}
+}
+
+// config gives the part of the config that shapes the folder's files.
+func (d decider) config() *resolver.Config {
+	return d.policy.ForFiles(decide.Agent{IsLocal: d.target.Project != ""})
+}
+
+func (d decider) newFile(agent resolver.Agent) decide.Decision {
+	facts := decide.Agent{Agent: agent, Standing: decide.Installed, IsLocal: d.target.Project != ""}
+	return decide.Decide(facts, d.policy, d.host, decide.NewFile{})
+}
+
+// file decides for an agent that a sync covers, and that is adopted if it is not managed yet.
+func (d decider) file(agent Installed) decide.Decision {
+	facts := inventory.FactsOfFile(agent, d.target)
+	facts.Standing = max(facts.Standing, decide.Included)
+	return decide.Decide(facts, d.policy, d.host, decide.File{})
 }

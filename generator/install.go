@@ -3,15 +3,17 @@ package generator
 import (
 	"bytes"
 	"slices"
+	"strings"
 
-	"gsd-install/generator/internal/store"
+	"gsd-install/generator/internal/entry"
+	"gsd-install/generator/internal/inventory"
 	"gsd-install/internal/parallel"
 	"gsd-install/resolver"
 )
 
 // Install checks and renders every template. Any problem with them stops it here, before a write.
 func Install(disk Disk, config *resolver.Config, targets []Target, selection Selection, force bool) (Job, error) {
-	folders, err := openFolders(store.Disk(disk), targets, nil)
+	folders, err := openFolders(disk, targets)
 	if err != nil {
 		return Job{}, err
 	}
@@ -29,8 +31,8 @@ func Install(disk Disk, config *resolver.Config, targets []Target, selection Sel
 			return Job{}, err
 		}
 	}
-	job := Job{disk: store.Disk(disk), targets: targets, opened: folders, creates: true}
-	job.planFolder = func(i int, p *FolderPlan) error { return p.planInstall(wants[i], force) }
+	job := Job{disk: disk, targets: targets, creates: true}
+	job.planFolder = func(i int, p *FolderPlan) error { return p.planInstall(wants[i], entry.Force(force)) }
 	job.report = func(plan *Plan) {
 		for _, c := range collections {
 			plan.Warnings = slices.Concat(plan.Warnings, c.warnings, c.set.Warnings)
@@ -59,58 +61,61 @@ func findWants(folders []*folder, config *resolver.Config, selection Selection) 
 			collections = append(collections, &collection{sources: found})
 		}
 		c := collections[at]
-		c.isNewToAFolder = c.isNewToAFolder || !f.hasInstall()
+		c.isNewToAFolder = c.isNewToAFolder || !f.HasInstall()
 		wants[i] = want{c, len(c.renderers)}
-		c.renderers = append(c.renderers, newRenderer(f.Host, f.policy(config)))
+		c.renderers = append(c.renderers, newRenderer(f.decider(config)))
 	}
 	return wants, collections, nil
 }
 
-func (p *FolderPlan) planInstall(w want, force bool) error {
-	p.IsFirstInstall = !p.folder.hasInstall()
+func (p *FolderPlan) planInstall(w want, force entry.Force) error {
+	p.IsFirstInstall = !p.folder.HasInstall()
 	p.next.Selection = w.remembered
-	wanted, err := p.addWantedFiles(w, force)
+	adopted, err := p.folder.adopted()
 	if err != nil {
 		return err
 	}
-	for path, last := range p.folder.entries() {
+	wanted, err := p.addWantedFiles(w, adopted, force)
+	if err != nil {
+		return err
+	}
+	for path, last := range p.folder.Manifest.Agents {
 		switch {
-		case last.Kind != store.WholeFile || wanted[path]:
+		case wanted[path]:
 		case w.set.MayStillHold(last.Template):
-			step := agentStep(path, last.Agent, nameOnHost(last))
-			step.leave(Keep, "is kept, because its template may be one that cannot be read; mend that, or --exclude it")
-			p.Steps = append(p.Steps, step)
+			kept := entry.Leave(Keep, "is kept, because its template may be one that cannot be read; mend that, or --exclude it")
+			p.Steps = append(p.Steps, agentStep(path, last.Agent, last.NameOnHost(), kept))
 		default:
-			if err := p.addUnwantedFile(path, last, false); err != nil {
+			if err := p.removeAgentFile(path, last, entry.LeaveTheirs); err != nil {
 				return err
 			}
 		}
 	}
-	if err := p.addAdopted(w.renderer().config, wanted); err != nil {
-		return err
+	for _, agent := range adopted {
+		if _, isReplaced := p.next.Agents[agent.Relative]; isReplaced {
+			p.forgetAdoption(inventory.RecordOf(agent).Adoption)
+		} else if !wanted[agent.Relative] && agent.Adopted {
+			p.addAdoption(w.renderer().decider, agent)
+		}
 	}
-	if err := p.addExtension(p.folder.liveProgram()); err != nil {
+	if err := p.addExtension(p.folder.Manifest.Program()); err != nil {
 		return err
 	}
 	return p.addEffortSettings()
 }
 
 // addWantedFiles gives the paths that it planned for.
-func (p *FolderPlan) addWantedFiles(w want, force bool) (map[string]bool, error) {
+func (p *FolderPlan) addWantedFiles(w want, adopted []Installed, force entry.Force) (map[string]bool, error) {
 	count := len(w.set.Templates)
-	steps, clashes := make([]Step, count), make([]clash, count)
+	steps := make([]Step, count)
 	err := parallel.With(count, func(i int, buffer *bytes.Buffer) (err error) {
 		if !w.file(i).refused {
-			steps[i], clashes[i], err = p.folder.stepForWanted(w, i, force, buffer)
+			steps[i], err = p.folder.stepForWanted(w, i, entry.Install{Force: force}, adopted, buffer)
 		}
 		return err
 	})
 	if err != nil {
 		return nil, err
-	}
-	var gsdCores map[string]bool
-	if slices.Contains(clashes, foreign) {
-		gsdCores, _ = gsdCoreFiles(p.folder.disk, p.Target) // only a hint depends on it
 	}
 	wanted := make(map[string]bool, count)
 	p.Steps = steps[:0]
@@ -119,15 +124,8 @@ func (p *FolderPlan) addWantedFiles(w want, force bool) (map[string]bool, error)
 		if w.file(i).refused {
 			continue
 		}
-		switch {
-		case clashes[i] == foreign && gsdCores[step.path]:
-			step.leave(Conflict, "belongs to gsd-core; to set its effort and keep its prompt, run effort-sync instead")
-		case clashes[i] == foreign:
-			step.leave(Conflict, "was not installed by gsd-install; --force replaces it and keeps a backup")
-		case clashes[i] == edited:
-			step.leave(Conflict, "was edited since it was installed; --force replaces it and keeps a backup")
-		case step.Action != Conflict:
-			p.next.Files[step.path] = w.entry(i)
+		if step.Action != Conflict {
+			p.next.Agents[step.path] = w.entry(i)
 		}
 		wanted[step.path] = true
 		p.Steps = append(p.Steps, step)
@@ -135,58 +133,31 @@ func (p *FolderPlan) addWantedFiles(w want, force bool) (map[string]bool, error)
 	return wanted, nil
 }
 
-// A clash is why a file with someone's own text is in the way.
-type clash int
-
-const (
-	noClash clash = iota
-	edited
-	foreign
-)
-
-// stepForWanted is the "still wanted" half of the table of files on disk.
-func (f *folder) stepForWanted(w want, i int, force bool, buffer *bytes.Buffer) (Step, clash, error) {
-	t, wanted := &w.set.Templates[i], w.file(i)
-	step := agentStep(pathFor(f.Host, t.FileName), t.Name, f.Host.NameFor(*t))
-	step.To = string(wanted.effort)
-	step.ByDefault = wanted.byDefault
-	var found store.Found
-	if buffer.Reset(); f.hasAgentsDir {
-		var err error
-		if found, err = f.disk.Look(f.kept.Path(step.path), buffer); err != nil {
-			return step, noClash, err
-		}
+func (f *folder) stepForWanted(
+	w want, i int, install entry.Install, adopted []Installed, buffer *bytes.Buffer,
+) (Step, error) {
+	t, wanted := &w.set.Templates[i], w.entry(i)
+	file, err := f.Look(entry.PathFor(f.Host, t.FileName), buffer)
+	if err != nil {
+		return Step{}, err
 	}
-	content := buffer.Bytes()
+	if last, isOurs := f.Manifest.Agents[file.Path]; isOurs {
+		install.Last = &last
+	}
+	install.Render = w.renderer().content(t)
+	install.IsGSDCores = f.GSDCores[file.Path]
+	install.AsItsAuthorLeftIt = func(content string) string { return f.asItsAuthorLeftIt(file.Path, content, adopted) }
+	step := agentStep(file.Path, t.Name, wanted.NameOnHost(), wanted.Plan(file, install))
+	step.To = string(wanted.Effort)
+	step.ByDefault = w.file(i).byDefault
 	switch {
-	case found.Readable && w.renderer().matches(wanted, content):
+	case step.Action == Unchanged:
 		step.From = step.To
-		return step, noClash, nil
-	case found.Obstacle != "":
-		step.leave(Conflict,
-			string(found.Obstacle)+", which is never replaced; move it away, or leave the agent out with --exclude")
-		return step, noClash, nil
+	case step.Action == Update && !step.BacksUp:
+		step.From = string(install.Last.Effort)
+	case step.Action != Create:
+		theirs, _ := f.Host.Read(string(file.Content)) // a file that cannot be read has no effort
+		step.From = strings.Clone(theirs.Effort)
 	}
-	step.change = &store.Change{Path: step.path, Found: found, Content: w.renderer().content(t)}
-	last := f.entries()[step.path]
-	switch {
-	case len(content) == 0: // absent, or emptied by a power cut
-		step.Action = Create
-		return step, noClash, nil
-	case last.Kind == store.WholeFile && store.Hash(content) == last.SHA256:
-		step.Action = Update
-		step.From = string(last.Effort)
-		return step, noClash, nil
-	}
-	theirs, _ := f.Host.Read(string(content)) // a file that cannot be read has no effort
-	step.From = theirs.Effort
-	switch {
-	case force:
-		step.Action = Update
-		step.backUp(asItsAuthorLeftIt(f.Host, string(content), last))
-		return step, noClash, nil
-	case last.Kind == store.WholeFile:
-		return step, edited, nil
-	}
-	return step, foreign, nil
+	return step, nil
 }

@@ -11,10 +11,8 @@ import (
 
 // A Job is a command that is ready to be planned against the disk as it then is.
 type Job struct {
-	disk    store.Disk
+	disk    Disk
 	targets []Target
-	// opened has the targets' folders, if making the job read them.
-	opened []*folder
 	// creates says that the job makes host folders that are missing.
 	creates bool
 	lean    bool
@@ -33,7 +31,7 @@ func (j Job) Lean() Job {
 
 // Plan says what Apply would do now.
 func (j Job) Plan() (Plan, error) {
-	folders, err := openFolders(j.disk, j.targets, j.opened)
+	folders, err := openFolders(j.disk, j.targets)
 	if err != nil {
 		return Plan{}, err
 	}
@@ -44,13 +42,16 @@ func (j Job) Plan() (Plan, error) {
 		if err := j.planFolder(i, p); err != nil {
 			return err
 		}
-		return p.finish(!j.lean)
+		if err := p.finish(); err != nil || j.lean {
+			return err
+		}
+		return p.keepEarlier()
 	})
 	if err != nil {
 		return Plan{}, err
 	}
 	for _, f := range folders {
-		if project := f.Project; project != "" && f.hasAgentsDir && !store.LiesIn(f.realAgents, j.disk.Real(project)) {
+		if project := f.Project; project != "" && j.disk.IsDir(f.AgentsDir()) && !store.LiesIn(f.realAgents, j.disk.Real(project)) {
 			plan.warn(fmt.Sprintf("%s: leads out of the project, to %s", f.AgentsDir(), f.realAgents))
 		}
 	}

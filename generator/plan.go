@@ -6,7 +6,6 @@ package generator
 import (
 	"bytes"
 	"errors"
-	"fmt"
 	"io/fs"
 	"path"
 	"path/filepath"
@@ -15,24 +14,12 @@ import (
 
 	"github.com/aymanbagabas/go-udiff"
 
+	"gsd-install/generator/internal/entry"
 	"gsd-install/generator/internal/store"
 	"gsd-install/hosts"
+	"gsd-install/internal/text"
 	"gsd-install/resolver"
 	"gsd-install/templates"
-)
-
-// An Action is what a plan does about one file.
-type Action string
-
-// The actions. Conflict and Keep leave the file alone: the first a wanted one, the second one no longer wanted.
-const (
-	Create    Action = "create"
-	Update    Action = "update"
-	Delete    Action = "delete"
-	Unchanged Action = "unchanged"
-	Conflict  Action = "conflict"
-	Keep      Action = "keep"
-	Forget    Action = "forget"
 )
 
 // A Step is the plan for one file.
@@ -63,89 +50,30 @@ type Step struct {
 	earlier *string
 }
 
-func stepAt(relative string) Step {
+// stepAt gives the step that carries out an edit of a file that is no agent's.
+func stepAt(relative string, edit entry.Edit) Step {
 	file, isAgent := strings.CutPrefix(relative, hosts.AgentsFolder+"/")
 	if !isAgent {
 		file = "../" + relative
 	}
-	return Step{Agent: relative, File: filepath.FromSlash(file), Action: Unchanged, path: relative}
+	return Step{
+		Agent:   relative,
+		File:    filepath.FromSlash(file),
+		Action:  edit.Action,
+		Reason:  edit.Reason,
+		Line:    edit.Line,
+		BacksUp: edit.Change != nil && edit.Change.BacksUp,
+		path:    relative,
+		change:  edit.Change,
+	}
 }
 
-func agentStep(relative, agent, nameOnHost string) Step {
-	step := stepAt(relative)
+func agentStep(relative, agent, nameOnHost string, edit entry.Edit) Step {
+	step := stepAt(relative, edit)
 	step.Agent = agent
 	step.IsAgent = true
 	step.name = nameOnHost
 	return step
-}
-
-// write makes the step put text in the place of what was found.
-func (s *Step) write(found store.Found, text string) {
-	s.Action = Update
-	if found.Info == nil {
-		s.Action = Create
-	}
-	s.change = &store.Change{Path: s.path, Found: found, Precious: true, Content: func(into *bytes.Buffer) error {
-		_, err := into.WriteString(text)
-		return err
-	}}
-}
-
-func (s *Step) remove(found store.Found) {
-	s.Action = Delete
-	s.change = &store.Change{Path: s.path, Found: found}
-}
-
-// backUp makes a step that changes the file save this content first.
-func (s *Step) backUp(content string) {
-	s.BacksUp = true
-	s.change.BacksUp = true
-	s.change.Backup = content
-}
-
-func (s *Step) leave(action Action, reason string) {
-	s.Action = action
-	s.Reason = reason
-}
-
-// A Note is something that did not carry over, and the agents that it is about.
-type Note struct {
-	Message string
-	Agents  []string
-}
-
-// String gives the message, and the agents or the first of many.
-func (n Note) String() string {
-	const named = 3
-	if len(n.Agents) == 0 {
-		return n.Message
-	}
-	if len(n.Agents) > named {
-		return fmt.Sprintf("%s (%d agents: %s, ...)", n.Message, len(n.Agents), strings.Join(n.Agents[:named-1], ", "))
-	}
-	return fmt.Sprintf("%s (%s)", n.Message, strings.Join(n.Agents, ", "))
-}
-
-// Notes keep equal messages together, in the order that they first came.
-type Notes struct {
-	List  []Note
-	index map[string]int
-}
-
-// Add notes each message for the agent.
-func (n *Notes) Add(agent string, messages ...string) {
-	if n.index == nil {
-		n.index = map[string]int{}
-	}
-	for _, message := range messages {
-		i, seen := n.index[message]
-		if !seen {
-			i = len(n.List)
-			n.index[message] = i
-			n.List = append(n.List, Note{Message: message})
-		}
-		n.List[i].Agents = append(n.List[i].Agents, agent)
-	}
 }
 
 // A FolderPlan is the plan for one host's folder.
@@ -158,25 +86,35 @@ type FolderPlan struct {
 
 	folder *folder
 	// next is the manifest to leave behind, and manifest its text once the plan is finished.
-	next     store.Manifest
+	next     entry.Manifest
 	manifest string
 	vacated  []string
+	// ended has the adoptions of the last manifest that are released, or that next has anew.
+	ended map[*entry.Adoption]bool
 }
 
 func newFolderPlan(f *folder) *FolderPlan {
-	return &FolderPlan{Target: f.Target, folder: f, next: f.kept.Manifest.Clone()}
+	p := &FolderPlan{Target: f.Target, folder: f, next: f.Manifest.Clone(), ended: map[*entry.Adoption]bool{}}
+	p.next.Adoptions = nil
+	return p
 }
 
 // finish comes after the last step has been added.
-func (p *FolderPlan) finish(keepsEarlier bool) error {
+func (p *FolderPlan) finish() error {
 	slices.SortFunc(p.Steps, func(a, b Step) int { return strings.Compare(a.File, b.File) })
+	p.settleAdoptions()
 	if err := p.settleFolders(); err != nil {
 		return err
 	}
-	p.manifest = p.folder.kept.Encode(p.next)
-	p.next = store.Manifest{}
+	p.manifest = p.next.Encode()
+	p.next = entry.Manifest{}
+	return nil
+}
+
+// keepEarlier keeps what each change replaces, for a diff once the plan has been applied.
+func (p *FolderPlan) keepEarlier() error {
 	for i := range p.Steps {
-		if step := &p.Steps[i]; keepsEarlier && step.change != nil && step.change.Found.Readable {
+		if step := &p.Steps[i]; step.change != nil && step.change.Found.Readable {
 			_, content, err := p.folder.disk.LookText(p.Path(*step))
 			if err != nil {
 				return err
@@ -192,7 +130,7 @@ func (p *FolderPlan) settleFolders() error {
 	made := slices.Clone(p.next.Folders)
 	for _, step := range p.Steps {
 		for dir := path.Dir(step.path); !step.IsAgent && step.Action == Create && dir != "."; dir = path.Dir(dir) {
-			_, err := p.folder.disk.Lstat(p.folder.kept.Path(dir))
+			_, err := p.folder.disk.Lstat(p.folder.Path(dir))
 			if errors.Is(err, fs.ErrNotExist) {
 				made = append(made, dir)
 			} else if err != nil {
@@ -203,11 +141,7 @@ func (p *FolderPlan) settleFolders() error {
 	slices.Sort(made)
 	p.next.Folders = nil
 	for _, dir := range slices.Compact(made) {
-		isNeeded := false
-		for file := range p.next.Files {
-			isNeeded = isNeeded || strings.HasPrefix(file, dir+"/")
-		}
-		if isNeeded {
+		if slices.ContainsFunc(p.next.Paths(), func(file string) bool { return strings.HasPrefix(file, dir+"/") }) {
 			p.next.Folders = append(p.next.Folders, dir)
 		} else {
 			p.vacated = append(p.vacated, dir)
@@ -218,10 +152,16 @@ func (p *FolderPlan) settleFolders() error {
 
 func (p *FolderPlan) transaction() *store.Transaction {
 	t := &store.Transaction{
-		Folder:   p.folder.kept,
+		Folder:   p.folder.Stored,
 		Manifest: p.manifest,
-		Watched:  []string{hosts.AgentsFolder},
+		Drafted:  []string{hosts.AgentsFolder},
 		Vacated:  p.vacated,
+	}
+	if p.folder.IsRecovered {
+		t.Recovered = p.folder.Manifest.Encode()
+	}
+	for _, file := range slices.Concat(p.folder.Manifest.Paths(), p.folder.Abandoned) {
+		t.Swept = append(t.Swept, path.Dir(file))
 	}
 	for _, step := range p.Steps {
 		if step.change != nil && step.Action != Conflict {
@@ -235,7 +175,7 @@ func (p *FolderPlan) transaction() *store.Transaction {
 func (p *FolderPlan) Path(step Step) string { return filepath.Join(p.AgentsDir(), step.File) }
 
 // ManifestChanges says that applying the plan would write or remove the manifest.
-func (p *FolderPlan) ManifestChanges() bool { return !p.folder.kept.Stores(p.manifest) }
+func (p *FolderPlan) ManifestChanges() bool { return !p.folder.Stored.Stores(p.manifest) }
 
 // Count gives the number of steps with the action.
 func (p *FolderPlan) Count(action Action) int {
@@ -270,10 +210,8 @@ func (p *FolderPlan) Diff(step Step) string {
 	} else if err := change.Content(&after); err != nil {
 		return "no diff of " + to + ": " + err.Error() + "\n"
 	}
-	return udiff.Unified(from, to, withLF(before), withLF(after.String()))
+	return udiff.Unified(from, to, text.WithLF(before), text.WithLF(after.String()))
 }
-
-func withLF(content string) string { return strings.ReplaceAll(content, "\r\n", "\n") }
 
 // A Plan is all that a command would do. It is a plain value: making one writes nothing.
 type Plan struct {

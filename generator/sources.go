@@ -11,8 +11,10 @@ import (
 
 	"github.com/spf13/afero"
 
+	"gsd-install/generator/internal/entry"
 	"gsd-install/generator/internal/git"
 	"gsd-install/generator/internal/store"
+	"gsd-install/internal/text"
 	"gsd-install/resolver"
 	"gsd-install/templates"
 )
@@ -43,22 +45,21 @@ func IsURL(source string) bool { return git.IsURL(source) }
 
 // sources are the templates of one folder, found and ready to be read.
 type sources struct {
-	remembered store.Selection
-	list       []templates.Source
-	dirs       []string // where each lies, or "" for the built-in one
-	warnings   []templates.Problem
-	skipped    []templates.Problem
+	remembered    entry.Selection
+	only, exclude []string
+	list          []templates.Source
+	dirs          []string // where each lies, or "" for the built-in one
+	warnings      []templates.Problem
+	skipped       []templates.Problem
 }
 
 // key is equal for two folders that can share one reading of the templates.
 func (s sources) key() string {
-	r := s.remembered
-	return fmt.Sprintf("%q %q %q %q %t", r.Templates, s.dirs, r.Exclude, r.Only, r.SkipInvalid)
+	return fmt.Sprintf("%s %q", text.JSON(s.remembered), s.dirs)
 }
 
 func (s sources) options() templates.Options {
-	r := s.remembered
-	return templates.Options{Exclude: r.Exclude, Only: r.Only, SkipInvalid: r.SkipInvalid}
+	return templates.Options{Exclude: s.exclude, Only: s.only, SkipInvalid: s.remembered.SkipInvalid}
 }
 
 // A finder finds the sources of each folder. It fetches a URL at most once, so that all hosts get the same commit.
@@ -71,22 +72,25 @@ func newFinder(selection Selection) finder { return finder{selection, map[[2]str
 
 // find lays the selection over what the folder remembers.
 func (n finder) find(f *folder) (sources, error) {
-	last := f.kept.Manifest.Selection
-	found := sources{remembered: store.Selection{
-		Exclude:     replaced(last.Exclude, n.Exclude),
-		Only:        replaced(last.Only, n.Only),
-		SkipInvalid: last.SkipInvalid,
-	}}
+	last := f.Manifest.Selection
+	var first entry.Source
+	if len(last.Sources) > 0 {
+		first = last.Sources[0]
+	}
+	found := sources{exclude: replaced(first.Exclude, n.Exclude), only: replaced(first.Only, n.Only)}
+	found.remembered.SkipInvalid = last.SkipInvalid
 	if n.SkipInvalid != nil {
 		found.remembered.SkipInvalid = *n.SkipInvalid
 	}
 	names, isRemembered := n.Templates, false
 	switch {
 	case len(names) > 0:
-	case len(last.Templates) > 0:
-		names = last.Templates
+	case len(last.Sources) > 0:
+		for _, source := range last.Sources {
+			names = append(names, source.Name)
+		}
 		isRemembered = true
-	case n.NoDefault && len(f.entries()) > 0:
+	case n.NoDefault && len(f.Manifest.Paths()) > 0:
 		return sources{}, nil
 	default:
 		names = []string{templates.BuiltinName}
@@ -117,11 +121,15 @@ func replaced(remembered, given []string) []string {
 }
 
 func (s *sources) add(name string, source templates.Source, dir string) {
-	if !slices.Contains(s.remembered.Templates, name) {
-		s.remembered.Templates = append(s.remembered.Templates, name)
+	if indexOfSource(s.remembered, name) < 0 {
+		s.remembered.Sources = append(s.remembered.Sources, entry.Source{Name: name, Only: s.only, Exclude: s.exclude})
 		s.list = append(s.list, source)
 		s.dirs = append(s.dirs, dir)
 	}
+}
+
+func indexOfSource(selection entry.Selection, name string) int {
+	return slices.IndexFunc(selection.Sources, func(source entry.Source) bool { return source.Name == name })
 }
 
 // addOnDisk adds a folder, or one file. shown starts the paths of its templates.
@@ -169,9 +177,9 @@ func (n finder) addRepository(s *sources, f *folder, url string) error {
 		return err
 	}
 	name := location.String()
-	pinned := f.kept.Manifest.Commits[name]
-	if n.Update {
-		pinned = ""
+	pinned := ""
+	if at := indexOfSource(f.Manifest.Selection, name); at >= 0 && !n.Update {
+		pinned = f.Manifest.Sources[at].Commit
 	}
 	if pinned != "" && !git.IsCommit(pinned) {
 		return fmt.Errorf("%s: pins %s to %.80q, which is no commit; run install --update", f.ManifestPath(), name, pinned)
@@ -186,10 +194,7 @@ func (n finder) addRepository(s *sources, f *folder, url string) error {
 	if !s.addOnDisk(f.disk, name, location.Name(), filepath.Join(checkout.Dir, filepath.FromSlash(location.Subfolder))) {
 		return fmt.Errorf("%s: the commit %.12s has no %s", name, checkout.Commit, location.Subfolder)
 	}
-	if s.remembered.Commits == nil {
-		s.remembered.Commits = map[string]string{}
-	}
-	s.remembered.Commits[name] = checkout.Commit
+	s.remembered.Sources[indexOfSource(s.remembered, name)].Commit = checkout.Commit
 	for _, link := range checkout.Removed {
 		s.skipped = append(s.skipped, templates.Problem{Path: link, Message: "a link that leaves the repository"})
 	}
@@ -247,7 +252,7 @@ func (f *folder) checkNoneIsOutput(set templates.Set) error {
 	}
 	for _, t := range set.Templates {
 		location, isKnown := f.locate(t.Path)
-		if !isKnown || !links[t.Path] && t.Format != templates.CodexFormat {
+		if !isKnown || !links[t.Path] && !strings.EqualFold(path.Ext(t.Path), ".toml") {
 			continue
 		}
 		resolved := f.disk.Real(location)
@@ -288,7 +293,7 @@ func agentOfTemplate(t templates.Template) (resolver.Agent, []templates.Problem)
 
 // Agents gives the agents that an install of the selection would write into the target.
 func (s Selection) Agents(disk Disk, target Target) ([]resolver.Agent, error) {
-	f, err := openFolder(store.Disk(disk), target)
+	f, err := openFolder(disk, target)
 	if err != nil {
 		return nil, err
 	}

@@ -4,16 +4,14 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
-	"path"
 	"path/filepath"
 	"slices"
-	"strings"
 
-	"gsd-install/generator/internal/store"
+	"gsd-install/generator/internal/entry"
+	"gsd-install/generator/internal/inventory"
 	"gsd-install/hosts"
 	"gsd-install/resolver"
 	"gsd-install/resolver/glob"
-	"gsd-install/templates"
 )
 
 // Sync brings the effort of installed, gsd-core's and adopted agents in line with the config, and changes no other
@@ -52,15 +50,15 @@ func SyncSome(disk Disk, config *resolver.Config, targets []Target, covers Cover
 // syncJob also gives, once the job has been planned, the agents that it covered in each target.
 func syncJob(disk Disk, config *resolver.Config, targets []Target, covers Coverage) (Job, [][]Installed) {
 	covered := make([][]Installed, len(targets))
-	return Job{disk: store.Disk(disk), targets: targets, planFolder: func(i int, p *FolderPlan) error {
+	return Job{disk: disk, targets: targets, planFolder: func(i int, p *FolderPlan) error {
 		agents, err := p.folder.survey()
 		if err != nil {
 			return err
 		}
-		policy := p.folder.policy(config)
-		covered[i] = slices.DeleteFunc(agents, func(agent Installed) bool { return !covers(i, policy, agent) })
+		d := p.folder.decider(config)
+		covered[i] = slices.DeleteFunc(agents, func(agent Installed) bool { return !covers(i, d.config(), agent) })
 		for _, agent := range covered[i] {
-			p.addSync(policy, agent)
+			p.addSync(d, agent)
 		}
 		return p.addEffortSettings()
 	}}, covered
@@ -76,96 +74,37 @@ func CheckGlobs(flag string, patterns []string) error {
 	return nil
 }
 
-// Fits says that the glob fits the agent's name, or its file's name or path.
-func (i Installed) Fits(pattern string) bool {
-	pattern = filepath.ToSlash(pattern)
-	_, withinAgents, _ := strings.Cut(i.Relative, "/")
-	file := path.Base(i.Relative)
-	forms := []string{i.Name, i.Relative, withinAgents, file, strings.TrimSuffix(file, path.Ext(file))}
-	return i.Agent.Matches(pattern) || slices.ContainsFunc(forms, func(form string) bool {
-		return form != "." && form != "" && glob.FitsPath(pattern, form)
-	})
-}
-
-func (p *FolderPlan) addSync(config *resolver.Config, agent Installed) {
+func (p *FolderPlan) addSync(d decider, agent Installed) {
 	switch {
 	case agent.Origin == HandWritten:
-		p.addAdoption(config, agent)
+		p.addAdoption(d, agent)
 		return
 	case errors.Is(agent.Problem, ErrMissing):
 		p.Notes.Add(agent.Agent.Name, "the file "+ErrMissing.Error())
 		return
 	}
-	// The ladder is that of the model in the file, since that is what the host will run.
-	fit := p.Host.Fit(config, config.Effort(agent.Agent).Value, agent.File.Model)
-	step := p.stepForEffort(agent, fit.Written)
-	p.noteSyncOf(config, agent, fit)
-	if agent.Origin == OursInstalled && step.Action != Conflict && p.differsOnlyInEffort(agent) {
-		entry := agent.entry
-		synced, _ := p.Host.SetEffort(agent.Content, fit.Written) // the step has made this edit
-		entry.SHA256 = store.Hash([]byte(synced))
-		entry.Effort = fit.Written
-		p.next.Files[agent.Relative] = entry
-		if step.change != nil {
-			step.change.Precious = false
-		}
+	wanted := d.file(agent).Effort.Wanted
+	p.noteSyncOf(d, agent, wanted)
+	ours := inventory.RecordOf(agent).Ours
+	edit, planned := cmp.Or(ours, &entry.AgentFile{}).PlanEffort(p.Host, fileOf(agent), wanted.Written)
+	if ours != nil && agent.Problem == nil {
+		p.next.Agents[agent.Relative] = planned
 	}
-	p.Steps = append(p.Steps, step)
+	p.Steps = append(p.Steps, stepFor(agent, edit, string(wanted.Written)))
 }
 
-func (p *FolderPlan) noteSyncOf(config *resolver.Config, agent Installed, fit hosts.Fit) {
+func (p *FolderPlan) noteSyncOf(d decider, agent Installed, fit hosts.Fit) {
 	note := func(messages ...string) { p.Notes.Add(agent.Agent.Name, messages...) }
 	note(fit.Notes()...)
 	if agent.File.Fault != nil {
 		note("the header is not plain YAML from its first line, so the host may not load the agent; " +
 			"verify shows whether it does")
 	}
-	setup := p.Host.Setup(config, agent.Agent)
+	setup, ours := d.newFile(agent.Agent).Setup, inventory.RecordOf(agent).Ours
 	switch {
-	case agent.Origin == OursInstalled && (setup.Pin != agent.entry.Pin || setup.Fast != agent.entry.Fast):
+	case ours != nil && (setup.Pin != ours.Pin || setup.Fast != ours.Fast):
 		note("the model pin or fast mode has changed too, and only install applies that")
-	case agent.Origin != OursInstalled && (setup.Pin != "" && setup.Pin != agent.File.Model || setup.Fast):
+	case ours == nil && (setup.Pin != "" && setup.Pin != agent.File.Model || setup.Fast):
 		note("the model pin or fast mode is not applied, because only the effort is set in someone else's file")
 	}
-}
-
-func (p *FolderPlan) stepForEffort(agent Installed, level resolver.Effort) Step {
-	step := agentStep(agent.Relative, agent.Agent.Name, agent.Name)
-	step.IsTwin = agent.IsTwin()
-	step.From = agent.File.Effort
-	step.To = string(level)
-	hasIt := agent.File.Effort == string(level) && agent.File.HasEffort == (level != "")
-	if agent.Problem == nil && (hasIt || p.Host.Carrier.Channel != hosts.InFile) {
-		return step
-	}
-	edited, err := p.Host.SetEffort(agent.Content, level)
-	step.rewrite(agent, edited, err)
-	return step
-}
-
-// rewrite makes the step write an edit of the agent's file, or a conflict if the edit failed or cannot be written.
-func (s *Step) rewrite(agent Installed, edited string, err error) {
-	if agent.found.Obstacle != "" {
-		err = fmt.Errorf("%s, which is never replaced; set the effort in the file that it points to", agent.found.Obstacle)
-	}
-	if err = cmp.Or(agent.Problem, err); err == nil {
-		s.write(agent.found, edited)
-		return
-	}
-	problem, ok := errors.AsType[templates.Problem](err)
-	if !ok {
-		problem.Message = err.Error()
-	}
-	s.leave(Conflict, problem.Message)
-	s.Line = problem.Line
-}
-
-// differsOnlyInEffort says that the file holds nothing of the user's once its
-// effort is set. Any other file keeps its old hash, and so stays an edited one.
-func (p *FolderPlan) differsOnlyInEffort(agent Installed) bool {
-	if agent.isUnedited {
-		return true
-	}
-	restored, err := p.Host.SetEffort(agent.Content, agent.entry.Effort)
-	return err == nil && store.Hash([]byte(restored)) == agent.entry.SHA256
 }

@@ -4,6 +4,8 @@ import (
 	"bytes"
 	"os"
 
+	"gsd-install/generator/internal/entry"
+	"gsd-install/generator/internal/inventory"
 	"gsd-install/generator/internal/store"
 	"gsd-install/hosts"
 )
@@ -11,67 +13,71 @@ import (
 // Uninstall removes what we installed and nobody edited, and gives back each key that we set in someone else's file.
 // With force, an edited file goes too, into a backup.
 func Uninstall(disk Disk, targets []Target, force bool) Job {
-	return Job{disk: store.Disk(disk), targets: targets, planFolder: func(_ int, p *FolderPlan) error {
-		return p.planUninstall(force)
+	return Job{disk: disk, targets: targets, planFolder: func(_ int, p *FolderPlan) error {
+		return p.planUninstall(entry.Force(force))
 	}}
 }
 
-func (p *FolderPlan) planUninstall(force bool) error {
-	if p.folder.hasInstall() {
+func (p *FolderPlan) planUninstall(force entry.Force) error {
+	last := p.folder.Manifest
+	if p.folder.HasInstall() {
 		p.vacated = append(p.vacated, hosts.AgentsFolder)
 	}
-	p.next.Selection = store.Selection{}
-	for path, last := range p.folder.entries() {
-		var err error
-		switch {
-		case last.Kind == store.WholeFile:
-			err = p.addUnwantedFile(path, last, force)
-			delete(p.next.Files, path) // a file that stays is the user's from now on
-		case isAdoption(last):
-			err = p.addRelease(path, last)
-		case last.Kind == store.OneKey && last.Program == "":
-			err = p.addList(list{path: path, key: last.Key.Name})
-		}
-		if err != nil {
+	p.next.Selection = entry.Selection{}
+	for path, ours := range last.Agents {
+		if err := p.removeAgentFile(path, ours, force); err != nil {
 			return err
 		}
 	}
-	return p.addExtension("")
+	clear(p.next.Agents) // a file that stays is the user's from now on
+	if err := p.releaseAll(); err != nil {
+		return err
+	}
+	if items, isOurs := last.Lists[p.Host.Carrier.SettingsFile]; isOurs {
+		if err := p.removeItems(p.Host.Carrier.SettingsFile, items); err != nil {
+			return err
+		}
+	}
+	return p.removeExtension()
 }
 
-// addUnwantedFile is the "no longer wanted" half of the table of files on disk.
-func (p *FolderPlan) addUnwantedFile(path string, last store.Entry, force bool) error {
-	var content bytes.Buffer
-	found, err := p.folder.disk.Look(p.folder.kept.Path(path), &content)
+func (p *FolderPlan) releaseAll() error {
+	agents, err := p.folder.adopted()
+	isSeen := map[*entry.Adoption]bool{}
+	for _, agent := range agents {
+		isSeen[inventory.RecordOf(agent).Adoption] = true
+		p.release(agent)
+	}
+	for i := range p.folder.Manifest.Adoptions {
+		if away := &p.folder.Manifest.Adoptions[i]; !isSeen[away] {
+			p.forgetAdoption(away)
+			p.Steps = append(p.Steps, agentStep(away.Path, away.Agent, away.Agent, entry.Edit{Action: Forget}))
+		}
+	}
+	return err
+}
+
+// removeAgentFile plans for a file of ours that is no longer wanted.
+func (p *FolderPlan) removeAgentFile(path string, ours entry.AgentFile, force entry.Force) error {
+	file, err := p.folder.Look(path, &bytes.Buffer{})
 	if err != nil {
 		return err
 	}
-	step := agentStep(path, last.Agent, nameOnHost(last))
-	step.From = string(last.Effort)
-	switch {
-	case found.Info == nil:
-		step.Action = Forget
-	case found.Obstacle != "":
-		step.leave(Keep, string(found.Obstacle)+", so it is kept; remove it yourself if it is not needed")
-	case p.folder.isItsOwnTemplate(last, found):
-		step.leave(Keep, "is what its template "+last.Template+" links to, and so the only copy; it is kept")
-	case content.Len() == 0 || store.Hash(content.Bytes()) == last.SHA256:
-		step.remove(found)
-	case force:
-		step.remove(found)
-		step.backUp(content.String())
-	default:
-		step.leave(Keep, "was edited since it was installed, so it is kept; remove it yourself if it is not needed")
+	edit := ours.TakeBack(file, force)
+	if edit.Action == Delete && p.folder.isItsOwnTemplate(ours, file.Found) {
+		edit = entry.Leave(Keep, "is what its template "+ours.Template+" links to, and so the only copy; it is kept")
 	}
-	if step.Action != Keep {
-		delete(p.next.Files, path)
+	if edit.Action != Keep {
+		delete(p.next.Agents, path)
 	}
+	step := agentStep(path, ours.Agent, ours.NameOnHost(), edit)
+	step.From = string(ours.Effort)
 	p.Steps = append(p.Steps, step)
 	return nil
 }
 
-func (f *folder) isItsOwnTemplate(entry store.Entry, found store.Found) bool {
-	location, isKnown := f.locate(entry.Template)
+func (f *folder) isItsOwnTemplate(ours entry.AgentFile, found store.Found) bool {
+	location, isKnown := f.locate(ours.Template)
 	if !isKnown {
 		return false
 	}

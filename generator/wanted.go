@@ -2,12 +2,10 @@ package generator
 
 import (
 	"bytes"
-	"hash/maphash"
 	"strings"
 	"sync"
 
-	"gsd-install/generator/internal/store"
-	"gsd-install/hosts"
+	"gsd-install/generator/internal/entry"
 	"gsd-install/resolver"
 	"gsd-install/resolver/governance"
 	"gsd-install/templates"
@@ -15,24 +13,20 @@ import (
 
 // A wantedFile is what is kept of one rendered agent. The content is rendered again if it must be written.
 type wantedFile struct {
-	sha256 string
-	// fingerprint tells, far faster than the hash, whether a file is the content byte for byte.
-	fingerprint uint64
-	effort      resolver.Effort
-	byDefault   bool
-	pin         resolver.Model
-	fast        bool
-	refused     bool
-	notes       []string
+	sha256    string
+	effort    resolver.Effort
+	byDefault bool
+	pin       resolver.Model
+	fast      bool
+	refused   bool
+	notes     []string
 }
 
 // A renderer renders templates for one folder.
 type renderer struct {
-	host   *hosts.Host
-	config *resolver.Config
+	decider
 	// statement ends each prompt, where governance is on.
 	statement string
-	seed      maphash.Seed
 	scratch   sync.Pool
 }
 
@@ -42,10 +36,10 @@ type scratch struct {
 	reading templates.Buffers
 }
 
-func newRenderer(host *hosts.Host, config *resolver.Config) *renderer {
-	r := &renderer{host: host, config: config, seed: maphash.MakeSeed()}
+func newRenderer(d decider) *renderer {
+	r := &renderer{decider: d}
 	r.scratch.New = func() any { return &scratch{} }
-	if policy := config.Governance(); policy.Enabled {
+	if policy := d.config().Governance(); policy.Enabled {
 		r.statement = governance.Statement(policy)
 	}
 	return r
@@ -57,26 +51,18 @@ func (r *renderer) digest(t templates.Template, agent resolver.Agent) wantedFile
 	}
 	memory := r.scratch.Get().(*scratch)
 	defer r.scratch.Put(memory)
-	setup := r.host.Setup(r.config, agent)
+	decision := r.newFile(agent)
+	setup := decision.Setup
 	text, notes := r.host.Render(r.withStatement(t), setup)
 	content := text.Into(&memory.content)
 	return wantedFile{
-		sha256:      store.Hash(content),
-		fingerprint: maphash.Bytes(r.seed, content),
-		effort:      setup.Effort.Written,
-		byDefault:   r.config.Effort(agent).Source.IsBuiltIn(),
-		pin:         setup.Pin,
-		fast:        setup.Fast,
-		notes:       notes,
+		sha256:    entry.Hash(content),
+		effort:    setup.Effort.Written,
+		byDefault: decision.Effort.Source.Kind == resolver.BuiltInRule,
+		pin:       setup.Pin,
+		fast:      setup.Fast,
+		notes:     notes,
 	}
-}
-
-// matches says that content is the wanted file, line ends aside.
-func (r *renderer) matches(wanted wantedFile, content []byte) bool {
-	if maphash.Bytes(r.seed, content) == wanted.fingerprint {
-		return true
-	}
-	return bytes.IndexByte(content, '\r') >= 0 && store.Hash(content) == wanted.sha256
 }
 
 // content reads the template's prompt again when it is called.
@@ -89,7 +75,7 @@ func (r *renderer) content(t *templates.Template) func(*bytes.Buffer) error {
 			return err
 		}
 		agent, _ := agentOfTemplate(whole)
-		r.host.Content(r.withStatement(whole), r.host.Setup(r.config, agent)).Into(into)
+		r.host.Content(r.withStatement(whole), r.newFile(agent).Setup).Into(into)
 		return nil
 	}
 }
@@ -153,15 +139,15 @@ type want struct {
 func (w want) renderer() *renderer   { return w.renderers[w.column] }
 func (w want) file(i int) wantedFile { return w.files[i][w.column] }
 
-func (w want) entry(i int) store.Entry {
+func (w want) entry(i int) entry.AgentFile {
 	agent, file := w.agents[i], w.file(i)
-	entry := store.Entry{
-		Kind:           store.WholeFile,
+	ours := entry.AgentFile{
 		SHA256:         file.sha256,
 		Agent:          agent.Name,
 		Effort:         file.effort,
 		Pin:            file.pin,
 		Fast:           file.fast,
+		Source:         w.remembered.Sources[w.set.Templates[i].Source].Name,
 		Template:       agent.Template,
 		TemplateFormat: agent.Format,
 		TemplateEffort: agent.Effort,
@@ -169,7 +155,7 @@ func (w want) entry(i int) store.Entry {
 		TemplateModel:  agent.Model,
 	}
 	if name := w.renderer().host.NameFor(w.set.Templates[i]); name != agent.Name {
-		entry.Name = name
+		ours.Name = name
 	}
-	return entry
+	return ours
 }

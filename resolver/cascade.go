@@ -32,8 +32,8 @@ func (c *Config) EffortLayers(agent Agent) []Layer {
 	tier := c.Tier(agent).Value
 	return append(c.configLayers(agent, tier),
 		Layer{"template", ownEffort(agent)},
-		Layer{builtInTier, ifGiven(builtInEffort(tier), Source{Key: builtInTier + " " + string(tier)})},
-		Layer{builtInDefault, from(High, builtInDefault)},
+		Layer{builtInTier, ifGiven(builtInEffort(tier), builtInRule(builtInTier+" "+string(tier)))},
+		Layer{builtInDefault, ifGiven(High, builtInRule(builtInDefault))},
 	)
 }
 
@@ -41,6 +41,8 @@ const (
 	builtInTier    = "built-in tier"
 	builtInDefault = "built-in default"
 )
+
+func builtInRule(name string) Source { return Source{Key: name, Kind: BuiltInRule} }
 
 func (c *Config) configLayers(agent Agent, tier Tier) []Layer {
 	const most = 12
@@ -63,7 +65,7 @@ func (c *Config) configLayers(agent Agent, tier Tier) []Layer {
 }
 
 func ownEffort(agent Agent) Sourced[Effort] {
-	return ifGiven(agent.Effort, Source{Key: "effort", File: agent.Template})
+	return ifGiven(agent.Effort, Source{Key: "effort", File: agent.Template, Kind: OwnEffort})
 }
 
 func builtInEffort(tier Tier) Effort {
@@ -131,6 +133,6 @@ func (c *Config) FastMode(agent Agent) Sourced[bool] {
 		project.overrides.lookup(agent), home.overrides.lookup(agent),
 		project.tiers[tier], home.tiers[tier],
 		project.fallback, home.fallback,
-		from(false, builtInDefault),
+		Sourced[bool]{false, builtInRule(builtInDefault)},
 	)
 }

@@ -7,6 +7,12 @@ import (
 
 // The catalog holds facts observed from gsd-core 1.14.0.
 
+// Claude is gsd-core's default runtime.
+const Claude Runtime = "claude"
+
+// aliasRuntime is the one runtime that knows a model by an alias, such as opus.
+const aliasRuntime = Claude
+
 // A catalogAgent is one of GSD's agents, with its model tier under each profile.
 type catalogAgent struct {
 	tier                      Tier

@@ -152,7 +152,9 @@ func (c *Config) ProjectShapesFiles() (string, bool) {
 func (c *Config) HomeShapesFiles() (string, bool) { return c.home.path, c.home.shapesFiles }
 
 // Runtime gives the runtime that queries answer for.
-func (c *Config) Runtime() Runtime { return firstSet(c.models.runtime, from(Claude, "built in")).Value }
+func (c *Config) Runtime() Runtime {
+	return firstSet(c.models.runtime, from(aliasRuntime, "built in")).Value
+}
 
 // HostLevels gives the ladder that the user put in place of a host's own, if any.
 func (c *Config) HostLevels(host Runtime) Sourced[Ladder] {

@@ -77,11 +77,8 @@ func Tiers() []Tier { return []Tier{Light, Standard, Heavy} }
 // A Runtime names what runs an agent: a host, "api", or a tool that we do not know.
 type Runtime string
 
-// The runtimes that resolution itself treats specially.
-const (
-	Claude Runtime = "claude"
-	API    Runtime = "api"
-)
+// API is the runtime of a caller that sends its own requests.
+const API Runtime = "api"
 
 // ParseRuntime accepts any name, trimmed and in lower case.
 func ParseRuntime(text string) Runtime { return Runtime(fold(text)) }

@@ -118,10 +118,10 @@ func (c *Config) Value(path KeyPath) Sourced[json.RawMessage] {
 		return stored
 	}
 	if path.key.Path == depthEffortKey {
-		return from(text.JSON(c.Governance().DepthEffort[Depth(path.filled[0])]), builtInDefault)
+		return builtInValue(text.JSON(c.Governance().DepthEffort[Depth(path.filled[0])]))
 	}
 	if fallback, err := path.Encode(path.key.Default); err == nil && len(path.filled) == 0 {
-		return from(fallback, builtInDefault)
+		return builtInValue(fallback)
 	}
 	return Sourced[json.RawMessage]{}
 }
@@ -129,4 +129,8 @@ func (c *Config) Value(path KeyPath) Sourced[json.RawMessage] {
 // valueID is the same for every spelling of one key.
 func valueID(key Key, filled []string) string {
 	return key.Path + "\x00" + strings.Join(filled, "\x00")
+}
+
+func builtInValue(value json.RawMessage) Sourced[json.RawMessage] {
+	return Sourced[json.RawMessage]{value, builtInRule(builtInDefault)}
 }

@@ -31,6 +31,7 @@ type Key struct {
 	Drives  Control
 
 	segments []string
+	kind     SourceKind
 	schema   *schema.Schema
 	// read stores a value, given what stood for each placeholder, and gives it back in its plainest form.
 	// It gives nil if it stored nothing.
@@ -58,6 +59,11 @@ func define[T any](
 	}
 }
 
+func (k Key) giving(kind SourceKind) Key {
+	k.kind = kind
+	return k
+}
+
 // The keys whose value in force is not simply the strongest file's.
 const (
 	ceilingKey     = "effort.ceiling"
@@ -78,16 +84,16 @@ func effortKeys() []Key {
 	return []Key{
 		define("effort.agent_overrides.<agent>", effort, DrivesEffort, "",
 			"One agent's effort, by name, file name or glob. The longest glob wins.",
-			func(s *settings, n []string, v Sourced[Effort]) { s.effort.overrides.set(n[0], v) }),
+			func(s *settings, n []string, v Sourced[Effort]) { s.effort.overrides.set(n[0], v) }).giving(AgentOverride),
 		define("effort.routing_tier_defaults.<tier>", effort, DrivesEffort, "light low, standard high, heavy xhigh",
 			"The effort of every agent in a tier.",
-			func(s *settings, n []string, v Sourced[Effort]) { s.effort.tiers.set(Tier(n[0]), v) }),
+			func(s *settings, n []string, v Sourced[Effort]) { s.effort.tiers.set(Tier(n[0]), v) }).giving(TierDefault),
 		define("effort.default", effort, DrivesEffort, "",
 			"The effort of every other agent. It outranks templates and the built-in tiers.",
-			func(s *settings, _ []string, v Sourced[Effort]) { s.effort.fallback = v }),
+			func(s *settings, _ []string, v Sourced[Effort]) { s.effort.fallback = v }).giving(ConfigDefault),
 		define(ceilingKey, wordKind(Levels()...), DrivesEffort, "",
 			"Caps every layer but --effort and the spawning call. The lowest of the files' ceilings holds.",
-			func(s *settings, _ []string, v Sourced[Effort]) { s.ceiling = v }),
+			func(s *settings, _ []string, v Sourced[Effort]) { s.ceiling = v }).giving(ConfigCeiling),
 		define("effort.agent_tiers.<agent>", wordKind(Tiers()...), DrivesEffort, "",
 			"Puts an agent in a tier, by name, file name or glob.",
 			func(s *settings, n []string, v Sourced[Tier]) { s.agentTiers.set(n[0], v) }),
@@ -133,7 +139,7 @@ func fastModeKeys() []Key {
 
 func modelKeys(hosts []Runtime) []Key {
 	return []Key{
-		define("runtime", runtimeKind(append([]Runtime{API}, hosts...)), DrivesAnswers, string(Claude),
+		define("runtime", runtimeKind(append([]Runtime{API}, hosts...)), DrivesAnswers, string(aliasRuntime),
 			"The runtime that queries answer for.",
 			func(s *settings, _ []string, v Sourced[Runtime]) { s.runtime = v }),
 		define("model_overrides.<name>", modelKind(), DrivesPin, "",
@@ -151,7 +157,7 @@ func modelKeys(hosts []Runtime) []Key {
 			"The model tier of GSD's agents in one phase, over the profile. It pins nothing by itself.",
 			func(s *settings, n []string, v Sourced[Model]) { s.phaseModels.set(phase(n[0]), v) }),
 		define("resolve_model_ids", idStyleKind(), DrivesAnswers, "false",
-			`Answers with Claude's full model ids (true), or with no model ("omit").`,
+			`Answers with full model ids in place of aliases (true), or with no model ("omit").`,
 			func(s *settings, _ []string, v Sourced[idStyle]) { s.idStyle = v }),
 	}
 }

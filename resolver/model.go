@@ -130,18 +130,18 @@ func (c *Config) Model(agent Agent, runtime Runtime) ModelChoice {
 	if !policy.IsSet() {
 		return ModelChoice{Sourced: c.tierModel(agent, runtime, tier), Tier: cmp.Or(tier, unknown)}
 	}
-	if runtime != Claude || aliasOf(policy.Value) != "" {
+	if runtime != aliasRuntime || aliasOf(policy.Value) != "" {
 		return ModelChoice{Sourced: aliasedFor(runtime, policy), Tier: cmp.Or(aliasOf(policy.Value), unknown)}
 	}
 	warning := policy.Source.warning(
-		"gives %.80q, which is no Claude alias, so the policy is passed over; set runtime, or use an anthropic provider",
+		"gives %.80q, which has no alias, so the policy is passed over; set runtime, or use an anthropic provider",
 		policy.Value,
 	)
 	return ModelChoice{Sourced: c.tierModel(agent, runtime, tier), Tier: unknown, Warning: warning}
 }
 
 func aliasedFor(runtime Runtime, model Sourced[Model]) Sourced[Model] {
-	if runtime == Claude {
+	if runtime == aliasRuntime {
 		model.Value = cmp.Or(aliasOf(model.Value), model.Value)
 	}
 	return model
@@ -166,11 +166,11 @@ func (c *Config) policyModel(runtime Runtime, tier Model) Sourced[Model] {
 
 // tierModel is what a model tier means when neither an override nor a policy speaks.
 func (c *Config) tierModel(agent Agent, runtime Runtime, tier Model) Sourced[Model] {
-	if own := c.RuntimeModel(runtime, tier); own.IsSet() && runtime != Claude {
+	if own := c.RuntimeModel(runtime, tier); own.IsSet() && runtime != aliasRuntime {
 		return own
 	}
 	style := c.models.idStyle
-	if style.Value == idsOmitted && (c.models == c.project || runtime != Claude) {
+	if style.Value == idsOmitted && (c.models == c.project || runtime != aliasRuntime) {
 		return Sourced[Model]{Source: style.Source}
 	}
 	if override := c.models.profileOverrides[runtimeTier{runtime, tier}]; override.IsSet() {
@@ -180,7 +180,7 @@ func (c *Config) tierModel(agent Agent, runtime Runtime, tier Model) Sourced[Mod
 		ifGiven(tier, c.models.phaseModels[c.catalog[agent.Name].phase].Source),
 		from(cmp.Or(tier, c.uncatalogedModel()), "model_profile "+c.Profile()),
 	)
-	if id := runtimeModels()[Claude].of(tier); id != "" && style.Value == idsInFull {
+	if id := runtimeModels()[aliasRuntime].of(tier); id != "" && style.Value == idsInFull {
 		byProfile.Value = id
 	}
 	return byProfile

@@ -68,6 +68,7 @@ func (r *reader) readValue(m member, at position, source Source) {
 		return // gsd-core writes null for a key that is not set
 	}
 	key := at.keys[0]
+	source.Kind = key.kind
 	stored, err := key.read(r.into, at.names, m.value, source)
 	if stored != nil {
 		r.file.values.set(valueID(key, at.names), Sourced[json.RawMessage]{stored, source})

@@ -1,16 +1,27 @@
 package resolver
 
-import (
-	"fmt"
-	"strings"
-)
+import "fmt"
 
 // A Source is what decided a value: a key in a file, a flag, or a built-in rule.
 type Source struct {
 	Key  string
 	File string // empty for a flag or a built-in rule
 	Line int
+	Kind SourceKind
 }
+
+// A SourceKind tells the rules that give an effort apart. It is the zero value for every other source.
+type SourceKind int
+
+// The kinds.
+const (
+	AgentOverride SourceKind = iota + 1
+	TierDefault
+	ConfigDefault
+	ConfigCeiling
+	OwnEffort // of a template, or of an agent's file
+	BuiltInRule
+)
 
 // String gives the key and, if there is one, its file.
 func (s Source) String() string {
@@ -21,7 +32,7 @@ func (s Source) String() string {
 }
 
 // IsBuiltIn says that no flag, config file or template spoke, so that a built-in rule decided.
-func (s Source) IsBuiltIn() bool { return s.File == "" && strings.HasPrefix(s.Key, "built-in ") }
+func (s Source) IsBuiltIn() bool { return s.Kind == BuiltInRule }
 
 // A Sourced value knows what decided it. The zero value is one that nothing set.
 type Sourced[T any] struct {

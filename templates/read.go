@@ -63,6 +63,7 @@ func (r *reading[T]) read(buffers *Buffers, from origin) (text string) {
 		r.template, r.warnings, r.err = decode(r.path, text)
 	}
 	r.template.Path = r.path
+	r.template.Source = r.source
 	return text
 }
 

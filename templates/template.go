@@ -15,6 +15,7 @@ const maxFileNameBytes = 200
 // A Template is one agent as its author wrote it.
 type Template struct {
 	Path        string // the source's name, then the path within it
+	Source      int    // its source's place among those that were read
 	Format      Format
 	Name        string
 	FileName    string // without a suffix

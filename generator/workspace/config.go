@@ -9,8 +9,8 @@ import (
 	"path/filepath"
 
 	"gsd-install/generator"
-	"gsd-install/generator/internal/store"
 	"gsd-install/hosts"
+	"gsd-install/internal/decide"
 	"gsd-install/resolver"
 )
 
@@ -72,7 +72,7 @@ func (w *Workspace) readUsualConfig(path string) (resolver.File, error) {
 		return file, nil
 	case errors.Is(err, fs.ErrNotExist):
 		for _, place := range []string{path, filepath.Dir(path)} {
-			if _, err := store.Disk(w.Disk).Lstat(place); err == nil && !w.exists(place) {
+			if _, err := w.Disk.Lstat(place); err == nil && !w.Disk.Exists(place) {
 				return file, fmt.Errorf("%s: is a link to nothing; restore what it points to, or remove the link", place)
 			}
 		}
@@ -106,17 +106,8 @@ func (w *Workspace) warnOfCrossedConfig(targets []generator.Target) {
 		case ScopeOf(target) == Local && homeShapes:
 			w.warn(homePath + ": your home config shapes this project's agents, and CI will not have it; " +
 				"move the keys to " + projectConfig)
-		case ScopeOf(target) == Global && projectShapes && !w.inputs.Named && w.policyOf(target) == w.Config:
+		case ScopeOf(target) == Global && projectShapes && !w.inputs.Named && w.judgeFor(target.Host).policy.ForFiles(decide.Agent{}) == w.Config:
 			w.warn(projectPath + ": this project's config shapes your global agents; use --local to keep it to the project")
 		}
 	}
-}
-
-// policyOf gives the part of the config that shapes the target's files.
-func (w *Workspace) policyOf(target generator.Target) *resolver.Config {
-	if ScopeOf(target) == Local {
-		return target.Policy(w.Config, false)
-	}
-	extension, _ := target.Extension(w.Disk) // whoever reads its agents reports a damaged manifest
-	return target.Policy(w.Config, extension.Program != "")
 }

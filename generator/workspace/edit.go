@@ -11,7 +11,6 @@ import (
 	"unicode/utf8"
 
 	"gsd-install/generator"
-	"gsd-install/generator/internal/store"
 	"gsd-install/hosts"
 	"gsd-install/hosts/jsonedit"
 	"gsd-install/resolver"
@@ -62,7 +61,6 @@ func (w *Workspace) Edit(edit Edit, manner Manner) (Edited, error) {
 			w.warn(warning)
 		}
 	}
-	clear(w.inventories)
 	if !edit.NoSync {
 		if result.Plan, err = w.syncAfter(edit, manner); err != nil {
 			return result, fmt.Errorf("%s is changed, but the sync failed: %w", path, err)
@@ -77,7 +75,7 @@ func (w *Workspace) Edit(edit Edit, manner Manner) (Edited, error) {
 // fileToEdit gives the file, and its place among the config's inputs.
 func (w *Workspace) fileToEdit(personal bool) (string, *resolver.File, error) {
 	project := cmp.Or(w.planned, w.Project)
-	hasItsOwn := w.exists(projectConfigPath(project)) || len(w.targetsWith(Local, nil, w.hasAnyInstall)) > 0
+	hasItsOwn := w.Disk.Exists(projectConfigPath(project)) || len(w.targetsWith(Local, nil, w.hasAnyInstall)) > 0
 	switch {
 	case personal && (w.options.Global || w.options.Local || w.inputs.Named):
 		return "", nil, errors.New("--personal excludes --global, --local and --config; pass one")
@@ -104,7 +102,7 @@ func (w *Workspace) checkAgentExists(name string) error {
 		return nil
 	}
 	for _, host := range w.hostsToSearch() {
-		for _, agent := range w.inventory(host).names() {
+		for _, agent := range w.snapshot(host).Names() {
 			if isMeant(agent.Agent, name) {
 				return nil
 			}
@@ -143,7 +141,7 @@ func (w *Workspace) rewrite(result *Edited, edit Edit, dryRun bool) error {
 			return err
 		}
 	}
-	lost, err := store.Disk(w.Disk).Rewrite(result.Path, apply)
+	lost, err := w.Disk.Rewrite(result.Path, apply)
 	if len(lost) > 0 {
 		w.warn(result.Path + ": was written anew, without " + strings.Join(lost, ", and "))
 	}
@@ -176,7 +174,7 @@ func (w *Workspace) keepOutOfGit(path string) error {
 	// Unanchored, the line holds for a project at any depth, and in every worktree.
 	const line = "**/" + personalConfig
 	excludeFile := filepath.Join(repository.GitDir, "info", "exclude")
-	_, err := store.Disk(w.Disk).Rewrite(excludeFile, func(before string) (string, error) {
+	_, err := w.Disk.Rewrite(excludeFile, func(before string) (string, error) {
 		switch {
 		case slices.Contains(strings.Fields(before), line):
 			return before, nil
@@ -199,9 +197,9 @@ func (w *Workspace) syncAfter(edit Edit, manner Manner) (generator.Plan, error) 
 	name, isAgents := edit.Key.Agent()
 	isAgents = isAgents && edit.Key.Drives() == resolver.DrivesEffort
 	for _, host := range w.presentHosts() {
-		for _, agent := range w.inventory(host).names() {
+		for _, agent := range w.snapshot(host).Names() {
 			isListed := slices.ContainsFunc(targets, func(t generator.Target) bool { return t.Dir == agent.Target.Dir })
-			isOpen := w.isInScope(agent) && (agent.IsManaged() || agent.canBeAdopted())
+			isOpen := w.isInScope(agent) && (agent.IsManaged() || canBeAdopted(agent))
 			if isAgents && isOpen && !isListed && isMeant(agent.Agent, name) {
 				targets = append(targets, agent.Target)
 			}
@@ -234,12 +232,12 @@ func (w *Workspace) remarksOn(edit Edit, path string, isUnsynced bool) []string 
 		return nil
 	}
 	for _, host := range w.presentHosts() {
-		v := w.inventory(host)
-		for _, agent := range v.all() {
+		j := w.judgeFor(host)
+		for _, agent := range j.All() {
 			if !isMeant(agent.Agent, name) {
 				continue
 			}
-			o, decided := v.outcome(agent), w.Config.Effort(agent.Agent)
+			o, decided := j.outcome(agent), w.Config.Effort(agent.Agent)
 			switch {
 			case decided.Source != w.Config.Value(edit.Key).Source:
 				notes.Add(agent.Name, fmt.Sprintf("%s still wins, with %s", decided.Source, decided.Value))

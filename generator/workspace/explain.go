@@ -9,7 +9,9 @@ import (
 	"strings"
 
 	"gsd-install/generator"
+	"gsd-install/generator/internal/inventory"
 	"gsd-install/hosts"
+	"gsd-install/internal/decide"
 	"gsd-install/resolver"
 )
 
@@ -50,18 +52,18 @@ type Landing struct {
 func (w *Workspace) covered(targets []generator.Target, names, include []string) ([][]Agent, error) {
 	covered := make([][]Agent, len(targets))
 	for i, target := range targets {
-		v := w.inventoryWith(target)
-		if v.unreadable != nil {
-			return nil, v.unreadable
+		snapshot := w.snapshot(target.Host).With(target)
+		if err := errors.Join(snapshot.Errors...); err != nil {
+			return nil, err
 		}
 		isHere := func(agent Agent) bool { return agent.Target.Dir == target.Dir && !agent.Target.Borrowed }
 		if len(names) == 0 {
-			covered[i] = slices.DeleteFunc(v.all(), func(agent Agent) bool {
+			covered[i] = slices.DeleteFunc(snapshot.All(), func(agent Agent) bool {
 				return !isHere(agent) || !agent.IsManaged() && !slices.ContainsFunc(include, agent.Fits)
 			})
 		}
 		for _, name := range names {
-			named := v.named(name)
+			named := snapshot.Named(name)
 			at := slices.IndexFunc(named, func(agent Agent) bool { return isHere(agent) && agent.IsManaged() })
 			if at < 0 && isFirstOfItsHost(targets, i) {
 				at = slices.IndexFunc(named, w.isInScope)
@@ -72,7 +74,7 @@ func (w *Workspace) covered(targets []generator.Target, names, include []string)
 		}
 		slices.SortStableFunc(covered[i], func(a, b Agent) int { return strings.Compare(a.Relative, b.Relative) })
 		if len(covered[i]) > 0 {
-			w.warnOfOverrides(v, target, covered[i])
+			w.warnOfOverrides(snapshot, target, covered[i])
 		}
 	}
 	return covered, generator.CheckGlobs("--include", include)
@@ -82,33 +84,20 @@ func isFirstOfItsHost(targets []generator.Target, i int) bool {
 	return slices.IndexFunc(targets, func(t generator.Target) bool { return t.Host.ID == targets[i].Host.ID }) == i
 }
 
-// inventoryWith gives the host's inventory, with the target among its places even if the host would not look there.
-func (w *Workspace) inventoryWith(target generator.Target) *inventory {
-	v := w.inventory(target.Host)
-	if !slices.ContainsFunc(v.places, func(place generator.Target) bool { return place.Dir == target.Dir }) {
-		view, err := generator.Look(w.Disk, target)
-		v.places = append(v.places, target)
-		v.views = append(v.views, view)
-		clear(v.byName)
-		v.unreadable = errors.Join(v.unreadable, err)
-	}
-	return v
-}
-
 // warnOfOverrides reports what, outside the agents' files, defeats the effort in them.
-func (w *Workspace) warnOfOverrides(v *inventory, target generator.Target, agents []Agent) {
-	surroundings := v.surroundings
+func (w *Workspace) warnOfOverrides(snapshot *inventory.Snapshot, target generator.Target, agents []Agent) {
+	surroundings := snapshot.Surroundings
 	surroundings.Local = ScopeOf(target) == Local
-	w.warn(v.host.Overrides(surroundings)...)
+	w.warn(snapshot.Host.Overrides(surroundings)...)
 	for _, agent := range agents {
-		if agent.rival != nil && agent.IsManaged() {
+		if inventory.RivalOf(agent) != nil && agent.IsManaged() {
 			w.warnOfHiding(agent)
 		}
 	}
 }
 
 func (w *Workspace) warnOfHiding(hidden Agent) {
-	rival := hidden.rival
+	rival := inventory.RivalOf(hidden)
 	w.warn(fmt.Sprintf("%s: this %s agent hides the other one of its name, so %s takes its effort instead; remove one",
 		cmp.Or(rival.Path, rival.Name), ScopeOf(rival.Target), hidden.Target.Host.Title))
 }
@@ -164,19 +153,22 @@ func (w *Workspace) Explain(
 		}
 	}
 	w.warn(w.unmatchedOverrides(slices.Collect(maps.Values(agents)), w.presentHosts())...)
+	judges := make([]judge, len(targets))
+	for i, target := range targets {
+		judges[i] = w.judgeFor(target.Host)
+	}
 	var explanations []Explanation
 	for _, name := range slices.Sorted(maps.Keys(agents)) {
 		e := Explanation{Agent: agents[name], Policy: w.Config}
 		for i, target := range targets {
-			file, isInstalled := files[i][name]
-			e.Landings = append(e.Landings, w.inventory(target.Host).landing(target, e.Agent, file, isInstalled))
+			e.Landings = append(e.Landings, judges[i].landing(target, e.Agent, files[i][name]))
 		}
 		if at := slices.IndexFunc(e.Landings, func(l Landing) bool { return l.State != NotInstalled }); at >= 0 {
 			first := e.Landings[at]
 			e.IsLeftAlone = first.Wanted.Level == ""
 			e.isSomeoneElses = !first.IsManaged()
 			if first.IsManaged() && !first.ByLive {
-				e.Policy = w.inventory(first.Target.Host).policy(first.Target)
+				e.Policy = judges[at].policy.ForFiles(inventory.Facts(first.Agent))
 			}
 		}
 		explanations = append(explanations, e)
@@ -212,15 +204,18 @@ func (w *Workspace) addUninstalled(
 	return w.noSuchAgent(names[0], hostsOf(targets))
 }
 
-func (v *inventory) landing(target generator.Target, agent resolver.Agent, file Agent, isInstalled bool) Landing {
-	setup := v.host.Setup(v.policy(target), agent)
+// landing takes the zero value for the file of an agent that the target does not have.
+func (j judge) landing(target generator.Target, agent resolver.Agent, file Agent) Landing {
+	facts := decide.Agent{Agent: agent, Standing: decide.Installed, IsLocal: ScopeOf(target) == Local}
+	setup := decide.Decide(facts, j.policy, j.setUp, decide.NewFile{}).Setup
 	landing := Landing{
 		Outcome: Outcome{Agent: Agent{Target: target}, Wanted: setup.Effort, Model: setup.Model, State: NotInstalled},
 	}
-	if isInstalled && !errors.Is(file.Problem, generator.ErrMissing) {
-		landing.Outcome = v.outcome(file)
+	if file.Origin != "" && !errors.Is(file.Problem, generator.ErrMissing) {
+		landing.Outcome = j.outcome(file)
 	}
-	if landing.State == Unreadable || landing.State == NotApplied && landing.Source.Key != landing.Wanted.Loss {
+	isInNotes := landing.cause.Kind == decide.CannotTake && landing.cause.Detail == landing.Wanted.Loss
+	if landing.State == Unreadable || landing.State == NotApplied && !isInNotes {
 		landing.Notes = []string{landing.Source.String()}
 	}
 	landing.Notes = slices.Concat(landing.Notes, landing.Wanted.Notes(), setup.Notes)

@@ -8,6 +8,7 @@ import (
 	"slices"
 
 	"gsd-install/generator"
+	"gsd-install/generator/internal/inventory"
 	"gsd-install/hosts"
 	"gsd-install/resolver"
 	"gsd-install/templates"
@@ -18,7 +19,9 @@ type Manner struct{ DryRun, Diff bool }
 
 // CarryOut plans a job and, unless it is a dry run, applies it.
 func (w *Workspace) CarryOut(job generator.Job, manner Manner) (generator.Plan, error) {
-	defer clear(w.inventories) // they may be out of date now
+	if !manner.DryRun {
+		defer clear(w.snapshots)
+	}
 	switch {
 	case manner.DryRun:
 		return job.Lean().Plan()
@@ -119,15 +122,15 @@ func (w *Workspace) install(
 
 // warnOfRivals says what will defeat the agents of an install.
 func (w *Workspace) warnOfRivals(folder *generator.FolderPlan) {
-	v := w.inventoryWith(folder.Target)
+	snapshot := w.snapshot(folder.Host).With(folder.Target)
 	if folder.Host.Carrier.Channel == hosts.InSettings {
-		w.warnOfOverrides(v, folder.Target, nil)
+		w.warnOfOverrides(snapshot, folder.Target, nil)
 	}
-	if v.isAllOurs() {
+	if snapshot.IsAllOurs() {
 		return
 	}
-	for _, agent := range v.names() {
-		if agent.Target.Dir == folder.Dir && agent.rival != nil && agent.Origin == generator.OursInstalled {
+	for _, agent := range snapshot.Names() {
+		if agent.Target.Dir == folder.Dir && inventory.RivalOf(agent) != nil && agent.Origin == generator.OursInstalled {
 			w.warnOfHiding(agent)
 		}
 	}
@@ -197,7 +200,7 @@ func (w *Workspace) SyncRuntime(runtime resolver.Runtime, manner Manner) (Runtim
 		}
 	}
 	result := RuntimeSync{AgentsDir: target.AgentsDir()}
-	if !w.isDir(result.AgentsDir) {
+	if !w.Disk.IsDir(result.AgentsDir) {
 		result.Skipped = "agents directory not found"
 		return result, nil
 	}

@@ -60,17 +60,17 @@ func (w *Workspace) List(filter Filter) ([]*Outcome, error) {
 	var rows []*Outcome
 	var agents []resolver.Agent
 	for _, host := range w.presentHosts() {
-		v := w.inventory(host)
+		j := w.judgeFor(host)
 		first := len(rows)
-		for _, agent := range v.all() {
+		for _, agent := range j.All() {
 			agents = append(agents, agent.Agent)
-			if o := v.outcome(agent); w.isInScope(agent) && filter.lets(o) {
+			if o := j.outcome(agent); w.isInScope(agent) && filter.lets(o) {
 				rows = append(rows, &o)
 			}
 		}
 		slices.SortStableFunc(rows[first:], filter.compare)
-		if status := v.live(); status.On && status.Obstacle != "" {
-			w.warn(host.Title + ": " + status.Obstacle)
+		if j.Live.Hindrance != 0 {
+			w.warn(host.Title + ": " + obstacleOf(j.Live))
 		}
 	}
 	if len(w.options.Hosts) == 0 {

@@ -2,7 +2,6 @@ package workspace
 
 import (
 	"cmp"
-	"errors"
 	"fmt"
 	"slices"
 
@@ -23,7 +22,7 @@ func (w *Workspace) isInScope(agent Agent) bool {
 
 // find gives the agent that the host would run under this name, or else a file of that name that it would not.
 func (w *Workspace) find(host *hosts.Host, name string) (Agent, bool) {
-	for _, agent := range w.inventory(host).named(name) {
+	for _, agent := range w.snapshot(host).Named(name) {
 		if w.isInScope(agent) {
 			return agent, true
 		}
@@ -47,7 +46,7 @@ func (w *Workspace) everyPresentHost() []*hosts.Host {
 		global, hasHome := w.usualTarget(host, Global)
 		local, hasProject := w.usualTarget(host, Local)
 		// Many projects have a .github for other reasons.
-		return (!hasHome || !w.isDir(global.Dir)) && (!hasProject || !w.isDir(local.AgentsDir()))
+		return (!hasHome || !w.Disk.IsDir(global.Dir)) && (!hasProject || !w.Disk.IsDir(local.AgentsDir()))
 	})
 }
 
@@ -61,37 +60,11 @@ func (w *Workspace) hostsFrom(preferred resolver.Runtime) []*hosts.Host {
 	return append(order, slices.DeleteFunc(slices.Clone(w.presentHosts()), isPreferred)...)
 }
 
-// LookUp gives what is known of an agent, on the preferred host first, and warns of the config's slips.
-func (w *Workspace) LookUp(name string, preferred resolver.Runtime) (agent resolver.Agent, known bool) {
-	order := w.hostsFrom(preferred)
-	agent = bareAgent(name)
-	for _, host := range order {
-		if found, ok := w.find(host, name); ok {
-			agent = found.Agent
-			known = true
-			break
-		}
-	}
-	w.warn(w.unmatchedOverrides([]resolver.Agent{agent}, order)...)
-	if known || w.Config.InCatalog(agent) {
-		return agent, true
-	}
-	if hint := resolver.Suggest(name, append(w.roughNames(order), resolver.CatalogNames()...)); hint != "" {
-		w.warn(fmt.Sprintf("%q is neither in the catalog nor installed%s", name, hint))
-	}
-	return agent, false
-}
-
 // roughNames gives the names that can be had without opening a file.
 func (w *Workspace) roughNames(among []*hosts.Host) []string {
 	var names []string
 	for _, host := range among {
-		for _, view := range w.inventory(host).views {
-			names = append(names, view.Stems()...)
-		}
-		for _, builtIn := range host.BuiltIn {
-			names = append(names, builtIn.Name)
-		}
+		names = append(names, w.snapshot(host).Stems()...)
 	}
 	slices.Sort(names)
 	return slices.Compact(names)
@@ -110,7 +83,7 @@ func (w *Workspace) unmatchedOverrides(known []resolver.Agent, among []*hosts.Ho
 		return nil
 	}
 	for _, host := range among {
-		for _, agent := range w.inventory(host).names() {
+		for _, agent := range w.snapshot(host).Names() {
 			known = append(known, agent.Agent)
 		}
 	}
@@ -121,7 +94,7 @@ func (w *Workspace) unmatchedOverrides(known []resolver.Agent, among []*hosts.Ho
 func (w *Workspace) AgentNames() []string {
 	names := resolver.CatalogNames()
 	for _, host := range w.presentHosts() {
-		for _, agent := range w.inventory(host).names() {
+		for _, agent := range w.snapshot(host).Names() {
 			if agent.Origin == generator.OursInstalled {
 				agent.Name = agent.Agent.FileName
 			}
@@ -136,25 +109,13 @@ func (w *Workspace) AgentNames() []string {
 func (w *Workspace) noSuchAgent(name string, among []*hosts.Host) error {
 	var looked []generator.Target
 	for _, host := range among {
-		looked = append(looked, w.inventory(host).places...)
+		looked = append(looked, w.snapshot(host).Places...)
 	}
 	hint := cmp.Or(
 		resolver.Suggest(name, w.roughNames(among)),
 		"; run install first, or see `gsd-install list` for the names",
 	)
 	return fmt.Errorf("no agent %q is installed in %s%s", name, agentsDirs(looked), hint)
-}
-
-// InstalledEffort gives what the file that the host would load says, and whether there is such a file.
-func (w *Workspace) InstalledEffort(host *hosts.Host, agent resolver.Agent) (file hosts.File, found bool) {
-	installed, ok := w.find(host, agent.Name)
-	if !ok || installed.Path == "" || errors.Is(installed.Problem, generator.ErrMissing) {
-		return hosts.File{}, false
-	}
-	if installed.Problem != nil {
-		w.warn(fmt.Sprintf("%s: its effort cannot be read: %v", installed.Path, installed.Problem))
-	}
-	return installed.File, installed.Problem == nil
 }
 
 func hostsOf(targets []generator.Target) []*hosts.Host {

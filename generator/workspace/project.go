@@ -13,11 +13,13 @@ import (
 
 const planningDir = ".planning"
 
-func (w *Workspace) hasPlanning(dir string) bool { return w.isDir(filepath.Join(dir, planningDir)) }
+func (w *Workspace) hasPlanning(dir string) bool {
+	return w.Disk.IsDir(filepath.Join(dir, planningDir))
+}
 
 // isHome holds for the real home folder under --home too.
 func (w *Workspace) isHome(dir string) bool {
-	return w.isSameFile(dir, w.Home) || w.isSameFile(dir, w.Getenv(homeVariable()))
+	return w.Disk.IsSameFile(dir, w.Home) || w.Disk.IsSameFile(dir, w.Getenv(homeVariable()))
 }
 
 // upward gives dir and the folders above it, short of the home folder.
@@ -41,7 +43,7 @@ func (w *Workspace) findProject() {
 			w.Project = dir
 			w.planned = dir
 			return
-		case w.exists(filepath.Join(dir, ".git")):
+		case w.Disk.Exists(filepath.Join(dir, ".git")):
 			w.Project = dir
 			w.planned = w.plannedElsewhere(dir)
 			return
@@ -77,5 +79,5 @@ func (w *Workspace) claims(parent, repository string) bool {
 
 // IsInAProject says that the working folder lies in a repository, or under a .planning folder.
 func (w *Workspace) IsInAProject() bool {
-	return w.planned != "" || w.Project != "" && w.exists(filepath.Join(w.Project, ".git"))
+	return w.planned != "" || w.Project != "" && w.Disk.Exists(filepath.Join(w.Project, ".git"))
 }

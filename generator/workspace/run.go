@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"gsd-install/generator"
+	"gsd-install/generator/internal/inventory"
 	"gsd-install/hosts"
 	"gsd-install/hosts/runner"
 )
@@ -26,6 +27,8 @@ func (w *Workspace) RunJob(name string, programs Programs) (runner.Job, error) {
 		Dir:     w.Cwd,
 		Env:     w.Environ,
 		HostEnv: w.hostEnviron(host),
+
+		IsSomeoneElses: !inventory.Facts(agent).Standing.IsManaged(),
 	}
 	content, err := w.Disk.ReadFile(agent.Path)
 	if err = cmp.Or(agent.Problem, err); err == nil {
@@ -38,7 +41,7 @@ func (w *Workspace) RunJob(name string, programs Programs) (runner.Job, error) {
 	job.Program, job.Missing = programs.Find(host)
 
 	launcher, _ := host.Launcher() // only such hosts were searched
-	surroundings := w.inventory(host).surroundings
+	surroundings := w.snapshot(host).Surroundings
 	surroundings.Getenv = func(name string) string {
 		if slices.Contains(launcher.OverridingVars(), name) {
 			return "" // the host will not get it
@@ -57,7 +60,7 @@ func (w *Workspace) findRunnable(name string) (Agent, error) {
 	var builtInto *hosts.Host
 	for _, host := range candidates {
 		agent, found := w.find(host, name)
-		if err := w.inventory(host).unreadable; err != nil {
+		if err := errors.Join(w.snapshot(host).Errors...); err != nil {
 			return Agent{}, err
 		}
 		if found && agent.Origin != generator.BuiltIn {

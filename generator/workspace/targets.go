@@ -64,8 +64,8 @@ func (w *Workspace) scopes() []Scope {
 	return []Scope{Local, Global}
 }
 
-// A sign is what makes a command take a folder for one of its own.
-type sign func(generator.Target) bool
+// A targetFilter is what makes a command take a folder for one of its own.
+type targetFilter func(generator.Target) bool
 
 func anyFolder(generator.Target) bool { return true }
 
@@ -82,7 +82,7 @@ func (w *Workspace) hasAnyManifest(target generator.Target) bool {
 }
 
 // targetsWith gives the scope's folders that have the sign, of the named hosts or else of all.
-func (w *Workspace) targetsWith(scope Scope, among []*hosts.Host, has sign) []generator.Target {
+func (w *Workspace) targetsWith(scope Scope, among []*hosts.Host, has targetFilter) []generator.Target {
 	if len(among) == 0 {
 		among = hosts.All()
 	}
@@ -96,7 +96,7 @@ func (w *Workspace) targetsWith(scope Scope, among []*hosts.Host, has sign) []ge
 }
 
 // scope is local if the project has the sign, unless the options decide.
-func (w *Workspace) scope(has sign) Scope {
+func (w *Workspace) scope(has targetFilter) Scope {
 	open := w.scopes()
 	if len(open) == 1 || len(w.targetsWith(Local, nil, has)) > 0 {
 		return open[0]
@@ -105,7 +105,7 @@ func (w *Workspace) scope(has sign) Scope {
 }
 
 // targets gives the scope's folders to work on: the named hosts', else those with the sign, else the default ones'.
-func (w *Workspace) targets(scope Scope, has sign) ([]generator.Target, error) {
+func (w *Workspace) targets(scope Scope, has targetFilter) ([]generator.Target, error) {
 	if w.options.ConfigDir != "" && len(w.options.Hosts) != 1 {
 		return nil, errConfigDir
 	}
@@ -131,7 +131,7 @@ func (w *Workspace) targets(scope Scope, has sign) ([]generator.Target, error) {
 	return targets, nil
 }
 
-var errConfigDir = errors.New("--config-dir is the folder of a single host; name that host, as in --host codex")
+var errConfigDir = errors.New("--config-dir is the folder of a single host; name that host with --host")
 
 // syncTargets gives the folders that effort-sync, explain and verify cover: the scope's, and those elsewhere that
 // have only adopted agents, or an install of gsd-core's that a variable has moved.
@@ -163,7 +163,7 @@ func (w *Workspace) movedGSDCoreInstalls() []generator.Target {
 	for _, usual := range w.targetsWith(Global, w.options.Hosts, anyFolder) {
 		for _, variable := range usual.Host.Layout.GSDCoreDirVars {
 			target := generator.Target{Host: usual.Host, Dir: w.movedBy(variable)}
-			if target.Dir == "" || w.options.ConfigDir != "" || w.isSameFile(target.Dir, usual.Dir) {
+			if target.Dir == "" || w.options.ConfigDir != "" || w.Disk.IsSameFile(target.Dir, usual.Dir) {
 				continue
 			}
 			if target.Traces(w.Disk).GSDCore {
@@ -195,7 +195,7 @@ func (w *Workspace) placesOf(host *hosts.Host) []generator.Target {
 		}
 	}
 	local = slices.DeleteFunc(local, func(target generator.Target) bool {
-		return !w.isDir(target.Dir) || len(global) > 0 && w.isSameFile(target.Dir, global[0].Dir)
+		return !w.Disk.IsDir(target.Dir) || len(global) > 0 && w.Disk.IsSameFile(target.Dir, global[0].Dir)
 	})
 	isSet := func(variable string) bool { return w.movedBy(variable) != "" }
 	if host.GlobalWins || slices.ContainsFunc(host.Layout.GlobalWinsUnder, isSet) {

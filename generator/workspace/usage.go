@@ -8,9 +8,11 @@ import (
 	"time"
 
 	"gsd-install/generator"
+	"gsd-install/generator/internal/inventory"
 	"gsd-install/generator/internal/store"
 	"gsd-install/hosts"
 	"gsd-install/hosts/usage"
+	"gsd-install/internal/decide"
 	"gsd-install/resolver"
 )
 
@@ -58,9 +60,9 @@ func (w *Workspace) Usage(query UsageQuery) (Usage, error) {
 	result.FilesWithoutUsage = log.FilesWithoutUsage
 	w.warnOfUnread(log)
 	requests := slices.DeleteFunc(log.Requests, w.leavesOut(query))
-	judge := usageJudge{w, map[string]*Workspace{}, map[usage.Context]usage.Verdict{}}
-	result.Rows = usage.Sum(requests, query.By, judge.verdict, query.Prices)
-	result.ByAgent = usage.Sum(requests, []usage.Dimension{usage.ByAgent, usage.ByEffort}, judge.verdict, nil)
+	policies := usageJudge{w, map[string]*Workspace{}, map[usage.Context]usage.Verdict{}}
+	result.Rows = usage.Sum(requests, query.By, policies.verdict, query.Prices)
+	result.ByAgent = usage.Sum(requests, []usage.Dimension{usage.ByAgent, usage.ByEffort}, policies.verdict, nil)
 	return result, nil
 }
 
@@ -152,14 +154,7 @@ func (j usageJudge) in(dir string) *Workspace {
 func (w *Workspace) wantedOfRequest(host *hosts.Host, context usage.Context) resolver.Effort {
 	agent, isKnown := w.find(host, context.Agent)
 	if !isKnown {
-		agent.Agent = loggedAgent(context.Agent)
+		agent = inventory.Unlisted(host, context.Agent)
 	}
-	if !agent.IsManaged() && !w.Config.ConfiguredEffort(agent.Agent).IsSet() {
-		return ""
-	}
-	model := context.Model
-	if agent.File.HasEffort && !w.inventory(host).liveReaches(agent) {
-		model = agent.File.Model // the level in its file was clamped for that
-	}
-	return host.Sent(host.Fit(w.Config, w.Config.Effort(agent.Agent).Value, model).Level, context.Model)
+	return w.judgeFor(host).decide(agent, decide.PastRequest{Model: context.Model}).Effort.Sent
 }

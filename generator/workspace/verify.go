@@ -12,10 +12,12 @@ import (
 	"strings"
 
 	"gsd-install/generator"
+	"gsd-install/generator/internal/inventory"
 	"gsd-install/hosts"
 	"gsd-install/hosts/jsonedit"
-	"gsd-install/hosts/live"
 	"gsd-install/hosts/probe"
+	"gsd-install/internal/decide"
+	"gsd-install/internal/hostdef"
 	"gsd-install/resolver"
 )
 
@@ -50,9 +52,9 @@ func (w *Workspace) ProbeJobs(names, include []string, programs Programs) ([]pro
 	var jobs []probe.Job
 	var probed []generator.Target
 	for i, target := range targets {
-		v := w.inventory(target.Host)
-		if len(names) == 0 && isFirstOfItsHost(targets, i) && v.probesLive() {
-			covered[i] = append(covered[i], v.reachedOnlyByLive()...)
+		p := w.prober(target)
+		if len(names) == 0 && isFirstOfItsHost(targets, i) && p.probesLive() {
+			covered[i] = append(covered[i], p.reachedOnlyByLive()...)
 		}
 		if len(covered[i]) == 0 {
 			if len(names) == 0 && len(w.options.Hosts) > 0 && len(targets) == len(w.options.Hosts) {
@@ -60,7 +62,7 @@ func (w *Workspace) ProbeJobs(names, include []string, programs Programs) ([]pro
 			}
 			continue
 		}
-		job := v.probeJob(covered[i])
+		job := p.probeJob(covered[i])
 		job.Program, job.Missing = programs.Find(target.Host)
 		jobs = append(jobs, job)
 		probed = append(probed, target)
@@ -71,59 +73,72 @@ func (w *Workspace) ProbeJobs(names, include []string, programs Programs) ([]pro
 	return jobs, probed, nil
 }
 
-// probesLive holds too for a hook that awaits the user's trust, which a probe gives it in the throwaway home.
-func (v *inventory) probesLive() bool { return v.live().WillLoad() || v.live().awaitsTrust }
+// A prober makes the job for one target.
+type prober struct {
+	judge
+	*Workspace
+}
 
-func (v *inventory) reachedOnlyByLive() []Agent {
-	return slices.DeleteFunc(v.all(), func(agent Agent) bool {
-		isStageable := agent.Origin == generator.BuiltIn && agent.Name != "fork" || agent.canBeAdopted() && !agent.Adopted
-		return !isStageable || !v.outcomeUnder(agent, true).ByLive
+// prober takes a hook that awaits the user's trust for trusted, as it is in the throwaway home.
+func (w *Workspace) prober(target generator.Target) prober {
+	j := w.judgeOf(w.snapshot(target.Host).With(target))
+	if j.Live.Hindrance == inventory.AwaitsTrust {
+		j = j.asIfLive()
+	}
+	return prober{j, w}
+}
+
+func (p prober) probesLive() bool { return p.setUp.Live == decide.LiveLoads }
+
+func (p prober) reachedOnlyByLive() []Agent {
+	return slices.DeleteFunc(p.All(), func(agent Agent) bool {
+		isStageable := agent.Origin == generator.BuiltIn && agent.Name != "fork" || canBeAdopted(agent) && !agent.Adopted
+		return !isStageable || !p.outcome(agent).ByLive
 	})
 }
 
-func (v *inventory) probeJob(agents []Agent) probe.Job {
-	job := probe.Job{Host: v.host, HostFiles: map[string]string{}, Live: v.probesLive()}
+func (p prober) probeJob(agents []Agent) probe.Job {
+	job := probe.Job{Host: p.Host, HostFiles: map[string]string{}, Live: p.probesLive()}
 	// All that a host needs to start: npm's launchers look for node on PATH.
 	for _, name := range []string{"PATH", "PATHEXT", "SystemRoot", "ComSpec"} {
-		if value := v.Getenv(name); value != "" {
+		if value := p.Getenv(name); value != "" {
 			job.SystemEnv = append(job.SystemEnv, name+"="+value)
 		}
 	}
 	var files []generator.Installed
 	for _, agent := range agents {
-		o := v.probedOutcome(agent, job.Live)
-		job.Agents = append(job.Agents, v.probeAgent(o))
+		o := p.probedOutcome(agent)
+		job.Agents = append(job.Agents, p.probeAgent(o))
 		files = append(files, o.Installed)
 	}
-	if v.host.Carrier.Channel == hosts.InSettings {
-		job.HostFiles[v.host.Carrier.SettingsFile] = v.probeSettings(agents[0].Target)
+	if p.Host.Carrier.Channel == hosts.InSettings {
+		job.HostFiles[p.Host.Carrier.SettingsFile] = p.probeSettings(agents[0].Target)
 	}
 	if job.Live {
-		v.stageLive(&job, files)
+		p.stageLive(&job, files)
 	}
 	return job
 }
 
 // probedOutcome lets a hidden agent be proven by its rival, if that runs at the wanted level.
-func (v *inventory) probedOutcome(agent Agent, isLive bool) Outcome {
-	agent.distrust = "" // it gets a warning, since a CI runner never trusts a project
-	o := v.outcomeUnder(agent, isLive)
+func (p prober) probedOutcome(agent Agent) Outcome {
+	o := p.outcome(inventory.Trusted(agent)) // it gets a warning, since a CI runner never trusts a project
 	if o.State == Hidden {
-		if rival := v.outcomeUnder(*agent.rival, isLive); rival.Effort == o.Wanted.Level {
+		if rival := p.outcome(*inventory.RivalOf(agent)); rival.Effort == o.Wanted.Level {
 			return rival
 		}
 	}
 	return o
 }
 
-func (v *inventory) probeAgent(o Outcome) probe.Agent {
+func (p prober) probeAgent(o Outcome) probe.Agent {
 	agent := probe.Agent{
 		Name:      o.Name,
 		Path:      cmp.Or(o.Path, "the built-in agent "+o.Name),
 		File:      o.File,
 		Want:      o.Wanted,
 		Relative:  o.Relative,
-		Plugin:    o.plugin,
+		Plugin:    inventory.PluginOf(o.Agent),
 		HasNoFile: o.Origin == generator.BuiltIn,
 		Live:      o.ByLive,
 		Problem:   o.Problem,
@@ -138,34 +153,34 @@ func (v *inventory) probeAgent(o Outcome) probe.Agent {
 	case o.State == Overridden || o.State == Hidden:
 		agent.Overridden = o.Cause()
 	case o.State == NeedsLive:
-		agent.Remedy = cmp.Or(v.live().Obstacle, "run live on")
+		agent.Remedy = cmp.Or(obstacleOf(p.Live), "run live on")
 	case o.State == NotApplied:
 		agent.Want.Loss = cmp.Or(agent.Want.Loss, o.Source.String())
 	case o.State == Stale && !o.IsManaged():
 		agent.Remedy = "run effort-sync with --include"
 	}
-	if o.isRole {
+	if inventory.IsRole(o.Agent) {
 		agent.Problem = errors.New("the agent is defined in the host's settings, which verify never copies")
 	}
 	if agent.Problem == nil && !agent.HasNoFile {
-		agent.Content, agent.Problem = v.Disk.ReadFile(o.Path)
+		agent.Content, agent.Problem = p.Disk.ReadFile(o.Path)
 	}
-	if o.borrowedFrom != "" && agent.Problem == nil {
-		agent.Content, agent.Problem = v.host.SetEffort(agent.Content, resolver.Effort(o.File.Effort))
+	if inventory.Facts(o.Agent).Lender != "" && agent.Problem == nil {
+		agent.Content, agent.Problem = p.Host.SetEffort(agent.Content, resolver.Effort(o.File.Effort))
 	}
 	return agent
 }
 
 // probeSettings copies, of the user's settings, only the list that carries the efforts.
-func (v *inventory) probeSettings(target generator.Target) string {
-	carrier := v.host.Carrier
+func (p prober) probeSettings(target generator.Target) string {
+	carrier := p.Host.Carrier
 	key := strings.Split(carrier.Key, ".")
 	var items []json.RawMessage
-	path := filepath.Join(cmp.Or(target.Dir, v.surroundings.GlobalDir), carrier.SettingsFile)
-	if theirs, err := jsonedit.Parse(string(v.readFile(path))); err == nil {
+	path := filepath.Join(cmp.Or(target.Dir, p.Surroundings.GlobalDir), carrier.SettingsFile)
+	if theirs, err := jsonedit.Parse(string(p.readFile(path))); err == nil {
 		items = theirs.Items(key)
 	}
-	return withItems(v.host.Probe.Settings, key, items)
+	return withItems(p.Host.Probe.Settings, key, items)
 }
 
 // withItems adds items to a list in JSON of our own.
@@ -181,24 +196,22 @@ func withItems(content string, key []string, items []json.RawMessage) string {
 }
 
 // stageLive copies the extension, the config in force, and what the manifests know of the agents.
-func (v *inventory) stageLive(job *probe.Job, agents []generator.Installed) {
-	status := v.live()
-	if status.awaitsTrust {
-		v.warn(v.host.Title + ": verified as if the hook were trusted, but " + status.Obstacle)
+func (p prober) stageLive(job *probe.Job, agents []generator.Installed) {
+	if p.Live.Hindrance == inventory.AwaitsTrust {
+		p.warn(p.Host.Title + ": verified as if the hook were trusted, but " + obstacleOf(p.Live))
 	}
-	point, _ := live.PointOf(v.host) // live is on
-	extension := point.Extension(status.Program)
+	extension := hostdef.PartsOf(p.Host).Live.Extension(p.Live.Program)
 	maps.Copy(job.HostFiles, extension.Files)
 	for _, list := range extension.Lists {
 		job.HostFiles[list.File] = withItems("", strings.Split(list.Key, "."), list.Items)
 	}
-	maps.Copy(job.HostFiles, generator.Manifests(v.host, agents))
-	job.HomeFiles = map[string]string{homeConfig: string(v.inputs.Home.Data)}
+	maps.Copy(job.HostFiles, inventory.Manifests(p.Host, agents))
+	job.HomeFiles = map[string]string{homeConfig: string(p.inputs.Home.Data)}
 	job.WorkFiles = map[string]string{}
-	if v.inputs.Project.Path != "" {
-		job.WorkFiles[projectConfig] = string(v.inputs.Project.Data)
+	if p.inputs.Project.Path != "" {
+		job.WorkFiles[projectConfig] = string(p.inputs.Project.Data)
 	}
-	if v.inputs.Personal.Data != nil {
-		job.WorkFiles[personalConfig] = string(v.inputs.Personal.Data)
+	if p.inputs.Personal.Data != nil {
+		job.WorkFiles[personalConfig] = string(p.inputs.Personal.Data)
 	}
 }

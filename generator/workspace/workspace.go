@@ -1,5 +1,5 @@
 // Package workspace knows where we are: the home folder, the project, the config's layers, the scope, each host's
-// folders, and the one inventory of agents. It decides, returns values and warnings, and never prints.
+// folders. It wires the inventory, the decision and the plans together, returns values and warnings, and never prints.
 package workspace
 
 import (
@@ -15,6 +15,7 @@ import (
 	"strings"
 
 	"gsd-install/generator"
+	"gsd-install/generator/internal/inventory"
 	"gsd-install/hosts"
 	"gsd-install/resolver"
 )
@@ -64,11 +65,12 @@ type Workspace struct {
 
 	options Options
 	// planned is the folder whose .planning has the project's config, which need not be Project. It may be empty.
-	planned     string
-	inputs      resolver.Inputs
-	inventories map[resolver.Runtime]*inventory
-	warnings    []string
-	warned      map[string]bool
+	planned string
+	inputs  resolver.Inputs
+	// snapshots has each host that has been read since the last write.
+	snapshots map[resolver.Runtime]*inventory.Snapshot
+	warnings  []string
+	warned    map[string]bool
 }
 
 // Locate finds the home folder and the project. It reads no config.
@@ -77,14 +79,14 @@ func Locate(env Environment, options Options) (*Workspace, error) {
 		Environment: env,
 		Cwd:         env.Dir,
 		options:     options,
-		inventories: map[resolver.Runtime]*inventory{},
+		snapshots:   map[resolver.Runtime]*inventory.Snapshot{},
 		warned:      map[string]bool{},
 	}
 	if options.Global && options.Local {
 		return nil, errors.New("--global and --local exclude each other; pass one")
 	}
 	w.Cwd = w.Absolute(options.Cwd)
-	if options.Cwd != "" && !w.isDir(w.Cwd) {
+	if options.Cwd != "" && !w.Disk.IsDir(w.Cwd) {
 		return nil, fmt.Errorf("%s: is not a folder; check --cwd", w.Cwd)
 	}
 	if home := cmp.Or(options.Home, env.Getenv(homeVariable())); home != "" {
@@ -135,25 +137,6 @@ func (w *Workspace) movedBy(variable string) string {
 		return w.Absolute(dir)
 	}
 	return ""
-}
-
-func (w *Workspace) isDir(path string) bool {
-	info, err := w.Disk.Fs.Stat(path)
-	return err == nil && info.IsDir()
-}
-
-func (w *Workspace) exists(path string) bool {
-	_, err := w.Disk.Fs.Stat(path)
-	return err == nil
-}
-
-func (w *Workspace) isSameFile(a, b string) bool {
-	if a == b {
-		return true
-	}
-	infoA, errA := w.Disk.Fs.Stat(a)
-	infoB, errB := w.Disk.Fs.Stat(b)
-	return errA == nil && errB == nil && os.SameFile(infoA, infoB)
 }
 
 // readFile gives nil for a file that cannot be read.

@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"gsd-install/hosts"
+	"gsd-install/internal/decide"
 	"gsd-install/resolver"
 	"gsd-install/resolver/governance"
 )
@@ -40,27 +41,21 @@ func (j Job) retryPolicy() retryPolicy {
 
 // attempt resolves one start. routing is the attempt's number for dynamic routing, or nil.
 func (j Job) attempt(failed int, effort resolver.Sourced[resolver.Effort], routing *int) Attempt {
-	execution := j.Config.Execution(resolver.Invocation{
-		Agent: j.Agent, Runtime: j.Host.ID, Ladder: j.Host.Rungs(j.Config, j.File.Model), Effort: effort, Attempt: routing,
-		Retries: j.Attempts - 1,
-	})
-	a := Attempt{Number: failed + 1, Model: j.File.Model, Why: execution.Effort.Source.String()}
-	if execution.Routed {
-		model := execution.Model.Value
-		own := j.Config.RuntimeModel(j.Host.ID, resolver.Model(strings.ToLower(string(model))))
-		if own.IsSet() && !j.Host.Suits(model) {
-			model = own.Value
-		}
-		if j.Host.Suits(model) {
-			a.Model = model
-		} else {
-			a.Notes = append(a.Notes, fmt.Sprintf("routing chose the model %q, which %s cannot take", model, j.Host.Title))
-		}
+	agent := decide.Agent{Agent: j.Agent, File: j.File, Standing: decide.Installed}
+	if j.IsSomeoneElses {
+		agent.Standing = decide.OutOfReach
 	}
-	if a.Model.IsInherit() {
-		a.Model = ""
+	host := decide.Host{Host: j.Host}
+	occasion := decide.Run{Override: effort, Attempt: routing, Retries: j.Attempts - 1}
+	d := decide.Decide(agent, decide.NewPolicy(j.Config, host), host, occasion)
+
+	a := Attempt{Number: failed + 1, Effort: d.Effort.Wanted, Model: d.Model.Sent, Why: d.Effort.Source.String()}
+	if d.State == decide.LeftAlone {
+		a.Why = "your config says nothing of it"
 	}
-	a.Effort = j.Host.Fit(j.Config, execution.Effort.Value, a.Model)
+	if routed := d.Model.Wanted; routed != "" && !j.Host.Suits(routed) {
+		a.Notes = append(a.Notes, fmt.Sprintf("routing chose the model %q, which %s cannot take", routed, j.Host.Title))
+	}
 	a.Notes = append(a.Notes, a.Effort.Notes()...)
 	return a
 }

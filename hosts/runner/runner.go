@@ -18,10 +18,12 @@ type Job struct {
 	Host   *hosts.Host // one with a Launcher
 	Agent  resolver.Agent
 	File   hosts.File
-	Prompt string
-	Effort resolver.Sourced[resolver.Effort] // the override, if any
-	Until  string                            // the user's shell command that says whether an attempt passed
-	Slice  *governance.Slice                 // nil leaves retries to dynamic routing
+	// IsSomeoneElses says that no built-in rule gives the first attempt a level.
+	IsSomeoneElses bool
+	Prompt         string
+	Effort         resolver.Sourced[resolver.Effort] // the override, if any
+	Until          string                            // the user's shell command that says whether an attempt passed
+	Slice          *governance.Slice                 // nil leaves retries to dynamic routing
 	// Attempts, if it is above 0, is how many there may be, each with more effort, whatever dynamic routing says.
 	Attempts int
 	Extra    []string // the user's own arguments for the host

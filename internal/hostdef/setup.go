@@ -26,8 +26,8 @@ type Setup struct {
 // Suits says that the host can be given this model.
 func (h *Host) Suits(model resolver.Model) bool { return h.parts.Suits != nil && h.parts.Suits(model) }
 
-// Setup resolves an agent for the host.
-func (h *Host) Setup(config *resolver.Config, agent resolver.Agent) Setup {
+// Equip gives a Setup with all but its effort.
+func Equip(h *Host, config *resolver.Config, agent resolver.Agent) Setup {
 	var s Setup
 	for _, pin := range config.Pins(agent, h.ID) {
 		if h.Suits(pin.Value) {
@@ -37,7 +37,6 @@ func (h *Host) Setup(config *resolver.Config, agent resolver.Agent) Setup {
 		s.Notes = append(s.Notes, fmt.Sprintf("the model %q is not pinned, because %s cannot take it", pin.Value, h.Title))
 	}
 	s.Model = cmp.Or(s.Pin, h.OwnModel(agent))
-	s.Effort = h.Fit(config, config.Effort(agent).Value, s.Model)
 	if fast := h.parts.FastMode; fast != nil {
 		s.FastWorks = fast.WorksWith(s.Model)
 	}

@@ -3,8 +3,6 @@ package store
 import (
 	"bytes"
 	"errors"
-	"maps"
-	"path"
 	"slices"
 	"sync/atomic"
 
@@ -34,13 +32,16 @@ type Transaction struct {
 	Changes []*Change
 	// Manifest is the one to leave behind, or "" for none.
 	Manifest string
-	// Watched names the folders, directly in this one, that may hold a killed run's temporary files beside those that
-	// entries lie in. No change lies in a folder below one that is missing.
-	Watched []string
+	// Recovered is the manifest with what a run that was cut short got as far as writing, or "" if that is nothing.
+	Recovered string
+	// Swept has the folders that may hold a killed run's temporary files.
+	Swept []string
+	// Drafted has folders, directly in this one, that are made whole if they are missing. No change lies below one.
+	Drafted []string
 	// Vacated has the folders to remove at the end, if they are empty.
 	Vacated []string
 
-	// drafts has, for each watched folder that is being made, the temporary one that is filled in its place.
+	// drafts has, for each drafted folder that is being made, the temporary one that is filled in its place.
 	drafts map[string]string
 }
 
@@ -79,13 +80,13 @@ func (f *Folder) original(change *Change) original {
 func (t *Transaction) prepare() error {
 	f := t.Folder
 	manifestPath := f.Path(ManifestName)
-	if f.stored.Obstacle != "" && (f.recovered || !f.Stores(t.Manifest)) {
+	if f.stored.Obstacle != "" && (t.Recovered != "" || !f.Stores(t.Manifest)) {
 		return PathError(manifestPath, "write", errors.New("it is a symlink, which is never replaced"))
 	}
 	if err := t.sweep(); err != nil {
 		return err
 	}
-	if err := f.settleAbandonedRun(); err != nil {
+	if err := f.settleAbandonedRun(t.Recovered); err != nil {
 		return err
 	}
 	if !t.stages() {
@@ -97,17 +98,9 @@ func (t *Transaction) prepare() error {
 
 func (t *Transaction) sweep() error {
 	f := t.Folder
-	dirs := map[string]bool{".": true, backupsName: true}
-	for _, dir := range t.Watched {
-		dirs[dir] = true
-	}
-	for file := range f.Manifest.Files {
-		dirs[path.Dir(file)] = true
-	}
-	for _, file := range f.abandoned {
-		dirs[path.Dir(file)] = true
-	}
-	for _, dir := range slices.Sorted(maps.Keys(dirs)) {
+	dirs := slices.Concat([]string{".", backupsName}, t.Drafted, t.Swept)
+	slices.Sort(dirs)
+	for _, dir := range slices.Compact(dirs) {
 		if info, err := f.disk.Fs.Stat(f.Path(dir)); err == nil && !info.IsDir() {
 			continue
 		}
@@ -119,18 +112,18 @@ func (t *Transaction) sweep() error {
 }
 
 // settleAbandonedRun makes safe what the old pending manifest knew, before that goes.
-func (f *Folder) settleAbandonedRun() error {
+func (f *Folder) settleAbandonedRun(recovered string) error {
 	manifestPath := f.Path(ManifestName)
-	if f.recovered {
-		if _, err := f.disk.replace(write{[]byte(f.Manifest.Encode()), f.manifestFile(), true}, 0); err != nil {
+	if recovered != "" {
+		if _, err := f.disk.replace(write{[]byte(recovered), f.manifestFile(), true}, 0); err != nil {
 			return PathError(manifestPath, "write", err)
 		}
 		var err error
-		if f.stored, f.storedText, err = f.disk.LookText(manifestPath); err != nil {
+		if f.stored, err = f.read(ManifestName); err != nil {
 			return err
 		}
 	}
-	if f.abandoned == nil {
+	if f.pending.Info == nil {
 		return nil
 	}
 	return PathError(f.Path(PendingName), "remove", f.disk.remove(f.Path(PendingName)))
@@ -173,7 +166,7 @@ func (f *Folder) removeIfEmpty(dir string) error {
 
 // withdraw takes back the pending manifest of a run that failed before it changed any file.
 func (t *Transaction) withdraw() {
-	if f := t.Folder; t.stages() && f.abandoned == nil {
+	if f := t.Folder; t.stages() && f.pending.Info == nil {
 		_ = f.disk.remove(f.Path(PendingName)) // the next run removes it otherwise
 	}
 }

@@ -68,11 +68,11 @@ func (t *Transaction) makeRoom(touched *atomic.Bool) error {
 	return nil
 }
 
-// makeFolder gives a watched folder that is missing a draft: a temporary folder that is filled and then renamed, which
+// makeFolder gives a drafted folder that is missing a draft: a temporary folder that is filled and then renamed, which
 // spares each file a rename of its own.
 func (t *Transaction) makeFolder(dir string, touched *atomic.Bool) error {
 	f := t.Folder
-	if !slices.Contains(t.Watched, dir) {
+	if !slices.Contains(t.Drafted, dir) {
 		touched.Store(true) // only the pending manifest knows that the folder is ours
 		return f.disk.Fs.MkdirAll(f.Path(dir), 0o777)
 	}

@@ -1,5 +1,5 @@
-// Package store keeps one folder on disk: its lock, its manifest and that one's migrations, backups, atomic writes,
-// and recovery from a run that was cut short. It knows no host.
+// Package store keeps one folder on disk: its lock, its backups, atomic writes, and the order of those that lets a
+// run be cut short at any moment. It knows no host, and takes a manifest for text.
 package store
 
 import (
@@ -10,6 +10,7 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
+	"strings"
 	"syscall"
 
 	"github.com/spf13/afero"
@@ -182,4 +183,31 @@ func PathError(path, verb string, err error) error {
 		advice = "check the permissions of it and its folder"
 	}
 	return fmt.Errorf("%s: cannot %s: %w; %s", path, verb, cause, advice)
+}
+
+// IsWithin says that a slash-separated path stays within its folder on every system.
+func IsWithin(path string) bool {
+	return path != "." && fs.ValidPath(path) && !strings.ContainsAny(path, "\\\x00") && filepath.IsLocal(path)
+}
+
+// IsDir follows links.
+func (d Disk) IsDir(path string) bool {
+	info, err := d.Fs.Stat(path)
+	return err == nil && info.IsDir()
+}
+
+// Exists follows links.
+func (d Disk) Exists(path string) bool {
+	_, err := d.Fs.Stat(path)
+	return err == nil
+}
+
+// IsSameFile says that two paths lead to one file or folder.
+func (d Disk) IsSameFile(a, b string) bool {
+	if a == b {
+		return true
+	}
+	infoA, errA := d.Fs.Stat(a)
+	infoB, errB := d.Fs.Stat(b)
+	return errA == nil && errB == nil && os.SameFile(infoA, infoB)
 }

@@ -1,49 +1,60 @@
 package store
 
 import (
+	"fmt"
 	"path/filepath"
-	"reflect"
-	"slices"
-	"strings"
+
+	"gsd-install/internal/text"
 )
 
-// A Folder is one folder with its manifest read.
+const (
+	// ManifestName is the manifest's file in the folder.
+	ManifestName = "gsd-install.lock.json"
+	// PendingName is the next manifest, written before the files that it lists.
+	// After a kill, it tells the next run which of those files are ours.
+	PendingName = ".gsd-install.pending"
+)
+
+// A Folder is one folder, with the text of its manifest.
 type Folder struct {
 	Dir string
-	// Manifest has the entries of the last whole run, and those that a run which was cut short got as far as writing.
-	Manifest Manifest
 
-	disk  Disk
-	owner Owner
-	// stored and storedText are the manifest's file.
-	stored     Found
-	storedText string
-	// abandoned has the paths of a pending manifest. It is not nil if there is such a file, even a torn one.
-	abandoned []string
-	recovered bool
+	disk            Disk
+	stored, pending storedFile
+}
+
+type storedFile struct {
+	Found
+	content string
 }
 
 // Open reads a folder, which need not exist. It writes nothing.
-func Open(disk Disk, dir string, owner Owner) (*Folder, error) {
-	f := &Folder{Dir: dir, disk: disk, owner: owner}
-	f.Manifest = Manifest{Host: owner.Host(), Files: map[string]Entry{}}
+func Open(disk Disk, dir string) (*Folder, error) {
+	f := &Folder{Dir: dir, disk: disk}
 	var err error
-	if f.stored, f.storedText, err = readManifest(disk, f.Path(ManifestName)); err != nil {
+	if f.stored, err = f.read(ManifestName); err != nil {
 		return nil, err
 	}
-	if f.stored.Info != nil {
-		if f.Manifest, err = decode(f.Path(ManifestName), f.storedText, owner); err != nil {
-			return nil, err
-		}
+	if f.stored.Info != nil && !f.stored.Readable {
+		return nil, fmt.Errorf("%s: %s; put the manifest itself there, or remove it", f.Path(ManifestName), f.stored.Obstacle)
 	}
-	return f, f.recover()
+	f.pending, err = f.read(PendingName)
+	return f, err
 }
 
-// IsCurrent says that the manifest on disk is still the one that was read, and that no run has been cut short since.
-func (f *Folder) IsCurrent() bool {
-	_, text, err := f.disk.LookText(f.Path(ManifestName))
-	pending, _, pendingErr := f.disk.LookText(f.Path(PendingName))
-	return err == nil && pendingErr == nil && text == f.storedText && pending.Info == nil && f.abandoned == nil
+func (f *Folder) read(name string) (storedFile, error) {
+	found, content, err := f.disk.LookText(f.Path(name))
+	return storedFile{found, content}, err
+}
+
+// Manifest gives the text of the last whole run's manifest.
+func (f *Folder) Manifest() (content string, exists bool) {
+	return f.stored.content, f.stored.Info != nil
+}
+
+// Pending gives the text of the manifest of a run that was cut short. It may be torn.
+func (f *Folder) Pending() (content string, exists bool) {
+	return f.pending.content, f.pending.Info != nil
 }
 
 // Path gives the path of a file of the folder's.
@@ -51,53 +62,5 @@ func (f *Folder) Path(relative string) string {
 	return filepath.Join(f.Dir, filepath.FromSlash(relative))
 }
 
-// Stores says that the manifest's file holds this text, line ends aside.
-func (f *Folder) Stores(text string) bool {
-	return text == strings.ReplaceAll(f.storedText, "\r\n", "\n")
-}
-
-// Encode is next.Encode, which it spares a manifest that the file holds already.
-func (f *Folder) Encode(next Manifest) string {
-	if next.Format == currentFormat && !f.recovered && !next.isEmpty() && reflect.DeepEqual(next, f.Manifest) {
-		return strings.ReplaceAll(f.storedText, "\r\n", "\n")
-	}
-	return next.Encode()
-}
-
-// recover counts as ours what a run wrote before it was cut short.
-func (f *Folder) recover() error {
-	staged, text, err := f.disk.LookText(f.Path(PendingName))
-	if err != nil || staged.Info == nil {
-		return err
-	}
-	f.abandoned = []string{}
-	pending, torn := decode(PendingName, text, f.owner)
-	if torn != nil {
-		return nil //nolint:nilerr // no file is written until the pending manifest is whole
-	}
-	for path, next := range pending.Files {
-		f.abandoned = append(f.abandoned, path)
-		last := f.Manifest.Files[path]
-		if reflect.DeepEqual(last, next) {
-			continue
-		}
-		found, content, err := f.disk.LookText(f.Path(path))
-		if err != nil {
-			return err
-		}
-		if found.Readable && f.owner.Landed(last, next, content) {
-			f.Manifest.Files[path] = next
-			f.recovered = true
-		}
-	}
-	if f.recovered && len(f.Manifest.Templates) == 0 {
-		f.Manifest.Selection = pending.Selection
-	}
-	for _, made := range pending.Folders {
-		if !slices.Contains(f.Manifest.Folders, made) {
-			f.Manifest.Folders = append(f.Manifest.Folders, made)
-			f.recovered = true
-		}
-	}
-	return nil
-}
+// Stores says that the manifest's file holds this, line ends aside.
+func (f *Folder) Stores(manifest string) bool { return manifest == text.WithLF(f.stored.content) }

@@ -5,7 +5,6 @@ import (
 	"encoding/json"
 	"fmt"
 	"slices"
-	"strings"
 
 	"github.com/aymanbagabas/go-udiff"
 	"github.com/spf13/cobra"
@@ -13,6 +12,7 @@ import (
 	"gsd-install/generator"
 	"gsd-install/generator/workspace"
 	"gsd-install/hosts"
+	"gsd-install/internal/text"
 	"gsd-install/resolver"
 )
 
@@ -174,8 +174,7 @@ func (a *app) printEdit(edit workspace.Edit, edited workspace.Edited, manner wor
 	}
 	a.say(bold, "%s: %s", edited.Path, change)
 	if manner.Diff {
-		withLF := strings.NewReplacer("\r\n", "\n")
-		a.printDiff(udiff.Unified(edited.Path, edited.Path, withLF.Replace(edited.Before), withLF.Replace(edited.After)))
+		a.printDiff(udiff.Unified(edited.Path, edited.Path, text.WithLF(edited.Before), text.WithLF(edited.After)))
 	}
 }
 

@@ -121,7 +121,7 @@ func parseBins(ws *workspace.Workspace, bins []string) (workspace.Programs, erro
 	for _, bin := range bins {
 		name, path, _ := strings.Cut(bin, "=")
 		if path == "" {
-			return nil, fmt.Errorf("--bin %q is not HOST=PATH, as in codex=./bin/codex", bin)
+			return nil, fmt.Errorf("--bin %q is not HOST=PATH, as in %s=./bin/%[2]s", bin, hosts.IDs()[0])
 		}
 		host, err := hosts.Find(name)
 		if err != nil {

@@ -6,7 +6,7 @@ import (
 
 	"gsd-install/generator/workspace"
 	"gsd-install/hosts"
-	"gsd-install/hosts/live"
+	"gsd-install/internal/hostdef"
 	"gsd-install/internal/text"
 	"gsd-install/resolver"
 )
@@ -38,8 +38,8 @@ func hook(args []string, w world) {
 
 func answerSpawn(args []string, w world) []byte {
 	host := hosts.ForRuntime(resolver.Runtime(args[0]))
-	point, hasPoint := live.PointOf(host)
-	if !hasPoint {
+	point := hostdef.PartsOf(host).Live
+	if point == nil {
 		return nil
 	}
 	var input []byte
@@ -57,7 +57,7 @@ func answerSpawn(args []string, w world) []byte {
 		return nil
 	}
 	if level, answers := ws.Answer(host, question); answers {
-		return point.Answer(question, level)
+		return point.Write(question, hostdef.Answer{Effort: level})
 	}
 	return nil
 }

@@ -23,13 +23,13 @@ func (a *app) installCommand() *cobra.Command {
 		Use:   "install",
 		Short: "Write agents for each host, each with its effort",
 		Long: `Turns templates into agent files for each host, each with the effort that the
-config gives it. A template is an agent of Claude Code, Codex, Copilot or
-OpenCode. Without --templates it uses those of last time, or nine built in.
+config gives it. A template is an agent's file, written for one of the hosts.
+Without --templates it uses those of last time, or nine built in.
 
 A file that you wrote or edited is a conflict: it is left alone, the rest goes
 ahead, and the exit code is 2.`,
 		Example: `  gsd-install install --home demo
-  gsd-install install --local --templates ./agents --host claude,codex
+  gsd-install install --local --templates ./agents
   gsd-install install --templates https://example.com/agents.git --only reviewer`,
 		Args: noArguments(),
 		RunE: func(*cobra.Command, []string) error { return a.install(&flags) },

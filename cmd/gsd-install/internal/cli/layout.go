@@ -6,7 +6,8 @@ import (
 	"maps"
 	"slices"
 	"strings"
-	"unicode/utf8"
+
+	"github.com/clipperhouse/displaywidth"
 
 	"gsd-install/hosts/shell"
 	"gsd-install/resolver"
@@ -29,7 +30,7 @@ func columnWidths(rows []row) []int {
 			if i == len(widths) {
 				widths = append(widths, 0)
 			}
-			widths[i] = max(widths[i], utf8.RuneCountInString(printable(cell)))
+			widths[i] = max(widths[i], displaywidth.String(printable(cell)))
 		}
 	}
 	return widths
@@ -41,7 +42,7 @@ func (p *printer) table(indent string, rows []row) {
 		var line strings.Builder
 		for i, cell := range r.cells {
 			cell = printable(cell)
-			line.WriteString(cell + strings.Repeat(" ", widths[i]-utf8.RuneCountInString(cell)) + columnGap)
+			line.WriteString(cell + strings.Repeat(" ", widths[i]-displaywidth.String(cell)) + columnGap)
 		}
 		p.say(r.tint, "%s%s", indent, strings.TrimRight(line.String(), " "))
 	}

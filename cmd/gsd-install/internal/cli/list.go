@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"fmt"
 	"slices"
-	"strings"
 
 	"github.com/spf13/cobra"
 
@@ -26,7 +25,7 @@ func (a *app) listCommand() *cobra.Command {
 		Short: "Show every agent of your hosts, and what it will run at",
 		Long: `Shows the agents that each host would load in this folder: installed, hand-written,
 from a plugin or built in. It needs no install, and writes nothing.`,
-		Example:           "  gsd-install list\n  gsd-install list 'review*' --claude --sort effort",
+		Example:           "  gsd-install list\n  gsd-install list 'review*' --sort effort",
 		ValidArgsFunction: a.completeAgents(&flags.place, 0),
 		RunE:              func(_ *cobra.Command, globs []string) error { return a.list(&flags, globs) },
 	}
@@ -153,17 +152,20 @@ func listRow(o *workspace.Outcome) row {
 
 // briefSource leaves out the file, and the agent's own name.
 func briefSource(source resolver.Source) string {
-	switch key := strings.TrimPrefix(source.Key, "effort."); {
-	case strings.HasPrefix(key, "agent_overrides."):
+	switch source.Kind {
+	case resolver.AgentOverride:
 		return "your override"
-	case strings.HasPrefix(key, "routing_tier_defaults."):
-		return "your tier " + strings.TrimPrefix(key, "routing_tier_defaults.")
-	case key != source.Key:
-		return "your " + key
-	case key == "effort":
+	case resolver.TierDefault:
+		return "your tier default"
+	case resolver.ConfigDefault:
+		return "your default"
+	case resolver.ConfigCeiling:
+		return "your ceiling"
+	case resolver.OwnEffort:
 		return "its own"
+	default:
+		return source.Key
 	}
-	return source.Key
 }
 
 func remedyFor(o *workspace.Outcome) string {

@@ -135,3 +135,14 @@ func (a *app) completeAgents(place *placeFlags, most int) cobra.CompletionFunc {
 		return names, cobra.ShellCompDirectiveNoFileComp
 	}
 }
+
+// titlesOf names the hosts that can do something.
+func titlesOf(can func(*hosts.Host) bool) string {
+	var titles []string
+	for _, host := range hosts.All() {
+		if can(host) {
+			titles = append(titles, host.Title)
+		}
+	}
+	return strings.Join(titles, ", ")
+}

@@ -131,54 +131,71 @@ func (p *printer) logLine(line string) {
 
 // warn prints the workspace's pending warnings, and then these.
 func (p *printer) warn(messages ...string) {
-	if messages = append(p.pending(), messages...); len(messages) > 0 {
-		p.warnings = append(p.warnings, messages...)
-		p.logAlike(messages, "; --json lists them all")
+	var problems []templates.Problem
+	for _, message := range messages {
+		problems = append(problems, templates.Problem{Message: message})
 	}
+	p.warnOf(problems)
 }
 
 func (p *printer) warnOf(problems []templates.Problem) {
-	messages := make([]string, len(problems))
-	for i, problem := range problems {
-		messages[i] = problem.Error()
+	var all []templates.Problem
+	for _, message := range p.pending() {
+		all = append(all, templates.Problem{Message: message})
 	}
-	p.warn(messages...)
+	all = append(all, problems...)
+	for _, problem := range all {
+		p.warnings = append(p.warnings, problem.Error())
+	}
+	p.logProblems(all, "; --json lists them all")
+}
+
+// logProblems prints the first few files that have each message, and counts the rest. Of very many messages it prints
+// the first ones and the last, which in an error is the way out.
+func (p *printer) logProblems(problems []templates.Problem, whereAll string) {
+	const mostFiles, mostMessages = 5, 20
+	var groups generator.Notes
+	for _, problem := range problems {
+		groups.Add(problem.Error(), problem.Message)
+	}
+	for i, group := range groups.List {
+		if last := len(groups.List) - 1; i >= mostMessages && i < last {
+			if i == mostMessages {
+				p.logLine(fmt.Sprintf("  and %d more%s", last-i, whereAll))
+			}
+			continue
+		}
+		for _, line := range group.Agents[:min(len(group.Agents), mostFiles)] {
+			p.logLine(line)
+		}
+		if more := len(group.Agents) - mostFiles; more > 0 {
+			p.logLine("  and the same for " + counted(more, "more file") + whereAll)
+		}
+	}
+}
+
+// problemsOf gives a line for each error that err joins.
+func problemsOf(err error) []templates.Problem {
+	var problems []templates.Problem
+	switch err := err.(type) { //nolint:errorlint // a wrapped error has words of its own, and is shown whole
+	case templates.Problem:
+		problems = append(problems, err)
+	case interface{ Unwrap() []error }:
+		for _, joined := range err.Unwrap() {
+			problems = append(problems, problemsOf(joined)...)
+		}
+	default:
+		for line := range strings.SplitSeq(err.Error(), "\n") {
+			problems = append(problems, templates.Problem{Message: line})
+		}
+	}
+	return problems
 }
 
 // allWarnings is for a command's JSON.
 func (p *printer) allWarnings() []string {
 	p.warn()
 	return p.warnings
-}
-
-// logAlike prints the first few of the lines that differ only in their place and in what they quote, and counts the
-// rest.
-func (p *printer) logAlike(lines []string, whereAll string) {
-	const shown = 5
-	var groups generator.Notes
-	for _, line := range lines {
-		groups.Add(line, gistOf(line))
-	}
-	for _, group := range groups.List {
-		for _, line := range group.Agents[:min(len(group.Agents), shown)] {
-			p.logLine(line)
-		}
-		if more := len(group.Agents) - shown; more > 0 {
-			p.logLine("  and the same for " + counted(more, "more file") + whereAll)
-		}
-	}
-}
-
-func gistOf(line string) string {
-	var unquoted strings.Builder
-	for i, part := range strings.Split(line, `"`) {
-		if i%2 == 0 {
-			unquoted.WriteString(part)
-		}
-	}
-	parts := strings.Split(unquoted.String(), ": ")
-	gist, _, _ := strings.Cut(parts[len(parts)-1], ";")
-	return gist
 }
 
 func (p *printer) note(format string, args ...any) {
@@ -214,7 +231,7 @@ func (p *printer) printError(err error) {
 		}{Reason: "usage", Message: err.Error()}, "")
 		return
 	}
-	p.logAlike(strings.Split(err.Error(), "\n"), "")
+	p.logProblems(problemsOf(err), "")
 }
 
 // nullable is a string that JSON shows as null when it is empty.

@@ -22,11 +22,11 @@ const (
 // report prints a plan, for people or as JSON, and gives exit code 2 if it has a conflict.
 func (a *app) report(plan generator.Plan, flags workspace.Manner) error {
 	a.warnOf(plan.Warnings)
-	var invalid []string
-	for _, problem := range plan.Invalid {
-		invalid = append(invalid, problem.Error()+" (skipped)")
+	invalid := slices.Clone(plan.Invalid)
+	for i := range invalid {
+		invalid[i].Message += " (skipped)"
 	}
-	a.logAlike(invalid, "; --json lists them all")
+	a.logProblems(invalid, "; --json lists them all")
 	a.noteSkipped(plan.Skipped)
 	for _, folder := range plan.Folders {
 		a.printFolder(folder, flags)

@@ -1,7 +1,6 @@
 package cli
 
 import (
-	"cmp"
 	"fmt"
 	"strconv"
 	"strings"
@@ -10,6 +9,7 @@ import (
 
 	"gsd-install/generator/workspace"
 	"gsd-install/hosts"
+	"gsd-install/internal/decide"
 	"gsd-install/resolver"
 )
 
@@ -26,7 +26,7 @@ func (a *app) resolveExecutionCommand() *cobra.Command {
 		Long: `For orchestrators, at spawn time. The answer comes from the resolver that install
 uses, and a script written for gsd-core's command of this name works unchanged.`,
 		Example: `  gsd-install resolve-execution gsd-planner --raw
-  gsd-install resolve-execution gsd-executor --attempt 1 --host codex --pick effort_argv_string`,
+  gsd-install resolve-execution gsd-executor --attempt 1 --pick model`,
 		Args: takes(1, 1, "one agent's name"),
 		RunE: func(_ *cobra.Command, args []string) error { return a.resolveExecution(&f, args[0]) },
 	}
@@ -83,7 +83,7 @@ type argvJSON struct {
 }
 
 func (a *app) resolveExecution(f *executionFlags, name string) error {
-	call, err := a.invocation(f)
+	query, err := a.readQuery(f)
 	if err != nil {
 		return err
 	}
@@ -91,24 +91,17 @@ func (a *app) resolveExecution(f *executionFlags, name string) error {
 	if err != nil {
 		return err
 	}
-	runtime, argvHost := hosts.ForRuntime(ws.Config.Runtime()), resolver.ParseRuntime(f.host)
-	agent, known := ws.LookUp(name, cmp.Or(argvHost, runtime.ID))
-	setup := runtime.Setup(ws.Config, agent)
-	call.Agent = agent
-	call.Runtime = runtime.ID
-	call.Ladder = runtime.Rungs(ws.Config, setup.Model)
-	execution := ws.Config.Execution(call)
-
-	result := describe(runtime, execution, runtime.Fit(ws.Config, execution.Effort.Value, setup.Model))
-	result.Profile = ws.Config.Profile()
-	result.UnknownAgent = !known
-	result.FastSupported = setup.FastWorks
-	result.Effective, result.EffectiveSource = effectiveEffort(ws, runtime, agent, result.Effort)
-	if argvHost != "" {
-		result.argvJSON = a.argvFor(ws, hosts.ForRuntime(argvHost), agent, result.Effort)
+	var argvHost *hosts.Host
+	if id := resolver.ParseRuntime(f.host); id != "" {
+		argvHost = hosts.ForRuntime(id)
 	}
-	if execution.Model.Warning != "" {
-		a.warn(execution.Model.Warning)
+	queried := ws.Query(name, query, argvHost)
+
+	runtime := hosts.ForRuntime(ws.Config.Runtime())
+	result := describe(runtime, queried)
+	result.Profile = ws.Config.Profile()
+	if argvHost != nil {
+		result.argvJSON = a.describeArgv(argvHost, queried.Argument)
 	}
 	if result.FastMode && !result.FastSupported {
 		a.note("%s", runtime.NoFastMode())
@@ -116,8 +109,8 @@ func (a *app) resolveExecution(f *executionFlags, name string) error {
 	return answer(a.printer, &f.queryFlags, result, string(result.Effort))
 }
 
-// invocation lets an invalid override fall through with a warning, like any other layer.
-func (a *app) invocation(f *executionFlags) (call resolver.Invocation, err error) {
+// readQuery lets an invalid override fall through with a warning, like any other layer.
+func (a *app) readQuery(f *executionFlags) (call decide.Query, err error) {
 	if f.attempt != "" {
 		attempt, err := strconv.Atoi(f.attempt)
 		call.Attempt = &attempt
@@ -130,7 +123,7 @@ func (a *app) invocation(f *executionFlags) (call resolver.Invocation, err error
 			return call, fmt.Errorf("--failure-class: %w", err)
 		}
 	}
-	if call.Effort, err = effortOverride(f.effort); err != nil {
+	if call.Override, err = effortOverride(f.effort); err != nil {
 		a.warn(err.Error() + " (ignored)")
 	}
 	if f.fastMode == "true" || f.fastMode == "false" {
@@ -155,17 +148,27 @@ func effortOverride(text string) (resolver.Sourced[resolver.Effort], error) {
 	return override, nil
 }
 
-func describe(runtime *hosts.Host, execution resolver.Execution, fit hosts.Fit) executionJSON {
+func describe(runtime *hosts.Host, queried workspace.Queried) executionJSON {
+	fit, execution := queried.Effort.Wanted, queried.Execution
 	result := executionJSON{
-		Model: execution.Model.Value, Effort: fit.Requested, Source: execution.Effort.Source.String(),
-		Rendered: fit.Level, Requested: fit.Requested, Clamped: fit.Clamp != "", ClampReason: nullable(fit.Clamp),
-		FastMode: execution.FastMode.Value, Escalation: execution.Escalation,
+		Model:         execution.Model.Value,
+		Effort:        fit.Requested,
+		Source:        queried.Effort.Source.String(),
+		Rendered:      fit.Level,
+		Requested:     fit.Requested,
+		Clamped:       fit.Clamp != "",
+		ClampReason:   nullable(fit.Clamp),
+		FastMode:      execution.FastMode.Value,
+		FastSupported: queried.Setup.FastWorks,
+		UnknownAgent:  !queried.IsKnown,
+		Escalation:    execution.Escalation,
 	}
+	result.Effective, result.EffectiveSource = effectiveEffort(queried.File, fit.Requested)
 	if fit.Written != "" {
 		result.Param = nullable(runtime.Carrier.Param)
 		result.Propagation = nullable(runtime.Carrier.Propagation)
 	}
-	if runtime.ID == resolver.API {
+	if runtime.Carrier.Channel == hosts.InRequest {
 		result.Request = &requestJSON{}
 		result.Request.OutputConfig.Effort = fit.Written
 		if result.FastMode {
@@ -176,14 +179,9 @@ func describe(runtime *hosts.Host, execution resolver.Execution, fit hosts.Fit) 
 }
 
 // effectiveEffort gives what the runtime's installed file says, in gsd-core's words.
-func effectiveEffort(
-	ws *workspace.Workspace,
-	runtime *hosts.Host,
-	agent resolver.Agent,
-	resolved resolver.Effort,
-) (effort, source string) {
-	switch file, isInstalled := ws.InstalledEffort(runtime, agent); {
-	case !isInstalled:
+func effectiveEffort(file *hosts.File, resolved resolver.Effort) (effort, source string) {
+	switch {
+	case file == nil:
 		return string(resolved), "resolved"
 	case file.HasEffort:
 		return file.Effort, "frontmatter"
@@ -191,13 +189,7 @@ func effectiveEffort(
 	return string(resolver.Inherit), "frontmatter-absent"
 }
 
-func (a *app) argvFor(
-	ws *workspace.Workspace,
-	host *hosts.Host,
-	agent resolver.Agent,
-	effort resolver.Effort,
-) *argvJSON {
-	fit := host.Fit(ws.Config, effort, host.Setup(ws.Config, agent).Model)
+func (a *app) describeArgv(host *hosts.Host, fit hosts.Fit) *argvJSON {
 	result := &argvJSON{Host: host.ID, Surface: "none", Argv: host.Argv(fit.Level)}
 	result.ArgvString = strings.Join(result.Argv, " ")
 	if host.HasArgv() {

@@ -3,6 +3,7 @@ package cli
 import (
 	"github.com/spf13/cobra"
 
+	"gsd-install/internal/decide"
 	"gsd-install/resolver"
 )
 
@@ -29,12 +30,9 @@ extra arguments are ignored.`,
 			if err != nil {
 				return err
 			}
-			agent, known := ws.LookUp(args[0], ws.Config.Runtime())
-			model := ws.Config.Model(agent, ws.Config.Runtime())
-			if model.Warning != "" {
-				a.warn(model.Warning)
-			}
-			result := modelJSON{model.Value, ws.Config.Profile(), ws.Config.Effort(agent).Value, model.Tier, !known}
+			queried := ws.Query(args[0], decide.Query{}, nil)
+			model := queried.Execution.Model
+			result := modelJSON{model.Value, ws.Config.Profile(), queried.Effort.Wanted.Requested, model.Tier, !queried.IsKnown}
 			return answer(a.printer, &flags, result, string(model.Value))
 		},
 	}

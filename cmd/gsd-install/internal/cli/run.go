@@ -9,6 +9,7 @@ import (
 	"gsd-install/generator/workspace"
 	"gsd-install/hosts"
 	"gsd-install/hosts/runner"
+	"gsd-install/internal/hostdef"
 	"gsd-install/resolver"
 )
 
@@ -25,7 +26,9 @@ func (a *app) runCommand() *cobra.Command {
 	cmd := &cobra.Command{
 		Use:   "run AGENT PROMPT [flags] [-- HOST_ARGS...]",
 		Short: "Run an agent on a real host, and retry with more effort",
-		Long: `Starts Claude Code or Codex, without interaction, as an installed agent with its
+		Long: "Hosts: " + titlesOf(canLaunch) + `.
+
+Starts a host, without interaction, as an installed agent with its
 effort. A PROMPT of - is read from stdin. This uses your own login and tokens.
 
 An attempt fails when the host or the --until command does. There is one, unless
@@ -58,7 +61,7 @@ must decide.`,
 	flags.Lookup("json").Usage = "with --dry-run, print the command as JSON"
 	flags.Lookup("host").Usage = "the `HOST` to start (default: the config's runtime, else the first that has the agent)"
 	for _, host := range hosts.All() {
-		if _, canLaunch := host.Launcher(); !canLaunch {
+		if !canLaunch(host) {
 			hideFlags(cmd, string(host.ID))
 		}
 	}
@@ -137,3 +140,5 @@ func (a *app) runJob(ws *workspace.Workspace, f *runFlags, args []string) (job r
 	job.Prompt, err = a.readPrompt(args[1])
 	return job, err
 }
+
+func canLaunch(host *hosts.Host) bool { return hostdef.PartsOf(host).Launcher != nil }

@@ -131,7 +131,7 @@ func TestListHasEveryOriginAndState(t *testing.T) {
 	s.says(0, "explain kit:deep:scout", "not max (needs live)")
 	// One inventory: every command agrees on a hand-written agent in a subfolder.
 	s.says(0, "resolve-execution quick --raw", "low")
-	s.says(0, "run quick go --dry-run", "--effort low")
+	s.says(0, "run quick go --dry-run", "attempt 1: effort inherit")
 	s.says(0, "__complete explain qui", "quick\n")
 	s.write(
 		claudeAgents+"long.md",

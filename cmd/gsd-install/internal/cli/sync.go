@@ -26,7 +26,7 @@ byte, your edits included. It needs no templates.
 It covers what gsd-install and gsd-core installed, and the hand-written agents
 that you have adopted. --include adopts more.`,
 		Example: `  gsd-install effort-sync
-  gsd-install effort-sync --claude --include 'review-*' --dry-run --diff`,
+  gsd-install effort-sync --include 'review-*' --dry-run --diff`,
 		Args: noArguments(),
 		RunE: func(*cobra.Command, []string) error { return a.sync(&flags) },
 	}

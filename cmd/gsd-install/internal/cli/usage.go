@@ -13,7 +13,9 @@ import (
 	"github.com/spf13/cobra"
 
 	"gsd-install/generator/workspace"
+	"gsd-install/hosts"
 	"gsd-install/hosts/usage"
+	"gsd-install/internal/hostdef"
 	"gsd-install/resolver"
 )
 
@@ -29,8 +31,10 @@ func (a *app) usageCommand() *cobra.Command {
 	cmd := &cobra.Command{
 		Use:   "usage [GLOB...]",
 		Short: "Show what each agent really ran at, and the tokens it spent",
-		Long: `Reads the logs of Claude Code, Codex and Copilot CLI, and sums them by agent, model
-and effort. It writes nothing, sends nothing, and prints no prompt or reply.`,
+		Long: "Hosts: " + titlesOf(hasLogs) + `.
+
+Reads their logs, and sums them by agent, model and effort.
+It writes nothing, sends nothing, and prints no prompt or reply.`,
 		Example:           "  gsd-install usage --since 7d\n  gsd-install usage 'gsd-*' --by agent,day --csv",
 		ValidArgsFunction: a.completeAgents(&f.place, 0),
 		RunE:              func(_ *cobra.Command, globs []string) error { return a.usage(&f, globs) },
@@ -214,3 +218,5 @@ func formatCost(dollars *float64, format, none string) string {
 	}
 	return fmt.Sprintf(format, *dollars)
 }
+
+func hasLogs(host *hosts.Host) bool { return hostdef.PartsOf(host).Logs.Open != nil }

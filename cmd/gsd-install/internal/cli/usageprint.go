@@ -60,7 +60,7 @@ func (a *app) printUsageTable(ofHost []usage.Row, query workspace.UsageQuery, to
 		for _, dimension := range query.By {
 			cell := r.Of(dimension)
 			if dimension == usage.ByModel {
-				cell = strings.TrimPrefix(cell, "claude-")
+				cell = strings.TrimPrefix(cell, string(r.Host)+"-")
 			}
 			line.cells = append(line.cells, cmp.Or(cell, "-"))
 		}

@@ -34,13 +34,13 @@ has them spawn each installed agent, and compares the effort on each agent's
 request with the config. It uses no login and costs no tokens.
 
 The exit code is 2 if any effort is wrong, is beaten by a setting of yours, or could not be seen.`,
-		Example:           "  gsd-install verify\n  gsd-install verify gsd-planner --codex --json",
+		Example:           "  gsd-install verify\n  gsd-install verify gsd-planner --json",
 		ValidArgsFunction: a.completeAgents(&flags.place, 0),
 		RunE:              func(cmd *cobra.Command, args []string) error { return a.verify(cmd.Context(), &flags, args) },
 	}
 	addBinFlag(cmd, &flags.bins)
 	cmd.Flags().DurationVar(&flags.timeout, "timeout", 0,
-		"how long each start of a host may take (default 30s, and 2m for Kilo)")
+		"how long each start of a host may take (default 30s, and more for a slow host)")
 	addIncludeFlag(cmd, &flags.include)
 	flags.place.addHostFlags(cmd)
 	a.addOutputFlags(cmd)

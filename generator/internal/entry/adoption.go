@@ -1,0 +1,136 @@
+package entry
+
+import (
+	"fmt"
+	"maps"
+	"slices"
+	"strings"
+
+	"gsd-install/generator/internal/store"
+	"gsd-install/hosts"
+	"gsd-install/resolver"
+)
+
+// An Adoption is the keys that we have set in someone else's agent. It belongs to the agent and not to the path, so
+// it outlasts a rename, and a time in which the file is away.
+type Adoption struct {
+	// Path is where the agent was last seen.
+	Path  string `json:"path"`
+	Agent string `json:"agent"`
+	// Fingerprint tells the agent when its name has changed. An entry of an earlier format has none.
+	Fingerprint string `json:"fingerprint,omitempty"`
+	// By is empty in an entry of an earlier format, which did not say.
+	By   Adopter         `json:"by,omitempty"`
+	Keys map[KeyName]Key `json:"keys"`
+}
+
+// An Adopter is what led to an adoption.
+type Adopter string
+
+// The adopters.
+const (
+	ByConfig  Adopter = "config"   // an edit of the config, such as set
+	ByInclude Adopter = "include"  // effort-sync --include
+	ByGSDCore Adopter = "gsd-core" // a sync of gsd-core's install
+)
+
+// Fingerprint is the same for two files that differ only in their line ends, the agent's name and the keys that we set.
+func Fingerprint(host *hosts.Host, content string) string {
+	passedOver := []string{"name", EffortKey.spelling(host), ModelKey.spelling(host)}
+	var kept []byte
+	for line := range strings.Lines(content) {
+		key := line[:max(strings.IndexAny(line, ":="), 0)]
+		if !slices.Contains(passedOver, strings.TrimSpace(key)) {
+			kept = append(kept, line...)
+		}
+	}
+	const digits = 16
+	return Hash(kept)[:digits]
+}
+
+// Landed says that each of our keys is in the file as we set it.
+func (a Adoption) Landed(host *hosts.Host, file hosts.File) bool {
+	for name, key := range a.Keys {
+		if name.isInFile(host) && name.valueIn(file) != key.Value {
+			return false
+		}
+	}
+	return true
+}
+
+// Authors gives the file's values as its author meant them. One that somebody has changed since is theirs.
+func (a Adoption) Authors(file hosts.File) hosts.File {
+	if key, isOurs := a.Keys[EffortKey]; isOurs && file.Effort == key.Value {
+		file.Effort = key.Earlier.Value
+		file.HasEffort = key.Earlier.Number > 0
+	}
+	if key, isOurs := a.Keys[ModelKey]; isOurs && string(file.Model) == key.Value {
+		file.Model = resolver.Model(key.Earlier.Value)
+	}
+	return file
+}
+
+// Plan gives the file these values, of which "" takes a key out, and gives its author's line back to every other key.
+// It also gives the entry to record.
+func (a Adoption) Plan(host *hosts.Host, file File, values map[KeyName]string) (Edit, Adoption) {
+	next := a
+	next.Path = file.Path
+	content := string(file.Content)
+	if !a.holds(host, content, values) {
+		var err error
+		if content, err = a.AsItsAuthorLeftIt(host, content); err == nil {
+			content, next.Keys, err = setKeys(host, content, values)
+		}
+		if err != nil {
+			return file.rewrite("", err), a
+		}
+	}
+	next.Fingerprint = Fingerprint(host, content)
+	return file.rewrite(content, nil), next
+}
+
+// holds says that the entry and the file have these values already.
+func (a Adoption) holds(host *hosts.Host, content string, values map[KeyName]string) bool {
+	if !maps.EqualFunc(a.Keys, values, func(key Key, value string) bool { return key.Value == value }) {
+		return false
+	}
+	file, err := host.Read(content)
+	return err == nil && a.Landed(host, file)
+}
+
+// TakeBack gives each key its author's line.
+func (a Adoption) TakeBack(host *hosts.Host, file File) Edit {
+	return file.rewrite(a.AsItsAuthorLeftIt(host, string(file.Content)))
+}
+
+// AsItsAuthorLeftIt takes our keys out, in the reverse of the order in which they went in.
+func (a Adoption) AsItsAuthorLeftIt(host *hosts.Host, content string) (string, error) {
+	file, err := host.Read(content)
+	for _, name := range slices.Backward(keyNames()) {
+		key, isOurs := a.Keys[name]
+		if err == nil && isOurs && name.isInFile(host) && name.valueIn(file) == key.Value {
+			content, err = editor{host, name}.restore(content, key.Earlier, a.trustedPlace())
+		}
+	}
+	return content, err
+}
+
+// trustedPlace is where the key stands now, unless an earlier release may have moved it.
+func (a Adoption) trustedPlace() place {
+	if a.Fingerprint == "" {
+		return rememberedPlace
+	}
+	return presentPlace
+}
+
+func (a Adoption) check(host *hosts.Host) error {
+	if !store.IsWithin(a.Path) || !host.Layout.Loads(a.Path) || a.Agent == "" {
+		return errMisplaced(a.Path)
+	}
+	for name := range a.Keys {
+		if !slices.Contains(keyNames(), name) {
+			return fmt.Errorf("the entry %.200q has the unknown key %.40q", a.Path, name)
+		}
+	}
+	return nil
+}

@@ -1,0 +1,53 @@
+package inventory
+
+import (
+	"cmp"
+	"path"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"gsd-install/hosts"
+)
+
+func (s *Snapshot) pluginAgents(plugin hosts.Plugin) []Agent {
+	var agents []Agent
+	for _, place := range plugin.Agents {
+		dir := filepath.Join(plugin.Dir, place)
+		files := []string{filepath.Base(dir)}
+		if s.disk.IsDir(dir) {
+			files, _ = FilesBelow(s.disk, dir, ".md", !plugin.ByFileName) // what cannot be listed does not load
+		} else if dir = filepath.Dir(dir); !s.disk.Exists(filepath.Join(dir, files[0])) {
+			continue
+		}
+		slices.Sort(files)
+		for _, relative := range files {
+			if agent, loads := s.pluginAgent(plugin, dir, relative); loads {
+				agents = append(agents, agent)
+			}
+		}
+	}
+	return agents
+}
+
+func (s *Snapshot) pluginAgent(plugin hosts.Plugin, dir, relative string) (agent Agent, loads bool) {
+	location := filepath.Join(dir, filepath.FromSlash(relative))
+	content, err := s.disk.ReadFile(location)
+	file, _ := s.Host.Read(content) // a plugin's agent needs no header
+	bare := strings.TrimSuffix(strings.TrimSuffix(path.Base(relative), ".md"), ".agent")
+	if !plugin.ByFileName {
+		bare = cmp.Or(file.Name, bare)
+	}
+	folders, _ := path.Split(relative)
+	name := plugin.Name + ":" + strings.ReplaceAll(folders, "/", ":") + bare
+	agent = elsewhere(s.Host, Plugin, name, location, file.Detached())
+	agent.Agent.BareName = bare
+	agent.Agent.FileName = ""
+	agent.Relative = relative
+	agent.Problem = err
+	agent.plugin = plugin.Name
+	if plugin.Local {
+		agent.Target.Project = s.Surroundings.Project
+	}
+	return agent, file.Described || !plugin.ByFileName
+}

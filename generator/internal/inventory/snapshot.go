@@ -1,0 +1,108 @@
+// Package inventory reads the disk into a snapshot of the agents that one host would load from one start folder. It
+// knows no config and no workspace, decides nothing, and writes nothing.
+package inventory
+
+import (
+	"slices"
+	"strings"
+
+	"gsd-install/generator/internal/store"
+	"gsd-install/hosts"
+	"gsd-install/internal/decide"
+)
+
+// A Snapshot is one host's folders, listed, and its settings, read. It never changes. An agent's file is opened only
+// when a question needs it, so that a query about one name costs little however many there are.
+type Snapshot struct {
+	Host *hosts.Host
+	// Places has every folder that the host loads agents from, the one that wins a clash of names first.
+	Places       []Target
+	Surroundings hosts.Surroundings
+	Settings     hosts.Settings
+	Live         Live
+	// Errors are about the manifests and folders that cannot be read.
+	Errors []error
+
+	disk  store.Disk
+	views []*View
+}
+
+// Take makes a snapshot.
+func Take(disk store.Disk, host *hosts.Host, places []Target, surroundings hosts.Surroundings) *Snapshot {
+	s := &Snapshot{Host: host, Surroundings: surroundings, Settings: host.Settings(surroundings), disk: disk}
+	for _, place := range places {
+		s = s.With(place)
+	}
+	s.Live = s.readLive()
+	return s
+}
+
+// With gives a snapshot that has the target among its places, even if the host would not look there.
+func (s *Snapshot) With(target Target) *Snapshot {
+	if slices.ContainsFunc(s.Places, func(place Target) bool { return place.Dir == target.Dir }) {
+		return s
+	}
+	view, err := Look(s.disk, target)
+	wider := *s
+	wider.Places = append(slices.Clip(s.Places), target)
+	wider.views = append(slices.Clip(s.views), view)
+	if err != nil {
+		wider.Errors = append(slices.Clip(s.Errors), err)
+	}
+	return &wider
+}
+
+// AsSetUp gives the host as a decision needs it.
+func (s *Snapshot) AsSetUp() decide.Host {
+	return decide.Host{Host: s.Host, Settings: s.Settings, Live: s.Live.state()}
+}
+
+// Stems gives the names that can be had without opening a file.
+func (s *Snapshot) Stems() []string {
+	var names []string
+	for _, view := range s.views {
+		names = append(names, view.Stems()...)
+	}
+	for _, builtIn := range s.Host.BuiltIn {
+		names = append(names, builtIn.Name)
+	}
+	return names
+}
+
+// IsAllOurs says that every agent file lies in one folder and is one that we wrote, so that no two can clash.
+func (s *Snapshot) IsAllOurs() bool {
+	filled := slices.DeleteFunc(slices.Clone(s.views), (*View).IsEmpty)
+	return len(s.Settings.Roles) == 0 && (len(filled) == 0 || len(filled) == 1 && filled[0].IsAllOurs())
+}
+
+// All reads every agent.
+func (s *Snapshot) All() []Agent {
+	return s.gather((*View).All, func(string) bool { return true })
+}
+
+// Names is All with little but each agent's names and place, and costs next to nothing for a file of ours.
+func (s *Snapshot) Names() []Agent {
+	return s.gather((*View).Names, func(string) bool { return true })
+}
+
+// Named gives the agents of one name, the one that the host would run first. It reads only what that name needs.
+func (s *Snapshot) Named(name string) []Agent {
+	agents := s.gather(
+		func(view *View) []Installed { return view.Named(name) },
+		func(plugin string) bool { return strings.HasPrefix(name, plugin+":") },
+	)
+	agents = slices.DeleteFunc(agents, func(agent Agent) bool { return !agent.IsNamed(name) })
+	rank := func(agent Agent) int {
+		switch {
+		case !agent.isLoaded():
+			return 3
+		case agent.rival != nil:
+			return 2
+		case agent.Name != name:
+			return 1
+		}
+		return 0
+	}
+	slices.SortStableFunc(agents, func(a, b Agent) int { return rank(a) - rank(b) })
+	return agents
+}

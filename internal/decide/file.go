@@ -1,0 +1,42 @@
+package decide
+
+import (
+	"strings"
+
+	"gsd-install/internal/hostdef"
+	"gsd-install/resolver"
+)
+
+// A NewFile is the writing of an agent's file from its template.
+type NewFile struct{}
+
+func (NewFile) decide(s subject) Decision { return s.newFile(s.policy.ForFiles(s.agent)) }
+
+func (s subject) newFile(config *resolver.Config) Decision {
+	setup := hostdef.Equip(s.host.Host, config, s.agent.Agent)
+	effort := s.fit(config, config.Effort(s.agent.Agent), setup.Model)
+	setup.Effort = effort.Wanted
+	return Decision{Effort: effort, Model: Model{Wanted: setup.Pin, Written: setup.Model}, Setup: setup}
+}
+
+// A File is the setting of keys in the file that an agent has.
+type File struct{}
+
+func (File) decide(s subject) Decision {
+	return Decision{Effort: s.effortInFile(s.policy.ForFiles(s.agent)), Model: Model{Written: s.agent.File.Model}}
+}
+
+// effortInFile takes the ladder of the model in the file, since that is what the host will run.
+func (s subject) effortInFile(config *resolver.Config) Effort {
+	effort := s.fit(config, s.wantedLevel(config), s.agent.File.Model)
+	if s.agent.Standing != Included || s.agent.Authors.Effort == "" {
+		return effort
+	}
+	cannotCarry := effort.Wanted.Written == "" && effort.Wanted.Loss != ""
+	if cannotCarry || !config.ConfiguredEffort(s.agent.Agent).IsSet() {
+		own := resolver.Effort(strings.ToLower(s.agent.Authors.Effort))
+		effort.Wanted = hostdef.Fit{Requested: own, Level: own, Written: own}
+		effort.IsAuthors = true
+	}
+	return effort
+}
