@@ -15,7 +15,7 @@ import (
 	"time"
 )
 
-const firstRelease = "3e586ae"
+const lastRelease = "0be274b"
 
 // A bench is the programs under comparison, and a scratch folder.
 type bench struct {
@@ -27,7 +27,7 @@ type bench struct {
 func main() {
 	var b bench
 	flag.StringVar(&b.program, "program", "", "the gsd-install to time")
-	flag.StringVar(&b.released, "released", "", "a build of the first release")
+	flag.StringVar(&b.released, "released", "", "a build of the last release")
 	flag.StringVar(&b.only, "only", "",
 		"a regular expression for the comparisons to run: install, query, scaling, usage, verify")
 	flag.StringVar(&b.tools, "tools", "", "the folder that has node, rulesync, gsd-tools and the hosts")
@@ -108,16 +108,14 @@ func (b bench) installs(agents int) error {
 	if err != nil {
 		return err
 	}
-	released := b.install(earlier)
-	released.name = firstRelease
-	released.args[0] = b.released
+	released := b.asReleased(b.install(earlier), earlier)
 	err = b.race(fmt.Sprintf("Fresh install, %d agents", agents), b.install(ours), released, rulesync, copier)
 	if err = errors.Join(err, checkOutput(ours, agents), checkOutput(theirs, agents)); err != nil {
 		return err
 	}
 	return b.race(fmt.Sprintf("`check`, %d agents", agents),
 		contender{dir: ours, args: []string{b.program, "check"}},
-		contender{name: firstRelease, dir: earlier, args: []string{b.released, "check"}},
+		contender{name: lastRelease, dir: earlier, args: []string{b.released, "check"}},
 		contender{name: "rulesync `--check`", dir: theirs, args: append(rulesync.args, "--check")})
 }
 
@@ -131,7 +129,14 @@ func (b bench) installed(agents int) (string, error) {
 }
 
 func (b bench) queries() error {
-	full, err := b.installed(1000)
+	ours, err := b.installed(1000)
+	if err != nil {
+		return err
+	}
+	theirs, err := b.project("released", 1000)
+	if err == nil {
+		_, err = b.measure(b.asReleased(b.install(theirs), theirs))
+	}
 	if err != nil {
 		return err
 	}
@@ -139,20 +144,35 @@ func (b bench) queries() error {
 	if err != nil {
 		return err
 	}
-	query := []string{"resolve-execution", "agent-500"}
-	withNone := contender{name: "a query with none", dir: empty, args: append([]string{b.program}, query...)}
+	query := contender{dir: ours, args: []string{b.program, "resolve-execution", "agent-500"}}
+	hook := contender{dir: ours, args: []string{b.program, "hook", "claude", `{"agent": "agent-500"}`}}
+	withNone := contender{dir: empty, args: query.args}
 	quick := b
 	quick.rounds *= 9 // these take milliseconds, and so vary more
 	return errors.Join(
-		b.race("`resolve-execution`", withNone,
-			contender{name: "gsd-core", dir: empty, args: append([]string{b.tool("node"), b.tool("gsd-tools")}, query...)}),
-		quick.race("`resolve-execution`, 1000 agents", contender{dir: full, args: withNone.args},
-			contender{name: firstRelease + " with none", dir: empty, args: append([]string{b.released}, query...)}),
-		quick.race("live's hook, 1000 agents",
-			contender{dir: full, args: []string{b.program, "hook", "claude", `{"agent": "agent-500"}`}}, withNone),
-		b.race("`list`, 1000 agents", contender{dir: full, args: []string{b.program, "list"}},
-			contender{name: "`check`", dir: full, args: []string{b.program, "check"}}),
+		b.race(
+			"`resolve-execution`",
+			withNone,
+			contender{
+				name: "gsd-core",
+				dir:  empty,
+				args: append([]string{b.tool("node"), b.tool("gsd-tools")}, query.args[1:]...),
+			},
+		),
+		quick.race("`resolve-execution`", withNone, b.asReleased(withNone, empty)),
+		quick.race("`resolve-execution`, 1000 agents", query, b.asReleased(query, theirs)),
+		quick.race("live's hook, 1000 agents", hook, b.asReleased(hook, theirs)),
+		b.race("`list`, 1000 agents", contender{dir: ours, args: []string{b.program, "list"}},
+			contender{name: "`check`", dir: ours, args: []string{b.program, "check"}}),
 	)
+}
+
+// asReleased gives the same command of the last release, which needs a folder with manifests that it can read.
+func (b bench) asReleased(ours contender, dir string) contender {
+	ours.name = lastRelease
+	ours.dir = dir
+	ours.args = append([]string{b.released}, ours.args[1:]...)
+	return ours
 }
 
 func (b bench) scaling() error {

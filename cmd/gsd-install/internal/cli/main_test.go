@@ -94,7 +94,7 @@ func newScratch(t *testing.T) *scratch {
 	s.write("work/.git/HEAD", "")
 	s.write("tmp/.keep", "")
 	s.env = []string{"HOME=" + s.path("home"), "USERPROFILE=" + s.path("home"), "TMPDIR=" + s.path("tmp")}
-	for _, name := range []string{"PATH", "PATHEXT", "SystemRoot", "ComSpec"} {
+	for _, name := range []string{"PATH", "PATHEXT", "SystemRoot", "ComSpec", "GOCOVERDIR"} {
 		s.env = append(s.env, name+"="+os.Getenv(name))
 	}
 	return s
