@@ -51,7 +51,8 @@ func (j Job) Plan() (Plan, error) {
 		return Plan{}, err
 	}
 	for _, f := range folders {
-		if project := f.Project; project != "" && j.disk.IsDir(f.AgentsDir()) && !store.LiesIn(f.realAgents, j.disk.Real(project)) {
+		if project := f.Project; project != "" && j.disk.IsDir(f.AgentsDir()) &&
+			!store.LiesIn(f.realAgents, j.disk.Real(project)) {
 			plan.warn(fmt.Sprintf("%s: leads out of the project, to %s", f.AgentsDir(), f.realAgents))
 		}
 	}

@@ -106,8 +106,12 @@ func (w *Workspace) warnOfCrossedConfig(targets []generator.Target) {
 		case ScopeOf(target) == Local && homeShapes:
 			w.warn(homePath + ": your home config shapes this project's agents, and CI will not have it; " +
 				"move the keys to " + projectConfig)
-		case ScopeOf(target) == Global && projectShapes && !w.inputs.Named && w.judgeFor(target.Host).policy.ForFiles(decide.Agent{}) == w.Config:
+		case ScopeOf(target) == Global && projectShapes && !w.inputs.Named && w.projectShapesGlobalFiles(target.Host):
 			w.warn(projectPath + ": this project's config shapes your global agents; use --local to keep it to the project")
 		}
 	}
+}
+
+func (w *Workspace) projectShapesGlobalFiles(host *hosts.Host) bool {
+	return w.judgeFor(host).policy.ForFiles(decide.Agent{}) == w.Config
 }

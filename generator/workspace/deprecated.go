@@ -16,8 +16,6 @@ func (w *Workspace) LookUp(name string, preferred resolver.Runtime) (agent resol
 
 // InstalledEffort gives what the file that the host would load says, and whether there is such a file.
 func (w *Workspace) InstalledEffort(host *hosts.Host, agent resolver.Agent) (file hosts.File, found bool) {
-	if loaded := w.fileOn(host, Agent{Installed: generator.Installed{Agent: agent}}); loaded != nil {
-		return *loaded, true
-	}
-	return hosts.File{}, false
+	loaded := w.fileOn(host, Agent{Installed: generator.Installed{Agent: agent}})
+	return loaded.File, loaded.Path != ""
 }

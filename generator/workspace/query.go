@@ -16,8 +16,8 @@ type Queried struct {
 	decide.Decision
 	// IsKnown says that a host or the catalog has the agent.
 	IsKnown bool
-	// File is the one that the runtime would load, or nil.
-	File *hosts.File
+	// File is the one that the runtime would load. Its Path is empty if there is none.
+	File generator.Installed
 	// Argument is the level to pass to the host that was asked about.
 	Argument hosts.Fit
 }
@@ -27,8 +27,8 @@ func (w *Workspace) Query(name string, query decide.Query, argumentFor *hosts.Ho
 	runtime := hosts.ForRuntime(w.Config.Runtime())
 	agent, isKnown := w.lookUp(name, cmp.Or(argumentFor, runtime).ID)
 	result := Queried{IsKnown: isKnown, File: w.fileOn(runtime, agent)}
-	ask := func(host *hosts.Host, file *hosts.File) decide.Decision {
-		facts, setUp := decide.Agent{Agent: agent.Agent, File: *cmp.Or(file, &hosts.File{})}, decide.Host{Host: host}
+	ask := func(host *hosts.Host, file generator.Installed) decide.Decision {
+		facts, setUp := decide.Agent{Agent: agent.Agent, File: file.File, Path: file.Path}, decide.Host{Host: host}
 		return decide.Decide(facts, decide.NewPolicy(w.Config, setUp), setUp, query)
 	}
 	result.Decision = ask(runtime, result.File)
@@ -42,19 +42,19 @@ func (w *Workspace) Query(name string, query decide.Query, argumentFor *hosts.Ho
 	return result
 }
 
-// fileOn gives what the file says that the host would load for the agent, or nil if there is none.
-func (w *Workspace) fileOn(host *hosts.Host, agent Agent) *hosts.File {
+// fileOn gives the file that the host would load for the agent, or the zero value if there is none.
+func (w *Workspace) fileOn(host *hosts.Host, agent Agent) generator.Installed {
 	if agent.Target.Host == nil || agent.Target.Host.ID != host.ID {
 		agent, _ = w.find(host, agent.Agent.Name)
 	}
 	switch {
 	case agent.Path == "" || errors.Is(agent.Problem, generator.ErrMissing):
-		return nil
+		return generator.Installed{}
 	case agent.Problem != nil:
 		w.warn(fmt.Sprintf("%s: its effort cannot be read: %v", agent.Path, agent.Problem))
-		return nil
+		return generator.Installed{}
 	}
-	return &agent.File
+	return agent.Installed
 }
 
 // lookUp gives what is known of an agent, on the preferred host first, and warns of the config's slips.

@@ -1,7 +1,6 @@
 package decide
 
 import (
-	"cmp"
 	"strings"
 
 	"gsd-install/resolver"
@@ -31,7 +30,10 @@ func (r Run) decide(s subject) Decision {
 	switch {
 	case !hasNoLevel:
 	case r.Attempt == nil || *r.Attempt == 0:
-		call.Effort = resolver.Sourced[resolver.Effort]{Value: resolver.Inherit, Source: resolver.Source{Key: string(LeftAlone)}}
+		call.Effort = resolver.Sourced[resolver.Effort]{
+			Value:  resolver.Inherit,
+			Source: resolver.Source{Key: string(LeftAlone)},
+		}
 	default:
 		// The session's level is not known, so the first retry takes the cascade's, and later ones rise from there.
 		call.Attempt = new(*r.Attempt - 1)
@@ -74,8 +76,9 @@ type Query struct {
 func (q Query) decide(s subject) Decision {
 	config := s.policy.InForce
 	d := s.newFile(config)
-	// The ladder is that of the model in the agent's file, where it has one.
-	d.Model.Written = cmp.Or(s.agent.File.Model, d.Model.Written)
+	if s.agent.Path != "" {
+		d.Model.Written = s.agent.File.Model // that is what the host will run, whatever an install would pin
+	}
 	d.Execution = config.Execution(resolver.Invocation{
 		Agent:    s.agent.Agent,
 		Runtime:  s.host.ID,

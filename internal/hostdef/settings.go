@@ -93,12 +93,11 @@ func (NoRules) Effort(Spawn) (unset resolver.Sourced[resolver.Effort]) { return 
 
 // Settings reads the host's settings. Those that the host could not read count for nothing.
 func (h *Host) Settings(s Surroundings) Settings {
-	settings := Settings{rules: NoRules{}}
-	if h.parts.ReadSettings != nil {
-		read, rules := h.parts.ReadSettings(s)
-		settings = read
-		settings.rules = rules
+	if h.parts.ReadSettings == nil {
+		return PlainSettings(h)
 	}
+	settings, rules := h.parts.ReadSettings(s)
+	settings.rules = rules
 	settings.host = h
 	return settings
 }
@@ -220,3 +219,6 @@ func (h *Host) SettingsLevels(items []json.RawMessage) map[string]resolver.Effor
 
 // ManagedGlobs gives the patterns of an administrator's settings files for the host, the strongest last.
 func (h *Host) ManagedGlobs() []string { return h.parts.ManagedGlobs }
+
+// PlainSettings are those of a host on which nothing is set.
+func PlainSettings(h *Host) Settings { return Settings{host: h, rules: NoRules{}} }

@@ -31,7 +31,7 @@ func Decode(host *hosts.Host, path, content string) (Manifest, error) {
 		path += fmt.Sprintf(":%d", 1+strings.Count(content[:broken.ByteOffset], "\n"))
 		err = broken.Err
 	}
-	m := stored.Manifest.withMaps()
+	m := stored.withMaps()
 	switch {
 	case m.Format > currentFormat:
 		return Manifest{}, fmt.Errorf("%s: has format %d, and this gsd-install reads up to %d; upgrade gsd-install",

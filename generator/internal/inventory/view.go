@@ -7,6 +7,7 @@ import (
 	"path"
 	"slices"
 	"strings"
+	"sync"
 
 	"gsd-install/generator/internal/entry"
 	"gsd-install/generator/internal/store"
@@ -23,9 +24,13 @@ type View struct {
 
 // Look lists the target's agent files. With an error, the view still has all that could be listed.
 func Look(disk store.Disk, target Target) (*View, error) {
-	folder, manifestErr := Open(disk, target)
-	paths, listErr := AgentFiles(disk, target)
-	return &View{folder, paths}, errors.Join(manifestErr, folder.GSDCoreErr, listErr)
+	var view View
+	var manifestErr, listErr error
+	var listing sync.WaitGroup
+	listing.Go(func() { view.paths, listErr = AgentFiles(disk, target) })
+	view.folder, manifestErr = Open(disk, target)
+	listing.Wait()
+	return &view, errors.Join(manifestErr, view.folder.GSDCoreErr, listErr)
 }
 
 // All reads every agent, and has a row too for each file of ours that is missing. The winner of a clash comes first.

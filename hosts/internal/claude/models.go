@@ -12,7 +12,10 @@ func Models() hostdef.Models {
 	return hostdef.Models{
 		Ladder: resolver.Span(resolver.Low, resolver.Max),
 		Sends: []hostdef.ModelRule{
-			hostdef.Rule("*opus-4[-.]6* *sonnet-4[-.]6*", resolver.Ladder{resolver.Low, resolver.Medium, resolver.High, resolver.Max}),
+			hostdef.Rule(
+				"*opus-4[-.]6* *sonnet-4[-.]6*",
+				resolver.Ladder{resolver.Low, resolver.Medium, resolver.High, resolver.Max},
+			),
 			hostdef.Rule("*opus-4[-.]5*", resolver.Span(resolver.Low, resolver.High)),
 			hostdef.Rule("*sonnet-4[-.][05]* *haiku-4[-.]5* *sonnet-4-2025* *sonnet-4 *sonnet-4[[@]* *claude-3[-.]*", nil),
 		},

@@ -64,7 +64,8 @@ func toolLines(limit templates.Tools) string {
 
 // NoteOnPrompt is for another host, which is given a prompt that may rely on Claude Code's folders.
 func NoteOnPrompt(prompt string) string {
-	for _, spelling := range []string{".claude/", `.claude\`, "CLAUDE_CONFIG_DIR", "CLAUDE_PLUGIN_", "CLAUDE_PROJECT_DIR"} {
+	spellings := []string{".claude/", `.claude\`, "CLAUDE_CONFIG_DIR", "CLAUDE_PLUGIN_", "CLAUDE_PROJECT_DIR"}
+	for _, spelling := range spellings {
 		if strings.Contains(prompt, spelling) {
 			return "the prompt mentions ~/.claude/ or another of Claude Code's folders; it is installed as it is"
 		}

@@ -63,7 +63,9 @@ func fromAnyShell(command string) string {
 }
 
 func extension(program string) hostdef.Extension {
-	return hostdef.Extension{Lists: []hostdef.List{{File: hooksFile, Key: hooksKey, Items: []json.RawMessage{hookItem(program)}}}}
+	return hostdef.Extension{
+		Lists: []hostdef.List{{File: hooksFile, Key: hooksKey, Items: []json.RawMessage{hookItem(program)}}},
+	}
 }
 
 func readQuestion(input []byte) (hostdef.Question, error) {
@@ -85,7 +87,9 @@ func writeAnswer(question hostdef.Question, answer hostdef.Answer) []byte {
 		Decision  string                     `json:"permissionDecision"` // without allow, the rewrite is ignored
 		Arguments map[string]json.RawMessage `json:"updatedInput"`
 	}
-	return hostdef.EncodeASCII(map[string]output{"hookSpecificOutput": {"PreToolUse", "allow", hostdef.ArgumentsWith(question, answer)}})
+	return hostdef.EncodeASCII(
+		map[string]output{"hookSpecificOutput": {"PreToolUse", "allow", hostdef.ArgumentsWith(question, answer)}},
+	)
 }
 
 // awaitedTrust looks for the user's word on the hook at our place in the list. Whether that word is about the hook as

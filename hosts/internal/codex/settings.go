@@ -65,7 +65,10 @@ func readSettings(s hostdef.Surroundings) (hostdef.Settings, hostdef.Rules) {
 		settings.Roles = append(settings.Roles, config.roles(s)...)
 		const subagentKey = "default_subagent_model"
 		if model, _ := config.Agents[subagentKey].(string); model != "" {
-			rules.subagentModel = cmp.Or(rules.subagentModel, hostdef.Setting(resolver.Model(model), "agents."+subagentKey, config.path))
+			rules.subagentModel = cmp.Or(
+				rules.subagentModel,
+				hostdef.Setting(resolver.Model(model), "agents."+subagentKey, config.path),
+			)
 		}
 		if config.Model != "" {
 			rules.sessionModel = cmp.Or(rules.sessionModel, hostdef.Setting(config.Model, "model", config.path))

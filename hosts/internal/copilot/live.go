@@ -48,5 +48,7 @@ func readQuestion(input []byte) (hostdef.Question, error) {
 }
 
 func writeAnswer(question hostdef.Question, answer hostdef.Answer) []byte {
-	return hostdef.EncodeASCII(map[string]map[string]json.RawMessage{"modifiedArgs": hostdef.ArgumentsWith(question, answer)})
+	return hostdef.EncodeASCII(
+		map[string]map[string]json.RawMessage{"modifiedArgs": hostdef.ArgumentsWith(question, answer)},
+	)
 }

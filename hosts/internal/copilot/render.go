@@ -51,5 +51,9 @@ func toolsFor(limit templates.Tools) (tools, notes []string) {
 			tools = append(tools, name)
 		}
 	}
-	return tools, slices.Concat(toollimit.NarrowingNotes(limit, table), toollimit.OneEditToolNotes(limit, table), listNotes)
+	return tools, slices.Concat(
+		toollimit.NarrowingNotes(limit, table),
+		toollimit.OneEditToolNotes(limit, table),
+		listNotes,
+	)
 }

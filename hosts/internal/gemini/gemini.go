@@ -30,7 +30,10 @@ func Host() *hostdef.Host {
 		Probe:   probe(),
 	}
 	return hostdef.Define(facts, hostdef.Parts{
-		Home:         hostdef.HomeFolder{Path: localDir, Variables: []hostdef.DirVariable{{Name: "GEMINI_CLI_HOME", Within: localDir}}},
+		Home: hostdef.HomeFolder{
+			Path:      localDir,
+			Variables: []hostdef.DirVariable{{Name: "GEMINI_CLI_HOME", Within: localDir}},
+		},
 		Format:       hostdef.Markdown{},
 		Models:       models(),
 		Reserved:     own,

@@ -28,5 +28,11 @@ func probeCommand(run hostdef.ProbeRun) (args, env []string) {
 
 func spawnCall(request hostdef.SpawnRequest, offered []string) (hostdef.ToolCall, bool) {
 	arguments := map[string]string{"agent_name": request.Agent, "prompt": request.Prompt}
-	return hostdef.ToolCall{Name: "invoke_agent", Arguments: text.JSON(arguments)}, slices.Contains(offered, "invoke_agent")
+	return hostdef.ToolCall{
+			Name:      "invoke_agent",
+			Arguments: text.JSON(arguments),
+		}, slices.Contains(
+			offered,
+			"invoke_agent",
+		)
 }

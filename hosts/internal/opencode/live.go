@@ -10,5 +10,7 @@ import (
 var script string
 
 func extension(program string) hostdef.Extension {
-	return hostdef.Extension{Files: map[string]string{"plugins/" + hostdef.ExtensionName + ".js": hostdef.Asking(script, program)}}
+	return hostdef.Extension{
+		Files: map[string]string{"plugins/" + hostdef.ExtensionName + ".js": hostdef.Asking(script, program)},
+	}
 }

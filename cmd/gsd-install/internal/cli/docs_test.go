@@ -4,6 +4,8 @@ import (
 	"encoding/json"
 	"fmt"
 	"os"
+	"path/filepath"
+	"regexp"
 	"strings"
 	"testing"
 
@@ -108,5 +110,17 @@ func TestTheManualsSliceLeavesItsRecord(t *testing.T) {
 	got.Timestamp = want.Timestamp
 	if diff := cmp.Diff(want, got); diff != "" {
 		t.Error(diff)
+	}
+}
+
+func TestEveryCommandHasAScript(t *testing.T) {
+	scripts := ""
+	for _, file := range must(filepath.Glob(checkout + "testdata/script/*.txtar")) {
+		scripts += string(must(os.ReadFile(file)))
+	}
+	for _, item := range (&app{}).menu() {
+		if !regexp.MustCompile(`(?m)^(exits \d|exec gsd-install) ` + item.name + `\b`).MatchString(scripts) {
+			t.Errorf("no script runs %s", item.name)
+		}
 	}
 }

@@ -7,6 +7,7 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"gsd-install/generator"
 	"gsd-install/generator/workspace"
 	"gsd-install/hosts"
 	"gsd-install/internal/decide"
@@ -179,12 +180,12 @@ func describe(runtime *hosts.Host, queried workspace.Queried) executionJSON {
 }
 
 // effectiveEffort gives what the runtime's installed file says, in gsd-core's words.
-func effectiveEffort(file *hosts.File, resolved resolver.Effort) (effort, source string) {
+func effectiveEffort(installed generator.Installed, resolved resolver.Effort) (effort, source string) {
 	switch {
-	case file == nil:
+	case installed.Path == "":
 		return string(resolved), "resolved"
-	case file.HasEffort:
-		return file.Effort, "frontmatter"
+	case installed.File.HasEffort:
+		return installed.File.Effort, "frontmatter"
 	}
 	return string(resolver.Inherit), "frontmatter-absent"
 }
