@@ -7,6 +7,8 @@ import (
 	"strings"
 
 	"github.com/pelletier/go-toml/v2"
+
+	"gsd-install/internal/text"
 )
 
 const (
@@ -19,12 +21,15 @@ const (
 var errNoAgent = errors.New("no agent")
 
 // decodeCodex reads a Codex role file.
-func decodeCodex(stem, text string) (Template, []Problem, error) {
-	if !strings.Contains(text, codexPromptKey) {
+func decodeCodex(stem, content string) (Template, []Problem, error) {
+	if !strings.Contains(content, codexPromptKey) {
 		return Template{}, nil, errNoAgent
 	}
+	if err := text.CheckTOML(content); err != nil {
+		return Template{}, nil, problemAt(0, "%v", err)
+	}
 	var values map[string]any
-	if err := toml.Unmarshal([]byte(text), &values); err != nil {
+	if err := toml.Unmarshal([]byte(content), &values); err != nil {
 		line := 0
 		if broken, ok := errors.AsType[*toml.DecodeError](err); ok {
 			line, _ = broken.Position()
@@ -35,8 +40,8 @@ func decodeCodex(stem, text string) (Template, []Problem, error) {
 		return Template{}, nil, errNoAgent
 	}
 	lineOf := func(key string) int {
-		at := max(strings.Index("\n"+text, "\n"+key), 0)
-		return 1 + strings.Count(text[:at], "\n")
+		at := max(strings.Index("\n"+content, "\n"+key), 0)
+		return 1 + strings.Count(content[:at], "\n")
 	}
 	take := func(key string) string {
 		value, _ := values[key].(string)

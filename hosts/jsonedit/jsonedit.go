@@ -8,12 +8,15 @@ import (
 	"errors"
 	"fmt"
 	"slices"
+	"strconv"
 	"strings"
 
 	"github.com/tailscale/hujson"
 
 	"gsd-install/internal/text"
 )
+
+const mostBytes = 8 << 20
 
 // A Document is a JSON object, open for editing.
 type Document struct {
@@ -27,6 +30,9 @@ type Document struct {
 
 // Parse opens a file's text. A blank file is an empty object.
 func Parse(content string) (*Document, error) {
+	if len(content) > mostBytes {
+		return nil, errors.New("is larger than the limit of 8 MiB for a file that is edited")
+	}
 	mark, unmarked := text.CutMark(content)
 	d := &Document{mark: mark, lineEnd: "\n", indent: "  "}
 	if strings.Contains(content, "\r\n") {
@@ -34,6 +40,9 @@ func Parse(content string) (*Document, error) {
 	}
 	if strings.TrimSpace(unmarked) == "" {
 		unmarked = "{}" + d.lineEnd
+	}
+	if err := text.AnyJSON().Check(unmarked); err != nil {
+		return nil, err
 	}
 	// The library wants a last comment to end in a line break.
 	root, err := hujson.Parse([]byte(unmarked + "\n"))
@@ -67,6 +76,10 @@ func (d *Document) isNamed(member hujson.ObjectMember, path []string, depth int)
 func (d *Document) descend(path []string) (value *hujson.Value, depth int) {
 	value = &d.root
 	for ; depth < len(path); depth++ {
+		if list, at, isItem := d.itemOf(value, path[depth]); isItem {
+			value = &list.Elements[at]
+			continue
+		}
 		object, isObject := value.Value.(*hujson.Object)
 		if !isObject {
 			return value, depth
@@ -83,6 +96,13 @@ func (d *Document) descend(path []string) (value *hujson.Value, depth int) {
 		value = &object.Members[found].Value
 	}
 	return value, depth
+}
+
+// itemOf reads a path's name as a place in a list, from 0. A caller that spells its own names has only keys.
+func (d *Document) itemOf(value *hujson.Value, name string) (list *hujson.Array, at int, isItem bool) {
+	list, isList := value.Value.(*hujson.Array)
+	at, err := strconv.Atoi(name)
+	return list, at, isList && d.IsSpelled == nil && err == nil && at >= 0 && at < len(list.Elements)
 }
 
 // Set gives the key a value, and makes the objects that lead to it.
@@ -112,6 +132,10 @@ func (d *Document) Set(path []string, value json.RawMessage) error {
 func (d *Document) Unset(path []string) (removed bool) {
 	last := len(path) - 1
 	parent, depth := d.descend(path[:last])
+	if list, at, isItem := d.itemOf(parent, path[last]); isItem && depth == last {
+		removeElement(list, at)
+		return true
+	}
 	object, isObject := parent.Value.(*hujson.Object)
 	if depth < last || !isObject {
 		return false

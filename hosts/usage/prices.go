@@ -16,6 +16,9 @@ type Prices map[resolver.Model][4]gjson.Result
 func ParsePrices(content string) (Prices, error) {
 	content = text.Unmarked(content)
 	prices := Prices{}
+	if !text.IsJSON(content) {
+		content = ""
+	}
 	for model, entry := range gjson.Parse(content).ForEach {
 		if input := entry.Get("input_cost_per_token"); input.Type == gjson.Number {
 			prices[resolver.Model(model.Str)] = [4]gjson.Result{
@@ -26,7 +29,7 @@ func ParsePrices(content string) (Prices, error) {
 			}
 		}
 	}
-	if !gjson.Valid(content) || len(prices) == 0 {
+	if len(prices) == 0 {
 		return nil, errors.New("is not LiteLLM's price JSON: an object of models, each with input_cost_per_token")
 	}
 	return prices, nil

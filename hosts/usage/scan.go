@@ -21,7 +21,7 @@ import (
 const (
 	// bufferBytes fits the processor's cache. A longer line that is wanted is gathered beside it.
 	bufferBytes  = 256 << 10
-	maxLineBytes = 64 << 20
+	maxLineBytes = 32 << 20
 	// headBytes is as far into a line as a host writes its type, unless a message comes first.
 	headBytes = 400
 )
@@ -101,7 +101,8 @@ func (s *scanner) scan(file *logFile) error {
 func (s *scanner) start(source io.Reader, isCompressed bool) (err error) {
 	if isCompressed && s.decompressor == nil {
 		// With no concurrency it starts no goroutine, and so need not be closed.
-		s.decompressor, err = zstd.NewReader(nil, zstd.WithDecoderConcurrency(1), zstd.WithDecoderLowmem(true))
+		s.decompressor, err = zstd.NewReader(nil, zstd.WithDecoderConcurrency(1), zstd.WithDecoderLowmem(true),
+			zstd.WithDecoderMaxWindow(maxLineBytes))
 	}
 	if isCompressed && err == nil {
 		err = s.decompressor.Reset(source)
@@ -130,10 +131,12 @@ func (s *scanner) readLine(reader logs.LineReader) (isRead bool, err error) {
 		return !isSkipped, err
 	case isSkipped:
 		return line[len(line)-1] == '}', err
-	case !gjson.ValidBytes(line):
+	}
+	whole := string(line)
+	if !text.IsJSON(whole) {
 		return false, err
 	}
-	parsed := gjson.ParseBytes(line)
+	parsed := gjson.Parse(whole)
 	if !isKnown {
 		kind = parsed.Get("type")
 	}

@@ -56,3 +56,13 @@ type Record struct {
 	// IsCopy says that a fork replayed it from another log.
 	IsCopy bool
 }
+
+// ReadSmallFile reads a file that lies beside a log. It gives nil for one that is missing, or is not small.
+func ReadSmallFile(disk afero.Fs, path string) []byte {
+	const mostBytes = 1 << 20
+	if info, err := disk.Stat(path); err != nil || !info.Mode().IsRegular() || info.Size() > mostBytes {
+		return nil
+	}
+	content, _ := afero.ReadFile(disk, path)
+	return content
+}

@@ -5,7 +5,6 @@ import (
 	"cmp"
 	"strings"
 
-	"github.com/spf13/afero"
 	"github.com/tidwall/gjson"
 
 	"gsd-install/internal/logs"
@@ -119,7 +118,7 @@ func (r *logReader) readReply(line gjson.Result) bool {
 
 func (r *logReader) subagentOfFile() string {
 	if r.subagent == "" {
-		meta, _ := afero.ReadFile(r.file.Disk, strings.TrimSuffix(r.file.Path, ".jsonl")+".meta.json") // it may have none
+		meta := logs.ReadSmallFile(r.file.Disk, strings.TrimSuffix(r.file.Path, ".jsonl")+".meta.json")
 		r.subagent = cmp.Or(gjson.GetBytes(meta, "agentType").Str, "(unknown)")
 	}
 	return r.subagent
