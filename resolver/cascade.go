@@ -117,8 +117,12 @@ func (c *Config) Ceiling() Sourced[Effort] {
 	return lowest
 }
 
+// capped also takes a project's inherit for the user's own ceiling, since the session may be above that.
 func (c *Config) capped(effort Sourced[Effort]) Sourced[Effort] {
-	if ceiling := c.Ceiling(); ceiling.IsSet() && effort.Value.Rank() > ceiling.Value.Rank() {
+	ceiling := c.Ceiling()
+	escapes := effort.Value == Inherit && effort.Source.File == c.project.path && c.project.path != "" &&
+		c.hasUsersCeiling()
+	if ceiling.IsSet() && (escapes || effort.Value.Rank() > ceiling.Value.Rank()) {
 		return ceiling
 	}
 	return effort

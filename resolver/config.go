@@ -2,6 +2,7 @@ package resolver
 
 import (
 	"errors"
+	"maps"
 	"slices"
 	"strings"
 )
@@ -85,6 +86,7 @@ func (c *Config) readFiles(personal, project, home []member) {
 		file.agentTiers.indexGlobs()
 	}
 	c.warnOfFallingDepths()
+	c.warnOfIgnoredLevels()
 }
 
 // files gives the settings of each file, the strongest first.
@@ -156,7 +158,22 @@ func (c *Config) Runtime() Runtime {
 	return firstSet(c.models.runtime, from(aliasRuntime, "built in")).Value
 }
 
-// HostLevels gives the ladder that the user put in place of a host's own, if any.
+// HostLevels gives the ladder that the user put in place of a host's own, if any. Under a ceiling of the user's own, a
+// project's is ignored: it could raise a level, or name one that the host takes for none.
 func (c *Config) HostLevels(host Runtime) Sourced[Ladder] {
+	if c.hasUsersCeiling() {
+		return firstSet(c.personal.hostLevels[host], c.home.hostLevels[host])
+	}
 	return firstSet(c.personal.hostLevels[host], c.project.hostLevels[host], c.home.hostLevels[host])
+}
+
+func (c *Config) hasUsersCeiling() bool { return c.home.ceiling.IsSet() || c.personal.ceiling.IsSet() }
+
+func (c *Config) warnOfIgnoredLevels() {
+	for _, host := range slices.Sorted(maps.Keys(c.project.hostLevels)) {
+		if source := c.project.hostLevels[host].Source; c.hasUsersCeiling() {
+			c.Warnings = append(c.Warnings,
+				source.warning("ignored, because it could lead above your ceiling; set it in your own config if you want it"))
+		}
+	}
 }

@@ -102,6 +102,9 @@ func (p KeyPath) Encode(typed string) (json.RawMessage, error) {
 	if kept, isKept := errors.AsType[keptError](err); isKept {
 		err = kept.error
 	}
+	if errors.Is(err, errIdleEffort) {
+		return value, nil // the loader warns of it
+	}
 	if err != nil {
 		return nil, fmt.Errorf("%s: %w", p, err)
 	}

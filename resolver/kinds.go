@@ -107,6 +107,8 @@ func parseModel(value json.RawMessage) (Model, error) {
 	return Model(text), nil
 }
 
+var errIdleEffort = errors.New("its reasoning_effort has no effect; an effort belongs under the effort key")
+
 // modelEntryKind also takes gsd-core's {"model": NAME}.
 func modelEntryKind() kind[Model] {
 	name := modelKind().schema
@@ -116,6 +118,9 @@ func modelEntryKind() kind[Model] {
 			if entry, ok := decodeAs[map[string]json.RawMessage](value); ok {
 				if value, ok = entry["model"]; !ok {
 					return "", errors.New(`has no "model"; an effort belongs under the effort key`)
+				}
+				if model, err := parseModel(value); err == nil && entry["reasoning_effort"] != nil {
+					return model, keptError{errIdleEffort}
 				}
 			}
 			return parseModel(value)
