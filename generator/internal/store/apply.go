@@ -2,9 +2,15 @@ package store
 
 import (
 	"bytes"
+	"cmp"
 	"errors"
+	"fmt"
+	"path"
+	"path/filepath"
 	"slices"
 	"sync/atomic"
+
+	"github.com/spf13/afero"
 
 	"gsd-install/internal/parallel"
 )
@@ -32,6 +38,8 @@ type Transaction struct {
 	Changes []*Change
 	// Manifest is the one to leave behind, or "" for none.
 	Manifest string
+	// Spare is the part of the manifest that nothing could make again if the manifest were lost, or "" for none.
+	Spare string
 	// Recovered is the manifest with what a run that was cut short got as far as writing, or "" if that is nothing.
 	Recovered string
 	// Swept has the folders that may hold a killed run's temporary files.
@@ -51,6 +59,9 @@ func Apply(transactions []*Transaction) error {
 	each := func(phase func(*Transaction) error) error {
 		return parallel.For(len(transactions), func(i int) error { return phase(transactions[i]) })
 	}
+	if err := each((*Transaction).Allow); err != nil {
+		return err
+	}
 	var touched atomic.Bool
 	err := each((*Transaction).prepare)
 	if err == nil {
@@ -67,13 +78,38 @@ func Apply(transactions []*Transaction) error {
 	return err
 }
 
+// Allow asks the disk's watcher about every place that the transaction would write to.
+func (t *Transaction) Allow() error {
+	f := t.Folder
+	places := slices.Clone(t.Vacated)
+	if !f.Stores(t.Manifest) || f.pending.Info != nil {
+		places = append(places, ".")
+	}
+	for _, change := range t.Changes {
+		places = append(places, path.Dir(change.Path))
+		if change.Found.Through != "" {
+			places = append(places, change.Path)
+		}
+		if change.BacksUp {
+			places = append(places, backupsName)
+		}
+	}
+	slices.Sort(places)
+	for _, place := range slices.Compact(places) {
+		if err := Allow(f.disk, f.Path(place)); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
 // stages says that the transaction ends by renaming a pending manifest into place.
 func (t *Transaction) stages() bool { return t.Manifest != "" && !t.Folder.Stores(t.Manifest) }
 
 func (f *Folder) manifestFile() original { return original{f.Path(ManifestName), f.stored.Info} }
 
 func (f *Folder) original(change *Change) original {
-	return original{f.Path(change.Path), change.Found.Info}
+	return original{cmp.Or(change.Found.Through, f.Path(change.Path)), change.Found.Info}
 }
 
 // prepare clears what an earlier run left, and writes the pending manifest.
@@ -92,7 +128,8 @@ func (t *Transaction) prepare() error {
 	if !t.stages() {
 		return nil
 	}
-	_, err := f.disk.create(f.Path(PendingName), write{[]byte(t.Manifest), f.manifestFile(), true})
+	f.disk.watch().WillWrite(f.Path(PendingName), []byte(t.Manifest))
+	_, err := f.disk.create(f.Path(PendingName), precious(t.Manifest, f.manifestFile()))
 	return PathError(manifestPath, "write", err)
 }
 
@@ -115,7 +152,7 @@ func (t *Transaction) sweep() error {
 func (f *Folder) settleAbandonedRun(recovered string) error {
 	manifestPath := f.Path(ManifestName)
 	if recovered != "" {
-		if _, err := f.disk.replace(write{[]byte(recovered), f.manifestFile(), true}, 0); err != nil {
+		if _, err := f.disk.replace(precious(recovered, f.manifestFile()), 0); err != nil {
 			return PathError(manifestPath, "write", err)
 		}
 		var err error
@@ -138,8 +175,11 @@ func (t *Transaction) commit() error {
 		}
 	}
 	manifestPath := f.Path(ManifestName)
+	t.keepSpare()
 	switch {
 	case t.stages():
+		f.disk.watch().WillWrite(manifestPath, []byte(t.Manifest))
+		f.disk.watch().WillRemove(f.Path(PendingName))
 		err := f.disk.Fs.Rename(f.Path(PendingName), manifestPath)
 		if err == nil {
 			err = f.disk.syncDir(f.Dir)
@@ -168,5 +208,23 @@ func (f *Folder) removeIfEmpty(dir string) error {
 func (t *Transaction) withdraw() {
 	if f := t.Folder; t.stages() && f.pending.Info == nil {
 		_ = f.disk.remove(f.Path(PendingName)) // the next run removes it otherwise
+	}
+}
+
+// keepSpare only warns of a failure, since the run is whole without a spare.
+func (t *Transaction) keepSpare() {
+	disk, path := t.Folder.disk, t.Folder.sparePath()
+	if path == "" || t.Spare == t.Folder.Spare() {
+		return
+	}
+	var err error
+	if t.Spare == "" {
+		err = disk.remove(path)
+	} else {
+		disk.watch().WillWrite(path, []byte(t.Spare))
+		err = cmp.Or(disk.Fs.MkdirAll(filepath.Dir(path), 0o700), afero.WriteFile(disk.Fs, path, []byte(t.Spare), 0o600))
+	}
+	if err != nil {
+		disk.watch().Warn(fmt.Sprintf("no spare of %s is kept: %v", t.Folder.Path(ManifestName), err))
 	}
 }

@@ -31,7 +31,7 @@ func (f *Folder) backUp(change *Change) error {
 // saveAs says whether the backup of this name now holds the content, on the disk itself.
 func (f *Folder) saveAs(backup string, change *Change) (bool, error) {
 	dir := filepath.Dir(backup)
-	if err := f.disk.Fs.MkdirAll(dir, 0o777); err != nil {
+	if err := MakeFolder(f.disk, dir); err != nil {
 		return false, err
 	}
 	earlier, content, err := f.disk.LookText(backup)
@@ -39,8 +39,9 @@ func (f *Folder) saveAs(backup string, change *Change) (bool, error) {
 		return false, err
 	}
 	if earlier.Info == nil {
+		f.disk.watch().WillWrite(backup, []byte(change.Backup))
 		temp := filepath.Join(dir, tempName(0))
-		change.Lost, err = f.disk.create(temp, write{[]byte(change.Backup), f.original(change), true})
+		change.Lost, err = f.disk.create(temp, precious(change.Backup, f.original(change)))
 		if err == nil {
 			err = f.disk.moveOver(temp, original{path: backup})
 		}

@@ -61,7 +61,7 @@ func (t *Transaction) makeRoom(touched *atomic.Bool) error {
 		if dir := path.Dir(change.Path); change.Found.Info == nil && !made[dir] {
 			made[dir] = true
 			if err := t.makeFolder(dir, touched); err != nil {
-				return PathError(t.Folder.Path(dir), "create the folder", err)
+				return err
 			}
 		}
 	}
@@ -74,25 +74,27 @@ func (t *Transaction) makeFolder(dir string, touched *atomic.Bool) error {
 	f := t.Folder
 	if !slices.Contains(t.Drafted, dir) {
 		touched.Store(true) // only the pending manifest knows that the folder is ours
-		return f.disk.Fs.MkdirAll(f.Path(dir), 0o777)
+		return MakeFolder(f.disk, f.Path(dir))
 	}
 	if _, err := f.disk.Lstat(f.Path(dir)); !errors.Is(err, fs.ErrNotExist) {
-		return err
+		return PathError(f.Path(dir), "create the folder", err)
 	}
 	if !renamesFolders {
-		return f.disk.Fs.MkdirAll(f.Path(dir), 0o777)
+		return MakeFolder(f.disk, f.Path(dir))
 	}
 	if t.drafts == nil {
 		t.drafts = map[string]string{}
 	}
 	t.drafts[dir] = f.Path(tempPrefix + dir + tempSuffix)
-	return f.disk.Fs.MkdirAll(t.drafts[dir], 0o777)
+	f.disk.watch().WillMakeFolder(f.Path(dir))
+	return PathError(f.Path(dir), "create the folder", f.disk.Fs.MkdirAll(t.drafts[dir], 0o777))
 }
 
 func (f *Folder) writeInto(draft string, change *Change, buffer *bytes.Buffer) error {
 	buffer.Reset()
 	err := change.Content(buffer)
 	if err == nil {
+		f.disk.watch().WillWrite(f.Path(change.Path), buffer.Bytes())
 		file := write{content: buffer.Bytes(), durable: change.Precious}
 		_, err = f.disk.create(filepath.Join(draft, path.Base(change.Path)), file)
 	}
@@ -130,7 +132,7 @@ func (f *Folder) carryOut(change *Change, number int, buffer *bytes.Buffer) erro
 	buffer.Reset()
 	err := change.Content(buffer)
 	if err == nil {
-		change.Lost, err = f.disk.replace(write{buffer.Bytes(), old, change.Precious}, number)
+		change.Lost, err = f.disk.replace(write{content: buffer.Bytes(), like: old, durable: change.Precious}, number)
 	}
 	return PathError(old.path, "write", err)
 }

@@ -28,6 +28,8 @@ type Disk struct {
 	Fs      afero.Fs
 	Resolve func(path string) (string, error)
 	Lock    func(dir string) (unlock func(), err error)
+
+	watcher Watcher
 }
 
 // Lstat describes a link itself, on a filesystem that has links.
@@ -103,6 +105,8 @@ type Found struct {
 	Obstacle Obstacle
 	// Readable says that the content was read. A link's is, since a host reads through it.
 	Readable bool
+	// Through is the file that is read and written in the place of a link, where LookThrough found one.
+	Through string
 }
 
 // Look leaves the content, if there is any to read, in the buffer.
@@ -130,6 +134,18 @@ func (d Disk) Look(path string, buffer *bytes.Buffer) (Found, error) {
 		found.Readable = err == nil
 	}
 	return found, PathError(path, "read", err)
+}
+
+// LookThrough is Look for a file that is edited through a link, as a config is.
+func (d Disk) LookThrough(path string, buffer *bytes.Buffer) (Found, error) {
+	found, err := d.Look(path, buffer)
+	if err != nil || found.Obstacle != IsLink || !found.Readable {
+		return found, err
+	}
+	target := d.Real(path)
+	found, err = d.Look(target, buffer)
+	found.Through = target
+	return found, err
 }
 
 // LookText is Look for a caller that keeps the content.
@@ -210,4 +226,13 @@ func (d Disk) IsSameFile(a, b string) bool {
 	infoA, errA := d.Fs.Stat(a)
 	infoB, errB := d.Fs.Stat(b)
 	return errA == nil && errB == nil && os.SameFile(infoA, infoB)
+}
+
+// BytesOf is ReadFile for a caller that takes a file that cannot be read for none, which is nil.
+func BytesOf(disk Disk, path string) []byte {
+	var buffer bytes.Buffer
+	if disk.readThroughLinks(path, &buffer) != nil {
+		return nil
+	}
+	return buffer.Bytes()
 }

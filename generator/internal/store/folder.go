@@ -64,3 +64,11 @@ func (f *Folder) Path(relative string) string {
 
 // Stores says that the manifest's file holds this, line ends aside.
 func (f *Folder) Stores(manifest string) bool { return manifest == text.WithLF(f.stored.content) }
+
+// Spare gives what the last run kept elsewhere against the loss of the manifest, or "".
+func (f *Folder) Spare() string {
+	content, _ := f.disk.ReadFile(f.sparePath()) // most folders have none
+	return content
+}
+
+func (f *Folder) sparePath() string { return f.disk.watch().SpareOf(f.Path(ManifestName)) }

@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"slices"
+	"syscall"
 	"time"
 
 	"github.com/gofrs/flock"
@@ -25,6 +26,10 @@ func (d Disk) LockAll(dirs []string) (unlock func(), err error) {
 	}
 	for _, dir := range slices.Compact(slices.Sorted(slices.Values(dirs))) {
 		release, err := d.Lock(dir)
+		if slices.ContainsFunc(noLocks(), func(cause error) bool { return errors.Is(err, cause) }) {
+			d.watch().Warn("this filesystem has no locks, so do not run two gsd-install commands at once")
+			continue
+		}
 		if err != nil {
 			return unlock, PathError(dir, "lock the folder", err)
 		}
@@ -32,6 +37,9 @@ func (d Disk) LockAll(dirs []string) (unlock func(), err error) {
 	}
 	return unlock, nil
 }
+
+// noLocks are the ways in which a filesystem says that it cannot lock a folder. The last is NFS's.
+func noLocks() []error { return []error{errors.ErrUnsupported, syscall.ENOLCK, syscall.EBADF} }
 
 func acquire(lock *flock.Flock) error {
 	ctx, cancel := context.WithTimeout(context.Background(), lockPatience)

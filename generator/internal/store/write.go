@@ -1,6 +1,7 @@
 package store
 
 import (
+	"cmp"
 	"errors"
 	"io/fs"
 	"os"
@@ -34,14 +35,24 @@ type write struct {
 	like    original
 	// durable flushes the file before it is relied on. Only what cannot be made again is worth the time.
 	durable bool
+	// mode, if it is not 0, replaces the permissions of the original.
+	mode fs.FileMode
+}
+
+// precious gives the write of what cannot be made again.
+func precious(content string, like original) write {
+	return write{content: []byte(content), like: like, durable: true}
 }
 
 // create writes a new file that is like its original, and names what it could not carry over. A failure leaves no file.
 func (d Disk) create(path string, w write) (lost []string, err error) {
-	mode := fs.FileMode(0o666)
-	if w.like.info != nil {
-		mode = w.like.info.Mode().Perm() | 0o200 // to take attributes, it must be writable
+	if len(w.content) > maxFileBytes {
+		return nil, errTooLarge
 	}
+	if w.mode == 0 && w.like.info != nil {
+		w.mode = w.like.info.Mode().Perm()
+	}
+	mode := cmp.Or(w.mode, 0o666) | 0o200 // to take attributes, it must be writable
 	file, err := d.Fs.OpenFile(path, os.O_WRONLY|os.O_CREATE|os.O_EXCL|noPolling, mode)
 	if err != nil {
 		return nil, err
@@ -49,7 +60,9 @@ func (d Disk) create(path string, w write) (lost []string, err error) {
 	_, err = file.Write(w.content)
 	if err == nil && w.like.info != nil {
 		lost = inherit(file, w.like)
-		err = d.Fs.Chmod(path, w.like.info.Mode().Perm()) // the umask has had its say in OpenFile
+	}
+	if err == nil && w.mode != 0 {
+		err = d.Fs.Chmod(path, w.mode) // the umask has had its say in OpenFile
 	}
 	if err == nil && w.durable {
 		err = file.Sync()
@@ -66,6 +79,7 @@ func (d Disk) create(path string, w write) (lost []string, err error) {
 // replace puts the content in its original's place in one step, provided that the original is as it was.
 // Each replace that may run at the same time needs a number of its own.
 func (d Disk) replace(w write, number int) (lost []string, err error) {
+	d.watch().WillWrite(w.like.path, w.content)
 	temp := filepath.Join(filepath.Dir(w.like.path), tempName(number))
 	if lost, err = d.create(temp, w); err != nil {
 		return nil, err
@@ -101,7 +115,12 @@ func (d Disk) checkUnchanged(old original) error {
 	return nil
 }
 
+var errTooLarge = errors.New("it would be larger than the limit of 64 MiB, and could not be read again")
+
 func (d Disk) remove(path string) error {
+	if !IsTemp(filepath.Base(path)) {
+		d.watch().WillRemove(path)
+	}
 	if err := d.Fs.Remove(path); !errors.Is(err, fs.ErrNotExist) {
 		return err
 	}
@@ -115,7 +134,7 @@ func (d Disk) sweep(dir string) error {
 		return err
 	}
 	for _, name := range names {
-		if !IsTemp(name) {
+		if !IsTemp(name) || Allow(d, dir) != nil {
 			continue
 		}
 		if err := d.Fs.RemoveAll(filepath.Join(dir, name)); err != nil {
@@ -128,8 +147,11 @@ func (d Disk) sweep(dir string) error {
 // Rewrite changes one file that no manifest lists, through any link, under its folder's lock. The file need not exist.
 // It names what the new file could not take over.
 func (d Disk) Rewrite(path string, edit func(content string) (string, error)) (lost []string, err error) {
-	if err := d.Fs.MkdirAll(filepath.Dir(path), 0o777); err != nil {
-		return nil, PathError(filepath.Dir(path), "create the folder", err)
+	if err := Allow(d, path); err != nil {
+		return nil, err
+	}
+	if err := MakeFolder(d, filepath.Dir(path)); err != nil {
+		return nil, err
 	}
 	target := d.Real(path)
 	dir := d.Real(filepath.Dir(target))
@@ -152,9 +174,28 @@ func (d Disk) Rewrite(path string, edit func(content string) (string, error)) (l
 	if err := d.sweep(dir); err != nil {
 		return nil, err
 	}
-	lost, err = d.replace(write{[]byte(after), original{target, found.Info}, true}, 0)
+	lost, err = d.replace(precious(after, original{target, found.Info}), 0)
 	if err == nil {
 		err = d.syncDir(dir)
 	}
 	return lost, PathError(path, "write", err)
 }
+
+// Restore puts a file back in one step, with its permissions, whatever lies at its path but a folder.
+func Restore(disk Disk, path string, content []byte, mode fs.FileMode) error {
+	found, _, err := disk.LookText(path)
+	if err != nil {
+		return err
+	}
+	if err = disk.Fs.MkdirAll(filepath.Dir(path), 0o777); err == nil && found.Obstacle == IsLink {
+		err = disk.remove(path)
+		found = Found{}
+	}
+	if err == nil {
+		_, err = disk.replace(write{content: content, like: original{path, found.Info}, durable: true, mode: mode}, 0)
+	}
+	return PathError(path, "write", err)
+}
+
+// Sweep removes the temporary files that a killed run left in a folder.
+func Sweep(disk Disk, dir string) error { return disk.sweep(dir) }
