@@ -38,6 +38,8 @@ type Git struct {
 	Environ  []string
 	// Progress gets git's own, if it is not nil.
 	Progress io.Writer
+	// Announce, if it is not nil, is told of each URL before it is fetched.
+	Announce func(url string)
 }
 
 // IsURL says that a source of templates is a URL, and no path.

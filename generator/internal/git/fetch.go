@@ -2,6 +2,7 @@ package git
 
 import (
 	"bytes"
+	"context"
 	"crypto/sha256"
 	"encoding/hex"
 	"errors"
@@ -10,9 +11,12 @@ import (
 	"io/fs"
 	"os"
 	"os/exec"
+	"os/signal"
 	"path/filepath"
 	"slices"
 	"strings"
+	"syscall"
+	"time"
 )
 
 // A Client fetches into a cache on the real disk, since a real program writes it.
@@ -21,6 +25,8 @@ type Client struct {
 	Environ  []string
 	// Progress gets git's own, if it is not nil.
 	Progress io.Writer
+	// Announce, if it is not nil, is told of each URL before it is fetched.
+	Announce func(url string)
 }
 
 // IsCommit says that the text is a whole commit id.
@@ -47,50 +53,51 @@ func (c Client) Checkout(l Location, pinned string) (Checkout, error) {
 	sum := sha256.Sum256([]byte(l.Repository()))
 	cache := filepath.Join(c.CacheDir, "git", hex.EncodeToString(sum[:8]))
 	checkout := Checkout{Commit: pinned}
-	if _, err := os.Stat(filepath.Join(cache, pinned)); err != nil || pinned == "" {
+	if pinned == "" || !isSound(filepath.Join(cache, pinned)) {
+		if c.Announce != nil {
+			c.Announce(l.String())
+		}
+		var err error
 		if checkout.Commit, err = c.fetchInto(cache, l, pinned); err != nil {
 			return Checkout{}, fmt.Errorf("%s: cannot be fetched: %w", l, err)
 		}
 	}
 	checkout.Dir = filepath.Join(cache, checkout.Commit)
+	_ = os.Chtimes(checkout.Dir, time.Time{}, time.Now())               // it only keeps the checkout from being pruned
 	removed, _ := os.ReadFile(filepath.Join(checkout.Dir, removedName)) // most have none
 	checkout.Removed = strings.FieldsFunc(string(removed), func(r rune) bool { return r == 0 })
 	return checkout, nil
 }
 
+// fetchInto takes Ctrl-C for a failure, so that a fetch which is cut leaves nothing behind.
 func (c Client) fetchInto(cache string, l Location, pinned string) (commit string, err error) {
-	scratch, err := c.scratchDir()
+	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM, syscall.SIGHUP)
+	defer stop()
+	scratch, remove, err := makeScratch(c.CacheDir)
 	if err != nil {
 		return "", err
 	}
-	defer func() { err = errors.Join(err, os.RemoveAll(scratch)) }()
-	work := clone{Client: c, location: l, gitDir: filepath.Join(scratch, "git"), tree: filepath.Join(scratch, "tree")}
+	defer func() { err = errors.Join(err, remove()) }()
+	work := clone{
+		Client:   c,
+		ctx:      ctx,
+		location: l,
+		gitDir:   filepath.Join(scratch, "git"),
+		tree:     filepath.Join(scratch, "tree"),
+	}
 	if commit, err = work.fetch(pinned); err != nil {
 		return "", err
 	}
 	if err := removeEscapingLinks(work.tree); err != nil {
 		return "", err
 	}
-	if err := os.MkdirAll(cache, 0o700); err != nil {
-		return "", err
-	}
-	err = os.Rename(work.tree, filepath.Join(cache, commit))
-	if _, cached := os.Stat(filepath.Join(cache, commit)); cached == nil {
-		return commit, nil // an earlier run, or one beside this, may have put it there
-	}
-	return "", err
-}
-
-func (c Client) scratchDir() (string, error) {
-	if err := os.MkdirAll(c.CacheDir, 0o700); err != nil {
-		return "", err
-	}
-	return os.MkdirTemp(c.CacheDir, "fetch-")
+	return commit, enter(work.tree, filepath.Join(cache, commit))
 }
 
 // A clone is a throwaway repository.
 type clone struct {
 	Client
+	ctx          context.Context
 	location     Location
 	gitDir, tree string
 }
@@ -142,9 +149,10 @@ func (c clone) run(args ...string) (string, error) {
 	} {
 		options = append(options, "-c", setting)
 	}
-	cmd := exec.Command("git", append(options, args...)...)
+	cmd := exec.CommandContext(c.ctx, "git", append(options, args...)...)
 	cmd.Dir = c.tree
-	cmd.Env = append(slices.DeleteFunc(slices.Clone(c.Environ), pointsAtARepository),
+	cmd.WaitDelay = time.Second
+	cmd.Env = append(outsideARepository(c.Environ),
 		"GIT_ALLOW_PROTOCOL=https:ssh:file", "GIT_LFS_SKIP_SMUDGE=1")
 	var stderr bytes.Buffer
 	cmd.Stderr = &stderr
@@ -161,6 +169,10 @@ func (c clone) run(args ...string) (string, error) {
 		err = errors.New("git said: " + reason)
 	}
 	return strings.TrimSpace(string(stdout)), err
+}
+
+func outsideARepository(environ []string) []string {
+	return slices.DeleteFunc(append([]string{}, environ...), pointsAtARepository)
 }
 
 // pointsAtARepository holds for the variables that git sets for a hook, which would lead it to the user's own.
