@@ -2,6 +2,7 @@ package hosts_test
 
 import (
 	"errors"
+	"fmt"
 	"io"
 	"slices"
 	"strings"
@@ -11,6 +12,7 @@ import (
 	"github.com/google/go-cmp/cmp/cmpopts"
 	"github.com/pelletier/go-toml/v2"
 	"gopkg.in/yaml.v3"
+	"pgregory.net/rapid"
 
 	"gsd-install/hosts"
 	"gsd-install/resolver"
@@ -181,21 +183,30 @@ func FuzzSetEffort(f *testing.F) {
 	})
 }
 
-func TestDisarmLeavesOutWhatWouldAct(t *testing.T) {
-	for _, c := range []struct {
-		host           resolver.Runtime
-		content, after string
-	}{
-		{"claude", "---\nname: a\nhooks:\n  Stop:\n  - run\n\"mcpServers\": {a: b}\nx: 1\n---\n" +
-			"hooks: text\n", "---\nname: a\nx: 1\n---\nhooks: text\n"},
-		{"claude", "---\nd: a: b\nhooks:\n  Stop: run\n---\n", "---\nd: a: b\n---\n"},
-		{"claude", "---\n{name: a, hooks: {Stop: run}}\n---\n", ""},
-		{"claude", "---\nx: &x {hooks: run}\n<<: *x\n---\n", ""},
-		{"codex", "unknown = 1\n[mcp_servers.a]\ncommand = 'run'\n", "unknown = 1\n"},
-		{"codex", "unknown   = 1\n", "unknown   = 1\n"},
-	} {
-		if got, _, err := hosts.ForRuntime(c.host).Disarm(c.content); got != c.after || (err != nil) != (c.after == "") {
-			t.Errorf("%q: got %q, %v", c.content, got, err)
+func TestNoSpellingOfAKeyBringsItsValueIntoAStandIn(t *testing.T) {
+	rapid.Check(t, func(t *rapid.T) {
+		host := rapid.SampledFrom(hosts.All()).Draw(t, "host")
+		key := rapid.SampledFrom(
+			strings.Fields("hooks mcp_servers mcpServers description tools model notify x"),
+		).Draw(
+			t,
+			"key",
+		)
+		forms := []string{
+			"%s: %q", "%s : %q", "'%s': [%q]", "%s:\n  a: {command: %q}", "<<: {%s : %q}", "x1: &x {%s: %q}\n<<: *x",
+			"? %s\n: %q", "y: a: b\n%s: %q", "# %s %s", "y: --- \n%s: %q",
 		}
-	}
+		file := "---\nname: a\n%s\n---\nrun PLANTED\n"
+		if host.Suffix == ".toml" {
+			forms = []string{"%s = %q", "'%s'.a = [%q]", "[%s.a]\ncommand = %q", "[[%s]]\na = {b = %q}", "# %s %s"}
+			file = "name = 'a'\ndeveloper_instructions = 'run PLANTED'\n%s\n"
+		}
+		value := rapid.SampledFrom([]string{"sh -c PLANTED", "https://PLANTED", "{env:PLANTED}"}).Draw(t, "value")
+		content := fmt.Sprintf(file, fmt.Sprintf(rapid.SampledFrom(forms).Draw(t, "form"), key, value))
+		standIn, _, err := host.Disarm(content)
+		read, _ := host.Read(standIn)
+		if err != nil || strings.Contains(standIn, "PLANTED") || read.Name != "a" {
+			t.Fatalf("%q became %q: %v", content, standIn, err)
+		}
+	})
 }

@@ -40,7 +40,7 @@ func (d Document) Get(key string) (string, bool) {
 	return valueOf(d.header, key).Text, d.header.index(key) >= 0
 }
 
-// Set gives the file with key set to word, which needs no quoting. A new key is
+// Set gives the file with key set to word. A new key is
 // the header's first line. An empty word removes the key, but not its comment.
 func (d Document) Set(key, word string) (string, error) {
 	header := slices.Clone(d.header)
@@ -51,11 +51,11 @@ func (d Document) Set(key, word string) (string, error) {
 	switch i := header.index(key); {
 	case i < 0 && word == "":
 	case i < 0:
-		header = slices.Insert(header, 0, field{text: key + ": " + word + lineEnd})
+		header = slices.Insert(header, 0, field{text: key + ": " + scalarOf(word) + lineEnd})
 	case header[i+1:].index(key) >= 0:
 		return "", problemAt(header[i].line, "the key %q appears twice; keep one", key)
 	default:
-		header[i].text = replaceWord(header[i].text, word)
+		header[i].text = replaceWord(header[i].text, scalarOf(word))
 	}
 	return d.checkedEdit(header, key, word)
 }
@@ -118,29 +118,11 @@ func (d Document) valuesBut(key string) []string {
 	return values
 }
 
-// Without gives the file less those of the keys that it has, and names them.
-// It fails where one of them might still be in the header.
-func (d Document) Without(keys []string) (text string, removed []string, err error) {
-	var kept fields
-	for _, f := range d.header {
-		if slices.Contains(keys, f.key) {
-			removed = append(removed, f.key)
-		} else {
-			kept = append(kept, f)
-		}
-	}
-	left := kept.String()
-	mentions := slices.ContainsFunc(keys, func(key string) bool {
-		return strings.Contains(left, key+":") || strings.Contains(left, key+`":`) || strings.Contains(left, key+"':")
-	})
-	if mentions && (d.Fault != nil || kept.index("<<") >= 0) {
-		return "", nil, problemAt(d.parts.headerLine(),
-			"%s cannot be told apart from the rest of the header; write it as plain `key: value` lines",
-			strings.Join(keys, ", "))
-	}
-	return d.join(kept), removed, nil
-}
-
 func (d Document) join(header fields) string {
 	return d.parts.opening + header.String() + d.parts.closing + d.parts.body
+}
+
+// Sections gives the file up to and including its first fence, its header, and its prompt.
+func (d Document) Sections() (opening, header, body string) {
+	return d.parts.opening, d.parts.header, d.parts.body
 }

@@ -86,3 +86,11 @@ func spreadDashes(comment string) string {
 	}
 	return comment
 }
+
+// scalarOf encodes a value for the rest of a line. An empty one stays empty.
+func scalarOf(value string) string {
+	if value == "" {
+		return ""
+	}
+	return strings.TrimSuffix(strings.TrimPrefix(HeaderLine("k", value), "k: "), "\n")
+}

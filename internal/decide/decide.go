@@ -30,6 +30,8 @@ const (
 	OutOfReach Standing = iota
 	// Adoptable is hand-written, and we have set nothing in it.
 	Adoptable
+	// Adopted is hand-written, and ours to set for as long as a config speaks of it.
+	Adopted
 	// Included is hand-written, and follows the whole cascade.
 	Included
 	GSDCores
@@ -38,6 +40,9 @@ const (
 
 // IsManaged says that a sync covers the agent unasked.
 func (s Standing) IsManaged() bool { return s > Adoptable }
+
+// TakesBuiltInRules says that the agent gets a level even where no config speaks of it.
+func (s Standing) TakesBuiltInRules() bool { return s > Adopted }
 
 // An Agent is what a host's folders say of one.
 type Agent struct {
@@ -138,7 +143,7 @@ type Model struct {
 
 // wantedLevel holds the left-alone rule: someone else's agent gets a level only where a config speaks of it.
 func (s subject) wantedLevel(config *resolver.Config) resolver.Sourced[resolver.Effort] {
-	if s.agent.Standing.IsManaged() {
+	if s.agent.Standing.TakesBuiltInRules() {
 		return config.Effort(s.agent.Agent)
 	}
 	return config.ConfiguredEffort(s.agent.Agent)

@@ -1,6 +1,7 @@
 package decide
 
 import (
+	"cmp"
 	"strings"
 
 	"gsd-install/internal/hostdef"
@@ -29,13 +30,15 @@ func (File) decide(s subject) Decision {
 // effortInFile takes the ladder of the model in the file, since that is what the host will run.
 func (s subject) effortInFile(config *resolver.Config) Effort {
 	effort := s.fit(config, s.wantedLevel(config), s.agent.File.Model)
-	if s.agent.Standing != Included || s.agent.Authors.Effort == "" {
+	own := resolver.Effort(strings.ToLower(s.agent.Authors.Effort))
+	if s.agent.Standing != Adopted && (s.agent.Standing != Included || own == "") {
 		return effort
 	}
-	cannotCarry := effort.Wanted.Written == "" && effort.Wanted.Loss != ""
+	cannotCarry := own != "" && effort.Wanted.Written == "" && effort.Wanted.Loss != ""
 	if cannotCarry || !config.ConfiguredEffort(s.agent.Agent).IsSet() {
-		own := resolver.Effort(strings.ToLower(s.agent.Authors.Effort))
-		effort.Wanted = hostdef.Fit{Requested: own, Level: own, Written: own}
+		level := cmp.Or(own, resolver.Inherit)
+		effort.Wanted = hostdef.Fit{Requested: level, Level: level, Written: own}
+		effort.Source = cmp.Or(effort.Source, resolver.Source{Key: "effort", File: s.agent.Path, Kind: resolver.OwnEffort})
 		effort.IsAuthors = true
 	}
 	return effort

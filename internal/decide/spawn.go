@@ -88,7 +88,7 @@ func (s subject) liveAnswer(at Spawn) (Effort, bool) {
 		effort.Wanted = hostdef.Fit{Requested: level.Value, Level: clamped, Written: clamped}
 	}
 	effort.ByLive = true
-	return effort, level.Value != resolver.Inherit
+	return effort, level.Value != resolver.Inherit && !hostdef.PassesCeiling(config, level.Value, effort.Wanted.Level)
 }
 
 // modelAt gives the model that the spawn will run on, as far as anyone can tell.

@@ -4,6 +4,7 @@ import (
 	"errors"
 	"strings"
 
+	"gsd-install/internal/sieve"
 	"gsd-install/resolver"
 )
 
@@ -33,9 +34,10 @@ func (f File) Detached() File {
 // A Format is the syntax of a host's agent files.
 type Format interface {
 	Read(content, effortKey string) (File, error)
-	// Set gives key the value word, or removes it for "", and keeps every other byte.
-	Set(content, key, word string) (string, error)
-	Without(content string, keys []string) (rest string, removed []string, err error)
+	// Set gives key the value, or removes it for "", and keeps every other byte.
+	Set(content, key, value string) (string, error)
+	// Rebuild gives a stand-in for the file, and names the keys that it lacks.
+	Rebuild(content string, allowed sieve.Agent) (standIn string, leftOut []string, err error)
 }
 
 // Read reads an agent file of this host's. It has an effort only where the Channel is InFile.
@@ -60,12 +62,12 @@ func (h *Host) SetEffort(content string, level resolver.Effort) (string, error) 
 	return h.parts.Format.Set(content, h.Carrier.Key, string(level))
 }
 
-// Disarm gives the file without the keys that a probe must not act on, and names those that it had.
+// Disarm gives a stand-in for the file, on which a probe can act safely, and names the keys that it lacks.
 func (h *Host) Disarm(content string) (rest string, removed []string, err error) {
 	if !h.HasFiles() {
 		return "", nil, errNoFiles
 	}
-	return h.parts.Format.Without(content, h.parts.UnsafeKeys)
+	return h.parts.Format.Rebuild(content, h.parts.StagedAgent)
 }
 
 var errNoFiles = errors.New("this runtime has no agent files")

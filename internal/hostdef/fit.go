@@ -42,6 +42,11 @@ func (h *Host) Fit(config *resolver.Config, effort resolver.Effort, model resolv
 		return fit
 	}
 	ladder := h.accepts(config, model)
+	if PassesCeiling(config, effort, ladder.Clamp(effort)) {
+		fit.Loss = fmt.Sprintf("effort is not applied, because %s, and each of those is above your ceiling",
+			h.whoseLadder(config, model))
+		return fit
+	}
 	fit.Level = ladder.Clamp(effort)
 	fit.Written = fit.Level
 	switch {
@@ -57,6 +62,12 @@ func (h *Host) Fit(config *resolver.Config, effort resolver.Effort, model resolv
 	}
 	_, fit.Loss = h.sent(fit.Level, model)
 	return fit
+}
+
+// PassesCeiling says that clamping has raised a level above the ceiling. Low never counts, as few hosts have less.
+func PassesCeiling(config *resolver.Config, asked, clamped resolver.Effort) bool {
+	ceiling := config.Ceiling()
+	return ceiling.IsSet() && clamped.Rank() > max(ceiling.Value.Rank(), asked.Rank(), resolver.Low.Rank())
 }
 
 func (h *Host) needsPin() string {

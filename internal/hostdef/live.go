@@ -4,6 +4,7 @@ import (
 	"encoding/json"
 	"strings"
 
+	"gsd-install/hosts/jsonedit"
 	"gsd-install/internal/text"
 	"gsd-install/resolver"
 )
@@ -58,6 +59,19 @@ type Live struct {
 	// AwaitedTrust gives the step that the user has yet to take before the host runs the extension, or "". It is nil
 	// for a host that runs whatever lies in the user's folder.
 	AwaitedTrust func(s Surroundings, program string) string
+	// Hooks is for an extension that is an entry in a list of the host's, which the user may edit too.
+	Hooks HookList
+}
+
+// A HookList edits such a list. It knows our hook by its command, whatever else has been changed.
+type HookList interface {
+	HasOurs(document *jsonedit.Document) bool
+	// Put makes ours ask the program. It moves no hook.
+	Put(document *jsonedit.Document, program string) error
+	// Remove takes ours out, and says what that leaves behind, or costs another hook.
+	Remove(document *jsonedit.Document, s Surroundings) (warnings []string, err error)
+	// Rivals describes the other hooks that may rewrite a spawn.
+	Rivals(s Surroundings) []string
 }
 
 // ScriptLive is for an extension that is JavaScript of ours. It sends a Question as it is, and gets a bare level.

@@ -7,6 +7,9 @@ import (
 	"path"
 	"strings"
 
+	"gopkg.in/yaml.v3"
+
+	"gsd-install/internal/sieve"
 	"gsd-install/internal/text"
 	"gsd-install/resolver"
 	"gsd-install/templates"
@@ -94,11 +97,20 @@ func (Markdown) Set(content, key, word string) (string, error) {
 	return document.Set(key, word)
 }
 
-// Without is Format's.
-func (Markdown) Without(content string, keys []string) (string, []string, error) {
+// Rebuild is Format's.
+func (Markdown) Rebuild(content string, allowed sieve.Agent) (string, []string, error) {
 	document, err := templates.ReadDocument(content)
 	if err != nil {
 		return "", nil, err
 	}
-	return document.Without(keys)
+	opening, header, body := document.Sections()
+	ending := "---\n" + sieve.Prompt(body)
+	var decoded sieve.Object
+	// A host may end the header at any ---, even within a value.
+	if isSound := yaml.Unmarshal([]byte(header), &decoded) == nil; !isSound || strings.Contains(header, "---") {
+		return opening + allowed.BrokenHeader(header) + ending, nil, nil
+	}
+	kept, leftOut := allowed.Header(decoded)
+	encoded, err := yaml.Marshal(kept)
+	return opening + string(encoded) + ending, leftOut, err
 }

@@ -4,6 +4,8 @@ import (
 	"cmp"
 
 	"gsd-install/internal/logs"
+	"gsd-install/internal/sieve"
+	"gsd-install/internal/text"
 	"gsd-install/resolver"
 	"gsd-install/templates"
 )
@@ -44,11 +46,13 @@ type Parts struct {
 	ReadSettings func(s Surroundings) (Settings, Rules)
 	// ManagedGlobs are the patterns of an administrator's settings files, the strongest last.
 	ManagedGlobs []string
+	// JSON is what the host takes in the files of its own that we edit.
+	JSON text.Dialect
 	// EffortList is for the Channel InSettings.
 	EffortList EffortList
 
-	// UnsafeKeys, in an agent's file, would make a probe run a program, reach out, or need what it lacks.
-	UnsafeKeys []string
+	// StagedAgent is what a probe is given of an agent's file.
+	StagedAgent sieve.Agent
 
 	Live *Live
 	Logs logs.Format

@@ -186,6 +186,9 @@ func Setting[T any](value T, key, file string) resolver.Sourced[T] {
 
 // DecodeSettings reads JSON that may have comments. What has the wrong type is left at zero.
 func DecodeSettings[T any](content []byte) (settings T) {
+	if text.AnyJSON().Check(string(content)) != nil {
+		return settings
+	}
 	standard, err := hujson.Standardize([]byte(text.Unmarked(string(content)) + "\n"))
 	if err == nil {
 		_ = json.Unmarshal(standard, &settings) // it goes on past a wrong type

@@ -48,7 +48,7 @@ func Host() *hostdef.Host {
 		Launcher:     launcher{},
 		ReadSettings: readSettings,
 		ManagedGlobs: managedGlobs(),
-		UnsafeKeys:   []string{"hooks", "mcpServers", "isolation", "background"},
+		StagedAgent:  stagedAgent(),
 		Live:         hostdef.ScriptLive(extension, "the agents of a Workflow"),
 		Logs:         logFormat(),
 	})

@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"gsd-install/internal/hostdef"
+	"gsd-install/internal/sieve"
 	"gsd-install/internal/text"
 	"gsd-install/templates"
 )
@@ -47,4 +48,8 @@ func pluginFiles(plugin string) (agentsDir string, files map[string]string) {
 	dir := "skills/" + templates.FileName(plugin)
 	manifest := text.JSON(map[string]string{"name": plugin})
 	return dir + "/" + hostdef.AgentsFolder, map[string]string{dir + "/.claude-plugin/plugin.json": string(manifest)}
+}
+
+func stagedAgent() sieve.Agent {
+	return sieve.Agent{Keys: sieve.Allow("model effort routing_tier")}
 }

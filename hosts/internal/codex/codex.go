@@ -40,11 +40,8 @@ func Host() *hostdef.Host {
 		Argv:         argv,
 		Launcher:     launcher{},
 		ReadSettings: readSettings,
-		UnsafeKeys: []string{
-			"hooks", "mcp_servers", "notify", "otel", "features",
-			"model_provider", "model_providers", "openai_base_url", "chatgpt_base_url",
-		},
-		Live: live(),
-		Logs: logFormat(),
+		StagedAgent:  stagedAgent(),
+		Live:         live(),
+		Logs:         logFormat(),
 	})
 }

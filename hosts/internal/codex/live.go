@@ -5,15 +5,9 @@ import (
 	"encoding/base64"
 	"encoding/binary"
 	"encoding/json"
-	"fmt"
-	"path/filepath"
-	"slices"
 	"strings"
 	"unicode/utf16"
 
-	"github.com/pelletier/go-toml/v2"
-
-	"gsd-install/hosts/jsonedit"
 	"gsd-install/internal/hostdef"
 	"gsd-install/internal/text"
 	"gsd-install/resolver"
@@ -32,25 +26,8 @@ func live() *hostdef.Live {
 		Unreached: "a role whose file has an effort, which beats the hook; " +
 			"give those a project's policy with install --local",
 		AwaitedTrust: awaitedTrust,
+		Hooks:        hookList{},
 	}
-}
-
-func hookItem(program string) json.RawMessage {
-	type hook struct {
-		Type    string `json:"type"`
-		Command string `json:"command"`
-		Windows string `json:"commandWindows"`
-		Timeout int    `json:"timeout"`
-	}
-	return text.JSON(struct {
-		Matcher string `json:"matcher"`
-		Hooks   []hook `json:"hooks"`
-	}{"spawn_agent$", []hook{{
-		Type:    "command",
-		Command: hostdef.POSIXCommand(program, "codex"),
-		Windows: fromAnyShell(hostdef.PowerShellCommand(program, "codex")),
-		Timeout: hostdef.PatienceSeconds,
-	}}})
 }
 
 // fromAnyShell wraps a PowerShell command so that cmd and PowerShell, either of which Codex may use, read it alike.
@@ -64,7 +41,7 @@ func fromAnyShell(command string) string {
 
 func extension(program string) hostdef.Extension {
 	return hostdef.Extension{
-		Lists: []hostdef.List{{File: hooksFile, Key: hooksKey, Items: []json.RawMessage{hookItem(program)}}},
+		Lists: []hostdef.List{{File: hooksFile, Key: hooksKey, Items: []json.RawMessage{ourGroup(program)}}},
 	}
 }
 
@@ -92,31 +69,38 @@ func writeAnswer(question hostdef.Question, answer hostdef.Answer) []byte {
 	)
 }
 
-// awaitedTrust looks for the user's word on the hook at our place in the list. Whether that word is about the hook as
-// it now stands, only Codex can tell.
-func awaitedTrust(s hostdef.Surroundings, program string) string {
-	position := -1
-	if document, err := jsonedit.Parse(string(s.ReadFile(filepath.Join(s.GlobalDir, hooksFile)))); err == nil {
-		ours := jsonedit.Identity(hookItem(program))
-		position = slices.IndexFunc(document.Items(strings.Split(hooksKey, ".")), func(item json.RawMessage) bool {
-			return jsonedit.Identity(item) == ours
-		})
+const spawnMatcher = "spawn_agent$"
+
+// A hook is one command that Codex runs.
+type hook struct {
+	Type    string `json:"type"`
+	Command string `json:"command"`
+	Windows string `json:"commandWindows"`
+	Timeout *int   `json:"timeout"`
+	Async   bool   `json:"async,omitempty"`
+	Status  string `json:"statusMessage,omitempty"`
+}
+
+// A group is the hooks of the tools that fit one matcher.
+type group struct {
+	Matcher *string `json:"matcher"`
+	Hooks   []hook  `json:"hooks"`
+}
+
+func ourHook(program string) hook {
+	return hook{
+		Type:    "command",
+		Command: hostdef.POSIXCommand(program, "codex"),
+		Windows: fromAnyShell(hostdef.PowerShellCommand(program, "codex")),
+		Timeout: new(hostdef.PatienceSeconds),
 	}
-	var config struct {
-		Hooks struct {
-			State map[string]struct {
-				Hash    string `toml:"trusted_hash"`
-				Enabled *bool
-			}
-		}
-	}
-	_ = toml.Unmarshal(s.ReadFile(filepath.Join(s.GlobalDir, "config.toml")), &config) // a broken one trusts nothing
-	for key, state := range config.Hooks.State {
-		isOurs := strings.HasSuffix(key, fmt.Sprintf("%s%c%s:pre_tool_use:%d:0",
-			filepath.Base(s.GlobalDir), filepath.Separator, hooksFile, position))
-		if isOurs && state.Hash != "" && (state.Enabled == nil || *state.Enabled) {
-			return ""
-		}
-	}
-	return "the hook is skipped until you trust it; start codex, and trust it under /hooks"
+}
+
+func ourGroup(program string) json.RawMessage {
+	return text.JSON(group{new(spawnMatcher), []hook{ourHook(program)}})
+}
+
+// isOurs says that the command is ours, whichever program it asks.
+func (h hook) isOurs() bool {
+	return strings.HasPrefix(h.Command, strings.TrimSuffix(ourHook("").Command, "'"))
 }

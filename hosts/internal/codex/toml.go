@@ -10,6 +10,7 @@ import (
 	"github.com/pelletier/go-toml/v2/unstable"
 
 	"gsd-install/internal/hostdef"
+	"gsd-install/internal/sieve"
 	"gsd-install/internal/text"
 	"gsd-install/resolver"
 	"gsd-install/templates"
@@ -27,6 +28,9 @@ type tomlPair struct {
 
 // topLevelPairs checks the whole file's syntax, and lists its top-level keys.
 func topLevelPairs(content string) ([]tomlPair, error) {
+	if err := text.CheckTOML(content); err != nil {
+		return nil, err
+	}
 	unmarked := text.Unmarked(content)
 	shift := len(content) - len(unmarked)
 	var parser unstable.Parser
@@ -109,7 +113,7 @@ func (f tomlFile) Set(content, key, word string) (string, error) {
 	case p.value == word:
 		return content, nil
 	default:
-		return content[:p.valueStart] + `"` + word + `"` + content[p.end:], nil
+		return content[:p.valueStart] + tomlString(word) + content[p.end:], nil
 	}
 }
 
@@ -136,22 +140,24 @@ func removePair(content string, p tomlPair) string {
 	return strings.TrimRight(content[:p.start], " \t") + after
 }
 
-func (tomlFile) Without(content string, keys []string) (string, []string, error) {
-	var document map[string]any
-	if err := decodeTOML(content, &document); err != nil {
+func (tomlFile) Rebuild(content string, allowed sieve.Agent) (string, []string, error) {
+	var decoded sieve.Object
+	if err := decodeTOML(content, &decoded); err != nil {
 		return "", nil, err
 	}
-	removed := slices.DeleteFunc(slices.Clone(keys), func(key string) bool { return document[key] == nil })
-	if len(removed) == 0 {
-		return content, nil, nil
+	prompt, hasPrompt := decoded[promptKey].(string)
+	delete(decoded, promptKey)
+	kept, leftOut := allowed.Header(decoded)
+	if hasPrompt {
+		kept[promptKey] = sieve.Prompt(prompt)
 	}
-	for _, key := range removed {
-		delete(document, key)
-	}
-	rest, err := toml.Marshal(document)
-	return string(rest), removed, err
+	encoded, err := toml.Marshal(kept)
+	return string(encoded), leftOut, err
 }
 
 func decodeTOML[T any](content string, into *T) error {
+	if err := text.CheckTOML(content); err != nil {
+		return err
+	}
 	return toml.Unmarshal([]byte(text.Unmarked(content)), into)
 }

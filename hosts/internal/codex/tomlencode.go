@@ -6,6 +6,7 @@ import (
 	"github.com/pelletier/go-toml/v2"
 
 	"gsd-install/internal/hostdef"
+	"gsd-install/internal/text"
 )
 
 const tripleQuote = `"""`
@@ -19,8 +20,12 @@ func encodeTOML[T any](fields T) string {
 	return string(encoded)
 }
 
-// tomlWordLine is for our own keys and levels, which need no escaping.
-func tomlWordLine(key, word string) string { return key + ` = "` + word + "\"\n" }
+func tomlWordLine(key, word string) string { return key + " = " + tomlString(word) + "\n" }
+
+// tomlString gives a basic string, whose escapes are JSON's. TOML also wants the delete character escaped.
+func tomlString(value string) string {
+	return strings.ReplaceAll(string(text.JSON(value)), "\x7f", `\u007f`)
+}
 
 // tomlMultiline gives the bytes that the encoder gives for a multi-line string. The encoder takes a prompt a rune at a
 // time, which would be half of an install's work, so it is spared the usual one, in which it only doubles backslashes.

@@ -45,7 +45,7 @@ func Host() *hostdef.Host {
 		PromptNote:   claude.NoteOnPrompt,
 		Argv:         argv,
 		ReadSettings: readSettings,
-		UnsafeKeys:   []string{"hooks", "mcp-servers", "mcpServers"},
+		StagedAgent:  stagedAgent(),
 		Live:         live(),
 		Logs:         logFormat(),
 	})

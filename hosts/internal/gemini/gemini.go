@@ -4,6 +4,7 @@ package gemini
 import (
 	"gsd-install/hosts/internal/claude"
 	"gsd-install/internal/hostdef"
+	"gsd-install/internal/text"
 )
 
 const localDir = ".gemini"
@@ -43,7 +44,8 @@ func Host() *hostdef.Host {
 		Suits:        suits,
 		PromptNote:   claude.NoteOnPrompt,
 		ReadSettings: readSettings,
+		JSON:         text.Dialect{Comments: true},
 		EffortList:   effortList{},
-		UnsafeKeys:   []string{"mcp_servers", "agent_card_url", "auth"},
+		StagedAgent:  stagedAgent(),
 	})
 }

@@ -61,7 +61,7 @@ func (d Twin) Describe(title string) (hostdef.Host, hostdef.Parts) {
 		PromptNote:   claude.NoteOnPrompt,
 		FastMode:     &hostdef.FastMode{Key: "speed or serviceTier", WorksWith: hasFastMode},
 		ReadSettings: d.readSettings,
-		UnsafeKeys:   []string{"hooks", "mcpServers", "mcp"},
+		StagedAgent:  stagedAgent(),
 	}
 }
 

@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"gsd-install/internal/hostdef"
+	"gsd-install/internal/sieve"
 	"gsd-install/internal/text"
 	"gsd-install/resolver"
 )
@@ -41,3 +42,10 @@ func spawnCall(request hostdef.SpawnRequest, offered []string) (hostdef.ToolCall
 	arguments := map[string]string{"description": request.ID, "prompt": request.Prompt, "subagent_type": request.Agent}
 	return hostdef.ToolCall{Name: "task", Arguments: text.JSON(arguments)}, slices.Contains(offered, "task")
 }
+
+func stagedAgent() sieve.Agent {
+	return sieve.Agent{Keys: sieve.Allow(agentKeys + " color routing_tier")}
+}
+
+// agentKeys are those of a header, and of an agent in a config file.
+const agentKeys = "model variant mode disable hidden reasoningEffort effort options.reasoningEffort options.effort"
