@@ -1,6 +1,7 @@
 package generator
 
 import (
+	"cmp"
 	"slices"
 
 	"gsd-install/generator/internal/entry"
@@ -8,7 +9,8 @@ import (
 	"gsd-install/hosts"
 )
 
-// An adopted agent is a hand-written one whose effort we set. Its entry keeps the line that its author wrote.
+// An adopted agent is a hand-written one, or one of gsd-core's, whose effort we set. Its entry keeps the line that its
+// author wrote.
 
 func fileOf(agent Installed) entry.File {
 	return entry.File{Path: agent.Relative, Found: inventory.RecordOf(agent).Found, Content: []byte(agent.Content)}
@@ -26,14 +28,26 @@ func stepFor(agent Installed, edit entry.Edit, to string) Step {
 	return step
 }
 
-// addAdoption gives a hand-written agent the config's effort, or else its author's.
-func (p *FolderPlan) addAdoption(d decider, agent Installed) {
-	record, effort := inventory.RecordOf(agent), d.file(agent).Effort
-	adoption := entry.Adoption{By: entry.ByInclude}
-	if record.Adoption != nil {
-		adoption = *record.Adoption
+// adopterOf gives what has adopted the agent, or else what is about to.
+func adopterOf(agent Installed, next entry.Adopter) entry.Adopter {
+	adoption := inventory.RecordOf(agent).Adoption
+	switch {
+	case agent.Origin == GSDCore:
+		return entry.ByGSDCore
+	case adoption == nil || adoption.By == "" || adoption.By == entry.ByGSDCore || next == entry.ByInclude:
+		return next
 	}
+	return adoption.By
+}
+
+// addAdoption gives someone else's agent the config's effort, or else its author's. next is empty where the command
+// adopts nothing by itself.
+func (p *FolderPlan) addAdoption(d decider, agent Installed, next entry.Adopter) {
+	record, by := inventory.RecordOf(agent), adopterOf(agent, next)
+	effort := d.file(agent, by).Effort
+	adoption := *cmp.Or(record.Adoption, &entry.Adoption{})
 	adoption.Agent = agent.Name
+	adoption.By = by
 	values, to := map[entry.KeyName]string{}, record.Authors.Effort
 	if !effort.IsAuthors {
 		to = string(effort.Wanted.Written)
@@ -45,11 +59,41 @@ func (p *FolderPlan) addAdoption(d decider, agent Installed) {
 	if effort.IsAuthors && p.Host.Carrier.Channel == hosts.InSettings {
 		step.To = "" // the author's level is in the author's own items
 	}
-	if step.Action != Conflict {
+	p.Steps = append(p.Steps, step)
+	if step.Action == Conflict {
+		return
+	}
+	if !p.mayBeAnotherVersion(agent, planned) {
 		p.forgetAdoption(record.Adoption)
+	}
+	isUntouched := by == entry.ByGSDCore && record.Adoption == nil && step.Action == Unchanged
+	isGivenBack := by == entry.ByConfig && len(values) == 0
+	if !isUntouched && !isGivenBack {
 		p.next.Adoptions = append(p.next.Adoptions, planned)
 	}
-	p.Steps = append(p.Steps, step)
+}
+
+// mayBeAnotherVersion says that the file is not the one that we set keys in, which may be on another branch, and come
+// back.
+func (p *FolderPlan) mayBeAnotherVersion(agent Installed, planned entry.Adoption) bool {
+	last := inventory.RecordOf(agent).Adoption
+	return last != nil && agent.Origin == HandWritten && last.Fingerprint != "" &&
+		last.Fingerprint != planned.Fingerprint && !last.Landed(p.Host, agent.File)
+}
+
+// awayAdoptions gives those whose agents are not among these.
+func (p *FolderPlan) awayAdoptions(present []Installed) []*entry.Adoption {
+	isSeen := map[*entry.Adoption]bool{}
+	for _, agent := range present {
+		isSeen[inventory.RecordOf(agent).Adoption] = true
+	}
+	var away []*entry.Adoption
+	for i := range p.folder.Manifest.Adoptions {
+		if adoption := &p.folder.Manifest.Adoptions[i]; !isSeen[adoption] {
+			away = append(away, adoption)
+		}
+	}
+	return away
 }
 
 // release ends an adoption.

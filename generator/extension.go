@@ -1,6 +1,14 @@
 package generator
 
-import "bytes"
+import (
+	"bytes"
+	"path"
+	"strings"
+
+	"gsd-install/generator/internal/entry"
+	"gsd-install/hosts"
+	"gsd-install/internal/hostdef"
+)
 
 // LiveOn installs the extension that asks the program at this absolute path.
 func LiveOn(disk Disk, targets []Target, program string) Job {
@@ -17,33 +25,74 @@ func LiveOff(disk Disk, targets []Target) Job {
 	return Job{disk: disk, targets: targets, planFolder: func(_ int, p *FolderPlan) error { return p.removeExtension() }}
 }
 
+// addExtension leaves the host out if another hook may rewrite the same spawns, unless ours is there already.
 func (p *FolderPlan) addExtension(program string) error {
+	if file, rivals := p.folder.RivalHooks(); len(rivals) > 0 {
+		clash := "another hook may rewrite the same spawns, and only the last to finish counts: " + strings.Join(rivals, "; ")
+		if !p.forced && p.folder.Manifest.Program() == "" {
+			p.Steps = append(p.Steps, stepAt(file, entry.Leave(Conflict, clash+"; if it rewrites none, pass --force")))
+			return nil
+		}
+		p.warnOf(file, clash)
+	}
+	return p.addParts(program)
+}
+
+// renewExtension is for a folder that may have one. A project's never has: its manifest could name any program.
+func (p *FolderPlan) renewExtension() error {
+	if p.Project != "" {
+		return nil
+	}
+	return p.addParts(p.folder.Manifest.Program())
+}
+
+func (p *FolderPlan) addParts(program string) error {
 	parts, err := p.folder.PlanExtension(program, &p.next)
 	for _, part := range parts {
-		p.Steps = append(p.Steps, stepAt(part.Path, part.Edit))
+		p.addPart(part)
 	}
 	return err
 }
 
+// removeExtension also takes back the parts that a lost manifest knew of.
 func (p *FolderPlan) removeExtension() error {
-	for path, last := range p.folder.Manifest.Extension {
-		file, err := p.folder.Look(path, &bytes.Buffer{})
-		if err != nil {
-			return err
-		}
-		edit := last.TakeBack(file)
-		if edit.Action != Conflict {
-			delete(p.next.Extension, path)
-		}
-		p.Steps = append(p.Steps, stepAt(path, edit))
+	live := hostdef.PartsOf(p.Host).Live
+	if live == nil || p.Project != "" && p.folder.Manifest.Program() == "" {
+		return nil
 	}
-	for path, last := range p.folder.Manifest.Lists {
-		if last.Program == "" {
-			continue
-		}
-		if err := p.removeItems(path, last); err != nil {
+	extension := live.Extension("")
+	for relative := range extension.Files {
+		if err := p.removeExtensionFile(relative); err != nil {
 			return err
 		}
 	}
+	for _, list := range extension.Lists {
+		_, isListed := p.folder.Manifest.Lists[list.File]
+		if isListed || p.folder.HasOurHook(list) {
+			if err := p.addItems(list.File, entry.Items{Key: list.Key}); err != nil {
+				return err
+			}
+		}
+	}
+	return nil
+}
+
+func (p *FolderPlan) removeExtensionFile(relative string) error {
+	last, isListed := p.folder.Manifest.Extension[relative]
+	file, err := p.folder.Look(relative, &bytes.Buffer{})
+	if !isListed && (err != nil || !file.Found.Readable) {
+		return nil //nolint:nilerr // nothing says that we ever wrote there
+	} else if err != nil {
+		return err
+	}
+	edit := last.TakeBack(file)
+	if edit.Action != Conflict {
+		delete(p.next.Extension, relative)
+	}
+	// The folders that bear the extension's name are ours, whether or not the manifest knows them.
+	for dir := path.Dir(relative); strings.Contains(dir, hosts.ExtensionName); dir = path.Dir(dir) {
+		p.vacated = append(p.vacated, dir)
+	}
+	p.Steps = append(p.Steps, stepAt(relative, edit))
 	return nil
 }

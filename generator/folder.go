@@ -5,6 +5,7 @@ import (
 	"maps"
 	"slices"
 
+	"gsd-install/generator/internal/entry"
 	"gsd-install/generator/internal/inventory"
 	"gsd-install/internal/decide"
 	"gsd-install/internal/parallel"
@@ -28,7 +29,7 @@ func openFolder(disk Disk, target Target) (*folder, error) {
 	return &folder{opened, disk, realAgents}, err
 }
 
-// openFolders lists all problems, not only the first. It refuses hosts whose files would land on each other.
+// openFolders lists all problems, not only the first.
 func openFolders(disk Disk, targets []Target) ([]*folder, error) {
 	folders, errs := make([]*folder, len(targets)), make([]error, len(targets))
 	_ = parallel.For(len(targets), func(i int) error {
@@ -38,14 +39,19 @@ func openFolders(disk Disk, targets []Target) ([]*folder, error) {
 	if err := errors.Join(errs...); err != nil {
 		return nil, err
 	}
+	return folders, checkApart(disk, targets)
+}
+
+// checkApart refuses hosts whose files would land on each other.
+func checkApart(disk Disk, targets []Target) error {
 	for i, target := range targets {
 		for _, other := range targets[:i] {
 			if err := inventory.CheckPair(disk, target, other); err != nil {
-				return nil, err
+				return err
 			}
 		}
 	}
-	return folders, nil
+	return nil
 }
 
 // survey reads every agent file of the folder with its content, in the order of their paths.
@@ -101,9 +107,11 @@ func (d decider) newFile(agent resolver.Agent) decide.Decision {
 	return decide.Decide(facts, d.policy, d.host, decide.NewFile{})
 }
 
-// file decides for an agent that a sync covers, and that is adopted if it is not managed yet.
-func (d decider) file(agent Installed) decide.Decision {
+// file decides for an agent that a sync covers. A hand-written one is taken to be adopted by the adopter.
+func (d decider) file(agent Installed, by entry.Adopter) decide.Decision {
 	facts := inventory.FactsOfFile(agent, d.target)
-	facts.Standing = max(facts.Standing, decide.Included)
+	if agent.Origin == HandWritten {
+		facts.Standing = inventory.StandingOf(by)
+	}
 	return decide.Decide(facts, d.policy, d.host, decide.File{})
 }

@@ -94,11 +94,11 @@ func (p *FolderPlan) planInstall(w want, force entry.Force) error {
 	for _, agent := range adopted {
 		if _, isReplaced := p.next.Agents[agent.Relative]; isReplaced {
 			p.forgetAdoption(inventory.RecordOf(agent).Adoption)
-		} else if !wanted[agent.Relative] && agent.Adopted {
-			p.addAdoption(w.renderer().decider, agent)
+		} else if !wanted[agent.Relative] {
+			p.addAdoption(w.renderer().decider, agent, "")
 		}
 	}
-	if err := p.addExtension(p.folder.Manifest.Program()); err != nil {
+	if err := p.renewExtension(); err != nil {
 		return err
 	}
 	return p.addEffortSettings()
@@ -145,7 +145,7 @@ func (f *folder) stepForWanted(
 		install.Last = &last
 	}
 	install.Render = w.renderer().content(t)
-	install.IsGSDCores = f.GSDCores[file.Path]
+	install.IsGSDCores = f.GSDCores[file.Path] != ""
 	install.AsItsAuthorLeftIt = func(content string) string { return f.asItsAuthorLeftIt(file.Path, content, adopted) }
 	step := agentStep(file.Path, t.Name, wanted.NameOnHost(), wanted.Plan(file, install))
 	step.To = string(wanted.Effort)

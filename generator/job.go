@@ -1,6 +1,8 @@
 package generator
 
 import (
+	"cmp"
+	"errors"
 	"fmt"
 	"path/filepath"
 	"strings"
@@ -14,8 +16,8 @@ type Job struct {
 	disk    Disk
 	targets []Target
 	// creates says that the job makes host folders that are missing.
-	creates bool
-	lean    bool
+	creates                bool
+	lean, tolerant, forced bool
 	// planFolder fills in the plan of the target with this index.
 	planFolder func(i int, plan *FolderPlan) error
 	// report adds what is about no one folder.
@@ -29,37 +31,64 @@ func (j Job) Lean() Job {
 	return j
 }
 
+// Tolerant gives a job in which a folder that cannot be planned keeps no other from going ahead. Its plan then has the
+// others, beside the error.
+func (j Job) Tolerant() Job {
+	j.tolerant = true
+	return j
+}
+
+// Forced gives a job that installs an extension even beside another hook that may rewrite the same spawns.
+func (j Job) Forced() Job {
+	j.forced = true
+	return j
+}
+
 // Plan says what Apply would do now.
 func (j Job) Plan() (Plan, error) {
-	folders, err := openFolders(j.disk, j.targets)
-	if err != nil {
-		return Plan{}, err
-	}
-	plan := Plan{Folders: make([]*FolderPlan, len(folders))}
-	err = parallel.For(len(folders), func(i int) error {
-		p := newFolderPlan(folders[i])
-		plan.Folders[i] = p
-		if err := j.planFolder(i, p); err != nil {
-			return err
-		}
-		if err := p.finish(); err != nil || j.lean {
-			return err
-		}
-		return p.keepEarlier()
+	var plan Plan
+	folders, errs := make([]*FolderPlan, len(j.targets)), make([]error, len(j.targets))
+	_ = parallel.For(len(folders), func(i int) error {
+		folders[i], errs[i] = j.planTarget(i)
+		return nil // all problems are listed, not only the first
 	})
-	if err != nil {
+	if err := checkApart(j.disk, j.targets); err != nil {
 		return Plan{}, err
 	}
-	for _, f := range folders {
-		if project := f.Project; project != "" && j.disk.IsDir(f.AgentsDir()) &&
-			!store.LiesIn(f.realAgents, j.disk.Real(project)) {
-			plan.warn(fmt.Sprintf("%s: leads out of the project, to %s", f.AgentsDir(), f.realAgents))
+	err := errors.Join(errs...)
+	if err != nil && !j.tolerant {
+		return Plan{}, err
+	}
+	for i, p := range folders {
+		if errs[i] != nil {
+			continue
+		}
+		plan.Folders = append(plan.Folders, p)
+		plan.Warnings = append(plan.Warnings, p.warnings...)
+		if p.Project != "" && j.disk.IsDir(p.AgentsDir()) && !store.LiesIn(p.folder.realAgents, j.disk.Real(p.Project)) {
+			plan.warn(fmt.Sprintf("%s: leads out of the project, to %s", p.AgentsDir(), p.folder.realAgents))
 		}
 	}
 	if j.report != nil {
 		j.report(&plan)
 	}
-	return plan, nil
+	return plan, err
+}
+
+func (j Job) planTarget(i int) (*FolderPlan, error) {
+	f, err := openFolder(j.disk, j.targets[i])
+	if err != nil {
+		return nil, err
+	}
+	p := newFolderPlan(f)
+	p.forced = j.forced
+	if err := j.planFolder(i, p); err != nil {
+		return nil, err
+	}
+	if err := p.finish(); err != nil || j.lean {
+		return p, err
+	}
+	return p, p.keepEarlier()
 }
 
 // Apply locks the folders, plans, and carries the plan out. Whenever it stops,
@@ -74,21 +103,20 @@ func (j Job) Apply() (Plan, error) {
 	if err != nil {
 		return Plan{}, err
 	}
-	plan, err := j.Plan()
-	if err != nil {
-		return Plan{}, err
-	}
+	plan, unplanned := j.Plan()
 	transactions := make([]*store.Transaction, len(plan.Folders))
 	for i, p := range plan.Folders {
 		transactions[i] = p.transaction()
 	}
-	err = store.Apply(transactions)
+	if err = store.Apply(transactions); err != nil && j.tolerant {
+		return Plan{}, errors.Join(unplanned, err)
+	}
 	for _, p := range plan.Folders {
 		for i := range p.Steps {
 			plan.noteOutcome(p, &p.Steps[i])
 		}
 	}
-	return plan, err
+	return plan, cmp.Or(err, unplanned)
 }
 
 func (p *Plan) noteOutcome(folder *FolderPlan, step *Step) {
@@ -105,9 +133,17 @@ func (p *Plan) noteOutcome(folder *FolderPlan, step *Step) {
 func (j Job) dirsToLock() ([]string, error) {
 	var dirs []string
 	for _, target := range j.targets {
+		if j.creates {
+			// A refusal comes before any folder is made.
+			if err := store.Allow(j.disk, target.AgentsDir()); err != nil {
+				return nil, err
+			}
+		}
+	}
+	for _, target := range j.targets {
 		dir, exists, err := j.disk.ResolveDir(target.Dir)
 		if err == nil && !exists && j.creates {
-			err = store.PathError(target.Dir, "create the folder", j.disk.Fs.MkdirAll(target.Dir, 0o777))
+			err = store.MakeFolder(j.disk, target.Dir)
 			dir, exists = j.disk.Real(target.Dir), true
 		}
 		if err != nil {

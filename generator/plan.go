@@ -88,6 +88,10 @@ type FolderPlan struct {
 	// next is the manifest to leave behind, and manifest its text once the plan is finished.
 	next     entry.Manifest
 	manifest string
+	// spare is what of the manifest is also kept elsewhere.
+	spare    string
+	warnings []templates.Problem
+	forced   bool
 	vacated  []string
 	// ended has the adoptions of the last manifest that are released, or that next has anew.
 	ended map[*entry.Adoption]bool
@@ -107,6 +111,7 @@ func (p *FolderPlan) finish() error {
 		return err
 	}
 	p.manifest = p.next.Encode()
+	p.spare = p.next.Spare().Encode()
 	p.next = entry.Manifest{}
 	return nil
 }
@@ -154,6 +159,7 @@ func (p *FolderPlan) transaction() *store.Transaction {
 	t := &store.Transaction{
 		Folder:   p.folder.Stored,
 		Manifest: p.manifest,
+		Spare:    p.spare,
 		Drafted:  []string{hosts.AgentsFolder},
 		Vacated:  p.vacated,
 	}
@@ -245,4 +251,8 @@ func (p *Plan) warn(messages ...string) {
 
 func (p *Plan) warnOf(path, message string) {
 	p.Warnings = append(p.Warnings, templates.Problem{Path: path, Message: message})
+}
+
+func (p *FolderPlan) warnOf(relative, message string) {
+	p.warnings = append(p.warnings, templates.Problem{Path: p.folder.Path(relative), Message: message})
 }

@@ -1,14 +1,13 @@
 package generator
 
 import (
-	"bytes"
 	"cmp"
 	"encoding/json"
-	"fmt"
 	"maps"
 	"slices"
 
 	"gsd-install/generator/internal/entry"
+	"gsd-install/generator/internal/inventory"
 	"gsd-install/hosts"
 	"gsd-install/resolver"
 )
@@ -19,6 +18,7 @@ func (p *FolderPlan) addEffortSettings() error {
 	if carrier.Channel != hosts.InSettings {
 		return nil
 	}
+	p.takeBackItems()
 	last, isOurs := p.folder.Manifest.Lists[carrier.SettingsFile]
 	ours := p.Host.SettingsLevels(last.JSON())
 	for i := range p.Steps {
@@ -43,24 +43,37 @@ func (p *FolderPlan) addEffortSettings() error {
 	if !isOurs && len(items) == 0 {
 		return nil
 	}
-	part, err := p.folder.PlanItems(carrier.SettingsFile, entry.NewItems(carrier.Key, items), &p.next)
-	p.Steps = append(p.Steps, stepAt(part.Path, part.Edit))
+	return p.addItems(carrier.SettingsFile, entry.NewItems(carrier.Key, items))
+}
+
+// takeBackItems finds ours in a list that the manifest does not know: those of the very form that we write, for
+// agents whose files are ours already.
+func (p *FolderPlan) takeBackItems() {
+	if _, isKnown := p.folder.Manifest.Lists[p.Host.Carrier.SettingsFile]; isKnown {
+		return
+	}
+	var names []string
+	for _, step := range p.Steps {
+		_, isListed := p.folder.Manifest.Agents[step.path]
+		if _, isOurs := p.next.Agents[step.path]; isOurs && !isListed && step.Action == Unchanged {
+			names = append(names, step.name)
+		}
+	}
+	p.folder.ClaimItems(names)
+}
+
+// addItems makes these our only items in a file's list. With none, it gives the file back as it was.
+func (p *FolderPlan) addItems(path string, wanted entry.Items) error {
+	part, err := p.folder.PlanItems(path, wanted, &p.next)
+	if err == nil {
+		p.addPart(part)
+	}
 	return err
 }
 
-// removeItems gives a file of the host's own back.
-func (p *FolderPlan) removeItems(path string, last entry.Items) error {
-	file, err := p.folder.Look(path, &bytes.Buffer{})
-	if err != nil {
-		return err
+func (p *FolderPlan) addPart(part inventory.Part) {
+	p.Steps = append(p.Steps, stepAt(part.Path, part.Edit))
+	for _, warning := range part.Warnings {
+		p.warnOf(part.Path, warning)
 	}
-	edit, err := last.TakeBack(file)
-	if err != nil {
-		return fmt.Errorf("%s: %w", p.folder.Path(path), err)
-	}
-	if edit.Action != Conflict {
-		delete(p.next.Lists, path)
-	}
-	p.Steps = append(p.Steps, stepAt(path, edit))
-	return nil
 }

@@ -1,7 +1,6 @@
 package generator
 
 import (
-	"cmp"
 	"errors"
 	"fmt"
 	"path/filepath"
@@ -20,9 +19,16 @@ func Sync(disk Disk, config *resolver.Config, targets []Target, include []string
 	if err := CheckGlobs("--include", include); err != nil {
 		return Job{}, err
 	}
-	job, covered := syncJob(disk, config, targets, func(_ int, _ *resolver.Config, agent Installed) bool {
-		return agent.IsManaged() || slices.ContainsFunc(include, agent.Fits)
-	})
+	adopter := func(agent Installed) entry.Adopter {
+		if slices.ContainsFunc(include, agent.Fits) {
+			return entry.ByInclude
+		}
+		return ""
+	}
+	covers := func(_ int, _ *resolver.Config, agent Installed) bool {
+		return agent.IsManaged() || adopter(agent) != ""
+	}
+	job, covered := syncJob(disk, config, targets, covers, adopter)
 	job.report = func(plan *Plan) {
 		all := slices.Concat(covered...)
 		for _, agent := range all {
@@ -41,14 +47,18 @@ func Sync(disk Disk, config *resolver.Config, targets []Target, include []string
 // A Coverage says whether a sync covers an agent of the target with this index, whose files follow the policy.
 type Coverage func(target int, policy *resolver.Config, agent Installed) bool
 
-// SyncSome is Sync for a caller that chooses the agents itself.
+// SyncSome is Sync for a caller that chooses the agents itself. A hand-written one stays adopted for as long as the
+// config speaks of it.
 func SyncSome(disk Disk, config *resolver.Config, targets []Target, covers Coverage) Job {
-	job, _ := syncJob(disk, config, targets, covers)
+	job, _ := syncJob(disk, config, targets, covers, func(Installed) entry.Adopter { return entry.ByConfig })
 	return job
 }
 
-// syncJob also gives, once the job has been planned, the agents that it covered in each target.
-func syncJob(disk Disk, config *resolver.Config, targets []Target, covers Coverage) (Job, [][]Installed) {
+// syncJob also gives, once the job has been planned, the agents that it covered in each target. adopter says what
+// adopts an agent that is covered, if anything does.
+func syncJob(
+	disk Disk, config *resolver.Config, targets []Target, covers Coverage, adopter func(Installed) entry.Adopter,
+) (Job, [][]Installed) {
 	covered := make([][]Installed, len(targets))
 	return Job{disk: disk, targets: targets, planFolder: func(i int, p *FolderPlan) error {
 		agents, err := p.folder.survey()
@@ -58,7 +68,7 @@ func syncJob(disk Disk, config *resolver.Config, targets []Target, covers Covera
 		d := p.folder.decider(config)
 		covered[i] = slices.DeleteFunc(agents, func(agent Installed) bool { return !covers(i, d.config(), agent) })
 		for _, agent := range covered[i] {
-			p.addSync(d, agent)
+			p.addSync(d, agent, adopter(agent))
 		}
 		return p.addEffortSettings()
 	}}, covered
@@ -74,20 +84,20 @@ func CheckGlobs(flag string, patterns []string) error {
 	return nil
 }
 
-func (p *FolderPlan) addSync(d decider, agent Installed) {
+func (p *FolderPlan) addSync(d decider, agent Installed, adopter entry.Adopter) {
+	ours := inventory.RecordOf(agent).Ours
 	switch {
-	case agent.Origin == HandWritten:
-		p.addAdoption(d, agent)
-		return
 	case errors.Is(agent.Problem, ErrMissing):
 		p.Notes.Add(agent.Agent.Name, "the file "+ErrMissing.Error())
 		return
+	case ours == nil:
+		p.addAdoption(d, agent, adopter)
+		return
 	}
-	wanted := d.file(agent).Effort.Wanted
+	wanted := d.file(agent, "").Effort.Wanted
 	p.noteSyncOf(d, agent, wanted)
-	ours := inventory.RecordOf(agent).Ours
-	edit, planned := cmp.Or(ours, &entry.AgentFile{}).PlanEffort(p.Host, fileOf(agent), wanted.Written)
-	if ours != nil && agent.Problem == nil {
+	edit, planned := ours.PlanEffort(p.Host, fileOf(agent), wanted.Written)
+	if agent.Problem == nil {
 		p.next.Agents[agent.Relative] = planned
 	}
 	p.Steps = append(p.Steps, stepFor(agent, edit, string(wanted.Written)))

@@ -2,7 +2,14 @@ package generator
 
 import (
 	"bytes"
+	"cmp"
+	"crypto/sha256"
+	"fmt"
+	"maps"
 	"os"
+	"path"
+	"slices"
+	"strings"
 
 	"gsd-install/generator/internal/entry"
 	"gsd-install/generator/internal/inventory"
@@ -30,29 +37,60 @@ func (p *FolderPlan) planUninstall(force entry.Force) error {
 		}
 	}
 	clear(p.next.Agents) // a file that stays is the user's from now on
-	if err := p.releaseAll(); err != nil {
+	if err := p.releaseAll(force); err != nil {
 		return err
 	}
 	if items, isOurs := last.Lists[p.Host.Carrier.SettingsFile]; isOurs {
-		if err := p.removeItems(p.Host.Carrier.SettingsFile, items); err != nil {
+		if err := p.addItems(p.Host.Carrier.SettingsFile, entry.Items{Key: items.Key}); err != nil {
 			return err
 		}
 	}
 	return p.removeExtension()
 }
 
-func (p *FolderPlan) releaseAll() error {
+// releaseAll keeps the author's line of an agent that is away, unless it is forced not to.
+func (p *FolderPlan) releaseAll(force entry.Force) error {
 	agents, err := p.folder.adopted()
-	isSeen := map[*entry.Adoption]bool{}
 	for _, agent := range agents {
-		isSeen[inventory.RecordOf(agent).Adoption] = true
 		p.release(agent)
 	}
-	for i := range p.folder.Manifest.Adoptions {
-		if away := &p.folder.Manifest.Adoptions[i]; !isSeen[away] {
+	for _, away := range p.awayAdoptions(agents) {
+		isSuperseded := slices.ContainsFunc(agents, func(agent Installed) bool { return agent.Name == away.Agent })
+		edit := entry.Edit{Action: Forget}
+		if force == entry.BackUpTheirs || isSuperseded || away.By == entry.ByGSDCore || !away.HasKeysInFile(p.Host) {
 			p.forgetAdoption(away)
-			p.Steps = append(p.Steps, agentStep(away.Path, away.Agent, away.Agent, entry.Edit{Action: Forget}))
+		} else {
+			edit = entry.Leave(Keep, "is not here, so the manifest keeps its author's lines; "+
+				"run uninstall again when it is back, or pass --force to forget them")
 		}
+		if !isSuperseded {
+			p.Steps = append(p.Steps, agentStep(away.Path, away.Agent, away.Agent, edit))
+		}
+	}
+	return cmp.Or(err, p.warnOfUnrestorable())
+}
+
+// warnOfUnrestorable names gsd-core's agents that have an effort and are not as gsd-core wrote them, with no record of
+// ours that says what stood there.
+func (p *FolderPlan) warnOfUnrestorable() error {
+	agents, err := p.folder.ReadForEdit(slices.Sorted(maps.Keys(p.folder.GSDCores)))
+	var names []string
+	for _, agent := range agents {
+		record, content := inventory.RecordOf(agent), agent.Content
+		if record.Adoption != nil {
+			content, _ = record.Adoption.AsItsAuthorLeftIt(p.Host, content) // release reports a failure
+		}
+		isOriginal := fmt.Sprintf("%x", sha256.Sum256([]byte(content))) == p.folder.GSDCores[agent.Relative]
+		if agent.Origin == GSDCore && record.Authors.HasEffort && !isOriginal {
+			names = append(names, path.Base(agent.Relative))
+		}
+	}
+	if len(names) > 0 {
+		p.warnOf(hosts.AgentsFolder, "these agents of gsd-core's are not restorable, because an older gsd-install or "+
+			"someone else changed them; install gsd-core again to restore them: "+strings.Join(names, ", "))
+	}
+	if p.folder.GSDCoreErr != nil {
+		return nil //nolint:nilerr // that manifest is none of ours, and must not keep us from leaving
 	}
 	return err
 }

@@ -11,6 +11,7 @@ import (
 	"gsd-install/generator"
 	"gsd-install/hosts"
 	"gsd-install/internal/decide"
+	"gsd-install/internal/hostdef"
 	"gsd-install/resolver"
 )
 
@@ -102,6 +103,7 @@ func (w *Workspace) warnOfCrossedConfig(targets []generator.Target) {
 	projectPath, projectShapes := w.Config.ProjectShapesFiles()
 	homePath, homeShapes := w.Config.HomeShapesFiles()
 	for _, target := range targets {
+		w.warnOfLivesConfig(target.Host)
 		switch {
 		case ScopeOf(target) == Local && homeShapes:
 			w.warn(homePath + ": your home config shapes this project's agents, and CI will not have it; " +
@@ -114,4 +116,16 @@ func (w *Workspace) warnOfCrossedConfig(targets []generator.Target) {
 
 func (w *Workspace) projectShapesGlobalFiles(host *hosts.Host) bool {
 	return w.judgeFor(host).policy.ForFiles(decide.Agent{}) == w.Config
+}
+
+// warnOfLivesConfig is for a command that wrote files from a named config, which live knows nothing of.
+func (w *Workspace) warnOfLivesConfig(host *hosts.Host) {
+	live, named := hostdef.PartsOf(host).Live, w.inputs.Project.Path
+	if !w.inputs.Named || live == nil || !live.BeatsFiles || w.snapshot(host).AsSetUp().Live != decide.LiveLoads {
+		return
+	}
+	if !w.Disk.IsSameFile(named, w.homeConfigPath()) && !w.Disk.IsSameFile(named, projectConfigPath(w.planned)) {
+		w.warn(fmt.Sprintf("live is on for %s, and sends your usual config's levels in place of those of %s; "+
+			"`gsd-install live off` lets the files decide", host.Title, named))
+	}
 }

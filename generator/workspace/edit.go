@@ -11,6 +11,7 @@ import (
 	"unicode/utf8"
 
 	"gsd-install/generator"
+	"gsd-install/generator/internal/store"
 	"gsd-install/hosts"
 	"gsd-install/hosts/jsonedit"
 	"gsd-install/resolver"
@@ -52,24 +53,22 @@ func (w *Workspace) Edit(edit Edit, manner Manner) (Edited, error) {
 		return result, err
 	}
 	*layer = resolver.File{Path: path, Data: []byte(result.After)}
-	earlier := w.Config.Warnings
+	change := change{Workspace: w, Edit: edit, path: path, before: w.Config}
 	if w.Config, err = resolver.Load(w.inputs); err != nil {
 		return result, err
 	}
 	for _, warning := range w.Config.Warnings {
-		if !slices.Contains(earlier, warning) {
+		if !slices.Contains(change.before.Warnings, warning) {
 			w.warn(warning)
 		}
 	}
 	if !edit.NoSync {
-		if result.Plan, err = w.syncAfter(edit, manner); err != nil {
-			return result, fmt.Errorf("%s is changed, but the sync failed: %w", path, err)
+		if result.Plan, err = change.sync(manner); err != nil {
+			err = fmt.Errorf("%s is changed, but the sync failed: %w", path, err)
 		}
 	}
-	if edit.Value != nil {
-		result.Remarks = w.remarksOn(edit, path, manner.DryRun || edit.NoSync)
-	}
-	return result, nil
+	result.Remarks = change.remarks(result.Plan)
+	return result, err
 }
 
 // fileToEdit gives the file, and its place among the config's inputs.
@@ -136,6 +135,9 @@ func (w *Workspace) rewrite(result *Edited, edit Edit, dryRun bool) error {
 	if _, err := apply(string(w.readFile(result.Path))); err != nil || dryRun || result.After == result.Before {
 		return err
 	}
+	if err := store.Allow(w.Disk, result.Path); err != nil {
+		return err
+	}
 	if edit.Personal {
 		if err := w.keepOutOfGit(result.Path); err != nil {
 			return err
@@ -162,13 +164,16 @@ func (e Edit) applyTo(before string) (string, error) {
 	} else if !document.Unset(e.Key.Names) {
 		return before, nil
 	}
+	if err == nil && len(document.String()) > resolver.MaxConfigBytes {
+		err = errors.New("would grow past the limit of 4 MiB for a config file")
+	}
 	return document.String(), err
 }
 
 // keepOutOfGit lists a file in its repository's own exclude file, which is not committed.
 func (w *Workspace) keepOutOfGit(path string) error {
 	repository, found := hosts.FindRepository(filepath.Dir(path), w.readFile)
-	if !found {
+	if !found || !w.Disk.Exists(filepath.Join(repository.GitDir, "HEAD")) {
 		return nil
 	}
 	// Unanchored, the line holds for a project at any depth, and in every worktree.
@@ -184,73 +189,4 @@ func (w *Workspace) keepOutOfGit(path string) error {
 		return before + line + "\n", nil
 	})
 	return err
-}
-
-// syncAfter covers what effort-sync covers. Wherever else the key's agents lie, it covers those alone.
-func (w *Workspace) syncAfter(edit Edit, manner Manner) (generator.Plan, error) {
-	targets, err := w.syncTargets(false)
-	if err != nil {
-		return generator.Plan{}, err
-	}
-	targets = slices.DeleteFunc(targets, func(target generator.Target) bool { return !w.hasAnyManifest(target) })
-	usual := len(targets)
-	name, isAgents := edit.Key.Agent()
-	isAgents = isAgents && edit.Key.Drives() == resolver.DrivesEffort
-	for _, host := range w.presentHosts() {
-		for _, agent := range w.snapshot(host).Names() {
-			isListed := slices.ContainsFunc(targets, func(t generator.Target) bool { return t.Dir == agent.Target.Dir })
-			isOpen := w.isInScope(agent) && (agent.IsManaged() || canBeAdopted(agent))
-			if isAgents && isOpen && !isListed && isMeant(agent.Agent, name) {
-				targets = append(targets, agent.Target)
-			}
-		}
-	}
-	covers := func(target int, policy *resolver.Config, agent generator.Installed) bool {
-		isNamed := isAgents && isMeant(agent.Agent, name)
-		if agent.IsManaged() {
-			return target < usual || isNamed
-		}
-		return isNamed && edit.Value != nil && agent.Problem == nil && policy.ConfiguredEffort(agent.Agent).IsSet()
-	}
-	plan, err := w.CarryOut(generator.SyncSome(w.Disk, w.Config, targets, covers), manner)
-	for _, folder := range plan.Folders {
-		if folder.Count(generator.Update) > 0 {
-			w.warnOfCrossedConfig([]generator.Target{folder.Target})
-		}
-	}
-	return plan, err
-}
-
-// remarksOn says which stronger layer, or what else, keeps a new value from running.
-func (w *Workspace) remarksOn(edit Edit, path string, isUnsynced bool) []string {
-	var notes generator.Notes
-	if inForce := w.Config.Value(edit.Key); inForce.IsSet() && inForce.Source.File != path {
-		return []string{fmt.Sprintf("%s still wins, with %s", inForce.Source, inForce.Value)}
-	}
-	name, isAgents := edit.Key.Agent()
-	if !isAgents || edit.Key.Names[1] != "agent_overrides" || edit.Key.Drives() != resolver.DrivesEffort {
-		return nil
-	}
-	for _, host := range w.presentHosts() {
-		j := w.judgeFor(host)
-		for _, agent := range j.All() {
-			if !isMeant(agent.Agent, name) {
-				continue
-			}
-			o, decided := j.outcome(agent), w.Config.Effort(agent.Agent)
-			switch {
-			case decided.Source != w.Config.Value(edit.Key).Source:
-				notes.Add(agent.Name, fmt.Sprintf("%s still wins, with %s", decided.Source, decided.Value))
-			case o.State == NeedsLive || edit.Personal && ScopeOf(agent.Target) == Local && !o.ByLive:
-				notes.Add(agent.Name, "only `gsd-install live on` can carry this to "+host.Title)
-			case o.State == Overridden || o.State == NotApplied && !isUnsynced:
-				notes.Add(agent.Name, host.Title+": "+o.Cause())
-			}
-		}
-	}
-	var remarks []string
-	for _, note := range notes.List {
-		remarks = append(remarks, note.String())
-	}
-	return remarks
 }

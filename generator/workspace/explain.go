@@ -166,7 +166,7 @@ func (w *Workspace) Explain(
 		if at := slices.IndexFunc(e.Landings, func(l Landing) bool { return l.State != NotInstalled }); at >= 0 {
 			first := e.Landings[at]
 			e.IsLeftAlone = first.Wanted.Level == ""
-			e.isSomeoneElses = !first.IsManaged()
+			e.isSomeoneElses = !inventory.Facts(first.Agent).Standing.TakesBuiltInRules()
 			if first.IsManaged() && !first.ByLive {
 				e.Policy = judges[at].policy.ForFiles(inventory.Facts(first.Agent))
 			}

@@ -6,8 +6,10 @@ import (
 	"fmt"
 	"path/filepath"
 	"slices"
+	"time"
 
 	"gsd-install/generator"
+	"gsd-install/generator/internal/git"
 	"gsd-install/generator/internal/inventory"
 	"gsd-install/hosts"
 	"gsd-install/resolver"
@@ -42,13 +44,7 @@ func (w *Workspace) Select(selection generator.Selection) (generator.Selection, 
 			selection.Templates[i] = w.Absolute(source)
 		}
 	}
-	cache := cmp.Or(w.movedBy("XDG_CACHE_HOME"), w.movedBy("LOCALAPPDATA"))
-	if cache == "" && w.Home != "" {
-		cache = filepath.Join(w.Home, ".cache")
-	}
-	if cache != "" {
-		selection.Git.CacheDir = filepath.Join(cache, "gsd-install")
-	}
+	selection.Git.CacheDir = w.cacheDir()
 	selection.Git.Environ = w.Environ
 	return selection, nil
 }
@@ -113,6 +109,9 @@ func (w *Workspace) install(
 	if err != nil {
 		return plan, err
 	}
+	if !manner.DryRun {
+		git.Prune(selection.Git.CacheDir, time.Now())
+	}
 	w.warnOfCrossedConfig(targets)
 	for _, folder := range plan.Folders {
 		w.warnOfRivals(folder)
@@ -164,7 +163,8 @@ func (w *Workspace) Sync(include []string, manner Manner) (generator.Plan, error
 	if err != nil {
 		return plan, err
 	}
-	if !slices.ContainsFunc(plan.Folders, func(f *generator.FolderPlan) bool { return len(f.Steps) > 0 }) {
+	if !slices.ContainsFunc(plan.Folders, func(f *generator.FolderPlan) bool { return len(f.Steps) > 0 }) &&
+		!slices.ContainsFunc(targets, w.hasAdoptions) {
 		return plan, nothingInstalled(targets)
 	}
 	w.warnOfCrossedConfig(targets)
@@ -214,9 +214,33 @@ func (w *Workspace) SyncRuntime(runtime resolver.Runtime, manner Manner) (Runtim
 
 // Uninstall gives the job, and says whether it removes a global install only because this project has none.
 func (w *Workspace) Uninstall(force bool) (job generator.Job, fallsBack bool, err error) {
-	scope := w.scope(w.hasOurManifest)
-	targets, err := w.targets(scope, w.hasOurManifest)
+	scope := w.scope(w.hasAnythingOfOurs)
+	targets, err := w.targets(
+		scope,
+		func(t generator.Target) bool { return w.hasAnythingOfOurs(t) || w.hasAnyManifest(t) },
+	)
 	fallsBack = scope == Global && len(w.scopes()) > 1 && w.IsInAProject() &&
 		slices.ContainsFunc(targets, w.hasOurManifest)
-	return generator.Uninstall(w.Disk, targets, force), fallsBack, err
+	if scope == Global {
+		targets = append(targets, w.movedGSDCoreInstalls()...)
+	}
+	return generator.Uninstall(w.Disk, targets, force).Tolerant(), fallsBack, err
+}
+
+// cacheDir is empty where there is no folder to keep a cache in.
+func (w *Workspace) cacheDir() string {
+	cache := cmp.Or(w.movedBy("XDG_CACHE_HOME"), w.movedBy("LOCALAPPDATA"))
+	switch {
+	case cache != "":
+		return filepath.Join(cache, "gsd-install")
+	case w.Home != "":
+		return filepath.Join(w.Home, ".cache", "gsd-install")
+	}
+	return ""
+}
+
+// hasAdoptions holds for a folder whose adopted agents may all be away, as on another branch.
+func (w *Workspace) hasAdoptions(target generator.Target) bool {
+	folder, err := inventory.Open(w.Disk, target)
+	return err == nil && len(folder.Manifest.Adoptions) > 0
 }

@@ -66,13 +66,13 @@ func (w *Workspace) LiveOn(program string) (generator.Job, error) {
 	if err == nil && len(targets) == 0 {
 		err = errors.New("found no host's folder; name a host with --host")
 	}
-	return generator.LiveOn(w.Disk, targets, program), err
+	return generator.LiveOn(w.Disk, targets, program).Tolerant(), err
 }
 
 // LiveOff gives the job that removes the extensions.
 func (w *Workspace) LiveOff() (generator.Job, error) {
 	targets, err := w.liveTargets()
-	return generator.LiveOff(w.Disk, targets), err
+	return generator.LiveOff(w.Disk, targets).Tolerant(), err
 }
 
 // LiveStatus gives each host's, as the disk now has it.

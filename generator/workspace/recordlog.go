@@ -9,6 +9,7 @@ import (
 
 	"github.com/spf13/afero"
 
+	"gsd-install/generator/internal/store"
 	"gsd-install/resolver"
 	"gsd-install/resolver/governance"
 )
@@ -20,6 +21,9 @@ type RecordLog struct{ file afero.File }
 func (w *Workspace) OpenRecordLog(path string) (RecordLog, error) {
 	if path == "" {
 		return RecordLog{}, nil
+	}
+	if err := store.Allow(w.Disk, w.Absolute(path)); err != nil {
+		return RecordLog{}, err
 	}
 	file, err := w.Disk.Fs.OpenFile(w.Absolute(path), os.O_RDWR|os.O_APPEND|os.O_CREATE, 0o666)
 	if err != nil {

@@ -28,7 +28,7 @@ func (w *Workspace) RunJob(name string, programs Programs) (runner.Job, error) {
 		Env:     w.Environ,
 		HostEnv: w.hostEnviron(host),
 
-		IsSomeoneElses: !inventory.Facts(agent).Standing.IsManaged(),
+		IsSomeoneElses: !inventory.Facts(agent).Standing.TakesBuiltInRules(),
 	}
 	content, err := w.Disk.ReadFile(agent.Path)
 	if err = cmp.Or(agent.Problem, err); err == nil {

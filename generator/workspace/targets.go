@@ -72,13 +72,17 @@ func anyFolder(generator.Target) bool { return true }
 func (w *Workspace) hasOurInstall(target generator.Target) bool  { return target.HasInstall(w.Disk) }
 func (w *Workspace) hasOurManifest(target generator.Target) bool { return target.Traces(w.Disk).Ours }
 
+// hasAnythingOfOurs holds too for a folder whose manifest is lost, and has left a spare.
+func (w *Workspace) hasAnythingOfOurs(target generator.Target) bool {
+	return w.hasOurManifest(target) || w.Disk.Exists(w.guard.SpareOf(target.ManifestPath()))
+}
+
 func (w *Workspace) hasAnyInstall(target generator.Target) bool {
 	return target.Traces(w.Disk).GSDCore || w.hasOurInstall(target)
 }
 
 func (w *Workspace) hasAnyManifest(target generator.Target) bool {
-	traces := target.Traces(w.Disk)
-	return traces.Ours || traces.GSDCore
+	return target.Traces(w.Disk).GSDCore || w.hasAnythingOfOurs(target)
 }
 
 // targetsWith gives the scope's folders that have the sign, of the named hosts or else of all.

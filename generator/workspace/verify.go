@@ -18,6 +18,7 @@ import (
 	"gsd-install/hosts/probe"
 	"gsd-install/internal/decide"
 	"gsd-install/internal/hostdef"
+	"gsd-install/internal/sieve"
 	"gsd-install/resolver"
 )
 
@@ -171,14 +172,18 @@ func (p prober) probeAgent(o Outcome) probe.Agent {
 	return agent
 }
 
-// probeSettings copies, of the user's settings, only the list that carries the efforts.
+// probeSettings takes nothing of the user's settings but each agent's level.
 func (p prober) probeSettings(target generator.Target) string {
 	carrier := p.Host.Carrier
 	key := strings.Split(carrier.Key, ".")
 	var items []json.RawMessage
 	path := filepath.Join(cmp.Or(target.Dir, p.Surroundings.GlobalDir), carrier.SettingsFile)
 	if theirs, err := jsonedit.Parse(string(p.readFile(path))); err == nil {
-		items = theirs.Items(key)
+		for name, level := range p.Host.SettingsLevels(theirs.Items(key)) {
+			if sieve.IsName(name) && level.Rank() >= 0 {
+				items = append(items, p.Host.SettingsItems(name, level)...)
+			}
+		}
 	}
 	return withItems(p.Host.Probe.Settings, key, items)
 }

@@ -16,6 +16,7 @@ import (
 
 	"gsd-install/generator"
 	"gsd-install/generator/internal/inventory"
+	"gsd-install/generator/internal/store"
 	"gsd-install/hosts"
 	"gsd-install/resolver"
 )
@@ -52,6 +53,8 @@ type Options struct {
 	ConfigDir         string
 	Global, Local     bool
 	Hosts             []*hosts.Host
+	// FollowLinks allows a write that leaves the project through a link that git tracks.
+	FollowLinks bool
 }
 
 // A Workspace is the folders that the options and the environment point to.
@@ -69,8 +72,11 @@ type Workspace struct {
 	inputs  resolver.Inputs
 	// snapshots has each host that has been read since the last write.
 	snapshots map[resolver.Runtime]*inventory.Snapshot
-	warnings  []string
-	warned    map[string]bool
+	guard     *guard
+	// keepsHistory says that a command has begun a step, or a dry run of one.
+	keepsHistory bool
+	warnings     []string
+	warned       map[string]bool
 }
 
 // Locate finds the home folder and the project. It reads no config.
@@ -82,6 +88,8 @@ func Locate(env Environment, options Options) (*Workspace, error) {
 		snapshots:   map[resolver.Runtime]*inventory.Snapshot{},
 		warned:      map[string]bool{},
 	}
+	w.guard = &guard{w: w}
+	w.Disk = store.Watch(env.Disk, w.guard)
 	if options.Global && options.Local {
 		return nil, errors.New("--global and --local exclude each other; pass one")
 	}
@@ -140,13 +148,7 @@ func (w *Workspace) movedBy(variable string) string {
 }
 
 // readFile gives nil for a file that cannot be read.
-func (w *Workspace) readFile(path string) []byte {
-	content, err := w.Disk.ReadFile(path)
-	if err != nil {
-		return nil
-	}
-	return append([]byte{}, content...)
-}
+func (w *Workspace) readFile(path string) []byte { return store.BytesOf(w.Disk, path) }
 
 // Open opens a file that the user named.
 func (w *Workspace) Open(name string) (io.ReadCloser, error) {

@@ -51,16 +51,26 @@ func Fingerprint(host *hosts.Host, content string) string {
 // Landed says that each of our keys is in the file as we set it.
 func (a Adoption) Landed(host *hosts.Host, file hosts.File) bool {
 	for name, key := range a.Keys {
-		if name.isInFile(host) && name.valueIn(file) != key.Value {
+		if name.isInFile(host) && !name.has(file, key.Value) {
 			return false
 		}
 	}
 	return true
 }
 
+// HasKeysInFile says that the agent's file holds something of ours.
+func (a Adoption) HasKeysInFile(host *hosts.Host) bool {
+	for name, key := range a.Keys {
+		if name.isInFile(host) && key.Value != key.Earlier.Value {
+			return true
+		}
+	}
+	return false
+}
+
 // Authors gives the file's values as its author meant them. One that somebody has changed since is theirs.
 func (a Adoption) Authors(file hosts.File) hosts.File {
-	if key, isOurs := a.Keys[EffortKey]; isOurs && file.Effort == key.Value {
+	if key, isOurs := a.Keys[EffortKey]; isOurs && EffortKey.has(file, key.Value) {
 		file.Effort = key.Earlier.Value
 		file.HasEffort = key.Earlier.Number > 0
 	}
@@ -108,7 +118,7 @@ func (a Adoption) AsItsAuthorLeftIt(host *hosts.Host, content string) (string, e
 	file, err := host.Read(content)
 	for _, name := range slices.Backward(keyNames()) {
 		key, isOurs := a.Keys[name]
-		if err == nil && isOurs && name.isInFile(host) && name.valueIn(file) == key.Value {
+		if err == nil && isOurs && name.isInFile(host) && name.has(file, key.Value) {
 			content, err = editor{host, name}.restore(content, key.Earlier, a.trustedPlace())
 		}
 	}

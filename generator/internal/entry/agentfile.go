@@ -116,13 +116,9 @@ func (a AgentFile) Plan(file File, install Install) Edit {
 // PlanEffort sets the effort alone, and gives the entry to record. A file that holds text of the user's keeps its old
 // hash, and so stays an edited one.
 func (a AgentFile) PlanEffort(host *hosts.Host, file File, level resolver.Effort) (Edit, AgentFile) {
-	isUnedited := a.Landed(file.Content)
-	if isUnedited && level == a.Effort {
-		return unchanged(), a
-	}
 	synced, err := host.SetEffort(string(file.Content), level)
 	edit := file.rewrite(synced, err)
-	if edit.Action == Conflict || !isUnedited && !a.differsOnlyInEffort(host, file) {
+	if edit.Action == Conflict || !a.Landed(file.Content) && !a.differsOnlyInEffort(host, file) {
 		return edit, a
 	}
 	a.SHA256 = Hash([]byte(synced))

@@ -1,6 +1,7 @@
 package entry
 
 import (
+	"cmp"
 	"encoding/json"
 	"fmt"
 	"slices"
@@ -53,9 +54,29 @@ func (i Items) JSON() []json.RawMessage {
 
 func (i Items) path() []string { return strings.Split(i.Key, ".") }
 
-// Plan puts these items, and none of the last entry's, into the list. It also gives the entry to record, which is of
-// use only while it has items. The last entry is the zero value if there is none.
-func (i Items) Plan(file File, last Items) (Edit, Items, error) {
+// UnknownEarlier is for items of ours that no entry knew of. Whatever is empty without them was made for them.
+func UnknownEarlier() Earlier { return Earlier{NoFile: true} }
+
+// A List is what planning needs to know of one.
+type List struct {
+	// Last is the zero value if there is no entry.
+	Last    Items
+	Dialect text.Dialect
+	// Exchange, if it is not nil, makes the edit in the place of an exchange of whole items.
+	Exchange func(*jsonedit.Document) error
+}
+
+func (l List) edit(document *jsonedit.Document, wanted Items) error {
+	if l.Exchange != nil {
+		return l.Exchange(document)
+	}
+	return document.Exchange(wanted.path(), l.Last.JSON(), wanted.JSON())
+}
+
+// Plan puts these items, and none of the last entry's, into the list. With no items it takes the entry back, and gives
+// the file as it was but for what others have put into it since. It also gives the entry to record.
+func (i Items) Plan(file File, list List) (Edit, Items, error) {
+	last := list.Last
 	if file.exists() && !file.Found.Readable {
 		return Edit{}, i, fmt.Errorf("%s, and cannot be read; move it out of the way", file.Found.Obstacle)
 	}
@@ -63,7 +84,10 @@ func (i Items) Plan(file File, last Items) (Edit, Items, error) {
 	document, err := jsonedit.Parse(before)
 	if err == nil {
 		i.Earlier = i.earlier(file, document, last)
-		err = document.Exchange(i.path(), last.JSON(), i.JSON())
+		err = list.edit(document, i)
+	}
+	if err == nil && len(i.Items) > 0 {
+		err = cmp.Or(list.Dialect.Check(before), readsAgain(document))
 	}
 	if err != nil {
 		return Edit{}, i, fmt.Errorf("%w; mend it, since only a file that parses is edited", err)
@@ -74,14 +98,12 @@ func (i Items) Plan(file File, last Items) (Edit, Items, error) {
 	if isEmpty && i.Earlier.BlankFile != nil {
 		after = *i.Earlier.BlankFile
 	}
-	removes := isEmpty && i.Earlier.NoFile
+	removes := isEmpty && i.Earlier.NoFile && file.Found.Through == ""
 	switch {
 	case !file.exists() && len(i.Items) == 0:
 		return Edit{Action: Forget}, i, nil
 	case after == before && !removes:
 		return unchanged(), i, nil
-	case file.Found.Obstacle != "":
-		return Leave(Conflict, string(file.Found.Obstacle)+", which is never replaced; put the file itself there"), i, nil
 	case removes:
 		return file.remove(), i, nil
 	case i.Program == "" && last.Key == "" && file.exists(): // the first edit of the host's settings
@@ -102,12 +124,6 @@ func (i Items) earlier(file File, document *jsonedit.Document, last Items) Earli
 	return earlier
 }
 
-// TakeBack gives the file back as it was, but for what others have put into it since.
-func (i Items) TakeBack(file File) (Edit, error) {
-	edit, _, err := Items{Key: i.Key}.Plan(file, i)
-	return edit, err
-}
-
 // Landed says that the file has these items, and none that only the last entry had.
 func (i Items) Landed(last Items, content string) bool {
 	document, err := jsonedit.Parse(content)
@@ -123,4 +139,9 @@ func (i Items) check(host *hosts.Host, file string) error {
 		return errMisplaced(file)
 	}
 	return nil
+}
+
+func readsAgain(document *jsonedit.Document) error {
+	_, err := jsonedit.Parse(document.String())
+	return err
 }

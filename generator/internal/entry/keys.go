@@ -141,3 +141,8 @@ func (e editor) restore(content string, authors Line, first place) (string, erro
 func (l Line) endsInComment(line string) bool {
 	return strings.HasPrefix(strings.TrimSpace(line), "#") && strings.HasSuffix(l.Text, strings.TrimLeft(line, " \t"))
 }
+
+// has says that the file holds our value. Where we took the effort out, even an empty key is someone else's.
+func (k KeyName) has(file hosts.File, value string) bool {
+	return k.valueIn(file) == value && (k != EffortKey || value != "" || !file.HasEffort)
+}

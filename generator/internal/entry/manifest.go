@@ -104,6 +104,7 @@ func (m Manifest) Encode() string {
 // Recover adds the entries of a pending manifest that its run got as far as writing, and says whether there were any.
 // look gives what lies at a path.
 func (m *Manifest) Recover(host *hosts.Host, pending Manifest, look func(path string) File) bool {
+	away := func(adoption Adoption) bool { return len(adoption.Keys) > 0 && !look(adoption.Path).exists() }
 	before := m.Encode()
 	for path, next := range pending.Agents {
 		if m.Agents[path] != next && next.Landed(look(path).Content) {
@@ -116,12 +117,13 @@ func (m *Manifest) Recover(host *hosts.Host, pending Manifest, look func(path st
 		}
 	}
 	for path, next := range pending.Lists {
-		if next.Landed(m.Lists[path], string(look(path).Content)) {
+		if file := look(path); next.Landed(m.Lists[path], string(file.Content)) || next.Program != "" && file.exists() {
 			m.Lists[path] = next
 		}
 	}
 	for _, next := range pending.Adoptions {
-		if file, err := host.Read(string(look(next.Path).Content)); err == nil && next.Landed(host, file) {
+		file, err := host.Read(string(look(next.Path).Content))
+		if err == nil && next.Landed(host, file) || away(next) {
 			m.recoverAdoption(pending, next)
 		}
 	}
@@ -144,4 +146,9 @@ func (m *Manifest) recoverAdoption(pending Manifest, next Adoption) {
 		return isReplaced || isLast(next)
 	})
 	m.Adoptions = append(m.Adoptions, next)
+}
+
+// Spare gives the entries that no install could make again: what stood in other people's files before our edits.
+func (m Manifest) Spare() Manifest {
+	return Manifest{Host: m.Host, Folders: m.Folders, Adoptions: m.Adoptions, Lists: m.Lists, Extension: m.Extension}
 }

@@ -7,13 +7,17 @@ import (
 	"slices"
 
 	"gsd-install/generator/internal/entry"
+	"gsd-install/generator/internal/store"
+	"gsd-install/hosts"
+	"gsd-install/hosts/jsonedit"
 	"gsd-install/internal/hostdef"
 )
 
 // A Part is one file of the extension or of the host's settings, and what it needs.
 type Part struct {
-	Path string
-	Edit entry.Edit
+	Path     string
+	Edit     entry.Edit
+	Warnings []string
 }
 
 // PlanExtension gives the edits that make the extension ask the program, and records their entries in next.
@@ -33,7 +37,7 @@ func (f *Folder) PlanExtension(program string, next *entry.Manifest) ([]Part, er
 		if edit.Action != entry.Conflict {
 			next.Extension[path] = planned
 		}
-		parts = append(parts, Part{path, edit})
+		parts = append(parts, Part{Path: path, Edit: edit})
 	}
 	for _, list := range extension.Lists {
 		wanted := entry.NewItems(list.Key, list.Items)
@@ -49,21 +53,62 @@ func (f *Folder) PlanExtension(program string, next *entry.Manifest) ([]Part, er
 
 // PlanItems gives the edit that makes these our only items in a file's list, and records the entry in next.
 func (f *Folder) PlanItems(path string, wanted entry.Items, next *entry.Manifest) (Part, error) {
-	file, err := f.Look(path, &bytes.Buffer{})
+	var buffer bytes.Buffer
+	found, err := f.disk.LookThrough(f.Path(path), &buffer)
 	if err != nil {
 		return Part{}, err
 	}
-	edit, planned, err := wanted.Plan(file, f.Manifest.Lists[path])
+	part := Part{Path: path}
+	list := entry.List{Last: f.Manifest.Lists[path], Dialect: hostdef.PartsOf(f.Host).JSON}
+	if hooks := f.hooks(); hooks != nil && path != f.Host.Carrier.SettingsFile {
+		if list.Last.Key == "" && f.HasOurHook(hostdef.List{File: path}) {
+			list.Last = entry.Items{Key: wanted.Key, Earlier: entry.UnknownEarlier()}
+		}
+		list.Exchange = func(document *jsonedit.Document) (err error) {
+			if len(wanted.Items) > 0 {
+				return hooks.Put(document, wanted.Program)
+			}
+			part.Warnings, err = hooks.Remove(document, f.surroundings())
+			return err
+		}
+	}
+	var planned entry.Items
+	part.Edit, planned, err = wanted.Plan(entry.File{Path: path, Found: found, Content: buffer.Bytes()}, list)
 	switch {
 	case err != nil:
 		return Part{}, fmt.Errorf("%s: %w", f.Path(path), err)
-	case edit.Action == entry.Conflict:
+	case part.Edit.Action == entry.Conflict:
 	case len(planned.Items) == 0:
 		delete(next.Lists, path)
 	default:
 		next.Lists[path] = planned
 	}
-	return Part{path, edit}, nil
+	return part, nil
+}
+
+func (f *Folder) hooks() hostdef.HookList {
+	if live := hostdef.PartsOf(f.Host).Live; live != nil {
+		return live.Hooks
+	}
+	return nil
+}
+
+func (f *Folder) surroundings() hosts.Surroundings {
+	return hosts.Surroundings{GlobalDir: f.Dir, ReadFile: func(path string) []byte { return store.BytesOf(f.disk, path) }}
+}
+
+// HasOurHook says that the host's list of hooks has ours, whatever the manifest says.
+func (f *Folder) HasOurHook(list hostdef.List) bool {
+	document, err := jsonedit.Parse(string(store.BytesOf(f.disk, f.Path(list.File))))
+	return err == nil && f.hooks() != nil && f.hooks().HasOurs(document)
+}
+
+// RivalHooks describes the other hooks that may rewrite a spawn, and gives the file that ours would go into.
+func (f *Folder) RivalHooks() (file string, rivals []string) {
+	if f.hooks() == nil {
+		return "", nil
+	}
+	return hostdef.PartsOf(f.Host).Live.Extension("").Lists[0].File, f.hooks().Rivals(f.surroundings())
 }
 
 // An Extension is the state of a target's spawn-time extension.

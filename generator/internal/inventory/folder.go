@@ -3,6 +3,7 @@ package inventory
 import (
 	"bytes"
 	"cmp"
+	"encoding/json"
 	"errors"
 	"fmt"
 	"io/fs"
@@ -28,8 +29,8 @@ type Folder struct {
 	// IsRecovered says that there are such, and Abandoned has the paths that that run meant to write.
 	IsRecovered bool
 	Abandoned   []string
-	// GSDCores has the paths in gsd-core's manifest, and GSDCoreErr why that cannot be read, if it cannot.
-	GSDCores   map[string]bool
+	// GSDCores has the hash of each path in gsd-core's manifest, and GSDCoreErr why that cannot be read, if it cannot.
+	GSDCores   map[string]string
 	GSDCoreErr error
 	// Levels has each agent's level in the settings of a host whose effort travels there, and TheirLevels the same
 	// without our items.
@@ -70,23 +71,28 @@ func (f *Folder) readStored() (err error) {
 	return err
 }
 
-// recover counts as ours what a run wrote before it was cut short.
+// recover counts as ours what a run wrote before it was cut short, and what the spare of a lost manifest knows.
 func (f *Folder) recover() error {
-	content, exists := f.Stored.Pending()
-	if !exists {
-		return nil
-	}
-	pending, torn := entry.Decode(f.Host, store.PendingName, content)
-	if torn != nil {
-		return nil //nolint:nilerr // no file is written until the pending manifest is whole
-	}
-	f.Abandoned = pending.Paths()
 	var errs []error
-	f.IsRecovered = f.Manifest.Recover(f.Host, pending, func(path string) entry.File {
-		file, err := f.Look(path, &bytes.Buffer{})
-		errs = append(errs, err)
-		return file
-	})
+	recoverFrom := func(content string) []string {
+		other, torn := entry.Decode(f.Host, "", content)
+		if torn != nil {
+			return nil // no file is written until the pending manifest is whole
+		}
+		isRecovered := f.Manifest.Recover(f.Host, other, func(path string) entry.File {
+			file, err := f.Look(path, &bytes.Buffer{})
+			errs = append(errs, err)
+			return file
+		})
+		f.IsRecovered = f.IsRecovered || isRecovered
+		return other.Paths()
+	}
+	if _, exists := f.Stored.Manifest(); !exists {
+		recoverFrom(f.Stored.Spare())
+	}
+	if content, exists := f.Stored.Pending(); exists {
+		f.Abandoned = recoverFrom(content)
+	}
 	return cmp.Or(errs...)
 }
 
@@ -123,25 +129,43 @@ func (f *Folder) readLevels() {
 }
 
 // gsdCoreFiles gives the paths in gsd-core's manifest.
-func gsdCoreFiles(disk store.Disk, target Target) (map[string]bool, error) {
+func gsdCoreFiles(disk store.Disk, target Target) (map[string]string, error) {
 	manifest := filepath.Join(target.Dir, GSDCoreManifest)
 	content, err := disk.ReadFile(manifest)
 	if errors.Is(err, fs.ErrNotExist) {
 		return nil, nil
 	}
 	content = text.Unmarked(content)
-	if err == nil && !gjson.Valid(content) {
+	if err == nil && !text.IsJSON(content) {
 		err = errors.New("it is not JSON")
 	}
 	if err != nil {
 		return nil, fmt.Errorf("%s: cannot be read (%w); install gsd-core again, "+
 			"or remove the file and name its agents with --include", manifest, err)
 	}
-	files := map[string]bool{}
-	for relative := range gjson.Get(content, "files").ForEach {
+	files := map[string]string{}
+	for relative, hash := range gjson.Get(content, "files").ForEach {
 		if target.Host.Layout.Loads(relative.Str) {
-			files[relative.Str] = true
+			files[relative.Str] = cmp.Or(hash.Str, "unknown")
 		}
 	}
 	return files, nil
+}
+
+// ClaimItems takes for ours the items that we would write for these agents at the levels that they have.
+func (f *Folder) ClaimItems(names []string) {
+	if len(names) == 0 {
+		return
+	}
+	carrier := f.Host.Carrier
+	var claimed []json.RawMessage
+	for _, name := range names {
+		claimed = append(claimed, f.Host.SettingsItems(name, f.Levels[name])...)
+	}
+	if len(claimed) > 0 {
+		items := entry.NewItems(carrier.Key, claimed)
+		items.Earlier = entry.UnknownEarlier()
+		f.Manifest.Lists[carrier.SettingsFile] = items
+		f.readLevels()
+	}
 }

@@ -135,7 +135,7 @@ func FactsOfFile(file Installed, target Target) decide.Agent {
 	case file.Origin == GSDCore:
 		facts.Standing = decide.GSDCores
 	case file.Adopted:
-		facts.Standing = decide.Included
+		facts.Standing = StandingOf(file.record.Adoption.By)
 	case file.Origin == HandWritten && !target.Borrowed:
 		facts.Standing = decide.Adoptable
 	}
@@ -160,4 +160,12 @@ func Manifests(host *hosts.Host, agents []Installed) map[string]string {
 		files[store.ManifestName] = manifest
 	}
 	return files
+}
+
+// StandingOf gives that of a hand-written agent that the adopter has adopted.
+func StandingOf(by entry.Adopter) decide.Standing {
+	if by == entry.ByConfig {
+		return decide.Adopted
+	}
+	return decide.Included
 }

@@ -7,7 +7,6 @@ import (
 	"fmt"
 	"io/fs"
 
-	"gsd-install/generator/internal/entry"
 	"gsd-install/hosts"
 	"gsd-install/internal/parallel"
 )
@@ -50,8 +49,6 @@ func (f *Folder) read(relative string, buffer *bytes.Buffer) (Installed, error) 
 		agent.Problem = ErrMissing
 	case !file.Found.Readable:
 		agent.Problem = fmt.Errorf("%s, and cannot be read", file.Found.Obstacle)
-	case ours != nil && ours.Landed(file.Content):
-		agent.File = f.fileAsWritten(*ours)
 	default:
 		agent.File, agent.Problem = f.Host.Read(string(file.Content))
 		agent.File = agent.File.Detached()
@@ -68,21 +65,10 @@ func (f *Folder) identify(relative string) Installed {
 		agent.Agent = ours.Subject()
 		agent.Name = ours.NameOnHost()
 		agent.record.Ours = &ours
-	} else if f.GSDCores[relative] {
+	} else if f.GSDCores[relative] != "" {
 		agent.Origin = GSDCore
 	}
 	return agent
-}
-
-// fileAsWritten spares an unedited file its parsing.
-func (f *Folder) fileAsWritten(ours entry.AgentFile) hosts.File {
-	return hosts.File{
-		Name:      ours.NameOnHost(),
-		Described: true,
-		Model:     cmp.Or(ours.Pin, f.Host.OwnModel(ours.Subject())),
-		Effort:    string(ours.Effort),
-		HasEffort: ours.Effort != "",
-	}
 }
 
 // describe fills in the agent's name, its adoption, and what the cascade needs.

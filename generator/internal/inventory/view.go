@@ -59,7 +59,7 @@ func (v *View) Named(name string) []Installed {
 		switch {
 		case strings.HasPrefix(path.Base(relative), fileName+"."):
 			paths = append(paths, relative)
-		case !v.isOurs(relative) && !v.folder.GSDCores[relative]:
+		case !v.isOurs(relative) && v.folder.GSDCores[relative] == "":
 			unlisted = append(unlisted, relative)
 		}
 	}

@@ -5,6 +5,7 @@ import (
 	"encoding/json"
 	"fmt"
 	"slices"
+	"strings"
 
 	"github.com/aymanbagabas/go-udiff"
 	"github.com/spf13/cobra"
@@ -36,7 +37,7 @@ func (a *app) editCommand(cmd *cobra.Command, keyAndValue func(args []string) (k
 	cmd.Flags().Lookup("global").Usage = "change ~/.gsd/defaults.json " +
 		"(the default, unless the project has a config or an install)"
 	cmd.Flags().Lookup("local").Usage = "change .planning/config.json"
-	addMannerFlags(cmd, &flags.manner)
+	flags.place.addWritingFlags(cmd, &flags.manner)
 	a.addOutputFlags(cmd)
 	return flags
 }
@@ -139,13 +140,13 @@ func (a *app) edit(flags *editFlags, key string, value []string) (err error) {
 	if err != nil {
 		return err
 	}
-	edited, err := ws.Edit(edit, flags.manner)
-	if err != nil {
-		return err
+	edited, failure := ws.Edit(edit, flags.manner)
+	if failure != nil && len(edited.Plan.Folders) == 0 {
+		return failure
 	}
 	a.printEdit(edit, edited, flags.manner)
 	for _, folder := range edited.Plan.Folders {
-		a.printMoved(folder, flags.manner)
+		a.printMoved(folder, edited.Remarks, flags.manner)
 	}
 	a.warnOf(edited.Plan.Warnings)
 	a.warn(edited.Remarks...)
@@ -158,7 +159,7 @@ func (a *app) edit(flags *editFlags, key string, value []string) (err error) {
 			planJSON
 		}{edited.Path, edit.Key.String(), edit.Value, edited.Before != edited.After, a.planAsJSON(edited.Plan, flags.manner)})
 	}
-	return cmp.Or(err, differsIf(edited.Plan.Count(generator.Conflict) > 0))
+	return cmp.Or(failure, err, differsIf(edited.Plan.Count(generator.Conflict) > 0))
 }
 
 func (a *app) printEdit(edit workspace.Edit, edited workspace.Edited, manner workspace.Manner) {
@@ -178,8 +179,8 @@ func (a *app) printEdit(edit workspace.Edit, edited workspace.Edited, manner wor
 	}
 }
 
-// printMoved shows a folder only if something in it moved, and only the notes on that.
-func (a *app) printMoved(folder *generator.FolderPlan, manner workspace.Manner) {
+// printMoved shows a folder only if something in it moved, and only the notes on that which no remark repeats.
+func (a *app) printMoved(folder *generator.FolderPlan, remarks []string, manner workspace.Manner) {
 	if folder.Count(generator.Unchanged) == len(folder.Steps) {
 		return
 	}
@@ -190,7 +191,8 @@ func (a *app) printMoved(folder *generator.FolderPlan, manner workspace.Manner) 
 	var notes []generator.Note
 	for _, note := range folder.Notes.List {
 		note.Agents = slices.DeleteFunc(slices.Clone(note.Agents), func(agent string) bool { return stayed[agent] })
-		if len(note.Agents) > 0 {
+		isRemarked := slices.ContainsFunc(remarks, func(remark string) bool { return strings.Contains(remark, note.Message) })
+		if len(note.Agents) > 0 && !isRemarked {
 			notes = append(notes, note)
 		}
 	}

@@ -33,6 +33,7 @@ tool's JSON. Like it, this covers every agent named gsd-*.`,
 	sync.Flags().BoolVar(&flags.raw, "raw", false, "print only ok, changed or failed")
 	completeWith(sync, "runtime", hostNames)
 	flags.place.addScopeFlags(sync)
+	flags.place.addFollowLinksFlag(sync)
 	acceptJSONFlag(sync)
 	return group("effort", "gsd-core's spelling of effort-sync, for its scripts", sync)
 }
@@ -55,11 +56,12 @@ type gsdChangeJSON struct {
 }
 
 func (a *app) gsdSync(flags *gsdSyncFlags) error {
+	flags.place.writes = &workspace.Manner{DryRun: !flags.apply || flags.dryRun}
 	ws, err := a.open(&flags.place)
 	if err != nil {
 		return err
 	}
-	result := gsdSyncJSON{Changes: []gsdChangeJSON{}, DryRun: !flags.apply || flags.dryRun}
+	result := gsdSyncJSON{Changes: []gsdChangeJSON{}, DryRun: flags.place.writes.DryRun}
 	if err := a.syncRuntime(ws, cmp.Or(resolver.ParseRuntime(flags.runtime), ws.Config.Runtime()), &result); err != nil {
 		return err
 	}

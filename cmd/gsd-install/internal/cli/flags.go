@@ -92,6 +92,7 @@ func (a *app) openWithTemplates(
 	if a.showsProgress() {
 		selection.Git.Progress = a.stderr
 	}
+	selection.Git.Announce = func(url string) { a.tell("fetching %s", url) }
 	selection, err = ws.Select(selection)
 	return ws, selection, err
 }

@@ -39,7 +39,7 @@ ahead, and the exit code is 2.`,
 	flags.place.addHostFlags(cmd)
 	cmd.Flags().BoolVar(&flags.force, "force", false,
 		"replace conflicting files, after saving each under gsd-install-backups/")
-	addMannerFlags(cmd, &flags.manner)
+	flags.place.addWritingFlags(cmd, &flags.manner)
 	a.addOutputFlags(cmd)
 	return cmd
 }

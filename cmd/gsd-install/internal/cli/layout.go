@@ -109,7 +109,7 @@ func commandLine(system string, words ...string) string {
 		}
 	}
 	line := strings.Join(shown, " ")
-	if system == "windows" && shown[0] != words[0] {
+	if system == "windows" && len(words) > 0 && shown[0] != words[0] {
 		return "& " + line // without it, PowerShell takes a quoted program for a string
 	}
 	return line

@@ -2,6 +2,7 @@ package cli
 
 import (
 	"cmp"
+	"slices"
 
 	"github.com/spf13/cobra"
 
@@ -26,17 +27,24 @@ func (a *app) liveCommand() *cobra.Command {
 			return run(ws, flags.manner)
 		}}
 		flags.place.addHostFlags(cmd)
-		addMannerFlags(cmd, &flags.manner)
+		flags.place.addWritingFlags(cmd, &flags.manner)
+		if name == "status" {
+			flags.place.writes = nil
+			hideFlags(cmd, "dry-run", "diff", "follow-links")
+		}
 		a.addOutputFlags(cmd)
 		return cmd
 	}
-	return group("live", "Set the effort at each spawn, built-in agents included",
-		subcommand("on", "Install a small extension with which each host asks this program", a.liveOn),
+	var force bool
+	on := subcommand("on", "Install a small extension with which each host asks this program",
+		func(ws *workspace.Workspace, manner workspace.Manner) error { return a.liveOn(ws, force, manner) })
+	on.Flags().BoolVar(&force, "force", false, "install it even beside another hook that may rewrite spawns")
+	return group("live", "Set the effort at each spawn, built-in agents included", on,
 		subcommand("off", "Remove the extensions", a.liveOff),
 		subcommand("status", "Say whether each host will ask, and which agents live cannot reach", a.liveStatus))
 }
 
-func (a *app) liveOn(ws *workspace.Workspace, manner workspace.Manner) error {
+func (a *app) liveOn(ws *workspace.Workspace, force bool, manner workspace.Manner) error {
 	program, err := a.program()
 	if err != nil {
 		return err
@@ -45,20 +53,29 @@ func (a *app) liveOn(ws *workspace.Workspace, manner workspace.Manner) error {
 	if err != nil {
 		return err
 	}
-	plan, err := ws.CarryOut(job, manner)
-	if err != nil {
-		return err
+	if force {
+		job = job.Forced()
+	}
+	plan, failure := ws.CarryOut(job, manner)
+	if len(plan.Folders) == 0 {
+		return failure
 	}
 	statuses, err := ws.LiveStatus()
-	for i, status := range statuses {
-		notes := &plan.Folders[i].Notes
-		limit := generator.Note{Message: "live does not reach " + status.Unreached, Agents: []string{}}
-		notes.List = append(notes.List, limit)
+	for _, status := range statuses {
+		at := slices.IndexFunc(plan.Folders, func(f *generator.FolderPlan) bool { return f.Dir == status.Target.Dir })
+		if at < 0 || plan.Folders[at].Count(generator.Conflict) > 0 {
+			continue
+		}
+		notes := &plan.Folders[at].Notes
+		notes.List = append(
+			notes.List,
+			generator.Note{Message: "live does not reach " + status.Unreached, Agents: []string{}},
+		)
 		if status.Obstacle != "" && !manner.DryRun {
 			a.warn(status.Target.Host.Title + ": " + status.Obstacle)
 		}
 	}
-	return cmp.Or(err, a.report(plan, manner))
+	return cmp.Or(failure, err, a.report(plan, manner))
 }
 
 func (a *app) liveOff(ws *workspace.Workspace, manner workspace.Manner) error {
@@ -66,11 +83,7 @@ func (a *app) liveOff(ws *workspace.Workspace, manner workspace.Manner) error {
 	if err != nil {
 		return err
 	}
-	plan, err := ws.CarryOut(job, manner)
-	if err != nil {
-		return err
-	}
-	return a.report(plan, manner)
+	return a.carryOut(ws, job, manner)
 }
 
 type liveJSON struct {

@@ -19,6 +19,8 @@ type placeFlags struct {
 	workspace.Options
 	hostNames    []string
 	hostSwitches map[resolver.Runtime]*bool
+	// writes is nil for a command that never does.
+	writes *workspace.Manner
 }
 
 // addConfigFlags adds the flags that find the config.
@@ -53,6 +55,17 @@ func (f *placeFlags) addHostFlags(cmd *cobra.Command) {
 	f.addScopeFlags(cmd)
 }
 
+// addWritingFlags makes the command one step for undo, unless it is a dry run.
+func (f *placeFlags) addWritingFlags(cmd *cobra.Command, manner *workspace.Manner) {
+	f.writes = manner
+	addMannerFlags(cmd, manner)
+	f.addFollowLinksFlag(cmd)
+}
+
+func (f *placeFlags) addFollowLinksFlag(cmd *cobra.Command) {
+	cmd.Flags().BoolVar(&f.FollowLinks, "follow-links", false, "write through the repository's links that lead out of it")
+}
+
 func hostNames() []string { return resolver.Strings(hosts.IDs()) }
 
 func namesHostOrScope(flags *pflag.FlagSet) bool {
@@ -84,8 +97,12 @@ func (a *app) locate(flags *placeFlags) (ws *workspace.Workspace, err error) {
 	if options.Hosts, err = flags.namedHosts(); err != nil {
 		return nil, err
 	}
-	if ws, err = workspace.Locate(a.Environment, options); err == nil {
-		a.pending = ws.TakeWarnings
+	if ws, err = workspace.Locate(a.Environment, options); err != nil {
+		return nil, err
+	}
+	a.pending = ws.TakeWarnings
+	if flags.writes != nil {
+		a.endStep, err = ws.BeginStep(a.args, a.now(), *flags.writes)
 	}
 	return ws, err
 }

@@ -5,6 +5,7 @@ import (
 	"bytes"
 	"encoding/json"
 	"fmt"
+	"slices"
 	"strconv"
 	"strings"
 	"sync"
@@ -25,6 +26,7 @@ type printer struct {
 	// jsonErrors is gsd-core's --json-errors.
 	jsonErrors bool
 	warnings   []string // kept for --json
+	warned     map[string]bool
 	// pending gives the workspace's warnings that have yet to be printed.
 	pending func() []string
 
@@ -38,6 +40,7 @@ func newPrinter(w world) *printer {
 		log:           bufio.NewWriter(w.stderr),
 		colour:        isTerminal(w.stdout) && w.Getenv("NO_COLOR") == "" && w.Getenv("TERM") != "dumb",
 		warnings:      []string{},
+		warned:        map[string]bool{},
 		pending:       func() []string { return nil },
 		logIsTerminal: isTerminal(w.stderr),
 	}
@@ -143,7 +146,11 @@ func (p *printer) warnOf(problems []templates.Problem) {
 	for _, message := range p.pending() {
 		all = append(all, templates.Problem{Message: message})
 	}
-	all = append(all, problems...)
+	all = slices.DeleteFunc(append(all, problems...), func(problem templates.Problem) bool {
+		isRepeated := p.warned[problem.Error()]
+		p.warned[problem.Error()] = true
+		return isRepeated
+	})
 	for _, problem := range all {
 		p.warnings = append(p.warnings, problem.Error())
 	}

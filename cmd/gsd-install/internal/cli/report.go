@@ -170,3 +170,12 @@ func shownName(step generator.Step) string {
 	}
 	return step.Agent
 }
+
+// carryOut applies a job in which a host that fails keeps no other from going ahead, and reports both.
+func (a *app) carryOut(ws *workspace.Workspace, job generator.Job, manner workspace.Manner) error {
+	plan, err := ws.CarryOut(job, manner)
+	if err != nil && len(plan.Folders) == 0 {
+		return err
+	}
+	return cmp.Or(err, a.report(plan, manner))
+}

@@ -36,6 +36,9 @@ func differsIf(differs bool) error {
 type app struct {
 	world
 	*printer
+	// args is the command line, and endStep ends the step for undo that the command has begun, if it has.
+	args    []string
+	endStep func()
 }
 
 // execute runs one command line and gives its exit code.
@@ -44,13 +47,14 @@ func execute(args []string, w world) int {
 		hook(args[1:], w)
 		return 0
 	}
-	a := &app{w, newPrinter(w)}
+	a := &app{world: w, printer: newPrinter(w), args: args, endStep: func() {}}
 	root := a.rootCommand(args)
 	args, err := protectPrompt(root, args)
 	if err == nil {
 		root.SetArgs(args)
 		err = root.Execute()
 	}
+	a.endStep()
 	if flushing := a.flush(); flushing != nil {
 		err = fmt.Errorf("cannot write the output: %w", flushing)
 	}
@@ -80,6 +84,7 @@ func (a *app) menu() []menuItem {
 		{set, "effort-sync", a.syncCommand},
 		{set, "live", a.liveCommand},
 		{set, "uninstall", a.uninstallCommand},
+		{set, "undo", a.undoCommand},
 		{prove, "verify", a.verifyCommand},
 		{prove, "check", a.checkCommand},
 		{measure, "usage", a.usageCommand},

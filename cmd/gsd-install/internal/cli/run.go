@@ -57,6 +57,7 @@ must decide.`,
 	addBinFlag(cmd, &f.bins)
 	completeWith(cmd, "effort", resolver.Efforts)
 	f.place.addHostFlags(cmd)
+	f.place.addFollowLinksFlag(cmd)
 	a.addOutputFlags(cmd)
 	flags.Lookup("json").Usage = "with --dry-run, print the command as JSON"
 	flags.Lookup("host").Usage = "the `HOST` to start (default: the config's runtime, else the first that has the agent)"

@@ -33,17 +33,17 @@ that you have adopted. --include adopts more.`,
 	addIncludeFlag(cmd, &flags.include)
 	cmd.Flags().BoolVar(&flags.check, "check", false, "write nothing, and exit 2 if a sync would change something")
 	flags.place.addHostFlags(cmd)
-	addMannerFlags(cmd, &flags.manner)
+	flags.place.addWritingFlags(cmd, &flags.manner)
 	a.addOutputFlags(cmd)
 	return cmd
 }
 
 func (a *app) sync(flags *syncFlags) error {
+	flags.manner.DryRun = flags.manner.DryRun || flags.check
 	ws, err := a.open(&flags.place)
 	if err != nil {
 		return err
 	}
-	flags.manner.DryRun = flags.manner.DryRun || flags.check
 	plan, err := ws.Sync(flags.include, flags.manner)
 	if err != nil {
 		return err

@@ -11,9 +11,9 @@ import (
 )
 
 type uninstallFlags struct {
-	place  placeFlags
-	manner workspace.Manner
-	force  bool
+	place        placeFlags
+	manner       workspace.Manner
+	force, purge bool
 }
 
 func (a *app) uninstallCommand() *cobra.Command {
@@ -22,15 +22,21 @@ func (a *app) uninstallCommand() *cobra.Command {
 		Use:   "uninstall",
 		Short: "Take back what gsd-install wrote",
 		Long: `Removes the agent files that gsd-install wrote and nobody has edited, and the live
-extension. Adopted agents get their authors' efforts back. Edited files, your
-own agents, your config and the backups stay.`,
+extension. Adopted agents and gsd-core's get their authors' efforts back.
+Edited files, your own agents, your config and the backups stay.`,
 		Args: noArguments(),
 		RunE: func(*cobra.Command, []string) error { return a.uninstall(&flags) },
 	}
 	flags.place.addHostFlags(cmd)
 	cmd.Flags().BoolVar(&flags.force, "force", false,
 		"remove edited files too, after saving each under gsd-install-backups/")
-	addMannerFlags(cmd, &flags.manner)
+	cmd.Flags().BoolVar(
+		&flags.purge,
+		"purge",
+		false,
+		"also remove the history and the cache, so that nothing can be undone",
+	)
+	flags.place.addWritingFlags(cmd, &flags.manner)
 	a.addOutputFlags(cmd)
 	return cmd
 }
@@ -51,9 +57,20 @@ func (a *app) uninstall(flags *uninstallFlags) error {
 			return errors.New("nothing was removed; pass --global to remove the global install")
 		}
 	}
-	plan, err := ws.CarryOut(job, flags.manner)
-	if err != nil {
+	// The history is the way back from a run that went wrong, so it stays then.
+	if err := a.carryOut(ws, job, flags.manner); err != nil || !flags.purge {
 		return err
 	}
-	return a.report(plan, flags.manner)
+	removed, configs, err := ws.Purge(flags.manner)
+	verb := "removed"
+	if flags.manner.DryRun {
+		verb = "to remove"
+	}
+	for _, dir := range removed {
+		a.say(plain, "%s: %s", verb, dir)
+	}
+	for _, config := range configs {
+		a.say(plain, "Your config stays: %s", config)
+	}
+	return err
 }

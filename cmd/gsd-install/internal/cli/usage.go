@@ -62,7 +62,7 @@ func (a *app) usage(f *usageFlags, globs []string) error {
 	if err != nil {
 		return err
 	}
-	query, err := f.completeQuery(ws, time.Now())
+	query, err := f.completeQuery(ws, a.now())
 	if err != nil {
 		return err
 	}

@@ -8,6 +8,7 @@ import (
 	"os/exec"
 	"path/filepath"
 	"runtime/debug"
+	"time"
 
 	"golang.org/x/term"
 
@@ -21,6 +22,7 @@ type world struct {
 	stdin          io.Reader
 	stdout, stderr io.Writer
 	version        string
+	now            func() time.Time
 	// program gives the path by which this program can be started again.
 	program func() (string, error)
 }
@@ -36,6 +38,7 @@ func Main(stamped string) int {
 		stderr:      os.Stderr,
 		version:     versionOf(stamped, debug.ReadBuildInfo),
 		program:     ownPath,
+		now:         time.Now,
 	})
 }
 
