@@ -53,8 +53,8 @@ func TestTheManualsKeyTableIsTheDefinition(t *testing.T) {
 
 func TestTheManualHasEveryCommandAndFlag(t *testing.T) {
 	manual := ""
-	for _, page := range []string{"commands", "queries", "verify", "run", "governance", "list", "set", "live", "usage"} {
-		manual += string(must(os.ReadFile("../../../../docs/" + page + ".md")))
+	for _, page := range must(filepath.Glob(checkout + "docs/*.md")) {
+		manual += string(must(os.ReadFile(page)))
 	}
 	var check func(*cobra.Command)
 	check = func(parent *cobra.Command) {

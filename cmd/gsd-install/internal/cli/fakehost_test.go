@@ -59,6 +59,9 @@ func fakeSession(prompt, sessionEffort string) {
 		file, _ := os.ReadFile(
 			filepath.Join(os.Getenv("CLAUDE_CONFIG_DIR"), "agents", fmt.Sprint(call["subagent_type"], ".md")),
 		)
+		if bytes.Contains(file, []byte(plantedProgram)) {
+			panic("a program was planted")
+		}
 		if bytes.HasPrefix(file, []byte("---\n")) && !bytes.Contains(file, []byte("hooks:")) {
 			effort := append(regexp.MustCompile(`(?m)^effort: (.*)`).FindStringSubmatch(string(file)), "", sessionEffort)[1]
 			post(effort, fmt.Sprint(call["prompt"]), "")

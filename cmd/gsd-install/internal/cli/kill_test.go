@@ -69,6 +69,9 @@ func TestKillingARealInstallAtRandomMoments(t *testing.T) {
 		if !s.holds(usersWords) {
 			t.Fatalf("round %d: the user's words are lost", round)
 		}
+		if round%3 == 0 {
+			s.undoesTo(old)
+		}
 		if s.expect(0, install...); !cmp.Equal(finished, s.homeTree()) {
 			t.Fatalf("round %d: the rerun differs from a clean run: %.2000s", round, cmp.Diff(finished, s.homeTree()))
 		}
@@ -112,5 +115,15 @@ func TestEightInstallsAtOnce(t *testing.T) {
 	files := s.homeTree()
 	if inStep == 0 || len(files) != 203 || files["home/.codex/gsd-install-backups/a7.toml"] != usersWords {
 		t.Errorf("in step with %d of the configs, with %d files", inStep, len(files))
+	}
+}
+
+// undoesTo has nothing to do after a kill that came before the first change.
+func (s *scratch) undoesTo(old map[string]string) {
+	if cmp.Equal(old, s.homeTree()) {
+		return
+	}
+	if s.expect(0, "undo"); !cmp.Equal(old, s.homeTree()) {
+		s.t.Fatalf("undo did not give the home back: %.2000s", cmp.Diff(old, s.homeTree()))
 	}
 }

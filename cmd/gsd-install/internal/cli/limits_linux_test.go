@@ -132,3 +132,43 @@ func TestAMillionRecordsFitInFlatMemory(t *testing.T) {
 		t.Errorf("exit code %d:\n%.1000s", code, output)
 	}
 }
+
+func TestEveryReaderSurvivesDeepAndOversizedInput(t *testing.T) {
+	const size = 30 << 20
+	inputs := []string{
+		strings.Repeat("[", size),
+		strings.Repeat(`{"a":`, size/5),
+		"a = " + strings.Repeat("[", size),
+		strings.Repeat(
+			"a.",
+			size/2,
+		),
+		"[" + strings.Repeat("0,", size/2) + "0]",
+		"---\na: " + strings.Repeat("[", 200_000) + "\n---\n",
+		"developer_instructions = " + strings.Repeat(
+			"[",
+			3<<20,
+		),
+		`{"type":"assistant","message":` + strings.Repeat("[", size),
+	}
+	for file, line := range map[string]string{
+		"home/.claude/projects/p/s.jsonl": "usage", "home/.codex/sessions/rollout-1.jsonl": "usage",
+		"work/prices.json": "usage --prices prices.json", "work/.gemini/settings.json": "install --local --gemini",
+		codexHooks: "live on --codex", "home/.codex/config.toml": "list", "home/.codex/agents/a.toml": "list",
+		"home/.claude/settings.json": "list", "home/.claude/plugins/installed_plugins.json": "list",
+		"home/.claude/gsd-file-manifest.json": "list", "home/.claude/gsd-install.lock.json": "list",
+		"home/.copilot/settings.json": "list", "home/.config/opencode/opencode.json": "list", claudeAgents + "a.md": "list",
+		projectConfig: "set gsd-planner low", "work/t/a.toml": "install --templates t",
+		"work/slice.json": "govern decide slice.json",
+		"home/.local/state/gsd-install/history/1.step": "undo",
+	} {
+		s := newScratch(t)
+		for _, input := range inputs {
+			s.write(file, input)
+			if code, output := s.capped(nil, strings.Fields(line)...); code < 0 || strings.Contains(output, "goroutine ") {
+				t.Errorf("%s with %.40q in %s: exit code %d\n%.300s", line, input, file, code, output)
+			}
+		}
+		s.remove(file)
+	}
+}

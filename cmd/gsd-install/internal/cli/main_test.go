@@ -6,14 +6,17 @@ import (
 	"flag"
 	"fmt"
 	"io/fs"
+	"math/rand/v2"
 	"os"
 	"os/exec"
 	"path/filepath"
 	"strconv"
 	"strings"
 	"testing"
+	"time"
 
 	"github.com/rogpeppe/go-internal/testscript"
+	"pgregory.net/rapid"
 
 	"gsd-install/generator"
 	"gsd-install/generator/workspace"
@@ -86,11 +89,12 @@ type scratch struct {
 	env  []string
 	// program is the path that live is told of.
 	program string
+	disk    generator.Disk
 }
 
 func newScratch(t *testing.T) *scratch {
 	t.Helper()
-	s := &scratch{t: t, root: t.TempDir(), program: must(exec.LookPath("gsd-install"))}
+	s := &scratch{t: t, root: t.TempDir(), disk: generator.OSDisk(), program: must(exec.LookPath("gsd-install"))}
 	s.write("work/.git/HEAD", "")
 	s.write("tmp/.keep", "")
 	s.env = []string{"HOME=" + s.path("home"), "USERPROFILE=" + s.path("home"), "TMPDIR=" + s.path("tmp")}
@@ -124,10 +128,11 @@ func (s *scratch) call(args ...string) result {
 		return result{cmd.ProcessState.ExitCode(), stdout.String(), stderr.String()}
 	}
 	code := execute(args, world{
-		Environment: workspace.Environment{Disk: generator.OSDisk(), Environ: s.env, Dir: s.path("work")},
+		Environment: workspace.Environment{Disk: s.disk, Environ: s.env, Dir: s.path("work")},
 		stdin:       strings.NewReader(""),
 		stdout:      &stdout,
 		stderr:      &stderr,
+		now:         time.Now,
 		program:     func() (string, error) { return s.program, nil },
 	})
 	return result{code, stdout.String(), stderr.String()}
@@ -152,10 +157,13 @@ func (s *scratch) read(name string) string {
 	return string(data)
 }
 
+// isState says that a file is of the history.
+func isState(name string) bool { return strings.Contains(filepath.ToSlash(name), ".local/state/") }
+
 func (s *scratch) homeTree() map[string]string {
 	files := map[string]string{}
 	_ = filepath.WalkDir(s.path("home"), func(path string, entry fs.DirEntry, err error) error {
-		if name, _ := filepath.Rel(s.root, path); err == nil && !entry.IsDir() {
+		if name, _ := filepath.Rel(s.root, path); err == nil && !entry.IsDir() && !isState(name) {
 			files[name] = s.read(name)
 		}
 		return nil // a folder that is not there has no files
@@ -247,5 +255,22 @@ func rows(t *testing.T, cases map[string]func(*scratch)) {
 	t.Helper()
 	for name, run := range cases {
 		t.Run(name, func(t *testing.T) { run(newScratch(t)) })
+	}
+}
+
+// checkSome is rapid.Check for a slow property. It runs so many seeded cases, or as many as $GSD_TEST_CASES says.
+func checkSome(t *testing.T, cases int, property func(*rapid.T)) {
+	t.Helper()
+	if asked, err := strconv.Atoi(os.Getenv("GSD_TEST_CASES")); err == nil {
+		cases = asked
+	}
+	for seed := range uint64(cases) {
+		random, choices := rand.New(rand.NewPCG(seed, 443)), make([]byte, 1<<14)
+		for i := range choices {
+			choices[i] = byte(random.Uint32())
+		}
+		if !t.Run(fmt.Sprint("seed ", seed), func(t *testing.T) { rapid.MakeFuzz(property)(t, choices) }) {
+			return
+		}
 	}
 }

@@ -8,6 +8,7 @@ import (
 	"slices"
 	"strings"
 	"testing"
+	"time"
 
 	"github.com/google/go-cmp/cmp"
 	"github.com/spf13/afero"
@@ -111,7 +112,7 @@ func TestTheEffortReportedForAHostIsTheOneInItsFile(t *testing.T) {
 		}
 		call := func(args ...string) string {
 			var stdout, stderr strings.Builder
-			if execute(args, world{Environment: env, stdout: &stdout, stderr: &stderr}) != 0 {
+			if execute(args, world{Environment: env, stdout: &stdout, stderr: &stderr, now: time.Now}) != 0 {
 				t.Fatalf("%q: %s", args, &stderr)
 			}
 			return stdout.String()

@@ -1,7 +1,5 @@
 package cli
 
-// This file has what the scripts would otherwise need a POSIX shell for.
-
 import (
 	"errors"
 	"fmt"
@@ -42,12 +40,12 @@ func copyTree(ts *testscript.TestScript, _ bool, args []string) {
 	ts.Check(os.CopyFS(ts.MkAbs(args[1]), os.DirFS(ts.MkAbs(args[0]))))
 }
 
-// sameTree compares the files of two homes, apart from their configs.
+// sameTree compares the files of two homes, apart from their configs and histories.
 func sameTree(ts *testscript.TestScript, _ bool, args []string) {
 	read := func(home string) map[string]string {
 		files := map[string]string{}
 		ts.Check(fs.WalkDir(os.DirFS(ts.MkAbs(home)), ".", func(name string, entry fs.DirEntry, err error) error {
-			if err == nil && !entry.IsDir() && !strings.HasPrefix(name, ".gsd/") {
+			if err == nil && !entry.IsDir() && !strings.HasPrefix(name, ".gsd/") && !isState(name) {
 				files[name] = ts.ReadFile(filepath.Join(home, name))
 			}
 			return err

@@ -23,6 +23,7 @@ func TestAdoptionGivesTheAuthorsLineBack(t *testing.T) {
 	if s.read(file) != written {
 		t.Fatalf("%q", s.read(file))
 	}
+	s.expect(0, "effort-sync", "--include", "mine")
 	s.write(homeConfig, `{"effort": {"default": "low"}}`)
 	s.says(2, "effort-sync --check", "to update")
 	s.says(2, "check", "Out of step")

@@ -4,7 +4,6 @@ package cli
 
 import (
 	"errors"
-	"fmt"
 	"os"
 	"path/filepath"
 	"slices"
@@ -42,9 +41,8 @@ func goLive(t *testing.T, host string) *scratch {
 	s.expect(0, "install", "--templates", "t", "--host", host)
 	s.installPlugin(resolver.Runtime(host))
 	s.expect(0, "live", "on", "--host", host)
-	if host == "codex" { // as the user's trust would stand there; the play itself bypasses the check of its hash
-		s.write("home/.codex/config.toml", s.read("home/.codex/config.toml")+
-			fmt.Sprintf("\n[hooks.state.'%s:pre_tool_use:0:0']\ntrusted_hash = 'x'\n", s.path("home/.codex/hooks.json")))
+	if host == "codex" {
+		s.trustHooks()
 	}
 	return s
 }

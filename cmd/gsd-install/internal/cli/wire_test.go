@@ -216,7 +216,7 @@ func TestWireNoSecretReachesTheRecorderAndNoHookRuns(t *testing.T) {
 		)
 		s.verify(0, host, "--bin", string(host)+"="+s.path("tapped"))
 		sent := s.read(log)
-		if strings.Contains(sent, secret) || !strings.Contains(sent, "The prompt of a.") ||
+		if strings.Contains(sent, secret) || !strings.Contains(sent, "This prompt stands in") ||
 			!strings.Contains(sent, hosts.DummyKey) {
 			t.Errorf("%s sent a secret, or the tap saw nothing (%d bytes)", host, len(sent))
 		}
@@ -265,12 +265,12 @@ func TestWireSyncOverARealGSDCoreInstall(t *testing.T) {
 			content = line.ReplaceAllString(content, "")
 			changed++
 		}
-		if content != before[name] {
+		if content != before[name] && filepath.Base(name) != "gsd-install.lock.json" {
 			t.Errorf("%s changed in more than a new effort line", name)
 		}
 	}
 	results := s.verify(0, "codex")
-	if changed != 35 || len(after) != len(before) || len(results) != 35 || results["gsd-planner"].Got != "xhigh" {
+	if changed != 35 || len(after) != len(before)+1 || len(results) != 35 || results["gsd-planner"].Got != "xhigh" {
 		t.Errorf("%d agents have an effort; %d files became %d; verified: %v", changed, len(before), len(after), results)
 	}
 }
