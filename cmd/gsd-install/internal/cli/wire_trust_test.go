@@ -16,7 +16,7 @@ import (
 // codexHooks asks the real program for its list of hooks.
 func (s *scratch) codexHooks() []gjson.Result {
 	s.t.Helper()
-	cmd := exec.Command(realHost(s.t, "codex"), "-c", "features.plugins=false", "app-server")
+	cmd := exec.Command(realHost(s.t, "codex"), "-c", "features.plugins=false", "-c", "features.hooks=true", "app-server")
 	cmd.Dir, cmd.Env = s.path("work"), append(slices.Clone(s.env), "TMPDIR="+s.t.TempDir())
 	stdin, stdout := must(cmd.StdinPipe()), must(cmd.StdoutPipe())
 	must(0, cmd.Start())

@@ -1,0 +1,242 @@
+//go:build external && unix
+
+package cli
+
+import (
+	"fmt"
+	"maps"
+	"math/rand/v2"
+	"os"
+	"path"
+	"slices"
+	"strconv"
+	"strings"
+	"testing"
+
+	"github.com/tidwall/gjson"
+
+	"gsd-install/resolver"
+)
+
+// The real host is the judge here. A seeded generator builds a setup, the host runs in it as it stands, and all that
+// we say of each agent must agree with the wire.
+
+// A drawnSetup is one host's folders, settings and variables, and a policy.
+type drawnSetup struct {
+	*scratch
+	host string
+	// choices has an index for each choice. The first option of every choice is the plain one, so a setup shrinks by
+	// setting choices to 0. Labels make each choice independent of the others.
+	choices map[string]int
+	random  *rand.Rand
+	story   []string
+
+	// start is the folder that the host starts in, and projects has it and those around it.
+	start    string
+	projects []string
+	agents   []string
+	isLive   bool
+}
+
+func (d *drawnSetup) pick(label string, options ...string) string {
+	if _, isChosen := d.choices[label]; !isChosen && d.random != nil {
+		d.choices[label] = d.random.IntN(len(options))
+	}
+	if d.choices[label] > 0 && options[d.choices[label]] != options[0] {
+		d.story = append(d.story, label+": "+options[d.choices[label]])
+	}
+	return options[d.choices[label]]
+}
+
+// rarely gives one of the options once in so many times, and else "".
+func (d *drawnSetup) rarely(times int, label string, options ...string) string {
+	return d.pick(label, append(make([]string, (times-1)*len(options)), options...)...)
+}
+
+func (d *drawnSetup) setenv(pair string) {
+	if pair != "" {
+		d.env = append(d.env, strings.ReplaceAll(pair, "$ROOT", d.root))
+	}
+}
+
+func (d *drawnSetup) build() {
+	d.remove("work/.git")
+	d.start = "work/app"
+	d.write("work/app/sub/.keep", "")
+	d.projects = []string{"work", "work/app", "work/app/sub"}
+	switch d.pick("git", "repository", "repository", "none", "worktree") {
+	case "repository":
+		d.commit("work/app")
+	case "worktree":
+		d.commit("work/app")
+		d.git("work/app", "worktree", "add", "--quiet", "../tree")
+		d.start = "work/tree"
+		d.projects = []string{"work/app", "work/tree", "work/tree/sub"}
+	}
+	d.start += d.pick("start", "", "/sub")
+	d.agents = []string{"a", "b"}
+	vocabularies()[d.host](d)
+	d.applyPolicy()
+}
+
+func (d *drawnSetup) applyPolicy() {
+	config := func(label string) string {
+		return `{"effort": {` + joinKeys(
+			d.rarely(
+				2,
+				label,
+				`"agent_overrides": {"a": "low"}`,
+				`"agent_overrides": {"*": "xhigh"}`,
+				`"agent_overrides": {"b": "inherit", "*xplore*": "high"}`,
+			),
+			d.rarely(5, label+" default", `"default": "max"`, `"default": "minimal"`),
+			d.rarely(5, label+" ceiling", `"ceiling": "high"`, `"ceiling": "low"`),
+		) + `}}`
+	}
+	d.write(homeConfig, config("home policy"))
+	if d.rarely(3, "project policy", "yes") != "" {
+		d.write(d.projects[1]+"/.planning/config.json", config("project's"))
+	}
+	d.template("b", d.pick("template", "", "effort: low\n", "model: sonnet\n"))
+	if line := d.rarely(2, "command", "install --global", "install --local", "effort-sync --include *"); line != "" {
+		args := strings.Fields(line)
+		if args[0] == "install" {
+			args = append(args, "--templates", d.path("work/t"))
+		}
+		d.here(args...)
+	}
+	if d.isLive = d.host != "gemini" && d.host != "kilo" && d.rarely(2, "live", "on") != ""; d.isLive {
+		d.here("live", "on")
+	}
+	if d.isLive && d.host == "codex" {
+		d.trustHooks()
+	}
+}
+
+func joinKeys(keys ...string) string {
+	return strings.Join(slices.DeleteFunc(keys, func(key string) bool { return key == "" }), ", ")
+}
+
+func (d *drawnSetup) here(args ...string) gjson.Result {
+	return gjson.Parse(d.call(append(args, "--json", "--host", d.host, "--cwd", d.path(d.start))...).stdout)
+}
+
+// disagreements runs the host, and names each thing that we say and the wire does not.
+func (d *drawnSetup) disagreements() (found []string) {
+	listed := d.here("list").Get("agents").Array()
+	known := slices.DeleteFunc(slices.Clone(d.agents), func(name string) bool {
+		return !slices.ContainsFunc(listed, func(row gjson.Result) bool { return row.Get("name").Str == name })
+	})
+	verified := d.here(
+		append(
+			[]string{"verify", "--timeout", "3m", "--bin", d.host + "=" + realHost(d.t, resolver.Runtime(d.host))},
+			known...)...)
+	p := d.perform(
+		&play{host: d.host, chain: d.agents, isFan: true, mayBeMute: true, cwd: strings.TrimPrefix(d.start, "work/")},
+	)
+	for i, name := range d.agents {
+		var row gjson.Result
+		for _, candidate := range listed {
+			if candidate.Get("name").Str == name && candidate.Get("state").Str != "hidden" && foretold(candidate) != "" {
+				row = candidate
+			}
+		}
+		wire := p.at(i + 1)
+		for _, fault := range d.compare(name, row, verified, wire, p.at(0)) {
+			found = append(
+				found,
+				fmt.Sprintf("%s sent %q to %q, beside the session's %q; %s", name, wire.effort, wire.model, p.at(0).effort, fault),
+			)
+		}
+	}
+	return found
+}
+
+func foretold(row gjson.Result) string { return row.Get("effort").Str + row.Get("follows").Str }
+
+func (d *drawnSetup) compare(name string, row, verified gjson.Result, wire, session served) (faults []string) {
+	want, isKnown := map[string]string{"": "never spawned", "session": session.effort, "nothing": ""}[foretold(row)]
+	if !isKnown {
+		want = foretold(row)
+	}
+	model := strings.Split(path.Base(row.Get("model").Str), "[")[0]
+	if want != wire.effort && (want != "model_default" || wire.body == "") ||
+		model != "." && !strings.Contains(wire.model, model) {
+		return []string{"list says " + row.Get("@ugly").Raw}
+	}
+	for _, result := range verified.Get(`results.#(agent=="` + name + `")#`).Array() {
+		got, isOK := result.Get("got").Str, result.Get("ok").Bool()
+		// Its session has another level than the play's.
+		isOff := got != wire.effort && wire.body != "" && foretold(row) != "session" || isOK && wire.body == ""
+		if !result.Get("awaits_trust").Bool() && (isOff || result.Get("list_was_wrong").Bool()) {
+			faults = append(faults, "verify says "+result.Get("@ugly").Raw)
+		}
+	}
+	if wire.body == "" {
+		return faults
+	}
+	for _, landing := range d.here("explain", name).Get("agents.0.hosts").Array() {
+		if effort := landing.Get("effort").Str; effort != "" && effort != wire.effort {
+			faults = append(faults, "explain says "+landing.Get("@ugly").Raw)
+		}
+	}
+	return append(faults, d.compareRecords(name, row, wire)...)
+}
+
+// compareRecords is for usage, which reads the host's log and asks the hook's question again.
+func (d *drawnSetup) compareRecords(name string, row gjson.Result, wire served) []string {
+	if d.host != "claude" && d.host != "codex" && d.host != "copilot" {
+		return nil
+	}
+	logged := d.here("usage", name).Get(`rows.#(agent=="` + name + `")`)
+	if logged.Get("effort").Str != wire.effort && row.Get("state").Str != "overridden" ||
+		row.Get("state").Str == "in_step" && logged.Get("off_policy").Bool() {
+		return []string{"usage says " + logged.Get("@ugly").Raw}
+	}
+	return nil
+}
+
+// try builds a setup in a scratch of its own. With no random source, a choice that is not given is the plain one.
+func try(t *testing.T, host string, choices map[string]int, random *rand.Rand) (story, faults []string) {
+	t.Run("setup", func(t *testing.T) {
+		d := &drawnSetup{scratch: realHosts(t), host: host, choices: choices, random: random}
+		d.build()
+		story, faults = d.story, d.disagreements()
+	})
+	return story, faults
+}
+
+// shrink makes each choice the plain one, where the setup then still fails.
+func shrink(t *testing.T, host string, choices map[string]int, story, faults []string) string {
+	for _, told := range slices.Clone(story) {
+		label, _, _ := strings.Cut(told, ": ")
+		simpler := maps.Clone(choices)
+		delete(simpler, label)
+		if os.Getenv("GSD_TEST_NO_SHRINK") != "" || !slices.Contains(story, told) {
+			continue
+		}
+		if shorter, still := try(t, host, simpler, nil); len(still) > 0 {
+			choices, story, faults = simpler, shorter, still
+		}
+	}
+	return strings.Join(strings.Fields(strings.Join(story, "; ")), " ") + "\n" + strings.Join(faults, "\n")
+}
+
+func TestWireWhatWeReportIsWhatTheHostDoes(t *testing.T) {
+	first, _ := strconv.Atoi(os.Getenv("GSD_TEST_FIRST_SEED"))
+	for host, count := range map[string]int{"claude": 100, "codex": 100, "copilot": 15, "opencode": 15,
+		"gemini": 15, "kilo": 15} {
+		if asked, err := strconv.Atoi(os.Getenv("GSD_TEST_SETUPS")); err == nil {
+			count = asked
+		}
+		for seed := first; seed < first+count; seed++ {
+			t.Run(fmt.Sprint(host, "/", seed), func(t *testing.T) {
+				t.Parallel()
+				choices := map[string]int{}
+				if story, faults := try(t, host, choices, rand.New(rand.NewPCG(uint64(seed), 443))); len(faults) > 0 {
+					t.Errorf("seed %d:\n%s", seed, shrink(t, host, choices, story, faults))
+				}
+			})
+		}
+	}
+}

@@ -1,0 +1,303 @@
+//go:build external && unix
+
+package cli
+
+import (
+	"crypto/sha256"
+	"fmt"
+	"slices"
+	"strings"
+
+	"gsd-install/hosts"
+	"gsd-install/hosts/jsonedit"
+	"gsd-install/internal/text"
+	"gsd-install/resolver"
+)
+
+// This file has each host's places and settings, written down apart from the program's own tables.
+
+func vocabularies() map[string]func(*drawnSetup) {
+	return map[string]func(*drawnSetup){
+		"claude": drawClaude, "codex": drawCodex, "copilot": drawCopilot, "gemini": drawGemini,
+		"opencode": func(d *drawnSetup) {
+			drawOpenCode(d, []string{".opencode"}, []string{"opencode.json", "opencode.jsonc"})
+		},
+		"kilo": func(d *drawnSetup) {
+			drawOpenCode(d, []string{".kilo", ".kilocode"}, []string{"kilo.json", "kilo.jsonc", "opencode.json"})
+		},
+	}
+}
+
+// folders gives the user's folders, and each of the names in each project.
+func (d *drawnSetup) folders(users []string, names ...string) []string {
+	for _, project := range d.projects {
+		for _, name := range names {
+			users = append(users, project+"/"+name)
+		}
+	}
+	return users
+}
+
+// scatter writes the agents a and b into some of the folders, and nearly always a into the first.
+func (d *drawnSetup) scatter(folders []string, suffix string, content func(name, label string) string) {
+	for i, dir := range folders {
+		for _, name := range []string{"a", "b"} {
+			label, times := name+" in "+dir, len(folders)
+			if i == 0 && name == "a" {
+				times = 1
+			}
+			if file := d.rarely(times, label, name, name, name, "deep/"+name, "z"+name); file != "" {
+				d.write(dir+"/agents/"+file+suffix, content(name, label))
+			}
+		}
+	}
+}
+
+func drawClaude(d *drawnSetup) {
+	d.agents = append(d.agents, d.pick("built-in", "Explore", "general-purpose", "statusline-setup"))
+	switch d.rarely(4, "plugin", "installed", "under skills") {
+	case "installed":
+		d.installPlugin("claude")
+		d.agents = append(d.agents, "kit:scout")
+	case "under skills":
+		d.write("home/.claude/skills/x/.claude-plugin/plugin.json", `{"name": "kit"}`)
+		d.write("home/.claude/skills/x/agents/scout.md", agentTemplate("scout", d.pick("scout", "", "effort: max\n")))
+		d.agents = append(d.agents, "kit:scout")
+	}
+	folders := d.folders([]string{"home/.claude"}, ".claude")
+	d.scatter(folders, ".md", func(name, label string) string {
+		return agentTemplate(
+			name,
+			d.rarely(2, label+" effort", "effort: low\n", "effort: xhigh\n", "effort: max\n", "effort: minimal\n")+
+				d.rarely(
+					2,
+					label+" model",
+					"model: sonnet\n",
+					"model: opus\n",
+					"model: haiku\n",
+					"model: inherit\n",
+					"model: claude-opus-4-6\n",
+					"model: claude-haiku-4-5\n",
+				),
+		)
+	})
+	variables := []string{
+		"CLAUDE_CODE_EFFORT_LEVEL=high",
+		"CLAUDE_CODE_SUBAGENT_EFFORT=xhigh",
+		"CLAUDE_CODE_SUBAGENT_EFFORT=low",
+		"CLAUDE_CODE_SUBAGENT_MODEL=sonnet",
+		"CLAUDE_CODE_SUBAGENT_MODEL=claude-opus-4-6",
+		"CLAUDE_CODE_SUBAGENT_MODEL_FORCE=1",
+		"ANTHROPIC_MODEL=claude-sonnet-4-6",
+		"ANTHROPIC_DEFAULT_HAIKU_MODEL=claude-haiku-4-5",
+		"ANTHROPIC_DEFAULT_OPUS_MODEL=claude-opus-4-8",
+	}
+	env := func(label string, times int) string {
+		if name, value, isSet := strings.Cut(d.rarely(times, label+" env", variables...), "="); isSet {
+			return fmt.Sprintf(`"env": {%q: %q}`, name, value)
+		}
+		return ""
+	}
+	d.setenv(d.rarely(3, "variable", variables...))
+	d.setenv(d.rarely(20, "safe mode", "CLAUDE_CODE_SAFE_MODE=1"))
+	d.write("home/.claude.json", "{"+env("state", 8)+"}")
+	files := []string{"home/.claude/settings.json"}
+	for _, dir := range folders[1:] {
+		files = append(files, dir+"/settings.json", dir+"/settings.local.json")
+	}
+	for _, file := range files {
+		keys := joinKeys(
+			env(file, 12),
+			d.rarely(
+				4,
+				file,
+				`"maxEffortLevel": "high"`,
+				`"maxEffortLevel": "low"`,
+				`"effortLevel": "xhigh"`,
+				`"model": "sonnet"`,
+				`"model": "claude-opus-4-8"`,
+				`"model": "fable"`,
+				`"disableAllHooks": true`,
+				`"permissions": {"deny": ["Agent(b)"]}`,
+				`"modelSettings": {"sonnet": {"effortLevel": "low"}}`,
+				`"modelSettings": {"opus": {"maxEffortLevel": "medium"}}`,
+			),
+		)
+		if keys != "" {
+			installed := strings.TrimSuffix(strings.TrimPrefix(strings.TrimSpace(d.read(file)), "{"), "}")
+			d.write(file, "{"+joinKeys(keys, installed)+d.rarely(8, file+" fault", " // why\n", ",")+"}")
+		}
+	}
+}
+
+func drawCodex(d *drawnSetup) {
+	d.agents = append(d.agents, "explorer")
+	folders := d.folders([]string{"home/.codex"}, ".codex")
+	role := func(name, label string) string {
+		return codexRole(
+			name,
+			d.rarely(2, label+" effort", "low", "xhigh", "max", "ultra"),
+			d.rarely(3, label+" model", "gpt-5.5", "gpt-6-sol"),
+		)
+	}
+	d.scatter(folders, ".toml", role)
+	for _, dir := range folders {
+		config := d.rarely(
+			6,
+			dir+" model",
+			"model = 'gpt-5.5'\n",
+			"model = 'gpt-6-sol'\n",
+		) + d.rarely(
+			12,
+			dir+" hooks",
+			"features.hooks = false\n",
+		) +
+			"[agents]\n" + d.rarely(
+			6,
+			dir+" level",
+			"default_subagent_reasoning_effort = 'high'\n",
+		) +
+			d.rarely(
+				6,
+				dir+" subagents' model",
+				"default_subagent_model = 'gpt-5.6-sol'\n",
+				"default_subagent_model = 'gpt-5.5'\n",
+			) +
+			d.rarely(
+				5,
+				dir+" role",
+				"[agents.a]\ndescription = 'd'\n",
+				"[agents.a]\ndescription = 'd'\nconfig_file = 'role.toml'\n",
+			)
+		d.write(dir+"/role.toml", role("a", dir+" role's"))
+		d.write(dir+"/config.toml", config)
+	}
+	for i, project := range d.projects {
+		if level := d.rarely(
+			[]int{3, 1, 6}[i],
+			"trust in "+project,
+			"trusted",
+			"trusted",
+			"trusted",
+			"untrusted",
+		); level != "" {
+			d.write(
+				"home/.codex/config.toml",
+				d.read("home/.codex/config.toml")+fmt.Sprintf("[projects.%q]\ntrust_level = %q\n", d.path(project), level),
+			)
+		}
+	}
+}
+
+func drawCopilot(d *drawnSetup) {
+	d.agents = append(d.agents, d.pick("built-in", "explore", "task"))
+	if d.rarely(4, "plugin", "installed") != "" {
+		d.installPlugin("copilot")
+		d.agents = append(d.agents, "kit:scout")
+	}
+	d.scatter(d.folders([]string{"home/.copilot"}, ".github", ".claude"), ".md", func(name, label string) string {
+		return agentTemplate(
+			name,
+			d.rarely(2, label+" effort", "reasoning-effort: low\n", "reasoning-effort: max\n", "effort: low\n")+
+				d.rarely(3, label+" model", "model: claude-sonnet-5\n", "model: claude-opus-4.7\n"),
+		)
+	})
+	d.write(
+		"home/.copilot/settings.json",
+		"{"+d.rarely(
+			2,
+			"settings",
+			`"disableAllHooks": true`,
+			`"subagents": {"disabledSubagents": ["b"]}`,
+			`"subagents": {"agents": {"a": {"effortLevel": "high"}}}`,
+			`"subagents": {"agents": {"a": {"model": "claude-sonnet-5"}}}`,
+		)+"}",
+	)
+	if dir := d.rarely(2, "hooks off in", d.projects...); dir != "" {
+		d.write(dir+"/.github/copilot/settings.json", `{"disableAllHooks": true}`)
+	}
+	if dir := d.rarely(2, "trust in", d.projects...); dir != "" {
+		state := must(jsonedit.Parse(d.read("home/.copilot/config.json")))
+		must(0, state.Set([]string{"trustedFolders"}, text.JSON([]string{d.path(dir)})))
+		d.write("home/.copilot/config.json", state.String())
+	}
+}
+
+func drawOpenCode(d *drawnSetup, names, files []string) {
+	d.agents = append(d.agents, "explore")
+	variable := strings.ToUpper(d.host) + "_CONFIG"
+	users := []string{"home/.config/" + d.host, "home/" + names[0]}
+	if d.rarely(4, "another folder", "yes") != "" {
+		d.setenv(variable + "_DIR=$ROOT/more")
+		users = append(users, "more")
+	}
+	folders := d.folders(users, names...)
+	keys := func(label string) []string {
+		return []string{
+			d.pick(label+" model", "", `"model": "anthropic/claude-opus-4-7"`, `"model": "openai/gpt-5.5"`),
+			d.rarely(2, label+" effort", `"variant": "low"`, `"variant": "xhigh"`, `"reasoningEffort": "high"`),
+			d.rarely(10, label+" switch", `"disable": true`),
+		}
+	}
+	d.scatter(folders, ".md", func(name, label string) string {
+		header := strings.ReplaceAll(strings.ReplaceAll(joinKeys(keys(label)...), `"`, ""), ", ", "\n")
+		return agentTemplate(name, header+"\n")
+	})
+	definition := func(label string) string { return `{"agent": {"a": {` + joinKeys(keys(label)...) + `}}}` }
+	for _, dir := range slices.Concat(folders, d.projects) {
+		if file := d.rarely(len(folders), "config in "+dir, append(files, "config.json")...); file != "" {
+			d.write(dir+"/"+file, definition(dir))
+		}
+	}
+	if d.rarely(6, "inline config", "yes") != "" {
+		d.inline = definition("inline")
+		d.setenv(variable + "_CONTENT=" + d.inline)
+	}
+}
+
+func drawGemini(d *drawnSetup) {
+	folders := d.folders([]string{"home/.gemini"}, ".gemini")
+	d.write("home/.gemini/extensions/kit/gemini-extension.json", `{"name": "kit", "version": "1.0.0"}`)
+	d.scatter(append(folders, "home/.gemini/extensions/kit"), ".md", func(name, label string) string {
+		return agentTemplate(
+			name,
+			d.rarely(
+				2,
+				label+" model",
+				"model: gemini-3.5-flash\n",
+				"model: gemini-3.6-flash\n",
+				"model: gemini-3-flash-preview\n",
+			)+
+				d.rarely(
+					4,
+					label+" keys",
+					"color: red\n",
+					"tools: [Read]\n",
+					"tools: [read_file]\n",
+				),
+		)
+	})
+	if d.rarely(8, "a link", "b") != "" {
+		d.write("elsewhere.md", agentTemplate("b", ""))
+		d.link("home/.gemini/agents/b.md", "elsewhere.md")
+	}
+	accepted := map[string]string{}
+	if content := d.read(d.start + "/.gemini/agents/a.md"); d.pick("accepted", "a", "a", "") != "" {
+		accepted["a"] = fmt.Sprintf("%x", sha256.Sum256([]byte(content)))
+	}
+	d.write("home/.gemini/acknowledgments/agents.json", text.IndentedJSON(map[string]any{d.path(d.start): accepted}))
+	for _, dir := range folders {
+		d.write(dir+"/settings.json", "{"+joinKeys(
+			`"security": {"auth": {"selectedType": "gemini-api-key"}}`,
+			d.rarely(
+				3,
+				dir+" settings",
+				`"agents": {"overrides": {"a": {"enabled": false}}}`,
+				`"modelConfigs": {"customOverrides": []}`,
+				`"modelConfigs": {"customOverrides": [`+string(
+					hosts.ForRuntime("gemini").SettingsItems("a", resolver.Medium)[0],
+				)+`]}`,
+			),
+		)+"}")
+	}
+}
