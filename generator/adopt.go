@@ -44,7 +44,9 @@ func adopterOf(agent Installed, next entry.Adopter) entry.Adopter {
 // adopts nothing by itself.
 func (p *FolderPlan) addAdoption(d decider, agent Installed, next entry.Adopter) {
 	record, by := inventory.RecordOf(agent), adopterOf(agent, next)
-	effort := d.file(agent, by).Effort
+	lent := agent
+	lent.File.Model = cmp.Or(p.folder.models[agent.Path], agent.File.Model)
+	effort := d.file(lent, by).Effort
 	adoption := *cmp.Or(record.Adoption, &entry.Adoption{})
 	adoption.Agent = agent.Name
 	adoption.By = by

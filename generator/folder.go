@@ -18,6 +18,7 @@ type folder struct {
 	disk Disk
 	// realAgents is the agents folder with its links resolved.
 	realAgents string
+	models     map[string]resolver.Model
 }
 
 func openFolder(disk Disk, target Target) (*folder, error) {
@@ -26,7 +27,7 @@ func openFolder(disk Disk, target Target) (*folder, error) {
 		return nil, err
 	}
 	opened, err := inventory.Open(disk, target)
-	return &folder{opened, disk, realAgents}, err
+	return &folder{Folder: opened, disk: disk, realAgents: realAgents}, err
 }
 
 // openFolders lists all problems, not only the first.

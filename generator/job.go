@@ -4,11 +4,13 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
+	"maps"
 	"path/filepath"
 	"strings"
 
 	"gsd-install/generator/internal/store"
 	"gsd-install/internal/parallel"
+	"gsd-install/resolver"
 )
 
 // A Job is a command that is ready to be planned against the disk as it then is.
@@ -20,6 +22,8 @@ type Job struct {
 	lean, tolerant, forced bool
 	// planFolder fills in the plan of the target with this index.
 	planFolder func(i int, plan *FolderPlan) error
+	// models has, by their paths, the files whose model a namesake lends.
+	models map[string]resolver.Model
 	// report adds what is about no one folder.
 	report func(plan *Plan)
 }
@@ -41,6 +45,16 @@ func (j Job) Tolerant() Job {
 // Forced gives a job that installs an extension even beside another hook that may rewrite the same spawns.
 func (j Job) Forced() Job {
 	j.forced = true
+	return j
+}
+
+// Knowing gives a job that fits each effort to the model that a namesake lends the agent. lent gives those of one
+// target's host, by the agents' paths.
+func (j Job) Knowing(lent func(Target) map[string]resolver.Model) Job {
+	j.models = map[string]resolver.Model{}
+	for _, target := range j.targets {
+		maps.Copy(j.models, lent(target))
+	}
 	return j
 }
 
@@ -80,6 +94,7 @@ func (j Job) planTarget(i int) (*FolderPlan, error) {
 	if err != nil {
 		return nil, err
 	}
+	f.models = j.models
 	p := newFolderPlan(f)
 	p.forced = j.forced
 	if err := j.planFolder(i, p); err != nil {

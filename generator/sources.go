@@ -40,6 +40,8 @@ type Git struct {
 	Progress io.Writer
 	// Announce, if it is not nil, is told of each URL before it is fetched.
 	Announce func(url string)
+	// Offline makes it an error that a checkout is not in the cache.
+	Offline bool
 }
 
 // IsURL says that a source of templates is a URL, and no path.

@@ -4,6 +4,7 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
+	"maps"
 	"slices"
 	"strings"
 
@@ -136,4 +137,20 @@ func valueID(key Key, filled []string) string {
 
 func builtInValue(value json.RawMessage) Sourced[json.RawMessage] {
 	return Sourced[json.RawMessage]{value, builtInRule(builtInDefault)}
+}
+
+// Values gives every key that a file sets, with its value in force, in the order of the keys.
+func (c *Config) Values() []Sourced[json.RawMessage] {
+	inForce := map[string]Sourced[json.RawMessage]{}
+	for _, file := range c.files() {
+		for id, value := range file.values {
+			isBeaten := value.Source.Kind == ConfigCeiling && value.Source != c.Ceiling().Source
+			if !inForce[id].IsSet() && !isBeaten {
+				inForce[id] = value
+			}
+		}
+	}
+	return slices.SortedFunc(maps.Values(inForce), func(a, b Sourced[json.RawMessage]) int {
+		return strings.Compare(a.Source.Key, b.Source.Key)
+	})
 }

@@ -59,6 +59,10 @@ type Agent struct {
 	Authors hostdef.File
 	// Lender names what gave File its effort, where the file itself has none.
 	Lender string
+	// ModelInFile is File's model unless a namesake lends that.
+	ModelInFile resolver.Model
+	// Forced is the effort that the host's settings lay over the file's.
+	Forced resolver.Sourced[resolver.Effort]
 	// Bar is why the host does not run this agent, if it does not.
 	Bar Cause
 	// Rival is the agent of the same name that the host runs instead.
@@ -130,9 +134,10 @@ type Effort struct {
 	Source resolver.Source
 	// IsAuthors says that a hand-written agent is to have its author's line, as that stands.
 	IsAuthors bool
-	// Sent is empty where the agent follows the session, or none is sent.
-	Sent   resolver.Effort
-	ByLive bool
+	// Sent is empty where the level cannot be foretold, and Follows then says what stands in for it.
+	Sent    resolver.Effort
+	Follows hostdef.Follows
+	ByLive  bool
 }
 
 // A Model is the decision on that. Each is empty where there is none, or only the session knows.

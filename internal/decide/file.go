@@ -29,7 +29,11 @@ func (File) decide(s subject) Decision {
 
 // effortInFile takes the ladder of the model in the file, since that is what the host will run.
 func (s subject) effortInFile(config *resolver.Config) Effort {
-	effort := s.fit(config, s.wantedLevel(config), s.agent.File.Model)
+	model := s.agent.File.Model
+	if s.agent.Standing == Installed {
+		model = s.agent.ModelInFile // an install must give the same bytes on every machine
+	}
+	effort := s.fit(config, s.wantedLevel(config), model)
 	own := resolver.Effort(strings.ToLower(s.agent.Authors.Effort))
 	if s.agent.Standing != Adopted && (s.agent.Standing != Included || own == "") {
 		return effort

@@ -24,7 +24,9 @@ func (at Spawn) decide(s subject) Decision {
 	d.Model = Model{Written: s.agent.File.Model, Sent: s.host.Settings.Model(spawn)}
 	if bar := s.agent.Bar; bar.Kind != 0 {
 		if s.agent.Rival != nil {
-			d.Effort.Sent = Decide(*s.agent.Rival, s.policy, s.host, at).Effort.Sent
+			rival := Decide(*s.agent.Rival, s.policy, s.host, at).Effort
+			d.Effort.Sent = rival.Sent
+			d.Effort.Follows = rival.Follows
 		}
 		return d.ending(bar.state(), bar)
 	}
@@ -32,10 +34,28 @@ func (at Spawn) decide(s subject) Decision {
 		d.Effort = answer
 		spawn.Effort = answer.Wanted.Level
 		spawn.Live = true
+	} else if s.agent.Forced.IsSet() {
+		spawn.Effort = s.agent.Forced.Value
 	}
 	request := s.host.Settings.Request(s.policy.InForce, spawn)
+	if s.agent.Forced.IsSet() && !spawn.Live {
+		request.Override = s.agent.Forced.Source
+	}
 	d.Effort.Sent = request.Effort
-	return d.ending(s.judge(d.Effort, request))
+	d.Effort.Follows = hostdef.FallbackOf(request).Follows
+	state, cause := s.judge(d.Effort, request)
+	if state == Stale && s.host.Carrier.Channel == hostdef.InFile {
+		// A sync is no remedy where a setting would beat the level that it writes.
+		spawn.Effort = d.Effort.Wanted.Written
+		if synced := s.host.Settings.Request(
+			s.policy.InForce,
+			spawn,
+		); synced.Override.Key != "" &&
+			synced.Effort != spawn.Effort {
+			return d.ending(Overridden, Cause{Kind: HostSetting, Source: synced.Override})
+		}
+	}
+	return d.ending(state, cause)
 }
 
 func (d Decision) ending(state State, cause Cause) Decision {
@@ -50,6 +70,7 @@ func (s subject) hostsSpawn() hostdef.Spawn {
 		Local:   s.agent.IsLocal,
 		BuiltIn: s.agent.IsBuiltIn,
 		Model:   s.agent.File.Model,
+		Option:  resolver.Effort(s.agent.File.Option),
 		Effort:  resolver.Effort(strings.ToLower(s.agent.File.Effort)),
 	}
 }
@@ -119,6 +140,8 @@ func (s subject) judge(effort Effort, request hostdef.Request) (State, Cause) {
 		return s.judgeOutOfReach(byPolicy)
 	case wanted.Loss != "" || request.Loss != "":
 		return NotApplied, Cause{Kind: CannotTake, Detail: cmp.Or(request.Loss, wanted.Loss)}
+	case wanted.Level == resolver.Inherit && hasIt && hostdef.FallbackOf(request).IsSetting:
+		return Overridden, Cause{Kind: HostSetting, Source: hostdef.FallbackOf(request).Source}
 	case !hasIt:
 		return NotApplied, Cause{Kind: CannotRemove}
 	}
@@ -132,7 +155,7 @@ func (s subject) whatDecidesInstead(request hostdef.Request) Cause {
 	case s.agent.File.HasEffort:
 		return Cause{Kind: ItsOwnEffort, Source: resolver.Source{File: cmp.Or(s.agent.Lender, s.agent.Path)}}
 	}
-	return Cause{Kind: HostsChoice}
+	return Cause{Kind: HostsChoice, Source: hostdef.FallbackOf(request).Source}
 }
 
 // judgeOutOfReach is for an agent that the policy names, and that has no file for us to set.

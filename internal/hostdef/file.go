@@ -19,6 +19,10 @@ type File struct {
 	Prompt    string // read only where a launch needs it
 	// Fault is why the host may fail to load the file, if we can see a reason.
 	Fault error
+	// Option is an effort in the provider's own terms, which counts where the host's key gives none.
+	Option string
+	// Rejection says why the host drops the file for one of its keys, and Disabled is "true" or "false" if a key says.
+	Rejection, Disabled string
 }
 
 // Detached gives the file without its prompt, and sharing no memory with the text that it was read from.
@@ -27,6 +31,8 @@ func (f File) Detached() File {
 	f.Model = resolver.Model(strings.Clone(string(f.Model)))
 	f.Effort = strings.Clone(f.Effort)
 	f.Tier = strings.Clone(f.Tier)
+	f.Option = strings.Clone(f.Option)
+	f.Disabled = strings.Clone(f.Disabled)
 	f.Prompt = ""
 	return f
 }

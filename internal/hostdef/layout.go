@@ -1,6 +1,7 @@
 package hostdef
 
 import (
+	"cmp"
 	"path"
 	"path/filepath"
 	"slices"
@@ -26,9 +27,11 @@ type Layout struct {
 	LastWins bool
 	// Merges says that the keys which the winner lacks come through from a loser in another scope.
 	Merges bool
-	// Borrowed has other hosts' folders in a project, whose agents this host loads too.
+	// Deprecated: a host's settings give its places. Borrowed has other hosts' folders in a project, whose agents this
+	// host loads too.
 	Borrowed []string
-	// GlobalWinsUnder has the variables that make the user's agents win over a project's.
+	// Deprecated: a host's settings give its places. GlobalWinsUnder has the variables that make the user's agents win
+	// over a project's.
 	GlobalWinsUnder []string
 	// GSDCoreDirVars has the variables that move gsd-core's install, though the host itself ignores them.
 	GSDCoreDirVars []string
@@ -60,7 +63,8 @@ func (l Layout) Compare(a, b string) int {
 // NameOf gives the name that the host knows an agent file by, and why it would not load the file, if it would not.
 func (h *Host) NameOf(file File, relative string) (name, dropped string) {
 	_, withinAgents, _ := strings.Cut(relative, "/")
-	return h.parts.NameOf(file, withinAgents)
+	name, dropped = h.parts.NameOf(file, withinAgents)
+	return name, cmp.Or(dropped, file.Rejection)
 }
 
 // HomeFolder is the host's folder for the user.

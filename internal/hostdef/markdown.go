@@ -63,10 +63,13 @@ func IdentityLines(t templates.Template, s Setup) string {
 }
 
 // Markdown is YAML frontmatter and then the prompt.
-type Markdown struct{}
+type Markdown struct {
+	// Inspect reads the keys that only one host has. It may be nil.
+	Inspect func(document templates.Document, into *File)
+}
 
 // Read is Format's.
-func (Markdown) Read(content, effortKey string) (File, error) {
+func (m Markdown) Read(content, effortKey string) (File, error) {
 	document, err := templates.ReadDocument(content)
 	if err != nil {
 		return File{}, err
@@ -84,6 +87,9 @@ func (Markdown) Read(content, effortKey string) (File, error) {
 		file.Fault = errors.New("the header does not start on the first line")
 	case document.Fault != nil:
 		file.Fault = fmt.Errorf("the header is not valid YAML (%w)", document.Fault)
+	}
+	if m.Inspect != nil {
+		m.Inspect(document, &file)
 	}
 	return file, nil
 }

@@ -19,8 +19,9 @@ type Models struct {
 	IgnoresOthers bool
 	// Usual is the session's model when nothing chooses one, if that is always the same.
 	Usual resolver.Model
-	// Unset is what an agent with no effort runs at, where that is not the session's level.
-	Unset resolver.Effort
+
+	// Strict gives what a host that checks levels itself sends for one, or "" if it refuses the spawn. It may be nil.
+	Strict func(level resolver.Effort, model resolver.Model) resolver.Effort
 	// Safe has globs for the only models that a spawn may be given an effort for. Nil is all but the unsafe ones.
 	Safe, Unsafe []string
 }

@@ -43,7 +43,7 @@ type Parts struct {
 	Launcher Launcher
 
 	// ReadSettings reads the settings and variables that bear on agents.
-	ReadSettings func(s Surroundings) (Settings, Rules)
+	ReadSettings func(s Surroundings) (Settings, Reading)
 	// ManagedGlobs are the patterns of an administrator's settings files, the strongest last.
 	ManagedGlobs []string
 	// JSON is what the host takes in the files of its own that we edit.
@@ -53,6 +53,14 @@ type Parts struct {
 
 	// StagedAgent is what a probe is given of an agent's file.
 	StagedAgent sieve.Agent
+	// Stage finds all else that a probe is given. It shares nothing with ReadSettings, so that it can judge that.
+	Stage func(stage *Stage)
+	// Unprovable are the built-in agents that a recorder cannot have spawned.
+	Unprovable []string
+	// DropsLinks says that the host loads no agent whose file is a link.
+	DropsLinks bool
+	// ReplacesByFileName says that the host merges only namesakes whose files have different names.
+	ReplacesByFileName bool
 
 	Live *Live
 	Logs logs.Format

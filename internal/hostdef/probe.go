@@ -63,6 +63,8 @@ type ProbeRun struct {
 	Effort resolver.Effort // the session's
 	Agents int             // how many it will be asked to run at once
 	Live   bool            // our extension is in the throwaway home, and is to load
+	// Inline is what the stage has rebuilt of the settings that the user passes in a variable.
+	Inline string
 }
 
 // A SpawnRequest asks for one agent.

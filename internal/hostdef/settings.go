@@ -2,8 +2,6 @@ package hostdef
 
 import (
 	"encoding/json"
-	"fmt"
-	"slices"
 
 	"github.com/tailscale/hujson"
 
@@ -22,6 +20,12 @@ type Surroundings struct {
 	RealProject string
 	// ManagedFiles are the settings that an administrator has put on this machine, the strongest last.
 	ManagedFiles []string
+
+	// Home is the user's home folder. Upward has the folder that the host starts in and those above it, short of Home.
+	Home   string
+	Upward []string
+	// Names lists a folder in order, and gives nil for one that is not there.
+	Names func(dir string) []string
 }
 
 // Settings are what a host's own settings and variables say about agents.
@@ -36,8 +40,8 @@ type Settings struct {
 	// ExtensionsOff says why the host loads no extension, if it loads none.
 	ExtensionsOff string
 
-	host  *Host
-	rules Rules
+	host    *Host
+	reading Reading
 }
 
 // A Role is an agent that is defined in a settings file.
@@ -59,6 +63,8 @@ type Plugin struct {
 	Local bool // it is installed for this project alone
 	// Agents has the files and folders, within Dir, that hold its agents.
 	Agents []string
+	// KeepsNames says that its agents' names do not start with its own.
+	KeepsNames bool
 	// ByFileName says that its agents go by their files' names, and that subfolders are not searched.
 	ByFileName bool
 }
@@ -72,6 +78,8 @@ type Spawn struct {
 	Effort  resolver.Effort // empty for the session's
 	// SessionModel is the one that the session runs on, where the host has told us.
 	SessionModel resolver.Model
+	// Option is the agent's File.Option.
+	Option resolver.Effort
 	// Live says that our extension, not the agent's file, gave the effort.
 	Live bool
 }
@@ -96,8 +104,16 @@ func (h *Host) Settings(s Surroundings) Settings {
 	if h.parts.ReadSettings == nil {
 		return PlainSettings(h)
 	}
-	settings, rules := h.parts.ReadSettings(s)
-	settings.rules = rules
+	settings, reading := h.parts.ReadSettings(s.completed())
+	for _, layer := range reading.Layers {
+		for _, d := range layer.Definitions {
+			settings.Roles = append(
+				settings.Roles,
+				Role{d.File.Name, d.Path, d.File.Model, d.File.Effort, !d.Yields && !h.Layout.Merges, d.Source},
+			)
+		}
+	}
+	settings.reading = reading
 	settings.host = h
 	return settings
 }
@@ -109,74 +125,6 @@ func (h *Host) Overrides(s Surroundings) []string {
 		return append(settings.Warnings, settings.Distrust)
 	}
 	return settings.Warnings
-}
-
-// A Request is what the host will send for a spawn.
-type Request struct {
-	Effort resolver.Effort // empty for the session's, or for none
-	// Override is the setting that made Effort differ from the spawn's, if one did.
-	Override resolver.Source
-	// Loss says why the host, or the agent's own model, cannot take the spawn's effort.
-	Loss string
-}
-
-// Model gives the model that a spawn will run on, or "" if only the session knows.
-func (s Settings) Model(spawn Spawn) resolver.Model {
-	if chosen := s.rules.Model(spawn); chosen.IsSet() {
-		return chosen.Value
-	}
-	if spawn.Model.IsInherit() {
-		return ""
-	}
-	return spawn.Model
-}
-
-// Fixes says that the user's settings give the spawn one level whatever its own, which live then leaves as it is.
-func (s Settings) Fixes(spawn Spawn) bool {
-	spawn.Effort = resolver.Minimal // no cap lies below it
-	return s.rules.Effort(spawn).IsSet()
-}
-
-// Request follows a spawn through the host's settings and its model.
-func (s Settings) Request(config *resolver.Config, spawn Spawn) Request {
-	h := s.host
-	request := Request{Effort: spawn.Effort}
-	modelSetting := s.rules.Model(spawn).Source
-	spawn.Model = s.Model(spawn)
-	if request.Loss = h.whyIgnored(config, spawn); request.Loss != "" {
-		spawn.Effort = ""
-		request.Effort = ""
-	}
-	if forced := s.rules.Effort(spawn); forced.IsSet() && forced.Value != request.Effort {
-		request = Request{Effort: forced.Value, Override: forced.Source}
-	}
-	sent, loss := h.sent(request.Effort, spawn.Model)
-	switch {
-	case loss == "" || request.Override.Key != "":
-	case modelSetting.Key != "":
-		request.Override = modelSetting
-	default:
-		request.Loss = loss
-	}
-	request.Effort = sent
-	if sent == "" {
-		request.Effort = h.parts.Models.Unset
-	}
-	return request
-}
-
-// whyIgnored says why the host reads the effort in an agent's file as none.
-func (h *Host) whyIgnored(config *resolver.Config, spawn Spawn) string {
-	ladder := h.accepts(config, spawn.Model)
-	switch {
-	case spawn.Effort == "" || spawn.Live:
-		return ""
-	case h.Carrier.NeedsPin && spawn.Model == "":
-		return h.needsPin()
-	case h.parts.Models.IgnoresOthers && ladder != nil && !slices.Contains(ladder, spawn.Effort):
-		return fmt.Sprintf("%.40s is not applied, because %s", spawn.Effort, h.whoseLadder(config, spawn.Model))
-	}
-	return ""
 }
 
 // Setting gives a value that a key in a file has set.
@@ -224,4 +172,4 @@ func (h *Host) SettingsLevels(items []json.RawMessage) map[string]resolver.Effor
 func (h *Host) ManagedGlobs() []string { return h.parts.ManagedGlobs }
 
 // PlainSettings are those of a host on which nothing is set.
-func PlainSettings(h *Host) Settings { return Settings{host: h, rules: NoRules{}} }
+func PlainSettings(h *Host) Settings { return Settings{host: h, reading: Reading{Rules: NoRules{}}} }

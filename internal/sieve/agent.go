@@ -44,7 +44,7 @@ func (a Agent) Header(decoded Object) (kept Object, leftOut []string) {
 		case key == "description" && strings.TrimSpace(written) != "":
 			kept[key] = description
 		case key == "name" || key == "description":
-			kept[key] = Keys{}.keepValue(decoded[key])
+			kept[key] = Keys{""}.keepValue(decoded[key])
 		case key == "tools":
 			kept[key] = tools(decoded[key])
 		case isKept:

@@ -32,12 +32,12 @@ func (k Keys) Keep(object Object) Object {
 
 func (k Keys) below(name string) (below Keys, isAllowed bool) {
 	for _, path := range k {
-		if first, rest, _ := strings.Cut(path, "."); first == name || first == "*" && IsName(name) {
+		if first, rest, _ := strings.Cut(path, "."); first == name && name != "" || first == "*" && IsName(name) {
 			isAllowed = true
 			below = append(below, rest)
 		}
 	}
-	return slices.DeleteFunc(below, func(path string) bool { return path == "" }), isAllowed
+	return below, isAllowed
 }
 
 // keepValue keeps the value's type, since a host may reject a file for that.
@@ -52,7 +52,9 @@ func (k Keys) keepValue(value any) any {
 		}
 		return items
 	case string:
-		return Word(value)
+		if slices.Contains(k, "") { // a path ends here
+			return Word(value)
+		}
 	case nil, bool, int, int64, float64:
 		return value
 	}
@@ -104,4 +106,30 @@ func Mask(text string) string {
 		}
 		return "w" + strconv.Itoa(numbers[word])
 	})
+}
+
+// Objects gives the objects among a list's items, or the value itself if it is one.
+func Objects(value any) []Object {
+	items, isList := value.([]any)
+	if !isList {
+		items = []any{value}
+	}
+	var objects []Object
+	for _, item := range items {
+		if object, isObject := item.(Object); isObject {
+			objects = append(objects, object)
+		}
+	}
+	return objects
+}
+
+// At gives the value at a path of keys, or the zero value if there is none of that type.
+func At[T any](object Object, path ...string) T {
+	var value any = object
+	for _, name := range path {
+		inner, _ := value.(Object)
+		value = inner[name]
+	}
+	typed, _ := value.(T)
+	return typed
 }

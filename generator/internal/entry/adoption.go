@@ -8,6 +8,7 @@ import (
 
 	"gsd-install/generator/internal/store"
 	"gsd-install/hosts"
+	"gsd-install/internal/sieve"
 	"gsd-install/resolver"
 )
 
@@ -143,4 +144,16 @@ func (a Adoption) check(host *hosts.Host) error {
 		}
 	}
 	return nil
+}
+
+// WithoutText gives the entry without the author's own lines, whose comments can hold anything.
+func (a Adoption) WithoutText() Adoption {
+	keys := map[KeyName]Key{}
+	for name, key := range a.Keys {
+		key.Earlier.Text = ""
+		key.Earlier.Value = sieve.Word(key.Earlier.Value)
+		keys[name] = key
+	}
+	a.Keys = keys
+	return a
 }

@@ -27,6 +27,7 @@ type Client struct {
 	Progress io.Writer
 	// Announce, if it is not nil, is told of each URL before it is fetched.
 	Announce func(url string)
+	Offline  bool
 }
 
 // IsCommit says that the text is a whole commit id.
@@ -54,6 +55,9 @@ func (c Client) Checkout(l Location, pinned string) (Checkout, error) {
 	cache := filepath.Join(c.CacheDir, "git", hex.EncodeToString(sum[:8]))
 	checkout := Checkout{Commit: pinned}
 	if pinned == "" || !isSound(filepath.Join(cache, pinned)) {
+		if c.Offline {
+			return Checkout{}, fmt.Errorf("%s: is not in the cache; `gsd-install check` fetches it", l)
+		}
 		if c.Announce != nil {
 			c.Announce(l.String())
 		}

@@ -1,12 +1,12 @@
 package inventory
 
 import (
-	"cmp"
 	"errors"
 	"strings"
 
 	"gsd-install/hosts"
 	"gsd-install/internal/decide"
+	"gsd-install/internal/hostdef"
 	"gsd-install/resolver"
 )
 
@@ -16,12 +16,14 @@ type Agent struct {
 	// Target is the folder that it lies in. For an agent with no file there, it has only the host and the scope.
 	Target Target
 
-	plugin string
-	// isRole says that a settings file defines it.
-	isRole bool
-	// rival is the agent of the same name that the host takes instead, and replacedBy the setting, if one made it so.
-	rival      *Agent
-	replacedBy resolver.Source
+	// layer is the place of its folder or settings file among the host's.
+	layer int
+	// definition is set for an agent that a settings file defines.
+	definition *hostdef.Definition
+	// forced is the effort that a stronger definition lays over the file's.
+	forced resolver.Sourced[resolver.Effort]
+	// rival is the agent of the same name that the host takes instead.
+	rival *Agent
 	// distrust says why the host loads nothing from its folder.
 	distrust string
 	// borrowedFrom names what gave File its effort, where the file itself has none.
@@ -31,22 +33,13 @@ type Agent struct {
 // isLoaded says that the host reads the agent, though it may still prefer another.
 func (a Agent) isLoaded() bool { return a.Problem == nil && a.Dropped == "" && a.distrust == "" }
 
-// borrow fills in the model and the effort that the agent's own file lacks.
-func (a *Agent) borrow(from hosts.File, source string) {
-	a.File.Model = cmp.Or(a.File.Model, from.Model)
-	if !a.File.HasEffort && from.HasEffort {
-		a.File.Effort = from.Effort
-		a.File.HasEffort = true
-		a.borrowedFrom = source
-	}
-}
-
 // Facts gives what a decision needs of the agent.
 func Facts(agent Agent) decide.Agent {
 	facts := FactsOfFile(agent.Installed, agent.Target)
 	facts.Lender = agent.borrowedFrom
 	facts.Bar = agent.bar()
-	if agent.isRole {
+	facts.Forced = agent.forced
+	if agent.definition != nil {
 		facts.Standing = decide.OutOfReach
 	}
 	if agent.rival != nil {
@@ -68,8 +61,8 @@ func (a Agent) bar() decide.Cause {
 		return decide.Cause{Kind: decide.Distrusted, Detail: a.distrust}
 	case a.rival == nil:
 		return decide.Cause{}
-	case a.rival.replacedBy.Key != "":
-		return decide.Cause{Kind: decide.HostSetting, Source: a.rival.replacedBy}
+	case a.rival.definition != nil:
+		return decide.Cause{Kind: decide.HostSetting, Source: a.rival.definition.Source}
 	}
 	return decide.Cause{Kind: decide.Namesake, Source: resolver.Source{File: a.rival.Path}, Detail: string(a.rival.Origin)}
 }
@@ -79,18 +72,6 @@ func Runs(agent Agent) bool { return agent.isLoaded() && agent.rival == nil }
 
 // RivalOf gives the agent of the same name that the host takes instead, or nil.
 func RivalOf(agent Agent) *Agent { return agent.rival }
-
-// PluginOf names the plugin that brings the agent, if one does.
-func PluginOf(agent Agent) string { return agent.plugin }
-
-// IsRole says that a settings file defines the agent.
-func IsRole(agent Agent) bool { return agent.isRole }
-
-// Trusted gives the agent as it would be if the host trusted its project.
-func Trusted(agent Agent) Agent {
-	agent.distrust = ""
-	return agent
-}
 
 // Unlisted gives an agent that the host has named, and that no folder shows.
 func Unlisted(host *hosts.Host, name string) Agent {
@@ -109,6 +90,6 @@ func elsewhere(host *hosts.Host, origin Origin, name, path string, file hosts.Fi
 		Origin: origin,
 		Path:   path,
 		File:   file,
-		record: Record{Authors: file},
+		record: Record{Authors: file, Model: file.Model},
 	}}
 }

@@ -1,59 +1,78 @@
 package inventory
 
 import (
+	"cmp"
 	"slices"
 
 	"gsd-install/hosts"
+	"gsd-install/internal/hostdef"
 )
 
 // gather puts agents of every origin in the order in which they win, and settles the clashes.
-func (s *Snapshot) gather(read func(*View) []Installed, wantsPlugin func(string) bool) []Agent {
+func (s *Snapshot) gather(read func(*View) []Installed, wantsPlugin func(hosts.Plugin) bool) []Agent {
 	var agents []Agent
-	for i, view := range s.views {
-		files := read(view)
-		agents = slices.Grow(agents, len(files))
+	for i, layer := range s.layers {
+		var files []Installed
+		if layer.view != nil {
+			files = read(layer.view)
+		}
+		agents = slices.Grow(append(agents, s.definedIn(i, files)...), len(files))
 		for _, file := range files {
-			agent := Agent{Installed: file, Target: s.Places[i]}
-			if agent.Target.Project != "" {
-				agent.distrust = s.Settings.Distrust
-			}
 			if !file.IsTwin() {
-				agents = append(agents, agent)
+				agents = append(agents, Agent{Installed: file, Target: layer.target, layer: i, distrust: s.distrustOf(layer, file)})
 			}
 		}
 	}
-	for _, role := range s.Settings.Roles {
-		agents = s.withRole(agents, role)
-	}
 	for _, plugin := range s.Settings.Plugins {
-		if wantsPlugin(plugin.Name) {
+		if wantsPlugin(plugin) {
 			agents = append(agents, s.pluginAgents(plugin)...)
 		}
 	}
-	agents = s.withBuiltIns(agents)
-	s.settleClashes(agents)
+	agents = s.settleClashes(s.withBuiltIns(agents))
+	for i := range agents {
+		if winner := cmp.Or(agents[i].rival, &agents[i]); winner.isLoaded() {
+			winner.Dropped = s.whyOff(*winner)
+		}
+	}
 	return agents
 }
 
-// withRole adds an agent that the settings define, in the place of any file of its name or behind it.
-func (s *Snapshot) withRole(agents []Agent, role hosts.Role) []Agent {
-	isRival := func(agent Agent) bool { return agent.Name == role.Name && agent.isLoaded() }
-	isTheRolesFile := func(agent Agent) bool { return isRival(agent) && s.disk.IsSameFile(agent.Path, role.Path) }
-	if slices.ContainsFunc(agents, isTheRolesFile) {
-		return agents
+func (s *Snapshot) distrustOf(layer layer, file Installed) string {
+	distrusts := hostdef.ReadingOf(s.Settings).Distrusts
+	switch {
+	case layer.Project != "" && s.isTrusted:
+		return ""
+	case layer.Project != "" && distrusts != nil:
+		return distrusts(file.Name, file.Path)
 	}
-	file := hosts.File{Name: role.Name, Model: role.Model, Effort: role.Effort, HasEffort: role.Effort != ""}
-	agent := elsewhere(s.Host, HandWritten, role.Name, role.Path, file)
-	agent.isRole = true
-	switch at := slices.IndexFunc(agents, isRival); {
-	case at >= 0 && role.Replaces && !agents[at].isRole:
-		agent.replacedBy = role.Source
-		return slices.Insert(agents, at, agent)
-	case at >= 0:
-		agents[at].borrow(file, role.Source.String())
-		return agents
+	return layer.Distrust
+}
+
+func (s *Snapshot) whyOff(agent Agent) string {
+	if setting, isOff := hostdef.ReadingOf(s.Settings).Disabled[agent.Name]; isOff {
+		return setting.String() + " turns it off"
 	}
-	return append(agents, agent)
+	if agent.File.Disabled == "true" {
+		return "it is disabled"
+	}
+	return ""
+}
+
+// definedIn gives the agents that a layer's settings define, but for those that only point to one of its files.
+func (s *Snapshot) definedIn(layer int, files []Installed) []Agent {
+	var agents []Agent
+	for _, definition := range s.layers[layer].Definitions {
+		isItsFile := func(file Installed) bool {
+			return file.Name == definition.File.Name && s.disk.IsSameFile(file.Path, definition.Path)
+		}
+		if !slices.ContainsFunc(files, isItsFile) {
+			agent := elsewhere(s.Host, HandWritten, definition.File.Name, definition.Path, definition.File)
+			agent.definition = &definition
+			agent.layer = layer
+			agents = append(agents, agent)
+		}
+	}
+	return agents
 }
 
 // withBuiltIns adds those that no file stands in for. One whose name the host keeps for itself comes first.
@@ -68,33 +87,4 @@ func (s *Snapshot) withBuiltIns(agents []Agent) []Agent {
 		}
 	}
 	return agents
-}
-
-func (s *Snapshot) settleClashes(agents []Agent) {
-	winners := make(map[string]int, len(agents))
-	var losers []int
-	type place struct {
-		name   string
-		target Target
-	}
-	merged := map[place]bool{} // within one folder, a namesake is replaced whole
-	for i, agent := range agents {
-		here := place{agent.Name, agent.Target}
-		switch first, isTaken := winners[agent.Name]; {
-		case !agent.isLoaded():
-		case !isTaken:
-			winners[agent.Name] = i
-			merged[here] = true
-		default:
-			losers = append(losers, i)
-			if s.Host.Layout.Merges && !merged[here] {
-				merged[here] = true
-				agents[first].borrow(agent.File, agent.Path)
-			}
-		}
-	}
-	for _, i := range losers {
-		winner := agents[winners[agents[i].Name]]
-		agents[i].rival = &winner
-	}
 }

@@ -113,6 +113,8 @@ type Record struct {
 	Adoption *entry.Adoption
 	// Authors is the file without those keys.
 	Authors hosts.File
+	// Model is the one in the file itself, whatever a namesake lends.
+	Model resolver.Model
 }
 
 // RecordOf gives a file's record.
@@ -121,13 +123,14 @@ func RecordOf(file Installed) Record { return file.record }
 // FactsOfFile gives what a decision needs of a file in the target.
 func FactsOfFile(file Installed, target Target) decide.Agent {
 	facts := decide.Agent{
-		Agent:      file.Agent,
-		NameOnHost: file.Name,
-		IsLocal:    target.Project != "",
-		IsBuiltIn:  file.Origin == BuiltIn,
-		File:       file.File,
-		Path:       file.Path,
-		Authors:    file.record.Authors,
+		Agent:       file.Agent,
+		NameOnHost:  file.Name,
+		IsLocal:     target.Project != "",
+		IsBuiltIn:   file.Origin == BuiltIn,
+		File:        file.File,
+		Path:        file.Path,
+		Authors:     file.record.Authors,
+		ModelInFile: file.record.Model,
 	}
 	switch {
 	case file.Origin == OursInstalled:
@@ -148,11 +151,14 @@ func Manifests(host *hosts.Host, agents []Installed) map[string]string {
 	for _, agent := range agents {
 		switch {
 		case agent.record.Ours != nil:
-			ours.Agents[agent.Relative] = *agent.record.Ours
+			bare := *agent.record.Ours
+			bare.Source = "" // it can be a URL
+			bare.Template = ""
+			ours.Agents[agent.Relative] = bare
 		case agent.Origin == GSDCore:
 			gsdCores[agent.Relative] = ""
 		case agent.record.Adoption != nil:
-			ours.Adoptions = append(ours.Adoptions, *agent.record.Adoption)
+			ours.Adoptions = append(ours.Adoptions, agent.record.Adoption.WithoutText())
 		}
 	}
 	files := map[string]string{GSDCoreManifest: string(text.JSON(map[string]map[string]string{"files": gsdCores}))}

@@ -62,7 +62,7 @@ func (s *Snapshot) readLive() Live {
 
 // globalFolder takes one whose manifest is damaged for one without an extension.
 func (s *Snapshot) globalFolder() *Folder {
-	for _, view := range s.views {
+	for _, view := range s.views() {
 		if view.folder.Dir == s.Surroundings.GlobalDir {
 			return view.folder
 		}

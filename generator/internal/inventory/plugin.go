@@ -16,7 +16,12 @@ func (s *Snapshot) pluginAgents(plugin hosts.Plugin) []Agent {
 		dir := filepath.Join(plugin.Dir, place)
 		files := []string{filepath.Base(dir)}
 		if s.disk.IsDir(dir) {
-			files, _ = FilesBelow(s.disk, dir, ".md", !plugin.ByFileName) // what cannot be listed does not load
+			files, _ = FilesBelow(
+				s.disk,
+				dir,
+				".md",
+				!plugin.ByFileName && !plugin.KeepsNames,
+			) // what cannot be listed does not load
 		} else if dir = filepath.Dir(dir); !s.disk.Exists(filepath.Join(dir, files[0])) {
 			continue
 		}
@@ -27,7 +32,9 @@ func (s *Snapshot) pluginAgents(plugin hosts.Plugin) []Agent {
 			}
 		}
 	}
-	return agents
+	// Two of a plugin's places can hold one file.
+	slices.SortStableFunc(agents, func(a, b Agent) int { return strings.Compare(a.Path, b.Path) })
+	return slices.CompactFunc(agents, func(a, b Agent) bool { return a.Path == b.Path })
 }
 
 func (s *Snapshot) pluginAgent(plugin hosts.Plugin, dir, relative string) (agent Agent, loads bool) {
@@ -40,12 +47,18 @@ func (s *Snapshot) pluginAgent(plugin hosts.Plugin, dir, relative string) (agent
 	}
 	folders, _ := path.Split(relative)
 	name := plugin.Name + ":" + strings.ReplaceAll(folders, "/", ":") + bare
+	if plugin.KeepsNames {
+		name = bare
+	}
 	agent = elsewhere(s.Host, Plugin, name, location, file.Detached())
 	agent.Agent.BareName = bare
 	agent.Agent.FileName = ""
 	agent.Relative = relative
 	agent.Problem = err
-	agent.plugin = plugin.Name
+	agent.layer = len(s.layers)
+	if plugin.KeepsNames {
+		_, agent.Dropped = s.Host.NameOf(file, relative)
+	}
 	if plugin.Local {
 		agent.Target.Project = s.Surroundings.Project
 	}

@@ -7,7 +7,9 @@ import (
 	"fmt"
 	"io/fs"
 
+	"gsd-install/generator/internal/store"
 	"gsd-install/hosts"
+	"gsd-install/internal/hostdef"
 	"gsd-install/internal/parallel"
 )
 
@@ -78,6 +80,10 @@ func (f *Folder) describe(agent *Installed, content []byte) {
 		agent.Name = name
 		agent.Dropped = dropped
 	}
+	if agent.record.Found.Obstacle == store.IsLink && hostdef.PartsOf(f.Host).DropsLinks {
+		agent.Dropped = "it is a link"
+	}
+	agent.record.Model = agent.File.Model
 	authors := agent.File
 	if agent.Origin != OursInstalled {
 		agent.record.Adoption = f.adoptionOf(*agent, content)

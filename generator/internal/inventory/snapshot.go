@@ -9,6 +9,7 @@ import (
 	"gsd-install/generator/internal/store"
 	"gsd-install/hosts"
 	"gsd-install/internal/decide"
+	"gsd-install/internal/hostdef"
 )
 
 // A Snapshot is one host's folders, listed, and its settings, read. It never changes. An agent's file is opened only
@@ -23,18 +24,55 @@ type Snapshot struct {
 	// Errors are about the manifests and folders that cannot be read.
 	Errors []error
 
-	disk  store.Disk
-	views []*View
+	disk      store.Disk
+	layers    []layer
+	isTrusted bool
+}
+
+// A layer has no view unless it has a folder.
+type layer struct {
+	hostdef.Layer
+	target Target
+	view   *View
 }
 
 // Take makes a snapshot.
-func Take(disk store.Disk, host *hosts.Host, places []Target, surroundings hosts.Surroundings) *Snapshot {
+func Take(disk store.Disk, host *hosts.Host, surroundings hosts.Surroundings) *Snapshot {
 	s := &Snapshot{Host: host, Surroundings: surroundings, Settings: host.Settings(surroundings), disk: disk}
-	for _, place := range places {
-		s = s.With(place)
+	for _, place := range hostdef.ReadingOf(s.Settings).Layers {
+		isUsers := place.Dir == surroundings.GlobalDir && place.Project == ""
+		if !isUsers && place.Dir != "" && (!disk.IsDir(place.Dir) || disk.IsSameFile(place.Dir, surroundings.GlobalDir)) {
+			continue
+		}
+		s.add(place)
 	}
 	s.Live = s.readLive()
 	return s
+}
+
+func (s *Snapshot) add(place hostdef.Layer) {
+	next := layer{
+		Layer:  place,
+		target: Target{Host: s.Host, Dir: place.Dir, Project: place.Project, Borrowed: place.IsForeign},
+	}
+	if place.Dir != "" {
+		var err error
+		if next.view, err = Look(s.disk, next.target); err != nil {
+			s.Errors = append(slices.Clip(s.Errors), err)
+		}
+		s.Places = append(slices.Clip(s.Places), next.target)
+	}
+	s.layers = append(slices.Clip(s.layers), next)
+}
+
+func (s *Snapshot) views() []*View {
+	var views []*View
+	for _, layer := range s.layers {
+		if layer.view != nil {
+			views = append(views, layer.view)
+		}
+	}
+	return views
 }
 
 // With gives a snapshot that has the target among its places, even if the host would not look there.
@@ -42,14 +80,16 @@ func (s *Snapshot) With(target Target) *Snapshot {
 	if slices.ContainsFunc(s.Places, func(place Target) bool { return place.Dir == target.Dir }) {
 		return s
 	}
-	view, err := Look(s.disk, target)
 	wider := *s
-	wider.Places = append(slices.Clip(s.Places), target)
-	wider.views = append(slices.Clip(s.views), view)
-	if err != nil {
-		wider.Errors = append(slices.Clip(s.Errors), err)
-	}
+	wider.add(hostdef.Layer{Dir: target.Dir, Project: target.Project})
 	return &wider
+}
+
+// Trusted gives the snapshot as it would be if the user had given the host every word of trust that it waits for.
+func (s *Snapshot) Trusted() *Snapshot {
+	trusted := *s
+	trusted.isTrusted = true
+	return &trusted
 }
 
 // AsSetUp gives the host as a decision needs it.
@@ -60,7 +100,7 @@ func (s *Snapshot) AsSetUp() decide.Host {
 // Stems gives the names that can be had without opening a file.
 func (s *Snapshot) Stems() []string {
 	var names []string
-	for _, view := range s.views {
+	for _, view := range s.views() {
 		names = append(names, view.Stems()...)
 	}
 	for _, builtIn := range s.Host.BuiltIn {
@@ -71,25 +111,25 @@ func (s *Snapshot) Stems() []string {
 
 // IsAllOurs says that every agent file lies in one folder and is one that we wrote, so that no two can clash.
 func (s *Snapshot) IsAllOurs() bool {
-	filled := slices.DeleteFunc(slices.Clone(s.views), (*View).IsEmpty)
+	filled := slices.DeleteFunc(s.views(), (*View).IsEmpty)
 	return len(s.Settings.Roles) == 0 && (len(filled) == 0 || len(filled) == 1 && filled[0].IsAllOurs())
 }
 
 // All reads every agent.
 func (s *Snapshot) All() []Agent {
-	return s.gather((*View).All, func(string) bool { return true })
+	return s.gather((*View).All, func(hosts.Plugin) bool { return true })
 }
 
 // Names is All with little but each agent's names and place, and costs next to nothing for a file of ours.
 func (s *Snapshot) Names() []Agent {
-	return s.gather((*View).Names, func(string) bool { return true })
+	return s.gather((*View).Names, func(hosts.Plugin) bool { return true })
 }
 
 // Named gives the agents of one name, the one that the host would run first. It reads only what that name needs.
 func (s *Snapshot) Named(name string) []Agent {
 	agents := s.gather(
 		func(view *View) []Installed { return view.Named(name) },
-		func(plugin string) bool { return strings.HasPrefix(name, plugin+":") },
+		func(plugin hosts.Plugin) bool { return plugin.KeepsNames || strings.HasPrefix(name, plugin.Name+":") },
 	)
 	agents = slices.DeleteFunc(agents, func(agent Agent) bool { return !agent.IsNamed(name) })
 	rank := func(agent Agent) int {

@@ -13,6 +13,7 @@ const (
 	// Param is the effort's place in a request to Anthropic's API.
 	Param = "output_config.effort"
 
+	dirVar    = "CLAUDE_CONFIG_DIR"
 	effortVar = "CLAUDE_CODE_EFFORT_LEVEL"
 )
 
@@ -35,7 +36,7 @@ func Host() *hostdef.Host {
 		Probe: probe(),
 	}
 	return hostdef.Define(facts, hostdef.Parts{
-		Home:         hostdef.HomeFolder{Path: Dir, Variables: []hostdef.DirVariable{{Name: "CLAUDE_CONFIG_DIR"}}},
+		Home:         hostdef.HomeFolder{Path: Dir, Variables: []hostdef.DirVariable{{Name: dirVar}}},
 		Format:       hostdef.Markdown{},
 		Models:       Models(),
 		Render:       render,
@@ -49,6 +50,8 @@ func Host() *hostdef.Host {
 		ReadSettings: readSettings,
 		ManagedGlobs: managedGlobs(),
 		StagedAgent:  stagedAgent(),
+		Stage:        stage,
+		Unprovable:   []string{"fork"},
 		Live:         hostdef.ScriptLive(extension, "the agents of a Workflow"),
 		Logs:         logFormat(),
 	})

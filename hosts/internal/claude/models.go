@@ -57,3 +57,40 @@ func suits(model resolver.Model) bool {
 // dropsModel is there because Claude Code would send any name as it stands, and a template that was converted by hand
 // often still names another vendor's.
 func dropsModel(agent resolver.Agent) bool { return agent.Format == "" && isOtherVendors(agent.Model) }
+
+// familyOf gives opus, sonnet, haiku or fable, or "".
+func familyOf(model resolver.Model) string {
+	for _, family := range []string{"opus", "sonnet", "haiku", "fable"} {
+		if strings.Contains(string(modelID(model)), family) {
+			return family
+		}
+	}
+	return ""
+}
+
+// defaultLevel gives what a model runs at when nothing chooses, or "" if we have not seen that.
+func defaultLevel(id resolver.Model) resolver.Effort {
+	switch id {
+	case "claude-opus-5-6",
+		"claude-opus-5-5",
+		"claude-sonnet-5-6",
+		"claude-sonnet-5-5",
+		"claude-haiku-5-5",
+		"claude-fable-5-2":
+		return resolver.Medium
+	case "claude-opus-5",
+		"claude-opus-4-8",
+		"claude-opus-4-6",
+		"claude-opus-4-5",
+		"claude-sonnet-5",
+		"claude-sonnet-4-6",
+		"claude-fable-5":
+		return resolver.High
+	case "claude-opus-4-7":
+		return resolver.XHigh
+	}
+	return ""
+}
+
+// takesUsersLevel is false for the newest models, which the effortLevel of the user's own file does not reach.
+func takesUsersLevel(id resolver.Model) bool { return defaultLevel(id) != resolver.Medium }

@@ -4,7 +4,6 @@ import (
 	"slices"
 
 	"gsd-install/internal/hostdef"
-	"gsd-install/internal/sieve"
 	"gsd-install/internal/text"
 	"gsd-install/templates"
 )
@@ -25,6 +24,10 @@ func probeCommand(run hostdef.ProbeRun) (args, env []string) {
 	}
 	return append(args, Host().Argv(run.Effort)...), []string{
 		"ANTHROPIC_BASE_URL=" + run.URL,
+		"ANTHROPIC_VERTEX_BASE_URL=" + run.URL,
+		"ANTHROPIC_VERTEX_PROJECT_ID=recorder",
+		"CLAUDE_CODE_SKIP_VERTEX_AUTH=1",
+		"CLOUD_ML_REGION=global",
 		"ANTHROPIC_API_KEY=" + hostdef.DummyKey,
 		"CLAUDE_CODE_DISABLE_NONESSENTIAL_TRAFFIC=1",
 		"DISABLE_TELEMETRY=1",
@@ -48,8 +51,4 @@ func pluginFiles(plugin string) (agentsDir string, files map[string]string) {
 	dir := "skills/" + templates.FileName(plugin)
 	manifest := text.JSON(map[string]string{"name": plugin})
 	return dir + "/" + hostdef.AgentsFolder, map[string]string{dir + "/.claude-plugin/plugin.json": string(manifest)}
-}
-
-func stagedAgent() sieve.Agent {
-	return sieve.Agent{Keys: sieve.Allow("model effort routing_tier")}
 }

@@ -1,18 +1,18 @@
 package claude
 
 import (
+	"bytes"
 	"cmp"
 	"encoding/json"
 	"fmt"
 	"maps"
-	"path/filepath"
-	"runtime"
 	"slices"
 	"strings"
 
 	"github.com/tidwall/gjson"
 
 	"gsd-install/internal/hostdef"
+	"gsd-install/internal/text"
 	"gsd-install/resolver"
 )
 
@@ -22,31 +22,34 @@ const (
 	capKey       = "maxEffortLevel"
 )
 
-func managedGlobs() []string {
-	dir := "/etc/claude-code"
-	switch runtime.GOOS {
-	case "darwin":
-		dir = "/Library/Application Support/ClaudeCode"
-	case "windows":
-		dir = `C:\Program Files\ClaudeCode`
-	}
-	return []string{filepath.Join(dir, "managed-settings.json"), filepath.Join(dir, "managed-settings.d", "*.json")}
-}
-
-// A settingsFile is one of Claude Code's settings files.
+// A settingsFile has the keys of a settings file that bear on agents.
 type settingsFile struct {
-	Env           map[string]string
-	Model         resolver.Model
-	Cap           resolver.Effort `json:"maxEffortLevel"`
-	Locked        resolver.Effort `json:"lockedEffortLevel"`
-	ModelSettings map[resolver.Model]struct {
-		Cap resolver.Effort `json:"maxEffortLevel"`
+	Env             map[string]json.RawMessage
+	Model           resolver.Model
+	AvailableModels []resolver.Model
+	EffortLevel     resolver.Effort
+	Cap             resolver.Effort `json:"maxEffortLevel"`
+	ModelSettings   map[resolver.Model]struct {
+		EffortLevel resolver.Effort
+		Cap         resolver.Effort `json:"maxEffortLevel"`
 	}
+	Permissions     struct{ Deny []string }
 	DisableAllHooks *bool
 	EnabledPlugins  map[string]bool
 
-	path    string
-	managed bool
+	// Only an administrator's file has these.
+	Locked                  resolver.Effort `json:"lockedEffortLevel"`
+	AllowManagedHooksOnly   bool
+	StrictKnownMarketplaces json.RawMessage
+	PluginOnly              json.RawMessage `json:"strictPluginOnlyCustomization"`
+
+	settingsPlace `json:"-"`
+}
+
+// locks says that an administrator allows this kind of thing only from approved plugins.
+func (f settingsFile) locks(kind string) bool {
+	isIt := func(item gjson.Result) bool { return item.Type == gjson.True || item.Str == kind }
+	return f.owner == administrator && slices.ContainsFunc(gjson.ParseBytes(f.PluginOnly).Array(), isIt)
 }
 
 // settingsRules have the settings files, the strongest first.
@@ -55,26 +58,65 @@ type settingsRules struct {
 	getenv func(string) string
 }
 
-func readSettings(s hostdef.Surroundings) (hostdef.Settings, hostdef.Rules) {
-	paths := []string{filepath.Join(s.GlobalDir, "settings.json")}
-	if s.Project != "" {
-		local := filepath.Join(s.Project, Dir)
-		paths = append(paths, filepath.Join(local, "settings.json"), filepath.Join(local, "settings.local.json"))
-	}
+func readSettings(s hostdef.Surroundings) (hostdef.Settings, hostdef.Reading) {
 	rules := settingsRules{getenv: s.Getenv}
-	for i, path := range slices.Backward(slices.Concat(paths, s.ManagedFiles)) {
-		file := hostdef.DecodeSettings[settingsFile](s.ReadFile(path))
-		file.path = path
-		file.managed = i >= len(paths)
+	var warnings []string
+	for _, place := range settingsPlaces(s) {
+		file, content := settingsFile{settingsPlace: place}, text.UnmarkedBytes(s.ReadFile(place.path))
+		if len(bytes.TrimSpace(content)) == 0 {
+			continue
+		}
+		if json.Unmarshal(content, &file) != nil {
+			warnings = append(warnings, place.path+": Claude Code ignores this whole file, because it has a comment, "+
+				"a trailing comma or a value of the wrong type; mend it")
+			continue
+		}
 		rules.files = append(rules.files, file)
 	}
-	return hostdef.Settings{Warnings: rules.warnings(), Plugins: rules.plugins(s), ExtensionsOff: rules.modsOff()}, rules
+	state := settingsFile{settingsPlace: settingsPlace{stateFile(s), user}}
+	state.Env = hostdef.DecodeSettings[map[string]json.RawMessage](
+		[]byte(gjson.GetBytes(s.ReadFile(state.path), "env").Raw),
+	)
+	rules.files = append(rules.files, state)
+	settings := hostdef.Settings{
+		Warnings: append(warnings, rules.warnings()...), Plugins: rules.plugins(s), ExtensionsOff: rules.modsOff(),
+	}
+	return settings, hostdef.Reading{
+		Layers:   rules.layers(s),
+		Rules:    rules,
+		Fallback: rules.fallback,
+		Disabled: rules.denied(),
+	}
+}
+
+func (r settingsRules) layers(s hostdef.Surroundings) []hostdef.Layer {
+	layers := agentLayers(s)
+	for _, file := range r.files {
+		for i := range layers {
+			if file.locks("agents") && !layers[i].IsForeign {
+				layers[i].Distrust = "strictPluginOnlyCustomization in " + file.path + " allows only plugins' agents"
+			}
+		}
+	}
+	return layers
+}
+
+func (r settingsRules) denied() map[string]resolver.Source {
+	denied := map[string]resolver.Source{}
+	for _, file := range r.files {
+		for _, rule := range file.Permissions.Deny {
+			if tool, name, _ := strings.Cut(strings.TrimSuffix(rule, ")"), "("); tool == "Agent" || tool == "Task" {
+				denied[name] = resolver.Source{Key: "permissions.deny", File: file.path}
+			}
+		}
+	}
+	return denied
 }
 
 // variable prefers the settings' env to the environment, as Claude Code does.
 func (r settingsRules) variable(name string) resolver.Sourced[string] {
 	for _, file := range r.files {
-		if value := file.Env[name]; value != "" {
+		if value := gjson.ParseBytes(file.Env[name]).String(); value != "" {
 			return hostdef.Setting(value, "env."+name, file.path)
 		}
 	}
@@ -84,40 +126,7 @@ func (r settingsRules) variable(name string) resolver.Sourced[string] {
 	return resolver.Sourced[string]{}
 }
 
-func (r settingsRules) modelVariable(name string) resolver.Sourced[resolver.Model] {
-	value := r.variable(name)
-	if resolver.Model(value.Value).IsInherit() {
-		return resolver.Sourced[resolver.Model]{}
-	}
-	return resolver.Sourced[resolver.Model]{Value: resolver.Model(value.Value), Source: value.Source}
-}
-
-func (r settingsRules) Model(spawn hostdef.Spawn) (chosen resolver.Sourced[resolver.Model]) {
-	isUnchosen := spawn.Model == "" && (!spawn.BuiltIn || spawn.Name == "general-purpose" || spawn.Name == "claude")
-	if isUnchosen || r.variable(subagentVar+"_FORCE").IsSet() {
-		chosen = r.modelVariable(subagentVar)
-	}
-	if !chosen.IsSet() && (spawn.Model == "" || spawn.Model.IsInherit()) {
-		chosen = r.sessionModel()
-	}
-	if name := cmp.Or(chosen.Value, spawn.Model); name.IsAlias() {
-		family, _, _ := strings.Cut(strings.ToUpper(string(name)), "[")
-		return cmp.Or(r.modelVariable("ANTHROPIC_DEFAULT_"+family+"_MODEL"), chosen)
-	}
-	return chosen
-}
-
-func (r settingsRules) sessionModel() resolver.Sourced[resolver.Model] {
-	chosen := r.modelVariable("ANTHROPIC_MODEL")
-	for _, file := range r.files {
-		if !chosen.IsSet() && file.Model != "" {
-			chosen = hostdef.Setting(file.Model, "model", file.path)
-		}
-	}
-	return chosen
-}
-
-// effort applies, from the weakest: the variable, the cap, an administrator's lock, and the extra body.
+// Effort applies, from the weakest: the variable, the cap, an administrator's lock, and the extra body.
 func (r settingsRules) Effort(spawn hostdef.Spawn) resolver.Sourced[resolver.Effort] {
 	forced := r.variableLevel()
 	level := spawn.Effort
@@ -153,7 +162,7 @@ func (r settingsRules) extraBodyLevel() resolver.Sourced[resolver.Effort] {
 
 func (r settingsRules) lock() resolver.Sourced[resolver.Effort] {
 	for _, file := range r.files {
-		if file.managed && file.Locked.Rank() >= 0 {
+		if file.owner == administrator && file.Locked.Rank() >= 0 {
 			return hostdef.Setting(file.Locked, "lockedEffortLevel", file.path)
 		}
 	}
@@ -195,19 +204,19 @@ func (r settingsRules) warnings() []string {
 	return warnings
 }
 
-// enablement gives the strongest file's word on a plugin.
-func (r settingsRules) enablement(id string) resolver.Sourced[bool] {
-	for _, file := range r.files {
-		if enabled, speaks := file.EnabledPlugins[id]; speaks {
-			return hostdef.Setting(enabled, "enabledPlugins."+id, file.path)
-		}
-	}
-	return resolver.Sourced[bool]{}
-}
-
 func (r settingsRules) modsOff() string {
 	if ours := r.enablement(hostdef.ExtensionName + "@skills-dir"); ours.IsSet() && !ours.Value {
 		return ours.Source.String() + " is false"
+	}
+	if safe := r.variable("CLAUDE_CODE_SAFE_MODE"); hostdef.IsOn(safe.Value) {
+		return safe.Source.String() + " is set"
+	}
+	for _, file := range r.files {
+		isRestricted := file.AllowManagedHooksOnly || file.StrictKnownMarketplaces != nil || file.locks("skills") ||
+			file.locks("hooks")
+		if file.owner == administrator && isRestricted {
+			return file.path + " allows only the administrator's own"
+		}
 	}
 	for _, file := range r.files {
 		if file.DisableAllHooks == nil {
@@ -219,42 +228,4 @@ func (r settingsRules) modsOff() string {
 		break
 	}
 	return ""
-}
-
-func (r settingsRules) plugins(s hostdef.Surroundings) []hostdef.Plugin {
-	record := hostdef.DecodeSettings[struct {
-		Plugins map[string][]struct{ InstallPath, ProjectPath string }
-	}](s.ReadFile(filepath.Join(s.GlobalDir, "plugins", "installed_plugins.json")))
-	var plugins []hostdef.Plugin
-	for _, id := range slices.Sorted(maps.Keys(record.Plugins)) {
-		for _, install := range record.Plugins[id] {
-			isHere := install.ProjectPath == "" || install.ProjectPath == s.Project || install.ProjectPath == s.RealProject
-			if isHere && r.enablement(id).Value {
-				name, _, _ := strings.Cut(id, "@")
-				plugin := ReadPlugin(s, install.InstallPath, name)
-				plugin.Local = install.ProjectPath != ""
-				plugins = append(plugins, plugin)
-				break
-			}
-		}
-	}
-	return plugins
-}
-
-// ReadPlugin takes the plugin's name and the places of its agents from its own manifest, if that gives them.
-func ReadPlugin(s hostdef.Surroundings, dir, name string) hostdef.Plugin {
-	manifest := hostdef.DecodeSettings[struct {
-		Name   string
-		Agents json.RawMessage
-	}](s.ReadFile(filepath.Join(dir, ".claude-plugin", "plugin.json")))
-	plugin := hostdef.Plugin{Name: cmp.Or(manifest.Name, name), Dir: dir}
-	for _, listed := range gjson.ParseBytes(manifest.Agents).Array() {
-		if filepath.IsLocal(listed.Str) {
-			plugin.Agents = append(plugin.Agents, filepath.Clean(listed.Str))
-		}
-	}
-	if len(plugin.Agents) == 0 {
-		plugin.Agents = []string{hostdef.AgentsFolder}
-	}
-	return plugin
 }

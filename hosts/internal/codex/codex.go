@@ -41,6 +41,7 @@ func Host() *hostdef.Host {
 		Launcher:     launcher{},
 		ReadSettings: readSettings,
 		StagedAgent:  stagedAgent(),
+		Stage:        stage,
 		Live:         live(),
 		Logs:         logFormat(),
 	})

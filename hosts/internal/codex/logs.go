@@ -54,13 +54,14 @@ func (r *logReader) Read(kind string, line gjson.Result) bool {
 			r.context.Agent = cmp.Or(role, "default")
 		}
 	case kind == "turn_context":
-		r.context.Effort = sentLevel(payload.Get("effort").Str)
+		r.context.Effort = resolver.Effort(payload.Get("effort").Str)
 		r.context.Model = resolver.Model(payload.Get("model").Str)
 	case kind == "event_msg" && payload.Get("type").Str == "thread_settings_applied":
-		r.context.Effort = sentLevel(payload.Get("thread_settings.reasoning_effort").Str)
+		r.context.Effort = resolver.Effort(payload.Get("thread_settings.reasoning_effort").Str)
 	case kind == "token_usage_record":
 		context := r.context
 		context.Model = cmp.Or(resolver.Model(payload.Get("model").Str), context.Model)
+		context.Effort = cmp.Or(sentLevel(context.Effort, context.Model), context.Effort)
 		tokens, ok := tokenKeys().Read(payload.Get("usage"))
 		id := payload.Get("response_id").Str
 		isCopy := payload.Get("thread_id").Str != context.Spawn
@@ -79,12 +80,4 @@ func tokenKeys() logs.TokenKeys {
 		Output:     "output_tokens",
 		Reasoning:  "reasoning_output_tokens",
 	}
-}
-
-// sentLevel gives what is sent for a setting.
-func sentLevel(setting string) resolver.Effort {
-	if setting == "ultra" {
-		return resolver.XHigh
-	}
-	return resolver.Effort(setting)
 }

@@ -1,6 +1,8 @@
 package codex
 
 import (
+	"strings"
+
 	"gsd-install/hosts/internal/claude"
 	"gsd-install/internal/hostdef"
 	"gsd-install/resolver"
@@ -14,7 +16,8 @@ func models() hostdef.Models {
 			hostdef.Rule("gpt-5.6-* gpt-6-* gpt-6.*", resolver.Span(resolver.Low, resolver.Max)),
 			hostdef.Rule("gpt-5 gpt-5-mini gpt-5-nano", resolver.Span(resolver.Minimal, resolver.High)),
 		},
-		Usual: "gpt-6.3-astra",
+		Usual:  "gpt-6.3-astra",
+		Strict: sentLevel,
 		// From `codex debug models`. Codex knows no level of any other model.
 		Safe: []string{
 			"gpt-6.[23]-astra", "gpt-6-astra", "gpt-6.[12]-sol", "gpt-6-sol", "gpt-6.1-terra", "gpt-6-luna",
@@ -25,4 +28,30 @@ func models() hostdef.Models {
 
 func suits(model resolver.Model) bool {
 	return !claude.IsOwnModel(model) && !model.IsInherit()
+}
+
+// defaultLevel is from `codex debug models`. It gives "" for a model that is not there.
+func defaultLevel(model resolver.Model) resolver.Effort {
+	switch {
+	case hostdef.FitsModel(strings.Fields("gpt-6-sol gpt-6-luna gpt-5.6-terra gpt-5.6-luna gpt-5.5 *-red-latest"), model):
+		return resolver.Medium
+	case hostdef.FitsModel(models().Safe, model):
+		return resolver.Low
+	}
+	return ""
+}
+
+// sentLevel gives what is sent for a setting, or "" for one that a model of the catalog lacks.
+func sentLevel(setting resolver.Effort, model resolver.Model) resolver.Effort {
+	fits := func(globs string) bool { return hostdef.FitsModel(strings.Fields(globs), model) }
+	switch {
+	case defaultLevel(model) != "" && setting == resolver.Minimal,
+		fits("gpt-5.5") && setting == resolver.Max, fits("gpt-5.5 *-luna") && setting == "ultra":
+		return ""
+	case setting == "ultra" && fits("*-astra gpt-6.[12]-*"): // they have a multi_agent_reasoning_effort
+		return resolver.XHigh
+	case setting == "ultra":
+		return resolver.Max
+	}
+	return setting
 }

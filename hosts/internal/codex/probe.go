@@ -7,7 +7,6 @@ import (
 	"strings"
 
 	"gsd-install/internal/hostdef"
-	"gsd-install/internal/sieve"
 	"gsd-install/internal/text"
 )
 
@@ -25,6 +24,8 @@ func probeCommand(run hostdef.ProbeRun) (args, env []string) {
 	args = append([]string{"exec", "--skip-git-repo-check", "--ephemeral", "--json"}, Host().Argv(run.Effort)...)
 	if run.Live {
 		args = append(args, "--dangerously-bypass-hook-trust") // the throwaway home has our hook and no other
+	} else {
+		args = append(args, "-c", "features.hooks=false")
 	}
 	for _, option := range []string{
 		"model_provider=recorder",
@@ -42,7 +43,6 @@ func probeCommand(run hostdef.ProbeRun) (args, env []string) {
 		"features.plugins=false",
 		"features.apps=false",
 		"features.shell_snapshot=false",
-		fmt.Sprintf("features.hooks=%t", run.Live),
 	} {
 		args = append(args, "-c", option)
 	}
@@ -72,15 +72,4 @@ func complaints(stdout string) []string {
 		}
 	}
 	return messages
-}
-
-func stagedAgent() sieve.Agent {
-	return sieve.Agent{
-		Keys: sieve.Allow("model " + effortKey + " model_reasoning_summary model_verbosity sandbox_mode approval_policy " +
-			"web_search personality service_tier plan_mode_reasoning_effort nickname_candidates"),
-		Known: strings.Fields("hooks mcp_servers notify otel features skills tools agents instructions profile " +
-			"model_provider model_providers openai_base_url chatgpt_base_url model_instructions_file model_catalog_json " +
-			"compact_prompt sandbox_workspace_write shell_environment_policy default_permissions permissions " +
-			"approvals_reviewer model_context_window model_auto_compact_token_limit review_model"),
-	}
 }

@@ -38,6 +38,8 @@ func readConfig(s hostdef.Surroundings, dir string) configFile {
 type settingsRules struct {
 	hostdef.NoRules
 	subagentModel, sessionModel resolver.Sourced[resolver.Model]
+	subagentLevel               resolver.Sourced[resolver.Effort]
+	hooks                       resolver.Sourced[bool]
 }
 
 func (r settingsRules) Model(spawn hostdef.Spawn) (chosen resolver.Sourced[resolver.Model]) {
@@ -50,40 +52,83 @@ func (r settingsRules) Model(spawn hostdef.Spawn) (chosen resolver.Sourced[resol
 	return cmp.Or(r.subagentModel, r.sessionModel)
 }
 
-func readSettings(s hostdef.Surroundings) (hostdef.Settings, hostdef.Rules) {
+// systemDir is the administrator's folder.
+const systemDir = "/etc/codex"
+
+func readSettings(s hostdef.Surroundings) (hostdef.Settings, hostdef.Reading) {
 	var settings hostdef.Settings
+	users := readConfig(s, s.GlobalDir)
+	projects := hostdef.StartOf(s)
+	if _, found := hostdef.RepositoryOf(s); found {
+		projects = hostdef.UpToTheRepository(s)
+	}
+	layers := append(
+		hostdef.LayersIn(projects, localDir),
+		hostdef.Layer{Dir: s.GlobalDir},
+		hostdef.Layer{Dir: systemDir, IsForeign: true},
+	)
 	var rules settingsRules
-	configs := []configFile{readConfig(s, s.GlobalDir)}
-	if s.Project != "" && configs[0].trusts(s, runtime.GOOS == "windows") {
-		configs = slices.Insert(configs, 0, readConfig(s, filepath.Join(s.Project, localDir)))
-	} else if s.Project != "" {
-		settings.Distrust = fmt.Sprintf(
-			"%s: does not trust %s, so Codex loads none of its agents; start codex there once and trust it",
-			configs[0].path, s.Project)
-	}
-	for _, config := range configs {
-		settings.Roles = append(settings.Roles, config.roles(s)...)
-		const subagentKey = "default_subagent_model"
-		if model, _ := config.Agents[subagentKey].(string); model != "" {
-			rules.subagentModel = cmp.Or(
-				rules.subagentModel,
-				hostdef.Setting(resolver.Model(model), "agents."+subagentKey, config.path),
+	for i := range layers {
+		layer, config := &layers[i], users
+		if layer.Project != "" && !users.trusts(s, layer.Project, runtime.GOOS == "windows") {
+			layer.Distrust = fmt.Sprintf(
+				"%s: does not trust %s, so Codex loads none of its agents; start codex there once and trust it",
+				users.path,
+				layer.Project,
 			)
+			settings.Distrust = layer.Distrust
+			continue
 		}
-		if config.Model != "" {
-			rules.sessionModel = cmp.Or(rules.sessionModel, hostdef.Setting(config.Model, "model", config.path))
+		if layer.Dir != s.GlobalDir {
+			config = readConfig(s, layer.Dir)
 		}
-		if hooks := config.Features.Hooks; hooks != nil && !*hooks {
-			settings.ExtensionsOff = "features.hooks in " + config.path + " is false"
-		}
+		layer.Definitions = config.roles(s)
+		rules.fillFrom(config)
 	}
-	return settings, rules
+	if rules.hooks.IsSet() && !rules.hooks.Value {
+		settings.ExtensionsOff = rules.hooks.Source.String() + " is false"
+	}
+	return settings, hostdef.Reading{Layers: layers, Rules: rules, Fallback: rules.fallback}
+}
+
+// fillFrom takes the keys that no stronger file has.
+func (r *settingsRules) fillFrom(config configFile) {
+	const modelKey, levelKey = "default_subagent_model", "default_subagent_reasoning_effort"
+	if model, _ := config.Agents[modelKey].(string); model != "" {
+		r.subagentModel = cmp.Or(r.subagentModel, hostdef.Setting(resolver.Model(model), "agents."+modelKey, config.path))
+	}
+	if level, _ := config.Agents[levelKey].(string); level != "" {
+		r.subagentLevel = cmp.Or(r.subagentLevel, hostdef.Setting(resolver.Effort(level), "agents."+levelKey, config.path))
+	}
+	if config.Model != "" {
+		r.sessionModel = cmp.Or(r.sessionModel, hostdef.Setting(config.Model, "model", config.path))
+	}
+	if hooks := config.Features.Hooks; hooks != nil {
+		r.hooks = cmp.Or(r.hooks, hostdef.Setting(*hooks, "features.hooks", config.path))
+	}
+}
+
+// fallback takes the default of the subagents' model even for a role that has a model of its own.
+func (r settingsRules) fallback(hostdef.Spawn) hostdef.Fallback {
+	switch {
+	case r.subagentLevel.IsSet():
+		return hostdef.Fallback{Level: r.subagentLevel.Value, Source: r.subagentLevel.Source, IsSetting: true}
+	case r.subagentModel.IsSet():
+		fallback := hostdef.DefaultOfModel(defaultLevel(r.subagentModel.Value))
+		fallback.Source = r.subagentModel.Source
+		fallback.IsSetting = true
+		return fallback
+	}
+	return hostdef.Fallback{Follows: hostdef.TheSession}
 }
 
 // trusts asks, as Codex does, about the folder, its repository and that one's main checkout. The first that has an
 // entry decides, and no other parent counts.
-func (c configFile) trusts(s hostdef.Surroundings, foldsCase bool) bool {
-	spellings := []string{cmp.Or(s.RealProject, s.Project), s.Project}
+func (c configFile) trusts(s hostdef.Surroundings, folder string, foldsCase bool) bool {
+	spellings := []string{folder}
+	if within, err := filepath.Rel(s.Project, folder); err == nil && s.RealProject != "" {
+		spellings = []string{filepath.Join(s.RealProject, within), folder}
+	}
 	dirs := slices.Clone(spellings)
 	for _, project := range spellings {
 		if repository, found := hostdef.FindRepository(project, s.ReadFile); found {
@@ -101,22 +146,21 @@ func (c configFile) trusts(s hostdef.Surroundings, foldsCase bool) bool {
 	return false
 }
 
-func (c configFile) roles(s hostdef.Surroundings) []hostdef.Role {
-	var roles []hostdef.Role
+func (c configFile) roles(s hostdef.Surroundings) []hostdef.Definition {
+	var roles []hostdef.Definition
 	for _, name := range slices.Sorted(maps.Keys(c.Agents)) {
 		table, isRole := c.Agents[name].(map[string]any)
 		if !isRole {
 			continue
 		}
-		role := hostdef.Role{Name: name, Path: c.path, Source: resolver.Source{Key: "agents." + name, File: c.path}}
+		role := hostdef.Definition{Path: c.path, Source: resolver.Source{Key: "agents." + name, File: c.path}, Yields: true}
 		if named, _ := table["config_file"].(string); named != "" {
 			role.Path = hostdef.PathFrom(filepath.Dir(c.path), named)
 			role.Source.Key += ".config_file"
-			role.Replaces = true
-			file, _ := tomlFile{}.Read(string(s.ReadFile(role.Path)), effortKey) // one that cannot be read sets nothing
-			role.Model = file.Model
-			role.Effort = file.Effort
+			role.Yields = false
+			role.File, _ = tomlFile{}.Read(string(s.ReadFile(role.Path)), effortKey) // one that cannot be read sets nothing
 		}
+		role.File.Name = name
 		roles = append(roles, role)
 	}
 	return roles

@@ -4,7 +4,6 @@ import (
 	"slices"
 
 	"gsd-install/internal/hostdef"
-	"gsd-install/internal/sieve"
 	"gsd-install/internal/text"
 )
 
@@ -37,10 +36,4 @@ func spawnCall(request hostdef.SpawnRequest, offered []string) (hostdef.ToolCall
 		"mode":        "sync",
 	}
 	return hostdef.ToolCall{Name: "task", Arguments: text.JSON(arguments)}, slices.Contains(offered, "task")
-}
-
-func stagedAgent() sieve.Agent {
-	return sieve.Agent{
-		Keys: sieve.Allow("model reasoning-effort effort routing_tier infer target user-invocable disable-model-invocation"),
-	}
 }

@@ -2,10 +2,12 @@ package copilot
 
 import (
 	"path/filepath"
+	"slices"
 
 	"gsd-install/hosts/internal/claude"
 	"gsd-install/internal/hostdef"
 	"gsd-install/resolver"
+	"gsd-install/templates"
 )
 
 // A settingsFile is one settings.json.
@@ -15,6 +17,7 @@ type settingsFile struct {
 			EffortLevel resolver.Effort
 			Model       resolver.Model
 		}
+		DisabledSubagents []string
 	}
 	DisableAllHooks bool
 
@@ -37,27 +40,85 @@ func (r settingsRules) Effort(spawn hostdef.Spawn) (forced resolver.Sourced[reso
 	return forced
 }
 
-func readSettings(s hostdef.Surroundings) (hostdef.Settings, hostdef.Rules) {
-	path := filepath.Join(s.GlobalDir, "settings.json")
+// agentLayers gives the places of agents, the strongest first.
+func agentLayers(s hostdef.Surroundings) []hostdef.Layer {
+	projects := hostdef.UpToTheRepository(s)
+	borrowed := hostdef.LayersIn(projects, claude.Dir)
+	for i := range borrowed {
+		borrowed[i].IsForeign = true
+	}
+	return slices.Concat([]hostdef.Layer{{Dir: s.GlobalDir}}, hostdef.LayersIn(projects, localDir), borrowed)
+}
+
+// A stateFile is config.json, which Copilot CLI keeps itself.
+type stateFile struct {
+	TrustedFolders   []string
+	InstalledPlugins []struct {
+		Name    string
+		Dir     string `json:"cache_path"`
+		Enabled *bool
+	}
+}
+
+func readFile(s hostdef.Surroundings, path string) settingsFile {
 	file := hostdef.DecodeSettings[settingsFile](s.ReadFile(path))
 	file.path = path
+	return file
+}
+
+func readSettings(s hostdef.Surroundings) (hostdef.Settings, hostdef.Reading) {
+	users := readFile(s, filepath.Join(s.GlobalDir, "settings.json"))
+	state := hostdef.DecodeSettings[stateFile](s.ReadFile(filepath.Join(s.GlobalDir, "config.json")))
 	var settings hostdef.Settings
-	if file.DisableAllHooks {
-		settings.ExtensionsOff = "disableAllHooks in " + path + " is true"
-	}
-	record := hostdef.DecodeSettings[struct {
-		InstalledPlugins []struct {
-			Name    string
-			Dir     string `json:"cache_path"`
-			Enabled *bool
+	for _, file := range append(repositoryFiles(s, state), users) {
+		if file.DisableAllHooks {
+			settings.ExtensionsOff = "disableAllHooks in " + file.path + " is true"
 		}
-	}](s.ReadFile(filepath.Join(s.GlobalDir, "config.json")))
-	for _, installed := range record.InstalledPlugins {
+	}
+	for _, installed := range state.InstalledPlugins {
 		if installed.Enabled == nil || *installed.Enabled {
 			plugin := claude.ReadPlugin(s, installed.Dir, installed.Name)
 			plugin.ByFileName = true
 			settings.Plugins = append(settings.Plugins, plugin)
 		}
 	}
-	return settings, settingsRules{file}
+	disabled := map[string]resolver.Source{}
+	for _, name := range users.Subagents.DisabledSubagents {
+		disabled[name] = resolver.Source{Key: "subagents.disabledSubagents", File: users.path}
+	}
+	return settings, hostdef.Reading{
+		Layers:   agentLayers(s),
+		Rules:    settingsRules{users},
+		Fallback: fallback,
+		Disabled: disabled,
+	}
+}
+
+// repositoryFiles gives a project's settings, which count only once it is trusted.
+func repositoryFiles(s hostdef.Surroundings, state stateFile) []settingsFile {
+	if !slices.ContainsFunc(s.Upward, func(dir string) bool { return slices.Contains(state.TrustedFolders, dir) }) {
+		return nil
+	}
+	root := s.Upward[0]
+	if repository, found := hostdef.RepositoryOf(s); found {
+		root = repository.Root
+	}
+	dir := filepath.Join(root, localDir, "copilot")
+	return []settingsFile{
+		readFile(s, filepath.Join(dir, "settings.local.json")),
+		readFile(s, filepath.Join(dir, "settings.json")),
+	}
+}
+
+func fallback(spawn hostdef.Spawn) hostdef.Fallback {
+	if spawn.BuiltIn && spawn.Name == "explore" {
+		return hostdef.Fallback{Level: resolver.Low}
+	}
+	return hostdef.Fallback{Follows: hostdef.TheSession}
+}
+
+func inspect(document templates.Document, file *hostdef.File) {
+	if off, _ := document.Get("disable-model-invocation"); off == "true" {
+		file.Rejection = "disable-model-invocation keeps it from being spawned"
+	}
 }

@@ -35,7 +35,7 @@ func Host() *hostdef.Host {
 			Path:      localDir,
 			Variables: []hostdef.DirVariable{{Name: "GEMINI_CLI_HOME", Within: localDir}},
 		},
-		Format:       hostdef.Markdown{},
+		Format:       hostdef.Markdown{Inspect: inspect},
 		Models:       models(),
 		Reserved:     own,
 		Render:       render,
@@ -47,5 +47,7 @@ func Host() *hostdef.Host {
 		JSON:         text.Dialect{Comments: true},
 		EffortList:   effortList{},
 		StagedAgent:  stagedAgent(),
+		Stage:        stage,
+		DropsLinks:   true,
 	})
 }

@@ -12,7 +12,16 @@ func models() hostdef.Models {
 			hostdef.Rule("gemini-3-pro*", resolver.Ladder{resolver.Low, resolver.High}),
 			hostdef.Rule("gemini-3-flash* gemini-3.[156]-flash* gemini-2.5-*", resolver.Span(resolver.Minimal, resolver.High)),
 		},
-		Unset: resolver.High,
+		Sends: []hostdef.ModelRule{
+			// Our entries hang on the two families of its alias table, and reach no model outside it.
+			hostdef.Rule(
+				"pro flash flash-lite auto* inherit gemini-3-pro-preview gemini-3-flash-preview gemini-3.1-pro-preview* "+
+					"gemini-3.1-flash-lite* gemini-3.5-flash gemini-3.5-flash-lite gemini-3.8-flash gemini-2.5-pro "+
+					"gemini-2.5-flash gemini-2.5-flash-lite gemma-4-*",
+				resolver.Span(resolver.Minimal, resolver.High),
+			),
+			hostdef.Rule("*", nil),
+		},
 	}
 }
 

@@ -2,10 +2,8 @@ package gemini
 
 import (
 	"slices"
-	"strings"
 
 	"gsd-install/internal/hostdef"
-	"gsd-install/internal/sieve"
 	"gsd-install/internal/text"
 )
 
@@ -37,11 +35,4 @@ func spawnCall(request hostdef.SpawnRequest, offered []string) (hostdef.ToolCall
 			offered,
 			"invoke_agent",
 		)
-}
-
-func stagedAgent() sieve.Agent {
-	return sieve.Agent{
-		Keys:  sieve.Allow("model temperature max_turns timeout_mins"),
-		Known: strings.Fields("kind display_name mcp_servers agent_card_url agent_card_json auth"),
-	}
 }

@@ -70,7 +70,7 @@ func toolsFor(limit templates.Tools) (tools, notes []string) {
 		case isKnown && toollimit.GrantsTool(limit, tool) && len(tool.Gemini) > 0:
 			tools = append(tools, tool.Gemini...)
 		case limit.Listed && limit.Grants(name) && (isMCP || isKnown):
-			notes = append(notes, "tools that a subagent of Gemini CLI cannot have, such as Agent, are left out")
+			notes = append(notes, fmt.Sprintf("%.40s is left out, because a subagent of Gemini CLI cannot have it", name))
 		}
 	}
 	slices.Sort(tools)

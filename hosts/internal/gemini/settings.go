@@ -1,9 +1,8 @@
 package gemini
 
 import (
+	"cmp"
 	"encoding/json"
-	"fmt"
-	"path/filepath"
 	"strings"
 
 	"gsd-install/internal/hostdef"
@@ -73,35 +72,15 @@ func (effortList) Levels(items []json.RawMessage) map[string]resolver.Effort {
 
 // settingsRules have the one list in force: a project's replaces the user's whole.
 type settingsRules struct {
-	hostdef.NoRules
 	path   string
 	levels map[string]resolver.Effort
+	models map[string]resolver.Sourced[resolver.Model]
+}
+
+func (r settingsRules) Model(spawn hostdef.Spawn) resolver.Sourced[resolver.Model] {
+	return r.models[spawn.Name]
 }
 
 func (r settingsRules) Effort(spawn hostdef.Spawn) resolver.Sourced[resolver.Effort] {
-	return hostdef.Setting(r.levels[spawn.Name], listKey, r.path)
-}
-
-func readSettings(s hostdef.Surroundings) (hostdef.Settings, hostdef.Rules) {
-	read := func(dir string) (path string, items []json.RawMessage) {
-		path = filepath.Join(dir, settingsFile)
-		return path, hostdef.DecodeSettings[struct {
-			ModelConfigs struct{ CustomOverrides []json.RawMessage }
-		}](s.ReadFile(path)).ModelConfigs.CustomOverrides
-	}
-	var settings hostdef.Settings
-	path, items := read(s.GlobalDir)
-	if localPath, localItems := read(filepath.Join(s.Project, localDir)); s.Project != "" && localItems != nil {
-		if len(items) > 0 {
-			settings.Warnings = append(settings.Warnings,
-				fmt.Sprintf("%s: in this project its %s replaces the whole list in %s", localPath, listKey, path))
-		}
-		path = localPath
-		items = localItems
-	}
-	if s.Local {
-		settings.Warnings = append(settings.Warnings,
-			"Gemini CLI loads a project's agent only once you trust the folder, and accept each new or changed agent")
-	}
-	return settings, settingsRules{path: path, levels: effortList{}.Levels(items)}
+	return hostdef.Setting(cmp.Or(r.levels[spawn.Name], resolver.High), listKey, r.path)
 }

@@ -10,7 +10,7 @@ import (
 
 // Host describes Kilo.
 func Host() *hostdef.Host {
-	facts, parts := opencode.Twin("kilo").Describe("Kilo")
+	facts, parts := opencode.Twin{Name: "kilo", Places: places()}.Describe("Kilo")
 	parts.Reserved = append(parts.Reserved, "code", "ask", "debug", "orchestrator")
 	parts.Render = render
 	command := facts.Probe.Command
@@ -20,4 +20,13 @@ func Host() *hostdef.Host {
 		return args, append(env, "KILO_NO_DAEMON=1", "KILO_TELEMETRY_LEVEL=off")
 	}
 	return hostdef.Define(facts, parts)
+}
+
+func places() opencode.Places {
+	return opencode.Places{
+		Folders:      []string{".kilocode", ".kilo"},
+		GlobalFiles:  []string{"config.json", "kilo.json", "kilo.jsonc", "opencode.json", "opencode.jsonc"},
+		ProjectFiles: []string{"kilo.json", "kilo.jsonc", "opencode.json", "opencode.jsonc"},
+		FolderFiles:  []string{"kilo.jsonc", "kilo.json", "opencode.jsonc", "opencode.json"},
+	}
 }

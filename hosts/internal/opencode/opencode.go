@@ -11,21 +11,24 @@ import (
 
 // Host describes OpenCode.
 func Host() *hostdef.Host {
-	facts, parts := Twin("opencode").Describe("OpenCode")
+	facts, parts := Twin{Name: "opencode", Places: ownPlaces()}.Describe("OpenCode")
 	// Queries give the argument for no twin, as gsd-core gives none.
 	parts.Argv = func(level resolver.Effort) []string { return []string{"--variant", string(level)} }
 	parts.Live = hostdef.ScriptLive(extension, "primary agents, and agents on a model that has no variants")
 	return hostdef.Define(facts, parts)
 }
 
-// A Twin is the name of OpenCode, or of a fork that differs from it in little else.
-type Twin string
+// A Twin is OpenCode, or a fork that differs from it in little else.
+type Twin struct {
+	Name string
+	Places
+}
 
-func (d Twin) variable(name string) string { return strings.ToUpper(string(d)) + "_" + name }
+func (d Twin) variable(name string) string { return strings.ToUpper(d.Name) + "_" + name }
 
 // Describe gives what the twins have in common.
 func (d Twin) Describe(title string) (hostdef.Host, hostdef.Parts) {
-	name := string(d)
+	name := d.Name
 	carrier := hostdef.FileKey("variant")
 	carrier.NeedsPin = true
 	facts := hostdef.Host{
@@ -52,7 +55,7 @@ func (d Twin) Describe(title string) (hostdef.Host, hostdef.Parts) {
 			{Name: d.variable("CONFIG_DIR")},
 			{Name: "XDG_CONFIG_HOME", Within: name},
 		}},
-		Format:       hostdef.Markdown{},
+		Format:       hostdef.Markdown{Inspect: inspect},
 		Models:       models(),
 		Reserved:     primaries(),
 		Render:       render,
@@ -62,6 +65,7 @@ func (d Twin) Describe(title string) (hostdef.Host, hostdef.Parts) {
 		FastMode:     &hostdef.FastMode{Key: "speed or serviceTier", WorksWith: hasFastMode},
 		ReadSettings: d.readSettings,
 		StagedAgent:  stagedAgent(),
+		Stage:        d.stage,
 	}
 }
 

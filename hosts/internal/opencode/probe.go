@@ -1,6 +1,7 @@
 package opencode
 
 import (
+	"maps"
 	"slices"
 	"strings"
 
@@ -27,12 +28,13 @@ func (d Twin) probeCommand(run hostdef.ProbeRun) (args, env []string) {
 	for name := range fastLines() {
 		providers[name] = provider{map[string]string{"baseURL": run.URL + "/v1", "apiKey": hostdef.DummyKey}}
 	}
-	config := text.JSON(map[string]map[string]provider{"provider": providers})
-	env = []string{"npm_config_offline=true", d.variable("CONFIG_CONTENT") + "=" + string(config)}
+	config := sieve.Object{"provider": providers}
+	maps.Copy(config, hostdef.DecodeSettings[sieve.Object]([]byte(run.Inline)))
+	env = []string{"npm_config_offline=true", d.variable("CONFIG_CONTENT") + "=" + string(text.JSON(config))}
 	if !run.Live {
 		env = append(env, d.variable("PURE=1"))
 	}
-	for feature := range strings.FieldsSeq("AUTOUPDATE MODELS_FETCH DEFAULT_PLUGINS LSP_DOWNLOAD SHARE PROJECT_CONFIG") {
+	for feature := range strings.FieldsSeq("AUTOUPDATE MODELS_FETCH DEFAULT_PLUGINS LSP_DOWNLOAD SHARE") {
 		env = append(env, d.variable("DISABLE_"+feature+"=1"))
 	}
 	return []string{"run", "--model", "anthropic/claude-opus-4-8", "--title", "verify", run.Prompt}, env
@@ -42,10 +44,3 @@ func spawnCall(request hostdef.SpawnRequest, offered []string) (hostdef.ToolCall
 	arguments := map[string]string{"description": request.ID, "prompt": request.Prompt, "subagent_type": request.Agent}
 	return hostdef.ToolCall{Name: "task", Arguments: text.JSON(arguments)}, slices.Contains(offered, "task")
 }
-
-func stagedAgent() sieve.Agent {
-	return sieve.Agent{Keys: sieve.Allow(agentKeys + " color routing_tier")}
-}
-
-// agentKeys are those of a header, and of an agent in a config file.
-const agentKeys = "model variant mode disable hidden reasoningEffort effort options.reasoningEffort options.effort"

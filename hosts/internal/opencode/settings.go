@@ -1,47 +1,133 @@
 package opencode
 
 import (
+	"cmp"
+	"encoding/json"
 	"maps"
 	"path/filepath"
 	"slices"
-	"strings"
 
 	"gsd-install/internal/hostdef"
 	"gsd-install/resolver"
+	"gsd-install/templates"
 )
 
-func (d Twin) readSettings(s hostdef.Surroundings) (hostdef.Settings, hostdef.Rules) {
-	var settings hostdef.Settings
-	dirs := []string{s.GlobalDir}
-	if s.Project != "" {
-		dirs = []string{filepath.Join(s.Project, "."+string(d)), s.Project, s.GlobalDir}
-	}
-	for _, dir := range dirs {
-		for _, extension := range []string{".jsonc", ".json"} {
-			settings.Roles = append(settings.Roles, rolesIn(s, filepath.Join(dir, string(d)+extension))...)
-		}
-	}
-	if pure := d.variable("PURE"); slices.Contains([]string{"1", "true"}, strings.ToLower(s.Getenv(pure))) {
-		settings.ExtensionsOff = pure + " is set"
-	}
-	return settings, hostdef.NoRules{}
+// Places are the names under which a twin looks for its config, each list with the weakest first.
+type Places struct {
+	// Folders lie in a project and in the home folder.
+	Folders []string
+	// GlobalFiles lie in the config folder, ProjectFiles in a project, and FolderFiles in one of the Folders.
+	GlobalFiles, ProjectFiles, FolderFiles []string
 }
 
-func rolesIn(s hostdef.Surroundings, path string) []hostdef.Role {
-	agents := hostdef.DecodeSettings[struct {
-		Agent map[string]struct {
-			Model   resolver.Model
-			Variant string
-		}
-	}](s.ReadFile(path)).Agent
-	var roles []hostdef.Role
-	for _, name := range slices.Sorted(maps.Keys(agents)) {
-		if !slices.Contains(primaries(), name) {
-			source := resolver.Source{Key: "agent." + name, File: path}
-			roles = append(roles, hostdef.Role{
-				Name: name, Path: path, Model: agents[name].Model, Effort: agents[name].Variant, Source: source,
-			})
+func ownPlaces() Places {
+	files := []string{"opencode.json", "opencode.jsonc"}
+	return Places{
+		Folders: []string{
+			".opencode",
+		},
+		GlobalFiles:  append([]string{"config.json"}, files...),
+		ProjectFiles: files,
+		FolderFiles:  files,
+	}
+}
+
+// configDir is the user's folder, which the variable CONFIG_DIR does not move, but adds to.
+func (d Twin) configDir(s hostdef.Surroundings) string {
+	if s.Getenv(d.variable("CONFIG_DIR")) == "" {
+		return s.GlobalDir
+	}
+	return filepath.Join(cmp.Or(s.Getenv("XDG_CONFIG_HOME"), filepath.Join(s.Home, ".config")), d.Name)
+}
+
+// layers follows the host's loader, which merges each layer over those before it.
+func (d Twin) layers(s hostdef.Surroundings) []hostdef.Layer {
+	var layers []hostdef.Layer
+	addFiles := func(dir string, names ...string) {
+		for _, name := range names {
+			path := filepath.Join(dir, name)
+			layers = append(layers, definedIn(path, s.ReadFile(path)))
 		}
 	}
-	return roles
+	addFolder := func(dir, project string) {
+		addFiles(dir, d.FolderFiles...)
+		layers = append(layers, hostdef.Layer{Dir: dir, Project: project})
+	}
+	projects := hostdef.UpToTheRepository(s)
+	if hostdef.IsOn(s.Getenv(d.variable("DISABLE_PROJECT_CONFIG"))) {
+		projects = nil
+	}
+	addFiles(d.configDir(s), d.GlobalFiles...)
+	if named := s.Getenv(d.variable("CONFIG")); named != "" {
+		addFiles("", named)
+	}
+	for pair := range slices.Chunk(d.ProjectFiles, 2) {
+		for _, project := range slices.Backward(projects) {
+			addFiles(project, pair...)
+		}
+	}
+	layers = append(layers, hostdef.Layer{Dir: d.configDir(s)})
+	for _, project := range projects { // here the farthest wins
+		for _, name := range d.Folders {
+			addFolder(filepath.Join(project, name), project)
+		}
+	}
+	for _, name := range d.Folders {
+		addFolder(filepath.Join(s.Home, name), "")
+	}
+	if d.configDir(s) != s.GlobalDir {
+		addFolder(s.GlobalDir, "")
+	}
+	inline := d.variable("CONFIG_CONTENT")
+	layers = append(layers, definedIn(inline, []byte(s.Getenv(inline))))
+	slices.Reverse(layers)
+	return layers
+}
+
+func (d Twin) readSettings(s hostdef.Surroundings) (hostdef.Settings, hostdef.Reading) {
+	var settings hostdef.Settings
+	if pure := d.variable("PURE"); hostdef.IsOn(s.Getenv(pure)) {
+		settings.ExtensionsOff = pure + " is set"
+	}
+	return settings, hostdef.Reading{Layers: d.layers(s), Rules: hostdef.NoRules{}, Fallback: fallback}
+}
+
+func definedIn(path string, content []byte) hostdef.Layer {
+	agents := hostdef.DecodeSettings[struct {
+		Agent map[string]struct {
+			Model                    resolver.Model
+			Variant, ReasoningEffort string
+			Options                  struct{ ReasoningEffort string }
+			Disable                  json.RawMessage
+		}
+	}](content).Agent
+	var layer hostdef.Layer
+	for _, name := range slices.Sorted(maps.Keys(agents)) {
+		agent := agents[name]
+		file := hostdef.File{
+			Name: name, Model: agent.Model, Effort: agent.Variant, HasEffort: agent.Variant != "",
+			Option: cmp.Or(agent.ReasoningEffort, agent.Options.ReasoningEffort), Disabled: string(agent.Disable),
+		}
+		if !slices.Contains(primaries(), name) {
+			source := resolver.Source{Key: "agent." + name, File: path}
+			layer.Definitions = append(layer.Definitions, hostdef.Definition{File: file, Path: path, Source: source})
+		}
+	}
+	return layer
+}
+
+func inspect(document templates.Document, file *hostdef.File) {
+	file.Option, _ = document.Get("reasoningEffort")
+	file.Disabled, _ = document.Get("disable")
+}
+
+// fallback hands the session's variant only to an agent with no model. reasoningEffort is an option of OpenAI's.
+func fallback(spawn hostdef.Spawn) hostdef.Fallback {
+	switch {
+	case spawn.Model == "":
+		return hostdef.Fallback{Follows: hostdef.TheSession}
+	case spawn.Option != "" && !hostdef.FitsModel([]string{"anthropic/*", "google/*"}, spawn.Model):
+		return hostdef.Fallback{Level: spawn.Option, Source: resolver.Source{Key: "reasoningEffort"}}
+	}
+	return hostdef.DefaultOfModel("")
 }

@@ -2,6 +2,7 @@
 package toollimit
 
 import (
+	"fmt"
 	"slices"
 	"strings"
 
@@ -42,8 +43,11 @@ func NarrowingNotes(limit templates.Tools, table []templates.Tool) []string {
 		_, isKnown := ToolNamed(table, entry)
 		return templates.LooksLikeClaudes(entry) && !isMCP && !isKnown && !hasPattern(entry)
 	}
-	if slices.ContainsFunc(limit.Allowed, hasNoCounterpart) {
-		notes = append(notes, "tools that this host has no counterpart of, such as NotebookEdit, are left out")
+	if at := slices.IndexFunc(limit.Allowed, hasNoCounterpart); at >= 0 {
+		notes = append(
+			notes,
+			fmt.Sprintf("tools that this host has no counterpart of, such as %.40s, are left out", limit.Allowed[at]),
+		)
 	}
 	return notes
 }

@@ -1,0 +1,108 @@
+package claude
+
+import (
+	"cmp"
+	"maps"
+	"slices"
+	"strings"
+
+	"gsd-install/internal/hostdef"
+	"gsd-install/resolver"
+)
+
+// This file says which model a spawn runs on, and what it runs at if it has no effort.
+
+func (r settingsRules) modelVariable(name string) resolver.Sourced[resolver.Model] {
+	value := r.variable(name)
+	if resolver.Model(value.Value).IsInherit() {
+		return resolver.Sourced[resolver.Model]{}
+	}
+	return resolver.Sourced[resolver.Model]{Value: resolver.Model(value.Value), Source: value.Source}
+}
+
+func (r settingsRules) sessionModel() resolver.Sourced[resolver.Model] {
+	chosen := r.modelVariable("ANTHROPIC_MODEL")
+	for _, file := range r.files {
+		if !chosen.IsSet() && file.Model != "" {
+			chosen = hostdef.Setting(file.Model, "model", file.path)
+		}
+	}
+	return chosen
+}
+
+// Model is unset where the spawn's own stands, or nothing names the session's.
+func (r settingsRules) Model(spawn hostdef.Spawn) resolver.Sourced[resolver.Model] {
+	session, chosen := r.resolved(r.sessionModel()), resolver.Sourced[resolver.Model]{Value: spawn.Model}
+	isUnchosen := spawn.Model == "" && (!spawn.BuiltIn || spawn.Name == "general-purpose" || spawn.Name == "claude")
+	if force := r.variable(subagentVar + "_FORCE"); hostdef.IsOn(force.Value) {
+		chosen = r.modelVariable(subagentVar)
+		session.Source = cmp.Or(session.Source, force.Source)
+	} else if isUnchosen {
+		chosen = r.modelVariable(subagentVar)
+	}
+	sessionID := modelID(cmp.Or(session.Value, "default"))
+	switch {
+	case chosen.Value == "" && spawn.BuiltIn && spawn.Name == "Explore" && familyOf(sessionID) == "fable":
+		return r.resolved(hostdef.Setting[resolver.Model]("opus", "Explore's limit", ""))
+	case chosen.Value == "" || chosen.Value.IsInherit() || !r.allows(chosen.Value).Value && session.IsSet():
+		return session
+	case !r.allows(chosen.Value).Value:
+		return resolver.Sourced[resolver.Model]{Value: sessionID, Source: r.allows(chosen.Value).Source}
+	case chosen.Value.IsAlias() && familyOf(chosen.Value) == familyOf(sessionID) && session.Value != "":
+		return session // an alias of the session's own family stays on its model
+	}
+	return r.resolved(chosen)
+}
+
+// resolved gives the model that the user's settings make of an alias.
+func (r settingsRules) resolved(model resolver.Sourced[resolver.Model]) resolver.Sourced[resolver.Model] {
+	name := cmp.Or(model.Value, "opus")
+	if !name.IsAlias() {
+		return model
+	}
+	if vertex := r.variable("CLAUDE_CODE_USE_VERTEX"); hostdef.IsOn(vertex.Value) && familyOf(name) == "haiku" {
+		model = resolver.Sourced[resolver.Model]{Value: "claude-haiku-4-5", Source: vertex.Source}
+	}
+	return cmp.Or(r.modelVariable("ANTHROPIC_DEFAULT_"+strings.ToUpper(familyOf(name))+"_MODEL"), model)
+}
+
+// allows says whether the model is among availableModels, which every file adds to.
+func (r settingsRules) allows(model resolver.Model) resolver.Sourced[bool] {
+	verdict := resolver.Sourced[bool]{Value: true}
+	isIt := func(listed resolver.Model) bool {
+		return modelID(listed) == modelID(model) || listed.IsAlias() && familyOf(listed) == familyOf(model)
+	}
+	for _, file := range r.files {
+		if slices.ContainsFunc(file.AvailableModels, isIt) {
+			return resolver.Sourced[bool]{Value: true}
+		}
+		if file.AvailableModels != nil {
+			verdict = hostdef.Setting(false, "availableModels", file.path)
+		}
+	}
+	return verdict
+}
+
+// fallback hands the session's effort down only to an agent on the session's model.
+func (r settingsRules) fallback(spawn hostdef.Spawn) hostdef.Fallback {
+	forAll := r.variable("CLAUDE_CODE_SUBAGENT_EFFORT")
+	if level, err := resolver.ParseWord(forAll.Value, Models().Ladder); err == nil {
+		return hostdef.Fallback{Level: level, Source: forAll.Source, IsSetting: true}
+	}
+	id := modelID(spawn.Model)
+	if id == "" || id == modelID(cmp.Or(r.resolved(r.sessionModel()).Value, "default")) {
+		return hostdef.Fallback{Follows: hostdef.TheSession}
+	}
+	for _, file := range r.files {
+		for _, name := range slices.Sorted(maps.Keys(file.ModelSettings)) {
+			if level := file.ModelSettings[name].EffortLevel; level.Rank() > 0 && modelID(name) == id {
+				source := resolver.Source{Key: "modelSettings." + string(name) + ".effortLevel", File: file.path}
+				return hostdef.Fallback{Level: level, Source: source}
+			}
+		}
+		if file.EffortLevel.Rank() > 0 && (file.owner != user || takesUsersLevel(id)) {
+			return hostdef.Fallback{Level: file.EffortLevel, Source: resolver.Source{Key: "effortLevel", File: file.path}}
+		}
+	}
+	return hostdef.DefaultOfModel(defaultLevel(id))
+}

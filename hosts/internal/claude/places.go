@@ -1,0 +1,79 @@
+package claude
+
+import (
+	"path/filepath"
+	"runtime"
+	"slices"
+
+	"gsd-install/internal/hostdef"
+)
+
+// managedDir is the administrator's folder.
+func managedDir() string {
+	switch runtime.GOOS {
+	case "darwin":
+		return "/Library/Application Support/ClaudeCode"
+	case "windows":
+		return `C:\Program Files\ClaudeCode`
+	}
+	return "/etc/claude-code"
+}
+
+func managedGlobs() []string {
+	dir := managedDir()
+	return []string{filepath.Join(dir, "managed-settings.json"), filepath.Join(dir, "managed-settings.d", "*.json")}
+}
+
+// agentLayers gives the places of agents, the strongest first.
+func agentLayers(s hostdef.Surroundings) []hostdef.Layer {
+	projects := hostdef.UpToTheRepository(s)
+	hasAgents := func(dir string) bool { return s.Names(filepath.Join(dir, Dir, hostdef.AgentsFolder)) != nil }
+	if repository, found := hostdef.RepositoryOf(s); found && !slices.ContainsFunc(projects, hasAgents) {
+		projects = []string{repository.Main} // a worktree with no agents of its own gets its main checkout's
+	}
+	return slices.Concat(
+		[]hostdef.Layer{{Dir: filepath.Join(managedDir(), Dir), IsForeign: true}},
+		hostdef.LayersIn(projects, Dir),
+		[]hostdef.Layer{{Dir: s.GlobalDir}},
+	)
+}
+
+// An owner is whose a settings file is.
+type owner int
+
+const (
+	administrator owner = iota
+	project
+	user
+)
+
+type settingsPlace struct {
+	path  string
+	owner owner
+}
+
+// settingsPlaces gives the settings files, the strongest first.
+func settingsPlaces(s hostdef.Surroundings) []settingsPlace {
+	var places []settingsPlace
+	for _, path := range slices.Backward(s.ManagedFiles) {
+		places = append(places, settingsPlace{path, administrator})
+	}
+	if repository, found := hostdef.RepositoryOf(s); found && repository.Main != s.Upward[0] {
+		places = append(places, settingsPlace{filepath.Join(repository.Main, Dir, "settings.local.json"), project})
+	}
+	for _, start := range hostdef.StartOf(s) {
+		places = append(places,
+			settingsPlace{filepath.Join(start, Dir, "settings.local.json"), project},
+			settingsPlace{filepath.Join(start, Dir, "settings.json"), project},
+		)
+	}
+	return append(places, settingsPlace{filepath.Join(s.GlobalDir, "settings.json"), user})
+}
+
+// stateFile is Claude Code's own record, whose env counts below every settings file's.
+func stateFile(s hostdef.Surroundings) string {
+	if s.GlobalDir == filepath.Join(s.Home, Dir) && s.Getenv(dirVar) == "" {
+		return filepath.Join(s.Home, ".claude.json")
+	}
+	return filepath.Join(s.GlobalDir, ".claude.json")
+}

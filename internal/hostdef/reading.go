@@ -1,0 +1,117 @@
+package hostdef
+
+import (
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"gsd-install/resolver"
+)
+
+// A Reading is what a host's settings say, beside what library users are shown.
+type Reading struct {
+	// Layers are the places that the host takes agents from, the strongest first.
+	Layers []Layer
+	Rules  Rules
+	// Fallback gives what an agent with no effort runs at. By default that is the session's level.
+	Fallback func(spawn Spawn) Fallback
+	// Disabled has the setting that turns each agent off, by its name.
+	Disabled map[string]resolver.Source
+	// Distrusts says why the host waits for the user's word on one agent of a project, or gives "". It may be nil.
+	Distrusts func(name, path string) string
+}
+
+// ReadingOf gives the reading behind the settings.
+func ReadingOf(settings Settings) Reading { return settings.reading }
+
+// A Layer is one place of agents: definitions in a settings file, a folder, or both, in that order.
+type Layer struct {
+	Definitions []Definition
+	// Dir is a folder of the host's. Project is the folder that has it, unless it is the user's.
+	Dir, Project string
+	// IsForeign says that the folder is another host's or an administrator's, and is never written.
+	IsForeign bool
+	// Distrust says why the host loads nothing from here, if it loads nothing.
+	Distrust string
+}
+
+// A Definition is an agent in a settings file.
+type Definition struct {
+	File   File
+	Path   string
+	Source resolver.Source
+	// Yields says that it takes all its keys from a namesake in a weaker layer, if there is one.
+	Yields bool
+}
+
+// LayersIn gives a layer for the folder of this name in each of the projects.
+func LayersIn(projects []string, name string) []Layer {
+	layers := make([]Layer, len(projects))
+	for i, project := range projects {
+		layers[i] = Layer{Dir: filepath.Join(project, name), Project: project}
+	}
+	return layers
+}
+
+// A Fallback is what an agent with no effort runs at: a Level, or else whatever it Follows.
+type Fallback struct {
+	Level   resolver.Effort
+	Follows Follows
+	// Source names what gave the level. IsSetting says that the user set that for all subagents.
+	Source    resolver.Source
+	IsSetting bool
+}
+
+// Follows says what stands in for a level that cannot be foretold.
+type Follows string
+
+// What an agent can follow.
+const (
+	TheSession    Follows = "session"
+	ModelsDefault Follows = "model_default"
+	Nothing       Follows = "nothing" // the model takes no effort
+)
+
+// DefaultOfModel is the Fallback of a model's own level, which is "" where that is not known.
+func DefaultOfModel(level resolver.Effort) Fallback {
+	return Fallback{Level: level, Follows: ModelsDefault, Source: resolver.Source{Key: "the model's default"}}
+}
+
+// completed fills in what a library user may have left out.
+func (s Surroundings) completed() Surroundings {
+	if s.Upward == nil && s.Project != "" {
+		s.Upward = []string{s.Project}
+	}
+	if s.Names == nil {
+		s.Names = func(string) []string { return nil }
+	}
+	if s.Getenv == nil {
+		s.Getenv = func(string) string { return "" }
+	}
+	return s
+}
+
+// StartOf gives the folder that the host starts in, unless that is the home folder.
+func StartOf(s Surroundings) []string { return s.Upward[:min(len(s.Upward), 1)] }
+
+// RepositoryOf gives the repository that the host starts in.
+func RepositoryOf(s Surroundings) (Repository, bool) {
+	if len(s.Upward) == 0 {
+		return Repository{}, false
+	}
+	repository, found := FindRepository(s.Upward[0], s.ReadFile)
+	return repository, found && slices.Contains(s.Upward, repository.Root)
+}
+
+// UpToTheRepository gives the start folder and those above it, as far as its repository reaches, or else all of them.
+func UpToTheRepository(s Surroundings) []string {
+	if repository, found := RepositoryOf(s); found {
+		return s.Upward[:slices.Index(s.Upward, repository.Root)+1]
+	}
+	return s.Upward
+}
+
+// IsOn reads a variable that is a switch.
+func IsOn(value string) bool {
+	return slices.Contains([]string{"1", "true", "yes", "on"}, strings.ToLower(strings.TrimSpace(value)))
+}
