@@ -90,6 +90,9 @@ func (w *Workspace) warnOfOverrides(snapshot *inventory.Snapshot, target generat
 	surroundings.Local = ScopeOf(target) == Local
 	w.warn(snapshot.Host.Overrides(surroundings)...)
 	for _, agent := range agents {
+		if bar := inventory.Facts(agent).Bar; bar.Kind == decide.Distrusted {
+			w.warn(bar.Detail)
+		}
 		if inventory.RivalOf(agent) != nil && agent.IsManaged() {
 			w.warnOfHiding(agent)
 		}
@@ -215,8 +218,11 @@ func (j judge) landing(target generator.Target, agent resolver.Agent, file Agent
 		landing.Outcome = j.outcome(file)
 	}
 	isInNotes := landing.cause.Kind == decide.CannotTake && landing.cause.Detail == landing.Wanted.Loss
-	if landing.State == Unreadable || landing.State == NotApplied && !isInNotes {
+	switch {
+	case landing.State == Unreadable || landing.State == NotApplied && !isInNotes:
 		landing.Notes = []string{landing.Source.String()}
+	case landing.State == Overridden || landing.State == Hidden:
+		landing.Notes = []string{string(landing.State) + " by " + landing.Source.String()}
 	}
 	landing.Notes = slices.Concat(landing.Notes, landing.Wanted.Notes(), setup.Notes)
 	return landing

@@ -24,6 +24,7 @@ func (w *Workspace) CarryOut(job generator.Job, manner Manner) (generator.Plan, 
 	if !manner.DryRun {
 		defer clear(w.snapshots)
 	}
+	job = job.Knowing(w.lentModels)
 	switch {
 	case manner.DryRun:
 		return job.Lean().Plan()

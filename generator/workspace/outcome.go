@@ -5,6 +5,7 @@ import (
 
 	"gsd-install/hosts"
 	"gsd-install/internal/decide"
+	"gsd-install/internal/hostdef"
 	"gsd-install/resolver"
 )
 
@@ -32,8 +33,10 @@ func States() []State {
 // An Outcome is what an agent will really run at, and why.
 type Outcome struct {
 	Agent
-	// Effort is empty where it follows the session, or none is sent.
-	Effort resolver.Effort
+	// Effort is empty where it cannot be foretold. Follows is then session, model_default or nothing, for an agent that
+	// runs.
+	Effort  resolver.Effort
+	Follows hostdef.Follows
 	// Wanted has an empty Level for an agent that is left alone.
 	Wanted hosts.Fit
 	Model  resolver.Model
@@ -49,14 +52,15 @@ type Outcome struct {
 func (j judge) outcome(agent Agent) Outcome {
 	d := j.decide(agent, decide.Spawn{})
 	return Outcome{
-		Agent:  agent,
-		Effort: d.Effort.Sent,
-		Wanted: d.Effort.Wanted,
-		Model:  d.Model.Sent,
-		Source: j.inWords(d.Cause),
-		State:  d.State,
-		ByLive: d.Effort.ByLive,
-		cause:  d.Cause,
+		Agent:   agent,
+		Effort:  d.Effort.Sent,
+		Follows: d.Effort.Follows,
+		Wanted:  d.Effort.Wanted,
+		Model:   d.Model.Sent,
+		Source:  j.inWords(d.Cause),
+		State:   d.State,
+		ByLive:  d.Effort.ByLive,
+		cause:   d.Cause,
 	}
 }
 
@@ -76,7 +80,7 @@ func (j judge) inWords(cause decide.Cause) resolver.Source {
 	case decide.ItsOwnEffort:
 		words.Key = "its own effort"
 	case decide.HostsChoice:
-		words.Key = "the host's own choice"
+		words.Key = cmp.Or(words.Key, "the host's own choice")
 	case decide.CannotRemove:
 		words.Key = "its own effort cannot be taken away, because its file is not ours to edit"
 	case decide.Unreachable:

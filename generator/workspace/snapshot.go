@@ -1,12 +1,15 @@
 package workspace
 
 import (
+	"slices"
+
 	"github.com/spf13/afero"
 
 	"gsd-install/generator"
 	"gsd-install/generator/internal/inventory"
 	"gsd-install/hosts"
 	"gsd-install/internal/decide"
+	"gsd-install/resolver"
 )
 
 // An Agent is one row of the inventory: an agent that a host would load here, or a file that it would not.
@@ -21,7 +24,14 @@ func (w *Workspace) snapshot(host *hosts.Host) *inventory.Snapshot {
 }
 
 func (w *Workspace) readHost(host *hosts.Host) *inventory.Snapshot {
-	snapshot := inventory.Take(w.Disk, host, w.placesOf(host), w.surroundings(host))
+	snapshot := inventory.Take(w.Disk, host, w.surroundings(host))
+	if target, err := w.target(
+		host,
+		Local,
+	); err == nil && w.options.ConfigDir != "" && w.options.Local &&
+		host.HasFiles() {
+		snapshot = snapshot.With(target)
+	}
 	for _, err := range snapshot.Errors {
 		w.warn(err.Error())
 	}
@@ -33,7 +43,22 @@ func (w *Workspace) surroundings(host *hosts.Host) hosts.Surroundings {
 	if err != nil || w.options.Local {
 		global, _ = w.usualTarget(host, Global)
 	}
-	s := hosts.Surroundings{GlobalDir: global.Dir, Project: w.Project, Getenv: w.Getenv, ReadFile: w.readFile}
+	s := hosts.Surroundings{
+		GlobalDir: global.Dir,
+		Home:      w.Home,
+		Project:   w.Project,
+		ReadFile:  w.readFile,
+		Names:     w.namesIn,
+	}
+	s.Getenv = func(name string) string {
+		if slices.Contains(host.DirVars(), name) {
+			return w.movedBy(name)
+		}
+		return w.Getenv(name)
+	}
+	if s.Upward = w.upward(w.Cwd); w.options.ProjectDir != "" && !slices.Contains(s.Upward, w.Project) {
+		s.Upward = w.upward(w.Project)
+	}
 	if w.Project != "" {
 		s.RealProject = w.Disk.Real(w.Project)
 	}
@@ -71,4 +96,21 @@ func (j judge) asIfLive() judge {
 
 func (j judge) decide(agent Agent, occasion decide.Occasion) decide.Decision {
 	return decide.Decide(inventory.Facts(agent), j.policy, j.setUp, occasion)
+}
+
+func (w *Workspace) lentModels(target generator.Target) map[string]resolver.Model {
+	if !target.Host.Layout.Merges {
+		return nil
+	}
+	return w.snapshot(target.Host).Models()
+}
+
+// namesIn gives nil for what is no folder.
+func (w *Workspace) namesIn(dir string) []string {
+	if !w.Disk.IsDir(dir) {
+		return nil
+	}
+	names, _ := w.Disk.Names(dir) // a host cannot list it either
+	slices.Sort(names)
+	return append([]string{}, names...)
 }

@@ -180,50 +180,6 @@ func (w *Workspace) movedGSDCoreInstalls() []generator.Target {
 	return moved
 }
 
-// placesOf gives every folder that a host loads agents from here, the one that wins a clash of names first.
-func (w *Workspace) placesOf(host *hosts.Host) []generator.Target {
-	if !host.HasFiles() {
-		return nil
-	}
-	var local, global []generator.Target
-	if target, err := w.target(host, Global); err == nil {
-		global = append(global, target)
-	}
-	if target, err := w.target(host, Local); err == nil && w.options.ConfigDir != "" && w.options.Local {
-		return []generator.Target{target}
-	}
-	for _, dir := range w.projectDirs() {
-		local = append(local, generator.Target{Host: host, Dir: filepath.Join(dir, host.LocalDir), Project: dir})
-		for _, borrowed := range host.Layout.Borrowed {
-			local = append(local, generator.Target{Host: host, Dir: filepath.Join(dir, borrowed), Project: dir, Borrowed: true})
-		}
-	}
-	local = slices.DeleteFunc(local, func(target generator.Target) bool {
-		return !w.Disk.IsDir(target.Dir) || len(global) > 0 && w.Disk.IsSameFile(target.Dir, global[0].Dir)
-	})
-	isSet := func(variable string) bool { return w.movedBy(variable) != "" }
-	if host.GlobalWins || slices.ContainsFunc(host.Layout.GlobalWinsUnder, isSet) {
-		return append(global, local...)
-	}
-	return append(local, global...)
-}
-
-// projectDirs gives the working folder and those above it, as far as the project or its repository reaches.
-func (w *Workspace) projectDirs() []string {
-	if w.Project == "" {
-		return nil
-	}
-	top := w.Project
-	if repository, found := hosts.FindRepository(w.Project, w.readFile); found && !w.isHome(repository.Root) {
-		top = repository.Root
-	}
-	dirs := w.upward(w.Cwd)
-	if at := slices.Index(dirs, top); at >= 0 && slices.Contains(dirs, w.Project) {
-		return dirs[:at+1]
-	}
-	return []string{w.Project}
-}
-
 func agentsDirs(targets []generator.Target) string {
 	dirs := make([]string, len(targets))
 	for i, target := range targets {

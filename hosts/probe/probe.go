@@ -7,14 +7,13 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"path/filepath"
 	"slices"
-	"strings"
 	"sync"
 	"time"
 
 	"gsd-install/hosts"
 	"gsd-install/hosts/internal/process"
+	"gsd-install/internal/hostdef"
 	"gsd-install/resolver"
 )
 
@@ -36,14 +35,23 @@ type Agent struct {
 	HasNoFile bool
 	// Live says that the extension, not the file, is to give the effort.
 	Live bool
-	// Overridden says what of the user's beats the wanted effort. Such an agent is not probed: the throwaway home
-	// lacks those settings, and would pass it.
+	// Overridden says what of the user's is expected to beat the wanted effort. Without a Job.Stage such an agent is
+	// not probed, since the throwaway home lacks those settings and would pass it.
 	Overridden string
 	// Remedy replaces the advice to run effort-sync.
 	Remedy string
-	// Problem is why the file could not be read. Such an agent fails without being probed.
+	// Problem is why the file cannot be loaded. Without a Job.Stage such an agent fails without being probed.
 	Problem error
+	// Foretold is what list says of the request: a level, what the agent follows, or NoSpawn. It may be empty.
+	Foretold string
+	// IsLeftAlone says that nothing is wanted of the agent, so that any request passes.
+	IsLeftAlone bool
+	// AwaitsTrust says that the agent is proven as if the user had given a trust that they have not.
+	AwaitsTrust bool
 }
+
+// NoSpawn is foretold of an agent that the host will not load.
+const NoSpawn = "no spawn"
 
 // A Job is the agents to prove on one host.
 type Job struct {
@@ -57,8 +65,10 @@ type Job struct {
 	Progress  func()        // called as each agent is accounted for, from any goroutine
 	// HostFiles, HomeFiles and WorkFiles are put into the throwaway host folder, home and working folder.
 	HostFiles, HomeFiles, WorkFiles map[string]string
-	// Live says that HostFiles has our extension.
+	// Live says that our extension is staged.
 	Live bool
+	// Stage rebuilds the user's whole setup below a throwaway folder. Without it, only the Agents' contents are staged.
+	Stage func(root string) *hostdef.Stage
 }
 
 // A Status is the outcome for one agent.
@@ -82,6 +92,9 @@ type Result struct {
 	Status  Status
 	Cause   string
 	LeftOut []string // keys that the probe's copy did not have
+	// Surprise says how list was wrong about the agent, if it was.
+	Surprise    string
+	AwaitsTrust bool
 }
 
 // A Report has a result for each agent of a Job, in order.
@@ -161,8 +174,12 @@ func (j Job) run(ctx context.Context) (report Report, err error) {
 // prepare copies the agent in. Its result has a status only if the agent cannot be probed.
 func (s *sandbox) prepare(agent Agent) Result {
 	result := Result{Agent: agent.Name, Want: agent.Want.Level}
+	result.AwaitsTrust = agent.AwaitsTrust
 	err := agent.Problem
-	if agent.Overridden != "" {
+	if s.staged != nil {
+		err = nil
+		result.LeftOut = s.staged.LeftOut[agent.Path]
+	} else if agent.Overridden != "" {
 		result.Status = Overridden
 		result.Cause = agent.Overridden
 		return result
@@ -170,7 +187,7 @@ func (s *sandbox) prepare(agent Agent) Result {
 	if err == nil && !s.Host.Probe.Reaches(agent.File.Model) {
 		err = fmt.Errorf("the recorder cannot stand in for the provider of %q", agent.File.Model)
 	}
-	if err == nil && !agent.HasNoFile {
+	if err == nil && !agent.HasNoFile && s.staged == nil {
 		result.LeftOut, err = s.copyIn(agent)
 	}
 	if err != nil {
@@ -201,60 +218,21 @@ func (s *sandbox) probe(ctx context.Context, batch []int, session resolver.Effor
 	}
 	r := newRecorder(s.Host.Probe, names, s.Progress)
 	printed, ended := s.record(ctx, r, session)
-	sightings, sessionEffort := r.findings()
+	sightings, sessions := r.findings()
 	var broken error
 	for n, i := range batch {
 		switch seen, result := sightings[n], &results[i]; {
 		case seen.seen:
 			result.Got = seen.effort
 			result.Model = seen.model
-			result.Status, result.Cause = judge(s.Agents[i], seen.effort, sessionEffort)
+			result.Surprise = surprise(s.Agents[i], seen, sessions)
+			result.Status, result.Cause = judge(s.Agents[i], seen, sessions)
 		case seen.settled():
+			result.Surprise = surprise(s.Agents[i], seen, sessions)
 			result.Status, result.Cause = Failed, s.whyRefused(s.Agents[i], seen.refusal, printed)
 		default:
 			broken = fmt.Errorf("%s: %w", s.Program, ended)
 		}
 	}
 	return broken
-}
-
-func judge(agent Agent, got, session string) (Status, string) {
-	want, file := agent.Want, agent.File
-	inStep := file.Effort == string(want.Written) || agent.Live
-	switch {
-	case want.Loss != "" && inStep:
-		return NotApplied, want.Loss
-	case want.Level == resolver.Inherit && inStep && (got == session || got == "" || agent.HasNoFile):
-		return Proven, ""
-	case want.Loss == "" && got == string(want.Level):
-		return Proven, ""
-	case !inStep:
-		return Mismatch, fmt.Sprintf("%s says %s, but the config gives %s; %s",
-			agent.Path, cmp.Or(file.Effort, "no effort"), cmp.Or(string(want.Written), "none"),
-			cmp.Or(agent.Remedy, "run effort-sync"))
-	case agent.Live:
-		return Mismatch, fmt.Sprintf("live should give it %s, but the host sent %s; see `gsd-install live status`",
-			want.Level, cmp.Or(got, "no effort"))
-	}
-	return Mismatch, fmt.Sprintf("%s is as the config wants, but the host sent %s%s",
-		agent.Path, cmp.Or(got, "no effort"), faultOf(agent))
-}
-
-func faultOf(agent Agent) string {
-	if agent.File.Fault == nil {
-		return ""
-	}
-	return "; " + agent.File.Fault.Error()
-}
-
-func (s *sandbox) whyRefused(agent Agent, refusal string, printed output) string {
-	said := fmt.Sprintf("%.200s", strings.Join(strings.Fields(refusal), " "))
-	name := string(filepath.Separator) + filepath.Base(agent.Path)
-	for _, complaint := range s.Host.Probe.Complaints(printed.stdout) {
-		if strings.Contains(complaint, name) {
-			said = strings.ReplaceAll(strings.Join(strings.Fields(complaint), " "), s.agentsDir()+name, agent.Path)
-			break
-		}
-	}
-	return fmt.Sprintf("%s did not spawn%s; the host said: %.600s", agent.Path, faultOf(agent), said)
 }

@@ -211,6 +211,8 @@ func route(path string) (encode func(reply, io.Writer), model string) {
 		return reply.asAnthropic, ""
 	case strings.HasSuffix(path, "/responses"):
 		return reply.asOpenAI, ""
+	case method == "streamRawPredict":
+		return reply.asAnthropic, rest[strings.LastIndexByte(rest, '/')+1:]
 	case method == "streamGenerateContent":
 		return reply.asGoogle, rest[strings.LastIndexByte(rest, '/')+1:]
 	}

@@ -38,11 +38,11 @@ type recorder struct {
 	progress func()        // called once for each agent that settles
 	settled  chan struct{} // closed when all have
 
-	mutex         sync.Mutex
-	sightings     []sighting
-	replies       int
-	spawned       bool
-	sessionEffort string
+	mutex     sync.Mutex
+	sightings []sighting
+	replies   int
+	spawned   bool
+	session   sighting
 }
 
 func newRecorder(probe hosts.Probe, agents []string, progress func()) *recorder {
@@ -101,7 +101,7 @@ func (r *recorder) answer(call request, body []byte) (answer reply, waiting bool
 	case !r.spawned:
 		answer.calls = r.spawnCalls(call)
 		r.spawned = len(answer.calls) > 0
-		r.sessionEffort = call.effort()
+		r.session = sighting{effort: r.levelOf(call), model: call.Model}
 	default:
 		waiting = r.noteResults(call.toolResults())
 	}
@@ -133,11 +133,14 @@ func (r *recorder) noteAgent(call request, body []byte) {
 	if len(marked) != 1 {
 		return
 	}
-	effort := call.effort()
-	if effort == "" && call.budget() > 0 {
-		effort = string(r.probe.LevelOfBudget(call.budget()))
+	r.settle(marked[0], sighting{seen: true, effort: r.levelOf(call), model: call.Model})
+}
+
+func (r *recorder) levelOf(call request) string {
+	if call.effort() == "" && call.budget() > 0 {
+		return string(r.probe.LevelOfBudget(call.budget()))
 	}
-	r.settle(marked[0], sighting{seen: true, effort: effort, model: call.Model})
+	return call.effort()
 }
 
 // noteResults says whether any agent was started and has yet to call.
@@ -167,8 +170,8 @@ func (r *recorder) settle(i int, s sighting) {
 	}
 }
 
-func (r *recorder) findings() (sightings []sighting, sessionEffort string) {
+func (r *recorder) findings() (sightings []sighting, session sighting) {
 	r.mutex.Lock()
 	defer r.mutex.Unlock()
-	return slices.Clone(r.sightings), r.sessionEffort
+	return slices.Clone(r.sightings), r.session
 }

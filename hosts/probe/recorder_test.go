@@ -38,7 +38,8 @@ func start(t *testing.T, host resolver.Runtime, agents ...string) (*recorder, fu
 
 func checkFindings(t *testing.T, r *recorder, session string, want ...sighting) {
 	t.Helper()
-	got, sessionEffort := r.findings()
+	got, sessions := r.findings()
+	sessionEffort := sessions.effort
 	if diff := cmp.Diff(want, got, cmp.AllowUnexported(sighting{})); diff != "" || sessionEffort != session {
 		t.Errorf("session effort %q; (-want +got)\n%s", sessionEffort, diff)
 	}
@@ -167,9 +168,13 @@ func TestJudge(t *testing.T) {
 		{inherit, "", "", Proven},
 		{inherit, "", "max", Mismatch},
 		{inherit, "low", "low", Mismatch},
-		{lost, "", "", NotApplied}, {lost, "", "high", NotApplied}, {lost, "high", "high", Mismatch},
+		{lost, "", "", NotApplied}, {lost, "", "high", NotApplied}, {lost, "high", "low", Mismatch},
 	} {
-		status, cause := judge(Agent{Want: c.want, File: hosts.File{Effort: c.inFile}}, c.got, "medium")
+		status, cause := judge(
+			Agent{Want: c.want, File: hosts.File{Effort: c.inFile}},
+			sighting{seen: true, effort: c.got},
+			sighting{effort: "medium"},
+		)
 		if status != c.status || (cause == "") != (status == Proven) {
 			t.Errorf("%+v: got %s (%s)", c, status, cause)
 		}

@@ -16,6 +16,7 @@ import (
 
 	"gsd-install/hosts"
 	"gsd-install/hosts/internal/process"
+	"gsd-install/internal/hostdef"
 	"gsd-install/resolver"
 )
 
@@ -23,6 +24,8 @@ import (
 type sandbox struct {
 	Job
 	root string
+	// staged is nil for a job with no Stage.
+	staged *hostdef.Stage
 }
 
 func newSandbox(job Job) (*sandbox, error) {
@@ -30,7 +33,10 @@ func newSandbox(job Job) (*sandbox, error) {
 	if err != nil {
 		return nil, err
 	}
-	s := &sandbox{job, root}
+	if resolved, err := filepath.EvalSymlinks(root); err == nil {
+		root = resolved // hosts key their trust by real paths
+	}
+	s := &sandbox{Job: job, root: root}
 	for _, dir := range []string{s.agentsDir(), s.path("work"), s.path("tmp")} {
 		if err := os.MkdirAll(dir, 0o700); err != nil {
 			return nil, errors.Join(err, s.remove())
@@ -40,11 +46,39 @@ func newSandbox(job Job) (*sandbox, error) {
 		stage(s.hostDir(), job.HostFiles),
 		stage(s.path("home"), job.HomeFiles),
 		stage(s.path("work"), job.WorkFiles),
+		s.stageSetup(),
 	)
 	if err != nil {
 		return nil, errors.Join(err, s.remove())
 	}
 	return s, nil
+}
+
+func (s *sandbox) stageSetup() error {
+	if s.Stage == nil {
+		return nil
+	}
+	s.staged = s.Stage(s.root)
+	if err := stage("", s.staged.Files); err != nil {
+		return err
+	}
+	for file, isLink := range s.staged.Links {
+		// Where no link can be made, the file stays.
+		if isLink && os.Symlink(file+".target", file+".link") == nil {
+			if err := errors.Join(os.Rename(file, file+".target"), os.Rename(file+".link", file)); err != nil {
+				return err
+			}
+		}
+	}
+	return nil
+}
+
+// place gives where an agent's file lies in the sandbox.
+func (s *sandbox) place(path string) string {
+	if s.staged == nil {
+		return filepath.Join(s.agentsDir(), filepath.Base(path))
+	}
+	return s.staged.Place(path)
 }
 
 // stage writes files by their slash-separated paths within dir.
@@ -107,9 +141,14 @@ func (s *sandbox) run(ctx context.Context, args, env []string) (output, error) {
 	stdout, stderr := &process.Tail{Limit: 1 << 20}, &process.Tail{Limit: 1 << 16}
 	cmd := process.Command(s.Program, args)
 	cmd.Dir = s.path("work")
+	setupEnv := s.Host.PointTo(s.hostDir())
+	if s.staged != nil {
+		cmd.Dir = s.staged.Place(s.staged.Start)
+		setupEnv = s.staged.Env
+	}
 	cmd.Stdout = stdout
 	cmd.Stderr = stderr
-	cmd.Env = slices.Concat(s.SystemEnv, env, s.Host.PointTo(s.hostDir()), []string{
+	cmd.Env = slices.Concat(s.SystemEnv, setupEnv, env, []string{
 		"HOME=" + home, "USERPROFILE=" + home,
 		"TMPDIR=" + tmp, "TMP=" + tmp, "TEMP=" + tmp, "XDG_RUNTIME_DIR=" + tmp, "NO_COLOR=1",
 	})
@@ -161,9 +200,11 @@ func (s *sandbox) record(ctx context.Context, r *recorder, session resolver.Effo
 		stop()
 	}()
 	url := "http://" + listener.Addr().String()
-	args, env := s.Host.Probe.Command(
-		hosts.ProbeRun{URL: url, Prompt: r.sessionMark(), Effort: session, Agents: len(r.sightings), Live: s.Live},
-	)
+	run := hosts.ProbeRun{URL: url, Prompt: r.sessionMark(), Effort: session, Agents: len(r.sightings), Live: s.Live}
+	if s.staged != nil {
+		run.Inline = s.staged.Inline
+	}
+	args, env := s.Host.Probe.Command(run)
 	printed, err := s.run(ctx, args, append(env, proxyEnv(url)...))
 	if err == nil {
 		err = errors.New("exited without spawning the agent")

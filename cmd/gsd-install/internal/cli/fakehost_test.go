@@ -56,14 +56,25 @@ func fakeSession(prompt, sessionEffort string) {
 	calls := regexp.MustCompile(`"partial_json":(".*")}}`)
 	for _, match := range calls.FindAllStringSubmatch(post(sessionEffort, prompt, ""), -1) {
 		call := decodeJSON[map[string]any](decodeJSON[string](match[1]))
-		file, _ := os.ReadFile(
-			filepath.Join(os.Getenv("CLAUDE_CONFIG_DIR"), "agents", fmt.Sprint(call["subagent_type"], ".md")),
-		)
+		var file []byte
+		for _, dir := range []string{must(os.UserHomeDir()), "."} {
+			if found, err := os.ReadFile(
+				filepath.Join(dir, ".claude", "agents", fmt.Sprint(call["subagent_type"], ".md")),
+			); err == nil {
+				file = found
+			}
+		}
 		if bytes.Contains(file, []byte(plantedProgram)) {
 			panic("a program was planted")
 		}
 		if bytes.HasPrefix(file, []byte("---\n")) && !bytes.Contains(file, []byte("hooks:")) {
 			effort := append(regexp.MustCompile(`(?m)^effort: (.*)`).FindStringSubmatch(string(file)), "", sessionEffort)[1]
+			if bytes.Contains(file, []byte("haiku-4-5")) {
+				effort = ""
+			}
+			if bytes.Contains(file, []byte(quirkyModel)) {
+				effort = "max"
+			}
 			post(effort, fmt.Sprint(call["prompt"]), "")
 		}
 		results += fmt.Sprintf(`,{"content":[{"tool_use_id":%q,"content":"Agent type not found"}]}`, call["description"])
@@ -97,3 +108,6 @@ func tap() {
 		os.Exit(1)
 	}
 }
+
+// quirkyModel makes the stand-in do what no table of ours foretells: it sends max.
+const quirkyModel = "claude-quirky"

@@ -77,15 +77,17 @@ func (a *app) verify(ctx context.Context, flags *verifyFlags, names []string) er
 		a.printVerified(targets[i], report)
 		for _, r := range report.Results {
 			results = append(results, verifiedJSON{
-				Host:    jobs[i].Host.ID,
-				Version: nullable(report.Version),
-				Agent:   r.Agent,
-				Want:    r.Want,
-				Got:     nullable(r.Got),
-				Model:   nullable(r.Model),
-				OK:      r.Status == probe.Proven,
-				Status:  r.Status,
-				Error:   nullable(r.Cause),
+				Host:         jobs[i].Host.ID,
+				Version:      nullable(report.Version),
+				Agent:        r.Agent,
+				Want:         r.Want,
+				Got:          nullable(r.Got),
+				Model:        nullable(r.Model),
+				OK:           r.Status == probe.Proven,
+				Status:       r.Status,
+				Error:        nullable(r.Cause),
+				AwaitsTrust:  r.AwaitsTrust,
+				ListWasWrong: r.Surprise != "",
 			})
 		}
 	}
@@ -101,15 +103,17 @@ func (a *app) verify(ctx context.Context, flags *verifyFlags, names []string) er
 func isFailure(status probe.Status) bool { return status != probe.Proven && status != probe.NotApplied }
 
 type verifiedJSON struct {
-	Host    resolver.Runtime `json:"host"`
-	Version nullable         `json:"host_version"`
-	Agent   string           `json:"agent"`
-	Want    resolver.Effort  `json:"want"`
-	Got     nullable         `json:"got"`
-	Model   nullable         `json:"model"`
-	OK      bool             `json:"ok"`
-	Status  probe.Status     `json:"status"`
-	Error   nullable         `json:"error"`
+	Host         resolver.Runtime `json:"host"`
+	Version      nullable         `json:"host_version"`
+	Agent        string           `json:"agent"`
+	Want         resolver.Effort  `json:"want"`
+	Got          nullable         `json:"got"`
+	Model        nullable         `json:"model"`
+	OK           bool             `json:"ok"`
+	Status       probe.Status     `json:"status"`
+	Error        nullable         `json:"error"`
+	AwaitsTrust  bool             `json:"awaits_trust"`
+	ListWasWrong bool             `json:"list_was_wrong"`
 }
 
 // countProgress counts agents on one line of a terminal.
@@ -142,8 +146,15 @@ func (a *app) printVerified(target generator.Target, report probe.Report) {
 	var causes, leftOut generator.Notes
 	for _, r := range report.Results {
 		counts[r.Status]++
+		verdict := spaced(r.Status)
+		if r.AwaitsTrust && r.Status == probe.Proven {
+			verdict += " once trusted"
+		}
+		if r.Surprise != "" {
+			causes.Add(r.Agent, r.Surprise)
+		}
 		rows = append(rows, row{tintOf(r.Status), []string{
-			r.Agent, string(r.Want), cmp.Or(r.Got, "-"), cmp.Or(r.Model, "-"), spaced(r.Status),
+			r.Agent, string(r.Want), cmp.Or(r.Got, "-"), cmp.Or(r.Model, "-"), verdict,
 		}})
 		if r.Cause != "" {
 			causes.Add(r.Agent, r.Cause)

@@ -1,0 +1,79 @@
+package probe
+
+import (
+	"cmp"
+	"fmt"
+	"path/filepath"
+	"strings"
+
+	"gsd-install/internal/hostdef"
+	"gsd-install/resolver"
+)
+
+// judge passes an agent by its request alone. What we expected only names the cause of a failure.
+func judge(agent Agent, seen, session sighting) (Status, string) {
+	want, file, got := agent.Want, agent.File, cmp.Or(seen.effort, "no effort")
+	inStep := file.Effort == string(want.Written) || agent.Live
+	// A host hands the session's level down only to the same model, and another takes its own.
+	hasNone := agent.IsLeftAlone && agent.Overridden == "" || seen.effort == session.effort || seen.effort == "" ||
+		inStep && seen.model != session.model
+	switch {
+	case seen.effort == string(want.Level) && (want.Written != "" || want.Loss == ""),
+		want.Level == resolver.Inherit && hasNone:
+		return Proven, ""
+	case surprise(agent, seen, session) != "":
+		return Mismatch, fmt.Sprintf(
+			"%s should run at %s, but the host sent %s%s",
+			agent.Path,
+			want.Level,
+			got,
+			faultOf(agent),
+		)
+	case agent.Overridden != "":
+		return Overridden, agent.Overridden
+	case want.Loss != "" && (inStep || agent.Foretold != "" && agent.Remedy == ""):
+		return NotApplied, want.Loss
+	case !inStep:
+		return Mismatch, fmt.Sprintf("%s says %s, but the config gives %s; %s",
+			agent.Path, cmp.Or(file.Effort, "no effort"), cmp.Or(string(want.Written), "none"),
+			cmp.Or(agent.Remedy, "run effort-sync"))
+	}
+	return Mismatch, fmt.Sprintf("%s is as the config wants, but the host sent %s%s", agent.Path, got, faultOf(agent))
+}
+
+// surprise says how the wire differs from what list foretold, or gives "".
+func surprise(agent Agent, seen, session sighting) string {
+	got := cmp.Or(seen.effort, string(hostdef.Nothing))
+	if !seen.seen {
+		got = NoSpawn
+	}
+	follows := hostdef.Follows(agent.Foretold)
+	isRight := agent.Foretold == "" || agent.Foretold == got || seen.seen && follows == hostdef.ModelsDefault ||
+		seen.seen && follows == hostdef.TheSession && seen.effort == session.effort
+	if isRight {
+		return ""
+	}
+	return fmt.Sprintf("list was wrong about this setup: it foretold %s, and the wire had %s", agent.Foretold, got)
+}
+
+func faultOf(agent Agent) string {
+	if agent.File.Fault == nil {
+		return ""
+	}
+	return "; " + agent.File.Fault.Error()
+}
+
+func (s *sandbox) whyRefused(agent Agent, refusal string, printed output) string {
+	if agent.Problem != nil {
+		return fmt.Sprintf("%s: %v", agent.Path, agent.Problem)
+	}
+	said := fmt.Sprintf("%.200s", strings.Join(strings.Fields(refusal), " "))
+	name := string(filepath.Separator) + filepath.Base(agent.Path)
+	for _, complaint := range s.Host.Probe.Complaints(printed.stdout) {
+		if strings.Contains(complaint, name) {
+			said = strings.ReplaceAll(strings.Join(strings.Fields(complaint), " "), s.place(agent.Path), agent.Path)
+			break
+		}
+	}
+	return fmt.Sprintf("%s did not spawn%s; the host said: %.600s", agent.Path, faultOf(agent), said)
+}
