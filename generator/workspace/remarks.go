@@ -46,8 +46,14 @@ func (c change) remarks(plan generator.Plan) []string {
 		remarks = append(remarks, idle)
 	}
 	if stale > 0 && !c.NoSync {
-		remarks = append(remarks,
-			fmt.Sprintf("other agents that are stale, and were left as they are: %d; `gsd-install list` shows them", stale))
+		remarks = append(
+			remarks,
+			fmt.Sprintf(
+				"other agents that are stale, and were left as they are: %d; `%s` shows them",
+				stale,
+				c.Advice("status"),
+			),
+		)
 	}
 	return remarks
 }
@@ -116,7 +122,7 @@ func (c concern) remarkOnEffort(o Outcome, isPlanned bool) string {
 	case isUnwritten && len(c.options.Hosts) > 0:
 		return "the level will not arrive on " + host + ", which --host left out"
 	case o.State == NeedsLive || (isUnwritten || isOutsideItsFile) && c.orLive(o) != "":
-		return "only `gsd-install live on` can carry this to " + host
+		return "only `" + c.Advice("live", "on") + "` can carry this to " + host
 	case isUnwritten || isOutsideItsFile:
 		return "the level will not arrive on " + host + ", because this config does not shape the agent's file"
 	case o.Wanted.Clamp != "" || o.Wanted.Loss != "":
@@ -126,8 +132,8 @@ func (c concern) remarkOnEffort(o Outcome, isPlanned bool) string {
 }
 
 func (c concern) orLive(o Outcome) string {
-	if decide.LiveReaches(inventory.Facts(o.Agent), c.setUp) {
-		return ", or run `gsd-install live on` to carry it"
+	if c.setUp.Live == decide.LiveOff && decide.LiveReaches(inventory.Facts(o.Agent), c.setUp) {
+		return ", or run `" + c.Advice("live", "on") + "` to carry it"
 	}
 	return ""
 }
@@ -143,7 +149,7 @@ func (c concern) remarkOnSetup(o Outcome) string {
 			c.Key, c.setUp.Title)
 	case o.Origin != generator.OursInstalled:
 	case hasChanged:
-		return "run `gsd-install install` to carry this to " + c.setUp.Title
+		return "run `" + AsTyped(c.fixIn(o.Target, "install")) + "` to carry this to " + c.setUp.Title
 	case isNamed || len(after.Setup.Notes) > len(before.Setup.Notes):
 		return strings.Join(after.Setup.Notes, "; ")
 	}

@@ -75,7 +75,14 @@ func (a *app) configCommand() *cobra.Command {
 	for _, cmd := range []*cobra.Command{set, unset} {
 		a.editCommand(cmd, func(args []string) (string, []string) { return args[0], args[1:] })
 	}
-	cmd := group("config", "Get, set or unset a config key; `help config` lists them", a.configGetCommand(), set, unset)
+	cmd := group(
+		"config",
+		"Get, set or unset a config key; `help config` lists them",
+		a.configGetCommand(),
+		a.configListCommand(),
+		set,
+		unset,
+	)
 	cmd.RunE = func(cmd *cobra.Command, _ []string) error { return cmd.Help() }
 	usual := cmd.HelpFunc()
 	cmd.SetHelpFunc(func(asked *cobra.Command, args []string) {
@@ -86,44 +93,6 @@ func (a *app) configCommand() *cobra.Command {
 		}
 	})
 	return cmd
-}
-
-func (a *app) configGetCommand() *cobra.Command {
-	var place placeFlags
-	cmd := &cobra.Command{
-		Use:   "get KEY",
-		Short: "Print a key's value in force, or exit 2 if it has none",
-		Args:  takes(1, 1, "a key"),
-		RunE:  func(_ *cobra.Command, args []string) error { return a.configGet(&place, args[0]) },
-	}
-	place.addConfigFlags(cmd)
-	a.addOutputFlags(cmd)
-	return cmd
-}
-
-func (a *app) configGet(place *placeFlags, typed string) error {
-	key, err := resolver.ParseKeyPath(typed, hosts.IDs())
-	if err != nil {
-		return err
-	}
-	ws, err := a.open(place)
-	if err != nil {
-		return err
-	}
-	value := ws.Config.Value(key)
-	switch {
-	case a.json:
-		err = printJSON(a.printer, struct {
-			Key    string          `json:"key"`
-			Value  json.RawMessage `json:"value"`
-			Source nullable        `json:"source"`
-		}{key.String(), value.Value, nullable(value.Source.String())})
-	case value.IsSet():
-		a.say(plain, "%s", bare(value.Value))
-	default:
-		a.note("%s is not set", key)
-	}
-	return cmp.Or(err, differsIf(!value.IsSet()))
 }
 
 func (a *app) edit(flags *editFlags, key string, value []string) (err error) {

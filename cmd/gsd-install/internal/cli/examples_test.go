@@ -75,12 +75,15 @@ func (s *scratch) example(args []string) string {
 	for i := range args {
 		args[i] = strings.ReplaceAll(args[i], exampleURL, url)
 	}
-	r := s.expect(0, args...)
+	r := s.call(args...)
+	if r.code != 0 && args[0] != "status" {
+		s.t.Fatalf("%q: %+v", args, r)
+	}
 	return filepath.ToSlash(strings.NewReplacer(url, exampleURL, s.path("home"), "~").Replace(r.stderr + r.stdout))
 }
 
 func TestTheManualsOutputIsReal(t *testing.T) {
-	for _, page := range []string{"docs/list.md", "docs/set.md", "docs/usage.md"} {
+	for _, page := range []string{"docs/list.md", "docs/set.md", "docs/status.md", "docs/usage.md"} {
 		s := newScratch(t)
 		prepareExamples(s)
 		checkExamples(t, page, func(args []string) (string, bool) {

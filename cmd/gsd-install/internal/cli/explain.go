@@ -8,6 +8,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"gsd-install/generator/workspace"
+	"gsd-install/internal/hostdef"
 	"gsd-install/resolver"
 )
 
@@ -72,7 +73,8 @@ type landing struct {
 	Source nullable `json:"source"`
 	Origin nullable `json:"origin"`
 
-	isLive bool
+	isLive  bool
+	follows hostdef.Follows
 }
 
 func (a *app) explain(flags *explainFlags, names []string) error {
@@ -124,16 +126,17 @@ func explanationOf(found workspace.Explanation, withLayers bool) explanation {
 
 func landingOf(found workspace.Landing) landing {
 	l := landing{
-		Host:   found.Target.Host.ID,
-		Path:   nullable(found.Path),
-		Wanted: cmp.Or(found.Wanted.Level, resolver.Effort(found.File.Effort), resolver.Inherit),
-		Model:  nullable(found.Model),
-		State:  found.State,
-		Notes:  append([]string{}, found.Notes...),
-		Effort: nullable(found.Effort),
-		Source: nullable(found.Source.String()),
-		Origin: nullable(found.Origin),
-		isLive: found.ByLive,
+		Host:    found.Target.Host.ID,
+		Path:    nullable(found.Path),
+		Wanted:  cmp.Or(found.Wanted.Level, resolver.Effort(found.File.Effort), resolver.Inherit),
+		Model:   nullable(found.Model),
+		State:   found.State,
+		Notes:   append([]string{}, found.Notes...),
+		Effort:  nullable(found.Effort),
+		Source:  nullable(found.Source.String()),
+		Origin:  nullable(found.Origin),
+		isLive:  found.ByLive,
+		follows: found.Follows,
 	}
 	if found.State != workspace.NotInstalled && found.State != workspace.Unreadable {
 		l.Installed = nullable(cmp.Or(found.File.Effort, noEffort))

@@ -7,6 +7,7 @@ import (
 
 	"gsd-install/generator"
 	"gsd-install/generator/workspace"
+	"gsd-install/internal/hostdef"
 )
 
 func (a *app) printExplanations(explanations []explanation, targets []generator.Target) error {
@@ -110,7 +111,9 @@ func (a *app) printCascade(e explanation) {
 func (a *app) printWhatRuns(e explanation) {
 	isAnywhere := false
 	for _, l := range e.Hosts {
-		effort := cmp.Or(string(l.Effort), "the session's level")
+		effort := cmp.Or(string(l.Effort), map[hostdef.Follows]string{
+			hostdef.ModelsDefault: "the model's default", hostdef.Nothing: "no effort",
+		}[l.follows], "the session's level")
 		switch l.State {
 		case workspace.NotInstalled:
 			continue

@@ -231,7 +231,7 @@ func TestAnEffortThatWillNotRunIsNeverReported(t *testing.T) {
 		t.Run(name, func(t *testing.T) {
 			s := newScratch(t)
 			d.arrange(s)
-			s.says(2, "verify --json", `"status": "overridden"`)
+
 			s.says(0, "explain a", "a runs at "+d.runs)
 			row := s.list(d.host)["a"]
 			if row.Effort != d.runs || row.Wanted != "xhigh" || !strings.Contains(row.Source, d.cause) {

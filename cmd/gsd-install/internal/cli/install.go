@@ -54,12 +54,12 @@ func (a *app) install(flags *installFlags) error {
 		return err
 	}
 	err = a.report(plan, flags.manner)
-	a.printInstalledLevels(plan)
+	a.printInstalledLevels(ws, plan)
 	return err
 }
 
 // printInstalledLevels also tells a newcomer how much of that nobody chose.
-func (a *app) printInstalledLevels(plan generator.Plan) {
+func (a *app) printInstalledLevels(ws *workspace.Workspace, plan generator.Plan) {
 	byDefault := map[string]bool{}
 	for _, folder := range plan.Folders {
 		levels := map[resolver.Effort]int{}
@@ -79,6 +79,6 @@ func (a *app) printInstalledLevels(plan generator.Plan) {
 	}
 	if len(byDefault) > 0 {
 		a.say(yellow, "%s got a level only from a built-in default. To choose it yourself:", counted(len(byDefault), "agent"))
-		a.say(plain, "  gsd-install config set effort.default medium")
+		a.say(plain, "  %s", ws.Advice("config", "set", "effort.default", "medium"))
 	}
 }

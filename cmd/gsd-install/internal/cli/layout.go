@@ -9,11 +9,9 @@ import (
 
 	"github.com/clipperhouse/displaywidth"
 
-	"gsd-install/hosts/shell"
+	"gsd-install/internal/hostdef"
 	"gsd-install/resolver"
 )
-
-const screenWidth = 80
 
 // A row is one line of a table.
 type row struct {
@@ -48,8 +46,12 @@ func (p *printer) table(indent string, rows []row) {
 	}
 }
 
-// squeeze shortens the widest of the named columns until the table fits the width.
-func squeeze(rows []row, width int, columns ...int) []row {
+// squeeze shortens the widest of the named columns until the table fits the terminal. Piped, nothing is cut.
+func (p *printer) squeeze(rows []row, indent int, columns ...int) []row {
+	if p.width == 0 {
+		return rows
+	}
+	width := p.width - indent
 	const narrowest = 8
 	widths := columnWidths(rows)
 	total := len(columnGap) * (len(widths) - 1)
@@ -77,11 +79,16 @@ func describeLevels(counts map[resolver.Effort]int) string {
 	var totals []string
 	byRank := func(a, b resolver.Effort) int { return cmp.Or(b.Rank()-a.Rank(), cmp.Compare(a, b)) }
 	for _, level := range slices.SortedFunc(maps.Keys(counts), byRank) {
-		if level == resolver.Inherit {
-			totals = append(totals, fmt.Sprintf("%d at the session's level", counts[level]))
-		} else {
-			totals = append(totals, fmt.Sprintf("%d %s", counts[level], level))
+		words := string(level)
+		switch hostdef.Follows(level) {
+		case hostdef.TheSession, hostdef.Follows(resolver.Inherit):
+			words = "at the session's level"
+		case hostdef.ModelsDefault:
+			words = "at the model's default"
+		case hostdef.Nothing:
+			words = "on a model that takes no effort"
 		}
+		totals = append(totals, fmt.Sprintf("%d %s", counts[level], words))
 	}
 	return strings.Join(totals, ", ")
 }
@@ -93,24 +100,4 @@ func counted(count int, noun string) string {
 		return "1 " + noun
 	}
 	return fmt.Sprintf("%d %ss", count, noun)
-}
-
-// commandLine gives a command for the user to copy: into PowerShell on Windows, and into sh elsewhere.
-func commandLine(system string, words ...string) string {
-	quote := shell.POSIXWord
-	if system == "windows" {
-		quote = shell.PowerShellWord
-	}
-	const safe = "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789-_=./:"
-	shown := slices.Clone(words)
-	for i, word := range words {
-		if word == "" || strings.Trim(word, safe) != "" {
-			shown[i] = quote(word)
-		}
-	}
-	line := strings.Join(shown, " ")
-	if system == "windows" && len(words) > 0 && shown[0] != words[0] {
-		return "& " + line // without it, PowerShell takes a quoted program for a string
-	}
-	return line
 }

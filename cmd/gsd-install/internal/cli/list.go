@@ -2,13 +2,12 @@ package cli
 
 import (
 	"cmp"
-	"fmt"
-	"slices"
 
 	"github.com/spf13/cobra"
 
 	"gsd-install/generator"
 	"gsd-install/generator/workspace"
+	"gsd-install/internal/hostdef"
 	"gsd-install/resolver"
 )
 
@@ -39,16 +38,17 @@ from a plugin or built in. It needs no install, and writes nothing.`,
 }
 
 type listedJSON struct {
-	Host   resolver.Runtime `json:"host"`
-	Name   string           `json:"name"`
-	Origin generator.Origin `json:"origin"`
-	Scope  workspace.Scope  `json:"scope"`
-	Path   nullable         `json:"path"`
-	Model  nullable         `json:"model"`
-	Effort nullable         `json:"effort"`
-	Wanted nullable         `json:"wanted"`
-	Source string           `json:"source"`
-	State  workspace.State  `json:"state"`
+	Host    resolver.Runtime `json:"host"`
+	Name    string           `json:"name"`
+	Origin  generator.Origin `json:"origin"`
+	Scope   workspace.Scope  `json:"scope"`
+	Path    nullable         `json:"path"`
+	Model   nullable         `json:"model"`
+	Effort  nullable         `json:"effort"`
+	Follows nullable         `json:"follows"`
+	Wanted  nullable         `json:"wanted"`
+	Source  string           `json:"source"`
+	State   workspace.State  `json:"state"`
 }
 
 func (a *app) list(flags *listFlags, globs []string) error {
@@ -68,9 +68,9 @@ func (a *app) list(flags *listFlags, globs []string) error {
 	case a.json:
 		return a.printListJSON(outcomes)
 	case len(outcomes) > 0:
-		a.printList(outcomes)
+		a.printList(ws, outcomes)
 	case flags.filter.IsEmpty():
-		a.say(plain, "No agents found. `gsd-install install` writes some, and --host shows a host's built-in ones.")
+		a.say(plain, "No agents found. `%s` writes some, and --host shows a host's built-in ones.", ws.Advice("install"))
 	default:
 		a.say(plain, "No agent fits.")
 	}
@@ -81,16 +81,17 @@ func (a *app) printListJSON(outcomes []*workspace.Outcome) error {
 	listed := make([]listedJSON, len(outcomes))
 	for i, o := range outcomes {
 		listed[i] = listedJSON{
-			Host:   o.Target.Host.ID,
-			Name:   o.Name,
-			Origin: o.Origin,
-			Scope:  workspace.ScopeOf(o.Target),
-			Path:   nullable(o.Path),
-			Model:  nullable(o.Model),
-			Effort: nullable(o.Effort),
-			Wanted: nullable(o.Wanted.Level),
-			Source: o.Source.String(),
-			State:  o.State,
+			Host:    o.Target.Host.ID,
+			Name:    o.Name,
+			Origin:  o.Origin,
+			Scope:   workspace.ScopeOf(o.Target),
+			Path:    nullable(o.Path),
+			Model:   nullable(o.Model),
+			Effort:  nullable(o.Effort),
+			Follows: nullable(o.Follows),
+			Wanted:  nullable(o.Wanted.Level),
+			Source:  o.Source.String(),
+			State:   o.State,
 		}
 	}
 	return printJSON(a.printer, struct {
@@ -99,34 +100,30 @@ func (a *app) printListJSON(outcomes []*workspace.Outcome) error {
 	}{listed, a.allWarnings()})
 }
 
-func (a *app) printList(outcomes []*workspace.Outcome) {
-	var remedies []string
+func (a *app) printList(ws *workspace.Workspace, outcomes []*workspace.Outcome) {
 	for rest := outcomes; len(rest) > 0; {
 		host := rest[0].Target.Host
 		rows := []row{{bold, []string{"AGENT", "ORIGIN", "MODEL", "EFFORT", "WHY"}}}
 		levels := map[resolver.Effort]int{}
 		for ; len(rest) > 0 && rest[0].Target.Host.ID == host.ID; rest = rest[1:] {
 			rows = append(rows, listRow(rest[0]))
-			if rest[0].State != workspace.Hidden && rest[0].State != workspace.Unreadable {
-				levels[cmp.Or(rest[0].Effort, resolver.Inherit)]++
+			if rest[0].State != workspace.Hidden && (rest[0].Effort != "" || rest[0].Follows != "") {
+				levels[cmp.Or(rest[0].Effort, resolver.Effort(rest[0].Follows))]++
 			}
-			if remedy := remedyFor(rest[0]); remedy != "" && !slices.Contains(remedies, remedy) {
-				remedies = append(remedies, remedy)
-			}
+
 		}
 		a.say(bold, "%s", host.Title)
-		a.table("  ", squeeze(rows, screenWidth-2, 0, 2, 4))
+		a.table("  ", a.squeeze(rows, 2, 0, 2, 4))
 		a.say(plain, "  %s: %s", counted(len(rows)-1, "agent"), describeLevels(levels))
 		a.say(plain, "")
 	}
-	for _, remedy := range remedies {
-		a.say(yellow, "%s", remedy)
-	}
-	a.say(plain, "To change one: gsd-install set AGENT LEVEL. For more: gsd-install explain AGENT")
+	a.printProblems(ws.Problems(outcomes))
+	a.say(plain, "To change one: %s", ws.Advice("set", "AGENT", "LEVEL"))
+	a.say(plain, "To see why:    %s", ws.Advice("explain", "AGENT"))
 }
 
 func listRow(o *workspace.Outcome) row {
-	effort, why, colour := cmp.Or(string(o.Effort), "session"), briefSource(o.Source), yellow
+	effort, why, colour := cmp.Or(string(o.Effort), followed(o.Follows)), briefSource(o.Source), yellow
 	switch o.State {
 	case workspace.InStep:
 		colour = plain
@@ -168,22 +165,9 @@ func briefSource(source resolver.Source) string {
 	}
 }
 
-func remedyFor(o *workspace.Outcome) string {
-	switch {
-	case o.State == workspace.Stale && o.Origin == generator.GSDCore && !o.File.HasEffort:
-		return "stale: gsd-core writes its agents without an effort; gsd-install effort-sync"
-	case o.State == workspace.Stale && !o.IsManaged():
-		return "stale and hand-written: gsd-install effort-sync --include AGENT"
-	case o.State == workspace.Stale:
-		return "stale: gsd-install effort-sync --" + string(workspace.ScopeOf(o.Target))
-	case o.State == workspace.NeedsLive:
-		return "needs live: gsd-install live on"
-	case o.State == workspace.Hidden:
-		return "hidden: another file has its name; remove or rename one of the two"
-	case o.State == workspace.Overridden:
-		return fmt.Sprintf("overridden: remove %s", o.Source)
-	case o.State == workspace.Unreadable || o.State == workspace.NotApplied:
-		return spaced(o.State) + ": gsd-install explain AGENT gives the cause"
-	}
-	return ""
+// followed words what stands in for a level.
+func followed(follows hostdef.Follows) string {
+	return map[hostdef.Follows]string{
+		hostdef.TheSession: "session", hostdef.ModelsDefault: "the model's default", hostdef.Nothing: "none", "": "-",
+	}[follows]
 }

@@ -30,6 +30,8 @@ type printer struct {
 	// pending gives the workspace's warnings that have yet to be printed.
 	pending func() []string
 
+	// width is the terminal's, or 0 when the output is piped.
+	width         int
 	logIsTerminal bool
 	progressMutex sync.Mutex
 }
@@ -43,6 +45,7 @@ func newPrinter(w world) *printer {
 		warned:        map[string]bool{},
 		pending:       func() []string { return nil },
 		logIsTerminal: isTerminal(w.stderr),
+		width:         widthOf(w.stdout),
 	}
 }
 

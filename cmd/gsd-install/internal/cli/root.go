@@ -76,6 +76,7 @@ type menuItem struct {
 func (a *app) menu() []menuItem {
 	const see, set, prove, measure, script = "See:", "Set:", "Prove:", "Measure:", "Run and script:"
 	return []menuItem{
+		{see, "status", a.statusCommand},
 		{see, "list", a.listCommand},
 		{see, "explain", a.explainCommand},
 		{set, "set", a.setCommand},

@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"gsd-install/hosts/runner"
+	"gsd-install/internal/text"
 	"gsd-install/resolver"
 )
 
@@ -37,7 +38,7 @@ func (a *app) showFirstAttempt(job runner.Job) error {
 			Argv   []string         `json:"argv"`
 		}{job.Host.ID, attempt.Effort.Level, nullable(attempt.Model), words})
 	}
-	for line := range strings.SplitSeq(commandLine(runtime.GOOS, words...), "\n") {
+	for line := range strings.SplitSeq(text.CommandLine(runtime.GOOS, words...), "\n") {
 		a.say(plain, "%s", line)
 	}
 	a.note("the prompt (%s) goes to the host's stdin", counted(len(job.Prompt), "byte"))

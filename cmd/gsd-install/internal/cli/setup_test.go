@@ -7,7 +7,6 @@ import (
 	"runtime/debug"
 	"strings"
 	"testing"
-	"unicode/utf8"
 
 	"github.com/google/go-cmp/cmp"
 )
@@ -111,7 +110,7 @@ func TestListHasEveryOriginAndState(t *testing.T) {
 	diff := cmp.Diff(map[string]string{
 		"ours":             "installed in_step high high",
 		"gsd-planner":      "gsd-core stale  xhigh",
-		"quick":            "hand-written left_alone  ",
+		"quick":            "hand-written left_alone medium ",
 		"named":            "hand-written stale max low",
 		"broken":           "hand-written unreadable  ",
 		"kit:deep:scout":   "plugin needs_live  max",
@@ -120,7 +119,7 @@ func TestListHasEveryOriginAndState(t *testing.T) {
 		"claude":           untouched,
 		"fork":             untouched,
 		"general-purpose":  untouched,
-		"statusline-setup": untouched,
+		"statusline-setup": "built-in left_alone medium ",
 	}, got)
 	if diff != "" {
 		t.Error(diff)
@@ -128,7 +127,7 @@ func TestListHasEveryOriginAndState(t *testing.T) {
 	if row := s.list("opencode")["ours"]; row.State != "not_applied" || len(s.list("claude", "--origin", "plugin")) != 1 {
 		t.Errorf("%+v", row)
 	}
-	s.says(0, "list", "gsd-core writes its agents without an effort")
+	s.says(0, "list", "gsd-core wrote its file without an effort")
 	s.says(0, "explain kit:deep:scout", "not max (needs live)")
 	// One inventory: every command agrees on a hand-written agent in a subfolder.
 	s.says(0, "resolve-execution quick --raw", "low")
@@ -138,11 +137,7 @@ func TestListHasEveryOriginAndState(t *testing.T) {
 		claudeAgents+"long.md",
 		agentTemplate(strings.Repeat("long-", 30)+"name", "model: claude-sonnet-4-5-20250929\n"),
 	)
-	for line := range strings.Lines(s.expect(0, "list").stdout) {
-		if utf8.RuneCountInString(line) > 81 {
-			t.Errorf("too wide: %s", line)
-		}
-	}
+	s.says(0, "list", strings.Repeat("long-", 30)+"name") // piped, no name is cut
 }
 
 func (s *scratch) url(dir string) string {

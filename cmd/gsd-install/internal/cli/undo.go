@@ -10,6 +10,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"gsd-install/generator/workspace"
+	"gsd-install/internal/text"
 )
 
 type undoFlags struct {
@@ -101,7 +102,13 @@ func (a *app) printUndone(undone workspace.Undone, manner workspace.Manner) {
 	if manner.DryRun {
 		heading, verbs = "Would undo", map[bool]string{false: "to restore", true: "to remove"}
 	}
-	a.say(bold, "%s `%s`, of %s", heading, commandLine(runtime.GOOS, undone.Command...), ago(a.now().Sub(undone.Time)))
+	a.say(
+		bold,
+		"%s `%s`, of %s",
+		heading,
+		text.CommandLine(runtime.GOOS, undone.Command...),
+		ago(a.now().Sub(undone.Time)),
+	)
 	var rows []row
 	agents := map[[2]string]int{}
 	for _, file := range undone.Results {
@@ -137,7 +144,7 @@ func (a *app) listSteps(ws *workspace.Workspace) error {
 	for _, step := range steps {
 		listed = append(listed, stepOfHistoryJSON{step.Command, step.Time, nullable(step.Project)})
 		rows = append(rows, row{plain, []string{
-			ago(a.now().Sub(step.Time)), counted(len(step.Files), "file"), commandLine(runtime.GOOS, step.Command...),
+			ago(a.now().Sub(step.Time)), counted(len(step.Files), "file"), text.CommandLine(runtime.GOOS, step.Command...),
 		}})
 	}
 	a.table("", rows)

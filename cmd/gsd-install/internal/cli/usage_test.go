@@ -6,7 +6,6 @@ import (
 	"strings"
 	"testing"
 	"time"
-	"unicode/utf8"
 
 	"github.com/google/go-cmp/cmp"
 	"github.com/klauspost/compress/zstd"
@@ -61,7 +60,7 @@ func writeLogs(s *scratch) {
 	s.write(claude+"s/subagents/agent-2.jsonl", claudeReply("m3", "", "2", "high", 80))
 	s.write(claude+"s/subagents/agent-2.meta.json", `{"agentType":"=scout"}`)
 
-	parent := codexLine("session_meta", `"id":"p"`) + codexLine("turn_context", `"effort":"ultra"`) +
+	parent := codexLine("session_meta", `"id":"p"`) + codexLine("turn_context", `"effort":"xhigh"`) +
 		codexRequest("r1", "p", 50)
 	resumed := codexLine("event_msg", `"type":"thread_settings_applied","thread_settings":{"reasoning_effort":"low"}`)
 	s.write(codex+"archived_sessions/rollout-p.jsonl", parent+resumed+codexRequest("r2", "p", 40))
@@ -114,8 +113,8 @@ copilot,task,m,max,,false,1,1,4,2,3,8,1,
 	s.says(1, "usage --since yesterday", "neither a date")
 	s.says(0, "usage --since 2026-03-01 --by day", "2026-03-1")
 	for line := range strings.Lines(s.expect(0, "usage").stdout) {
-		if utf8.RuneCountInString(line) > 81 || strings.ContainsAny(line, "\x1b█") || strings.Contains(line, "private") {
-			t.Errorf("too wide, not plain, or not ours to print: %s", line)
+		if strings.ContainsAny(line, "\x1b█") || strings.Contains(line, "private") {
+			t.Errorf("not plain, or not ours to print: %s", line)
 		}
 	}
 	// A file that was last written before --since is not even opened.

@@ -11,6 +11,7 @@ import (
 	"gsd-install/generator/workspace"
 	"gsd-install/hosts"
 	"gsd-install/hosts/usage"
+	"gsd-install/internal/text"
 	"gsd-install/resolver"
 )
 
@@ -78,7 +79,7 @@ func (a *app) printUsageTable(ofHost []usage.Row, query workspace.UsageQuery, to
 		line.cells = append(line.cells, a.bar(r.Output, total))
 		rows = append(rows, line)
 	}
-	a.table("", squeeze(rows, screenWidth, shortenable...))
+	a.table("", a.squeeze(rows, 0, shortenable...))
 }
 
 func perSpawn(r usage.Row) int64 { return r.Output / int64(max(r.Spawns, 1)) }
@@ -144,7 +145,7 @@ func (a *app) printBiggestSpenders(byAgent []usage.Row) {
 		// Where the policy has an opinion, that is what it runs at now.
 		if rank := cmp.Or(most.Wanted, resolver.Effort(most.Effort)).Rank(); rank > resolver.Low.Rank() {
 			lower := string(resolver.Levels()[rank-1])
-			a.say(plain, "  to lower it: %s", commandLine(runtime.GOOS, "gsd-install", "set", most.Agent, lower))
+			a.say(plain, "  to lower it: %s", text.CommandLine(runtime.GOOS, "gsd-install", "set", most.Agent, lower))
 		}
 	}
 }

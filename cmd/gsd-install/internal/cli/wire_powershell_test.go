@@ -12,6 +12,8 @@ import (
 	"testing"
 
 	"github.com/tidwall/gjson"
+
+	"gsd-install/internal/text"
 )
 
 // powerShell runs a command line, and fails unless that exits 0.
@@ -79,10 +81,10 @@ func TestWireAShownCommandRunsInItsShell(t *testing.T) {
 	s.write("it's here/show", "#!/bin/sh\nprintf '<%s>' \"$@\"")
 	words := []string{s.path("it's here/show"), "plain", "a b", "it's ‘so’", "$HOME;`x`", "key=\"v\""}
 	want := "<" + strings.Join(words[1:], "><") + ">"
-	if got := s.powerShell("", "-NoProfile", "-Command", commandLine("windows", words...)); got != want {
+	if got := s.powerShell("", "-NoProfile", "-Command", text.CommandLine("windows", words...)); got != want {
 		t.Errorf("PowerShell passed %s, want %s", got, want)
 	}
-	if got := must(exec.Command("sh", "-c", commandLine("linux", words...)).Output()); string(got) != want {
+	if got := must(exec.Command("sh", "-c", text.CommandLine("linux", words...)).Output()); string(got) != want {
 		t.Errorf("sh passed %s, want %s", got, want)
 	}
 }

@@ -3,6 +3,7 @@
 package cli
 
 import (
+	"errors"
 	"maps"
 	"os"
 	"os/exec"
@@ -23,6 +24,9 @@ func TestWireADefeatedAgentRunsAtWhatWePredict(t *testing.T) {
 		t.Run(name, func(t *testing.T) {
 			s := realHosts(t)
 			d.arrange(s)
+			if r := s.verify(2, resolver.Runtime(d.host))["a"]; r.Status != "overridden" || r.Got != d.runs {
+				t.Errorf("verify: %+v", r)
+			}
 			sent := s.perform(&play{host: d.host, chain: []string{"a"}}).last().effort
 			if predicted := s.list(d.host)["a"].Effort; sent != d.runs || predicted != sent {
 				t.Errorf("sent %q, predicted %q", sent, predicted)
@@ -82,7 +86,34 @@ func TestWireManagedSettings(t *testing.T) {
 		if row := s.list("claude")["a"]; sent != "low" || row.Effort != sent || !strings.Contains(row.Source, key) {
 			t.Errorf("sent %q, predicted %+v", sent, row)
 		}
-		s.says(2, "verify", "overridden")
+		if r := s.verify(2, "claude")["a"]; r.Status != "overridden" {
+			t.Errorf("verify: %+v", r)
+		}
+	}
+	must(0, os.RemoveAll("/etc/claude-code"))
+	for _, c := range []struct{ host, file, content string }{
+		{"claude", "claude-code/.claude/agents/x.md", agentTemplate("a", "effort: high\n")},
+		{"claude", "claude-code/managed-settings.json", `{"allowManagedHooksOnly": true}`},
+		{"claude", "claude-code/managed-settings.json", `{"strictKnownMarketplaces": []}`},
+		{"claude", "claude-code/managed-settings.json", `{"strictPluginOnlyCustomization": true}`},
+		{"codex", "codex/agents/x.toml", codexRole("b", "low", "")},
+	} {
+		d := &drawnSetup{
+			scratch: realHosts(t),
+			host:    c.host,
+			start:   "work/.",
+			agents:  []string{"a", "b", liveCast()[c.host][0]},
+		}
+		defeat{host: c.host}.arrange(d.scratch)
+		d.expect(0, "set", d.agents[2], "low", "--force")
+		d.expect(0, "live", "on", "--claude")
+		file := filepath.Join("/etc", c.file)
+		must(0, errors.Join(os.MkdirAll(filepath.Dir(file), 0o755), os.WriteFile(file, []byte(c.content), 0o644)))
+
+		if faults := d.disagreements(); len(faults) > 0 {
+			t.Errorf("with %s: %q", c.content, faults)
+		}
+		must(0, os.Remove(file))
 	}
 }
 
@@ -196,4 +227,13 @@ func TestWireTheReadmesOutputIsReal(t *testing.T) {
 		}
 		return s.example(args), true
 	})
+}
+
+func TestWireOnVertexHaikuTakesNoEffort(t *testing.T) {
+	d := &drawnSetup{scratch: realHosts(t), host: "claude", start: "work/.", agents: []string{"a"}}
+	d.write(claudeAgents+"a.md", agentTemplate("a", "model: haiku\neffort: low\n"))
+	d.setenv("CLAUDE_CODE_USE_VERTEX=1")
+	if faults := d.disagreements(); len(faults) > 0 || d.list("claude")["a"].Effort != "" {
+		t.Errorf("%q", faults)
+	}
 }

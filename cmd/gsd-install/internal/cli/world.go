@@ -80,3 +80,10 @@ func isTerminal[Stream any](stream Stream) bool {
 	file, ok := any(stream).(*os.File)
 	return ok && term.IsTerminal(int(file.Fd()))
 }
+
+func widthOf(stream io.Writer) (width int) {
+	if file, ok := stream.(*os.File); ok {
+		width, _, _ = term.GetSize(int(file.Fd())) // what is no terminal has none
+	}
+	return max(width, 0)
+}
