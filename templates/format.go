@@ -4,6 +4,8 @@ import (
 	"path"
 	"slices"
 	"strings"
+
+	"gsd-install/resolver"
 )
 
 // A Format is the kind of agent file that a template is, named after the host that reads it.
@@ -15,6 +17,7 @@ const (
 	CodexFormat    Format = "codex"
 	CopilotFormat  Format = "copilot"
 	OpenCodeFormat Format = "opencode"
+	GeminiFormat   Format = "gemini"
 )
 
 // isTemplateFile says that a file's name could be a template's.
@@ -35,20 +38,45 @@ func stemOf(file string) (stem string, isCopilots bool) {
 
 // decode reads one file's text. It fails with errNoFrontmatter, errNoAgent or a Problem.
 func decode(file, text string) (Template, []Problem, error) {
-	stem, isCopilots := stemOf(file)
+	stem, _ := stemOf(file)
 	if isTOML(file) {
 		return decodeCodex(stem, text)
 	}
 	document, err := readMarkdown(text)
-	switch {
-	case err != nil:
+	if err != nil {
 		return Template{}, nil, err
-	case isCopilots:
-		return decodeCopilot(stem, document)
-	case isOpenCodes(file, document.header):
-		return decodeOpenCode(stem, document)
 	}
-	return decodeClaude(document)
+	if base := valueOf(document.header, keyExtends); base.Line > 0 {
+		t := Template{extension: &document}
+		t.setName(valueOf(document.header, keyName).Text, base.Text)
+		return t, nil, nil
+	}
+	return decodeMarkdown(formatOf(file, document.header), stem, document)
+}
+
+func formatOf(file string, header fields) Format {
+	switch _, isCopilots := stemOf(file); {
+	case isCopilots && (header.index(keyName) < 0 || !resolver.Model(valueOf(header, keyModel).Text).IsAlias()):
+		return CopilotFormat
+	case isGeminis(file, header):
+		return GeminiFormat
+	case isOpenCodes(file, header):
+		return OpenCodeFormat
+	}
+	return ClaudeFormat
+}
+
+func decodeMarkdown(format Format, stem string, document markdown) (Template, []Problem, error) {
+	switch format {
+	case CopilotFormat:
+		return decodeCopilot(stem, document)
+	case GeminiFormat:
+		return decodeGemini(document)
+	case OpenCodeFormat:
+		return decodeOpenCode(stem, document)
+	default:
+		return decodeClaude(document)
+	}
 }
 
 // isOpenCodes tells OpenCode's markdown from Claude Code's, which has the same suffix.

@@ -11,6 +11,7 @@ const (
 	keyModel       = "model"
 	keyEffort      = "effort"
 	keyRoutingTier = "routing_tier"
+	keyExtends     = "extends"
 )
 
 // properSpelling gives the key that we read for any spelling of it that differs in letter case,
@@ -22,7 +23,13 @@ func properSpelling(key string) string {
 		return folded
 	case "allowedtools", "allowtools":
 		return keyTools
-	case "disallowedtools", "disallowtools", "deniedtools", "denytools", "blockedtools", "excludedtools", "excludetools":
+	case "disallowedtools",
+		"disallowtools",
+		"deniedtools",
+		"denytools",
+		"blockedtools",
+		"excludedtools",
+		"excludetools":
 		return keyDisallowed
 	case "effortlevel", "reasoningeffort", "modelreasoningeffort":
 		return keyEffort
@@ -38,6 +45,7 @@ func isAgentKey(key string) bool {
 	switch key {
 	case "color", "permissionMode", "maxTurns", "skills", "mcpServers", "hooks", "memory", "background",
 		"isolation", "initialPrompt", "allowed-tools", "allowedTools",
+		keyExtends, "kind", "max_turns", "timeout_mins", "display_name", "mcp_servers",
 		"mode", "temperature", "top_p", "steps", keyVariant, keyPermission,
 		"argument-hint", "handoffs", "mcp-servers", "target", "user-invocable", "disable-model-invocation",
 		"author", "category", "emoji", "license", "metadata", "services", "tags", "version", "vibe":

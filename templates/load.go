@@ -1,8 +1,10 @@
 package templates
 
 import (
+	"cmp"
 	"embed"
 	"errors"
+	"fmt"
 	"io/fs"
 	"math"
 	"slices"
@@ -33,6 +35,9 @@ type Options struct {
 	Exclude     []string
 	Only        []string
 	SkipInvalid bool
+	// BySource has a choice for each source, in the place of Exclude and Only. Only is then checked for globs that fit
+	// nothing.
+	BySource []Choice
 }
 
 // Load reads every template in the sources. Its error joins all the problems found.
@@ -50,11 +55,7 @@ type Digest[T any] func(Template) T
 // Scan is Load in memory that does not grow with the prompts. Those that do not fit the room are left out of their
 // templates, and Template.WithBody reads them again. The digests are in the order of the templates.
 func Scan[T any](sources []Source, options Options, room Room, digest Digest[T]) (Set, []T, error) {
-	exclude, err := newFilter("--exclude", options.Exclude)
-	if err != nil {
-		return Set{}, nil, err
-	}
-	only, err := newFilter("--only", options.Only)
+	choosers, err := newChoosers(options, len(sources))
 	if err != nil {
 		return Set{}, nil, err
 	}
@@ -65,31 +66,22 @@ func Scan[T any](sources []Source, options Options, room Room, digest Digest[T])
 		}
 	}
 	set := newSet(sources, files)
+	set.choosers = choosers
 	inUse := make([]bool, len(sources))
 	candidates := slices.DeleteFunc(files.candidates, func(c candidate) bool {
-		excluded := exclude.fitsPath(c)
+		excluded := choosers[c.source].exclude.fitsPath(c)
 		inUse[c.source] = inUse[c.source] || excluded
 		return excluded
 	})
 	readings := readAll(sources, candidates, room.Bytes-room.PerTemplate*int64(len(candidates)), digest)
-
-	var agents []*reading[T]
 	for i := range readings {
 		found := &readings[i]
 		inUse[found.source] = inUse[found.source] || found.err == nil
-		names := []string{found.template.Name, found.template.FileName}
-		if found.err != nil {
-			names = []string{found.stem()}
-		}
-		byPath, byName := only.fitsPath(found.candidate), only.fitsName(names...)
-		switch {
-		case exclude.fitsName(names...) || !only.isEmpty() && !byPath && !byName:
-		case found.err != nil:
-			set.addUnread(found.path, found.err)
-		default:
-			agents = append(agents, found)
-		}
+		found.isChosen = choosers[found.source].takes(found.candidate, found.names()...)
 	}
+	extendAll(sources, readings, digest)
+	agents := choose(&set, readings)
+	taken := takenNames(choosers, agents)
 	winners, clashes := pickWinners(&set, agents, options.SkipInvalid)
 	set.Templates = make([]Template, len(winners))
 	digests := make([]T, len(winners))
@@ -100,11 +92,72 @@ func Scan[T any](sources []Source, options Options, room Room, digest Digest[T])
 			set.Warnings = append(set.Warnings, locate(winner.path, warning))
 		}
 	}
-	set.Warnings = append(set.Warnings, exclude.unused()...)
-	if err := set.failure(sources, inUse, clashes, options); err != nil {
-		return set, digests, err
+	return set, digests, cmp.Or(
+		taken,
+		set.failure(sources, inUse, clashes, options),
+		set.checkChoices(sources, options),
+	)
+}
+
+// choose gives the agents to install, and notes the rest in the set.
+func choose[T any](set *Set, readings []reading[T]) []*reading[T] {
+	var agents []*reading[T]
+	for i := range readings {
+		switch found := &readings[i]; {
+		case found.err != nil && found.isChosen:
+			set.addUnread(found.path, found.err)
+		case found.err != nil:
+		case found.isChosen:
+			agents = append(agents, found)
+		default:
+			found.template.Body = ""
+			set.Unchosen = append(set.Unchosen, found.template)
+		}
 	}
-	return set, digests, only.checkUsed()
+	return agents
+}
+
+// takenNames refuses an agent of a new source's whose name another source gives already.
+func takenNames[T any](choosers []chooser, agents []*reading[T]) error {
+	newcomer := slices.IndexFunc(choosers, func(c chooser) bool { return c.IsNew })
+	if newcomer < 0 {
+		return nil
+	}
+	givers := map[string]string{}
+	for _, agent := range agents {
+		if agent.source != newcomer {
+			givers[agent.template.FileName] = agent.path
+		}
+	}
+	var errs []error
+	for _, agent := range agents {
+		if giver := givers[agent.template.FileName]; giver != "" && agent.source == newcomer {
+			errs = append(errs, Problem{Path: agent.path, Message: fmt.Sprintf(
+				"%s gives the agent %q already; remove that one first, or name the others",
+				giver,
+				agent.template.Name,
+			)})
+		}
+	}
+	return errors.Join(errs...)
+}
+
+func (s *Set) checkChoices(sources []Source, options Options) error {
+	var errs []error
+	for i, c := range s.choosers {
+		if i == 0 || !slices.Equal(c.Exclude, s.choosers[i-1].Exclude) {
+			s.Warnings = append(s.Warnings, c.exclude.unused()...)
+		}
+		if i == 0 && len(options.Only) > 0 {
+			errs = append(errs, c.only.checkUsed())
+		}
+		var offered []string
+		for _, t := range s.Unchosen {
+			offered = append(offered, t.Name)
+		}
+		errs = append(errs, c.checkNewlyAdded(sources[i], offered))
+	}
+	return errors.Join(errs...)
 }
 
 func (s *Set) failure(sources []Source, inUse []bool, clashes []Problem, options Options) error {

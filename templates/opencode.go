@@ -5,6 +5,8 @@ import (
 	"strings"
 
 	"gopkg.in/yaml.v3"
+
+	"gsd-install/resolver/glob"
 )
 
 const (
@@ -64,7 +66,7 @@ func (s *switches) set(name string, rule *yaml.Node) {
 	if !isOn && word != "false" && word != "deny" {
 		s.losses = appendNew(s.losses, "a tool that OpenCode asks about, or limits by a pattern, is switched off whole")
 	}
-	switch tools := toolsCalled(name); {
+	switch tools := toolsFitting(name); {
 	case name == "*":
 		s.restOff = !isOn
 	case isOn:
@@ -85,4 +87,18 @@ func (s *switches) tools() Tools {
 		s.off = appendNew(s.off, "NotebookEdit")
 	}
 	return Tools{Disallowed: s.off}
+}
+
+// toolsFitting is toolsCalled for a rule's name, which may be a pattern.
+func toolsFitting(pattern string) []string {
+	found := toolsCalled(pattern)
+	for _, tool := range ToolTable() {
+		if slices.ContainsFunc(
+			tool.OpenCode,
+			func(name string) bool { return glob.FitsName(strings.ToLower(pattern), name) },
+		) {
+			found = appendNew(found, tool.Claude[0])
+		}
+	}
+	return found
 }

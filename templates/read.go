@@ -23,7 +23,18 @@ type reading[T any] struct {
 	template Template
 	digest   T
 	warnings []Problem
-	err      error // a Problem, errNoFrontmatter, errBlank or errNoAgent
+	isChosen bool
+	// base is what an extension was laid over.
+	base *reading[T]
+	err  error // a Problem, errNoFrontmatter, errBlank or errNoAgent
+}
+
+// names gives those that a glob may fit.
+func (r *reading[T]) names() []string {
+	if r.err != nil {
+		return []string{r.stem()}
+	}
+	return []string{r.template.Name, r.template.FileName}
 }
 
 // errBlank is for a file with nothing in it, which may be a template that an editor or a crash emptied.
@@ -39,7 +50,7 @@ func readAll[T any](sources []Source, candidates []candidate, room int64, digest
 		found.candidate = candidates[i]
 		from := origin{fsys: sources[found.source].FS, relative: found.relative, seed: seed}
 		content := found.read(buffers, from)
-		if found.err != nil {
+		if found.err != nil || found.template.extension != nil {
 			return nil //nolint:nilerr // every template's problem is listed, not only the first
 		}
 		found.digest = digest(found.template)

@@ -15,10 +15,13 @@ type Set struct {
 	Skipped   []Problem  // files that are no agent, or lost to another of the same name
 	Invalid   []Problem  // files that SkipInvalid passed over
 	Warnings  []Problem
+	// Unchosen has the agents that the sources offer and that are not taken, without their prompts.
+	Unchosen []Template
 	// Links has the paths of the templates that may be links.
 	Links []string
 
-	sources []string
+	sources  []string
+	choosers []chooser
 	// listed has the path of every file that could be a template, true if it was there but gave none.
 	listed map[string]bool
 	// damaged says that some file looks like a template and cannot be read, so that nobody knows which agent it is.
@@ -89,7 +92,10 @@ func pickWinners[T any](set *Set, agents []*reading[T], firstWins bool) (winners
 				loser.template.Name, loser.template.FileName, winner.template.Name, winner.path)
 			switch {
 			case !isClear && !firstWins:
-				clashes = append(clashes, Problem{loser.path, 0, clash + "; rename one, or leave one out with --exclude"})
+				clashes = append(
+					clashes,
+					Problem{loser.path, 0, clash + "; rename one, or leave one out with --exclude"},
+				)
 			case loser.template.Name == winner.template.Name:
 				set.Skipped = append(set.Skipped, Problem{loser.path, 0, "another template has the same agent name"})
 			default:

@@ -1,4 +1,5 @@
-// Package templates finds and reads agent templates: the agent files of Claude Code, Codex, Copilot and OpenCode.
+// Package templates finds and reads agent templates: the agent files of Claude Code, Codex, Copilot, OpenCode and
+// Gemini CLI.
 package templates
 
 import (
@@ -31,7 +32,11 @@ type Template struct {
 	Losses []string
 
 	header fields
-	origin *origin // set while Body is left on disk
+	// extension is set until a template that extends another has been laid over its base.
+	extension *markdown
+	// baseSource counts from 1. It is the source of the template that this one extends.
+	baseSource int
+	origin     *origin // set while Body is left on disk
 }
 
 // A Value is a header value that another package will judge, with its line.
@@ -104,7 +109,10 @@ func (t Template) validate(lineOf func(key string) int, promptLine int) error {
 		return problemAt(lineOf(keyName),
 			"the name gives a file name past the limit of %d bytes; shorten it", maxFileNameBytes)
 	case t.Description == "":
-		return problemAt(lineOf(keyDescription), "the description is missing or blank; say when the agent should be used")
+		return problemAt(
+			lineOf(keyDescription),
+			"the description is missing or blank; say when the agent should be used",
+		)
 	case strings.TrimSpace(t.Body) == "":
 		return problemAt(promptLine, "the prompt is blank; write it below the header")
 	}

@@ -6,6 +6,8 @@ import (
 	"unicode"
 
 	"gopkg.in/yaml.v3"
+
+	"gsd-install/resolver/glob"
 )
 
 // maxTools bounds a list of tools, so that comparing two lists stays quick.
@@ -37,7 +39,8 @@ func (t Tools) Denies(tool string) bool {
 			sameServer := deniedServer == server || deniedServer == "*"
 			return sameServer && (denied == served || served == "*" || strings.Contains(denied, "*"))
 		}
-		return name == "*" || strings.EqualFold(name, tool)
+		return strings.EqualFold(name, tool) ||
+			glob.Is(name) && glob.FitsName(strings.ToLower(name), strings.ToLower(tool))
 	})
 }
 
@@ -154,7 +157,9 @@ func nameList(f field) ([]string, error) {
 			return nil, problemAt(f.line, "%s must list tool names, as in `%[1]s: Read, Grep`", f.key)
 		}
 		text := field{value: item}.scalar()
-		names = append(names, splitOutsideBrackets(text, func(r rune) bool { return r == ',' || unicode.IsSpace(r) })...)
+		names = append(
+			names,
+			splitOutsideBrackets(text, func(r rune) bool { return r == ',' || unicode.IsSpace(r) })...)
 	}
 	if len(names) > maxTools {
 		return nil, problemAt(f.line, "%s lists more than the limit of %d names; shorten it", f.key, maxTools)

@@ -42,7 +42,9 @@ func nameOf(file hostdef.File, withinAgents string) (name, dropped string) {
 func render(t templates.Template, s hostdef.Setup) (hostdef.Text, []string) {
 	header := hostdef.IdentityLines(t, s)
 	var notes []string
-	if t.Tools.Limited() {
+	if t.Format == templates.GeminiFormat {
+		header = t.Header(string(s.Pin))
+	} else if t.Tools.Limited() {
 		var tools []string
 		tools, notes = toolsFor(t.Tools)
 		header += templates.HeaderList("tools", tools)
@@ -70,7 +72,10 @@ func toolsFor(limit templates.Tools) (tools, notes []string) {
 		case isKnown && toollimit.GrantsTool(limit, tool) && len(tool.Gemini) > 0:
 			tools = append(tools, tool.Gemini...)
 		case limit.Listed && limit.Grants(name) && (isMCP || isKnown):
-			notes = append(notes, fmt.Sprintf("%.40s is left out, because a subagent of Gemini CLI cannot have it", name))
+			notes = append(
+				notes,
+				fmt.Sprintf("%.40s is left out, because a subagent of Gemini CLI cannot have it", name),
+			)
 		}
 	}
 	slices.Sort(tools)
