@@ -8,12 +8,13 @@ import (
 	"errors"
 	"fmt"
 	"io"
-	"io/fs"
 	"os"
 	"os/exec"
 	"os/signal"
 	"path/filepath"
+	"runtime"
 	"slices"
+	"strconv"
 	"strings"
 	"syscall"
 	"time"
@@ -51,7 +52,7 @@ func (c Client) Checkout(l Location, pinned string) (Checkout, error) {
 	if c.CacheDir == "" {
 		return Checkout{}, errors.New("there is no home folder to cache a repository in; set XDG_CACHE_HOME")
 	}
-	sum := sha256.Sum256([]byte(l.Repository()))
+	sum := sha256.Sum256([]byte(l.Repository() + "#" + l.Subfolder))
 	cache := filepath.Join(c.CacheDir, "git", hex.EncodeToString(sum[:8]))
 	checkout := Checkout{Commit: pinned}
 	if pinned == "" || !isSound(filepath.Join(cache, pinned)) {
@@ -95,6 +96,13 @@ func (c Client) fetchInto(cache string, l Location, pinned string) (commit strin
 	if err := removeEscapingLinks(work.tree); err != nil {
 		return "", err
 	}
+	if l.Subfolder != "." {
+		whole := work.tree
+		work.tree = filepath.Join(scratch, "part")
+		if err := copySubfolder(whole, l.Subfolder, work.tree); err != nil {
+			return "", err
+		}
+	}
 	return commit, enter(work.tree, filepath.Join(cache, commit))
 }
 
@@ -110,7 +118,7 @@ func (c clone) fetch(pinned string) (commit string, err error) {
 	if err := os.Mkdir(c.tree, 0o700); err != nil {
 		return "", err
 	}
-	if _, err := c.run("init", "--quiet", "--template="); err != nil {
+	if _, err := c.run("init", "--quiet", "--template=", "--object-format="+c.objectFormat(pinned)); err != nil {
 		return "", err
 	}
 	wanted, revision := c.location.Ref, "FETCH_HEAD"
@@ -150,6 +158,7 @@ func (c clone) run(args ...string) (string, error) {
 	options := []string{"--git-dir", c.gitDir, "--work-tree", c.tree}
 	for _, setting := range []string{
 		"core.hooksPath=" + os.DevNull, "core.autocrlf=false", "core.fsmonitor=false", "gc.auto=0",
+		"core.symlinks=" + strconv.FormatBool(runtime.GOOS != "windows"),
 	} {
 		options = append(options, "-c", setting)
 	}
@@ -179,37 +188,25 @@ func outsideARepository(environ []string) []string {
 	return slices.DeleteFunc(append([]string{}, environ...), pointsAtARepository)
 }
 
-// pointsAtARepository holds for the variables that git sets for a hook, which would lead it to the user's own.
+// pointsAtARepository holds for each of git's variables but those that say how to reach a server. The others, which
+// git sets for a hook, would lead it to the user's own repository.
 func pointsAtARepository(pair string) bool {
-	name, _, _ := strings.Cut(pair, "=")
-	return slices.Contains([]string{
-		"GIT_DIR", "GIT_WORK_TREE", "GIT_INDEX_FILE", "GIT_OBJECT_DIRECTORY", "GIT_COMMON_DIR", "GIT_NAMESPACE",
-	}, name)
+	name, isGits := strings.CutPrefix(pair, "GIT_")
+	return isGits &&
+		!slices.ContainsFunc(strings.Fields("SSH SSL ASKPASS CONFIG_ TERMINAL_PROMPT PROXY HTTP EXEC_PATH"),
+			func(allowed string) bool { return strings.HasPrefix(name, allowed) })
 }
 
-// removeEscapingLinks keeps a repository from making an agent of one of the user's files.
-func removeEscapingLinks(tree string) error {
-	root, err := os.OpenRoot(tree)
-	if err != nil {
-		return err
+// objectFormat tells the repository's hash by the length of its ids. The fetch reports a server that does not answer.
+func (c clone) objectFormat(pinned string) string {
+	const sha256Digits = 64
+	id := pinned
+	if id == "" {
+		refs, _ := c.run("ls-remote", "--", c.location.url, "HEAD", c.location.Ref)
+		id, _, _ = strings.Cut(refs, "\t")
 	}
-	defer root.Close()
-	var removed []string
-	err = fs.WalkDir(root.FS(), ".", func(name string, entry fs.DirEntry, err error) error {
-		if err != nil || entry.Type()&fs.ModeSymlink == 0 {
-			return err
-		}
-		if _, outside := root.Stat(name); outside != nil {
-			removed = append(removed, name)
-			return root.Remove(name)
-		}
-		return nil
-	})
-	if err != nil {
-		return err
+	if len(id) == sha256Digits {
+		return "sha256"
 	}
-	if err := root.RemoveAll(removedName); err != nil {
-		return err
-	}
-	return root.WriteFile(removedName, []byte(strings.Join(removed, "\x00")), 0o600)
+	return "sha1"
 }

@@ -5,7 +5,9 @@ import (
 	"errors"
 	"fmt"
 	"io/fs"
+	"net/url"
 	"path"
+	"regexp"
 	"strings"
 )
 
@@ -22,7 +24,27 @@ func IsURL(source string) bool {
 	scheme, _, hasScheme := strings.Cut(source, "://")
 	helper, _, hasHelper := strings.Cut(source, "::")
 	isWord := func(text string) bool { return len(text) > 1 && !strings.ContainsAny(text, `/\`) }
-	return hasScheme && isWord(scheme) || hasHelper && isWord(helper) || strings.HasPrefix(source, "git@")
+	return hasScheme && isWord(scheme) || hasHelper && isWord(helper) || isSCPLike(source)
+}
+
+// isSCPLike holds for user@host:path, where neither the user nor the host could be taken for an option.
+func isSCPLike(source string) bool {
+	return strings.Contains(source, "@") && regexp.MustCompile(`^\w[\w.-]*@\w[\w.-]*:`).MatchString(source)
+}
+
+// Expand gives the location that owner/repo[/folder], or the address of a page on GitHub, stands for.
+func Expand(source string) (expanded string, isShort bool) {
+	const site = "https://github.com/"
+	if page := regexp.MustCompile(`^(https://github\.com/[^/#]+/[^/#]+)/(?:tree|blob)/([^/#?]+)/?([^#?]*)`).
+		FindStringSubmatch(source); page != nil {
+		folder, err := url.PathUnescape(page[3])
+		return page[1] + "#" + page[2] + ":" + folder, err == nil
+	}
+	short := regexp.MustCompile(`^([A-Za-z0-9][\w-]*/\w[\w.-]*)(?:/([^#]*))?$`).FindStringSubmatch(source)
+	if short == nil {
+		return source, false
+	}
+	return site + short[1] + "#:" + short[2], true
 }
 
 // Parse refuses what git would take for an option, or for a program to run.
@@ -32,8 +54,8 @@ func Parse(source string) (Location, error) {
 	l := Location{url: url, Ref: ref, Subfolder: path.Clean("./" + subfolder)}
 	var err error
 	switch scheme, _, _ := strings.Cut(url, "://"); {
-	case scheme != "https" && scheme != "ssh" && scheme != "file" && !strings.HasPrefix(url, "git@"):
-		err = errors.New("only https, ssh, git@ and file URLs are taken")
+	case scheme != "https" && scheme != "ssh" && scheme != "file" && !isSCPLike(url):
+		err = errors.New("only https, ssh, git@ and file URLs are taken, and user@host:path")
 	case strings.HasPrefix(ref, "-") || strings.HasPrefix(ref, "+") || strings.ContainsAny(ref, " *"):
 		err = fmt.Errorf("%q is no branch, tag or commit", ref)
 	case !fs.ValidPath(l.Subfolder) || strings.Contains(l.Subfolder, `\`):
