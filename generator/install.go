@@ -39,8 +39,10 @@ func Install(disk Disk, config *resolver.Config, targets []Target, selection Sel
 			plan.Skipped = slices.Concat(plan.Skipped, c.skipped, c.set.Skipped)
 			plan.Invalid = append(plan.Invalid, c.set.Invalid...)
 			plan.Agents = append(plan.Agents, c.agents...)
+			plan.Warnings = append(plan.Warnings, c.idleSources()...)
 		}
 		plan.warn(config.UnmatchedOverrides(plan.Agents)...)
+		plan.Moves = movesOf(folders, wants, selection, plan)
 	}
 	return job, nil
 }
@@ -58,7 +60,7 @@ func findWants(folders []*folder, config *resolver.Config, selection Selection) 
 		at := slices.IndexFunc(collections, func(c *collection) bool { return c.key() == found.key() })
 		if at < 0 {
 			at = len(collections)
-			collections = append(collections, &collection{sources: found})
+			collections = append(collections, &collection{sources: found, change: selection.Change})
 		}
 		c := collections[at]
 		c.isNewToAFolder = c.isNewToAFolder || !f.HasInstall()
@@ -81,9 +83,18 @@ func (p *FolderPlan) planInstall(w want, force entry.Force) error {
 	}
 	for path, last := range p.folder.Manifest.Agents {
 		switch {
-		case wanted[path]:
+		case wanted[path] || !w.concernsUnwanted(last):
+		case w.isMissed(last):
+			kept := entry.Leave(
+				Keep,
+				"is no longer in its source, and stays installed until you run `gsd-install remove` with its name",
+			)
+			p.Steps = append(p.Steps, agentStep(path, last.Agent, last.NameOnHost(), kept))
 		case w.set.MayStillHold(last.Template):
-			kept := entry.Leave(Keep, "is kept, because its template may be one that cannot be read; mend that, or --exclude it")
+			kept := entry.Leave(
+				Keep,
+				"is kept, because its template may be one that cannot be read; mend that, or --exclude it",
+			)
 			p.Steps = append(p.Steps, agentStep(path, last.Agent, last.NameOnHost(), kept))
 		default:
 			if err := p.removeAgentFile(path, last, entry.LeaveTheirs); err != nil {
@@ -94,9 +105,12 @@ func (p *FolderPlan) planInstall(w want, force entry.Force) error {
 	for _, agent := range adopted {
 		if _, isReplaced := p.next.Agents[agent.Relative]; isReplaced {
 			p.forgetAdoption(inventory.RecordOf(agent).Adoption)
-		} else if !wanted[agent.Relative] {
+		} else if !wanted[agent.Relative] && w.change == nil {
 			p.addAdoption(w.renderer().decider, agent, "")
 		}
+	}
+	if w.change != nil {
+		return p.addEffortSettings()
 	}
 	if err := p.renewExtension(); err != nil {
 		return err
@@ -109,7 +123,7 @@ func (p *FolderPlan) addWantedFiles(w want, adopted []Installed, force entry.For
 	count := len(w.set.Templates)
 	steps := make([]Step, count)
 	err := parallel.With(count, func(i int, buffer *bytes.Buffer) (err error) {
-		if !w.file(i).refused {
+		if !w.file(i).refused && w.concerns(p.folder, i) {
 			steps[i], err = p.folder.stepForWanted(w, i, entry.Install{Force: force}, adopted, buffer)
 		}
 		return err
@@ -120,6 +134,10 @@ func (p *FolderPlan) addWantedFiles(w want, adopted []Installed, force entry.For
 	wanted := make(map[string]bool, count)
 	p.Steps = steps[:0]
 	for i, step := range steps {
+		if !w.concerns(p.folder, i) {
+			wanted[entry.PathFor(p.Host, w.agents[i].FileName)] = true
+			continue
+		}
 		p.Notes.Add(w.agents[i].Name, w.file(i).notes...)
 		if w.file(i).refused {
 			continue

@@ -227,6 +227,8 @@ type Plan struct {
 	Invalid  []templates.Problem // templates that were passed over
 	// Agents has every agent that the plan is about, once for each source or folder.
 	Agents []resolver.Agent
+	// Moves has each source that the plan drops, or takes to another commit.
+	Moves []Move
 }
 
 // Count gives the number of steps with any of the actions.

@@ -1,8 +1,8 @@
 package generator
 
 import (
+	"cmp"
 	"fmt"
-	"io"
 	"os"
 	"path"
 	"path/filepath"
@@ -13,57 +13,28 @@ import (
 
 	"gsd-install/generator/internal/entry"
 	"gsd-install/generator/internal/git"
+	"gsd-install/generator/internal/inventory"
 	"gsd-install/generator/internal/store"
 	"gsd-install/internal/text"
 	"gsd-install/resolver"
 	"gsd-install/templates"
 )
 
-// A Selection chooses templates. What it leaves nil is taken from the manifest.
-type Selection struct {
-	Templates   []string // absolute folders or files, git URLs, or templates.BuiltinName
-	Exclude     []string
-	Only        []string
-	SkipInvalid *bool
-	// Update moves each git URL from its pinned commit to the newest of its ref.
-	Update bool
-	// NoDefault gives no built-in agents to a folder whose manifest has no install.
-	NoDefault bool
-	Git       Git
-}
-
-// Git is what fetching a URL needs.
-type Git struct {
-	CacheDir string
-	Environ  []string
-	// Progress gets git's own, if it is not nil.
-	Progress io.Writer
-	// Announce, if it is not nil, is told of each URL before it is fetched.
-	Announce func(url string)
-	// Offline makes it an error that a checkout is not in the cache.
-	Offline bool
-}
-
-// IsURL says that a source of templates is a URL, and no path.
-func IsURL(source string) bool { return git.IsURL(source) }
-
 // sources are the templates of one folder, found and ready to be read.
 type sources struct {
-	remembered    entry.Selection
-	only, exclude []string
-	list          []templates.Source
-	dirs          []string // where each lies, or "" for the built-in one
-	warnings      []templates.Problem
-	skipped       []templates.Problem
+	remembered entry.Selection
+	options    templates.Options
+	list       []templates.Source
+	dirs       []string // where each lies, or "" for the built-in one
+	warnings   []templates.Problem
+	skipped    []templates.Problem
+	// added is the place of the source that a change adds to, or -1.
+	added int
 }
 
 // key is equal for two folders that can share one reading of the templates.
 func (s sources) key() string {
 	return fmt.Sprintf("%s %q", text.JSON(s.remembered), s.dirs)
-}
-
-func (s sources) options() templates.Options {
-	return templates.Options{Exclude: s.exclude, Only: s.only, SkipInvalid: s.remembered.SkipInvalid}
 }
 
 // A finder finds the sources of each folder. It fetches a URL at most once, so that all hosts get the same commit.
@@ -76,38 +47,41 @@ func newFinder(selection Selection) finder { return finder{selection, map[[2]str
 
 // find lays the selection over what the folder remembers.
 func (n finder) find(f *folder) (sources, error) {
-	last := f.Manifest.Selection
-	var first entry.Source
-	if len(last.Sources) > 0 {
-		first = last.Sources[0]
+	last, peers, err := n.lastOf(f)
+	if err != nil {
+		return sources{}, err
 	}
-	found := sources{exclude: replaced(first.Exclude, n.Exclude), only: replaced(first.Only, n.Only)}
-	found.remembered.SkipInvalid = last.SkipInvalid
-	if n.SkipInvalid != nil {
-		found.remembered.SkipInvalid = *n.SkipInvalid
+	found := sources{added: -1, remembered: entry.Selection{SkipInvalid: *cmp.Or(n.SkipInvalid, &last.SkipInvalid)}}
+	if found.remembered.Sources, err = n.listFor(f, last.Sources); err != nil {
+		return sources{}, err
 	}
-	names, isRemembered := n.Templates, false
-	switch {
-	case len(names) > 0:
-	case len(last.Sources) > 0:
-		for _, source := range last.Sources {
-			names = append(names, source.Name)
+	found.options = templates.Options{Only: replaced(nil, n.Only), SkipInvalid: found.remembered.SkipInvalid}
+	typed := n.typed(f, found.remembered.Sources)
+	for i := range found.remembered.Sources {
+		source := &found.remembered.Sources[i]
+		choice := templates.Choice{
+			Only:    source.Only,
+			Exclude: source.Exclude,
+			Agents:  source.Agents,
+			Removed: source.Removed,
 		}
-		isRemembered = true
-	case n.NoDefault && len(f.Manifest.Paths()) > 0:
-		return sources{}, nil
-	default:
-		names = []string{templates.BuiltinName}
-	}
-	for _, name := range names {
-		var err error
+		if choice.IsNew = n.Change != nil && typed[i] != ""; choice.IsNew {
+			found.added = i
+			choice.Newly = n.Change.Agents
+		}
+		if choice.IsNew && len(source.Agents)+len(source.Only) == 0 && len(choice.Newly) > 0 {
+			choice.Agents = append([]string{"*"}, choice.Newly...)
+		}
+		found.options.BySource = append(found.options.BySource, choice)
 		switch {
-		case name == templates.BuiltinName:
-			found.add(name, templates.Builtin(), "")
-		case git.IsURL(name):
-			err = n.addRepository(&found, f, name)
+		case source.Name == templates.BuiltinName:
+			found.list = append(found.list, templates.Builtin())
+			found.dirs = append(found.dirs, "")
+		case git.IsURL(source.Name):
+			source.Commit = n.pinOf(source.Name, slices.Concat(last.Sources, peers))
+			err = n.addRepository(&found, f, source, typed[i])
 		default:
-			err = found.addPath(f, name, isRemembered)
+			err = found.addPath(f, source.Name, typed[i])
 		}
 		if err != nil {
 			return sources{}, err
@@ -116,28 +90,46 @@ func (n finder) find(f *folder) (sources, error) {
 	return found, nil
 }
 
-// replaced gives the globs in force. An empty one is how a user clears the list.
-func replaced(remembered, given []string) []string {
-	if given == nil {
-		return remembered
+// lastOf gives what the folder remembers, or else its first peer, and the sources of that peer.
+func (n finder) lastOf(f *folder) (last entry.Selection, peers []entry.Source, err error) {
+	last = f.Manifest.Selection
+	if len(n.Peers) == 0 || f.HasInstall() && n.Change == nil && len(n.Templates) == 0 || n.Peers[0].Dir == f.Dir {
+		return last, nil, nil
 	}
-	return slices.DeleteFunc(slices.Clone(given), func(glob string) bool { return glob == "" })
+	peer, err := inventory.Open(f.disk, n.Peers[0])
+	if !f.HasInstall() && len(n.Templates) == 0 && (!n.NoDefault || len(f.Manifest.Paths()) == 0) {
+		last = peer.Manifest.Selection
+	}
+	return last, peer.Manifest.Sources, err
 }
 
-func (s *sources) add(name string, source templates.Source, dir string) {
-	if indexOfSource(s.remembered, name) < 0 {
-		s.remembered.Sources = append(s.remembered.Sources, entry.Source{Name: name, Only: s.only, Exclude: s.exclude})
-		s.list = append(s.list, source)
-		s.dirs = append(s.dirs, dir)
+// typed gives, for each source that the user named in this run, how they wrote it. A URL may hold a password.
+func (n finder) typed(f *folder, list []entry.Source) map[int]string {
+	given := slices.Clone(n.Templates)
+	if n.Change != nil && n.Change.Add != "" {
+		given = append(given, n.Change.Add)
 	}
+	typed := map[int]string{}
+	for _, source := range given {
+		name, _ := f.sourceName(source) // the list has been made of these
+		at := indexOfSource(list, name)
+		if list[at].Name != name {
+			source = list[at].Name // another spelling must not fetch the source a second time
+		}
+		typed[at] = source
+	}
+	return typed
 }
 
-func indexOfSource(selection entry.Selection, name string) int {
-	return slices.IndexFunc(selection.Sources, func(source entry.Source) bool { return source.Name == name })
+func (n finder) pinOf(name string, known []entry.Source) string {
+	if at := indexOfSource(known, name); at >= 0 && !n.Update {
+		return known[at].Commit
+	}
+	return ""
 }
 
 // addOnDisk adds a folder, or one file. shown starts the paths of its templates.
-func (s *sources) addOnDisk(disk store.Disk, name, shown, location string) bool {
+func (s *sources) addOnDisk(disk store.Disk, shown, location string) bool {
 	info, err := disk.Fs.Stat(location)
 	if err != nil {
 		return false
@@ -148,45 +140,43 @@ func (s *sources) addOnDisk(disk store.Disk, name, shown, location string) bool 
 		location = filepath.Dir(location)
 	}
 	source.FS = afero.NewIOFS(afero.NewBasePathFs(disk.Fs, location))
-	s.add(name, source, location)
+	s.list = append(s.list, source)
+	s.dirs = append(s.dirs, location)
 	return true
 }
 
-func (s *sources) addPath(f *folder, given string, isRemembered bool) (err error) {
-	name := given
-	if !isRemembered {
-		if name, err = rememberedName(given, f.Project); err != nil {
-			return err
-		}
-	}
+func (s *sources) addPath(f *folder, name, typed string) error {
 	location, isKnown := f.locate(name)
 	if !isKnown {
-		return fmt.Errorf("%s: names templates within a project; run with --local from that project, or pass --templates",
-			f.ManifestPath())
+		return fmt.Errorf(
+			"%s: names templates within a project; run with --local from that project, or pass --templates",
+			f.ManifestPath(),
+		)
 	}
-	if !s.addOnDisk(f.disk, name, name, location) {
+	if !s.addOnDisk(f.disk, name, location) {
 		return fmt.Errorf("%s: is not a folder of templates that can be read; name one with --templates", location)
 	}
 	resolved := f.disk.Real(location)
-	if isRemembered && f.Project != "" && !store.LiesIn(resolved, f.disk.Real(f.Project)) {
+	if typed == "" && f.Project != "" && !store.LiesIn(resolved, f.disk.Real(f.Project)) {
 		s.warnings = append(s.warnings,
 			templates.Problem{Path: f.ManifestPath(), Message: "names templates outside the project, in " + resolved})
 	}
 	return f.checkNotWalkedFrom(location)
 }
 
-func (n finder) addRepository(s *sources, f *folder, url string) error {
-	location, err := git.Parse(url)
+func (n finder) addRepository(s *sources, f *folder, source *entry.Source, typed string) error {
+	location, err := git.Parse(cmp.Or(typed, source.Name))
 	if err != nil {
 		return err
 	}
-	name := location.String()
-	pinned := ""
-	if at := indexOfSource(f.Manifest.Selection, name); at >= 0 && !n.Update {
-		pinned = f.Manifest.Sources[at].Commit
-	}
+	name, pinned := source.Name, source.Commit
 	if pinned != "" && !git.IsCommit(pinned) {
-		return fmt.Errorf("%s: pins %s to %.80q, which is no commit; run install --update", f.ManifestPath(), name, pinned)
+		return fmt.Errorf(
+			"%s: pins %s to %.80q, which is no commit; run install --update",
+			f.ManifestPath(),
+			name,
+			pinned,
+		)
 	}
 	checkout, isFetched := n.fetched[[2]string{name, pinned}]
 	if !isFetched {
@@ -195,14 +185,14 @@ func (n finder) addRepository(s *sources, f *folder, url string) error {
 		}
 		n.fetched[[2]string{name, pinned}] = checkout
 	}
-	if !s.addOnDisk(f.disk, name, location.Name(), filepath.Join(checkout.Dir, filepath.FromSlash(location.Subfolder))) {
+	if !s.addOnDisk(f.disk, location.Name(), filepath.Join(checkout.Dir, filepath.FromSlash(location.Subfolder))) {
 		return fmt.Errorf("%s: the commit %.12s has no %s", name, checkout.Commit, location.Subfolder)
 	}
-	s.remembered.Sources[indexOfSource(s.remembered, name)].Commit = checkout.Commit
+	source.Commit = checkout.Commit
 	for _, link := range checkout.Removed {
 		s.skipped = append(s.skipped, templates.Problem{Path: link, Message: "a link that leaves the repository"})
 	}
-	if f.Project != "" && len(n.Templates) == 0 && strings.HasPrefix(name, "file:") {
+	if f.Project != "" && typed == "" && strings.HasPrefix(name, "file:") {
 		s.warnings = append(s.warnings,
 			templates.Problem{Path: f.ManifestPath(), Message: "names templates outside the project, in " + name})
 	}
@@ -216,7 +206,11 @@ func rememberedName(location, project string) (string, error) {
 	}
 	relative, err := filepath.Rel(project, location)
 	if err != nil {
-		return "", fmt.Errorf("%s: has no path from the project %s; copy the templates into the project", location, project)
+		return "", fmt.Errorf(
+			"%s: has no path from the project %s; copy the templates into the project",
+			location,
+			project,
+		)
 	}
 	if relative == templates.BuiltinName || git.IsURL(relative) {
 		return "./" + filepath.ToSlash(relative), nil
@@ -309,6 +303,6 @@ func (s Selection) Agents(disk Disk, target Target) ([]resolver.Agent, error) {
 		agent, _ := agentOfTemplate(t)
 		return agent
 	}
-	_, agents, err := templates.Scan(found.list, found.options(), templates.Room{}, digest)
+	_, agents, err := templates.Scan(found.list, found.options, templates.Room{}, digest)
 	return agents, err
 }

@@ -96,6 +96,8 @@ type collection struct {
 	sources
 	set       templates.Set
 	renderers []*renderer
+	// change is nil but for add and remove.
+	change *Change
 	// isNewToAFolder says that one of the folders has no install yet.
 	isNewToAFolder bool
 	// files has, for each template, a file for each renderer.
@@ -113,7 +115,7 @@ func (c *collection) room() templates.Room {
 }
 
 func (c *collection) read() (err error) {
-	c.set, c.files, err = templates.Scan(c.list, c.options(), c.room(), func(t templates.Template) []wantedFile {
+	c.set, c.files, err = templates.Scan(c.list, c.options, c.room(), func(t templates.Template) []wantedFile {
 		agent, _ := agentOfTemplate(t)
 		files := make([]wantedFile, len(c.renderers))
 		for i, r := range c.renderers {

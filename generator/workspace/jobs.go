@@ -38,12 +38,10 @@ func (w *Workspace) CarryOut(job generator.Job, manner Manner) (generator.Plan, 
 func (w *Workspace) Select(selection generator.Selection) (generator.Selection, error) {
 	selection.Templates = slices.Clone(selection.Templates)
 	for i, source := range selection.Templates {
-		switch {
-		case source == "":
+		if source == "" {
 			return selection, errors.New("--templates is blank; name a folder, a file, a git URL or builtin")
-		case source != templates.BuiltinName && !generator.IsURL(source):
-			selection.Templates[i] = w.Absolute(source)
 		}
+		selection.Templates[i] = w.placeOfSource(source)
 	}
 	selection.Git.CacheDir = w.cacheDir()
 	selection.Git.Environ = w.Environ
@@ -55,6 +53,13 @@ func (w *Workspace) Install(selection generator.Selection, force bool, manner Ma
 	targets, err := w.targets(w.scope(w.hasOurInstall), w.hasOurInstall)
 	if err != nil {
 		return generator.Plan{}, err
+	}
+	if selection.Update || selection.Change != nil { // a scope has one list, and one commit of each source
+		for _, peer := range w.peersOf(targets[0]) {
+			if !slices.ContainsFunc(targets, func(t generator.Target) bool { return t.Dir == peer.Dir }) {
+				targets = append(targets, peer)
+			}
+		}
 	}
 	return w.install(targets, selection, force, manner)
 }
@@ -102,6 +107,9 @@ func (w *Workspace) install(
 			return generator.Plan{}, err
 		}
 	}
+	if len(w.options.Hosts) > 0 || selection.Change != nil || len(targets) > len(others) {
+		selection.Peers = w.peersOf(targets[0])
+	}
 	job, err := generator.Install(w.Disk, w.Config, targets, selection, force)
 	if err != nil {
 		return generator.Plan{}, err
@@ -130,7 +138,8 @@ func (w *Workspace) warnOfRivals(folder *generator.FolderPlan) {
 		return
 	}
 	for _, agent := range snapshot.Names() {
-		if agent.Target.Dir == folder.Dir && inventory.RivalOf(agent) != nil && agent.Origin == generator.OursInstalled {
+		if agent.Target.Dir == folder.Dir && inventory.RivalOf(agent) != nil &&
+			agent.Origin == generator.OursInstalled {
 			w.warnOfHiding(agent)
 		}
 	}
