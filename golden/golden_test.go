@@ -63,7 +63,9 @@ type installation struct {
 
 func configOf(text string) *resolver.Config {
 	return must(
-		resolver.Load(resolver.Inputs{Project: resolver.File{Path: "config.json", Data: []byte(text)}, Hosts: hosts.IDs()}),
+		resolver.Load(
+			resolver.Inputs{Project: resolver.File{Path: "config.json", Data: []byte(text)}, Hosts: hosts.IDs()},
+		),
 	)
 }
 
@@ -171,4 +173,18 @@ func TestSyncAfterAConfigChange(t *testing.T) {
 	if diff != "" {
 		t.Errorf("a sync differs from a fresh install:\n%s", diff)
 	}
+}
+
+func TestTwoSourcesAndAnExtension(t *testing.T) {
+	installed := must(install(t, fixtureTemplates("small"), fixtureConfig("opencode-pin"), hosts.All()))
+	team := filepath.Join(project, "team")
+	fixtureTemplates("team").write(t, installed.disk.Fs, team)
+	selection := generator.Selection{Change: &generator.Change{Add: team}}
+	job := must(
+		generator.Install(installed.disk, configOf(fixtureConfig("opencode-pin")), installed.targets, selection, false),
+	)
+	installed.plan = must(job.Apply())
+	got := installed.tree()
+	got["notes.txt"] = installed.told()
+	compare(t, "two-sources", got)
 }
