@@ -29,7 +29,7 @@ func main() {
 	flag.StringVar(&b.program, "program", "", "the gsd-install to time")
 	flag.StringVar(&b.released, "released", "", "a build of the last release")
 	flag.StringVar(&b.only, "only", "",
-		"a regular expression for the comparisons to run: install, query, scaling, usage, verify")
+		"a regular expression for the comparisons to run: install, query, everyday, scaling, usage, verify")
 	flag.StringVar(&b.tools, "tools", "", "the folder that has node, rulesync, gsd-tools and the hosts")
 	flag.IntVar(&b.rounds, "rounds", 11, "runs of each command; the median is reported")
 	flag.Parse()
@@ -58,6 +58,7 @@ func (b bench) run() (err error) {
 	}{
 		{"install", func() error { return errors.Join(b.installs(35), b.installs(1000)) }},
 		{"query", b.queries},
+		{"everyday", b.everyday},
 		{"scaling", b.scaling},
 		{"usage", b.usage},
 		{"verify", b.verify},
@@ -162,8 +163,6 @@ func (b bench) queries() error {
 		quick.race("`resolve-execution`", withNone, b.asReleased(withNone, empty)),
 		quick.race("`resolve-execution`, 1000 agents", query, b.asReleased(query, theirs)),
 		quick.race("live's hook, 1000 agents", hook, b.asReleased(hook, theirs)),
-		b.race("`list`, 1000 agents", contender{dir: ours, args: []string{b.program, "list"}},
-			contender{name: "`check`", dir: ours, args: []string{b.program, "check"}}),
 	)
 }
 
@@ -215,7 +214,13 @@ func (b bench) verify() error {
 	if _, err := b.measure(contender{dir: b.root, args: []string{b.program, "install", "--global"}}); err != nil {
 		return err
 	}
-	return b.race("`verify`, 9 agents", contender{dir: b.root, args: verify},
+	released := b.asReleased(contender{home: filepath.Join(b.root, "released-home"), args: verify}, b.root)
+	if _, err := b.measure(
+		contender{dir: b.root, home: released.home, args: []string{b.released, "install", "--global"}},
+	); err != nil {
+		return err
+	}
+	return b.race("`verify`, 9 agents", contender{dir: b.root, args: verify}, released,
 		contender{name: "itself, 1 agent", dir: b.root, args: append(verify, "gsd-planner")})
 }
 
@@ -231,7 +236,10 @@ func (b bench) race(work string, contenders ...contender) error {
 			ratio = fmt.Sprintf("%.2fx the time", float64(ours.time)/float64(theirs.time))
 		}
 		fmt.Println(
-			"| " + strings.Join([]string{work, ours.String(), contenders[i+1].name, theirs.String(), ratio}, " | ") + " |",
+			"| " + strings.Join(
+				[]string{work, ours.String(), contenders[i+1].name, theirs.String(), ratio},
+				" | ",
+			) + " |",
 		)
 	}
 	return nil

@@ -20,6 +20,8 @@ type contender struct {
 	home      string // empty for the benchmark's own
 	args      []string
 	writes    []string
+	// afterwards is a command that takes the run back, and is not timed.
+	afterwards []string
 }
 
 type result struct {
@@ -67,6 +69,9 @@ func (b bench) measure(c contender) (result, error) {
 	started := time.Now()
 	err := cmd.Run()
 	elapsed := time.Since(started)
+	if err == nil && c.afterwards != nil {
+		err = b.command(contender{dir: c.dir, home: c.home, args: c.afterwards}).Run()
+	}
 	if err != nil {
 		return result{}, fmt.Errorf("%q: %w\n%s", c.args, err, &output)
 	}

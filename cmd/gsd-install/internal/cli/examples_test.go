@@ -79,7 +79,9 @@ func (s *scratch) example(args []string) string {
 	if r.code != 0 && args[0] != "status" {
 		s.t.Fatalf("%q: %+v", args, r)
 	}
-	return filepath.ToSlash(strings.NewReplacer(url, exampleURL, s.path("home"), "~").Replace(r.stderr + r.stdout))
+	return filepath.ToSlash(
+		strings.NewReplacer(url, exampleURL, s.path("home"), "~", s.path("work"), "~/app").Replace(r.stderr + r.stdout),
+	)
 }
 
 func TestTheManualsOutputIsReal(t *testing.T) {
@@ -114,4 +116,24 @@ func TestTheReadmesOutputIsReal(t *testing.T) {
 			s.has(file, cells[i+1]+"\n")
 		}
 	}
+}
+
+func TestTheTeamsWalkIsReal(t *testing.T) {
+	s := newScratch(t)
+	prepareExamples(s)
+	s.write("work/agents/migrator.md", agentTemplate("migrator", ""))
+	_, extension, _ := strings.Cut(string(must(os.ReadFile(checkout+"docs/team.md"))), "```markdown\n")
+	extension, _, _ = strings.Cut(extension, "```")
+	checkExamples(t, "docs/team.md", func(args []string) (string, bool) {
+		switch strings.Join(args, " ") {
+		case "install --quiet":
+			s.write("work/agents/reviewer.md", extension)
+		case "install --update":
+			s.replace("agents/reviewer.md", "The prompt", "A newer prompt")
+			s.commit("agents")
+		}
+		output := regexp.MustCompile(`(?m)^.*names templates outside.*\n`).ReplaceAllString(s.example(args), "")
+		return regexp.MustCompile(`\b[0-9a-f]{12}\b`).ReplaceAllString(output, "COMMIT"), true
+	})
+	s.has("work/.claude/agents/reviewer.md", "A newer prompt of reviewer.\n\nOur code runs on Python 3.9.")
 }

@@ -66,13 +66,17 @@ type templateFlags struct {
 }
 
 func (f *templateFlags) add(cmd *cobra.Command) {
-	f.flags = cmd.Flags()
+	f.addSkipInvalid(cmd)
 	f.flags.StringArrayVar(&f.Templates, "templates", nil,
 		"a `SOURCE` of templates: a folder, a file, a git URL[#REF[:SUBFOLDER]] or builtin; repeatable and remembered")
 	f.flags.StringArrayVar(&f.Only, "only", nil,
 		"take only agent names or template paths that fit `GLOB`; repeatable and remembered, '' clears")
 	f.flags.StringArrayVar(&f.Exclude, "exclude", nil,
 		"leave out agent names or template paths that fit `GLOB`; repeatable and remembered, '' clears")
+}
+
+func (f *templateFlags) addSkipInvalid(cmd *cobra.Command) {
+	f.flags = cmd.Flags()
 	f.flags.BoolVar(&f.skipInvalid, "skip-invalid", false,
 		"go on without the templates that cannot be read; remembered, =false clears")
 }
@@ -141,7 +145,10 @@ func hideFlags(cmd *cobra.Command, names ...string) {
 
 func completeWith[Words ~[]T, T ~string](cmd *cobra.Command, flag string, words func() Words) {
 	// It fails only for a flag that does not exist, which the completion test would show.
-	_ = cmd.RegisterFlagCompletionFunc(flag, func(*cobra.Command, []string, string) ([]string, cobra.ShellCompDirective) {
-		return resolver.Strings(words()), cobra.ShellCompDirectiveNoFileComp
-	})
+	_ = cmd.RegisterFlagCompletionFunc(
+		flag,
+		func(*cobra.Command, []string, string) ([]string, cobra.ShellCompDirective) {
+			return resolver.Strings(words()), cobra.ShellCompDirectiveNoFileComp
+		},
+	)
 }

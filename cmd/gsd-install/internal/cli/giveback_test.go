@@ -74,7 +74,7 @@ func TestAnAuthorsLineComesBack(t *testing.T) {
 			return a
 		}),
 		"of gsd-core's": func(s *scratch) {
-			s.gsdCoreAgent("gsd-planner")
+			s.gsdCorePlanner()
 			s.expect(0, "effort-sync")
 			s.expect(0, "uninstall")
 			s.is(claudeAgents+"gsd-planner.md", agentTemplate("gsd-planner", ""))

@@ -53,7 +53,7 @@ func (a *app) install(flags *installFlags) error {
 	if err != nil {
 		return err
 	}
-	err = a.report(plan, flags.manner)
+	err = a.report(plan, a.printMoves(ws, plan, flags.manner))
 	a.printInstalledLevels(ws, plan)
 	return err
 }
@@ -64,7 +64,8 @@ func (a *app) printInstalledLevels(ws *workspace.Workspace, plan generator.Plan)
 	for _, folder := range plan.Folders {
 		levels := map[resolver.Effort]int{}
 		for _, step := range folder.Steps {
-			isThere := step.Action == generator.Create || step.Action == generator.Update || step.Action == generator.Unchanged
+			isThere := step.Action == generator.Create || step.Action == generator.Update ||
+				step.Action == generator.Unchanged
 			if !step.IsAgent || !isThere {
 				continue
 			}
@@ -78,7 +79,11 @@ func (a *app) printInstalledLevels(ws *workspace.Workspace, plan generator.Plan)
 		}
 	}
 	if len(byDefault) > 0 {
-		a.say(yellow, "%s got a level only from a built-in default. To choose it yourself:", counted(len(byDefault), "agent"))
+		a.say(
+			yellow,
+			"%s got a level only from a built-in default. To choose it yourself:",
+			counted(len(byDefault), "agent"),
+		)
 		a.say(plain, "  %s", ws.Advice("config", "set", "effort.default", "medium"))
 	}
 }

@@ -81,6 +81,9 @@ func (a *app) menu() []menuItem {
 		{see, "explain", a.explainCommand},
 		{set, "set", a.setCommand},
 		{set, "config", a.configCommand},
+		{set, "add", a.addCommand},
+		{set, "remove", a.removeCommand},
+		{see, "sources", a.sourcesCommand},
 		{set, "install", a.installCommand},
 		{set, "effort-sync", a.syncCommand},
 		{set, "live", a.liveCommand},
@@ -134,7 +137,10 @@ func (a *app) rootCommand(args []string) *cobra.Command {
 	root.SetErr(a.log)
 
 	menu := a.menu()
-	if at := slices.IndexFunc(menu, func(item menuItem) bool { return len(args) > 0 && item.name == args[0] }); at >= 0 {
+	if at := slices.IndexFunc(
+		menu,
+		func(item menuItem) bool { return len(args) > 0 && item.name == args[0] },
+	); at >= 0 {
 		menu = menu[at : at+1]
 	}
 	for _, item := range menu {
@@ -167,9 +173,14 @@ const rootExample = `  gsd-install list                    see every agent, and 
 
 // group makes a command that only holds others, and fails without one of them.
 func group(name, short string, commands ...*cobra.Command) *cobra.Command {
-	cmd := &cobra.Command{Use: name, Short: short, Args: noSuchCommand, RunE: func(cmd *cobra.Command, _ []string) error {
-		return usageError(cmd, fmt.Errorf("%s needs one of: %s", name, strings.Join(commandNames(cmd), ", ")))
-	}}
+	cmd := &cobra.Command{
+		Use:   name,
+		Short: short,
+		Args:  noSuchCommand,
+		RunE: func(cmd *cobra.Command, _ []string) error {
+			return usageError(cmd, fmt.Errorf("%s needs one of: %s", name, strings.Join(commandNames(cmd), ", ")))
+		},
+	}
 	cmd.AddCommand(commands...)
 	return cmd
 }

@@ -13,7 +13,8 @@ import (
 
 // The rule of this file: a command changes what was asked, and no more.
 
-func (s *scratch) gsdCoreAgent(name string) {
+func (s *scratch) gsdCorePlanner() {
+	const name = "gsd-planner"
 	content := agentTemplate(name, "")
 	s.write(claudeAgents+name+".md", content)
 	s.write("home/.claude/gsd-file-manifest.json",
@@ -37,7 +38,7 @@ func TestACommandChangesWhatWasAskedAndNoMore(t *testing.T) {
 	}
 	rows(t, map[string]func(*scratch){
 		"beside gsd-core's agents": withA(func(s *scratch) {
-			s.gsdCoreAgent("gsd-planner")
+			s.gsdCorePlanner()
 			s.says(0, "set a low", "left as they are: 1")
 			s.lacks(claudeAgents+"gsd-planner.md", "effort")
 		}),
@@ -95,7 +96,7 @@ func TestAnEditTouchesOnlyTheAgentsThatItConcerns(t *testing.T) {
 		s := newScratch(t)
 		s.template("ours", "")
 		s.expect(0, "install", "--templates", "t", "--claude")
-		s.gsdCoreAgent("gsd-planner")
+		s.gsdCorePlanner()
 		s.write(claudeAgents+"own.md", agentTemplate("own", "effort: high\n"))
 		s.write(
 			claudeAgents+"plain.md",

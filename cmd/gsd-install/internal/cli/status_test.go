@@ -53,7 +53,7 @@ func mishaps() map[string]func(*scratch) {
 			"low",
 		),
 		"a key for nobody":     policy("effort.agent_overrides.nobody", "low"),
-		"gsd-core's installer": func(s *scratch) { s.gsdCoreAgent("gsd-planner") },
+		"gsd-core's installer": func(s *scratch) { s.gsdCorePlanner() },
 		"a deleted agent":      func(s *scratch) { s.remove(claudeAgents + "ours.md") },
 		"a changed template":   func(s *scratch) { s.template("ours", "color: red\n") },
 		"a namesake": func(s *scratch) {

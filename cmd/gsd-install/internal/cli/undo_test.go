@@ -30,10 +30,23 @@ func (s *scratch) tree() map[string]string {
 
 func writingCommands() []string {
 	return []string{
-		"install", "install --local --templates t --host claude,gemini", "install --force --templates t", "set mine low",
-		"set * medium --personal", "set gsd-planner max --local", "config unset effort.agent_overrides.mine",
-		"effort-sync --include mine", "live on --host claude,codex,opencode", "live off", "uninstall --force",
-		"uninstall --global", "effort sync --apply",
+		"install",
+		"install --local --templates t --host claude,gemini",
+		"install --force --templates t",
+		"set mine low",
+		"set * medium --personal",
+		"set gsd-planner max --local",
+		"config unset effort.agent_overrides.mine",
+		"effort-sync --include mine",
+		"live on --host claude,codex,opencode",
+		"live off",
+		"uninstall --force",
+		"uninstall --global",
+		"effort sync --apply",
+		"add t --local",
+		"add builtin gsd-plan*",
+		"remove gsd-planner",
+		"remove t",
 	}
 }
 
@@ -74,7 +87,11 @@ func TestTheHistory(t *testing.T) {
 				s.expect(0, "config", "set", "dynamic_routing.max_escalations", strconv.Itoa(i))
 			}
 			steps := gjson.Get(s.expect(0, "undo", "--list", "--json").stdout, "steps.#").Int()
-			if mode := must(os.Stat(s.path(history))).Mode().Perm(); steps != 20 || mode != 0o700 && runtime.GOOS != "windows" {
+			if mode := must(
+				os.Stat(s.path(history)),
+			).Mode().
+				Perm(); steps != 20 ||
+				mode != 0o700 && runtime.GOOS != "windows" {
 				s.t.Errorf("%d steps, with the mode %v", steps, mode)
 			}
 		},

@@ -144,7 +144,13 @@ func TestWireWeFindTheConfigThatGSDCoreFinds(t *testing.T) {
 	for name, arrange := range layouts() {
 		s := realHosts(t)
 		cwd, _ := arrange(s)
-		theirs := exec.Command(realHost(t, "node"), realHost(t, "gsd-tools"), "resolve-execution", "gsd-planner", "--raw")
+		theirs := exec.Command(
+			realHost(t, "node"),
+			realHost(t, "gsd-tools"),
+			"resolve-execution",
+			"gsd-planner",
+			"--raw",
+		)
 		theirs.Dir, theirs.Env = s.path(cwd), s.env
 		ours := s.expect(0, "resolve-execution", "gsd-planner", "--raw", "--cwd", s.path(cwd)).stdout
 		if answer := strings.TrimSpace(string(must(theirs.Output()))); answer != strings.TrimSpace(ours) {
@@ -210,7 +216,14 @@ func TestWireRunStopsAtAMistakeOfItsOwn(t *testing.T) {
 	s.mockAPI()
 	s.expect(0, "install")
 	for _, host := range []resolver.Runtime{"claude", "codex"} {
-		run := "run gsd-executor go --attempts 3 --host " + string(host) + " --bin " + string(host) + "=" + realHost(t, host)
+		run := "run gsd-executor go --attempts 3 --host " + string(
+			host,
+		) + " --bin " + string(
+			host,
+		) + "=" + realHost(
+			t,
+			host,
+		)
 		s.says(2, run+" -- --no-such-flag", "after 1 attempt")
 		if host == "codex" {
 			s.says(2, run+" --cwd ../tmp", "end the command with -- --skip-git-repo-check")
@@ -236,4 +249,36 @@ func TestWireOnVertexHaikuTakesNoEffort(t *testing.T) {
 	if faults := d.disagreements(); len(faults) > 0 || d.list("claude")["a"].Effort != "" {
 		t.Errorf("%q", faults)
 	}
+}
+
+func TestWireAnExtendedAgentLoadsAndGeminisKeepsItsModel(t *testing.T) {
+	s := realHosts(t)
+	collection := filepath.Join(required(t, "GSD_TEST_CORPUS"), "voltagent")
+	s.write("work/t/x.md", "---\nextends: python-pro\neffort: low\n---\nOur own words.\n")
+	s.template("g", "kind: local\nmodel: gemini-3.5-flash\nmax_turns: 5\ntools: [read_file]\n")
+	s.expect(0, "add", collection, "python-pro", "sql-*", "--host", "claude,codex,gemini")
+	s.expect(0, "add", "t")
+	for _, host := range []string{"claude", "codex"} {
+		sent := s.perform(&play{host: host, chain: []string{"python-pro"}}).last()
+		if sent.effort != "low" || !strings.Contains(sent.body, "Our own words.") ||
+			!strings.Contains(sent.body, "senior Python") {
+			t.Errorf("%s sent %q and %.300s", host, sent.effort, sent.body)
+		}
+	}
+	if r := s.verify(0, "gemini", "g")["g"]; r.Model != "gemini-3.5-flash" {
+		t.Errorf("%+v", r)
+	}
+}
+
+func TestWireThePublicCollectionsAreSources(t *testing.T) {
+	s := newScratch(t)
+	for _, collection := range []string{"voltagent", "agency-agents"} {
+		must(0, os.CopyFS(s.path(collection), os.DirFS(filepath.Join(required(t, "GSD_TEST_CORPUS"), collection))))
+		s.commit(collection)
+	}
+	s.says(0, "add "+s.url("voltagent")+" python-pro sql-* --local --claude", "2 created")
+	s.says(0, "add "+s.url("agency-agents")+" code-reviewer", "1 created")
+	s.says(1, "add "+s.url("voltagent")+" code-reviewer", "gives the agent")
+	s.remove("home")
+	s.says(0, "check", "3 unchanged")
 }
