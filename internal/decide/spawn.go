@@ -44,15 +44,12 @@ func (at Spawn) decide(s subject) Decision {
 	d.Effort.Sent = request.Effort
 	d.Effort.Follows = hostdef.FallbackOf(request).Follows
 	state, cause := s.judge(d.Effort, request)
-	if state == Stale && s.host.Carrier.Channel == hostdef.InFile {
-		// A sync is no remedy where a setting would beat the level that it writes.
+	if state == NeedsLive || state == Stale && s.host.Carrier.Channel == hostdef.InFile {
+		// Neither a sync nor live is a remedy where a setting would beat the level that it gives.
 		spawn.Effort = d.Effort.Wanted.Written
-		if synced := s.host.Settings.Request(
-			s.policy.InForce,
-			spawn,
-		); synced.Override.Key != "" &&
-			synced.Effort != spawn.Effort {
-			return d.ending(Overridden, Cause{Kind: HostSetting, Source: synced.Override})
+		mended := s.host.Settings.Request(s.policy.InForce, spawn)
+		if mended.Override.Key != "" && mended.Effort != spawn.Effort {
+			return d.ending(Overridden, Cause{Kind: HostSetting, Source: mended.Override})
 		}
 	}
 	return d.ending(state, cause)

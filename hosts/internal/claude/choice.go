@@ -66,6 +66,11 @@ func (r settingsRules) resolved(model resolver.Sourced[resolver.Model]) resolver
 	return cmp.Or(r.modelVariable("ANTHROPIC_DEFAULT_"+strings.ToUpper(familyOf(name))+"_MODEL"), model)
 }
 
+// means says that a key of modelSettings is about the model.
+func (r settingsRules) means(key, id resolver.Model) bool {
+	return modelID(r.resolved(resolver.Sourced[resolver.Model]{Value: key}).Value) == id
+}
+
 // allows says whether the model is among availableModels, which every file adds to.
 func (r settingsRules) allows(model resolver.Model) resolver.Sourced[bool] {
 	verdict := resolver.Sourced[bool]{Value: true}
@@ -95,7 +100,7 @@ func (r settingsRules) fallback(spawn hostdef.Spawn) hostdef.Fallback {
 	}
 	for _, file := range r.files {
 		for _, name := range slices.Sorted(maps.Keys(file.ModelSettings)) {
-			if level := file.ModelSettings[name].EffortLevel; level.Rank() > 0 && modelID(name) == id {
+			if level := file.ModelSettings[name].EffortLevel; level.Rank() > 0 && r.means(name, id) {
 				source := resolver.Source{Key: "modelSettings." + string(name) + ".effortLevel", File: file.path}
 				return hostdef.Fallback{Level: level, Source: source}
 			}

@@ -15,6 +15,9 @@ import (
 )
 
 func (r settingsRules) plugins(s hostdef.Surroundings) []hostdef.Plugin {
+	if r.safeMode() != "" {
+		return nil
+	}
 	record := hostdef.DecodeSettings[struct {
 		Plugins map[string][]struct {
 			InstallPath, ProjectPath string

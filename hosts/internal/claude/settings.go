@@ -91,6 +91,11 @@ func readSettings(s hostdef.Surroundings) (hostdef.Settings, hostdef.Reading) {
 
 func (r settingsRules) layers(s hostdef.Surroundings) []hostdef.Layer {
 	layers := agentLayers(s)
+	if safe := r.safeMode(); safe != "" {
+		for i := range layers {
+			layers[i].Distrust = safe + ", so Claude Code loads only its own agents"
+		}
+	}
 	for _, file := range r.files {
 		for i := range layers {
 			if file.locks("agents") && !layers[i].IsForeign {
@@ -175,7 +180,7 @@ func (r settingsRules) limit(model resolver.Model) (lowest resolver.Sourced[reso
 	for _, file := range r.files {
 		limit := hostdef.Setting(file.Cap, capKey, file.path)
 		for _, name := range slices.Sorted(maps.Keys(file.ModelSettings)) {
-			if own := file.ModelSettings[name].Cap; own != "" && modelID(name) == id {
+			if own := file.ModelSettings[name].Cap; own != "" && r.means(name, id) {
 				limit = hostdef.Setting(own, "modelSettings."+string(name)+"."+capKey, file.path)
 			}
 		}
@@ -208,8 +213,8 @@ func (r settingsRules) modsOff() string {
 	if ours := r.enablement(hostdef.ExtensionName + "@skills-dir"); ours.IsSet() && !ours.Value {
 		return ours.Source.String() + " is false"
 	}
-	if safe := r.variable("CLAUDE_CODE_SAFE_MODE"); hostdef.IsOn(safe.Value) {
-		return safe.Source.String() + " is set"
+	if safe := r.safeMode(); safe != "" {
+		return safe
 	}
 	for _, file := range r.files {
 		isRestricted := file.AllowManagedHooksOnly || file.StrictKnownMarketplaces != nil || file.locks("skills") ||
@@ -226,6 +231,14 @@ func (r settingsRules) modsOff() string {
 			return "disableAllHooks in " + file.path + " is true"
 		}
 		break
+	}
+	return ""
+}
+
+// safeMode names the variable that turns it on, or gives "".
+func (r settingsRules) safeMode() string {
+	if safe := r.variable("CLAUDE_CODE_SAFE_MODE"); hostdef.IsOn(safe.Value) {
+		return safe.Source.String() + " is set"
 	}
 	return ""
 }
