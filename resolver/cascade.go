@@ -100,6 +100,20 @@ func (c *Config) ConfiguredEffort(agent Agent) Sourced[Effort] {
 	if configured := strongest(c.configLayers(agent, c.Tier(agent).Value)); configured.IsSet() {
 		return c.capped(configured)
 	}
+	return c.ceilingBelow(agent)
+}
+
+// SkillEffort is ConfiguredEffort for a skill, which no key for agents reaches.
+func (c *Config) SkillEffort(skill Agent) Sourced[Effort] {
+	named := firstSet(c.personal.skills.lookup(skill), c.project.skills.lookup(skill), c.home.skills.lookup(skill))
+	if named.IsSet() {
+		return c.capped(named)
+	}
+	return c.ceilingBelow(skill)
+}
+
+// ceilingBelow gives the ceiling if the agent's own effort is above it.
+func (c *Config) ceilingBelow(agent Agent) Sourced[Effort] {
 	if own := ownEffort(agent); c.capped(own) != own {
 		return c.Ceiling()
 	}

@@ -84,6 +84,10 @@ func (c *Config) readFiles(personal, project, home []member) {
 		file.effort.overrides.indexGlobs()
 		file.fastMode.overrides.indexGlobs()
 		file.agentTiers.indexGlobs()
+		file.skills.indexGlobs()
+		for _, models := range file.agentModels {
+			models.indexGlobs()
+		}
 	}
 	c.warnOfFallingDepths()
 	c.warnOfIgnoredLevels()

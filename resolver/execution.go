@@ -124,7 +124,7 @@ func (c *Config) raise(effort Sourced[Effort], ladder Ladder, steps int) (Source
 func (c *Config) routedModel(call Invocation, steps int) Sourced[Model] {
 	routing := &c.models.routing
 	rank := slices.Index(Tiers(), c.Tier(call.Agent).Value)
-	isChosen := c.modelOverride(call.Agent).IsSet() || c.models.policy.present && call.Runtime != aliasRuntime
+	isChosen := c.namedModel(call.Agent, call.Runtime).IsSet() || c.models.policy.present && call.Runtime != aliasRuntime
 	if !routing.enabled.Value || rank < 0 || isChosen {
 		return Sourced[Model]{}
 	}

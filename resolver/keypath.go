@@ -60,15 +60,35 @@ func newKeyPath(at position) KeyPath {
 	return path
 }
 
-func isPlaceholder(segment string) bool  { return segment[0] == '<' }
-func isAgentSegment(segment string) bool { return segment == "<agent>" || segment == "<name>" }
+func isPlaceholder(segment string) bool { return segment[0] == '<' }
+
+// isAgentSegment holds for a skill's name too, which is spelled and matched alike.
+func isAgentSegment(segment string) bool {
+	return segment == "<agent>" || segment == "<name>" || segment == skillSegment
+}
+
+const skillSegment = "<skill>"
 
 func (p KeyPath) String() string { return strings.Join(p.Names, ".") }
 
 // Agent gives the name or glob that the key is about, if it is about agents.
 func (p KeyPath) Agent() (string, bool) {
 	last := len(p.Names) - 1
-	return p.Names[last], isAgentSegment(p.key.segments[last])
+	return p.Names[last], isAgentSegment(p.key.segments[last]) && p.key.segments[last] != skillSegment
+}
+
+// Skill gives the name or glob that the key is about, if it is about skills.
+func (p KeyPath) Skill() (string, bool) {
+	last := len(p.Names) - 1
+	return p.Names[last], p.key.segments[last] == skillSegment
+}
+
+// ModelsHost gives the host of a key of effort.agent_models.
+func (p KeyPath) ModelsHost() (Runtime, bool) {
+	if p.key.kind != AgentModel {
+		return "", false
+	}
+	return Runtime(p.filled[0]), true
 }
 
 // Drives says what the key controls.

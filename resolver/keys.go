@@ -97,6 +97,12 @@ func effortKeys() []Key {
 		define("effort.agent_tiers.<agent>", wordKind(Tiers()...), DrivesEffort, "",
 			"Puts an agent in a tier, by name, file name or glob.",
 			func(s *settings, n []string, v Sourced[Tier]) { s.agentTiers.set(n[0], v) }),
+		define("effort.agent_models.<host>.<agent>", modelKind(), DrivesPin, "",
+			"One agent's model on one host, by name, file name or glob. It beats model_overrides.",
+			func(s *settings, n []string, v Sourced[Model]) { s.modelsOn(Runtime(n[0])).set(n[1], v) }).giving(AgentModel),
+		define("effort.skill_overrides.<skill>", effort, DrivesAnswers, "",
+			"One skill's or slash command's effort, by name or glob. Only live carries it.",
+			func(s *settings, n []string, v Sourced[Effort]) { s.skills.set(n[0], v) }).giving(AgentOverride),
 		define("effort.host_levels.<host>", ladderKind(), DrivesEffort, "",
 			"Replaces the list of levels that a host accepts.",
 			func(s *settings, n []string, v Sourced[Ladder]) { s.hostLevels.set(Runtime(n[0]), v) }),
@@ -206,7 +212,7 @@ func routingKeys() []Key {
 // if it is no placeholder, and nil if users choose the name freely.
 func Choices(segment string, hosts []Runtime) []string {
 	switch segment {
-	case "<agent>", "<name>", "<runtime>":
+	case "<agent>", "<name>", "<skill>", "<runtime>":
 		return nil
 	case "<tier>":
 		return Strings(Tiers())

@@ -110,6 +110,23 @@ func (c *Config) modelOverride(agent Agent) Sourced[Model] {
 	return firstSet(c.models.modelOverrides[agentKeyName(agent.Name)], c.models.modelOverrides[agent.FileName])
 }
 
+// AgentModel gives the model that effort.agent_models chooses for the agent on a host, if it chooses one.
+func (c *Config) AgentModel(agent Agent, host Runtime) Sourced[Model] {
+	for _, file := range c.files() {
+		if models := file.agentModels[host]; models != nil {
+			if model := models.lookup(agent); model.IsSet() {
+				return model
+			}
+		}
+	}
+	return Sourced[Model]{}
+}
+
+// namedModel gives the model of a key that names the agent.
+func (c *Config) namedModel(agent Agent, host Runtime) Sourced[Model] {
+	return firstSet(c.AgentModel(agent, host), c.modelOverride(agent))
+}
+
 // A ModelChoice is the model that a query answers with.
 type ModelChoice struct {
 	Sourced[Model]
@@ -122,7 +139,7 @@ type ModelChoice struct {
 // Model gives the agent's model on a runtime, before any escalation.
 func (c *Config) Model(agent Agent, runtime Runtime) ModelChoice {
 	const unknown Model = "unknown"
-	if override := c.modelOverride(agent); override.IsSet() {
+	if override := c.namedModel(agent, runtime); override.IsSet() {
 		return ModelChoice{Sourced: aliasedFor(runtime, override), Tier: cmp.Or(aliasOf(override.Value), unknown)}
 	}
 	tier := c.modelTier(agent)
@@ -205,8 +222,8 @@ func (c *Config) RuntimeModel(runtime Runtime, alias Model) Sourced[Model] {
 	)
 }
 
-// Pins gives the models that the user asked to have written into the agent's
-// file on a host, strongest first. The host takes the first that suits it.
+// Pins gives the models that gsd-core's keys ask to have written into the agent's file on a host, strongest first. The
+// host takes the first that suits it, and AgentModel is then laid over that.
 func (c *Config) Pins(agent Agent, host Runtime) []Sourced[Model] {
 	tier := c.modelTier(agent)
 	if !c.InCatalog(agent) {

@@ -113,7 +113,8 @@ func TestWarningsNameTheFileTheKeyAndTheFix(t *testing.T) {
 		`{"effort":{"default":3}}`: "effort.default: ignored: 3 is not " +
 			"one of minimal",
 		`{"effort":{"agent_override":{}}}`: `effort.agent_override: ignored: the keys ` +
-			`here are agent_overrides, routing_tier_defaults, default, ceiling, agent_tiers, host_levels, governance; did ` +
+			`here are agent_overrides, routing_tier_defaults, default, ceiling, agent_tiers, agent_models, ` +
+			`skill_overrides, host_levels, governance; did ` +
 			`you mean "agent_overrides"?`,
 		`{"effort":{"routing_tier_defaults":{"hevy":"low"}}}`: `did you mean "heavy"?`,
 		`{"effort":{"host_levels":{"codx":["low"]}}}`:         `did you mean "codex"?`,

@@ -11,12 +11,14 @@ type settings struct {
 	// values has each stored value as JSON, by its valueID.
 	values table[string, json.RawMessage]
 
-	effort     cascade[Effort]
-	fastMode   cascade[bool]
-	ceiling    Sourced[Effort]
-	agentTiers byAgent[Tier]
-	hostLevels table[Runtime, Ladder]
-	governance governanceSettings
+	effort      cascade[Effort]
+	fastMode    cascade[bool]
+	ceiling     Sourced[Effort]
+	agentTiers  byAgent[Tier]
+	agentModels map[Runtime]*byAgent[Model]
+	skills      byAgent[Effort]
+	hostLevels  table[Runtime, Ladder]
+	governance  governanceSettings
 
 	runtime          Sourced[Runtime]
 	profile          Sourced[profile]
@@ -69,4 +71,14 @@ func (t *table[K, T]) set(key K, value Sourced[T]) {
 		*t = table[K, T]{}
 	}
 	(*t)[key] = value
+}
+
+func (s *settings) modelsOn(host Runtime) *byAgent[Model] {
+	if s.agentModels == nil {
+		s.agentModels = map[Runtime]*byAgent[Model]{}
+	}
+	if s.agentModels[host] == nil {
+		s.agentModels[host] = &byAgent[Model]{}
+	}
+	return s.agentModels[host]
 }

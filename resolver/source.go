@@ -10,7 +10,7 @@ type Source struct {
 	Kind SourceKind
 }
 
-// A SourceKind tells the rules that give an effort apart. It is the zero value for every other source.
+// A SourceKind tells the rules that give an effort or a model apart. It is the zero value for every other source.
 type SourceKind int
 
 // The kinds.
@@ -21,6 +21,7 @@ const (
 	ConfigCeiling
 	OwnEffort // of a template, or of an agent's file
 	BuiltInRule
+	AgentModel
 )
 
 // String gives the key and, if there is one, its file.

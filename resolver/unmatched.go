@@ -90,6 +90,9 @@ func (c *Config) agentKeys() []agentKey {
 		keys = appendAgentKeys(keys, file.agentTiers.values, true)
 		keys = appendAgentKeys(keys, file.fastMode.overrides.values, true)
 		keys = appendAgentKeys(keys, file.modelOverrides, false)
+		for _, host := range slices.Sorted(maps.Keys(file.agentModels)) {
+			keys = appendAgentKeys(keys, file.agentModels[host].values, true)
+		}
 	}
 	return keys
 }

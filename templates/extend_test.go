@@ -24,8 +24,9 @@ func extending(header string) string { return "---\n" + header + "\n---\nMore.\n
 func TestAnExtensionStartsFromItsBaseInAnyFormat(t *testing.T) {
 	for file, content := range map[string]string{
 		"a.md": testkit.Agent("a", "model: opus\n"), "a.agent.md": testkit.Agent("a", "model: gpt-5\n"),
-		"a.toml":      "name = 'a'\ndescription = 'd'\nmodel = 'm'\ndeveloper_instructions = 'The prompt of a.'\n",
-		"gemini/a.md": testkit.Agent("a", "kind: local\nmodel: gemini-3.5-flash\n"), "opencode/a.md": "---\ndescription: d\nmodel: a/b\n---\nThe prompt of a.",
+		"a.toml": "name = 'a'\ndescription = 'd'\nmodel = 'm'\ndeveloper_instructions = 'The prompt of a.'\n",
+		"gemini/a.md": testkit.Agent("a", "kind: local\nmodel: gemini-3.5-flash\n"+
+			""), "opencode/a.md": "---\ndescription: d\nmodel: a/b\n---\nThe prompt of a.",
 	} {
 		base := testkit.Must(loadFiles(map[string]string{file: content})).Templates[0]
 		set, err := loadFiles(map[string]string{
