@@ -18,7 +18,9 @@ func judge(agent Agent, seen, session sighting) (Status, string) {
 	hasNone := agent.IsLeftAlone && agent.Overridden == "" || seen.effort == session.effort || seen.effort == "" ||
 		inStep && seen.model != session.model
 	switch {
-	case seen.effort == string(want.Level) && (want.Written != "" || want.Loss == ""),
+	case agent.AtMost != "" && resolver.Effort(seen.effort).Rank() > agent.AtMost.Rank():
+		return Mismatch, fmt.Sprintf("%s should run at %s at most, but the host sent %s", agent.Path, agent.AtMost, got)
+	case agent.AtMost != "", seen.effort == string(want.Level) && (want.Written != "" || want.Loss == ""),
 		want.Level == resolver.Inherit && hasNone:
 		return Proven, ""
 	case surprise(agent, seen, session) != "":
@@ -41,6 +43,20 @@ func judge(agent Agent, seen, session sighting) (Status, string) {
 	return Mismatch, fmt.Sprintf("%s is as the config wants, but the host sent %s%s", agent.Path, got, faultOf(agent))
 }
 
+// modelFault says how the request's model differs from the wanted one, or gives "".
+func (s *sandbox) modelFault(agent Agent, seen, session sighting) string {
+	want, sent := agent.WantModel, resolver.Model(seen.model)
+	if want.IsInherit() {
+		want = resolver.Model(session.model)
+	}
+	if want == "" || hostdef.IsModel(s.Host, want, sent) ||
+		agent.AliasMeans != "" && hostdef.IsModel(s.Host, agent.AliasMeans, sent) {
+		return ""
+	}
+	fault := fmt.Sprintf("%s should run on %s, but the host sent it to %s; %s", agent.Path, want, sent, agent.ModelRemedy)
+	return strings.TrimSuffix(fault, "; ")
+}
+
 // surprise says how the wire differs from what list foretold, or gives "".
 func surprise(agent Agent, seen, session sighting) string {
 	got := cmp.Or(seen.effort, string(hostdef.Nothing))
@@ -49,7 +65,7 @@ func surprise(agent Agent, seen, session sighting) string {
 	}
 	follows := hostdef.Follows(agent.Foretold)
 	isRight := agent.Foretold == "" || agent.Foretold == got || seen.seen && follows == hostdef.ModelsDefault ||
-		seen.seen && follows == hostdef.TheSession && seen.effort == session.effort
+		seen.seen && follows == hostdef.TheSession && (seen.effort == session.effort || seen.effort == string(agent.AtMost))
 	if isRight {
 		return ""
 	}

@@ -8,6 +8,7 @@ import (
 	"errors"
 	"fmt"
 	"slices"
+	"strings"
 	"sync"
 	"time"
 
@@ -44,6 +45,14 @@ type Agent struct {
 	Problem error
 	// Foretold is what list says of the request: a level, what the agent follows, or NoSpawn. It may be empty.
 	Foretold string
+	// WantModel is the model that the policy gives, if it gives one. AliasMeans is what the user's settings make of it,
+	// and ModelRemedy what to do if it is not sent.
+	WantModel, AliasMeans resolver.Model
+	ModelRemedy           string
+	// AtMost is a ceiling that the agent must keep to, whatever the session's level.
+	AtMost resolver.Effort
+	// IsSkill says that it is typed as a command, and not spawned.
+	IsSkill bool
 	// IsLeftAlone says that nothing is wanted of the agent, so that any request passes.
 	IsLeftAlone bool
 	// AwaitsTrust says that the agent is proven as if the user had given a trust that they have not.
@@ -85,13 +94,14 @@ const (
 
 // A Result is what was wanted and what was seen on the agent's request.
 type Result struct {
-	Agent   string
-	Want    resolver.Effort
-	Got     string // "" for no effort, or no request
-	Model   string
-	Status  Status
-	Cause   string
-	LeftOut []string // keys that the probe's copy did not have
+	Agent     string
+	Want      resolver.Effort
+	Got       string // "" for no effort, or no request
+	Model     string
+	WantModel resolver.Model
+	Status    Status
+	Cause     string
+	LeftOut   []string // keys that the probe's copy did not have
 	// Surprise says how list was wrong about the agent, if it was.
 	Surprise    string
 	AwaitsTrust bool
@@ -155,8 +165,12 @@ func (j Job) run(ctx context.Context) (report Report, err error) {
 	if broken == nil && len(bySession) > 0 {
 		report.Version, broken = box.version(ctx)
 	}
+	perStart := agentsPerStart
+	if slices.ContainsFunc(j.Agents, func(agent Agent) bool { return agent.IsSkill }) {
+		perStart = 1 // a prompt holds one command
+	}
 	for _, session := range resolver.Efforts() {
-		for batch := range slices.Chunk(bySession[session], agentsPerStart) {
+		for batch := range slices.Chunk(bySession[session], perStart) {
 			if broken == nil {
 				broken = box.probe(ctx, batch, session, report.Results)
 			}
@@ -174,6 +188,7 @@ func (j Job) run(ctx context.Context) (report Report, err error) {
 // prepare copies the agent in. Its result has a status only if the agent cannot be probed.
 func (s *sandbox) prepare(agent Agent) Result {
 	result := Result{Agent: agent.Name, Want: agent.Want.Level}
+	result.WantModel = agent.WantModel
 	result.AwaitsTrust = agent.AwaitsTrust
 	err := agent.Problem
 	if s.staged != nil {
@@ -200,6 +215,9 @@ func (s *sandbox) prepare(agent Agent) Result {
 // sessionEffort is one that the agent neither should have nor says it has.
 // Otherwise a host that ignored the file would pass by handing down its own.
 func (j Job) sessionEffort(agent Agent) resolver.Effort {
+	if j.Host.Probe.SessionHasEffort && agent.AtMost != "" {
+		return resolver.XHigh // every model that has an effort takes it, or is given less
+	}
 	if j.Host.Probe.SessionHasEffort {
 		for _, level := range []resolver.Effort{resolver.Medium, resolver.Low, resolver.High} {
 			if level != agent.Want.Level && string(level) != agent.File.Effort {
@@ -217,6 +235,10 @@ func (s *sandbox) probe(ctx context.Context, batch []int, session resolver.Effor
 		names = append(names, s.Agents[i].Name)
 	}
 	r := newRecorder(s.Host.Probe, names, s.Progress)
+	if first := s.Agents[batch[0]]; first.IsSkill {
+		r.prompt = "/" + first.Name + " " + r.agentMark(0)
+		r.session.effort = string(session)
+	}
 	printed, ended := s.record(ctx, r, session)
 	sightings, sessions := r.findings()
 	var broken error
@@ -227,6 +249,10 @@ func (s *sandbox) probe(ctx context.Context, batch []int, session resolver.Effor
 			result.Model = seen.model
 			result.Surprise = surprise(s.Agents[i], seen, sessions)
 			result.Status, result.Cause = judge(s.Agents[i], seen, sessions)
+			if fault := s.modelFault(s.Agents[i], seen, sessions); fault != "" {
+				result.Status = Mismatch
+				result.Cause = strings.TrimPrefix(result.Cause+"; "+fault, "; ")
+			}
 		case seen.settled():
 			result.Surprise = surprise(s.Agents[i], seen, sessions)
 			result.Status, result.Cause = Failed, s.whyRefused(s.Agents[i], seen.refusal, printed)

@@ -33,8 +33,10 @@ func (s sighting) settled() bool { return s.seen || s.refusal != "" }
 // first request with a spawn call per agent. Each call's prompt is a random mark,
 // so a request with that mark and without the session's own is that agent's.
 type recorder struct {
-	probe    hosts.Probe
-	mark     string
+	probe hosts.Probe
+	mark  string
+	// prompt starts the session.
+	prompt   string
 	progress func()        // called once for each agent that settles
 	settled  chan struct{} // closed when all have
 
@@ -47,6 +49,7 @@ type recorder struct {
 
 func newRecorder(probe hosts.Probe, agents []string, progress func()) *recorder {
 	r := &recorder{probe: probe, mark: rand.Text(), progress: progress, settled: make(chan struct{})}
+	r.prompt = r.sessionMark()
 	for _, agent := range agents {
 		r.sightings = append(r.sightings, sighting{agent: agent})
 	}

@@ -200,7 +200,7 @@ func (s *sandbox) record(ctx context.Context, r *recorder, session resolver.Effo
 		stop()
 	}()
 	url := "http://" + listener.Addr().String()
-	run := hosts.ProbeRun{URL: url, Prompt: r.sessionMark(), Effort: session, Agents: len(r.sightings), Live: s.Live}
+	run := hosts.ProbeRun{URL: url, Prompt: r.prompt, Effort: session, Agents: len(r.sightings), Live: s.Live}
 	if s.staged != nil {
 		run.Inline = s.staged.Inline
 	}

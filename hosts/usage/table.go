@@ -45,6 +45,8 @@ type Row struct {
 	// Wanted is what the policy gives today, for a request that is off it if there is one. It may be empty.
 	Wanted    resolver.Effort
 	OffPolicy bool
+	// WantedModel is the one that the policy gives today, if it gives one.
+	WantedModel resolver.Model
 	// Cost is nil unless every request has a price.
 	Cost *float64
 
@@ -56,6 +58,9 @@ type Verdict struct {
 	Project string
 	// Wanted is empty for an agent that is left alone, or a model that takes no effort.
 	Wanted resolver.Effort
+	// WantedModel is the policy's, and IsOffModel says that the request had another.
+	WantedModel resolver.Model
+	IsOffModel  bool
 }
 
 // Sum gives the rows, the most output first.
@@ -81,6 +86,8 @@ func Sum(requests []Request, by []Dimension, judge func(Context) Verdict, prices
 			row.spawns[request.Spawn] = true
 		}
 		row.add(request, verdict.Wanted, prices)
+		row.WantedModel = max(row.WantedModel, verdict.WantedModel)
+		row.OffPolicy = row.OffPolicy || verdict.IsOffModel
 	}
 	sorted := make([]Row, 0, len(rows))
 	for _, row := range rows {

@@ -23,6 +23,8 @@ type Cause struct {
 	// Source is the key, the setting or the file at work, and Detail the host's or the reader's own account.
 	Source resolver.Source
 	Detail string
+	// IsOfModel says that it is about the agent's model, and not its effort.
+	IsOfModel bool
 }
 
 // A CauseKind tells causes apart.

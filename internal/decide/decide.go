@@ -12,7 +12,7 @@ func Decide(agent Agent, policy Policy, host Host, occasion Occasion) Decision {
 	return occasion.decide(subject{agent, policy, host})
 }
 
-// An Occasion is a NewFile, a File, a Spawn, a Run, a Query or a PastRequest.
+// An Occasion is a NewFile, a File, a Spawn, a SkillUse, a Run, a Query or a PastRequest.
 type Occasion interface{ decide(subject) Decision }
 
 type subject struct {
@@ -99,6 +99,8 @@ type Host struct {
 	*hostdef.Host
 	Settings hostdef.Settings
 	Live     LiveState
+	// LiveIsOld says that an earlier release wrote the extension, which carries nothing but an agent's level.
+	LiveIsOld bool
 }
 
 func (h Host) live() *hostdef.Live { return hostdef.PartsOf(h.Host).Live }
@@ -137,13 +139,20 @@ type Effort struct {
 	// Sent is empty where the level cannot be foretold, and Follows then says what stands in for it.
 	Sent    resolver.Effort
 	Follows hostdef.Follows
-	ByLive  bool
+	// AtMost is the ceiling, where live holds a level that cannot be foretold below it.
+	AtMost resolver.Effort
+	// ByLive says that the extension gives the wanted level. Live is whatever level it gives, a kept one too.
+	ByLive bool
+	Live   resolver.Effort
 }
 
 // A Model is the decision on that. Each is empty where there is none, or only the session knows.
 type Model struct {
 	// Wanted is the policy's, Written the one in the agent's file, and Sent the one on the request.
 	Wanted, Written, Sent resolver.Model
+	// Source is the key that gives Wanted, and ByLive says that the extension carries that.
+	Source resolver.Source
+	ByLive bool
 }
 
 // wantedLevel holds the left-alone rule: someone else's agent gets a level only where a config speaks of it.

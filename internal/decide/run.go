@@ -1,8 +1,10 @@
 package decide
 
 import (
+	"cmp"
 	"strings"
 
+	"gsd-install/internal/hostdef"
 	"gsd-install/resolver"
 )
 
@@ -10,6 +12,8 @@ import (
 type Run struct {
 	// Override is final, if it is set.
 	Override resolver.Sourced[resolver.Effort]
+	// Model is final too, if it is given.
+	Model resolver.Model
 	// Attempt counts from 0. Nil leaves dynamic routing out.
 	Attempt *int
 	// Retries lets so many attempts rise, whatever dynamic routing allows.
@@ -18,10 +22,11 @@ type Run struct {
 
 func (r Run) decide(s subject) Decision {
 	config := s.policy.InForce
+	model := cmp.Or(r.Model, hostdef.ChosenModel(s.host.Host, config, s.agent.Agent).Value, s.agent.File.Model)
 	call := resolver.Invocation{
 		Agent:   s.agent.Agent,
 		Runtime: s.host.ID,
-		Ladder:  s.host.Rungs(config, s.agent.File.Model),
+		Ladder:  s.host.Rungs(config, model),
 		Effort:  r.Override,
 		Attempt: r.Attempt,
 		Retries: r.Retries,
@@ -38,8 +43,8 @@ func (r Run) decide(s subject) Decision {
 		// The session's level is not known, so the first retry takes the cascade's, and later ones rise from there.
 		call.Attempt = new(*r.Attempt - 1)
 	}
-	d := Decision{Execution: config.Execution(call), Model: Model{Written: s.agent.File.Model, Sent: s.agent.File.Model}}
-	if d.Execution.Routed {
+	d := Decision{Execution: config.Execution(call), Model: Model{Written: s.agent.File.Model, Sent: model}}
+	if d.Execution.Routed && r.Model == "" {
 		d.Model.Wanted = s.inHostsWords(d.Execution.Model.Value)
 	}
 	if d.Model.Wanted != "" && s.host.Suits(d.Model.Wanted) {
@@ -77,7 +82,8 @@ func (q Query) decide(s subject) Decision {
 	config := s.policy.InForce
 	d := s.newFile(config)
 	if s.agent.Path != "" {
-		d.Model.Written = s.agent.File.Model // that is what the host will run, whatever an install would pin
+		// That is what the host will run, whatever an install would pin.
+		d.Model.Written = cmp.Or(d.Setup.Chosen, s.agent.File.Model)
 	}
 	d.Execution = config.Execution(resolver.Invocation{
 		Agent:    s.agent.Agent,

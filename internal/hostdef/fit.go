@@ -71,8 +71,8 @@ func PassesCeiling(config *resolver.Config, asked, clamped resolver.Effort) bool
 }
 
 func (h *Host) needsPin() string {
-	return fmt.Sprintf("effort is not applied, because %s takes one only beside a model; pin one as provider/id "+
-		"with model_profile_overrides.%s.<opus|sonnet|haiku> or model_overrides.<agent>", h.Title, h.ID)
+	return fmt.Sprintf("effort is not applied, because %s takes one only beside a model; give one as provider/id "+
+		"with `set AGENT --model`, or with model_profile_overrides.%s.<opus|sonnet|haiku>", h.Title, h.ID)
 }
 
 // Sent gives the level that reaches the model when the host is given this one: "" for none.

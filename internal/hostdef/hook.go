@@ -40,12 +40,14 @@ func QuestionOf(dir string, arguments map[string]json.RawMessage, taskArgument s
 		return value
 	}
 	return Question{
-		Agent:       argument("agent_type"),
-		Dir:         dir,
-		Model:       resolver.Model(argument("model")),
-		Task:        argument(taskArgument),
-		CallerChose: argument(effortArgument) != "",
-		arguments:   arguments,
+		Agent:         argument("agent_type"),
+		Dir:           dir,
+		Model:         resolver.Model(argument("model")),
+		Task:          argument(taskArgument),
+		TaskName:      argument("task_name"),
+		CallersEffort: resolver.Effort(argument(effortArgument)),
+		CallerChose:   argument(effortArgument) != "",
+		arguments:     arguments,
 	}
 }
 
@@ -53,7 +55,12 @@ func QuestionOf(dir string, arguments map[string]json.RawMessage, taskArgument s
 func ArgumentsWith(q Question, answer Answer) map[string]json.RawMessage {
 	arguments := map[string]json.RawMessage{}
 	maps.Copy(arguments, q.arguments)
-	arguments[effortArgument] = text.JSON(answer.Effort)
+	if answer.Effort != "" {
+		arguments[effortArgument] = text.JSON(answer.Effort)
+	}
+	if answer.Model != "" {
+		arguments["model"] = text.JSON(answer.Model)
+	}
 	return arguments
 }
 

@@ -2,6 +2,7 @@ package hostdef
 
 import (
 	"encoding/json"
+	"io"
 	"strings"
 
 	"gsd-install/hosts/jsonedit"
@@ -23,26 +24,50 @@ type List struct {
 	Items []json.RawMessage
 }
 
-// A Question is one spawn.
+// A Question is one spawn, or one turn that a skill is part of.
 type Question struct {
+	// Agent is empty for the session's own turn.
 	Agent string `json:"agent"`
 	Dir   string `json:"cwd"`
-	// Model is the one that the spawn will really run on, where the host or the caller says so.
-	Model resolver.Model `json:"model"`
-	// Task is at least the start of what the agent is asked to do.
-	Task string `json:"task"`
+	// Model is the one that the spawning call names, and RunsOn the one that the host has settled on, once it has.
+	Model  resolver.Model `json:"model"`
+	RunsOn resolver.Model `json:"runs_on"`
+	// Task is at least the start of what the agent is asked to do, and TaskName what the call names that.
+	Task     string `json:"task"`
+	TaskName string `json:"-"`
 	// Offered has the only levels that the model takes, where the host knows them.
 	Offered []resolver.Effort `json:"offered"`
-	// SessionModel is what the spawn runs on if nothing else chooses.
-	SessionModel resolver.Model `json:"-"`
-	// CallerChose says that the spawning call has an effort of its own.
+	// SessionModel and SessionEffort are what the spawn runs on if nothing else chooses.
+	SessionModel  resolver.Model  `json:"-"`
+	SessionEffort resolver.Effort `json:"session_effort"`
+	// Effort is what the host is about to send, and CallersEffort the one in the spawning call.
+	Effort        resolver.Effort `json:"effort"`
+	CallersEffort resolver.Effort `json:"callers_effort"`
+	// CallerChose says that the spawning call has an effort.
 	CallerChose bool `json:"-"`
+	// IsScripted says that a script has spawned it, whose own effort shows only in Effort.
+	IsScripted bool `json:"scripted"`
+	// Skills has those of this turn, in the order that they came.
+	Skills []UsedSkill `json:"skills"`
+	// Version is 0 from a script of an earlier release, which takes only a bare level.
+	Version int `json:"v"`
+	// SessionLog is a file from which Live.SessionEffort can tell that.
+	SessionLog string `json:"-"`
 
 	arguments map[string]json.RawMessage
 }
 
-// An Answer is what a spawn is to run with.
-type Answer struct{ Effort resolver.Effort }
+// A UsedSkill is one that has been typed or called, with its own effort.
+type UsedSkill struct {
+	Name   string          `json:"name"`
+	Effort resolver.Effort `json:"effort"`
+}
+
+// An Answer is what a spawn is to run with. What is empty stays as it is.
+type Answer struct {
+	Effort resolver.Effort `json:"effort,omitempty"`
+	Model  resolver.Model  `json:"model,omitempty"`
+}
 
 // Live is a host's extension point, through which it asks this program about each spawn.
 type Live struct {
@@ -54,6 +79,9 @@ type Live struct {
 	Write func(question Question, answer Answer) []byte
 	// BeatsFiles says that the answer wins over an effort in the agent's file.
 	BeatsFiles bool
+	// SeesSession says that a Question tells the session's effort, by itself or through SessionEffort, which may be nil.
+	SeesSession   bool
+	SessionEffort func(log io.Reader) resolver.Effort
 	// Unreached describes the agents that the extension cannot reach.
 	Unreached string
 	// AwaitedTrust gives the step that the user has yet to take before the host runs the extension, or "". It is nil
@@ -74,21 +102,33 @@ type HookList interface {
 	Rivals(s Surroundings) []string
 }
 
-// ScriptLive is for an extension that is JavaScript of ours. It sends a Question as it is, and gets a bare level.
+// ScriptLive is for an extension that is JavaScript of ours. It sends a Question as it is, and gets an Answer.
 func ScriptLive(extension func(program string) Extension, unreached string) *Live {
 	return &Live{
-		Extension:  extension,
-		Read:       readScriptsQuestion,
-		Write:      func(_ Question, answer Answer) []byte { return []byte(answer.Effort) },
-		BeatsFiles: true,
-		Unreached:  unreached,
+		Extension:   extension,
+		Read:        readScriptsQuestion,
+		Write:       writeScriptsAnswer,
+		SeesSession: true,
+		BeatsFiles:  true,
+		Unreached:   unreached,
 	}
 }
 
 func readScriptsQuestion(input []byte) (Question, error) {
-	var question Question
-	err := json.Unmarshal(input, &question)
-	return question, err
+	var sent struct {
+		Question
+		SessionModel resolver.Model `json:"session_model"`
+	}
+	err := json.Unmarshal(input, &sent)
+	sent.Question.SessionModel = sent.SessionModel
+	return sent.Question, err
+}
+
+func writeScriptsAnswer(question Question, answer Answer) []byte {
+	if question.Version == 0 {
+		return []byte(answer.Effort)
+	}
+	return text.JSON(answer)
 }
 
 // Asking fills the program's path into a script. A JSON string is a JavaScript one too.

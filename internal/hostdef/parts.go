@@ -55,6 +55,8 @@ type Parts struct {
 	StagedAgent sieve.Agent
 	// Stage finds all else that a probe is given. It shares nothing with ReadSettings, so that it can judge that.
 	Stage func(stage *Stage)
+	// StageSkills adds a stand-in for each skill. It is nil for a host on which they have no effort.
+	StageSkills func(stage *Stage)
 	// Unprovable are the built-in agents that a recorder cannot have spawned.
 	Unprovable []string
 	// DropsLinks says that the host loads no agent whose file is a link.

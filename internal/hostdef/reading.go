@@ -15,6 +15,10 @@ type Reading struct {
 	Rules  Rules
 	// Fallback gives what an agent with no effort runs at. By default that is the session's level.
 	Fallback func(spawn Spawn) Fallback
+	// ModelBar is for a host whose Rules also give a name its meaning. By default any change of the model is a bar.
+	ModelBar func(spawn Spawn) resolver.Source
+	// Skills finds the skills and commands, the winner of a name first. It is nil for a host on which they have no effort.
+	Skills func() []Skill
 	// Disabled has the setting that turns each agent off, by its name.
 	Disabled map[string]resolver.Source
 	// Distrusts says why the host waits for the user's word on one agent of a project, or gives "". It may be nil.
@@ -23,6 +27,16 @@ type Reading struct {
 
 // ReadingOf gives the reading behind the settings.
 func ReadingOf(settings Settings) Reading { return settings.reading }
+
+// A Skill is a prompt that the user types as a command, or that the model calls.
+type Skill struct {
+	Name, Path string
+	// Plugin names the one that it is of, and Project the folder that has it, if either does.
+	Plugin, Project string
+	File            File
+	// ForksInto is the agent that runs it, or "" for a skill that runs in its caller's turn.
+	ForksInto string
+}
 
 // A Layer is one place of agents: definitions in a settings file, a folder, or both, in that order.
 type Layer struct {

@@ -68,7 +68,7 @@ func (h *Host) conversionNotes(t templates.Template, s Setup) []string {
 			notes = append(notes, note)
 		}
 	}
-	if model := resolver.Model(t.Model); model != "" && !model.IsInherit() && s.Pin == "" {
+	if model := resolver.Model(t.Model); model != "" && !model.IsInherit() && s.Pin == "" && s.Chosen == "" {
 		notes = append(notes, "the template's model is not carried over, because it is for another host")
 	}
 	for _, key := range t.OtherKeys() {

@@ -80,6 +80,8 @@ type Spawn struct {
 	SessionModel resolver.Model
 	// Option is the agent's File.Option.
 	Option resolver.Effort
+	// IsInline says that it is a skill in its caller's turn, which no setting for subagents reaches.
+	IsInline bool
 	// Live says that our extension, not the agent's file, gave the effort.
 	Live bool
 }

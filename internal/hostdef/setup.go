@@ -13,8 +13,12 @@ type Setup struct {
 	Effort Fit
 	// Pin is the model that the user asked to have written, if one suits.
 	Pin resolver.Model
-	// Model is what the file will name: the pin, else the template's on its own host.
+	// Model is what the file will name: the chosen one, else the pin, else the template's on its own host.
 	Model resolver.Model
+	// Own is the template's model, if that is written on this host.
+	Own resolver.Model
+	// Chosen is the model of effort.agent_models. It is set in the rendered file, over any other.
+	Chosen resolver.Model
 	// FastWorks says that this agent can be given fast mode; Fast, that it is.
 	FastWorks, Fast bool
 	// Notes are about pins and fast mode that could not be carried over.
@@ -26,6 +30,14 @@ type Setup struct {
 // Suits says that the host can be given this model.
 func (h *Host) Suits(model resolver.Model) bool { return h.parts.Suits != nil && h.parts.Suits(model) }
 
+// ChosenModel gives the agent's model from effort.agent_models, if the host can take it.
+func ChosenModel(h *Host, config *resolver.Config, agent resolver.Agent) resolver.Sourced[resolver.Model] {
+	if chosen := config.AgentModel(agent, h.ID); chosen.IsSet() && h.Suits(chosen.Value) {
+		return chosen
+	}
+	return resolver.Sourced[resolver.Model]{}
+}
+
 // Equip gives a Setup with all but its effort.
 func Equip(h *Host, config *resolver.Config, agent resolver.Agent) Setup {
 	var s Setup
@@ -36,7 +48,9 @@ func Equip(h *Host, config *resolver.Config, agent resolver.Agent) Setup {
 		}
 		s.Notes = append(s.Notes, fmt.Sprintf("the model %q is not pinned, because %s cannot take it", pin.Value, h.Title))
 	}
-	s.Model = cmp.Or(s.Pin, h.OwnModel(agent))
+	s.Chosen = ChosenModel(h, config, agent).Value
+	s.Own = h.OwnModel(agent)
+	s.Model = cmp.Or(s.Chosen, s.Pin, s.Own)
 	if fast := h.parts.FastMode; fast != nil {
 		s.FastWorks = fast.WorksWith(s.Model)
 	}

@@ -16,6 +16,8 @@ type Stage struct {
 	Surroundings
 	// Trusts says that the project is to be staged as if the user had trusted it.
 	Trusts bool
+	// HasSkills says that skills are to be staged too.
+	HasSkills bool
 	// Start is the folder that the host starts in, and Root the throwaway one.
 	Start, Root string
 	IsLink      func(path string) bool
@@ -47,6 +49,9 @@ func (s *Stage) Build(host *Host) {
 		s.Env = append(s.Env, host.PointTo(s.Place(s.GlobalDir))...)
 	}
 	host.parts.Stage(s)
+	if s.HasSkills {
+		host.parts.StageSkills(s)
+	}
 }
 
 // Place gives where a path of the user's lies on the stage.

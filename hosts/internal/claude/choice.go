@@ -34,7 +34,8 @@ func (r settingsRules) sessionModel() resolver.Sourced[resolver.Model] {
 func (r settingsRules) Model(spawn hostdef.Spawn) resolver.Sourced[resolver.Model] {
 	session, chosen := r.resolved(r.sessionModel()), resolver.Sourced[resolver.Model]{Value: spawn.Model}
 	isUnchosen := spawn.Model == "" && (!spawn.BuiltIn || spawn.Name == "general-purpose" || spawn.Name == "claude")
-	if force := r.variable(subagentVar + "_FORCE"); hostdef.IsOn(force.Value) {
+	isUnchosen = isUnchosen && !spawn.IsInline
+	if force := r.variable(subagentVar + "_FORCE"); hostdef.IsOn(force.Value) && !spawn.IsInline {
 		chosen = r.modelVariable(subagentVar)
 		session.Source = cmp.Or(session.Source, force.Source)
 	} else if isUnchosen {
@@ -52,6 +53,20 @@ func (r settingsRules) Model(spawn hostdef.Spawn) resolver.Sourced[resolver.Mode
 		return session // an alias of the session's own family stays on its model
 	}
 	return r.resolved(chosen)
+}
+
+// modelBar is unset where the settings only say what an alias means.
+func (r settingsRules) modelBar(spawn hostdef.Spawn) resolver.Source {
+	force, allowed := r.variable(subagentVar+"_FORCE"), r.allows(spawn.Model)
+	switch {
+	case spawn.BuiltIn && spawn.Name == "fork":
+		return resolver.Source{Key: "a fork's tie to its parent's model"}
+	case hostdef.IsOn(force.Value) && modelID(r.modelVariable(subagentVar).Value) != modelID(spawn.Model):
+		return force.Source
+	case !allowed.Value && !spawn.Model.IsInherit():
+		return allowed.Source
+	}
+	return resolver.Source{}
 }
 
 // resolved gives the model that the user's settings make of an alias.
@@ -91,11 +106,11 @@ func (r settingsRules) allows(model resolver.Model) resolver.Sourced[bool] {
 // fallback hands the session's effort down only to an agent on the session's model.
 func (r settingsRules) fallback(spawn hostdef.Spawn) hostdef.Fallback {
 	forAll := r.variable("CLAUDE_CODE_SUBAGENT_EFFORT")
-	if level, err := resolver.ParseWord(forAll.Value, Models().Ladder); err == nil {
+	if level, err := resolver.ParseWord(forAll.Value, Models().Ladder); err == nil && !spawn.IsInline {
 		return hostdef.Fallback{Level: level, Source: forAll.Source, IsSetting: true}
 	}
 	id := modelID(spawn.Model)
-	if id == "" || id == modelID(cmp.Or(r.resolved(r.sessionModel()).Value, "default")) {
+	if id == "" || spawn.IsInline || id == modelID(cmp.Or(r.resolved(r.sessionModel()).Value, "default")) {
 		return hostdef.Fallback{Follows: hostdef.TheSession}
 	}
 	for _, file := range r.files {

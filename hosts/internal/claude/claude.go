@@ -31,8 +31,10 @@ func Host() *hostdef.Host {
 		PromptKey: "body",
 		Carrier:   carrier,
 		Layout:    hostdef.Layout{Subfolders: true, LastWins: true},
-		BuiltIn: append(hostdef.BuiltIns("general-purpose", "Explore", "Plan", "claude", "fork"),
-			hostdef.BuiltIn{Name: "statusline-setup", Model: "sonnet"}),
+		BuiltIn: append(
+			hostdef.BuiltIns("general-purpose", "Explore", "Plan", "claude", "fork", "workflow-subagent", "teammate"),
+			hostdef.BuiltIn{Name: "statusline-setup", Model: "sonnet"},
+		),
 		Probe: probe(),
 	}
 	return hostdef.Define(facts, hostdef.Parts{
@@ -51,8 +53,9 @@ func Host() *hostdef.Host {
 		ManagedGlobs: managedGlobs(),
 		StagedAgent:  stagedAgent(),
 		Stage:        stage,
-		Unprovable:   []string{"fork"},
-		Live:         hostdef.ScriptLive(extension, "the agents of a Workflow"),
+		StageSkills:  stageSkills,
+		Unprovable:   []string{"fork", "workflow-subagent", "teammate"},
+		Live:         hostdef.ScriptLive(extension, "the session's own turns"),
 		Logs:         logFormat(),
 	})
 }

@@ -13,8 +13,9 @@ var script string
 func extension(program string) hostdef.Extension {
 	const dir = "skills/" + hostdef.ExtensionName + "/"
 	plugin := map[string]string{
-		"name":        hostdef.ExtensionName,
-		"description": "Gives each subagent the effort of your gsd-install policy. `gsd-install live off` removes it.",
+		"name": hostdef.ExtensionName,
+		"description": "Gives each subagent and skill the effort and model of your gsd-install policy. " +
+			"`gsd-install live off` removes it.",
 	}
 	return hostdef.Extension{Files: map[string]string{
 		dir + ".claude-plugin/plugin.json": text.IndentedJSON(plugin),

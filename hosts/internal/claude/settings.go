@@ -86,6 +86,8 @@ func readSettings(s hostdef.Surroundings) (hostdef.Settings, hostdef.Reading) {
 		Rules:    rules,
 		Fallback: rules.fallback,
 		Disabled: rules.denied(),
+		ModelBar: rules.modelBar,
+		Skills:   func() []hostdef.Skill { return rules.skills(s, settings.Plugins) },
 	}
 }
 

@@ -1,6 +1,7 @@
 package claude
 
 import (
+	"encoding/json"
 	"maps"
 	"path/filepath"
 	"strings"
@@ -79,12 +80,54 @@ func amendSettings(theirs, kept sieve.Object) {
 // StagePlugin stages a plugin's manifest, and the agents in its usual folder, in the manifest's places and in these.
 func StagePlugin(s *hostdef.Stage, dir string, places []string) {
 	for _, name := range []string{pluginManifest, "plugin.json", ".plugin/plugin.json", ".github/plugin/plugin.json"} {
-		s.JSON(filepath.Join(dir, name), sieve.Allow("name version agents"), func(theirs, _ sieve.Object) {
+		s.JSON(filepath.Join(dir, name), sieve.Allow("name version agents skills commands"), func(theirs, _ sieve.Object) {
 			places = append(places, placesIn(text.JSON(theirs["agents"]))...)
 		})
 	}
 	for _, place := range append(places, hostdef.AgentsFolder) {
 		s.Agents(filepath.Join(dir, place))
+	}
+	if s.HasSkills {
+		stagePluginsSkills(s, dir)
+	}
+}
+
+// stageSkills stages those of the user and the projects. A plugin's are staged with it.
+func stageSkills(s *hostdef.Stage) {
+	for _, dir := range s.Folders(Dir) {
+		for _, name := range s.Names(filepath.Join(dir, skillsFolder)) {
+			stageSkill(s, filepath.Join(dir, skillsFolder, name, skillFile))
+		}
+		stageSkillsBelow(s, filepath.Join(dir, commandsFolder), 0)
+	}
+}
+
+func stagePluginsSkills(s *hostdef.Stage, dir string) {
+	manifest := hostdef.DecodeSettings[map[string]json.RawMessage](s.ReadFile(filepath.Join(dir, pluginManifest)))
+	for _, kind := range []string{skillsFolder, commandsFolder} {
+		for _, place := range append(placesIn(manifest[kind]), kind) {
+			stageSkillsBelow(s, filepath.Join(dir, place), 0)
+		}
+	}
+}
+
+func stageSkillsBelow(s *hostdef.Stage, path string, depth int) {
+	if strings.HasSuffix(path, ".md") {
+		stageSkill(s, path)
+	}
+	for _, name := range s.Names(path) {
+		if depth < deepestCommand {
+			stageSkillsBelow(s, filepath.Join(path, name), depth+1)
+		}
+	}
+}
+
+// stageSkill never keeps the body, which can run commands.
+func stageSkill(s *hostdef.Stage, path string) {
+	if content := s.ReadFile(path); content != nil {
+		allowed := sieve.Agent{Keys: sieve.Allow("effort model context agent")}
+		standIn, _, _ := hostdef.Markdown{}.Rebuild(string(content), allowed) // one with no header needs none
+		s.Write(path, standIn+"This text stands in for the skill's own.\n")
 	}
 }
 

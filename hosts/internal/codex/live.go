@@ -1,12 +1,16 @@
 package codex
 
 import (
+	"bufio"
 	"cmp"
 	"encoding/base64"
 	"encoding/binary"
 	"encoding/json"
+	"io"
 	"strings"
 	"unicode/utf16"
+
+	"github.com/tidwall/gjson"
 
 	"gsd-install/internal/hostdef"
 	"gsd-install/internal/text"
@@ -23,10 +27,12 @@ func live() *hostdef.Live {
 		Extension: extension,
 		Read:      readQuestion,
 		Write:     writeAnswer,
-		Unreached: "a role whose file has an effort, which beats the hook; " +
+		Unreached: "a role whose file has an effort or a model, which beats the hook; " +
 			"give those a project's policy with install --local",
-		AwaitedTrust: awaitedTrust,
-		Hooks:        hookList{},
+		SeesSession:   true,
+		SessionEffort: sessionEffort,
+		AwaitedTrust:  awaitedTrust,
+		Hooks:         hookList{},
 	}
 }
 
@@ -49,13 +55,30 @@ func readQuestion(input []byte) (hostdef.Question, error) {
 	var event struct {
 		Cwd       string
 		Model     resolver.Model
+		Log       string                     `json:"transcript_path"`
 		Arguments map[string]json.RawMessage `json:"tool_input"`
 	}
 	err := json.Unmarshal(input, &event)
 	question := hostdef.QuestionOf(event.Cwd, event.Arguments, "message")
 	question.Agent = cmp.Or(question.Agent, "default")
 	question.SessionModel = event.Model
+	question.SessionLog = event.Log
 	return question, err
+}
+
+// sessionEffort gives the level of the log's latest turn, since the hook itself is not told it.
+func sessionEffort(log io.Reader) (level resolver.Effort) {
+	const headBytes, mostBytes = 400, 32 << 20
+	lines := bufio.NewScanner(log)
+	lines.Buffer(nil, mostBytes)
+	for lines.Scan() {
+		if line := lines.Bytes(); gjson.GetBytes(line[:min(len(line), headBytes)], "type").Str == "turn_context" {
+			model := resolver.Model(gjson.GetBytes(line, "payload.model").Str)
+			setting := resolver.Effort(gjson.GetBytes(line, "payload.effort").Str)
+			level = sentLevel(cmp.Or(setting, defaultLevel(model)), model)
+		}
+	}
+	return level
 }
 
 func writeAnswer(question hostdef.Question, answer hostdef.Answer) []byte {

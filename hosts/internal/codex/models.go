@@ -8,6 +8,10 @@ import (
 	"gsd-install/resolver"
 )
 
+// catalog is from `codex debug models`. Codex knows no level of any other model.
+const catalog = `gpt-6.3-astra gpt-6.2-astra gpt-6-astra gpt-6.2-sol gpt-6.1-sol gpt-6-sol gpt-6.1-terra gpt-6-luna
+	gpt-5.6-sol gpt-5.6-terra gpt-5.6-luna gpt-5.5 gpt-daybreak-blue-latest gpt-daybreak-red-latest`
+
 // models is cautious, because a level that the model lacks refuses the spawn.
 func models() hostdef.Models {
 	return hostdef.Models{
@@ -18,11 +22,8 @@ func models() hostdef.Models {
 		},
 		Usual:  "gpt-6.3-astra",
 		Strict: sentLevel,
-		// From `codex debug models`. Codex knows no level of any other model.
-		Safe: []string{
-			"gpt-6.[23]-astra", "gpt-6-astra", "gpt-6.[12]-sol", "gpt-6-sol", "gpt-6.1-terra", "gpt-6-luna",
-			"gpt-5.6-sol", "gpt-5.6-terra", "gpt-5.6-luna", "gpt-5.5", "gpt-daybreak-*-latest",
-		},
+		Known:  hostdef.ModelNames(catalog),
+		Safe:   strings.Fields(catalog),
 	}
 }
 
@@ -35,7 +36,7 @@ func defaultLevel(model resolver.Model) resolver.Effort {
 	switch {
 	case hostdef.FitsModel(strings.Fields("gpt-6-sol gpt-6-luna gpt-5.6-terra gpt-5.6-luna gpt-5.5 *-red-latest"), model):
 		return resolver.Medium
-	case hostdef.FitsModel(models().Safe, model):
+	case hostdef.FitsModel(strings.Fields(catalog), model):
 		return resolver.Low
 	}
 	return ""

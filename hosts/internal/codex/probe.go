@@ -21,11 +21,11 @@ func probe() hostdef.Probe {
 }
 
 func probeCommand(run hostdef.ProbeRun) (args, env []string) {
-	args = append([]string{"exec", "--skip-git-repo-check", "--ephemeral", "--json"}, Host().Argv(run.Effort)...)
+	args = append([]string{"exec", "--skip-git-repo-check", "--json"}, Host().Argv(run.Effort)...)
 	if run.Live {
 		args = append(args, "--dangerously-bypass-hook-trust") // the throwaway home has our hook and no other
 	} else {
-		args = append(args, "-c", "features.hooks=false")
+		args = append(args, "-c", "features.hooks=false", "--ephemeral") // live reads the session's log
 	}
 	for _, option := range []string{
 		"model_provider=recorder",

@@ -1,7 +1,10 @@
 package codex
 
 import (
+	"cmp"
+
 	"gsd-install/internal/hostdef"
+	"gsd-install/resolver"
 	"gsd-install/templates"
 )
 
@@ -11,7 +14,7 @@ func render(t templates.Template, s hostdef.Setup) (hostdef.Text, []string) {
 		Name        string `toml:"name"`
 		Description string `toml:"description"`
 		Model       string `toml:"model,omitempty"`
-	}{t.Name, t.Description, string(s.Model)})
+	}{t.Name, t.Description, string(modelOf(s))})
 	if s.Effort.Written != "" {
 		head += tomlWordLine(effortKey, string(s.Effort.Written))
 	}
@@ -23,4 +26,12 @@ func render(t templates.Template, s hostdef.Setup) (hostdef.Text, []string) {
 		return file, []string{"the tool limit is lost, because Codex has none per agent"}
 	}
 	return file, nil
+}
+
+// modelOf leaves out the chosen model, which is set afterwards.
+func modelOf(s hostdef.Setup) resolver.Model {
+	if s.Chosen == "" {
+		return s.Model
+	}
+	return cmp.Or(s.Pin, s.Own)
 }

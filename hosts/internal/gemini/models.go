@@ -8,6 +8,9 @@ import (
 func models() hostdef.Models {
 	return hostdef.Models{
 		Ladder: resolver.Span(resolver.Low, resolver.High),
+		Known: hostdef.ModelNames(`pro flash flash-lite gemini-3-flash-preview gemini-3.1-pro-preview
+			gemini-3.5-flash-lite gemini-3.6-flash gemini-3.7-flash gemini-3.8-flash
+			gemini-2.5-pro gemini-2.5-flash gemini-2.5-flash-lite`),
 		Accepts: []hostdef.ModelRule{
 			hostdef.Rule("gemini-3-pro*", resolver.Ladder{resolver.Low, resolver.High}),
 			hostdef.Rule("gemini-3-flash* gemini-3.[156]-flash* gemini-2.5-*", resolver.Span(resolver.Minimal, resolver.High)),
@@ -42,4 +45,14 @@ func levelOfBudget(tokens int) resolver.Effort {
 
 func suits(model resolver.Model) bool {
 	return hostdef.FitsModel([]string{"gemini-*", "gemma-*", "pro", "flash", "flash-lite", "auto"}, model)
+}
+
+// successor gives the model that is sent in a name's place under an API key, or "".
+func successor(model resolver.Model) resolver.Model {
+	return map[resolver.Model]resolver.Model{
+		"gemini-3-flash":        "gemini-3.8-flash",
+		"gemini-3.5-flash":      "gemini-3.8-flash",
+		"gemini-3.1-flash-lite": "gemini-3.5-flash-lite",
+		"gemini-3-pro-preview":  "gemini-3.1-pro-preview",
+	}[model]
 }

@@ -78,7 +78,11 @@ type settingsRules struct {
 }
 
 func (r settingsRules) Model(spawn hostdef.Spawn) resolver.Sourced[resolver.Model] {
-	return r.models[spawn.Name]
+	chosen := r.models[spawn.Name]
+	if newer := successor(cmp.Or(chosen.Value, spawn.Model)); newer != "" {
+		return hostdef.Setting(newer, "Gemini CLI's move to the model's successor", "")
+	}
+	return chosen
 }
 
 func (r settingsRules) Effort(spawn hostdef.Spawn) resolver.Sourced[resolver.Effort] {

@@ -1,5 +1,5 @@
 // Written by `gsd-install live on`, and removed by `gsd-install live off`.
-// It asks gsd-install for each subagent's effort. If anything fails, the agent keeps the effort that it had.
+// It asks gsd-install what each subagent is to run with. If anything fails, the agent keeps what it had.
 
 import { execFile } from "node:child_process";
 
@@ -9,11 +9,11 @@ const patienceMs = 4000;
 function run(question) {
   return new Promise((resolve) => {
     setTimeout(resolve, patienceMs, "").unref();
-    const args = ["hook", "opencode", JSON.stringify(question)];
+    const args = ["hook", "opencode", JSON.stringify({ v: 2, ...question })];
     execFile(program, args, { timeout: patienceMs, killSignal: "SIGKILL" }, (error, stdout) =>
       resolve(error ? "" : stdout.trim()),
     );
-  });
+  }).then((answer) => JSON.parse(answer || "{}"));
 }
 
 function merge(into, from) {
@@ -23,32 +23,39 @@ function merge(into, from) {
   return into;
 }
 
-export const GsdInstallLive = async ({ client, directory }) => {
-  const tasks = new Map(); // by the id of a session: the start of its latest task
-  const answers = new Map(); // by the id of a session: the level that it is to have, or ""
+// An error that got out would fail the subagent.
+const safely = (hook) => (input, output) => hook(input, output).catch(() => {});
 
-  async function ask({ sessionID, agent, model }) {
-    const session = await client.session.get({ path: { id: sessionID } });
-    if (!session.data.parentID) return "";
-    const offered = Object.keys(model.variants ?? {});
-    return run({ agent, cwd: directory, model: `${model.providerID}/${model.id}`, task: tasks.get(sessionID), offered });
-  }
+export const GsdInstallLive = async ({ client, directory }) => {
+  const variants = new Map(); // by the id of a session: the variant of its latest message
+  const questions = new Map(); // by the id of a subagent's session: what is known of its latest task
+  const answers = new Map(); // by the same: the level that it is to have
 
   return {
-    "chat.message": async (input, output) => {
-      tasks.set(input.sessionID, output?.parts?.find((part) => part.type === "text")?.text?.slice(0, 100));
-      answers.delete(input.sessionID);
-    },
+    "chat.message": safely(async ({ sessionID }, { message, parts }) => {
+      variants.set(sessionID, message.model.variant);
+      answers.delete(sessionID);
+      const parent = (await client.session.get({ path: { id: sessionID } })).data.parentID;
+      if (!parent) return;
+      const task = parts?.find((part) => part.type === "text")?.text?.slice(0, 100);
+      const question = { agent: message.agent, cwd: directory, task, session_effort: variants.get(parent) };
+      questions.set(sessionID, question);
+      const { model, effort } = await run(question);
+      if (!model) return;
+      const [providerID, ...id] = model.split("/");
+      message.model = { providerID, modelID: id.join("/"), variant: effort };
+    }),
 
-    "chat.params": async (input, output) => {
-      try {
-        // A session's title and summary are requests of other agents.
-        if (["title", "summary", "compaction"].includes(input.agent)) return;
-        if (!answers.has(input.sessionID)) answers.set(input.sessionID, ask(input));
-        merge(output.options, input.model.variants[await answers.get(input.sessionID)] ?? {});
-      } catch {
-        // An error that got out would fail the subagent.
+    "chat.params": safely(async ({ sessionID, agent, model, message }, output) => {
+      const question = questions.get(sessionID);
+      // A session's title and summary are requests of other agents.
+      if (question?.agent !== agent) return;
+      if (!answers.has(sessionID)) {
+        const offered = Object.keys(model.variants ?? {});
+        const runsOn = `${model.providerID}/${model.id}`;
+        answers.set(sessionID, run({ ...question, runs_on: runsOn, offered, effort: message.model.variant }));
       }
-    },
+      merge(output.options, model.variants[(await answers.get(sessionID)).effort] ?? {});
+    }),
   };
 };

@@ -36,6 +36,7 @@ func models() hostdef.Models {
 				resolver.Span(resolver.Low, resolver.High),
 			),
 		},
+		Known:         hostdef.ModelNames(knownModels),
 		IgnoresOthers: true,
 	}
 }
@@ -69,3 +70,22 @@ func fastLine(model resolver.Model) string {
 	provider, _, _ := strings.Cut(string(model), "/")
 	return fastLines()[provider]
 }
+
+// knownModels are those of the three large providers that can call tools.
+const knownModels = `
+anthropic/claude-fable-5 anthropic/claude-fable-5-1 anthropic/claude-haiku-4-5 anthropic/claude-haiku-5-5
+anthropic/claude-opus-4-5 anthropic/claude-opus-4-6 anthropic/claude-opus-4-7 anthropic/claude-opus-4-8
+anthropic/claude-opus-5 anthropic/claude-opus-5-5 anthropic/claude-sonnet-4-5 anthropic/claude-sonnet-4-6
+anthropic/claude-sonnet-5 anthropic/claude-sonnet-5-5 google/gemini-2.5-flash google/gemini-2.5-flash-lite
+google/gemini-2.5-pro google/gemini-3-flash-preview google/gemini-3.1-flash-lite google/gemini-3.1-pro-preview
+google/gemini-3.1-pro-preview-customtools google/gemini-3.5-flash google/gemini-3.5-flash-lite google/gemini-3.6-flash
+google/gemini-3.7-flash google/gemini-3.8-flash google/gemini-4-argon google/gemini-flash-latest
+google/gemini-flash-lite-latest google/gemini-pro-latest google/gemma-4-26b-a4b-it google/gemma-4-31b-it
+openai/gpt-4.1 openai/gpt-4.1-mini openai/gpt-4o openai/gpt-4o-mini openai/gpt-5 openai/gpt-5-mini openai/gpt-5-nano
+openai/gpt-5-pro openai/gpt-5.1 openai/gpt-5.2 openai/gpt-5.2-pro openai/gpt-5.3-codex openai/gpt-5.3-codex-spark
+openai/gpt-5.4 openai/gpt-5.4-mini openai/gpt-5.4-nano openai/gpt-5.4-pro openai/gpt-5.5 openai/gpt-5.5-pro
+openai/gpt-5.6 openai/gpt-5.6-luna openai/gpt-5.6-luna-pro openai/gpt-5.6-pro openai/gpt-5.6-sol
+openai/gpt-5.6-sol-pro openai/gpt-5.6-terra openai/gpt-5.6-terra-pro openai/gpt-6-astra openai/gpt-6-astra-pro
+openai/gpt-6-luna openai/gpt-6-luna-pro openai/gpt-6-sol openai/gpt-6-sol-pro openai/gpt-6.1-sol
+openai/gpt-6.1-sol-pro openai/gpt-6.1-terra openai/gpt-6.1-terra-pro openai/gpt-daybreak-blue-latest
+openai/gpt-daybreak-red-latest openai/o3 openai/o3-pro`

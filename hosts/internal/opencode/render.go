@@ -30,7 +30,7 @@ func render(t templates.Template, s hostdef.Setup) (hostdef.Text, []string) {
 func Convert(t templates.Template, s hostdef.Setup, moreDenied []string) (hostdef.Text, []string) {
 	header := hostdef.IdentityLines(t, s) + "mode: subagent\n"
 	if s.Fast {
-		header += fastLine(s.Pin)
+		header += fastLine(s.Model)
 	}
 	if !t.Tools.Limited() {
 		return hostdef.MarkdownFile(s, header, t.Body), nil

@@ -1,0 +1,66 @@
+package hostdef
+
+import (
+	"path"
+	"slices"
+	"strings"
+
+	"gsd-install/resolver"
+)
+
+// ModelNames splits a list at its spaces.
+func ModelNames(list string) []resolver.Model {
+	var names []resolver.Model
+	for name := range strings.FieldsSeq(list) {
+		names = append(names, resolver.Model(name))
+	}
+	return names
+}
+
+// undated takes off the mark of a context size, and the date of a snapshot.
+func undated(model resolver.Model) resolver.Model {
+	name, _, _ := strings.Cut(string(model), "[")
+	const dateDigits = 8
+	if at := strings.LastIndexAny(
+		name,
+		"-@",
+	); at >= 0 && len(name) == at+1+dateDigits &&
+		strings.Trim(name[at+1:], "0123456789") == "" {
+		name = name[:at]
+	}
+	return resolver.Model(name)
+}
+
+// KnowsModel says that the host is known to take the name. No host falls back from a model that does not exist.
+func KnowsModel(h *Host, name resolver.Model) bool {
+	return slices.Contains(h.parts.Models.Known, undated(name))
+}
+
+// IsModel says that a request's model is the one that a name asks for. An alias asks for any of its family.
+func IsModel(h *Host, name, sent resolver.Model) bool {
+	plain := func(model resolver.Model) string {
+		return strings.ReplaceAll(strings.ToLower(path.Base(string(undated(model)))), ".", "-")
+	}
+	if id := h.parts.Models.ID; id != nil && plain(id(name)) == plain(sent) {
+		return true
+	}
+	isAlias := !strings.ContainsAny(plain(name), "0123456789")
+	return sent != "" && (plain(name) == plain(sent) || isAlias && strings.Contains(plain(sent), plain(name)))
+}
+
+// ModelBar gives the setting that keeps a spawn from the model that it is given, if one does.
+func ModelBar(s Settings, spawn Spawn) resolver.Source {
+	if s.reading.ModelBar != nil {
+		return s.reading.ModelBar(spawn)
+	}
+	if chosen := s.reading.Rules.Model(spawn); chosen.Value != spawn.Model {
+		return chosen.Source
+	}
+	return resolver.Source{}
+}
+
+// Refuses says that the host would not start the spawn, because its model lacks its level.
+func Refuses(h *Host, spawn Spawn) bool {
+	strict := h.parts.Models.Strict
+	return strict != nil && spawn.Effort != "" && strict(spawn.Effort, spawn.Model) == ""
+}
