@@ -7,6 +7,7 @@ import (
 	"gsd-install/generator/internal/entry"
 	"gsd-install/generator/internal/inventory"
 	"gsd-install/hosts"
+	"gsd-install/resolver"
 )
 
 // An adopted agent is a hand-written one, or one of gsd-core's, whose effort we set. Its entry keeps the line that its
@@ -17,7 +18,7 @@ func fileOf(agent Installed) entry.File {
 }
 
 // stepFor gives the step of an edit to the keys of an agent's file.
-func stepFor(agent Installed, edit entry.Edit, to string) Step {
+func stepFor(agent Installed, edit entry.Edit, to string, model resolver.Model) Step {
 	if agent.Problem != nil {
 		edit = entry.Refuse(agent.Problem)
 	}
@@ -25,6 +26,10 @@ func stepFor(agent Installed, edit entry.Edit, to string) Step {
 	step.IsTwin = agent.IsTwin()
 	step.From = agent.File.Effort
 	step.To = to
+	if from := inventory.RecordOf(agent).Model; from != model && step.Action == Update {
+		step.FromModel = from
+		step.ToModel = model
+	}
 	return step
 }
 
@@ -46,7 +51,8 @@ func (p *FolderPlan) addAdoption(d decider, agent Installed, next entry.Adopter)
 	record, by := inventory.RecordOf(agent), adopterOf(agent, next)
 	lent := agent
 	lent.File.Model = cmp.Or(p.folder.models[agent.Path], agent.File.Model)
-	effort := d.file(lent, by).Effort
+	decision := d.file(lent, by)
+	effort, model := decision.Effort, decision.Model.Wanted
 	adoption := *cmp.Or(record.Adoption, &entry.Adoption{})
 	adoption.Agent = agent.Name
 	adoption.By = by
@@ -56,8 +62,11 @@ func (p *FolderPlan) addAdoption(d decider, agent Installed, next entry.Adopter)
 		values[entry.EffortKey] = to
 		p.noteSyncOf(d, agent, effort.Wanted)
 	}
+	if model != "" {
+		values[entry.ModelKey] = string(model)
+	}
 	edit, planned := adoption.Plan(p.Host, fileOf(agent), values)
-	step := stepFor(agent, edit, to)
+	step := stepFor(agent, edit, to, cmp.Or(model, record.Authors.Model))
 	if effort.IsAuthors && p.Host.Carrier.Channel == hosts.InSettings {
 		step.To = "" // the author's level is in the author's own items
 	}
@@ -101,7 +110,7 @@ func (p *FolderPlan) awayAdoptions(present []Installed) []*entry.Adoption {
 // release ends an adoption.
 func (p *FolderPlan) release(agent Installed) {
 	record := inventory.RecordOf(agent)
-	step := stepFor(agent, record.Adoption.TakeBack(p.Host, fileOf(agent)), record.Authors.Effort)
+	step := stepFor(agent, record.Adoption.TakeBack(p.Host, fileOf(agent)), record.Authors.Effort, record.Authors.Model)
 	if step.Action != Conflict {
 		p.forgetAdoption(record.Adoption)
 	}

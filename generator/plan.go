@@ -33,6 +33,8 @@ type Step struct {
 	Action Action
 	// From and To are the effort before and after, "" for none.
 	From, To string
+	// FromModel and ToModel are the model before and after, where an edit of the keys changes it.
+	FromModel, ToModel resolver.Model
 	// ByDefault says that a built-in rule, and nothing that anyone wrote, gave To.
 	ByDefault bool
 	// Reason says why the file is left alone, and the way out.

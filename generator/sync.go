@@ -13,8 +13,9 @@ import (
 	"gsd-install/resolver/glob"
 )
 
-// Sync brings the effort of installed, gsd-core's and adopted agents in line with the config, and changes no other
-// byte. It adopts the hand-written agents whose name or file fits a glob in include. It needs no templates.
+// Sync brings the effort and the chosen model of installed, gsd-core's and adopted agents in line with the config, and
+// changes no other byte. It adopts the hand-written agents whose name or file fits a glob in include. It needs no
+// templates.
 func Sync(disk Disk, config *resolver.Config, targets []Target, include []string) (Job, error) {
 	if err := CheckGlobs("--include", include); err != nil {
 		return Job{}, err
@@ -94,13 +95,14 @@ func (p *FolderPlan) addSync(d decider, agent Installed, adopter entry.Adopter) 
 		p.addAdoption(d, agent, adopter)
 		return
 	}
-	wanted := d.file(agent, "").Effort.Wanted
+	decision := d.file(agent, "")
+	wanted := decision.Effort.Wanted
 	p.noteSyncOf(d, agent, wanted)
-	edit, planned := ours.PlanEffort(p.Host, fileOf(agent), wanted.Written)
+	edit, planned := ours.PlanKeys(p.Host, fileOf(agent), wanted.Written, decision.Model.Wanted)
 	if agent.Problem == nil {
 		p.next.Agents[agent.Relative] = planned
 	}
-	p.Steps = append(p.Steps, stepFor(agent, edit, string(wanted.Written)))
+	p.Steps = append(p.Steps, stepFor(agent, edit, string(wanted.Written), decision.Model.Written))
 }
 
 func (p *FolderPlan) noteSyncOf(d decider, agent Installed, fit hosts.Fit) {
@@ -114,7 +116,7 @@ func (p *FolderPlan) noteSyncOf(d decider, agent Installed, fit hosts.Fit) {
 	switch {
 	case ours != nil && (setup.Pin != ours.Pin || setup.Fast != ours.Fast):
 		note("the model pin or fast mode has changed too, and only install applies that")
-	case ours == nil && (setup.Pin != "" && setup.Pin != agent.File.Model || setup.Fast):
-		note("the model pin or fast mode is not applied, because only the effort is set in someone else's file")
+	case ours == nil && (setup.Chosen == "" && setup.Pin != "" && setup.Pin != agent.File.Model || setup.Fast):
+		note("the model pin or fast mode is not applied, because it is someone else's file; `set --model` reaches that")
 	}
 }

@@ -6,6 +6,7 @@ import (
 	"sync"
 
 	"gsd-install/generator/internal/entry"
+	"gsd-install/hosts"
 	"gsd-install/resolver"
 	"gsd-install/resolver/governance"
 	"gsd-install/templates"
@@ -18,6 +19,7 @@ type wantedFile struct {
 	byDefault bool
 	pin       resolver.Model
 	fast      bool
+	model     entry.Key
 	refused   bool
 	notes     []string
 }
@@ -54,6 +56,10 @@ func (r *renderer) digest(t templates.Template, agent resolver.Agent) wantedFile
 	decision := r.newFile(agent)
 	setup := decision.Setup
 	text, notes := r.host.Render(r.withStatement(t), setup)
+	text, model, err := r.withModel(text, setup.Chosen)
+	if err != nil {
+		notes = append(notes, "the chosen model is not written: "+err.Error())
+	}
 	content := text.Into(&memory.content)
 	return wantedFile{
 		sha256:    entry.Hash(content),
@@ -61,6 +67,7 @@ func (r *renderer) digest(t templates.Template, agent resolver.Agent) wantedFile
 		byDefault: decision.Effort.Source.Kind == resolver.BuiltInRule,
 		pin:       setup.Pin,
 		fast:      setup.Fast,
+		model:     model,
 		notes:     notes,
 	}
 }
@@ -75,9 +82,23 @@ func (r *renderer) content(t *templates.Template) func(*bytes.Buffer) error {
 			return err
 		}
 		agent, _ := agentOfTemplate(whole)
-		r.host.Content(r.withStatement(whole), r.newFile(agent).Setup).Into(into)
+		setup := r.newFile(agent).Setup
+		text, _, _ := r.withModel(r.host.Content(r.withStatement(whole), setup), setup.Chosen) // digest has noted an error
+		text.Into(into)
 		return nil
 	}
+}
+
+// withModel sets the model as a sync would. With an error it gives the text as it was.
+func (r *renderer) withModel(text hosts.Text, model resolver.Model) (hosts.Text, entry.Key, error) {
+	if model == "" {
+		return text, entry.Key{}, nil
+	}
+	content, key, err := entry.WithModel(r.host.Host, text.String(), model)
+	if err != nil {
+		return text, entry.Key{}, err
+	}
+	return hosts.Text{content}, key, nil
 }
 
 func (r *renderer) withStatement(t templates.Template) templates.Template {
@@ -149,6 +170,7 @@ func (w want) entry(i int) entry.AgentFile {
 		Effort:         file.effort,
 		Pin:            file.pin,
 		Fast:           file.fast,
+		Model:          file.model,
 		Source:         w.remembered.Sources[w.set.Templates[i].Source].Name,
 		Template:       agent.Template,
 		TemplateFormat: agent.Format,

@@ -57,6 +57,7 @@ const (
 	driftProblem     ProblemKind = "drift"
 	ceilingProblem   ProblemKind = "above_ceiling"
 	liveProblem      ProblemKind = "live_not_loading"
+	oldLiveProblem   ProblemKind = "live_outdated"
 	untrustedProblem ProblemKind = "untrusted"
 	configProblem    ProblemKind = "config"
 )
@@ -66,6 +67,13 @@ func (p Problem) advice() string {
 		return p.Message
 	}
 	return "run " + AsTyped(p.Fix)
+}
+
+func (p Problem) adviceWithCause() string {
+	if p.Fix == nil {
+		return p.Message
+	}
+	return p.Message + "; " + p.advice()
 }
 
 // Problems gives what is wrong with these agents. Equal problems are joined.
@@ -111,7 +119,7 @@ func (w *Workspace) problemOf(j judge, o Outcome) Problem {
 	ceiling := w.Config.Ceiling()
 	isAbove := ceiling.IsSet() && o.Effort.Rank() > max(ceiling.Value.Rank(), resolver.Low.Rank()) && o.State != Hidden
 	switch {
-	case !isAbove && (o.Wanted.Level == "" || o.State == InStep):
+	case !isAbove && (!o.IsWanted() || o.State == InStep):
 		return Problem{}
 	case o.cause.Kind == decide.FileMissing:
 		problem.Kind = driftProblem
@@ -130,6 +138,9 @@ func (w *Workspace) problemOf(j judge, o Outcome) Problem {
 	if isAbove && !o.IsManaged() {
 		problem.Kind = ceilingProblem
 		problem.Message = fmt.Sprintf("it runs at %s, above your ceiling of %s", o.Effort, ceiling.Value)
+		if problem.Fix == nil && j.setUp.Live != decide.LiveLoads && j.asIfLive().outcome(o.Agent).ByLive {
+			_, problem.Fix = w.liveFor(j)
+		}
 	}
 	return problem
 }
@@ -148,13 +159,16 @@ func (w *Workspace) syncFor(o Outcome) (message string, fix []string) {
 	switch obstacle := inventory.RecordOf(o.Installed).Found.Obstacle; {
 	case obstacle != "":
 		return "its file " + string(obstacle) + ", which is never replaced; set the effort in the file that it points to", nil
-	case o.Origin == generator.GSDCore && !o.File.HasEffort:
+	case o.Origin == generator.GSDCore && !o.File.HasEffort && !o.IsAboutModel():
 		return "gsd-core wrote its file without an effort", fix
 	case !o.IsManaged():
 		fix = append(fix, "--include", regexp.MustCompile(`[*?\[\\]`).ReplaceAllString(o.Relative, `[$0]`))
 	}
 	return "its file does not have what your policy gives", fix
 }
+
+const oldExtension = "an earlier release wrote the extension, which carries no model and reaches no skill; " +
+	"live on renews it"
 
 // liveFor says how live can come to run on the host.
 func (w *Workspace) liveFor(j judge) (message string, fix []string) {
@@ -169,6 +183,8 @@ func (w *Workspace) liveFor(j judge) (message string, fix []string) {
 		return "only live can reach it; run `" + AsTyped(fix) + "`, and then trust the hook in " + j.Host.Title, nil
 	case j.Live.Hindrance != 0:
 		return obstacleOf(j.Live), fix
+	case j.Live.IsOld:
+		return oldExtension, fix
 	}
 	return "only live can reach it", fix
 }

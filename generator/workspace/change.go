@@ -42,18 +42,21 @@ func (c concern) differs(agent decide.Agent, occasion decide.Occasion) (before, 
 
 // covers says that the sync is to write the agent's file, and to adopt it if need be.
 func (c concern) covers(agent decide.Agent) bool {
-	isNamed := c.names(agent.Agent) && c.Key.Drives() == resolver.DrivesEffort
+	host, isOfModel := c.Key.ModelsHost()
+	isNamed := c.names(agent.Agent) && (c.Key.Drives() == resolver.DrivesEffort || isOfModel && host == c.setUp.ID)
 	before, after := c.differs(agent, decide.File{})
 	if agent.Standing.IsManaged() {
 		return isNamed || before.Effort.Wanted.Written != after.Effort.Wanted.Written ||
-			before.Effort.IsAuthors != after.Effort.IsAuthors
+			before.Effort.IsAuthors != after.Effort.IsAuthors || before.Model.Wanted != after.Model.Wanted
 	}
-	return agent.Standing == decide.Adoptable && isNamed && c.Value != nil && after.Effort.Wanted.Level != ""
+	isWanted := after.Effort.Wanted.Level != "" || after.Model.Wanted != ""
+	return agent.Standing == decide.Adoptable && isNamed && c.Value != nil && isWanted
 }
 
-// sync writes the agents that the change concerns: in the folders that effort-sync covers, and wherever else a named
-// one lies. A folder that fails keeps no other from going ahead.
-func (c change) sync(manner Manner) (generator.Plan, error) {
+// syncChanges writes the agents that the changes concern: in the folders that effort-sync covers, and wherever else a
+// named one lies. A folder that fails keeps no other from going ahead.
+func (w *Workspace) syncChanges(changes []change, manner Manner) (generator.Plan, error) {
+	c := changes[0] // all are about the same agents
 	targets, err := c.syncTargets(false)
 	if err != nil {
 		return generator.Plan{}, err
@@ -68,15 +71,18 @@ func (c change) sync(manner Manner) (generator.Plan, error) {
 			}
 		}
 	}
-	concerns := make([]concern, len(targets))
+	concerns := make([][]concern, len(targets))
 	for i, target := range targets {
-		concerns[i] = c.concernOn(target.Host)
+		for _, each := range changes {
+			concerns[i] = append(concerns[i], each.concernOn(target.Host))
+		}
 	}
 	covers := func(i int, _ *resolver.Config, agent generator.Installed) bool {
 		isOpen := (i < usual || c.names(agent.Agent)) && (agent.Problem == nil || agent.IsManaged())
-		return isOpen && concerns[i].covers(inventory.FactsOfFile(agent, targets[i]))
+		facts := inventory.FactsOfFile(agent, targets[i])
+		return isOpen && slices.ContainsFunc(concerns[i], func(each concern) bool { return each.covers(facts) })
 	}
-	plan, err := c.CarryOut(generator.SyncSome(c.Disk, c.Config, targets, covers).Tolerant(), manner)
+	plan, err := w.CarryOut(generator.SyncSome(w.Disk, w.Config, targets, covers).Tolerant(), manner)
 	for _, folder := range plan.Folders {
 		if folder.Count(generator.Update) > 0 {
 			c.warnOfCrossedConfig([]generator.Target{folder.Target})

@@ -3,6 +3,7 @@ package workspace
 import (
 	"gsd-install/generator"
 	"gsd-install/hosts"
+	"gsd-install/internal/hostdef"
 	"gsd-install/resolver"
 )
 
@@ -18,4 +19,13 @@ func (w *Workspace) LookUp(name string, preferred resolver.Runtime) (agent resol
 func (w *Workspace) InstalledEffort(host *hosts.Host, agent resolver.Agent) (file hosts.File, found bool) {
 	loaded := w.fileOn(host, Agent{Installed: generator.Installed{Agent: agent}})
 	return loaded.File, loaded.Path != ""
+}
+
+// Answer gives the level for one spawn. It says false where the spawn is to stay as it is.
+func (w *Workspace) Answer(host *hosts.Host, question hostdef.Question) (resolver.Effort, bool) {
+	if question.CallerChose {
+		return "", false
+	}
+	level := w.AnswerLive(host, question).Effort
+	return level, level != ""
 }

@@ -33,42 +33,67 @@ type Edit struct {
 type Edited struct {
 	Path, Before, After string
 	Plan                generator.Plan
+	// Changed says, for each edit, that it changed the file.
+	Changed []bool
 	// Remarks say where the value will not, or not yet, take effect.
 	Remarks []string
 }
 
 // Edit changes one key of a config file, and then syncs.
 func (w *Workspace) Edit(edit Edit, manner Manner) (Edited, error) {
-	path, layer, err := w.fileToEdit(edit.Personal)
+	return w.EditAll([]Edit{edit}, manner)
+}
+
+// EditAll is Edit for several keys, in one write and one sync. The first edit's options hold for all.
+func (w *Workspace) EditAll(edits []Edit, manner Manner) (Edited, error) {
+	path, layer, err := w.fileToEdit(edits[0].Personal)
+	for _, edit := range edits {
+		err = cmp.Or(err, w.checkNameExists(edit))
+	}
 	if err != nil {
 		return Edited{}, err
 	}
-	if name, isAgents := edit.Key.Agent(); isAgents && edit.Value != nil && !edit.Force {
-		if err := w.checkAgentExists(name); err != nil {
-			return Edited{}, err
-		}
-	}
 	result := Edited{Path: path}
-	if err := w.rewrite(&result, edit, manner.DryRun); err != nil {
+	if err := w.rewrite(&result, edits, manner.DryRun); err != nil {
 		return result, err
 	}
 	*layer = resolver.File{Path: path, Data: []byte(result.After)}
-	change := change{Workspace: w, Edit: edit, path: path, before: w.Config}
+	before := w.Config
 	if w.Config, err = resolver.Load(w.inputs); err != nil {
 		return result, err
 	}
 	for _, warning := range w.Config.Warnings {
-		if !slices.Contains(change.before.Warnings, warning) {
+		if !slices.Contains(before.Warnings, warning) {
 			w.warn(warning)
 		}
 	}
-	if !edit.NoSync {
-		if result.Plan, err = change.sync(manner); err != nil {
+	changes := make([]change, len(edits))
+	for i, edit := range edits {
+		changes[i] = change{Workspace: w, Edit: edit, path: path, before: before}
+	}
+	if !edits[0].NoSync {
+		if result.Plan, err = w.syncChanges(changes, manner); err != nil {
 			err = fmt.Errorf("%s is changed, but the sync failed: %w", path, err)
 		}
 	}
-	result.Remarks = change.remarks(result.Plan)
+	for _, change := range changes {
+		result.Remarks = append(result.Remarks, change.remarks(result.Plan)...)
+	}
 	return result, err
+}
+
+func (w *Workspace) checkNameExists(edit Edit) error {
+	if edit.Value == nil || edit.Force {
+		return nil
+	}
+	if name, isSkills := edit.Key.Skill(); isSkills {
+		_, err := w.NamedSkills([]string{name})
+		return err
+	}
+	if name, isAgents := edit.Key.Agent(); isAgents {
+		return w.checkAgentExists(name)
+	}
+	return nil
 }
 
 // fileToEdit gives the file, and its place among the config's inputs.
@@ -122,11 +147,16 @@ func (w *Workspace) hostsToSearch() []*hosts.Host {
 
 func isMeant(agent resolver.Agent, key string) bool { return agent.Name == key || agent.Matches(key) }
 
-func (w *Workspace) rewrite(result *Edited, edit Edit, dryRun bool) error {
+func (w *Workspace) rewrite(result *Edited, edits []Edit, dryRun bool) error {
 	apply := func(before string) (after string, err error) {
-		after, err = edit.applyTo(before)
-		if err != nil {
-			return "", fmt.Errorf("%s: %w; nothing was changed", result.Path, err)
+		after = before
+		result.Changed = nil
+		for _, edit := range edits {
+			last := after
+			if after, err = edit.applyTo(last); err != nil {
+				return "", fmt.Errorf("%s: %w; nothing was changed", result.Path, err)
+			}
+			result.Changed = append(result.Changed, after != last)
 		}
 		result.Before = before
 		result.After = after
@@ -138,7 +168,7 @@ func (w *Workspace) rewrite(result *Edited, edit Edit, dryRun bool) error {
 	if err := store.Allow(w.Disk, result.Path); err != nil {
 		return err
 	}
-	if edit.Personal {
+	if edits[0].Personal {
 		if err := w.keepOutOfGit(result.Path); err != nil {
 			return err
 		}

@@ -212,7 +212,13 @@ func (j judge) landing(target generator.Target, agent resolver.Agent, file Agent
 	facts := decide.Agent{Agent: agent, Standing: decide.Installed, IsLocal: ScopeOf(target) == Local}
 	setup := decide.Decide(facts, j.policy, j.setUp, decide.NewFile{}).Setup
 	landing := Landing{
-		Outcome: Outcome{Agent: Agent{Target: target}, Wanted: setup.Effort, Model: setup.Model, State: NotInstalled},
+		Outcome: Outcome{
+			Agent:       Agent{Target: target},
+			Wanted:      setup.Effort,
+			Model:       setup.Model,
+			WantedModel: setup.Chosen,
+			State:       NotInstalled,
+		},
 	}
 	if file.Origin != "" && !errors.Is(file.Problem, generator.ErrMissing) {
 		landing.Outcome = j.outcome(file)

@@ -9,7 +9,7 @@ import (
 	"gsd-install/generator"
 	"gsd-install/generator/workspace"
 	"gsd-install/hosts"
-	"gsd-install/hosts/live"
+	"gsd-install/internal/hostdef"
 	"gsd-install/resolver"
 )
 
@@ -73,8 +73,7 @@ func TestTheLowestOfSeveralCapsHolds(t *testing.T) {
 func TestLiveSaysNothingBesideADamagedManifest(t *testing.T) {
 	m := newMachine(t, map[string]string{"home/.gsd/defaults.json": `{"effort": {"default": "low"}}`})
 	answers := func() bool {
-		_, answers := m.open().Answer(hosts.ForRuntime("claude"), live.Question{Agent: "Explore"})
-		return answers
+		return m.open().AnswerLive(hosts.ForRuntime("claude"), hostdef.Question{Agent: "Explore"}).Effort != ""
 	}
 	if !answers() {
 		t.Fatal("there is no answer with a sound folder")

@@ -44,23 +44,42 @@ type Outcome struct {
 	State  State
 	// ByLive says that the extension gives the effort.
 	ByLive bool
+	// AtMost is the ceiling, where live holds a level that cannot be foretold below it.
+	AtMost resolver.Effort
+	// WantedModel is the one of effort.agent_models, and ModelByLive says that the extension gives it.
+	WantedModel resolver.Model
+	ModelByLive bool
 
 	cause decide.Cause
 }
 
 // outcome is the decision on the agent's next spawn, as explain, list and verify report it.
 func (j judge) outcome(agent Agent) Outcome {
-	d := j.decide(agent, decide.Spawn{})
+	return j.outcomeOf(agent, j.decide(agent, decide.Spawn{}))
+}
+
+// IsWanted says that the policy asks something of the agent.
+func (o Outcome) IsWanted() bool {
+	return o.Wanted.Level != "" || o.WantedModel != "" || o.State == Stale
+}
+
+// IsAboutModel says that the model, and not the effort, has decided the State.
+func (o Outcome) IsAboutModel() bool { return o.cause.IsOfModel }
+
+func (j judge) outcomeOf(agent Agent, d decide.Decision) Outcome {
 	return Outcome{
-		Agent:   agent,
-		Effort:  d.Effort.Sent,
-		Follows: d.Effort.Follows,
-		Wanted:  d.Effort.Wanted,
-		Model:   d.Model.Sent,
-		Source:  j.inWords(d.Cause),
-		State:   d.State,
-		ByLive:  d.Effort.ByLive,
-		cause:   d.Cause,
+		Agent:       agent,
+		Effort:      d.Effort.Sent,
+		Follows:     d.Effort.Follows,
+		Wanted:      d.Effort.Wanted,
+		Model:       d.Model.Sent,
+		Source:      j.inWords(d.Cause),
+		State:       d.State,
+		ByLive:      d.Effort.ByLive,
+		AtMost:      d.Effort.AtMost,
+		WantedModel: d.Model.Wanted,
+		ModelByLive: d.Model.ByLive,
+		cause:       d.Cause,
 	}
 }
 
@@ -94,6 +113,9 @@ func (j judge) inWords(cause decide.Cause) resolver.Source {
 // Cause says, in a sentence's worth of words, why the agent does not run at what is wanted.
 func (o Outcome) Cause() string {
 	runs := "it runs at " + cmp.Or(string(o.Effort), "no effort of its own")
+	if o.IsAboutModel() {
+		runs = "it runs on " + cmp.Or(string(o.Model), "the session's model")
+	}
 	switch o.cause.Kind {
 	case decide.FileMissing, decide.FileBroken, decide.FileDropped, decide.Distrusted:
 		return o.Source.String()

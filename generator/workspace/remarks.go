@@ -9,6 +9,7 @@ import (
 	"gsd-install/generator"
 	"gsd-install/generator/internal/inventory"
 	"gsd-install/internal/decide"
+	"gsd-install/internal/hostdef"
 	"gsd-install/resolver"
 )
 
@@ -16,6 +17,9 @@ import (
 func (c change) remarks(plan generator.Plan) []string {
 	if inForce := c.Config.Value(c.Key); c.Value != nil && inForce.IsSet() && inForce.Source.File != c.path {
 		return []string{c.withNames(fmt.Sprintf("%s still wins, with %s", inForce.Source, inForce.Value))}
+	}
+	if name, isSkills := c.Key.Skill(); isSkills {
+		return c.remarksOnSkills(name)
 	}
 	planned := map[string]bool{}
 	for _, folder := range plan.Folders {
@@ -79,7 +83,7 @@ func (c change) whyIdle() string {
 	enabled, _ := resolver.ParseKeyPath("dynamic_routing.enabled", nil) // it is a key
 	isOfRouting := c.Key.Names[0] == enabled.Names[0] && c.Key.String() != enabled.String()
 	switch {
-	case c.Value == nil:
+	case c.Value == nil || c.Config.Value(c.Key).Source.Kind == resolver.AgentModel:
 	case isOfRouting && string(c.Config.Value(enabled).Value) != "true":
 		return fmt.Sprintf("%s has no effect until %s is true", c.Key, enabled)
 	case c.Key.Drives() == resolver.DrivesPin || c.Key.Drives() == resolver.DrivesFastMode:
@@ -90,9 +94,16 @@ func (c change) whyIdle() string {
 
 // remarkOn says why the new value does not reach an agent, or gives "". isPlanned says that the sync covered it.
 func (c concern) remarkOn(o Outcome, isPlanned bool) string {
+	host, isOfModel := c.Key.ModelsHost()
 	switch drives := c.Key.Drives(); {
-	case c.Value == nil && drives == resolver.DrivesEffort:
+	case c.Value == nil && (drives == resolver.DrivesEffort || isOfModel):
 		return ""
+	case isOfModel && host == c.setUp.ID && c.names(o.Agent.Agent):
+		return c.remarkOnModel(o, isPlanned)
+	case isOfModel:
+		return ""
+	case c.Config.Value(c.Key).Source.Kind == resolver.ConfigCeiling:
+		return c.remarkOnCeiling(o, isPlanned)
 	case drives == resolver.DrivesPin || drives == resolver.DrivesFastMode:
 		return c.remarkOnSetup(o)
 	case c.names(o.Agent.Agent):
@@ -109,6 +120,7 @@ func (c concern) remarkOnEffort(o Outcome, isPlanned bool) string {
 	switch {
 	case isOverride && decided.Source != c.Config.Value(c.Key).Source:
 		return fmt.Sprintf("%s still wins, with %s", decided.Source, decided.Value)
+	case o.IsAboutModel():
 	case o.State == LeftAlone:
 		return "the level will not arrive, because a tier gives someone else's agent none by itself; " +
 			"set effort.routing_tier_defaults, or the agent's own level"
@@ -145,8 +157,8 @@ func (c concern) remarkOnSetup(o Outcome) string {
 	isNamed := c.names(o.Agent.Agent) && c.Value != nil
 	switch {
 	case o.Origin != generator.OursInstalled && isNamed:
-		return fmt.Sprintf("%s will not arrive on %s, because it reaches only the agents that install writes",
-			c.Key, c.setUp.Title)
+		return fmt.Sprintf("%s will not arrive on %s, because it reaches only the agents that install writes; "+
+			"`set AGENT --model` reaches any", c.Key, c.setUp.Title)
 	case o.Origin != generator.OursInstalled:
 	case hasChanged:
 		return "run `" + AsTyped(c.fixIn(o.Target, "install")) + "` to carry this to " + c.setUp.Title
@@ -154,4 +166,53 @@ func (c concern) remarkOnSetup(o Outcome) string {
 		return strings.Join(after.Setup.Notes, "; ")
 	}
 	return ""
+}
+
+func (c concern) remarkOnModel(o Outcome, isPlanned bool) string {
+	host, inForce := c.setUp.Title, c.Config.AgentModel(o.Agent.Agent, c.setUp.ID)
+	isUnwritten := o.State == Stale && !isPlanned && !c.NoSync || o.WantedModel != inForce.Value
+	switch {
+	case inForce.Source != c.Config.Value(c.Key).Source:
+		return fmt.Sprintf("%s still wins, with %s", inForce.Source, inForce.Value)
+	case !c.setUp.Suits(inForce.Value):
+		return fmt.Sprintf("%s cannot take the model %q", host, inForce.Value)
+	case o.State == NeedsLive || isUnwritten && c.orLive(o) != "":
+		return "only `" + c.Advice("live", "on") + "` can carry this to " + host
+	case isUnwritten:
+		return "the model will not arrive on " + host + ", because this config does not shape the agent's file"
+	case o.State != InStep && o.State != Stale:
+		return host + ": " + o.Cause()
+	case o.Wanted.Level == "" && !o.File.HasEffort && c.setUp.Live != decide.LiveLoads:
+		return "a new model may start at its own default effort on " + host + "; give the agent a level too"
+	}
+	return ""
+}
+
+// remarkOnCeiling names an agent that can still run above it.
+func (c concern) remarkOnCeiling(o Outcome, isPlanned bool) string {
+	isAbove := o.Effort.Rank() > max(c.Config.Ceiling().Value.Rank(), resolver.Low.Rank()) && !isPlanned
+	isUnknown := o.Follows != "" && o.Follows != hostdef.Nothing && o.AtMost == "" && !isPlanned
+	if o.State == Hidden || !isAbove && !isUnknown {
+		return ""
+	}
+	remark := "the ceiling does not reach every agent on " + c.setUp.Title
+	if withLive := c.judgeFor(c.setUp.Host).
+		asIfLive().
+		outcome(o.Agent); withLive.AtMost != "" ||
+		withLive.ByLive && withLive.Effort != o.Effort {
+		return remark + "; `" + c.Advice("live", "on") + "` caps these too"
+	}
+	return remark + "; give these a level"
+}
+
+func (c change) remarksOnSkills(name string) []string {
+	skills, _ := c.NamedSkills([]string{name}) // one that is not here needs no remark
+	var remarks []string
+	for _, problem := range c.Problems(skills) {
+		remarks = append(
+			remarks,
+			fmt.Sprintf("%s: %s (%s)", problem.Host.Title, problem.adviceWithCause(), strings.Join(problem.Agents, ", ")),
+		)
+	}
+	return remarks
 }

@@ -19,6 +19,7 @@ import (
 // stage rebuilds the user's setup below root.
 func (p prober) stage(root string, given trust) *hostdef.Stage {
 	stage := &hostdef.Stage{Surroundings: p.Surroundings, Trusts: given == trustGiven, Start: p.Cwd, Root: root}
+	stage.HasSkills = p.hasSkills
 	stage.IsLink = func(path string) bool {
 		info, err := p.Disk.Lstat(path)
 		return err == nil && info.Mode()&fs.ModeSymlink != 0

@@ -62,6 +62,13 @@ func (w *Workspace) Status(configErr error) ([]HostStatus, []Problem, error) {
 			_, fix := w.liveFor(j)
 			problems = append(problems, Problem{Host: host, Kind: liveProblem, Message: obstacleOf(j.Live), Fix: fix})
 		}
+		if j.Live.IsOld && j.Live.Hindrance == 0 {
+			message, fix := w.liveFor(j)
+			problems = append(problems, Problem{Host: host, Kind: oldLiveProblem, Message: message, Fix: fix})
+		}
+		problems = append(problems, w.Problems(slices.DeleteFunc(j.skillOutcomes(), func(o *Outcome) bool {
+			return !w.isInScope(o.Agent)
+		}))...)
 		for _, err := range j.Errors {
 			problems = append(problems, Problem{Host: host, Kind: driftProblem, Message: err.Error()})
 		}

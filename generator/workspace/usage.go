@@ -13,6 +13,7 @@ import (
 	"gsd-install/hosts"
 	"gsd-install/hosts/usage"
 	"gsd-install/internal/decide"
+	"gsd-install/internal/hostdef"
 	"gsd-install/resolver"
 )
 
@@ -118,7 +119,13 @@ func (j usageJudge) verdict(context usage.Context) usage.Verdict {
 	there := j.in(context.Dir)
 	verdict := usage.Verdict{Project: cmp.Or(there.Project, context.Dir)}
 	if context.Agent != usage.Main {
-		verdict.Wanted = there.wantedOfRequest(hosts.ForRuntime(context.Host), context)
+		host := hosts.ForRuntime(context.Host)
+		d := there.decideRequest(host, context)
+		verdict.Wanted = d.Effort.Sent
+		verdict.WantedModel = d.Model.Wanted
+		verdict.IsOffModel = d.Model.Wanted != "" && !d.Model.Wanted.IsInherit() &&
+			!hostdef.IsModel(host, d.Model.Wanted, context.Model) &&
+			(d.State != InStep || !hostdef.IsModel(host, d.Model.Sent, context.Model))
 	}
 	j.verdicts[context] = verdict
 	return verdict
@@ -151,10 +158,10 @@ func (j usageJudge) in(dir string) *Workspace {
 	return there
 }
 
-func (w *Workspace) wantedOfRequest(host *hosts.Host, context usage.Context) resolver.Effort {
+func (w *Workspace) decideRequest(host *hosts.Host, context usage.Context) decide.Decision {
 	agent, isKnown := w.find(host, context.Agent)
 	if !isKnown {
 		agent = inventory.Unlisted(host, context.Agent)
 	}
-	return w.judgeFor(host).decide(agent, decide.PastRequest{Model: context.Model}).Effort.Sent
+	return w.judgeFor(host).decide(agent, decide.PastRequest{Model: context.Model})
 }

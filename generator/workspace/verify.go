@@ -74,6 +74,7 @@ func (w *Workspace) ProbeJobs(names, include []string, programs Programs) ([]pro
 type prober struct {
 	judge
 	*Workspace
+	hasSkills bool
 }
 
 // prober takes a hook that awaits the user's trust for trusted, since a CI runner never trusts one.
@@ -83,15 +84,16 @@ func (w *Workspace) prober(target generator.Target) prober {
 	if j.Live.Hindrance == inventory.AwaitsTrust {
 		j = j.asIfLive()
 	}
-	return prober{j, w}
+	return prober{judge: j, Workspace: w}
 }
 
 func (p prober) probesLive() bool { return p.setUp.Live == decide.LiveLoads }
 
 func (p prober) reachedOnlyByLive() []Agent {
 	return slices.DeleteFunc(p.All(), func(agent Agent) bool {
+		o := p.outcome(agent)
 		return agent.IsManaged() || slices.Contains(hostdef.PartsOf(p.Host).Unprovable, agent.Name) ||
-			!p.outcome(agent).ByLive
+			!o.ByLive && !o.ModelByLive
 	})
 }
 
@@ -138,20 +140,24 @@ func (p prober) probeJob(agents []Agent, given trust) probe.Job {
 	for _, agent := range agents {
 		o := p.outcome(agent)
 		probed := p.probeAgent(o)
-		probed.AwaitsTrust = given == trustGiven || o.ByLive && p.Live.Hindrance == inventory.AwaitsTrust
+		probed.AwaitsTrust = given == trustGiven || (o.ByLive || o.ModelByLive) && p.Live.Hindrance == inventory.AwaitsTrust
 		if given == trustGiven {
 			probed.Foretold = "" // list speaks of the project as it is
 		}
 		job.Agents = append(job.Agents, probed)
 	}
-	job.Stage = func(root string) *hostdef.Stage {
+	job.Stage = p.stager(job, given)
+	return job
+}
+
+func (p prober) stager(job probe.Job, given trust) func(root string) *hostdef.Stage {
+	return func(root string) *hostdef.Stage {
 		stage := p.stage(root, given)
 		if job.Live {
 			p.stageLive(stage)
 		}
 		return stage
 	}
-	return job
 }
 
 // probeAgent gives what is wanted, and our prediction, which supplies no more than the cause of a failure.
@@ -163,6 +169,8 @@ func (p prober) probeAgent(o Outcome) probe.Agent {
 		Want:      o.Wanted,
 		HasNoFile: o.Origin == generator.BuiltIn,
 		Live:      o.ByLive,
+		WantModel: o.WantedModel,
+		AtMost:    o.AtMost,
 		Problem:   o.Problem,
 		Foretold:  cmp.Or(string(o.Effort), string(o.Follows), probe.NoSpawn),
 	}
@@ -174,7 +182,12 @@ func (p prober) probeAgent(o Outcome) probe.Agent {
 			agent.Want.Loss = o.Source.String()
 		}
 	}
+	if o.WantedModel.IsAlias() && o.State == InStep {
+		agent.AliasMeans = o.Model
+	}
 	switch {
+	case o.IsAboutModel() && o.State != InStep:
+		agent.ModelRemedy = cmp.Or(p.problemOf(p.judge, o).advice(), o.Cause())
 	case o.State == Overridden || o.State == Hidden:
 		agent.Overridden = o.Cause()
 	case o.State == NotApplied:

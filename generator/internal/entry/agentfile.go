@@ -27,6 +27,8 @@ type AgentFile struct {
 	Pin    resolver.Model  `json:"pinned_model,omitempty"`
 	Fast   bool            `json:"fast_mode,omitempty"`
 
+	// Model is the one of effort.agent_models, which is set over the rendered file.
+	Model Key `json:"model,omitzero"`
 	// Source is the Name of the source that gave the template. An entry of an earlier format has none.
 	Source         string           `json:"source,omitempty"`
 	Template       string           `json:"template,omitempty"`
@@ -113,12 +115,22 @@ func (a AgentFile) Plan(file File, install Install) Edit {
 	return edit
 }
 
-// PlanEffort sets the effort alone, and gives the entry to record. A file that holds text of the user's keeps its old
-// hash, and so stays an edited one.
-func (a AgentFile) PlanEffort(host *hosts.Host, file File, level resolver.Effort) (Edit, AgentFile) {
-	synced, err := host.SetEffort(string(file.Content), level)
+// PlanKeys sets the effort and the chosen model alone, and gives the entry to record. A file that holds text of the
+// user's keeps its old hash, and so stays an edited one.
+func (a AgentFile) PlanKeys(
+	host *hosts.Host,
+	file File,
+	level resolver.Effort,
+	model resolver.Model,
+) (Edit, AgentFile) {
+	synced, key, err := a.withKeys(host, string(file.Content), level, model)
 	edit := file.rewrite(synced, err)
-	if edit.Action == Conflict || !a.Landed(file.Content) && !a.differsOnlyInEffort(host, file) {
+	if edit.Action == Conflict {
+		return edit, a
+	}
+	isAsWritten := a.Landed(file.Content) || a.differsOnlyInKeys(host, file)
+	a.Model = key
+	if !isAsWritten {
 		return edit, a
 	}
 	a.SHA256 = Hash([]byte(synced))
@@ -129,9 +141,58 @@ func (a AgentFile) PlanEffort(host *hosts.Host, file File, level resolver.Effort
 	return edit, a
 }
 
-func (a AgentFile) differsOnlyInEffort(host *hosts.Host, file File) bool {
-	restored, err := host.SetEffort(string(file.Content), a.Effort)
+// withKeys sets the model last, as an install does, so that both give the same bytes.
+func (a AgentFile) withKeys(
+	host *hosts.Host,
+	content string,
+	level resolver.Effort,
+	model resolver.Model,
+) (string, Key, error) {
+	var err error
+	if a.Model.Value != "" {
+		file, _ := host.Read(content) // the edit below reports one that cannot be read
+		hasLevel := file.Effort == string(level) || !EffortKey.isInFile(host)
+		if file.Model == model && a.Model.Value == string(model) && hasLevel {
+			return content, a.Model, nil
+		}
+		if ModelKey.has(file, a.Model.Value) {
+			content, err = editor{host, ModelKey}.restore(content, a.Model.Earlier, presentPlace)
+		}
+	}
+	if err == nil {
+		content, err = host.SetEffort(content, level)
+	}
+	if err != nil {
+		return "", Key{}, err
+	}
+	return WithModel(host, content, model)
+}
+
+// WithModel sets a chosen model in an agent's file, and gives what it took the place of. For none it changes nothing.
+func WithModel(host *hosts.Host, content string, model resolver.Model) (string, Key, error) {
+	if model == "" {
+		return content, Key{}, nil
+	}
+	content, keys, err := setKeys(host, content, map[KeyName]string{ModelKey: string(model)})
+	key := keys[ModelKey]
+	key.Earlier.Number = min(
+		key.Earlier.Number,
+		1,
+	) // the line is found again, and the entry is then the same after any edit
+	return content, key, err
+}
+
+func (a AgentFile) differsOnlyInKeys(host *hosts.Host, file File) bool {
+	restored, _, err := a.withKeys(host, string(file.Content), a.Effort, resolver.Model(a.Model.Value))
 	return err == nil && a.Landed([]byte(restored))
+}
+
+// Authors gives the file's values without the chosen model.
+func (a AgentFile) Authors(file hosts.File) hosts.File {
+	if a.Model.Value != "" && ModelKey.has(file, a.Model.Value) {
+		file.Model = resolver.Model(a.Model.Earlier.Value)
+	}
+	return file
 }
 
 // TakeBack is the "no longer wanted" half of the table of files on disk.

@@ -117,6 +117,8 @@ type Extension struct {
 	Program string
 	// Intact says that every part of it is as `live on` would write it.
 	Intact bool
+	// IsOld says that it is not, but is still as an earlier release wrote it.
+	IsOld bool
 }
 
 // Extension looks at the folder's extension.
@@ -124,5 +126,13 @@ func (f *Folder) Extension() Extension {
 	program, scratch := f.Manifest.Program(), entry.NewManifest(f.Host)
 	parts, err := f.PlanExtension(program, &scratch)
 	differs := slices.ContainsFunc(parts, func(part Part) bool { return part.Edit.Action != entry.Unchanged })
-	return Extension{Program: program, Intact: program != "" && err == nil && !differs}
+	isOn := program != "" && err == nil
+	return Extension{Program: program, Intact: isOn && !differs, IsOld: isOn && differs && f.isAsRecorded(parts)}
+}
+
+func (f *Folder) isAsRecorded(parts []Part) bool {
+	return !slices.ContainsFunc(parts, func(part Part) bool {
+		file, err := f.Look(part.Path, &bytes.Buffer{})
+		return err != nil || !f.Manifest.Extension[part.Path].Landed(file.Content)
+	})
 }

@@ -154,6 +154,7 @@ func Manifests(host *hosts.Host, agents []Installed) map[string]string {
 			bare := *agent.record.Ours
 			bare.Source = "" // it can be a URL
 			bare.Template = ""
+			bare.Model.Earlier.Text = ""
 			ours.Agents[agent.Relative] = bare
 		case agent.Origin == GSDCore:
 			gsdCores[agent.Relative] = ""

@@ -11,6 +11,8 @@ type Live struct {
 	Program      string
 	ProgramFound bool
 	Hindrance    Hindrance
+	// IsOld says that an earlier release wrote it.
+	IsOld bool
 	// Detail is the host's own account of SwitchedOff and AwaitsTrust.
 	Detail string
 }
@@ -43,11 +45,12 @@ func (s *Snapshot) readLive() Live {
 	}
 	extension := s.globalFolder().Extension()
 	live := Live{Program: extension.Program, ProgramFound: extension.Program != "" && s.disk.Exists(extension.Program)}
+	live.IsOld = extension.IsOld
 	switch {
 	case live.Program == "":
 	case !live.ProgramFound:
 		live.Hindrance = ProgramGone
-	case !extension.Intact:
+	case !extension.Intact && !extension.IsOld:
 		live.Hindrance = NotIntact
 	case s.Settings.ExtensionsOff != "":
 		live.Hindrance = SwitchedOff

@@ -87,6 +87,8 @@ func (f *Folder) describe(agent *Installed, content []byte) {
 	authors := agent.File
 	if agent.Origin != OursInstalled {
 		agent.record.Adoption = f.adoptionOf(*agent, content)
+	} else {
+		authors = agent.record.Ours.Authors(agent.File)
 	}
 	if adoption := agent.record.Adoption; adoption != nil {
 		agent.Adopted = agent.Origin == HandWritten

@@ -94,7 +94,7 @@ func (s *Snapshot) Trusted() *Snapshot {
 
 // AsSetUp gives the host as a decision needs it.
 func (s *Snapshot) AsSetUp() decide.Host {
-	return decide.Host{Host: s.Host, Settings: s.Settings, Live: s.Live.state()}
+	return decide.Host{Host: s.Host, Settings: s.Settings, Live: s.Live.state(), LiveIsOld: s.Live.IsOld}
 }
 
 // Stems gives the names that can be had without opening a file.
