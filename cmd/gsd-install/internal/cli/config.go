@@ -23,45 +23,37 @@ type editFlags struct {
 	manner workspace.Manner
 }
 
-// editCommand completes a command that changes one key. keyAndValue gives no value to remove the key.
-func (a *app) editCommand(cmd *cobra.Command, keyAndValue func(args []string) (key string, value []string)) *editFlags {
-	flags := &editFlags{}
+// A setting is a key and a value, as they were typed. With no value it removes the key.
+type setting struct {
+	key   string
+	value *string
+}
+
+// A settingsOf gives what a command line sets.
+type settingsOf func(ws *workspace.Workspace, args []string) ([]setting, error)
+
+// editCommand completes a command that changes the config.
+func (a *app) editCommand(cmd *cobra.Command, flags *editFlags, settings settingsOf) {
 	cmd.RunE = func(_ *cobra.Command, args []string) error {
-		key, value := keyAndValue(args)
-		return a.edit(flags, key, value)
+		ws, err := a.open(&flags.place)
+		if err != nil {
+			return err
+		}
+		typed, err := settings(ws, args)
+		if err != nil {
+			return err
+		}
+		return a.edit(ws, flags, typed)
 	}
 	cmd.Flags().BoolVar(&flags.edit.Personal, "personal", false, "change .planning/config.local.json, which git ignores")
 	cmd.Flags().BoolVar(&flags.edit.NoSync, "no-sync", false, "change the config, and no agent")
-	cmd.Flags().BoolVar(&flags.edit.Force, "force", false, "take the name of an agent that no host has")
+	cmd.Flags().BoolVar(&flags.edit.Force, "force", false, "take a name that we do not know")
 	flags.place.addHostFlags(cmd)
 	cmd.Flags().Lookup("global").Usage = "change ~/.gsd/defaults.json " +
 		"(the default, unless the project has a config or an install)"
 	cmd.Flags().Lookup("local").Usage = "change .planning/config.json"
 	flags.place.addWritingFlags(cmd, &flags.manner)
 	a.addOutputFlags(cmd)
-	return flags
-}
-
-func (a *app) setCommand() *cobra.Command {
-	cmd := &cobra.Command{
-		Use:   "set AGENT LEVEL",
-		Short: "Give one agent, or all that fit a glob, an effort",
-		Long: `Writes effort.agent_overrides.AGENT into your config, and then sets the effort in
-the agents' files. The levels are minimal, low, medium, high, xhigh and max, and
-inherit leaves the effort to the session.`,
-		Example: "  gsd-install set code-reviewer low\n  gsd-install set 'test-*' medium --personal",
-		Args:    takes(2, 2, "an agent and a level"),
-	}
-	flags := a.editCommand(cmd, func(args []string) (key string, value []string) {
-		return "effort.agent_overrides." + args[0], args[1:]
-	})
-	cmd.ValidArgsFunction = func(cmd *cobra.Command, args []string, prefix string) ([]string, cobra.ShellCompDirective) {
-		if len(args) == 1 {
-			return resolver.Strings(resolver.Efforts()), cobra.ShellCompDirectiveNoFileComp
-		}
-		return a.completeAgents(&flags.place, 1)(cmd, args, prefix)
-	}
-	return cmd
 }
 
 func (a *app) configCommand() *cobra.Command {
@@ -73,7 +65,12 @@ func (a *app) configCommand() *cobra.Command {
 	}
 	unset := &cobra.Command{Use: "unset KEY", Short: "Remove a key, and sync", Args: takes(1, 1, "a key")}
 	for _, cmd := range []*cobra.Command{set, unset} {
-		a.editCommand(cmd, func(args []string) (string, []string) { return args[0], args[1:] })
+		a.editCommand(cmd, &editFlags{}, func(_ *workspace.Workspace, args []string) ([]setting, error) {
+			if len(args) == 1 {
+				return []setting{{key: args[0]}}, nil
+			}
+			return []setting{{args[0], &args[1]}}, nil
+		})
 	}
 	cmd := group(
 		"config",
@@ -95,54 +92,70 @@ func (a *app) configCommand() *cobra.Command {
 	return cmd
 }
 
-func (a *app) edit(flags *editFlags, key string, value []string) (err error) {
-	edit := flags.edit
-	if edit.Key, err = resolver.ParseKeyPath(key, hosts.IDs()); err != nil {
-		return err
+func (s setting) edit(options workspace.Edit) (edit workspace.Edit, err error) {
+	edit = options
+	if edit.Key, err = resolver.ParseKeyPath(s.key, hosts.IDs()); err == nil && s.value != nil {
+		edit.Value, err = edit.Key.Encode(*s.value)
 	}
-	if len(value) > 0 {
-		if edit.Value, err = edit.Key.Encode(value[0]); err != nil {
+	return edit, err
+}
+
+type editedKeyJSON struct {
+	Key     string          `json:"key"`
+	Value   json.RawMessage `json:"value"`
+	Changed bool            `json:"changed"`
+}
+
+func (a *app) edit(ws *workspace.Workspace, flags *editFlags, settings []setting) (err error) {
+	edits := make([]workspace.Edit, len(settings))
+	for i, typed := range settings {
+		if edits[i], err = typed.edit(flags.edit); err != nil {
 			return err
 		}
 	}
-	ws, err := a.open(&flags.place)
-	if err != nil {
-		return err
-	}
-	edited, failure := ws.Edit(edit, flags.manner)
+	edited, failure := ws.EditAll(edits, flags.manner)
 	if failure != nil && len(edited.Plan.Folders) == 0 {
 		return failure
 	}
-	a.printEdit(edit, edited, flags.manner)
+	keys := make([]editedKeyJSON, len(edits))
+	for i, edit := range edits {
+		keys[i] = editedKeyJSON{edit.Key.String(), edit.Value, edited.Changed[i]}
+	}
+	a.printEdit(keys, edited, flags.manner)
 	for _, folder := range edited.Plan.Folders {
 		a.printMoved(folder, edited.Remarks, flags.manner)
 	}
 	a.warnOf(edited.Plan.Warnings)
 	a.warn(edited.Remarks...)
 	if a.json {
+		first := editedKeyJSON{keys[0].Key, keys[0].Value, edited.Before != edited.After}
 		err = printJSON(a.printer, struct {
-			File    string          `json:"file"`
-			Key     string          `json:"key"`
-			Value   json.RawMessage `json:"value"`
-			Changed bool            `json:"changed"`
+			File string `json:"file"`
+			editedKeyJSON
+			Keys []editedKeyJSON `json:"keys"`
 			planJSON
-		}{edited.Path, edit.Key.String(), edit.Value, edited.Before != edited.After, a.planAsJSON(edited.Plan, flags.manner)})
+		}{edited.Path, first, keys, a.planAsJSON(edited.Plan, flags.manner)})
 	}
 	return cmp.Or(failure, err, differsIf(edited.Plan.Count(generator.Conflict) > 0))
 }
 
-func (a *app) printEdit(edit workspace.Edit, edited workspace.Edited, manner workspace.Manner) {
-	change := fmt.Sprintf("%s = %s", edit.Key, bare(edit.Value))
-	if edit.Value == nil {
-		change = edit.Key.String() + " is unset"
+// printEdit names a key that was not there only if nothing else is to be said.
+func (a *app) printEdit(keys []editedKeyJSON, edited workspace.Edited, manner workspace.Manner) {
+	for i, key := range keys {
+		change := fmt.Sprintf("%s = %s", key.Key, bare(key.Value))
+		if key.Value == nil {
+			change = key.Key + " is unset"
+		}
+		switch {
+		case !key.Changed && key.Value == nil && (i > 0 || edited.Before != edited.After):
+			continue
+		case !key.Changed:
+			change += " already"
+		case manner.DryRun:
+			change += " (not written)"
+		}
+		a.say(bold, "%s: %s", edited.Path, change)
 	}
-	switch {
-	case edited.Before == edited.After:
-		change += " already"
-	case manner.DryRun:
-		change += " (not written)"
-	}
-	a.say(bold, "%s: %s", edited.Path, change)
 	if manner.Diff {
 		a.printDiff(udiff.Unified(edited.Path, edited.Path, text.WithLF(edited.Before), text.WithLF(edited.After)))
 	}

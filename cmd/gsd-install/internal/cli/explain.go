@@ -16,6 +16,7 @@ type explainFlags struct {
 	place     placeFlags
 	templates templateFlags
 	include   []string
+	isSkill   bool
 }
 
 func (a *app) explainCommand() *cobra.Command {
@@ -34,6 +35,7 @@ It warns of settings of yours that defeat an installed effort.`,
 		RunE:              func(_ *cobra.Command, args []string) error { return a.explain(&flags, args) },
 	}
 	flags.templates.add(cmd)
+	cmd.Flags().BoolVar(&flags.isSkill, "skill", false, "the name is a skill's or a slash command's")
 	addIncludeFlag(cmd, &flags.include)
 	flags.place.addHostFlags(cmd)
 	a.addOutputFlags(cmd)
@@ -69,15 +71,19 @@ type landing struct {
 	State     workspace.State  `json:"state"`
 	Notes     []string         `json:"notes"`
 	// Effort is what will run, and Source why.
-	Effort nullable `json:"effort"`
-	Source nullable `json:"source"`
-	Origin nullable `json:"origin"`
+	Effort      nullable `json:"effort"`
+	Source      nullable `json:"source"`
+	Origin      nullable `json:"origin"`
+	WantedModel nullable `json:"wanted_model"`
 
-	isLive  bool
-	follows hostdef.Follows
+	isLive, isOfModel bool
+	follows           hostdef.Follows
 }
 
 func (a *app) explain(flags *explainFlags, names []string) error {
+	if flags.isSkill {
+		return a.explainSkills(&flags.place, names)
+	}
 	ws, selection, err := a.openWithTemplates(&flags.place, &flags.templates)
 	if err != nil {
 		return err
@@ -126,17 +132,19 @@ func explanationOf(found workspace.Explanation, withLayers bool) explanation {
 
 func landingOf(found workspace.Landing) landing {
 	l := landing{
-		Host:    found.Target.Host.ID,
-		Path:    nullable(found.Path),
-		Wanted:  cmp.Or(found.Wanted.Level, resolver.Effort(found.File.Effort), resolver.Inherit),
-		Model:   nullable(found.Model),
-		State:   found.State,
-		Notes:   append([]string{}, found.Notes...),
-		Effort:  nullable(found.Effort),
-		Source:  nullable(found.Source.String()),
-		Origin:  nullable(found.Origin),
-		isLive:  found.ByLive,
-		follows: found.Follows,
+		Host:        found.Target.Host.ID,
+		Path:        nullable(found.Path),
+		Wanted:      cmp.Or(found.Wanted.Level, resolver.Effort(found.File.Effort), resolver.Inherit),
+		Model:       nullable(found.Model),
+		State:       found.State,
+		Notes:       append([]string{}, found.Notes...),
+		Effort:      nullable(found.Effort),
+		Source:      nullable(found.Source.String()),
+		Origin:      nullable(found.Origin),
+		WantedModel: nullable(found.WantedModel),
+		isOfModel:   found.IsAboutModel(),
+		isLive:      found.ByLive,
+		follows:     found.Follows,
 	}
 	if found.State != workspace.NotInstalled && found.State != workspace.Unreadable {
 		l.Installed = nullable(cmp.Or(found.File.Effort, noEffort))

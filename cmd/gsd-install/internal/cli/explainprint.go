@@ -114,6 +114,20 @@ func (a *app) printWhatRuns(e explanation) {
 		effort := cmp.Or(string(l.Effort), map[hostdef.Follows]string{
 			hostdef.ModelsDefault: "the model's default", hostdef.Nothing: "no effort",
 		}[l.follows], "the session's level")
+		if l.isOfModel && l.State != workspace.InStep {
+			a.say(
+				yellow,
+				"%s runs at %s on %s, but not on the model %s (%s: %s)",
+				e.Agent,
+				effort,
+				l.Host,
+				cmp.Or(l.WantedModel, "of its author"),
+				spaced(l.State),
+				l.Source,
+			)
+			isAnywhere = true
+			continue
+		}
 		switch l.State {
 		case workspace.NotInstalled:
 			continue

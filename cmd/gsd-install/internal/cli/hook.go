@@ -56,8 +56,8 @@ func answerSpawn(args []string, w world) []byte {
 	if err != nil || ws.LoadConfig() != nil {
 		return nil
 	}
-	if level, answers := ws.Answer(host, question); answers {
-		return point.Write(question, hostdef.Answer{Effort: level})
+	if answer := ws.AnswerLive(host, question); answer != (hostdef.Answer{}) {
+		return point.Write(question, answer)
 	}
 	return nil
 }

@@ -14,6 +14,7 @@ import (
 type listFlags struct {
 	place  placeFlags
 	filter workspace.Filter
+	skills bool
 	orders []workspace.Order
 }
 
@@ -28,6 +29,7 @@ from a plugin or built in. It needs no install, and writes nothing.`,
 		ValidArgsFunction: a.completeAgents(&flags.place, 0),
 		RunE:              func(_ *cobra.Command, globs []string) error { return a.list(&flags, globs) },
 	}
+	cmd.Flags().BoolVar(&flags.skills, "skills", false, "show skills and slash commands, in place of agents")
 	addChoicesFlag(cmd, &flags.filter.Origins, "origin", "only these origins", generator.Origins())
 	addChoicesFlag(cmd, &flags.filter.Efforts, "effort", "only these efforts", resolver.Efforts())
 	addChoicesFlag(cmd, &flags.filter.States, "state", "only these states", workspace.States())
@@ -38,17 +40,20 @@ from a plugin or built in. It needs no install, and writes nothing.`,
 }
 
 type listedJSON struct {
-	Host    resolver.Runtime `json:"host"`
-	Name    string           `json:"name"`
-	Origin  generator.Origin `json:"origin"`
-	Scope   workspace.Scope  `json:"scope"`
-	Path    nullable         `json:"path"`
-	Model   nullable         `json:"model"`
-	Effort  nullable         `json:"effort"`
-	Follows nullable         `json:"follows"`
-	Wanted  nullable         `json:"wanted"`
-	Source  string           `json:"source"`
-	State   workspace.State  `json:"state"`
+	Host        resolver.Runtime `json:"host"`
+	Name        string           `json:"name"`
+	Origin      generator.Origin `json:"origin"`
+	Scope       workspace.Scope  `json:"scope"`
+	Path        nullable         `json:"path"`
+	Model       nullable         `json:"model"`
+	Effort      nullable         `json:"effort"`
+	Follows     nullable         `json:"follows"`
+	Wanted      nullable         `json:"wanted"`
+	WantedModel nullable         `json:"wanted_model"`
+	AtMost      nullable         `json:"at_most"`
+	Own         nullable         `json:"own"`
+	Source      string           `json:"source"`
+	State       workspace.State  `json:"state"`
 }
 
 func (a *app) list(flags *listFlags, globs []string) error {
@@ -59,6 +64,9 @@ func (a *app) list(flags *listFlags, globs []string) error {
 	flags.filter.Globs = globs
 	if len(flags.orders) > 0 {
 		flags.filter.Order = flags.orders[len(flags.orders)-1]
+	}
+	if flags.skills {
+		return a.listSkills(ws, flags.filter)
 	}
 	outcomes, err := ws.List(flags.filter)
 	if err != nil {
@@ -77,27 +85,34 @@ func (a *app) list(flags *listFlags, globs []string) error {
 	return nil
 }
 
-func (a *app) printListJSON(outcomes []*workspace.Outcome) error {
+func listedOf(outcomes []*workspace.Outcome) []listedJSON {
 	listed := make([]listedJSON, len(outcomes))
 	for i, o := range outcomes {
 		listed[i] = listedJSON{
-			Host:    o.Target.Host.ID,
-			Name:    o.Name,
-			Origin:  o.Origin,
-			Scope:   workspace.ScopeOf(o.Target),
-			Path:    nullable(o.Path),
-			Model:   nullable(o.Model),
-			Effort:  nullable(o.Effort),
-			Follows: nullable(o.Follows),
-			Wanted:  nullable(o.Wanted.Level),
-			Source:  o.Source.String(),
-			State:   o.State,
+			Host:        o.Target.Host.ID,
+			Name:        o.Name,
+			Origin:      o.Origin,
+			Scope:       workspace.ScopeOf(o.Target),
+			Path:        nullable(o.Path),
+			Model:       nullable(o.Model),
+			Effort:      nullable(o.Effort),
+			Follows:     nullable(o.Follows),
+			Wanted:      nullable(o.Wanted.Level),
+			WantedModel: nullable(o.WantedModel),
+			AtMost:      nullable(o.AtMost),
+			Own:         nullable(o.Agent.Agent.Effort),
+			Source:      o.Source.String(),
+			State:       o.State,
 		}
 	}
+	return listed
+}
+
+func (a *app) printListJSON(outcomes []*workspace.Outcome) error {
 	return printJSON(a.printer, struct {
 		Agents   []listedJSON `json:"agents"`
 		Warnings []string     `json:"warnings"`
-	}{listed, a.allWarnings()})
+	}{listedOf(outcomes), a.allWarnings()})
 }
 
 func (a *app) printList(ws *workspace.Workspace, outcomes []*workspace.Outcome) {
@@ -124,17 +139,20 @@ func (a *app) printList(ws *workspace.Workspace, outcomes []*workspace.Outcome) 
 
 func listRow(o *workspace.Outcome) row {
 	effort, why, colour := cmp.Or(string(o.Effort), followed(o.Follows)), briefSource(o.Source), yellow
+	if o.AtMost != "" {
+		effort += ", at most " + string(o.AtMost)
+	}
 	switch o.State {
 	case workspace.InStep:
 		colour = plain
-		if o.ByLive {
+		if o.ByLive || o.IsAboutModel() && o.ModelByLive {
 			why = "live: " + why
 		}
 	case workspace.LeftAlone:
 		colour = plain
 		why = "left alone"
 	case workspace.Stale, workspace.NeedsLive:
-		why = spaced(o.State) + ", for " + string(o.Wanted.Level)
+		why = spaced(o.State) + ", for " + wantedOf(o)
 	case workspace.Overridden:
 		why = "overridden: " + why
 	case workspace.Unreadable:
@@ -147,11 +165,20 @@ func listRow(o *workspace.Outcome) row {
 	return row{colour, []string{o.Name, string(o.Origin), cmp.Or(string(o.Model), "-"), effort, why}}
 }
 
+func wantedOf(o *workspace.Outcome) string {
+	if o.IsAboutModel() {
+		return cmp.Or(string(o.WantedModel), "its author's model")
+	}
+	return string(o.Wanted.Level)
+}
+
 // briefSource leaves out the file, and the agent's own name.
 func briefSource(source resolver.Source) string {
 	switch source.Kind {
 	case resolver.AgentOverride:
 		return "your override"
+	case resolver.AgentModel:
+		return "your model"
 	case resolver.TierDefault:
 		return "your tier default"
 	case resolver.ConfigDefault:

@@ -155,6 +155,12 @@ func effortChange(step generator.Step) string {
 	from, to := cmp.Or(step.From, noEffort), cmp.Or(step.To, noEffort)
 	switch {
 	case !step.IsAgent:
+	case step.FromModel != step.ToModel:
+		models := fmt.Sprintf("model %s -> %s", cmp.Or(step.FromModel, noEffort), cmp.Or(step.ToModel, noEffort))
+		if from == to {
+			return models
+		}
+		return from + " -> " + to + ", " + models
 	case step.Action == generator.Update && from != to:
 		return from + " -> " + to
 	case step.Action == generator.Create || step.Action == generator.Update:

@@ -80,6 +80,7 @@ func (a *app) menu() []menuItem {
 		{see, "list", a.listCommand},
 		{see, "explain", a.explainCommand},
 		{set, "set", a.setCommand},
+		{set, "unset", a.unsetCommand},
 		{set, "config", a.configCommand},
 		{set, "add", a.addCommand},
 		{set, "remove", a.removeCommand},

@@ -108,18 +108,20 @@ func TestListHasEveryOriginAndState(t *testing.T) {
 	}
 	const untouched = "built-in left_alone  "
 	diff := cmp.Diff(map[string]string{
-		"ours":             "installed in_step high high",
-		"gsd-planner":      "gsd-core stale  xhigh",
-		"quick":            "hand-written left_alone medium ",
-		"named":            "hand-written stale max low",
-		"broken":           "hand-written unreadable  ",
-		"kit:deep:scout":   "plugin needs_live  max",
-		"Plan":             "built-in needs_live  low",
-		"Explore":          untouched,
-		"claude":           untouched,
-		"fork":             untouched,
-		"general-purpose":  untouched,
-		"statusline-setup": "built-in left_alone medium ",
+		"ours":              "installed in_step high high",
+		"gsd-planner":       "gsd-core stale  xhigh",
+		"quick":             "hand-written left_alone medium ",
+		"named":             "hand-written stale max low",
+		"broken":            "hand-written unreadable  ",
+		"kit:deep:scout":    "plugin needs_live  max",
+		"Plan":              "built-in needs_live  low",
+		"Explore":           untouched,
+		"claude":            untouched,
+		"fork":              untouched,
+		"teammate":          untouched,
+		"workflow-subagent": untouched,
+		"general-purpose":   untouched,
+		"statusline-setup":  "built-in left_alone medium ",
 	}, got)
 	if diff != "" {
 		t.Error(diff)

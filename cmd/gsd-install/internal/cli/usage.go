@@ -46,7 +46,7 @@ It writes nothing, sends nothing, and prints no prompt or reply.`,
 	flags.Var(word{value: &f.query.Project, name: "DIR"}, "project", "only requests made in or below DIR")
 	addChoicesFlag(cmd, &f.query.By, "by", "what tells rows apart (default: the first three)", usage.Dimensions())
 	flags.Var(word{value: &f.prices, name: "FILE"}, "prices", "add the cost, from LiteLLM's price JSON")
-	flags.BoolVar(&f.check, "check", false, "exit 2 if a row's effort is not what the policy gives today")
+	flags.BoolVar(&f.check, "check", false, "exit 2 if a row's effort or model is not what the policy gives today")
 	flags.BoolVar(&f.csv, "csv", false, "print the rows as CSV")
 	f.place.addHostFlags(cmd)
 	hideFlags(cmd, "global", "local")
@@ -133,16 +133,17 @@ func parseWhen(text string, now time.Time) (start, end time.Time, err error) {
 }
 
 type usageRowJSON struct {
-	Host      resolver.Runtime `json:"host"`
-	Agent     nullable         `json:"agent"`
-	Model     nullable         `json:"model"`
-	Effort    nullable         `json:"effort"`
-	Day       string           `json:"day,omitempty"`
-	Project   string           `json:"project,omitempty"`
-	Wanted    nullable         `json:"wanted"`
-	OffPolicy bool             `json:"off_policy"`
-	Spawns    int              `json:"spawns"`
-	Requests  int              `json:"requests"`
+	Host        resolver.Runtime `json:"host"`
+	Agent       nullable         `json:"agent"`
+	Model       nullable         `json:"model"`
+	Effort      nullable         `json:"effort"`
+	Day         string           `json:"day,omitempty"`
+	Project     string           `json:"project,omitempty"`
+	Wanted      nullable         `json:"wanted"`
+	WantedModel nullable         `json:"wanted_model"`
+	OffPolicy   bool             `json:"off_policy"`
+	Spawns      int              `json:"spawns"`
+	Requests    int              `json:"requests"`
 	usage.Tokens
 	*costJSON
 }
@@ -155,17 +156,18 @@ func (a *app) printUsageJSON(result workspace.Usage, query workspace.UsageQuery)
 	rows := make([]usageRowJSON, len(result.Rows))
 	for i, r := range result.Rows {
 		rows[i] = usageRowJSON{
-			Host:      r.Host,
-			Agent:     nullable(r.Agent),
-			Model:     nullable(r.Model),
-			Effort:    nullable(r.Effort),
-			Day:       r.Day,
-			Project:   r.Project,
-			Wanted:    nullable(r.Wanted),
-			OffPolicy: r.OffPolicy,
-			Spawns:    r.Spawns,
-			Requests:  r.Requests,
-			Tokens:    r.Tokens,
+			Host:        r.Host,
+			Agent:       nullable(r.Agent),
+			Model:       nullable(r.Model),
+			Effort:      nullable(r.Effort),
+			Day:         r.Day,
+			Project:     r.Project,
+			Wanted:      nullable(r.Wanted),
+			WantedModel: nullable(r.WantedModel),
+			OffPolicy:   r.OffPolicy,
+			Spawns:      r.Spawns,
+			Requests:    r.Requests,
+			Tokens:      r.Tokens,
 		}
 		if query.Prices != nil {
 			rows[i].costJSON = &costJSON{r.Cost}

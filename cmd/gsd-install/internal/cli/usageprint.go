@@ -39,7 +39,7 @@ func (a *app) printUsage(result workspace.Usage, query workspace.UsageQuery) {
 	}
 	a.say(plain, "IN is input, cached or not. EACH is output per spawn. --csv has every class.")
 	if slices.ContainsFunc(result.Rows, func(r usage.Row) bool { return r.OffPolicy }) {
-		a.say(yellow, "* is not the effort that the policy gives today.")
+		a.say(yellow, "* is not the effort or the model that the policy gives today.")
 	}
 	a.printBiggestSpenders(result.ByAgent)
 }

@@ -21,6 +21,7 @@ import (
 type verifyFlags struct {
 	place         placeFlags
 	include, bins []string
+	skills        bool
 	timeout       time.Duration
 }
 
@@ -30,8 +31,8 @@ func (a *app) verifyCommand() *cobra.Command {
 		Use:   "verify [AGENT...]",
 		Short: "Prove on your own hosts that each effort is sent",
 		Long: `Runs your own host programs in a throwaway home, against a recorder on 127.0.0.1,
-has them spawn each installed agent, and compares the effort on each agent's
-request with the config. It uses no login and costs no tokens.
+has them spawn each installed agent, and compares the effort and the model on
+each request with the config. It uses no login and costs no tokens.
 
 The exit code is 2 if any effort is wrong, is beaten by a setting of yours, or could not be seen.`,
 		Example:           "  gsd-install verify\n  gsd-install verify gsd-planner --json",
@@ -41,6 +42,7 @@ The exit code is 2 if any effort is wrong, is beaten by a setting of yours, or c
 	addBinFlag(cmd, &flags.bins)
 	cmd.Flags().DurationVar(&flags.timeout, "timeout", 0,
 		"how long each start of a host may take (default 30s, and more for a slow host)")
+	cmd.Flags().BoolVar(&flags.skills, "skill", false, "prove skills, in place of agents")
 	addIncludeFlag(cmd, &flags.include)
 	flags.place.addHostFlags(cmd)
 	a.addOutputFlags(cmd)
@@ -56,7 +58,7 @@ func (a *app) verify(ctx context.Context, flags *verifyFlags, names []string) er
 	if err != nil {
 		return err
 	}
-	jobs, targets, err := ws.ProbeJobs(names, flags.include, programs)
+	jobs, targets, err := flags.jobs(ws, names, programs)
 	if err != nil {
 		return err
 	}
@@ -83,6 +85,7 @@ func (a *app) verify(ctx context.Context, flags *verifyFlags, names []string) er
 				Want:         r.Want,
 				Got:          nullable(r.Got),
 				Model:        nullable(r.Model),
+				WantedModel:  nullable(r.WantModel),
 				OK:           r.Status == probe.Proven,
 				Status:       r.Status,
 				Error:        nullable(r.Cause),
@@ -100,6 +103,17 @@ func (a *app) verify(ctx context.Context, flags *verifyFlags, names []string) er
 	return cmp.Or(err, differsIf(slices.ContainsFunc(results, func(r verifiedJSON) bool { return isFailure(r.Status) })))
 }
 
+func (f *verifyFlags) jobs(
+	ws *workspace.Workspace,
+	names []string,
+	programs workspace.Programs,
+) ([]probe.Job, []generator.Target, error) {
+	if f.skills {
+		return ws.SkillProbeJobs(names, programs)
+	}
+	return ws.ProbeJobs(names, f.include, programs)
+}
+
 func isFailure(status probe.Status) bool { return status != probe.Proven && status != probe.NotApplied }
 
 type verifiedJSON struct {
@@ -109,6 +123,7 @@ type verifiedJSON struct {
 	Want         resolver.Effort  `json:"want"`
 	Got          nullable         `json:"got"`
 	Model        nullable         `json:"model"`
+	WantedModel  nullable         `json:"wanted_model"`
 	OK           bool             `json:"ok"`
 	Status       probe.Status     `json:"status"`
 	Error        nullable         `json:"error"`

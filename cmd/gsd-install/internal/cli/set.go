@@ -1,0 +1,102 @@
+package cli
+
+import (
+	"errors"
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/spf13/cobra"
+
+	"gsd-install/generator/workspace"
+	"gsd-install/hosts"
+	"gsd-install/internal/text"
+	"gsd-install/resolver"
+)
+
+type setFlags struct {
+	editFlags
+	model   string
+	isSkill bool
+}
+
+// levelKey gives the key of an agent's effort, or of a skill's.
+func (f *setFlags) levelKey(name string) string {
+	if f.isSkill {
+		return "effort.skill_overrides." + name
+	}
+	return "effort.agent_overrides." + name
+}
+
+func modelKey(host resolver.Runtime, agent string) string {
+	return "effort.agent_models." + string(host) + "." + agent
+}
+
+func (a *app) setCommand() *cobra.Command {
+	var flags setFlags
+	cmd := &cobra.Command{
+		Use:   "set AGENT [LEVEL]",
+		Short: "Give an agent an effort, a model or both",
+		Long: `Writes your choice into your config, and then into the agents' files. AGENT may be a
+glob. The levels are minimal, low, medium, high, xhigh and max, and inherit leaves
+the effort to the session.`,
+		Example: "  gsd-install set Explore low --model haiku",
+		Args:    takes(1, 2, "an agent and a level"),
+	}
+	cmd.Flags().Var(word{value: &flags.model, name: "MODEL"}, "model", "run it on this model, on each host that has that")
+	cmd.Flags().BoolVar(&flags.isSkill, "skill", false, "the name is a skill's or a slash command's")
+	a.editCommand(cmd, &flags.editFlags, flags.settings)
+	cmd.ValidArgsFunction = func(cmd *cobra.Command, args []string, prefix string) ([]string, cobra.ShellCompDirective) {
+		if len(args) == 1 {
+			return resolver.Strings(resolver.Efforts()), cobra.ShellCompDirectiveNoFileComp
+		}
+		return a.completeAgents(&flags.place, 1)(cmd, args, prefix)
+	}
+	return cmd
+}
+
+func (f *setFlags) settings(ws *workspace.Workspace, args []string) ([]setting, error) {
+	var settings []setting
+	if len(args) > 1 {
+		settings = append(settings, setting{f.levelKey(args[0]), &args[1]})
+	}
+	switch {
+	case f.model == "" && len(args) == 1:
+		return nil, fmt.Errorf("set takes an agent and a level, or --model; try `%s`", ws.Advice("set", args[0], "low"))
+	case f.model == "":
+		return settings, nil
+	case f.isSkill:
+		return nil, errors.New("a skill takes only a level; leave out --model")
+	}
+	suited, err := ws.HostsForModel(args[0], resolver.Model(strings.TrimSpace(f.model)), f.edit.Force)
+	for _, host := range suited {
+		settings = append(settings, setting{modelKey(host.ID, args[0]), new(string(text.JSON(f.model)))})
+	}
+	return settings, err
+}
+
+func (a *app) unsetCommand() *cobra.Command {
+	var flags setFlags
+	cmd := &cobra.Command{
+		Use:               "unset AGENT",
+		Short:             "Take back the effort and the model that set gave",
+		Long:              "Removes the agent's keys from your config. A hand-written agent gets its author's\nlines back.",
+		Example:           "  gsd-install unset Explore",
+		Args:              takes(1, 1, "an agent"),
+		ValidArgsFunction: a.completeAgents(&flags.place, 1),
+	}
+	cmd.Flags().BoolVar(&flags.isSkill, "skill", false, "the name is a skill's or a slash command's")
+	a.editCommand(cmd, &flags.editFlags, func(_ *workspace.Workspace, args []string) ([]setting, error) {
+		settings := []setting{{key: flags.levelKey(args[0])}}
+		named, err := flags.place.namedHosts()
+		for _, host := range hosts.All() {
+			isNamed := len(named) == 0 || slices.ContainsFunc(named, func(h *hosts.Host) bool { return h.ID == host.ID })
+			if isNamed && !flags.isSkill {
+				settings = append(settings, setting{key: modelKey(host.ID, args[0])})
+			}
+		}
+		return settings, err
+	})
+	hideFlags(cmd, "force")
+	return cmd
+}
