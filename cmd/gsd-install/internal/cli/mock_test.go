@@ -25,6 +25,20 @@ import (
 // This file is the model's side of a play.
 
 func (p *play) ServeHTTP(w http.ResponseWriter, r *http.Request) {
+	serve(w, r, func(body, model string) (string, served, []hosts.ToolCall) {
+		request, calls, waits := p.note(body, model)
+		if waits {
+			select { // a spawn may be asynchronous
+			case <-p.finished:
+			case <-time.After(10 * time.Second):
+			}
+		}
+		return fmt.Sprint(p.mark, request.Input, "-", request.depth), request, calls
+	})
+}
+
+// serve answers a request in the protocol that its path names.
+func serve(w http.ResponseWriter, r *http.Request, answer func(body, model string) (string, served, []hosts.ToolCall)) {
 	body := string(must(io.ReadAll(r.Body)))
 	model, method, _ := strings.Cut(path.Base(r.URL.Path), ":")
 	encode := map[string]func(string, served, []hosts.ToolCall) []string{
@@ -35,15 +49,8 @@ func (p *play) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 		http.NotFound(w, r)
 		return
 	}
-	request, calls, waits := p.note(body, cmp.Or(gjson.Get(body, "model").Str, model))
-	if waits {
-		select { // a spawn may be asynchronous
-		case <-p.finished:
-		case <-time.After(10 * time.Second):
-		}
-	}
 	w.Header().Set("Content-Type", "text/event-stream")
-	for _, event := range encode(fmt.Sprint(p.mark, request.Input, "-", request.depth), request, calls) {
+	for _, event := range encode(answer(body, cmp.Or(gjson.Get(body, "model").Str, model))) {
 		if strings.HasPrefix(event, "{") {
 			_, _ = fmt.Fprintf(w, "data: %s\n\n", event)
 		} else {
@@ -194,14 +201,16 @@ func (p *play) spawnCall(i int, tools []string) hosts.ToolCall {
 	task := fmt.Sprint(p.task, p.mark, i+1)
 	spawn := hosts.SpawnRequest{Agent: p.chain[i], ID: fmt.Sprint("step_", i, p.mark[4:len(p.mark)-1]), Prompt: task}
 	call, _ := hosts.ForRuntime(resolver.Runtime(p.host)).Probe.Spawn(spawn, tools)
-	if p.callerEffort != "" {
-		arguments, name := decodeJSON[map[string]any](string(call.Arguments)), "reasoning_effort"
-		if p.host == "claude" {
-			name = "effort"
-		}
-		arguments[name] = p.callerEffort
-		call.Arguments = must(json.Marshal(arguments))
+	arguments, effortKey := decodeJSON[map[string]any](string(call.Arguments)), "reasoning_effort"
+	if p.host == "claude" {
+		effortKey = "effort"
 	}
+	for key, value := range map[string]string{effortKey: p.callerEffort, "model": p.callerModel} {
+		if value != "" {
+			arguments[key] = value
+		}
+	}
+	call.Arguments = must(json.Marshal(arguments))
 	return call
 }
 

@@ -3,6 +3,7 @@
 package cli
 
 import (
+	"cmp"
 	"context"
 	"net/http/httptest"
 	"os/exec"
@@ -29,7 +30,10 @@ type play struct {
 	mayBeMute bool
 	// task starts the last agent's task, and callerEffort is the effort in the call that spawns it.
 	task, callerEffort string
-	cwd                string
+	// callerModel is the model in that call, and session the session's level if that is not medium.
+	callerModel string
+	session     resolver.Effort
+	cwd         string
 	// args replace the host's usual first arguments.
 	args []string
 
@@ -74,7 +78,7 @@ func (s *scratch) perform(p *play) *play {
 		hosts.ProbeRun{
 			URL:    server.URL,
 			Prompt: p.mark + "0",
-			Effort: resolver.Medium,
+			Effort: cmp.Or(p.session, resolver.Medium),
 			Agents: 8,
 			Live:   true,
 			Inline: s.inline,
@@ -87,6 +91,8 @@ func (s *scratch) perform(p *play) *play {
 	switch p.host {
 	case "claude":
 		args = slices.Concat(args, []string{"--permission-mode", "auto"}, p.args)
+	case "opencode":
+		args = append(args, host.Argv(cmp.Or(p.session, resolver.Inherit))...)
 	case "codex":
 		args = slices.Concat(args[:len(args)-1], p.args, args[len(args)-1:])
 	}

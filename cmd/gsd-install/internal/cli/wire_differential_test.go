@@ -32,10 +32,10 @@ type drawnSetup struct {
 	story   []string
 
 	// start is the folder that the host starts in, and projects has it and those around it.
-	start    string
-	projects []string
-	agents   []string
-	isLive   bool
+	start            string
+	projects         []string
+	agents           []string
+	isLive, hasSkill bool
 }
 
 func (d *drawnSetup) pick(label string, options ...string) string {
@@ -90,6 +90,8 @@ func (d *drawnSetup) applyPolicy() {
 				`"agent_overrides": {"b": "inherit", "*xplore*": "high"}`,
 			),
 			d.rarely(5, label+" default", `"default": "max"`, `"default": "minimal"`),
+			d.rarely(3, label+" models", d.modelKeys()...),
+			d.rarely(2, label+" skills", `"skill_overrides": {"s": "low"}`, `"skill_overrides": {"*": "xhigh"}`),
 			d.rarely(5, label+" ceiling", `"ceiling": "high"`, `"ceiling": "low"`),
 		) + `}}`
 	}
@@ -149,20 +151,55 @@ func (d *drawnSetup) disagreements() (found []string) {
 			)
 		}
 	}
-	return found
+	return append(found, d.skillDisagreements()...)
+}
+
+// skillDisagreements types the setup's skill, if it has one.
+func (d *drawnSetup) skillDisagreements() []string {
+	if !d.hasSkill {
+		return nil
+	}
+	row, model := d.here("list", "--skills", "s").Get("skills.0"), d.scriptedModel(callsOnce("", ""))
+	d.converse(model, d.start, []string{"--effort", "medium"}, "The first turn.", "/s")
+	wire, session := model.first("The prompt of s."), model.first("The first turn.")
+	if fault := compareRow(row, wire, session); fault != "" {
+		return []string{
+			fmt.Sprintf("the skill sent %q to %q, beside the session's %q; %s", wire.effort, wire.model, session.effort, fault),
+		}
+	}
+	return nil
+}
+
+func (d *drawnSetup) modelKeys() (keys []string) {
+	for _, agent := range []string{"a", "*"} {
+		for _, model := range modelsByHost()[d.host] {
+			keys = append(keys, fmt.Sprintf(`"agent_models": {%q: {%q: %q}}`, d.host, agent, model))
+		}
+	}
+	return keys
 }
 
 func foretold(row gjson.Result) string { return row.Get("effort").Str + row.Get("follows").Str }
 
-func (d *drawnSetup) compare(name string, row, verified gjson.Result, wire, session served) (faults []string) {
+func compareRow(row gjson.Result, wire, session served) string {
 	want, isKnown := map[string]string{"": "never spawned", "session": session.effort, "nothing": ""}[foretold(row)]
 	if !isKnown {
 		want = foretold(row)
 	}
+	if most := resolver.Effort(row.Get("at_most").Str); most != "" && resolver.Effort(want).Rank() > most.Rank() {
+		want = string(most)
+	}
 	model := strings.Split(path.Base(row.Get("model").Str), "[")[0]
 	if want != wire.effort && (want != "model_default" || wire.body == "") ||
 		model != "." && !strings.Contains(wire.model, model) {
-		return []string{"list says " + row.Get("@ugly").Raw}
+		return "list says " + row.Get("@ugly").Raw
+	}
+	return ""
+}
+
+func (d *drawnSetup) compare(name string, row, verified gjson.Result, wire, session served) (faults []string) {
+	if fault := compareRow(row, wire, session); fault != "" {
+		return []string{fault}
 	}
 	for _, result := range verified.Get(`results.#(agent=="` + name + `")#`).Array() {
 		got, isOK := result.Get("got").Str, result.Get("ok").Bool()

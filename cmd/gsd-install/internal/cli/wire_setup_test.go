@@ -180,8 +180,10 @@ func TestWireListNamesWhatTheHostOffers(t *testing.T) {
 			}
 		}
 		rows := s.list(host)
-		// Claude Code takes fork, and does not name it.
-		maps.DeleteFunc(rows, func(name string, row listed) bool { return row.State == "unreadable" || name == "fork" })
+		unnamed := []string{"fork", "teammate", "workflow-subagent"} // Claude Code has these, and does not offer them
+		maps.DeleteFunc(rows, func(name string, row listed) bool {
+			return row.State == "unreadable" || slices.Contains(unnamed, name)
+		})
 		if diff := cmp.Diff(slices.Sorted(slices.Values(offered)), slices.Sorted(maps.Keys(rows))); diff != "" {
 			t.Errorf("%s (-offered +listed):\n%s", host, diff)
 		}
@@ -255,7 +257,7 @@ func TestWireAnExtendedAgentLoadsAndGeminisKeepsItsModel(t *testing.T) {
 	s := realHosts(t)
 	collection := filepath.Join(required(t, "GSD_TEST_CORPUS"), "voltagent")
 	s.write("work/t/x.md", "---\nextends: python-pro\neffort: low\n---\nOur own words.\n")
-	s.template("g", "kind: local\nmodel: gemini-3.5-flash\nmax_turns: 5\ntools: [read_file]\n")
+	s.template("g", "kind: local\nmodel: gemini-3-flash-preview\nmax_turns: 5\ntools: [read_file]\n")
 	s.expect(0, "add", collection, "python-pro", "sql-*", "--host", "claude,codex,gemini")
 	s.expect(0, "add", "t")
 	for _, host := range []string{"claude", "codex"} {
@@ -265,7 +267,7 @@ func TestWireAnExtendedAgentLoadsAndGeminisKeepsItsModel(t *testing.T) {
 			t.Errorf("%s sent %q and %.300s", host, sent.effort, sent.body)
 		}
 	}
-	if r := s.verify(0, "gemini", "g")["g"]; r.Model != "gemini-3.5-flash" {
+	if r := s.verify(0, "gemini", "g")["g"]; r.Model != "gemini-3-flash-preview" {
 		t.Errorf("%+v", r)
 	}
 }

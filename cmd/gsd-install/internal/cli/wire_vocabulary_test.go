@@ -81,6 +81,13 @@ func drawClaude(d *drawnSetup) {
 				),
 		)
 	})
+	for _, dir := range folders {
+		if file := d.rarely(8, "skill in "+dir, "skills/s/SKILL.md", "commands/s.md"); file != "" {
+			d.hasSkill = true
+			d.write(dir+"/"+file, agentTemplate("s", d.rarely(2, "skill's effort in "+dir, "effort: low\n", "effort: max\n")+
+				d.rarely(2, "skill's fork in "+dir, "context: fork\n", "context: fork\nagent: a\n")))
+		}
+	}
 	variables := []string{
 		"CLAUDE_CODE_EFFORT_LEVEL=high",
 		"CLAUDE_CODE_SUBAGENT_EFFORT=xhigh",
@@ -266,6 +273,8 @@ func drawGemini(d *drawnSetup) {
 				label+" model",
 				"model: gemini-3.5-flash\n",
 				"model: gemini-3.6-flash\n",
+				"model: gemini-3.1-flash-lite\n",
+				"model: gemini-3-pro-preview\n",
 				"model: gemini-3-flash-preview\n",
 			)+
 				d.rarely(

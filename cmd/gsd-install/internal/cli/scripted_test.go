@@ -1,0 +1,111 @@
+//go:build external && unix
+
+package cli
+
+import (
+	"bufio"
+	"context"
+	"crypto/rand"
+	"encoding/json"
+	"fmt"
+	"net/http"
+	"net/http/httptest"
+	"os/exec"
+	"slices"
+	"strings"
+	"sync"
+	"time"
+
+	"github.com/tidwall/gjson"
+
+	"gsd-install/hosts"
+	"gsd-install/hosts/usage"
+	"gsd-install/internal/text"
+	"gsd-install/resolver"
+)
+
+// A scriptedModel answers each request as its script says.
+type scriptedModel struct {
+	url string
+	// script may change the request's tokens, and gives the reply's tool calls.
+	script func(request *served) []hosts.ToolCall
+
+	mutex    sync.Mutex
+	requests []served
+}
+
+func (s *scratch) scriptedModel(script func(*served) []hosts.ToolCall) *scriptedModel {
+	model := &scriptedModel{script: script}
+	server := httptest.NewServer(model)
+	s.t.Cleanup(server.Close)
+	model.url = server.URL
+	return model
+}
+
+func (m *scriptedModel) ServeHTTP(w http.ResponseWriter, r *http.Request) {
+	serve(w, r, func(body, model string) (string, served, []hosts.ToolCall) {
+		m.mutex.Lock()
+		defer m.mutex.Unlock()
+		request := readRequest(body, model)
+		request.Tokens = usage.Tokens{Input: 1000, Output: 100}
+		calls := m.script(&request)
+		m.requests = append(m.requests, request)
+		return rand.Text(), request, calls
+	})
+}
+
+// first gives the first request that holds the words.
+func (m *scriptedModel) first(words string) served {
+	m.mutex.Lock()
+	defer m.mutex.Unlock()
+	for _, request := range m.requests {
+		if strings.Contains(request.body, words) && len(request.tools) > 0 {
+			return request
+		}
+	}
+	return served{effort: "never spawned"}
+}
+
+// callsOnce is a script that answers the first request that offers the tool with a call of it.
+func callsOnce(tool, arguments string) func(*served) []hosts.ToolCall {
+	return func(request *served) []hosts.ToolCall {
+		if arguments == "" || !slices.Contains(request.tools, tool) {
+			return nil
+		}
+		call := hosts.ToolCall{Name: tool, Arguments: json.RawMessage(arguments)}
+		arguments = ""
+		return []hosts.ToolCall{call}
+	}
+}
+
+// converse gives one process of Claude Code the prompts, each once the turn before it has ended. It gives the last
+// turn's result.
+func (s *scratch) converse(model *scriptedModel, dir string, flags []string, prompts ...string) (result gjson.Result) {
+	s.t.Helper()
+	_, env := hosts.ForRuntime("claude").Probe.Command(hosts.ProbeRun{URL: model.url, Effort: resolver.Inherit})
+	args := strings.Fields("-p --input-format stream-json --output-format stream-json --verbose --permission-mode auto")
+	ctx, cancel := context.WithTimeout(s.t.Context(), time.Minute)
+	defer cancel()
+	cmd := exec.CommandContext(ctx, realHost(s.t, "claude"), append(args, flags...)...)
+	cmd.Dir, cmd.Env = s.path(dir), slices.Concat(s.env, env, []string{"TMPDIR=" + s.t.TempDir()})
+	input, lines := must(cmd.StdinPipe()), bufio.NewScanner(must(cmd.StdoutPipe()))
+	lines.Buffer(nil, 1<<24)
+	must(0, cmd.Start())
+	for _, prompt := range prompts {
+		must(fmt.Fprintf(input, `{"type":"user","message":{"role":"user","content":%s}}`+"\n", text.JSON(prompt)))
+		for lines.Scan() && gjson.Get(lines.Text(), "type").Str != "result" {
+			continue
+		}
+		result = gjson.Parse(lines.Text())
+	}
+	must(0, input.Close())
+	for lines.Scan() {
+		if line := gjson.Parse(lines.Text()); line.Get("type").Str == "result" {
+			result = line // an agent in the background has had a turn of its own
+		}
+	}
+	if err := cmd.Wait(); err != nil {
+		s.t.Fatalf("%v: %.600s", err, result.Raw)
+	}
+	return result
+}
