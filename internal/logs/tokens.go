@@ -62,3 +62,33 @@ func (k TokenKeys) Read(usage gjson.Result) (tokens Tokens, ok bool) {
 	}
 	return tokens, hasInput && hasOutput && !isMalformed
 }
+
+// Billing is what bears on a record's price, beside its model and its Tokens.
+type Billing struct {
+	// Logged is the cost in dollars that the host has worked out, if it has.
+	Logged float64
+	// HourWrites are those of the cache writes that are kept for an hour.
+	HourWrites int32
+	// Prompt is the size by which a long context is priced, where that is not the sum of the record's input.
+	Prompt int32
+	// Requests is given for a record that sums several.
+	Requests int32
+	Searches int16
+	Speed    Speed
+	// IsRegional says that the request had to stay within the United States.
+	IsRegional bool
+}
+
+// A Speed is how fast a request was served, at a price of its own.
+type Speed uint8
+
+// The speeds.
+const (
+	Standard Speed = iota
+	Fast
+	Priority
+	Flex
+)
+
+// PromptOf gives the input, cached or not.
+func PromptOf(t Tokens) int64 { return t.Input + t.CacheRead + t.CacheWrite }

@@ -123,14 +123,16 @@ func (p *play) fanOut(request served, isFirst bool) (calls []hosts.ToolCall) {
 	return calls
 }
 
+func (r served) quotedAnswer() string { return strconv.Quote(cmp.Or(r.answer, "done")) }
+
 // anthropicEvents always has a block of text, so that a reply with a call has two.
 func anthropicEvents(id string, request served, calls []hosts.ToolCall) []string {
 	events := []string{
 		fmt.Sprintf(`"message_start","message":{"id":"msg_%s","type":"message","role":"assistant","model":%q,"content":[],`+
-			`"usage":{"input_tokens":%d,"cache_read_input_tokens":%d,"output_tokens":1}}`,
-			id, request.model, request.Input, request.CacheRead),
+			`"usage":{"input_tokens":%d,"cache_read_input_tokens":%d,"cache_creation_input_tokens":%d,"output_tokens":0}}`,
+			id, request.model, request.Input, request.CacheRead, request.CacheWrite),
 		`"content_block_start","index":0,"content_block":{"type":"text","text":""}`,
-		`"content_block_delta","index":0,"delta":{"type":"text_delta","text":"done"}`,
+		`"content_block_delta","index":0,"delta":{"type":"text_delta","text":` + request.quotedAnswer() + `}`,
 		`"content_block_stop","index":0`,
 	}
 	stop, verdicts := "end_turn", []string{}
@@ -157,10 +159,10 @@ func anthropicEvents(id string, request served, calls []hosts.ToolCall) []string
 	review := `"safeguard_results":[{"type":"dangerous_tool_use","status":{"type":"available",` +
 		`"tool_uses":{` + strings.Join(verdicts, ",") + `}}}]`
 	end := fmt.Sprintf(
-		`"message_delta","delta":{"stop_reason":%q,%s},"usage":{"output_tokens":%d}`,
+		`"message_delta","delta":{"stop_reason":%q,%s},"usage":{%s}`,
 		stop,
 		review,
-		request.Output,
+		joinKeys(fmt.Sprint(`"output_tokens":`, request.Output), request.billed),
 	)
 	return append(events, end, `"message_stop"`)
 }
@@ -176,7 +178,8 @@ func openAIEvents(id string, request served, calls []hosts.ToolCall) []string {
 		)
 	}
 	if len(calls) == 0 {
-		events = append(events, done+`{"type":"message","role":"assistant","content":[{"type":"output_text","text":"done"}]}`)
+		events = append(events, done+`{"type":"message","role":"assistant","content":[{"type":"output_text","text":`+
+			request.quotedAnswer()+`}]}`)
 	}
 	input := request.Input + request.CacheRead
 	return append(events, fmt.Sprintf(`"response.completed","response":{"id":%q,"usage":{"input_tokens":%d,`+

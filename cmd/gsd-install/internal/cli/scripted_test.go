@@ -27,6 +27,8 @@ import (
 // A scriptedModel answers each request as its script says.
 type scriptedModel struct {
 	url string
+	// repeatsID gives every reply one id, as some gateways do.
+	repeatsID bool
 	// script may change the request's tokens, and gives the reply's tool calls.
 	script func(request *served) []hosts.ToolCall
 
@@ -50,6 +52,9 @@ func (m *scriptedModel) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 		request.Tokens = usage.Tokens{Input: 1000, Output: 100}
 		calls := m.script(&request)
 		m.requests = append(m.requests, request)
+		if m.repeatsID {
+			return "same", request, calls
+		}
 		return rand.Text(), request, calls
 	})
 }
@@ -78,9 +83,14 @@ func callsOnce(tool, arguments string) func(*served) []hosts.ToolCall {
 	}
 }
 
-// converse gives one process of Claude Code the prompts, each once the turn before it has ended. It gives the last
+// converse gives one process of Claude Code the prompts, each once the turn before it has ended. It gives each
 // turn's result.
-func (s *scratch) converse(model *scriptedModel, dir string, flags []string, prompts ...string) (result gjson.Result) {
+func (s *scratch) converse(
+	model *scriptedModel,
+	dir string,
+	flags []string,
+	prompts ...string,
+) (results []gjson.Result) {
 	s.t.Helper()
 	_, env := hosts.ForRuntime("claude").Probe.Command(hosts.ProbeRun{URL: model.url, Effort: resolver.Inherit})
 	args := strings.Fields("-p --input-format stream-json --output-format stream-json --verbose --permission-mode auto")
@@ -96,16 +106,16 @@ func (s *scratch) converse(model *scriptedModel, dir string, flags []string, pro
 		for lines.Scan() && gjson.Get(lines.Text(), "type").Str != "result" {
 			continue
 		}
-		result = gjson.Parse(lines.Text())
+		results = append(results, gjson.Parse(lines.Text()))
 	}
 	must(0, input.Close())
 	for lines.Scan() {
 		if line := gjson.Parse(lines.Text()); line.Get("type").Str == "result" {
-			result = line // an agent in the background has had a turn of its own
+			results = append(results, line) // an agent in the background has had a turn of its own
 		}
 	}
 	if err := cmd.Wait(); err != nil {
-		s.t.Fatalf("%v: %.600s", err, result.Raw)
+		s.t.Fatalf("%v: %.600s", err, results[len(results)-1].Raw)
 	}
-	return result
+	return results
 }

@@ -56,6 +56,8 @@ type served struct {
 	tools         []string
 	body          string
 	usage.Tokens
+	// billed is more keys of the usage in Anthropic's reply, and answer its text.
+	billed, answer string
 }
 
 func (p *play) at(depth int) served {
@@ -115,7 +117,7 @@ func (s *scratch) perform(p *play) *play {
 }
 
 // hostCommand runs one of a real host's own commands.
-func (s *scratch) hostCommand(host resolver.Runtime, args ...string) {
+func (s *scratch) hostCommand(host resolver.Runtime, args ...string) string {
 	s.t.Helper()
 	cmd := exec.Command(realHost(s.t, host), args...)
 	cmd.Dir, cmd.Env = s.path("work"), append(slices.Clone(s.env), "COPILOT_OFFLINE=true", "TMPDIR="+s.t.TempDir())
@@ -123,6 +125,7 @@ func (s *scratch) hostCommand(host resolver.Runtime, args ...string) {
 	if err != nil {
 		s.t.Fatalf("%s %q: %v\n%s", host, args, err, output)
 	}
+	return string(output)
 }
 
 func (s *scratch) installGSDCore(host string) {

@@ -127,10 +127,7 @@ func TestWireAWorkflowsAgentGetsItsLevel(t *testing.T) {
 		await agent("task-" + "typed", { agentType: "kit:scout" });
 		await agent("task-" + "own", { effort: "xhigh" });`
 	model := s.scriptedModel(callsOnce("Workflow", `{"script": `+string(text.JSON(script))+`}`))
-	result := s.converse(model, "work", []string{"--effort", "medium", "--allowedTools", "Workflow"}, "Run a workflow.")
-	if result.Get("is_error").Bool() {
-		t.Fatal(result)
-	}
+	s.converse(model, "work", []string{"--effort", "medium", "--allowedTools", "Workflow"}, "Run a workflow.")
 	for task, want := range map[string]string{"plain": "low", "typed": "high", "own": "xhigh"} {
 		if got := model.first("task-" + task).effort; got != want {
 			t.Errorf("the %s agent sent %q, want %q", task, got, want)

@@ -1,0 +1,164 @@
+//go:build external && unix
+
+package cli
+
+import (
+	"fmt"
+	"maps"
+	"os"
+	"os/exec"
+	"regexp"
+	"slices"
+	"strconv"
+	"strings"
+	"testing"
+	"time"
+
+	"github.com/google/go-cmp/cmp"
+	"github.com/tidwall/gjson"
+
+	"gsd-install/hosts"
+	"gsd-install/hosts/usage"
+	"gsd-install/internal/hostdef"
+	"gsd-install/internal/text"
+	"gsd-install/resolver"
+)
+
+// A priceEntry is one model in LiteLLM's form.
+type priceEntry map[string]any
+
+func rounded(value float64) float64 { return must(strconv.ParseFloat(fmt.Sprintf("%.5g", value), 64)) }
+
+func TestWireTheListPricesAreTheHosts(t *testing.T) {
+	const file = checkout + "internal/prices/list.json"
+	s := realHosts(t)
+	entries := s.openCodesPrices()
+	older := []resolver.Model{"claude-opus-4-1", "claude-opus-4", "claude-sonnet-4"}
+	for _, model := range append(older, hostdef.PartsOf(hosts.ForRuntime("claude")).Models.Known...) {
+		if strings.HasPrefix(string(model), "claude-") {
+			entries[string(model)] = s.claudesPrices(model)
+		}
+	}
+	var lines []string
+	for _, model := range slices.Sorted(maps.Keys(entries)) {
+		lines = append(lines, fmt.Sprintf("%q: %s", model, text.JSON(entries[model])))
+	}
+	body := strings.Join(lines, ",\n") + "\n}\n"
+	if *update {
+		about := text.JSON(map[string]string{
+			"date": time.Now().Format(time.DateOnly),
+			"origin": "Claude Code's total_cost_usd for its own models, and `opencode models --verbose` (from models.dev) " +
+				"for the rest",
+		})
+		must(0, os.WriteFile(file, []byte(`{"_about": `+string(about)+",\n"+body), 0o644))
+	}
+	if _, embedded, _ := strings.Cut(string(must(os.ReadFile(file))), "\n"); embedded != body {
+		t.Errorf("run .ci/prices, and read the result:\n%s", cmp.Diff(embedded, body))
+	}
+}
+
+func (s *scratch) openCodesPrices() map[string]priceEntry {
+	cmd := exec.Command(realHost(s.t, "opencode"), "models", "--verbose", "--pure")
+	cmd.Dir = s.path("work")
+	cmd.Env = append(strings.Fields(`OPENCODE_DISABLE_MODELS_FETCH=1 npm_config_offline=true ANTHROPIC_API_KEY=dummy
+		OPENAI_API_KEY=dummy GOOGLE_GENERATIVE_AI_API_KEY=dummy`), s.env...)
+	cmd.Stdout = must(os.Create(s.path("models"))) // it does not wait for a pipe to take all
+	must(0, cmd.Run())
+	entries := map[string]priceEntry{}
+	for _, listed := range regexp.MustCompile(`(?ms)^\{.*?^\}`).FindAllString(s.read("models"), -1) {
+		model := gjson.Parse(listed)
+		if model.Get("providerID").Str == "opencode" || !model.Get("capabilities.toolcall").Bool() ||
+			model.Get("cost.input").Num == 0 {
+			continue
+		}
+		name, suffix := model.Get("id").Str, ""
+		if model.Get("options.serviceTier").Str == "priority" {
+			name, suffix = model.Get("api.id").Str, "_priority"
+		} else if name != model.Get("api.id").Str && model.Get("options.speed").Str == "" {
+			continue // another way to call a model that is listed
+		}
+		if entries[name] == nil {
+			entries[name] = priceEntry{}
+		}
+		entries[name].takeOpenCodes(model.Get("cost"), suffix)
+		for _, tier := range model.Get("cost.tiers").Array() {
+			entries[name].takeOpenCodes(tier, fmt.Sprintf("_above_%dk_tokens", tier.Get("tier.size").Int()/1000))
+		}
+	}
+	return entries
+}
+
+// takeOpenCodes gives the cache the price of plain input where it has none of its own.
+func (e priceEntry) takeOpenCodes(cost gjson.Result, suffix string) {
+	for key, path := range map[string]string{
+		"input_cost_per_token": "input", "output_cost_per_token": "output",
+		"cache_read_input_token_cost": "cache.read", "cache_creation_input_token_cost": "cache.write",
+	} {
+		perMillion := cost.Get(path).Num
+		if perMillion == 0 {
+			perMillion = cost.Get("input").Num
+		}
+		e[key+suffix] = rounded(perMillion / 1e6)
+	}
+}
+
+// claudesCosts gives what Claude Code charges for each of these replies.
+func (s *scratch) claudesCosts(model resolver.Model, replies ...served) (costs []float64) {
+	prompts := slices.Repeat([]string{"Go on."}, len(replies))
+	mock := s.scriptedModel(func(request *served) []hosts.ToolCall {
+		request.Tokens, request.billed = replies[0].Tokens, replies[0].billed
+		replies = replies[1:]
+		return nil
+	})
+	s.env = append(s.env, "DISABLE_COMPACT=1", "CLAUDE_CODE_DISABLE_LEGACY_MODEL_REMAP=1")
+	total := 0.0
+	for _, result := range s.converse(mock, "work", []string{"--model", string(model)}, prompts...) {
+		if result.Get("modelUsage."+string(model)+".costBasis").Str != "list" {
+			s.t.Fatalf("Claude Code has no price for %s: %s", model, result.Get("modelUsage"))
+		}
+		costs = append(costs, result.Get("total_cost_usd").Num-total)
+		total = result.Get("total_cost_usd").Num
+	}
+	return costs
+}
+
+func (s *scratch) claudesPrices(model resolver.Model) priceEntry {
+	const some, short, long = 1000, 100_000, 200_000
+	keys := strings.Fields(`input_cost_per_token output_cost_per_token cache_read_input_token_cost
+		cache_creation_input_token_cost cache_creation_input_token_cost_above_1hr`)
+	eachClass := func(input int64) []served {
+		return []served{
+			{Tokens: usage.Tokens{Input: input + some}},
+			{Tokens: usage.Tokens{Input: input, Output: some}},
+			{Tokens: usage.Tokens{Input: input, CacheRead: some}},
+			{Tokens: usage.Tokens{Input: input, CacheWrite: some}},
+			{
+				Tokens: usage.Tokens{Input: input, CacheWrite: some},
+				billed: `"cache_creation":{"ephemeral_1h_input_tokens":1000}`,
+			},
+		}
+	}
+	entry := priceEntry{}
+	take := func(costs []float64, input int64, suffix string) {
+		for i, key := range keys {
+			entry[key+suffix] = rounded((costs[i] - costs[0]/float64(input+some)*float64(input)) / some)
+		}
+	}
+	costs := s.claudesCosts(model, append(eachClass(0),
+		served{Tokens: usage.Tokens{Input: some}, billed: `"speed":"fast"`},
+		served{Tokens: usage.Tokens{Input: some}, billed: `"inference_geo":"us"`},
+		served{billed: `"server_tool_use":{"web_search_requests":1}`},
+		served{Tokens: usage.Tokens{Input: short + some}},
+		served{Tokens: usage.Tokens{Input: long + some}},
+	)...)
+	take(costs, 0, "")
+	entry["provider_specific_entry"] = priceEntry{"fast": rounded(costs[5] / costs[0]), "us": rounded(costs[6] / costs[0])}
+	entry["search_context_cost_per_query"] = priceEntry{"search_context_size_medium": rounded(costs[7])}
+	for i, size := range []int64{short, long} {
+		if rounded(costs[8+i]/float64(size+some)) != entry[keys[0]] {
+			take(s.claudesCosts(model, eachClass(size+some)...), size+some, fmt.Sprintf("_above_%dk_tokens", size/1000))
+			break
+		}
+	}
+	return entry
+}
