@@ -40,6 +40,10 @@ func (use SkillUse) decide(s subject) Decision {
 	spawn.Effort = cmp.Or(d.Effort.Live, spawn.Effort)
 	request := s.request(spawn)
 	d.Effort = d.Effort.sending(request)
+	if use.Fork != nil && spawn.Effort == "" {
+		agents := use.asItsAgent(s).Effort
+		d.Effort.Sent, d.Effort.Follows, d.Effort.AtMost = agents.Sent, agents.Follows, agents.AtMost
+	}
 	state, cause := s.judge(d.Effort, request)
 	if cause.Kind == Unreachable || state == NeedsLive {
 		state, cause = s.needingLive(answers && isReached, Cause{Kind: ThePolicy, Source: named.Source})

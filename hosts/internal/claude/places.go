@@ -24,12 +24,12 @@ func managedGlobs() []string {
 	return []string{filepath.Join(dir, "managed-settings.json"), filepath.Join(dir, "managed-settings.d", "*.json")}
 }
 
-// agentLayers gives the places of agents, the strongest first.
-func agentLayers(s hostdef.Surroundings) []hostdef.Layer {
+// layersOf gives the places that may have a folder of agents, skills or commands, the strongest first.
+func layersOf(s hostdef.Surroundings, folder string) []hostdef.Layer {
 	projects := hostdef.UpToTheRepository(s)
-	hasAgents := func(dir string) bool { return s.Names(filepath.Join(dir, Dir, hostdef.AgentsFolder)) != nil }
-	if repository, found := hostdef.RepositoryOf(s); found && !slices.ContainsFunc(projects, hasAgents) {
-		projects = []string{repository.Main} // a worktree with no agents of its own gets its main checkout's
+	hasOne := func(dir string) bool { return s.Names(filepath.Join(dir, Dir, folder)) != nil }
+	if repository, found := hostdef.RepositoryOf(s); found && !slices.ContainsFunc(projects, hasOne) {
+		projects = []string{repository.Main} // a worktree with none of its own gets its main checkout's
 	}
 	return slices.Concat(
 		[]hostdef.Layer{{Dir: filepath.Join(managedDir(), Dir), IsForeign: true}},
@@ -51,6 +51,8 @@ type settingsPlace struct {
 	path  string
 	owner owner
 }
+
+func (p settingsPlace) isLocal() bool { return filepath.Base(p.path) == "settings.local.json" }
 
 // settingsPlaces gives the settings files, the strongest first.
 func settingsPlaces(s hostdef.Surroundings) []settingsPlace {

@@ -19,6 +19,7 @@ import (
 const (
 	extraBodyVar = "CLAUDE_CODE_EXTRA_BODY"
 	subagentVar  = "CLAUDE_CODE_SUBAGENT_MODEL"
+	safeModeVar  = "CLAUDE_CODE_SAFE_MODE"
 	capKey       = "maxEffortLevel"
 )
 
@@ -82,7 +83,7 @@ func readSettings(s hostdef.Surroundings) (hostdef.Settings, hostdef.Reading) {
 		Warnings: append(warnings, rules.warnings()...), Plugins: rules.plugins(s), ExtensionsOff: rules.modsOff(),
 	}
 	return settings, hostdef.Reading{
-		Layers:   rules.layers(s),
+		Layers:   rules.layers(s, hostdef.AgentsFolder),
 		Rules:    rules,
 		Fallback: rules.fallback,
 		Disabled: rules.denied(),
@@ -91,8 +92,8 @@ func readSettings(s hostdef.Surroundings) (hostdef.Settings, hostdef.Reading) {
 	}
 }
 
-func (r settingsRules) layers(s hostdef.Surroundings) []hostdef.Layer {
-	layers := agentLayers(s)
+func (r settingsRules) layers(s hostdef.Surroundings, folder string) []hostdef.Layer {
+	layers := layersOf(s, folder)
 	if safe := r.safeMode(); safe != "" {
 		for i := range layers {
 			layers[i].Distrust = safe + ", so Claude Code loads only its own agents"
@@ -100,7 +101,7 @@ func (r settingsRules) layers(s hostdef.Surroundings) []hostdef.Layer {
 	}
 	for _, file := range r.files {
 		for i := range layers {
-			if file.locks("agents") && !layers[i].IsForeign {
+			if file.locks(folder) && !layers[i].IsForeign {
 				layers[i].Distrust = "strictPluginOnlyCustomization in " + file.path + " allows only plugins' agents"
 			}
 		}
@@ -110,6 +111,9 @@ func (r settingsRules) layers(s hostdef.Surroundings) []hostdef.Layer {
 
 func (r settingsRules) denied() map[string]resolver.Source {
 	denied := map[string]resolver.Source{}
+	if r.safeMode() != "" {
+		denied["statusline-setup"] = r.variable(safeModeVar).Source
+	}
 	for _, file := range r.files {
 		for _, rule := range file.Permissions.Deny {
 			if tool, name, _ := strings.Cut(strings.TrimSuffix(rule, ")"), "("); tool == "Agent" || tool == "Task" {
@@ -176,21 +180,36 @@ func (r settingsRules) lock() resolver.Sourced[resolver.Effort] {
 	return resolver.Sourced[resolver.Effort]{}
 }
 
-// limit gives the lowest cap of any file. Within a file, the model's own cap replaces the general one.
+// limit gives the lowest cap of any file. The two local files of a subfolder and its repository count as one.
 func (r settingsRules) limit(model resolver.Model) (lowest resolver.Sourced[resolver.Effort]) {
-	id := modelID(cmp.Or(model, "default"))
+	locals := slices.DeleteFunc(slices.Clone(r.files), func(file settingsFile) bool { return !file.isLocal() })
 	for _, file := range r.files {
-		limit := hostdef.Setting(file.Cap, capKey, file.path)
-		for _, name := range slices.Sorted(maps.Keys(file.ModelSettings)) {
-			if own := file.ModelSettings[name].Cap; own != "" && r.means(name, id) {
-				limit = hostdef.Setting(own, "modelSettings."+string(name)+"."+capKey, file.path)
-			}
+		asOne := []settingsFile{file}
+		if file.isLocal() {
+			asOne = locals
 		}
+		limit := r.capIn(asOne, modelID(cmp.Or(model, "default")))
 		if limit.Value.Rank() >= 0 && (!lowest.IsSet() || limit.Value.Rank() < lowest.Value.Rank()) {
 			lowest = limit
 		}
 	}
 	return lowest
+}
+
+// capIn lets the model's own cap replace the general one.
+func (r settingsRules) capIn(files []settingsFile, id resolver.Model) resolver.Sourced[resolver.Effort] {
+	var general, own resolver.Sourced[resolver.Effort]
+	for _, file := range slices.Backward(files) {
+		if file.Cap != "" {
+			general = hostdef.Setting(file.Cap, capKey, file.path)
+		}
+		for _, name := range slices.Sorted(maps.Keys(file.ModelSettings)) {
+			if level := file.ModelSettings[name].Cap; level != "" && r.means(name, id) {
+				own = hostdef.Setting(level, "modelSettings."+string(name)+"."+capKey, file.path)
+			}
+		}
+	}
+	return cmp.Or(own, general)
 }
 
 func (r settingsRules) warnings() []string {
@@ -239,7 +258,7 @@ func (r settingsRules) modsOff() string {
 
 // safeMode names the variable that turns it on, or gives "".
 func (r settingsRules) safeMode() string {
-	if safe := r.variable("CLAUDE_CODE_SAFE_MODE"); hostdef.IsOn(safe.Value) {
+	if safe := r.variable(safeModeVar); hostdef.IsOn(safe.Value) {
 		return safe.Source.String() + " is set"
 	}
 	return ""

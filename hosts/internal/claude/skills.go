@@ -30,13 +30,11 @@ type skillFinder struct {
 // skills gives the user's before the project's, since that is the order in which they win.
 func (r settingsRules) skills(s hostdef.Surroundings, plugins []hostdef.Plugin) []hostdef.Skill {
 	finder := &skillFinder{Surroundings: s}
-	layers := slices.DeleteFunc(r.layers(s), func(layer hostdef.Layer) bool { return layer.Distrust != "" })
-	slices.SortStableFunc(layers, func(a, b hostdef.Layer) int { return min(len(a.Project), 1) - min(len(b.Project), 1) })
-	for _, layer := range layers {
+	for _, layer := range r.usersFirst(s, skillsFolder) {
 		finder.from = hostdef.Skill{Project: layer.Project}
 		finder.skillsIn(filepath.Join(layer.Dir, skillsFolder))
 	}
-	for _, layer := range layers {
+	for _, layer := range r.usersFirst(s, commandsFolder) {
 		finder.from = hostdef.Skill{Project: layer.Project}
 		finder.commandsIn(filepath.Join(layer.Dir, commandsFolder), nil)
 	}
@@ -101,4 +99,10 @@ func (f *skillFinder) add(name, path string) {
 	file, _ := format.Read(string(content), "effort") // a skill needs no header
 	skill.File = file.Detached()
 	f.found = append(f.found, skill)
+}
+
+func (r settingsRules) usersFirst(s hostdef.Surroundings, folder string) []hostdef.Layer {
+	layers := slices.DeleteFunc(r.layers(s, folder), func(layer hostdef.Layer) bool { return layer.Distrust != "" })
+	slices.SortStableFunc(layers, func(a, b hostdef.Layer) int { return min(len(a.Project), 1) - min(len(b.Project), 1) })
+	return layers
 }
