@@ -3,8 +3,8 @@ package usage
 import (
 	"bufio"
 	"bytes"
-	"crypto/sha256"
 	"errors"
+	"hash/maphash"
 	"io"
 	"strings"
 	"time"
@@ -31,10 +31,10 @@ type logFile struct {
 	disk afero.Fs
 	host resolver.Runtime
 	path string
-	open func(logs.File) logs.LineReader
+	seed maphash.Seed
 
 	requests    []Request
-	ids         [][16]byte
+	ids         []uint64
 	unreadLines int
 	lacksUsage  bool
 	last        *Context
@@ -51,17 +51,25 @@ func (f *logFile) add(record logs.Record) bool {
 	if f.last == nil || *f.last != context {
 		// Copies, so that no request keeps its whole line in memory.
 		f.last = &Context{
-			Host:   f.host,
-			Agent:  strings.Clone(context.Agent),
-			Model:  resolver.Model(strings.Clone(string(context.Model))),
-			Effort: resolver.Effort(strings.Clone(string(context.Effort))),
-			Dir:    strings.Clone(context.Dir),
-			Spawn:  strings.Clone(context.Spawn),
+			Host:     f.host,
+			Agent:    strings.Clone(context.Agent),
+			Model:    resolver.Model(strings.Clone(string(context.Model))),
+			Effort:   resolver.Effort(strings.Clone(string(context.Effort))),
+			Dir:      strings.Clone(context.Dir),
+			Spawn:    strings.Clone(context.Spawn),
+			Skill:    strings.Clone(context.Skill),
+			Provider: strings.Clone(context.Provider),
 		}
 	}
-	sum := sha256.Sum256([]byte(string(f.host) + record.ID))
-	f.ids = append(f.ids, [16]byte(sum[:16]))
-	f.requests = append(f.requests, Request{f.last, record.Tokens, at.UnixMilli(), record.IsCopy})
+	request := Request{
+		Context: f.last, Tokens: record.Tokens, UnixMilli: at.UnixMilli(),
+		billing: record.Billing, isCopy: record.IsCopy, isDoubtful: record.IsDoubtful,
+	}
+	if record.Echo != "" {
+		request.echo = maphash.String(f.seed, record.Echo)
+	}
+	f.ids = append(f.ids, maphash.String(f.seed, string(f.host)+record.ID))
+	f.requests = append(f.requests, request)
 	return true
 }
 
@@ -76,6 +84,10 @@ func (s *scanner) scan(file *logFile) error {
 	if info, err := file.disk.Stat(file.path); err == nil && !info.Mode().IsRegular() {
 		return errors.New("it is not a regular file")
 	}
+	format, view := formatOf(file.host), logs.File{Disk: file.disk, Path: file.path, Add: file.add}
+	if format.Database != nil {
+		return file.query(format.Database, view)
+	}
 	opened, err := file.disk.Open(file.path)
 	if err != nil {
 		return err
@@ -84,7 +96,7 @@ func (s *scanner) scan(file *logFile) error {
 	if err := s.start(opened, strings.HasSuffix(file.path, ".zst")); err != nil {
 		return err
 	}
-	reader := file.open(logs.File{Disk: file.disk, Path: file.path, Add: file.add})
+	reader := format.Open(view)
 	for err == nil {
 		var isRead bool
 		if isRead, err = s.readLine(reader); !isRead {

@@ -6,6 +6,8 @@ import (
 	"strings"
 	"time"
 
+	"gsd-install/internal/logs"
+	"gsd-install/internal/prices"
 	"gsd-install/resolver"
 )
 
@@ -19,22 +21,25 @@ const (
 	ByEffort  Dimension = "effort"
 	ByDay     Dimension = "day"
 	ByProject Dimension = "project"
+	BySkill   Dimension = "skill"
 )
 
 // Dimensions gives them all. The first three are the default.
-func Dimensions() []Dimension { return []Dimension{ByAgent, ByModel, ByEffort, ByDay, ByProject} }
+func Dimensions() []Dimension {
+	return []Dimension{ByAgent, ByModel, ByEffort, ByDay, ByProject, BySkill}
+}
 
 // A Key tells one row from another. A dimension that was not asked for is empty.
 type Key struct {
-	Host                               resolver.Runtime
-	Agent, Model, Effort, Day, Project string
+	Host                                      resolver.Runtime
+	Agent, Model, Effort, Day, Project, Skill string
 }
 
 // Of gives the key's value in a dimension.
 func (k Key) Of(dimension Dimension) string { return *k.field(dimension) }
 
 func (k *Key) field(dimension Dimension) *string {
-	return []*string{&k.Agent, &k.Model, &k.Effort, &k.Day, &k.Project}[slices.Index(Dimensions(), dimension)]
+	return []*string{&k.Agent, &k.Model, &k.Effort, &k.Day, &k.Project, &k.Skill}[slices.Index(Dimensions(), dimension)]
 }
 
 // A Row is the sum of some requests.
@@ -47,8 +52,9 @@ type Row struct {
 	OffPolicy bool
 	// WantedModel is the one that the policy gives today, if it gives one.
 	WantedModel resolver.Model
-	// Cost is nil unless every request has a price.
-	Cost *float64
+	// Cost is nil unless every request has a price. AtLeast is the cost of those that have one.
+	Cost    *float64
+	AtLeast float64
 
 	spawns map[string]bool
 }
@@ -63,8 +69,16 @@ type Verdict struct {
 	IsOffModel  bool
 }
 
-// Sum gives the rows, the most output first.
-func Sum(requests []Request, by []Dimension, judge func(Context) Verdict, prices Prices) []Row {
+// A Pricer gives a request's cost, or false if it has no price.
+type Pricer func(Request) (dollars float64, isPriced bool)
+
+// At prices requests by the book.
+func At(book *prices.Book) Pricer {
+	return func(r Request) (float64, bool) { return book.Cost(r.Model, r.Tokens, r.billing) }
+}
+
+// Tabulate gives the rows, the dearest first.
+func Tabulate(requests []Request, by []Dimension, judge func(Context) Verdict, price Pricer) []Row {
 	rows := map[Key]*Row{}
 	isByDay := slices.Contains(by, ByDay)
 	var last *Context
@@ -85,7 +99,7 @@ func Sum(requests []Request, by []Dimension, judge func(Context) Verdict, prices
 			row = rows[key]
 			row.spawns[request.Spawn] = true
 		}
-		row.add(request, verdict.Wanted, prices)
+		row.add(request, verdict.Wanted, price)
 		row.WantedModel = max(row.WantedModel, verdict.WantedModel)
 		row.OffPolicy = row.OffPolicy || verdict.IsOffModel
 	}
@@ -97,9 +111,13 @@ func Sum(requests []Request, by []Dimension, judge func(Context) Verdict, prices
 	}
 	slices.SortFunc(sorted, func(a, b Row) int {
 		name := func(k Key) string {
-			return strings.Join([]string{string(k.Host), k.Agent, k.Model, k.Effort, k.Day, k.Project}, "\x00")
+			return strings.Join([]string{string(k.Host), k.Agent, k.Model, k.Effort, k.Day, k.Project, k.Skill}, "\x00")
 		}
-		return cmp.Or(cmp.Compare(b.Output, a.Output), strings.Compare(name(a.Key), name(b.Key)))
+		return cmp.Or(
+			cmp.Compare(b.AtLeast, a.AtLeast),
+			cmp.Compare(b.Output, a.Output),
+			strings.Compare(name(a.Key), name(b.Key)),
+		)
 	})
 	return sorted
 }
@@ -110,6 +128,11 @@ func keyOf(request Request, verdict Verdict, by []Dimension) Key {
 		switch dimension {
 		case ByAgent:
 			key.Agent = request.Agent
+			if request.Agent == logs.OfSkill(request.Skill) {
+				key.Skill = request.Skill
+			}
+		case BySkill:
+			key.Skill = request.Skill
 		case ByModel:
 			key.Model = string(request.Model)
 		case ByEffort:
@@ -123,8 +146,8 @@ func keyOf(request Request, verdict Verdict, by []Dimension) Key {
 	return key
 }
 
-func (r *Row) add(request Request, wanted resolver.Effort, prices Prices) {
-	r.Requests++
+func (r *Row) add(request Request, wanted resolver.Effort, price Pricer) {
+	r.Requests += int(max(request.billing.Requests, 1))
 	r.Add(request.Tokens)
 	switch isOff := wanted != "" && wanted != resolver.Inherit && wanted != request.Effort; {
 	case isOff && (!r.OffPolicy || wanted < r.Wanted):
@@ -133,7 +156,9 @@ func (r *Row) add(request Request, wanted resolver.Effort, prices Prices) {
 	case !r.OffPolicy && wanted != r.Wanted:
 		r.Wanted = "" // the row's requests differ in what is wanted of them
 	}
-	if dollars, isPriced := prices.Cost(request); isPriced && r.Cost != nil {
+	dollars, isPriced := price(request)
+	r.AtLeast += dollars
+	if isPriced && r.Cost != nil {
 		*r.Cost += dollars
 	} else {
 		r.Cost = nil

@@ -3,13 +3,8 @@
 package usage
 
 import (
-	"cmp"
-	"errors"
-	"fmt"
-	"io/fs"
+	"hash/maphash"
 	"path/filepath"
-	"strings"
-	"sync"
 	"sync/atomic"
 	"time"
 
@@ -38,11 +33,13 @@ type Request struct {
 	Tokens
 	UnixMilli int64
 
-	// isCopy says that a fork replayed it from another log.
-	isCopy bool
+	billing logs.Billing
+	// echo, isCopy and isDoubtful are as a logs.Record has them.
+	echo               uint64
+	isCopy, isDoubtful bool
 }
 
-// A Source is one host's folder.
+// A Source is one host's folder or, for a host that logs to a database, the folder of that.
 type Source struct {
 	Host resolver.Runtime
 	Dir  string
@@ -75,7 +72,7 @@ type Log struct {
 // Read reads the logs side by side. It opens no file that was last written before since, and tells progress, from any
 // goroutine, how many files of how many are done.
 func Read(disk afero.Fs, sources []Source, since time.Time, progress func(done, total int)) Log {
-	ledger := ledger{byID: map[[16]byte]int32{}}
+	ledger := ledger{seed: maphash.MakeSeed(), byID: map[uint64]int32{}}
 	var files []*logFile
 	for _, source := range sources {
 		for _, dir := range source.Folders() {
@@ -89,60 +86,6 @@ func Read(disk afero.Fs, sources []Source, since time.Time, progress func(done, 
 		progress(int(done.Add(1)), len(files))
 		return nil // the ledger keeps the errors
 	})
+	ledger.dropEchoes()
 	return ledger.Log
-}
-
-// A ledger gathers the files' requests.
-type ledger struct {
-	Log
-	mutex sync.Mutex
-	byID  map[[16]byte]int32
-}
-
-func (l *ledger) list(disk afero.Fs, host resolver.Runtime, dir string, since time.Time) []*logFile {
-	f := formatOf(host)
-	var files []*logFile
-	// The separator makes the walk follow a folder that is itself a link.
-	_ = afero.Walk(disk, dir+string(filepath.Separator), func(path string, info fs.FileInfo, err error) error {
-		switch {
-		case errors.Is(err, fs.ErrNotExist):
-		case err != nil:
-			l.Errors = append(l.Errors, err)
-		case f.IsLog(info.Name()) && !info.ModTime().Before(since):
-			files = append(files, &logFile{disk: disk, host: host, path: path, open: f.Open})
-		}
-		return nil
-	})
-	return files
-}
-
-// enter counts a request that several lines or files hold once, by the record with the most output.
-func (l *ledger) enter(file *logFile, err error) {
-	l.mutex.Lock()
-	defer l.mutex.Unlock()
-	l.Files++
-	l.UnreadLines += file.unreadLines
-	if file.lacksUsage {
-		l.FilesWithoutUsage++
-	}
-	if err != nil {
-		l.Errors = append(l.Errors, fmt.Errorf("%s: cannot be read to its end: %w", file.path, err))
-	}
-	for i, request := range file.requests {
-		at, isKnown := l.byID[file.ids[i]]
-		if !isKnown {
-			l.byID[file.ids[i]] = int32(len(l.Requests))
-			l.Requests = append(l.Requests, request)
-		} else if request.outranks(l.Requests[at]) {
-			l.Requests[at] = request
-		}
-	}
-}
-
-// outranks ends in the spawn's name so that the order in which files are read never matters.
-func (r Request) outranks(other Request) bool {
-	if r.isCopy != other.isCopy {
-		return other.isCopy
-	}
-	return cmp.Or(cmp.Compare(r.Output, other.Output), strings.Compare(other.Spawn, r.Spawn)) > 0
 }

@@ -27,7 +27,7 @@ func TestAPromptIsNeverTakenForASlashCommand(t *testing.T) {
 }
 
 func TestAReplysBlocksAreOneRequest(t *testing.T) {
-	const block = `{"type": "assistant", "attributionAgent": "a", "effort": "low", "timestamp": "t",
+	const block = `{"type": "assistant", "attributionAgent": "a", "effort": "low", "timestamp": "t", "requestId": "r",
 		"message": {"id": "m", "usage": {"input_tokens": 1, "output_tokens": 2}}}`
 	records := testkit.Records(logFormat(), block, block)
 	if len(records) != 1 || records[0].Context.Agent != "a" || records[0].Tokens != (logs.Tokens{Input: 1, Output: 2}) {

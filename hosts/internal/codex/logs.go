@@ -3,6 +3,7 @@ package codex
 import (
 	"bytes"
 	"cmp"
+	"fmt"
 	"strings"
 
 	"github.com/tidwall/gjson"
@@ -26,6 +27,7 @@ func logFormat() logs.Format {
 type logReader struct {
 	file     logs.File
 	context  logs.Context
+	speed    logs.Speed
 	sawReply bool
 }
 
@@ -50,23 +52,25 @@ func (r *logReader) Read(kind string, line gjson.Result) bool {
 	case kind == "session_meta" && r.context.Spawn == "": // a fork replays its parent's after its own
 		r.context.Spawn = payload.Get("id").Str
 		r.context.Dir = payload.Get("cwd").Str
-		if role := payload.Get("agent_role").Str; role != "" || payload.Get("parent_thread_id").Str != "" {
-			r.context.Agent = cmp.Or(role, "default")
-		}
+		r.context.Agent = agentOf(payload)
 	case kind == "turn_context":
 		r.context.Effort = resolver.Effort(payload.Get("effort").Str)
 		r.context.Model = resolver.Model(payload.Get("model").Str)
 	case kind == "event_msg" && payload.Get("type").Str == "thread_settings_applied":
 		r.context.Effort = resolver.Effort(payload.Get("thread_settings.reasoning_effort").Str)
+		speeds := map[string]logs.Speed{"priority": logs.Priority, "fast": logs.Priority, "flex": logs.Flex}
+		r.speed = speeds[payload.Get("thread_settings.service_tier").Str]
 	case kind == "token_usage_record":
 		context := r.context
 		context.Model = cmp.Or(resolver.Model(payload.Get("model").Str), context.Model)
 		context.Effort = cmp.Or(sentLevel(context.Effort, context.Model), context.Effort)
 		tokens, ok := tokenKeys().Read(payload.Get("usage"))
-		id := payload.Get("response_id").Str
-		isCopy := payload.Get("thread_id").Str != context.Spawn
+		// A gateway may give many replies one id, and a fork's copy keeps the thread and the counts.
+		thread := payload.Get("thread_id").Str
+		id := fmt.Sprint(payload.Get("response_id").Str, thread, payload.Get("turn_id").Str, tokens)
 		return ok && r.file.Add(logs.Record{
-			ID: id, Timestamp: line.Get("timestamp").Str, Context: context, Tokens: logs.WithoutCache(tokens), IsCopy: isCopy,
+			ID: id, Timestamp: line.Get("timestamp").Str, Context: context, Tokens: logs.WithoutCache(tokens),
+			Billing: logs.Billing{Speed: r.speed}, IsCopy: thread != context.Spawn,
 		})
 	}
 	return true
@@ -80,4 +84,17 @@ func tokenKeys() logs.TokenKeys {
 		Output:     "output_tokens",
 		Reasoning:  "reasoning_output_tokens",
 	}
+}
+
+// agentOf puts a thread that Codex starts for a job of its own, such as a review, in brackets, since that is no role.
+func agentOf(meta gjson.Result) string {
+	source := meta.Get("source.subagent")
+	role := cmp.Or(meta.Get("agent_role").Str, source.Get("thread_spawn.agent_role").Str)
+	switch job := cmp.Or(source.Str, source.Get("other").Str, meta.Get("source.internal").Str); {
+	case job != "":
+		return "(" + job + ")"
+	case role != "" || meta.Get("parent_thread_id").Str != "" || source.Exists():
+		return cmp.Or(role, "default")
+	}
+	return logs.Main
 }

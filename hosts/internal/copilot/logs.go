@@ -2,6 +2,7 @@ package copilot
 
 import (
 	"cmp"
+	"fmt"
 	"path/filepath"
 
 	"github.com/tidwall/gjson"
@@ -25,13 +26,20 @@ type logReader struct {
 	dir      string
 	agents   map[string]string // names, by id
 	sawReply bool
+	// sitting is the time since the last shutdown, and totals has what that gave for each model.
+	sitting sitting
+	totals  map[string]total
 }
 
 func (r *logReader) SawReply() bool { return r.sawReply }
 
 func (r *logReader) Wants(kind string, _ []byte) bool {
-	r.sawReply = r.sawReply || kind == "assistant.message"
-	return kind == "session.start" || kind == "subagent.started" || kind == "session.usage_record"
+	if kind == "assistant.message" {
+		r.sawReply = true
+		r.sitting.replies++
+	}
+	return kind == "session.start" || kind == "subagent.started" || kind == "session.usage_record" ||
+		kind == "session.shutdown"
 }
 
 func (r *logReader) Read(kind string, line gjson.Result) bool {
@@ -43,7 +51,10 @@ func (r *logReader) Read(kind string, line gjson.Result) bool {
 		if agentID != "" {
 			r.agents[agentID] = line.Get("data.agentName").Str
 		}
+	case "session.shutdown":
+		return r.readShutdown(line)
 	case "session.usage_record":
+		r.sitting.hasRecords = true
 		usage := line.Get("data.usage")
 		context := logs.Context{
 			Agent:  cmp.Or(r.agents[agentID], "(unknown)"),
@@ -53,7 +64,7 @@ func (r *logReader) Read(kind string, line gjson.Result) bool {
 			Spawn:  filepath.Base(filepath.Dir(r.file.Path)) + agentID,
 		}
 		tokens, ok := tokenKeys().Read(usage)
-		id := cmp.Or(usage.Get("apiCallId").Str, line.Get("id").Str)
+		id := fmt.Sprint(cmp.Or(usage.Get("apiCallId").Str, line.Get("id").Str), tokens) // a gateway may repeat an id
 		return ok && r.file.Add(logs.Record{
 			ID: id, Timestamp: line.Get("timestamp").Str, Context: context, Tokens: logs.WithoutCache(tokens),
 		})

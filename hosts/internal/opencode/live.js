@@ -40,8 +40,10 @@ export const GsdInstallLive = async ({ client, directory }) => {
       const task = parts?.find((part) => part.type === "text")?.text?.slice(0, 100);
       const question = { agent: message.agent, cwd: directory, task, session_effort: variants.get(parent) };
       questions.set(sessionID, question);
-      const { model, effort } = await run(question);
-      if (!model) return;
+      const had = `${message.model.providerID}/${message.model.modelID}`;
+      const { model = had, effort } = await run({ ...question, session_model: had, effort: message.model.variant });
+      if (model === had && !effort) return;
+      // The message's variant is what OpenCode logs.
       const [providerID, ...id] = model.split("/");
       message.model = { providerID, modelID: id.join("/"), variant: effort };
     }),

@@ -66,6 +66,7 @@ func (d Twin) Describe(title string) (hostdef.Host, hostdef.Parts) {
 		ReadSettings: d.readSettings,
 		StagedAgent:  stagedAgent(),
 		Stage:        d.stage,
+		Logs:         d.logFormat(),
 	}
 }
 

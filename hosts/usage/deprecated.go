@@ -1,13 +1,17 @@
 package usage
 
 import (
+	"cmp"
 	"errors"
+	"slices"
 
 	"github.com/tidwall/gjson"
 
 	"gsd-install/internal/text"
 	"gsd-install/resolver"
 )
+
+// The program no longer uses these names. They stay for library users.
 
 // Prices are dollars per token, by model, in the order input, output, cache read, cache write.
 type Prices map[resolver.Model][4]gjson.Result
@@ -51,4 +55,11 @@ func (p Prices) Cost(request Request) (dollars float64, isPriced bool) {
 		return dollars, true
 	}
 	return 0, false
+}
+
+// Sum gives the rows, the most output first.
+func Sum(requests []Request, by []Dimension, judge func(Context) Verdict, prices Prices) []Row {
+	rows := Tabulate(requests, by, judge, prices.Cost)
+	slices.SortStableFunc(rows, func(a, b Row) int { return cmp.Compare(b.Output, a.Output) })
+	return rows
 }
