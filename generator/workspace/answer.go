@@ -50,16 +50,21 @@ func (j judge) running(name string) Agent {
 // decidingSkill gives the turn's latest skill that has a level. Failing that, an agent decides for itself.
 func (j judge) decidingSkill(question hostdef.Question) (skill Agent, decides bool) {
 	for _, used := range slices.Backward(question.Skills) {
-		found := hostdef.Skill{Name: used.Name, File: hosts.File{Effort: string(used.Effort), HasEffort: used.Effort != ""}}
-		if plugin, _, isQualified := strings.Cut(used.Name, ":"); isQualified && j.hasPlugin(plugin) {
-			found.Plugin = plugin
-		}
-		skill = inventory.SkillOf(j.Host, found).Agent
+		skill = j.usedSkill(used)
 		if used.Effort != "" || j.policy.InForce.SkillEffort(skill.Agent).Value.Rank() >= 0 {
 			return skill, true
 		}
 	}
 	return skill, len(question.Skills) > 0 && question.Agent == ""
+}
+
+// usedSkill gives a skill of which only the host's word is known.
+func (j judge) usedSkill(used hostdef.UsedSkill) Agent {
+	found := hostdef.Skill{Name: used.Name, File: hosts.File{Effort: string(used.Effort), HasEffort: used.Effort != ""}}
+	if plugin, _, isQualified := strings.Cut(used.Name, ":"); isQualified && j.hasPlugin(plugin) {
+		found.Plugin = plugin
+	}
+	return inventory.SkillOf(j.Host, found).Agent
 }
 
 func (j judge) hasPlugin(name string) bool {

@@ -3,17 +3,16 @@ package workspace
 import (
 	"cmp"
 	"fmt"
+	"path/filepath"
 	"slices"
 	"strings"
 	"time"
 
 	"gsd-install/generator"
-	"gsd-install/generator/internal/inventory"
 	"gsd-install/generator/internal/store"
-	"gsd-install/hosts"
 	"gsd-install/hosts/usage"
-	"gsd-install/internal/decide"
 	"gsd-install/internal/hostdef"
+	"gsd-install/internal/prices"
 	"gsd-install/resolver"
 )
 
@@ -24,15 +23,23 @@ type UsageQuery struct {
 	Since, Until time.Time
 	Project      string
 	By           []usage.Dimension
-	Prices       usage.Prices
-	Progress     func(done, total int)
+	// PriceFile is as the user typed it. Its prices win over the list's.
+	PriceFile string
+	// Deprecated: use PriceFile. If Prices is given, no other price counts.
+	Prices   usage.Prices
+	Progress func(done, total int)
 }
 
 // A Usage is what the logs say.
 type Usage struct {
 	Rows []usage.Row
 	// ByAgent has the same requests by agent and effort.
-	ByAgent                               []usage.Row
+	ByAgent []usage.Row
+	// Cost is that of the requests that have a price, and Unpriced has the models of the others.
+	Cost     float64
+	Unpriced []resolver.Model
+	// PricesDate is the day on which the list prices were read.
+	PricesDate                            string
 	Looked                                []string
 	Files, UnreadLines, FilesWithoutUsage int
 }
@@ -45,10 +52,17 @@ func (w *Workspace) Usage(query UsageQuery) (Usage, error) {
 	if w.options.ConfigDir != "" && len(w.options.Hosts) != 1 {
 		return Usage{}, errConfigDir
 	}
-	var result Usage
+	book, err := w.priceBook(query.PriceFile)
+	if err != nil {
+		return Usage{}, err
+	}
+	result, price := Usage{PricesDate: book.Date}, usage.At(book)
+	if query.Prices != nil {
+		price = query.Prices.Cost
+	}
 	var sources []usage.Source
 	for _, target := range w.targetsWith(Global, w.options.Hosts, anyFolder) {
-		source := usage.Source{Host: target.Host.ID, Dir: target.Dir}
+		source := w.logsOf(target)
 		if len(source.Folders()) == 0 && len(w.options.Hosts) > 0 {
 			w.warn("the logs of " + target.Host.Title + " are not read")
 		}
@@ -61,10 +75,78 @@ func (w *Workspace) Usage(query UsageQuery) (Usage, error) {
 	result.FilesWithoutUsage = log.FilesWithoutUsage
 	w.warnOfUnread(log)
 	requests := slices.DeleteFunc(log.Requests, w.leavesOut(query))
-	policies := usageJudge{w, map[string]*Workspace{}, map[usage.Context]usage.Verdict{}}
-	result.Rows = usage.Sum(requests, query.By, policies.verdict, query.Prices)
-	result.ByAgent = usage.Sum(requests, []usage.Dimension{usage.ByAgent, usage.ByEffort}, policies.verdict, nil)
+	policies := usageJudge{Workspace: w, verdicts: map[usage.Context]usage.Verdict{}}
+	for _, context := range contextsByFolder(requests) {
+		policies.verdict(*context)
+	}
+	result.Rows = usage.Tabulate(requests, query.By, policies.verdict, price)
+	result.ByAgent = usage.Tabulate(requests, []usage.Dimension{usage.ByAgent, usage.ByEffort}, policies.verdict, price)
+	for _, request := range requests {
+		dollars, isPriced := price(request)
+		result.Cost += dollars
+		if model := cmp.Or(request.Model, "(unknown)"); !isPriced && !slices.Contains(result.Unpriced, model) {
+			result.Unpriced = append(result.Unpriced, model)
+		}
+	}
+	slices.Sort(result.Unpriced)
 	return result, nil
+}
+
+func contextsByFolder(requests []usage.Request) (contexts []*usage.Context) {
+	for i, request := range requests {
+		if i == 0 || request.Context != requests[i-1].Context {
+			contexts = append(contexts, request.Context)
+		}
+	}
+	slices.SortFunc(contexts, func(a, b *usage.Context) int { return strings.Compare(a.Dir, b.Dir) })
+	return contexts
+}
+
+// logsOf takes a host's global folder.
+func (w *Workspace) logsOf(target generator.Target) usage.Source {
+	source := usage.Source{Host: target.Host.ID, Dir: target.Dir}
+	if database := hostdef.PartsOf(target.Host).Logs.Database; database != nil {
+		data := cmp.Or(w.movedBy("XDG_DATA_HOME"), filepath.Join(w.Home, ".local", "share"))
+		source.Dir = filepath.Join(data, database.Folder)
+	}
+	return source
+}
+
+// priceBook takes the file that --prices names, or "".
+func (w *Workspace) priceBook(file string) (*prices.Book, error) {
+	if file == "" {
+		return prices.NewBook(nil), nil
+	}
+	var own prices.Table
+	content, err := w.Disk.ReadFile(w.Absolute(file))
+	if err == nil {
+		own, err = prices.Parse(content)
+	}
+	if err != nil {
+		return nil, fmt.Errorf("--prices %s: %w", file, err)
+	}
+	return prices.NewBook(own), nil
+}
+
+// Lowering gives the command that lowers an agent by one level, or nil if there is none. The rows are its own, by
+// effort. The level lies below the one that most spawns ran at, and below what the policy gives today.
+func (w *Workspace) Lowering(rows []usage.Row) []string {
+	most := slices.MaxFunc(rows, func(a, b usage.Row) int { return a.Spawns - b.Spawns })
+	rank := resolver.Effort(most.Effort).Rank()
+	if wanted := most.Wanted.Rank(); wanted >= 0 {
+		rank = min(rank, wanted)
+	}
+	if rank <= resolver.Low.Rank() {
+		return nil
+	}
+	lower := string(resolver.Levels()[rank-1])
+	if most.Skill == "" && !strings.HasPrefix(most.Agent, "-") && w.checkAgentExists(most.Agent) == nil {
+		return w.Fix("set", most.Agent, lower)
+	}
+	if _, err := w.NamedSkills([]string{most.Skill}); most.Skill != "" && err == nil {
+		return w.Fix("set", "--skill", most.Skill, lower)
+	}
+	return nil
 }
 
 func (w *Workspace) warnOfUnread(log usage.Log) {
@@ -90,7 +172,8 @@ func (w *Workspace) leavesOut(query UsageQuery) func(usage.Request) bool {
 		if query.Project != "" && !store.LiesIn(request.Dir, project) {
 			return true
 		}
-		return len(query.Globs) > 0 && !slices.ContainsFunc(query.Globs, loggedAgent(request.Agent).Matches)
+		return len(query.Globs) > 0 && !slices.ContainsFunc(query.Globs, loggedAgent(request.Agent).Matches) &&
+			(request.Skill == "" || !slices.ContainsFunc(query.Globs, loggedAgent(request.Skill).Matches))
 	}
 }
 
@@ -101,67 +184,4 @@ func loggedAgent(name string) resolver.Agent {
 		agent.BareName = name[at+1:]
 	}
 	return agent
-}
-
-// A usageJudge says what the policy gives today in the folder that a request was made in.
-type usageJudge struct {
-	*Workspace
-	byDir    map[string]*Workspace
-	verdicts map[usage.Context]usage.Verdict
-}
-
-func (j usageJudge) verdict(context usage.Context) usage.Verdict {
-	context.Spawn = ""
-	context.Effort = ""
-	if verdict, isKnown := j.verdicts[context]; isKnown {
-		return verdict
-	}
-	there := j.in(context.Dir)
-	verdict := usage.Verdict{Project: cmp.Or(there.Project, context.Dir)}
-	if context.Agent != usage.Main {
-		host := hosts.ForRuntime(context.Host)
-		d := there.decideRequest(host, context)
-		verdict.Wanted = d.Effort.Sent
-		verdict.WantedModel = d.Model.Wanted
-		verdict.IsOffModel = d.Model.Wanted != "" && !d.Model.Wanted.IsInherit() &&
-			!hostdef.IsModel(host, d.Model.Wanted, context.Model) &&
-			(d.State != InStep || !hostdef.IsModel(host, d.Model.Sent, context.Model))
-	}
-	j.verdicts[context] = verdict
-	return verdict
-}
-
-// in gives the workspace of a folder, which need no longer exist.
-func (j usageJudge) in(dir string) *Workspace {
-	if j.byDir[dir] != nil {
-		return j.byDir[dir]
-	}
-	env := j.Environment
-	env.Dir = j.Absolute(cmp.Or(dir, j.Home))
-	absolute := func(given string) string {
-		if given == "" {
-			return ""
-		}
-		return j.Absolute(given)
-	}
-	options := Options{
-		Hosts:     j.options.Hosts,
-		Home:      absolute(j.options.Home),
-		Config:    absolute(j.options.Config),
-		ConfigDir: absolute(j.options.ConfigDir),
-	}
-	there, _ := Locate(env, options) // only options that are left out here can fail it
-	if err := there.LoadConfig(); err != nil {
-		j.warn(err.Error() + " (going on without this file)")
-	}
-	j.byDir[dir] = there
-	return there
-}
-
-func (w *Workspace) decideRequest(host *hosts.Host, context usage.Context) decide.Decision {
-	agent, isKnown := w.find(host, context.Agent)
-	if !isKnown {
-		agent = inventory.Unlisted(host, context.Agent)
-	}
-	return w.judgeFor(host).decide(agent, decide.PastRequest{Model: context.Model})
 }

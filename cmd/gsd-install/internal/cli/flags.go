@@ -152,3 +152,7 @@ func completeWith[Words ~[]T, T ~string](cmd *cobra.Command, flag string, words 
 		},
 	)
 }
+
+func addPricesFlag(cmd *cobra.Command, file *string) {
+	cmd.Flags().Var(word{value: file, name: "FILE"}, "prices", "your own prices, in the form of LiteLLM's price JSON")
+}

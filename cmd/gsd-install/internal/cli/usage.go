@@ -20,17 +20,17 @@ import (
 )
 
 type usageFlags struct {
-	place                placeFlags
-	query                workspace.UsageQuery
-	since, until, prices string
-	csv, check           bool
+	place        placeFlags
+	query        workspace.UsageQuery
+	since, until string
+	csv, check   bool
 }
 
 func (a *app) usageCommand() *cobra.Command {
 	var f usageFlags
 	cmd := &cobra.Command{
 		Use:   "usage [GLOB...]",
-		Short: "Show what each agent really ran at, and the tokens it spent",
+		Short: "Show what each agent really ran at, and what it cost",
 		Long: "Hosts: " + titlesOf(hasLogs) + `.
 
 Reads their logs, and sums them by agent, model and effort.
@@ -45,7 +45,7 @@ It writes nothing, sends nothing, and prints no prompt or reply.`,
 	flags.Var(word{value: &f.until, name: "WHEN"}, "until", "up to and including this date")
 	flags.Var(word{value: &f.query.Project, name: "DIR"}, "project", "only requests made in or below DIR")
 	addChoicesFlag(cmd, &f.query.By, "by", "what tells rows apart (default: the first three)", usage.Dimensions())
-	flags.Var(word{value: &f.prices, name: "FILE"}, "prices", "add the cost, from LiteLLM's price JSON")
+	addPricesFlag(cmd, &f.query.PriceFile)
 	flags.BoolVar(&f.check, "check", false, "exit 2 if a row's effort or model is not what the policy gives today")
 	flags.BoolVar(&f.csv, "csv", false, "print the rows as CSV")
 	f.place.addHostFlags(cmd)
@@ -62,7 +62,7 @@ func (a *app) usage(f *usageFlags, globs []string) error {
 	if err != nil {
 		return err
 	}
-	query, err := f.completeQuery(ws, a.now())
+	query, err := f.completeQuery(a.now())
 	if err != nil {
 		return err
 	}
@@ -78,11 +78,12 @@ func (a *app) usage(f *usageFlags, globs []string) error {
 	case err != nil:
 		return err
 	case a.json:
-		err = a.printUsageJSON(result, query)
+		err = a.printUsageJSON(result)
 	case f.csv:
 		err = a.printUsageCSV(result.Rows, query)
 	default:
-		a.printUsage(result, query)
+		_ = ws.LoadConfig() // the requests' own folders have warned of theirs
+		a.printUsage(ws, result, query)
 	}
 	if result.Files == 0 && (a.json || f.csv) {
 		a.note("found no logs in %s", strings.Join(result.Looked, ", "))
@@ -91,7 +92,7 @@ func (a *app) usage(f *usageFlags, globs []string) error {
 	return cmp.Or(err, differsIf(f.check && isOff))
 }
 
-func (f *usageFlags) completeQuery(ws *workspace.Workspace, now time.Time) (query workspace.UsageQuery, err error) {
+func (f *usageFlags) completeQuery(now time.Time) (query workspace.UsageQuery, err error) {
 	query = f.query
 	if len(query.By) == 0 {
 		query.By = usage.Dimensions()[:3]
@@ -101,16 +102,6 @@ func (f *usageFlags) completeQuery(ws *workspace.Workspace, now time.Time) (quer
 	}
 	if _, query.Until, err = parseWhen(f.until, now); err != nil {
 		return query, fmt.Errorf("--until: %w", err)
-	}
-	if f.prices == "" {
-		return query, nil
-	}
-	text, err := ws.Disk.ReadFile(ws.Absolute(f.prices))
-	if err == nil {
-		query.Prices, err = usage.ParsePrices(text)
-	}
-	if err != nil {
-		return query, fmt.Errorf("--prices %s: %w", f.prices, err)
 	}
 	return query, nil
 }
@@ -137,6 +128,7 @@ type usageRowJSON struct {
 	Agent       nullable         `json:"agent"`
 	Model       nullable         `json:"model"`
 	Effort      nullable         `json:"effort"`
+	Skill       nullable         `json:"skill"`
 	Day         string           `json:"day,omitempty"`
 	Project     string           `json:"project,omitempty"`
 	Wanted      nullable         `json:"wanted"`
@@ -145,14 +137,10 @@ type usageRowJSON struct {
 	Spawns      int              `json:"spawns"`
 	Requests    int              `json:"requests"`
 	usage.Tokens
-	*costJSON
-}
-
-type costJSON struct {
 	Cost *float64 `json:"cost"`
 }
 
-func (a *app) printUsageJSON(result workspace.Usage, query workspace.UsageQuery) error {
+func (a *app) printUsageJSON(result workspace.Usage) error {
 	rows := make([]usageRowJSON, len(result.Rows))
 	for i, r := range result.Rows {
 		rows[i] = usageRowJSON{
@@ -160,6 +148,8 @@ func (a *app) printUsageJSON(result workspace.Usage, query workspace.UsageQuery)
 			Agent:       nullable(r.Agent),
 			Model:       nullable(r.Model),
 			Effort:      nullable(r.Effort),
+			Skill:       nullable(r.Skill),
+			Cost:        r.Cost,
 			Day:         r.Day,
 			Project:     r.Project,
 			Wanted:      nullable(r.Wanted),
@@ -169,24 +159,21 @@ func (a *app) printUsageJSON(result workspace.Usage, query workspace.UsageQuery)
 			Requests:    r.Requests,
 			Tokens:      r.Tokens,
 		}
-		if query.Prices != nil {
-			rows[i].costJSON = &costJSON{r.Cost}
-		}
 	}
 	return printJSON(a.printer, struct {
 		Rows              []usageRowJSON `json:"rows"`
+		TotalCost         float64        `json:"total_cost"`
+		UnpricedModels    []string       `json:"unpriced_models"`
+		PricesDate        string         `json:"prices_date"`
 		UnreadLines       int            `json:"unread_lines"`
 		FilesWithoutUsage int            `json:"files_without_usage"`
 		Warnings          []string       `json:"warnings"`
-	}{rows, result.UnreadLines, result.FilesWithoutUsage, a.allWarnings()})
+	}{rows, result.Cost, resolver.Strings(result.Unpriced), result.PricesDate, result.UnreadLines, result.FilesWithoutUsage, a.allWarnings()})
 }
 
 func (a *app) printUsageCSV(rows []usage.Row, query workspace.UsageQuery) error {
 	heading := slices.Concat([]string{"host"}, resolver.Strings(query.By),
-		strings.Fields("wanted off_policy spawns requests input cache_read cache_write output reasoning"))
-	if query.Prices != nil {
-		heading = append(heading, "cost")
-	}
+		strings.Fields("wanted off_policy spawns requests input cache_read cache_write output reasoning cost"))
 	records := [][]string{heading}
 	for _, r := range rows {
 		record := []string{string(r.Host)}
@@ -198,10 +185,11 @@ func (a *app) printUsageCSV(rows []usage.Row, query workspace.UsageQuery) error 
 		for _, count := range []int64{r.Input, r.CacheRead, r.CacheWrite, r.Output, r.Reasoning} {
 			record = append(record, strconv.FormatInt(count, 10))
 		}
-		if query.Prices != nil {
-			record = append(record, formatCost(r.Cost, "%.6f", ""))
+		cost := ""
+		if r.Cost != nil {
+			cost = fmt.Sprintf("%.6f", *r.Cost)
 		}
-		records = append(records, record)
+		records = append(records, append(record, cost))
 	}
 	return csv.NewWriter(a.out).WriteAll(records)
 }
@@ -214,11 +202,4 @@ func inertCell(text string) string {
 	return text
 }
 
-func formatCost(dollars *float64, format, none string) string {
-	if dollars == nil {
-		return none
-	}
-	return fmt.Sprintf(format, *dollars)
-}
-
-func hasLogs(host *hosts.Host) bool { return hostdef.PartsOf(host).Logs.Open != nil }
+func hasLogs(host *hosts.Host) bool { return hostdef.PartsOf(host).Logs.IsLog != nil }

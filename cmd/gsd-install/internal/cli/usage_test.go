@@ -9,6 +9,8 @@ import (
 
 	"github.com/google/go-cmp/cmp"
 	"github.com/klauspost/compress/zstd"
+	"github.com/ncruces/go-sqlite3"
+	"github.com/tidwall/gjson"
 )
 
 const loggedAt = "2026-03-10T12:00:00Z"
@@ -91,11 +93,11 @@ func TestUsageCountsEachRequestOnceAndSaysWhatItCouldNotRead(t *testing.T) {
 	r := s.expect(2, "usage", "--csv", "--check", "--prices", "prices.json")
 	diff := cmp.Diff(
 		`host,agent,model,effort,wanted,off_policy,spawns,requests,input,cache_read,cache_write,output,reasoning,cost
-claude,(main),claude-opus-5-6,medium,,false,1,1,1,20,300,900,2,
-claude,'=scout,claude-opus-5-6,high,high,false,2,2,2,40,600,150,4,
 codex,(main),gpt-5.5,xhigh,,false,1,1,65,30,5,50,4,5.650000
 codex,(main),gpt-5.5,low,,false,1,1,65,30,5,40,4,4.650000
 codex,worker,gpt-5.5,high,low,true,1,1,65,30,5,30,4,3.650000
+claude,(main),claude-opus-5-6,medium,,false,1,1,1,20,300,900,2,0.019508
+claude,'=scout,claude-opus-5-6,high,high,false,2,2,2,40,600,150,4,0.006016
 copilot,task,m,max,,false,1,1,4,2,3,8,1,
 `,
 		r.stdout,
@@ -122,4 +124,87 @@ copilot,task,m,max,,false,1,1,4,2,3,8,1,
 	if said := s.expect(0, "usage", "--since", "2026-03-01").stderr; strings.Contains(said, "rollout-bad") {
 		t.Error(said)
 	}
+}
+
+func (s *scratch) counts(requests, output int64) {
+	s.t.Helper()
+	printed := s.expect(0, "usage", "--json", "--by", "day").stdout
+	if row := gjson.Get(printed, "rows.0"); row.Get("requests").Int() != requests || row.Get("output").Int() != output {
+		s.t.Errorf("want %d requests and %d tokens: %s", requests, output, printed)
+	}
+}
+
+func TestEachRealRequestCountsOnce(t *testing.T) {
+	const log, prompt = "home/.claude/projects/p/", `{"type":"user","message":{"content":"Again."}}` + "\n"
+	reply := func(session string, second, output int, more string) string {
+		return fmt.Sprintf(`{"type":"assistant","sessionId":%q,"timestamp":"2026-03-10T12:00:0%dZ",%s"message":{"id":"m",`+
+			`"model":"m","stop_reason":"end_turn","usage":{"input_tokens":5,"output_tokens":%d}}}`+"\n", session, second, more, output)
+	}
+	shutdown := func(requests, output int) string {
+		return fmt.Sprintf(`{"type":"session.shutdown","timestamp":%q,"data":{"modelMetrics":{"m":{"requests":{"count":%d},`+
+			`"usage":{"inputTokens":%[3]d,"outputTokens":%[3]d}}}}}`+"\n", loggedAt, requests, output)
+	}
+	replies := func(count int) string { return strings.Repeat(`{"type":"assistant.message"}`+"\n", count) }
+	rows(t, map[string]func(*scratch){
+		"a gateway repeats an id, and a resumed session the requests": func(s *scratch) {
+			for session, start := range map[string]int{"first": 0, "resumed": 4} {
+				s.write(log+session+".jsonl", reply(session, start, 7, "")+reply(session, start+1, 7, "")+prompt+
+					reply(session, start+2, 7, "")+reply(session, start+3, 100, ""))
+			}
+			s.counts(3, 114)
+		},
+		"a side question repeats a reply under a new request": func(s *scratch) {
+			s.write(log+"s.jsonl", reply("s", 1, 7, `"requestId":"1",`)+reply("s", 2, 7, `"requestId":"2",`))
+			s.write(log+"s/aside.jsonl", reply("s", 1, 7, `"requestId":"3","isSidechain":true,`)+
+				reply("s", 3, 7, `"requestId":"4","isSidechain":true,`))
+			s.counts(3, 21)
+		},
+		"shutdowns that carry on": func(s *scratch) {
+			s.write("home/.copilot/session-state/1/events.jsonl", replies(2)+shutdown(2, 10)+replies(3)+shutdown(5, 30))
+			s.counts(5, 30)
+		},
+		"shutdowns that start again": func(s *scratch) {
+			s.write("home/.copilot/session-state/1/events.jsonl", replies(2)+shutdown(2, 10)+replies(3)+shutdown(3, 30))
+			s.counts(5, 40)
+		},
+		"a database that its host has open, with a fork": func(s *scratch) {
+			s.write("home/.local/share/opencode/.keep", "")
+			database := must(sqlite3.Open(s.path("home/.local/share/opencode/opencode.db")))
+			defer database.Close()
+			const data = `'{"role":"assistant","time":{"created":5},"cost":2.5,"tokens":{"input":1,"output":2,"reasoning":3}}'`
+			must(0, database.Exec(`PRAGMA journal_mode = WAL;
+				CREATE TABLE session (id, parent_id, time_created); CREATE TABLE message (id, session_id, data);
+				INSERT INTO session VALUES ('s', NULL, 1), ('fork', NULL, 9);
+				INSERT INTO message VALUES ('1', 's', `+data+`), ('2', 'fork', `+data+`), ('3', 's', '{')`))
+			s.counts(1, 5)
+			s.says(0, "usage", "Total: $2.50")
+			s.says(0, "usage", "were skipped: 1")
+		},
+	})
+}
+
+func TestUsageNamesWhoSpent(t *testing.T) {
+	rows(t, map[string]func(*scratch){
+		"a teammate is booked under its type": func(s *scratch) {
+			s.write("home/.claude/projects/p/agent-1.jsonl", claudeReply("m", "nickname", "1", "high", 1))
+			s.write("home/.claude/projects/p/agent-1.meta.json", `{"agentType":"nickname","spawnedAgentType":"scout"}`)
+			s.says(0, "usage --csv", "claude,scout,")
+		},
+		"a review is no role, and a model with no price is named": func(s *scratch) {
+			s.write("home/.codex/sessions/rollout-1.jsonl",
+				codexLine("session_meta", `"id":"c","parent_thread_id":"p","source":{"subagent":"review"}`)+
+					strings.ReplaceAll(codexRequest("r", "c", 1), "gpt-5.5", "mystery"))
+			s.says(0, "usage --csv", "codex,(review),")
+			s.says(0, "usage", "No price is known for mystery; --prices FILE can give one.\nTotal: at least $0.00")
+		},
+		"advice goes below most spawns, and only to an agent that is there": func(s *scratch) {
+			logSpawns(s, "Explore", "max", 1, 90_000)
+			logSpawns(s, "Explore", "medium", 5, 10)
+			logSpawns(s, "gone", "max", 5, 10)
+			if printed := s.expect(0, "usage").stdout; strings.Count(printed, "to lower it") != 1 {
+				s.t.Error(printed)
+			}
+			s.says(0, "usage", "set Explore low")
+		},
+	})
 }

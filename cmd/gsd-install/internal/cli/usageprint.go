@@ -3,7 +3,7 @@ package cli
 import (
 	"cmp"
 	"fmt"
-	"runtime"
+	"math"
 	"slices"
 	"strconv"
 	"strings"
@@ -11,11 +11,11 @@ import (
 	"gsd-install/generator/workspace"
 	"gsd-install/hosts"
 	"gsd-install/hosts/usage"
-	"gsd-install/internal/text"
+	"gsd-install/internal/logs"
 	"gsd-install/resolver"
 )
 
-func (a *app) printUsage(result workspace.Usage, query workspace.UsageQuery) {
+func (a *app) printUsage(ws *workspace.Workspace, result workspace.Usage, query workspace.UsageQuery) {
 	if len(result.Rows) == 0 {
 		a.say(plain, "Found no requests in %s. Looked in:", counted(result.Files, "log"))
 		for _, dir := range result.Looked {
@@ -23,10 +23,8 @@ func (a *app) printUsage(result workspace.Usage, query workspace.UsageQuery) {
 		}
 		return
 	}
-	var total int64
 	var hostOrder []resolver.Runtime
 	for _, r := range result.Rows {
-		total += r.Output
 		if !slices.Contains(hostOrder, r.Host) {
 			hostOrder = append(hostOrder, r.Host)
 		}
@@ -34,22 +32,38 @@ func (a *app) printUsage(result workspace.Usage, query workspace.UsageQuery) {
 	for _, host := range hostOrder {
 		a.say(bold, "%s", hosts.ForRuntime(host).Title)
 		ofHost := slices.DeleteFunc(slices.Clone(result.Rows), func(r usage.Row) bool { return r.Host != host })
-		a.printUsageTable(ofHost, query, total)
+		a.printUsageTable(ofHost, query, result.Cost)
 		a.say(plain, "")
 	}
-	a.say(plain, "IN is input, cached or not. EACH is output per spawn. --csv has every class.")
+	a.say(plain, "IN is input tokens, cached or not, and OUT is output tokens. EACH is the cost of a spawn.")
 	if slices.ContainsFunc(result.Rows, func(r usage.Row) bool { return r.OffPolicy }) {
 		a.say(yellow, "* is not the effort or the model that the policy gives today.")
 	}
-	a.printBiggestSpenders(result.ByAgent)
+	a.printBiggestSpenders(ws, result.ByAgent)
+	a.printTotal(result, query)
 }
 
-func (a *app) printUsageTable(ofHost []usage.Row, query workspace.UsageQuery, total int64) {
-	heading := strings.Fields(strings.ToUpper(strings.Join(resolver.Strings(query.By), " ")) + " SPAWNS REQS IN OUT EACH")
-	if query.Prices != nil {
-		heading = append(heading, "COST")
+func (a *app) printTotal(result workspace.Usage, query workspace.UsageQuery) {
+	basis := "an estimate at the list prices of " + result.PricesDate
+	if query.PriceFile != "" {
+		basis = "an estimate at your prices, or else at list prices"
 	}
-	rows := []row{{bold, append(heading, "SHARE")}}
+	a.say(plain, "")
+	if len(result.Unpriced) == 0 {
+		a.say(bold, "Total: %s, %s", dollars(result.Cost), basis)
+		return
+	}
+	a.say(
+		yellow,
+		"No price is known for %s; --prices FILE can give one.",
+		strings.Join(resolver.Strings(result.Unpriced), ", "),
+	)
+	a.say(bold, "Total: at least %s, %s", dollars(result.Cost), basis)
+}
+
+func (a *app) printUsageTable(ofHost []usage.Row, query workspace.UsageQuery, total float64) {
+	heading := strings.Fields(strings.ToUpper(strings.Join(resolver.Strings(query.By), " ")) + " SPAWNS REQS IN OUT")
+	rows := []row{{bold, append(heading, "COST", "EACH", "SHARE")}}
 	var shortenable []int
 	for i, dimension := range query.By {
 		if dimension != usage.ByEffort && dimension != usage.ByDay {
@@ -69,25 +83,30 @@ func (a *app) printUsageTable(ofHost []usage.Row, query workspace.UsageQuery, to
 			line.tint = yellow
 			line.cells[max(slices.Index(query.By, usage.ByEffort), 0)] += "*"
 		}
-		input := r.Input + r.CacheRead + r.CacheWrite
-		for _, count := range []int64{int64(r.Spawns), int64(r.Requests), input, r.Output, perSpawn(r)} {
+		for _, count := range []int64{int64(r.Spawns), int64(r.Requests), logs.PromptOf(r.Tokens), r.Output} {
 			line.cells = append(line.cells, readable(count))
 		}
-		if query.Prices != nil {
-			line.cells = append(line.cells, formatCost(r.Cost, "$%.2f", "-"))
-		}
-		line.cells = append(line.cells, a.bar(r.Output, total))
+		line.cells = append(line.cells, costOf(r, 1), costOf(r, r.Spawns), a.bar(r.AtLeast, total))
 		rows = append(rows, line)
 	}
 	a.table("", a.squeeze(rows, 0, shortenable...))
 }
 
-func perSpawn(r usage.Row) int64 { return r.Output / int64(max(r.Spawns, 1)) }
+// costOf gives a row's cost, shared among so many.
+func costOf(r usage.Row, among int) string {
+	switch cost := dollars(r.AtLeast / float64(max(among, 1))); {
+	case r.Cost != nil:
+		return cost
+	case r.AtLeast > 0:
+		return ">" + cost
+	}
+	return "-"
+}
 
 // bar has eighths of a cell on a terminal, and plain characters when piped.
-func (a *app) bar(part, whole int64) string {
+func (a *app) bar(part, whole float64) string {
 	const cells = 8
-	eighths := int(8 * cells * part / max(whole, 1))
+	eighths := int(8 * cells * part / max(whole, math.SmallestNonzeroFloat64))
 	if !isTerminal(a.stdout) {
 		return strings.Repeat("#", (eighths+4)/8)
 	}
@@ -109,14 +128,14 @@ func readable(count int64) string {
 	return strconv.FormatInt(count, 10)
 }
 
-// A spender is one agent on one host, with a row for each effort that it was seen at, the most output first.
+// A spender is one agent on one host, with a row for each effort that it was seen at, the dearest first.
 type spender struct {
-	rows   []usage.Row
-	output int64
+	rows []usage.Row
+	cost float64
 }
 
 // printBiggestSpenders states what was seen, and promises no saving.
-func (a *app) printBiggestSpenders(byAgent []usage.Row) {
+func (a *app) printBiggestSpenders(ws *workspace.Workspace, byAgent []usage.Row) {
 	const shown = 3
 	var spenders []spender
 	index := map[usage.Key]int{}
@@ -131,21 +150,18 @@ func (a *app) printBiggestSpenders(byAgent []usage.Row) {
 		}
 		s := &spenders[index[key]]
 		s.rows = append(s.rows, r)
-		s.output += r.Output
+		s.cost += r.AtLeast
 	}
-	slices.SortStableFunc(spenders, func(x, y spender) int { return cmp.Compare(y.output, x.output) })
+	slices.SortStableFunc(spenders, func(x, y spender) int { return cmp.Compare(y.cost, x.cost) })
 	for _, s := range spenders[:min(len(spenders), shown)] {
-		most := s.rows[0]
 		a.say(plain, "")
-		a.say(bold, "%s on %s: %s output tokens", most.Agent, most.Host, readable(s.output))
+		a.say(bold, "%s on %s", s.rows[0].Agent, hosts.ForRuntime(s.rows[0].Host).Title)
 		for _, r := range s.rows {
-			a.say(plain, "  at %s, %s per spawn (%s)",
-				cmp.Or(r.Effort, "no effort"), readable(perSpawn(r)), counted(r.Spawns, "spawn"))
+			a.say(plain, "  at %s: %s, each %s and %s output tokens", cmp.Or(r.Effort, "no effort"), counted(r.Spawns, "spawn"),
+				strings.Replace(costOf(r, r.Spawns), "-", "unpriced", 1), readable(r.Output/int64(max(r.Spawns, 1))))
 		}
-		// Where the policy has an opinion, that is what it runs at now.
-		if rank := cmp.Or(most.Wanted, resolver.Effort(most.Effort)).Rank(); rank > resolver.Low.Rank() {
-			lower := string(resolver.Levels()[rank-1])
-			a.say(plain, "  to lower it: %s", text.CommandLine(runtime.GOOS, "gsd-install", "set", most.Agent, lower))
+		if fix := ws.Lowering(s.rows); fix != nil {
+			a.say(plain, "  to lower it: %s", workspace.AsTyped(fix))
 		}
 	}
 }

@@ -222,7 +222,7 @@ func (d *drawnSetup) compare(name string, row, verified gjson.Result, wire, sess
 
 // compareRecords is for usage, which reads the host's log and asks the hook's question again.
 func (d *drawnSetup) compareRecords(name string, row gjson.Result, wire served) []string {
-	if d.host != "claude" && d.host != "codex" && d.host != "copilot" {
+	if d.host == "gemini" {
 		return nil
 	}
 	logged := d.here("usage", name).Get(`rows.#(agent=="` + name + `")`)
