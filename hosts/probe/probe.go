@@ -13,8 +13,8 @@ import (
 	"time"
 
 	"gsd-install/hosts"
-	"gsd-install/hosts/internal/process"
 	"gsd-install/internal/hostdef"
+	"gsd-install/internal/process"
 	"gsd-install/resolver"
 )
 

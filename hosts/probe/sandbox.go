@@ -15,8 +15,8 @@ import (
 	"unicode"
 
 	"gsd-install/hosts"
-	"gsd-install/hosts/internal/process"
 	"gsd-install/internal/hostdef"
+	"gsd-install/internal/process"
 	"gsd-install/resolver"
 )
 

@@ -7,7 +7,7 @@ import (
 	"io"
 
 	"gsd-install/hosts"
-	"gsd-install/hosts/internal/process"
+	"gsd-install/internal/process"
 	"gsd-install/resolver"
 	"gsd-install/resolver/governance"
 )

@@ -10,7 +10,7 @@ import (
 	"strings"
 
 	"gsd-install/hosts"
-	"gsd-install/hosts/internal/process"
+	"gsd-install/internal/process"
 	"gsd-install/resolver"
 )
 
