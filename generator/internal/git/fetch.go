@@ -165,7 +165,7 @@ func (c clone) run(args ...string) (string, error) {
 	cmd := exec.CommandContext(c.ctx, "git", append(options, args...)...)
 	cmd.Dir = c.tree
 	cmd.WaitDelay = time.Second
-	cmd.Env = append(outsideARepository(c.Environ),
+	cmd.Env = append(OutsideARepository(c.Environ),
 		"GIT_ALLOW_PROTOCOL=https:ssh:file", "GIT_LFS_SKIP_SMUDGE=1")
 	var stderr bytes.Buffer
 	cmd.Stderr = &stderr
@@ -184,7 +184,8 @@ func (c clone) run(args ...string) (string, error) {
 	return strings.TrimSpace(string(stdout)), err
 }
 
-func outsideARepository(environ []string) []string {
+// OutsideARepository gives the environment without what would lead git to the repository that a hook runs in.
+func OutsideARepository(environ []string) []string {
 	return slices.DeleteFunc(append([]string{}, environ...), pointsAtARepository)
 }
 

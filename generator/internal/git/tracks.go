@@ -19,7 +19,7 @@ func Tracks(repository hosts.Repository, path string, environ []string) bool {
 	cmd := exec.Command("git", "--git-dir", filepath.Join(repository.Root, ".git"), "--work-tree", repository.Root,
 		"-c", "core.fsmonitor=false", "ls-files", "-z", "--", ":(literal,icase)"+filepath.ToSlash(relative))
 	cmd.Dir = repository.Root
-	cmd.Env = outsideARepository(environ)
+	cmd.Env = OutsideARepository(environ)
 	listed, err := cmd.Output()
 	if err != nil {
 		_, noIndex := os.Stat(filepath.Join(repository.GitDir, "index"))
