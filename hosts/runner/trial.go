@@ -6,12 +6,11 @@ import (
 	"fmt"
 	"io"
 	"os/exec"
-	"slices"
 	"strings"
 
 	"gsd-install/hosts"
+	"gsd-install/internal/hostdef"
 	"gsd-install/internal/process"
-	"gsd-install/resolver"
 )
 
 // feedbackBytes is how much of a failed check's output the next attempt is shown.
@@ -65,7 +64,7 @@ func (j Job) try(ctx context.Context, attempt Attempt, feedback string) (trial, 
 	complaint := &process.Tail{Limit: feedbackBytes}
 	host := process.Command(j.Program, args)
 	host.Dir = j.Dir
-	host.Env = j.hostEnv(attempt)
+	host.Env = hostdef.LaunchEnv(j.Host, j.HostEnv, attempt.Effort.Level)
 	host.Stdin = strings.NewReader(stdin)
 	host.Stdout = j.Stdout
 	host.Stderr = io.MultiWriter(complaint, j.Stderr)
@@ -93,19 +92,10 @@ func (j Job) check(ctx context.Context) (trial, error) {
 	result := trial{failure: failure, feedback: fmt.Sprintf(
 		"\n\nThe last attempt at this task did not pass its check, `%s`. The check's output ended with:\n\n%s",
 		j.Until, strings.ToValidUTF8(tail.String(), ""))}
-	// A shell's codes for a program that it cannot start or find; the last is cmd's.
-	if slices.Contains([]int{126, 127, 9009}, check.ProcessState.ExitCode()) {
+	if process.ShellFoundNothing(check.ProcessState.ExitCode()) {
 		result.hopeless = "the shell could not run it; mend the --until command"
 	}
 	return result, err
-}
-
-// hostEnv leaves out the variables that would beat the effort we pass.
-func (j Job) hostEnv(attempt Attempt) []string {
-	return slices.DeleteFunc(slices.Clone(j.HostEnv), func(pair string) bool {
-		name, _, _ := strings.Cut(pair, "=")
-		return attempt.Effort.Level != resolver.Inherit && slices.Contains(j.launcher().OverridingVars(), name)
-	})
 }
 
 func failureOf(what string, err error) (string, error) {

@@ -41,6 +41,7 @@ type Parts struct {
 	Argv     func(level resolver.Effort) []string
 	FastMode *FastMode
 	Launcher Launcher
+	Trials   *Trials
 
 	// ReadSettings reads the settings and variables that bear on agents.
 	ReadSettings func(s Surroundings) (Settings, Reading)

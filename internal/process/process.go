@@ -6,6 +6,7 @@ import (
 	"errors"
 	"os"
 	"os/exec"
+	"slices"
 	"time"
 )
 
@@ -65,3 +66,6 @@ func (t *Tail) Write(p []byte) (int, error) {
 }
 
 func (t *Tail) String() string { return string(t.data) }
+
+// ShellFoundNothing holds for a shell's exit codes for a program that it cannot start or find. The last is cmd's.
+func ShellFoundNothing(code int) bool { return slices.Contains([]int{126, 127, 9009}, code) }

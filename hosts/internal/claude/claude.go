@@ -49,6 +49,7 @@ func Host() *hostdef.Host {
 		DropsModel:   dropsModel,
 		Argv:         argv,
 		Launcher:     launcher{},
+		Trials:       &hostdef.Trials{Args: []string{"--output-format", "json"}, Read: readReport, ByName: true},
 		ReadSettings: readSettings,
 		ManagedGlobs: managedGlobs(),
 		StagedAgent:  stagedAgent(),

@@ -1,8 +1,11 @@
 package claude
 
 import (
+	"cmp"
 	"slices"
 	"strings"
+
+	"github.com/tidwall/gjson"
 
 	"gsd-install/internal/hostdef"
 	"gsd-install/resolver"
@@ -33,4 +36,26 @@ func (launcher) Mistake(stderr string) (string, bool) {
 		}
 	}
 	return "", false
+}
+
+// readReport looks for refused tools itself, since a run that had one still counts as a success.
+func readReport(stdout string) hostdef.Report {
+	result := gjson.Parse(stdout)
+	if result.IsArray() { // as it is under --verbose
+		result = result.Get(`@reverse|#(type=="result")`)
+	}
+	report := hostdef.Report{Answer: result.Get("result").Str}
+	if cost := result.Get("total_cost_usd"); cost.Type == gjson.Number {
+		report.Cost = &cost.Num
+	}
+	switch refused := result.Get("permission_denials.0.tool_name"); {
+	case report.Cost == nil:
+		report.Fault = "it printed no result"
+	case refused.Exists():
+		report.Fault = "it was refused the tool " + refused.Str +
+			"; allow that after --, as with --permission-mode acceptEdits"
+	case result.Get("is_error").Bool():
+		report.Fault = "it ended with an error: " + cmp.Or(report.Answer, result.Get("subtype").Str)
+	}
+	return report
 }

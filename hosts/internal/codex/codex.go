@@ -39,6 +39,7 @@ func Host() *hostdef.Host {
 		PromptNote:   claude.NoteOnPrompt,
 		Argv:         argv,
 		Launcher:     launcher{},
+		Trials:       &hostdef.Trials{Args: []string{"--json"}, Read: readReport, RefusalInLog: refusalInLog},
 		ReadSettings: readSettings,
 		StagedAgent:  stagedAgent(),
 		Stage:        stage,
