@@ -24,6 +24,8 @@ linters:
         - (github.com/spf13/afero.File).Close
         - (*net/http.Server).Close
         - (*os.Root).Close
+        - (*github.com/ncruces/go-sqlite3.Conn).Close
+        - (*github.com/ncruces/go-sqlite3.Stmt).Close
     lll:
       line-length: 120
       tab-width: 1

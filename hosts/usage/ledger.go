@@ -49,6 +49,7 @@ func (l *ledger) enter(file *logFile, err error) {
 	l.mutex.Lock()
 	defer l.mutex.Unlock()
 	l.Files++
+	l.Paths = append(l.Paths, file.path)
 	l.UnreadLines += file.unreadLines
 	if file.lacksUsage {
 		l.FilesWithoutUsage++

@@ -61,6 +61,8 @@ func (s Source) Folders() []string {
 type Log struct {
 	Requests []Request
 	Files    int
+	// Paths has the files, in no order.
+	Paths []string
 	// UnreadLines are broken, or lack a field that they must have.
 	UnreadLines int
 	// FilesWithoutUsage show replies, but no record of their tokens that can be summed.
