@@ -10,6 +10,7 @@ import (
 	"github.com/spf13/afero"
 
 	"gsd-install/generator/internal/store"
+	"gsd-install/internal/text"
 	"gsd-install/resolver"
 	"gsd-install/resolver/governance"
 )
@@ -41,14 +42,27 @@ func (l RecordLog) AppendAndClose(record *governance.Record, agent resolver.Agen
 	if record.SliceID == "" {
 		record.SliceID = agent.FileName + "-" + record.Timestamp.Format("20060102T150405Z")
 	}
-	line, err := json.Marshal(record)
-	if err == nil {
-		_, err = l.file.WriteString(l.missingLineEnd() + string(line) + "\n")
+	return errors.Join(l.Append(text.JSON(record)), l.Close())
+}
+
+// Close ends the log.
+func (l RecordLog) Close() error {
+	if l.file == nil {
+		return nil
 	}
+	return l.file.Close()
+}
+
+// Append flushes the line, so that a kill does not lose it.
+func (l RecordLog) Append(line json.RawMessage) error {
+	if l.file == nil {
+		return nil
+	}
+	_, err := l.file.WriteString(l.missingLineEnd() + string(line) + "\n")
 	if info, unknown := l.file.Stat(); err == nil && unknown == nil && info.Mode().IsRegular() {
 		err = l.file.Sync()
 	}
-	if err = errors.Join(err, l.file.Close()); err != nil {
+	if err != nil {
 		return fmt.Errorf("%s: cannot append the record: %w; it was: %s", l.file.Name(), err, line)
 	}
 	return nil

@@ -16,9 +16,21 @@ import (
 // RunJob gives a job with the agent, its host and their environment, for the caller to add the task to.
 func (w *Workspace) RunJob(name string, programs Programs) (runner.Job, error) {
 	agent, err := w.findRunnable(name)
-	if err != nil {
+	switch {
+	case err != nil:
 		return runner.Job{}, err
+	case agent.Origin == generator.BuiltIn:
+		return runner.Job{}, errBuiltIn(agent)
 	}
+	return w.runJob(agent, programs)
+}
+
+func errBuiltIn(agent Agent) error {
+	return fmt.Errorf("%q is built into %s, and cannot be started by itself; name an agent that has a file",
+		agent.Name, agent.Target.Host.Title)
+}
+
+func (w *Workspace) runJob(agent Agent, programs Programs) (runner.Job, error) {
 	host := agent.Target.Host
 	job := runner.Job{
 		Config:  w.Config,
@@ -30,12 +42,15 @@ func (w *Workspace) RunJob(name string, programs Programs) (runner.Job, error) {
 
 		IsSomeoneElses: !inventory.Facts(agent).Standing.TakesBuiltInRules(),
 	}
-	content, err := w.Disk.ReadFile(agent.Path)
-	if err = cmp.Or(agent.Problem, err); err == nil {
-		job.File, err = host.Read(content)
-	}
-	if err != nil {
-		return job, fmt.Errorf("%s: %w", agent.Path, err)
+	job.File = agent.File
+	if agent.Origin != generator.BuiltIn {
+		content, err := w.Disk.ReadFile(agent.Path)
+		if err = cmp.Or(agent.Problem, err); err == nil {
+			job.File, err = host.Read(content)
+		}
+		if err != nil {
+			return job, fmt.Errorf("%s: %w", agent.Path, err)
+		}
 	}
 	job.File.Name = agent.Name
 	job.Program, job.Missing = programs.Find(host)
@@ -52,12 +67,13 @@ func (w *Workspace) RunJob(name string, programs Programs) (runner.Job, error) {
 	return job, nil
 }
 
+// findRunnable prefers an agent that has a file.
 func (w *Workspace) findRunnable(name string) (Agent, error) {
 	candidates, err := w.runnableHosts()
 	if err != nil {
 		return Agent{}, err
 	}
-	var builtInto *hosts.Host
+	var builtIn []Agent
 	for _, host := range candidates {
 		agent, found := w.find(host, name)
 		if err := errors.Join(w.snapshot(host).Errors...); err != nil {
@@ -67,11 +83,11 @@ func (w *Workspace) findRunnable(name string) (Agent, error) {
 			return agent, nil
 		}
 		if found {
-			builtInto = host
+			builtIn = append(builtIn, agent)
 		}
 	}
-	if builtInto != nil {
-		return Agent{}, fmt.Errorf("%q is built into %s, and run starts only an agent that has a file", name, builtInto.Title)
+	if len(builtIn) > 0 {
+		return builtIn[0], nil
 	}
 	return Agent{}, w.noSuchAgent(name, candidates)
 }
@@ -90,7 +106,7 @@ func (w *Workspace) runnableHosts() ([]*hosts.Host, error) {
 		for _, host := range runnable {
 			flags = append(flags, "--host "+string(host.ID))
 		}
-		return nil, errors.New("run starts one host; pass " + strings.Join(flags, " or "))
+		return nil, errors.New("only one host can be started; pass " + strings.Join(flags, " or "))
 	case len(named) == 1:
 		return named, nil
 	}

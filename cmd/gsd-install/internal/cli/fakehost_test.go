@@ -15,7 +15,11 @@ import (
 	"path/filepath"
 	"regexp"
 	"slices"
+	"strconv"
 	"strings"
+	"time"
+
+	"gsd-install/resolver"
 )
 
 // fakeHost stands in for a host. Under verify it behaves as Claude Code does.
@@ -26,6 +30,8 @@ func fakeHost() {
 		fmt.Println("9.8.7 (fake)")
 	case os.Getenv("ANTHROPIC_BASE_URL") != "":
 		fakeSession(args[1], args[slices.Index(args, "--effort")+1])
+	case slices.Contains(args, "--output-format"):
+		fakeTrial(args)
 	default:
 		fmt.Printf("args: %s\nenv: %s %s\nstdin: %s\n", strings.Join(args, " | "),
 			must(os.UserHomeDir()), cmp.Or(os.Getenv("CLAUDE_CODE_EFFORT_LEVEL"), "-"), must(io.ReadAll(os.Stdin)))
@@ -111,3 +117,47 @@ func tap() {
 
 // quirkyModel makes the stand-in do what no table of ours foretells: it sends max.
 const quirkyModel = "claude-quirky"
+
+// fakeTrial solves any task from medium up, for four cents a level. It edits only with permission, and notes each
+// start.
+func fakeTrial(args []string) {
+	level, prompt := resolver.Effort(args[slices.Index(args, "--effort")+1]), string(must(io.ReadAll(os.Stdin)))
+	starts := must(
+		os.OpenFile(filepath.Join(must(os.UserHomeDir()), "starts"), os.O_WRONLY|os.O_APPEND|os.O_CREATE, 0o600),
+	)
+	must(fmt.Fprint(starts, level, " "))
+	if strconv.Itoa(len(strings.Fields(string(must(os.ReadFile(starts.Name())))))) == os.Getenv("FAKE_HANGS_AT") {
+		time.Sleep(time.Minute)
+	}
+	answer, denials, solves := "No idea.", "", level.Rank() >= resolver.Medium.Rank()
+	switch {
+	case strings.HasPrefix(prompt, "Edit") && !slices.Contains(args, "acceptEdits"):
+		denials = `{"tool_name": "Write"}`
+	case strings.HasPrefix(prompt, "Edit") && solves:
+		must(0, os.WriteFile("file", []byte("mended"), 0o600))
+	case strings.HasPrefix(prompt, "Describe"):
+		_, noTasks := os.Stat("tasks.yaml")
+		agent, _ := os.ReadFile(".claude/agents/scout.md")
+		commits := must(exec.Command("git", "rev-list", "--all", "--count").Output())
+		answer = fmt.Sprintf("%s %.1s %t %t", must(os.ReadFile("file")), commits, noTasks != nil, len(agent) > 0)
+	case solves:
+		answer = "It is shouldRetry, in client.go."
+	}
+	fmt.Printf(
+		`{"result": %q, "total_cost_usd": %v, "permission_denials": [%s]}`,
+		answer,
+		0.04*float64(level.Rank()),
+		denials,
+	)
+}
+
+// holds WORDS [FILE] is a check that passes if stdin, or the file, has the words.
+func holds() {
+	content := must(io.ReadAll(os.Stdin))
+	if len(os.Args) > 2 {
+		content = must(os.ReadFile(os.Args[2]))
+	}
+	if !strings.Contains(string(content), strings.ReplaceAll(os.Args[1], "_", " ")) {
+		os.Exit(1)
+	}
+}

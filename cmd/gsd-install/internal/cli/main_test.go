@@ -37,6 +37,7 @@ func TestMain(m *testing.M) {
 			"codex":       fakeHost,
 			"tap":         tap,
 			"passes-on":   passesOn,
+			"holds":       holds,
 			"quits":       func() { fmt.Println("not logged in") },
 		},
 	)

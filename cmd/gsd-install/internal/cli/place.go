@@ -1,6 +1,7 @@
 package cli
 
 import (
+	"bufio"
 	"errors"
 	"io"
 	"slices"
@@ -162,4 +163,10 @@ func titlesOf(can func(*hosts.Host) bool) string {
 		}
 	}
 	return strings.Join(titles, ", ")
+}
+
+func (a *app) confirms(question string) bool {
+	a.tell("%s [y/N]", question)
+	answer, _ := bufio.NewReader(a.stdin).ReadString('\n') // no answer is a no
+	return strings.HasPrefix(strings.ToLower(strings.TrimSpace(answer)), "y")
 }

@@ -170,3 +170,22 @@ func (s *scratch) command(args ...string) *exec.Cmd {
 	cmd.Dir, cmd.Env = s.path("work"), s.env
 	return cmd
 }
+
+func TestAStoppedTuningRepeatsNoFinishedTrial(t *testing.T) {
+	for _, signal := range []os.Signal{os.Interrupt, os.Kill} {
+		s := newScratch(t)
+		s.toTune(findTask)
+		s.env = append(s.env, "FAKE_HANGS_AT=3")
+		const line = tuneScout + "5 --repeat 1 --record ../log"
+		cmd := s.command(strings.Fields(line)...)
+		must(0, cmd.Start())
+		eventually(t, "the third trial", func() bool { return strings.Contains(s.read("home/starts"), "high") })
+		must(0, cmd.Process.Signal(signal))
+		if _ = cmd.Wait(); signal == os.Kill {
+			s.remove("tmp") // nothing can clean up after a kill
+			s.write("tmp/.keep", "")
+		}
+		s.tunes(0, line, "low 1 0 0 4.00; medium 1 1 0 8.00; high 1 1 0 12.00; medium")
+		s.is("home/starts", "low medium high high ")
+	}
+}

@@ -93,6 +93,7 @@ func (a *app) menu() []menuItem {
 		{prove, "verify", a.verifyCommand},
 		{prove, "check", a.checkCommand},
 		{measure, "usage", a.usageCommand},
+		{measure, "tune", a.tuneCommand},
 		{script, "run", a.runCommand},
 		{script, "govern", a.governCommand},
 		{script, "resolve-execution", a.resolveExecutionCommand},

@@ -54,19 +54,19 @@ must decide.`,
 	flags.Var(word{value: &f.record, name: "FILE"}, "record", "append the slice's record to this log")
 	addConfirmedFlag(cmd, &f.confirmed)
 	flags.BoolVar(&f.dryRun, "dry-run", false, "print the first attempt's command, and start nothing")
-	addBinFlag(cmd, &f.bins)
 	completeWith(cmd, "effort", resolver.Efforts)
-	f.place.addHostFlags(cmd)
-	f.place.addFollowLinksFlag(cmd)
-	a.addOutputFlags(cmd)
+	a.addLaunchFlags(cmd, &f.place, &f.bins)
 	flags.Lookup("json").Usage = "with --dry-run, print the command as JSON"
-	flags.Lookup("host").Usage = "the `HOST` to start (default: the config's runtime, else the first that has the agent)"
-	for _, host := range hosts.All() {
-		if !canLaunch(host) {
-			hideFlags(cmd, string(host.ID))
-		}
-	}
 	return cmd
+}
+
+// addLaunchFlags is for a command that starts one host.
+func (a *app) addLaunchFlags(cmd *cobra.Command, place *placeFlags, bins *[]string) {
+	addBinFlag(cmd, bins)
+	place.addHostFlags(cmd)
+	place.addFollowLinksFlag(cmd)
+	a.addOutputFlags(cmd)
+	cmd.Flags().Lookup("host").Usage = "the `HOST` to start (default: the first that has the agent)"
 }
 
 func (a *app) run(ctx context.Context, f *runFlags, args []string) error {

@@ -1,9 +1,7 @@
 package cli
 
 import (
-	"bufio"
 	"errors"
-	"strings"
 
 	"github.com/spf13/cobra"
 
@@ -50,12 +48,9 @@ func (a *app) uninstall(flags *uninstallFlags) error {
 	if err != nil {
 		return err
 	}
-	if fallsBack && !flags.manner.DryRun && isTerminal(a.stdin) {
-		a.tell("This project has no install. Remove your global one instead? [y/N]")
-		answer, _ := bufio.NewReader(a.stdin).ReadString('\n') // no answer is a no
-		if !strings.HasPrefix(strings.ToLower(strings.TrimSpace(answer)), "y") {
-			return errors.New("nothing was removed; pass --global to remove the global install")
-		}
+	asks := fallsBack && !flags.manner.DryRun && isTerminal(a.stdin)
+	if asks && !a.confirms("This project has no install. Remove your global one instead?") {
+		return errors.New("nothing was removed; pass --global to remove the global install")
 	}
 	// The history is the way back from a run that went wrong, so it stays then.
 	if err := a.carryOut(ws, job, flags.manner); err != nil || !flags.purge {

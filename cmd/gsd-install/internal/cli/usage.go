@@ -168,7 +168,10 @@ func (a *app) printUsageJSON(result workspace.Usage) error {
 		UnreadLines       int            `json:"unread_lines"`
 		FilesWithoutUsage int            `json:"files_without_usage"`
 		Warnings          []string       `json:"warnings"`
-	}{rows, result.Cost, resolver.Strings(result.Unpriced), result.PricesDate, result.UnreadLines, result.FilesWithoutUsage, a.allWarnings()})
+	}{
+		rows, result.Cost, resolver.Strings(result.Unpriced), result.PricesDate,
+		result.UnreadLines, result.FilesWithoutUsage, a.allWarnings(),
+	})
 }
 
 func (a *app) printUsageCSV(rows []usage.Row, query workspace.UsageQuery) error {

@@ -138,7 +138,8 @@ func TestEachRealRequestCountsOnce(t *testing.T) {
 	const log, prompt = "home/.claude/projects/p/", `{"type":"user","message":{"content":"Again."}}` + "\n"
 	reply := func(session string, second, output int, more string) string {
 		return fmt.Sprintf(`{"type":"assistant","sessionId":%q,"timestamp":"2026-03-10T12:00:0%dZ",%s"message":{"id":"m",`+
-			`"model":"m","stop_reason":"end_turn","usage":{"input_tokens":5,"output_tokens":%d}}}`+"\n", session, second, more, output)
+			`"model":"m","stop_reason":"end_turn","usage":{"input_tokens":5,"output_tokens":%d}}}`+"\n",
+			session, second, more, output)
 	}
 	shutdown := func(requests, output int) string {
 		return fmt.Sprintf(`{"type":"session.shutdown","timestamp":%q,"data":{"modelMetrics":{"m":{"requests":{"count":%d},`+

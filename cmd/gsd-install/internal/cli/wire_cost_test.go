@@ -60,8 +60,8 @@ func TestWireOurTotalIsClaudeCodesOwn(t *testing.T) {
 		// A fork repeats all those requests in a log of its own.
 		before := len(mock.requests)
 		s.converse(mock, "work", []string{"--model", model, "--continue", "--fork-session"}, "Six.")
-		counted := int64(0)
-		for _, count := range gjson.Get(s.expect(0, "usage", "--json").stdout, `rows.#(agent!="(advisor)")#.requests`).Array() {
+		counted, report := int64(0), s.expect(0, "usage", "--json").stdout
+		for _, count := range gjson.Get(report, `rows.#(agent!="(advisor)")#.requests`).Array() {
 			counted += count.Int()
 		}
 		if counted != int64(before+1) {

@@ -1,0 +1,165 @@
+package cli
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"math"
+	"strings"
+	"time"
+
+	"github.com/spf13/cobra"
+
+	"gsd-install/generator/workspace"
+	"gsd-install/internal/text"
+	"gsd-install/internal/tune"
+	"gsd-install/resolver"
+)
+
+type tuneFlags struct {
+	place        placeFlags
+	request      workspace.TuneRequest
+	models, bins []string
+	repeat       int
+	maxCost      float64
+	yes, dryRun  bool
+}
+
+func (a *app) tuneCommand() *cobra.Command {
+	var f tuneFlags
+	cmd := &cobra.Command{
+		Use:   "tune AGENT --tasks FILE --max-cost DOLLARS [-- HOST_ARGS...]",
+		Short: "Find the cheapest level that is good enough on your own tasks",
+		Long: `Runs the agent on each task at several levels, each time in a fresh copy of this
+repository, and changes nothing. It spends your money, so it asks first. FILE is:
+
+  setup: go mod download          # optional; runs in each copy
+  tasks:
+    - name: find-retry
+      prompt: Which function decides whether a request is retried?
+      check: grep -q shouldRetry  # exits 0 for good work; the answer is on stdin
+      ref: main                   # optional; the default is HEAD`,
+		Example: "  gsd-install tune scout --tasks tasks.yaml --max-cost 5 -- --permission-mode acceptEdits",
+		Args: func(cmd *cobra.Command, args []string) error {
+			if dash := cmd.ArgsLenAtDash(); dash >= 0 {
+				args = args[:dash]
+			}
+			return takes(1, 1, "one agent's name")(cmd, args)
+		},
+		ValidArgsFunction: a.completeAgents(&f.place, 1),
+		RunE: func(cmd *cobra.Command, args []string) error {
+			if err := f.check(); err != nil {
+				return usageError(cmd, err)
+			}
+			f.request.Agent = args[0]
+			f.request.Extra = args[1:]
+			return a.tune(cmd.Context(), &f)
+		},
+	}
+	flags := cmd.Flags()
+	flags.Var(word{value: &f.request.Tasks, name: "FILE"}, "tasks", "the tasks, each with its check")
+	flags.Float64Var(&f.maxCost, "max-cost", 0, "start no trial once so many `DOLLARS` are spent")
+	addChoicesFlag(cmd, &f.request.Efforts, "levels", "the levels to try beside today's", resolver.Levels())
+	flags.Lookup("levels").Usage = "the levels to try beside today's (default: those below it)"
+	flags.StringSliceVar(&f.models, "models", nil, "`MODELS` to try beside today's, joined by commas")
+	flags.IntVar(&f.repeat, "repeat", 3, "try each task `N` times at each level")
+	flags.DurationVar(&f.request.Timeout, "timeout", 15*time.Minute, "how long the host, or a check, may take in a trial")
+	flags.Var(word{value: &f.request.Record, name: "FILE"}, "record", "keep each trial in FILE, and resume from it")
+	addPricesFlag(cmd, &f.request.PriceFile)
+	flags.BoolVar(&f.yes, "yes", false, "start without asking")
+	flags.BoolVar(&f.dryRun, "dry-run", false, "show the plan, and start nothing")
+	a.addLaunchFlags(cmd, &f.place, &f.bins)
+	return cmd
+}
+
+func (f *tuneFlags) check() error {
+	const mostRepeats = 1000
+	switch {
+	case f.request.Tasks == "":
+		return errors.New("tune needs --tasks FILE")
+	case !(f.maxCost > 0) && !f.dryRun || math.IsInf(f.maxCost, 0):
+		return errors.New("tune spends money, so it needs --max-cost with an amount in dollars above 0")
+	case f.repeat < 1 || f.repeat > mostRepeats:
+		return fmt.Errorf("--repeat must be from 1 to %d", mostRepeats)
+	case f.request.Timeout <= 0:
+		return errors.New("--timeout must be above 0, as in 10m")
+	}
+	return nil
+}
+
+func (a *app) tune(ctx context.Context, f *tuneFlags) error {
+	ws, err := a.open(&f.place)
+	if err != nil {
+		return err
+	}
+	if f.request.Programs, err = parseBins(ws, f.bins); err != nil {
+		return err
+	}
+	for _, model := range f.models {
+		f.request.Models = append(f.request.Models, resolver.Model(strings.TrimSpace(model)))
+	}
+	tuning, err := ws.Tune(f.request)
+	if err != nil {
+		return err
+	}
+	tuning.Repeat = f.repeat
+	tuning.MaxCost = f.maxCost
+	done, pending := tuning.Plan()
+	if f.dryRun {
+		return a.printTuningPlan(tuning, len(done.Trials), len(pending))
+	}
+	if len(pending) > 0 {
+		if tuning.Missing != nil {
+			return tuning.Missing
+		}
+		if err := a.agreeTo(describePlan(tuning, len(done.Trials), len(pending)), f.yes); err != nil {
+			return err
+		}
+	}
+	log, err := ws.OpenRecordLog(f.request.Record)
+	if err != nil {
+		return err
+	}
+	result, err := tuning.Run(ctx, func(sofar tune.Result) error {
+		a.showTrials(sofar, len(done.Trials)+len(pending))
+		return log.Append(text.JSON(sofar.Trials[len(sofar.Trials)-1]))
+	})
+	a.progress("")
+	return a.concludeTuning(ws, tuning, result, errors.Join(err, log.Close()))
+}
+
+func (a *app) agreeTo(plan string, hasAgreed bool) error {
+	if !hasAgreed || !a.quiet {
+		a.tell("%s", plan)
+	}
+	switch {
+	case hasAgreed:
+		return nil
+	case !isTerminal(a.stdin):
+		return errors.New("nothing was started, because there is no terminal to ask on; pass --yes")
+	case !a.confirms("Start?"):
+		return errors.New("nothing was started; --dry-run only shows the plan")
+	}
+	return nil
+}
+
+// concludeTuning shows what has been paid for, even after a failure.
+func (a *app) concludeTuning(
+	ws *workspace.Workspace,
+	tuning workspace.Tuning,
+	result tune.Result,
+	failure error,
+) error {
+	if failure != nil && len(result.Trials) == 0 && !errors.Is(failure, tune.ErrInterrupted) {
+		return failure
+	}
+	if failure != nil {
+		result.Stopped = cmp.Or(result.Stopped, failure.Error())
+	}
+	err := a.printTuning(ws, tuning, result)
+	if errors.Is(failure, tune.ErrInterrupted) {
+		return exitInterrupted
+	}
+	return cmp.Or(err, differsIf(result.Stopped != ""))
+}
