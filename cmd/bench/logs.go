@@ -31,6 +31,22 @@ func (b bench) writeLogs(name string, size int) (home string, files []string, er
 	return home, files, nil
 }
 
+// writeProjects makes a home with so many project folders, and one short log of a subagent in each.
+func (b bench) writeProjects(name string, count int) (home string, err error) {
+	home = filepath.Join(b.root, name)
+	for i := range count {
+		project, logs := filepath.Join(home, "work", fmt.Sprint(i)), filepath.Join(home, ".claude", "projects", fmt.Sprint(i))
+		reply := fmt.Sprintf(`{"type":"assistant","timestamp":"2026-03-10T12:00:00Z","cwd":%q,"attributionAgent":"Explore",`+
+			`"message":{"id":"m%d","model":"claude-opus-4-8","usage":{"input_tokens":3,"output_tokens":100}}}`+"\n", project, i)
+		err := errors.Join(os.MkdirAll(project, 0o755), os.MkdirAll(logs, 0o755),
+			os.WriteFile(filepath.Join(logs, "session.jsonl"), []byte(reply), 0o644))
+		if err != nil {
+			return "", err
+		}
+	}
+	return home, nil
+}
+
 func writeSession(path string, session int) error {
 	if err := os.MkdirAll(filepath.Dir(path), 0o755); err != nil {
 		return err
@@ -84,7 +100,15 @@ func (b bench) usage() error {
 	if err := b.checkEqualTotals(ours, peer); err != nil {
 		return err
 	}
-	if err := b.race("`usage`, 300 MB", ours, peer, cat); err != nil {
+	if err := b.race("`usage`, 300 MB", ours, b.asReleased(ours, home), peer, cat); err != nil {
+		return err
+	}
+	scattered, err := b.writeProjects("projects", 16_000)
+	if err != nil {
+		return err
+	}
+	many := contender{dir: scattered, home: scattered, args: ours.args}
+	if err := b.race("`usage`, 16000 projects", many, b.asReleased(many, scattered)); err != nil {
 		return err
 	}
 	large, _, err := b.writeLogs("large-logs", 3000*megabyte)

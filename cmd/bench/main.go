@@ -29,7 +29,7 @@ func main() {
 	flag.StringVar(&b.program, "program", "", "the gsd-install to time")
 	flag.StringVar(&b.released, "released", "", "a build of the last release")
 	flag.StringVar(&b.only, "only", "",
-		"a regular expression for the comparisons to run: install, query, everyday, scaling, usage, verify")
+		"a regular expression for the comparisons to run: install, query, everyday, scaling, usage, verify, tune")
 	flag.StringVar(&b.tools, "tools", "", "the folder that has node, rulesync, gsd-tools and the hosts")
 	flag.IntVar(&b.rounds, "rounds", 11, "runs of each command; the median is reported")
 	flag.Parse()
@@ -62,6 +62,7 @@ func (b bench) run() (err error) {
 		{"scaling", b.scaling},
 		{"usage", b.usage},
 		{"verify", b.verify},
+		{"tune", b.tune},
 	} {
 		if !chosen.MatchString(comparison.name) {
 			continue
