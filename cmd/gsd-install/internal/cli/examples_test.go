@@ -85,17 +85,39 @@ func (s *scratch) example(args []string) string {
 }
 
 func TestTheManualsOutputIsReal(t *testing.T) {
-	for _, page := range []string{"docs/list.md", "docs/set.md", "docs/status.md", "docs/usage.md"} {
+	for _, page := range []string{"docs/list.md", "docs/set.md", "docs/status.md"} {
 		s := newScratch(t)
 		prepareExamples(s)
-		checkExamples(t, page, func(args []string) (string, bool) {
-			output := s.example(args)
-			if args[0] == "set" {
-				logSpawns(s, "test-runner", "low", 11, 3_400)
-			}
-			return output, true
-		})
+		checkExamples(t, page, func(args []string) (string, bool) { return s.example(args), true })
 	}
+}
+
+// walkToSpendLess checks the guide's output. verify's is judged only if verifyFlags name a real host.
+func walkToSpendLess(s *scratch, verifyFlags ...string) {
+	const page = "docs/spend-less.md"
+	s.toTune("")
+	s.remove("work/.claude")
+	s.write("home/.claude/agents/scout.md", agentTemplate("scout", "effort: high\n"))
+	s.write("work/tasks.yaml", strings.ReplaceAll(firstBlock(page, "yaml"), "grep -q", "holds"))
+	logSpawns(s, "", "medium", 1, 48_000)
+	logSpawns(s, "scout", "high", 14, 9_100)
+	logSpawns(s, "Explore", "medium", 9, 2_300)
+	checkExamples(s.t, page, func(args []string) (string, bool) {
+		if args[0] != "verify" {
+			return regexp.MustCompile(`\b\ds\b`).ReplaceAllString(s.example(args), "0s"), true
+		}
+		return s.example(append(args, verifyFlags...)), len(verifyFlags) > 0
+	})
+}
+
+func TestTheWalkToSpendLessIsReal(t *testing.T) { walkToSpendLess(newScratch(t)) }
+
+// firstBlock gives a page's first block of code in a language.
+func firstBlock(page, language string) string {
+	shown := strings.ReplaceAll(string(must(os.ReadFile(checkout+page))), "\r\n", "\n")
+	_, rest, _ := strings.Cut(shown, "```"+language+"\n")
+	block, _, _ := strings.Cut(rest, "```")
+	return block
 }
 
 // The output of verify names the host's version and model, so a wire test judges it.
@@ -122,12 +144,10 @@ func TestTheTeamsWalkIsReal(t *testing.T) {
 	s := newScratch(t)
 	prepareExamples(s)
 	s.write("work/agents/migrator.md", agentTemplate("migrator", ""))
-	_, extension, _ := strings.Cut(string(must(os.ReadFile(checkout+"docs/team.md"))), "```markdown\n")
-	extension, _, _ = strings.Cut(extension, "```")
 	checkExamples(t, "docs/team.md", func(args []string) (string, bool) {
 		switch strings.Join(args, " ") {
 		case "install --quiet":
-			s.write("work/agents/reviewer.md", extension)
+			s.write("work/agents/reviewer.md", firstBlock("docs/team.md", "markdown"))
 		case "install --update":
 			s.replace("agents/reviewer.md", "The prompt", "A newer prompt")
 			s.commit("agents")

@@ -244,6 +244,10 @@ func TestWireTheReadmesOutputIsReal(t *testing.T) {
 	})
 }
 
+func TestWireTheWalkToSpendLessIsReal(t *testing.T) {
+	walkToSpendLess(newScratch(t), "--bin", "claude="+realHost(t, "claude"))
+}
+
 func TestWireOnVertexHaikuTakesNoEffort(t *testing.T) {
 	d := &drawnSetup{scratch: realHosts(t), host: "claude", start: "work/.", agents: []string{"a"}}
 	d.write(claudeAgents+"a.md", agentTemplate("a", "model: haiku\neffort: low\n"))
