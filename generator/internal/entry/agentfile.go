@@ -5,7 +5,6 @@ import (
 	"cmp"
 	"crypto/sha256"
 	"fmt"
-	"path"
 	"runtime"
 	"slices"
 	"strings"
@@ -212,15 +211,16 @@ func (a AgentFile) TakeBack(file File, force Force) Edit {
 
 func (a AgentFile) check(host *hosts.Host, file string) error {
 	fileName := templates.FileName(a.Agent)
-	stem := strings.TrimSuffix(path.Base(file), host.Suffix)
+	name, isInAgents := strings.CutPrefix(file, hosts.AgentsFolder+"/")
+	stem, hasSuffix := strings.CutSuffix(name, host.Suffix)
 	switch {
-	case path.Dir(file) != hosts.AgentsFolder || !store.IsWithin(file) || !strings.HasSuffix(file, host.Suffix):
+	case !isInAgents || !hasSuffix || strings.Contains(name, "/") || !store.IsWithin(name):
 		return fmt.Errorf("the path %.200q leaves the agents folder, or is no agent file", file)
 	case stem != fileName && (stem != devicePrefix+fileName || !isDeviceName(fileName)),
 		fileName == "" || len(a.SHA256) != 2*sha256.Size:
 		return fmt.Errorf("the entry %.200q lacks its agent or its hash", file)
 	case !isOneOf(a.Effort, resolver.Levels()),
-		!isOneOf(a.TemplateEffort, resolver.Efforts()),
+		!isOneOf(a.TemplateEffort, resolver.Levels()) && a.TemplateEffort != resolver.Inherit,
 		!isOneOf(a.TemplateTier, resolver.Tiers()):
 		return fmt.Errorf("the entry %.200q has an unknown effort or tier", file)
 	}

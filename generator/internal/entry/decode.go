@@ -1,6 +1,7 @@
 package entry
 
 import (
+	"bytes"
 	"cmp"
 	"errors"
 	"fmt"
@@ -22,13 +23,13 @@ type storedManifest struct {
 }
 
 // Decode reads the host's manifest, of any format up to ours. Its error starts with the path.
-func Decode(host *hosts.Host, path, content string) (Manifest, error) {
+func Decode(host *hosts.Host, path string, content []byte) (Manifest, error) {
 	const wayOut = "restore it, or delete it and run install again, which takes back the files that nobody changed"
-	content = text.Unmarked(content)
+	content = text.UnmarkedBytes(content)
 	stored := storedManifest{Manifest: Manifest{}.Clone()}
-	err := json.Unmarshal([]byte(content), &stored, jsontext.AllowDuplicateNames(true))
+	err := json.Unmarshal(content, &stored, jsontext.AllowDuplicateNames(true))
 	if broken, ok := errors.AsType[*jsontext.SyntacticError](err); ok {
-		path += fmt.Sprintf(":%d", 1+strings.Count(content[:broken.ByteOffset], "\n"))
+		path += fmt.Sprintf(":%d", 1+bytes.Count(content[:broken.ByteOffset], []byte("\n")))
 		err = broken.Err
 	}
 	m := stored.withMaps()

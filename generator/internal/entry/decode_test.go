@@ -39,7 +39,7 @@ func TestEarlierFormatsOpenWhole(t *testing.T) {
 		},
 	} {
 		want.Host = "codex"
-		got := testkit.Must(Decode(hosts.ForRuntime("codex"), "m", earlierManifests()[i]))
+		got := testkit.Must(Decode(hosts.ForRuntime("codex"), "m", []byte(earlierManifests()[i])))
 		if diff := cmp.Diff(want.Encode(), got.Encode()); diff != "" {
 			t.Errorf("format %d:\n%s", i+1, diff)
 		}
@@ -52,11 +52,11 @@ func FuzzDecode(f *testing.F) {
 	}
 	host := hosts.ForRuntime("codex")
 	f.Fuzz(func(t *testing.T, content string) {
-		manifest, err := Decode(host, "m", content)
+		manifest, err := Decode(host, "m", []byte(content))
 		if err != nil || manifest.Encode() == "" {
 			return
 		}
-		if again, err := Decode(host, "m", manifest.Encode()); err != nil || again.Encode() != manifest.Encode() {
+		if again, err := Decode(host, "m", []byte(manifest.Encode())); err != nil || again.Encode() != manifest.Encode() {
 			t.Errorf("what we would write does not open as it was: %v", err)
 		}
 		if slices.ContainsFunc(manifest.Paths(), func(path string) bool { return !store.IsWithin(path) }) {

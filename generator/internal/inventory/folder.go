@@ -74,7 +74,7 @@ func (f *Folder) readStored() (err error) {
 // recover counts as ours what a run wrote before it was cut short, and what the spare of a lost manifest knows.
 func (f *Folder) recover() error {
 	var errs []error
-	recoverFrom := func(content string) []string {
+	recoverFrom := func(content []byte) []string {
 		other, torn := entry.Decode(f.Host, "", content)
 		if torn != nil {
 			return nil // no file is written until the pending manifest is whole
@@ -88,7 +88,7 @@ func (f *Folder) recover() error {
 		return other.Paths()
 	}
 	if _, exists := f.Stored.Manifest(); !exists {
-		recoverFrom(f.Stored.Spare())
+		recoverFrom([]byte(f.Stored.Spare()))
 	}
 	if content, exists := f.Stored.Pending(); exists {
 		f.Abandoned = recoverFrom(content)

@@ -1,6 +1,7 @@
 package store
 
 import (
+	"bytes"
 	"fmt"
 	"path/filepath"
 
@@ -25,7 +26,7 @@ type Folder struct {
 
 type storedFile struct {
 	Found
-	content string
+	content []byte
 }
 
 // Open reads a folder, which need not exist. It writes nothing.
@@ -43,17 +44,18 @@ func Open(disk Disk, dir string) (*Folder, error) {
 }
 
 func (f *Folder) read(name string) (storedFile, error) {
-	found, content, err := f.disk.LookText(f.Path(name))
-	return storedFile{found, content}, err
+	var buffer bytes.Buffer
+	found, err := f.disk.Look(f.Path(name), &buffer)
+	return storedFile{found, buffer.Bytes()}, err
 }
 
 // Manifest gives the text of the last whole run's manifest.
-func (f *Folder) Manifest() (content string, exists bool) {
+func (f *Folder) Manifest() (content []byte, exists bool) {
 	return f.stored.content, f.stored.Info != nil
 }
 
 // Pending gives the text of the manifest of a run that was cut short. It may be torn.
-func (f *Folder) Pending() (content string, exists bool) {
+func (f *Folder) Pending() (content []byte, exists bool) {
 	return f.pending.content, f.pending.Info != nil
 }
 
@@ -63,7 +65,9 @@ func (f *Folder) Path(relative string) string {
 }
 
 // Stores says that the manifest's file holds this, line ends aside.
-func (f *Folder) Stores(manifest string) bool { return manifest == text.WithLF(f.stored.content) }
+func (f *Folder) Stores(manifest string) bool {
+	return manifest == text.WithLF(string(f.stored.content))
+}
 
 // Spare gives what the last run kept elsewhere against the loss of the manifest, or "".
 func (f *Folder) Spare() string {
