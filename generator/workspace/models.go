@@ -50,7 +50,7 @@ func errUnknownModel(model resolver.Model, among []*hosts.Host) error {
 		hint = cmp.Or(hint, likelyModel(model, host))
 	}
 	if hint == "" {
-		examples := resolver.Strings(hostdef.PartsOf(among[0]).Models.Known[:3])
+		examples := resolver.Strings(hostdef.PartsOf(among[0]).Models.Known.List()[:3])
 		hint = "; name one such as " + strings.Join(examples, ", ")
 		if among[0].Suits(model) {
 			hint += ", or pass --force if it is a newer one"
@@ -66,7 +66,7 @@ func errUnknownModel(model resolver.Model, among []*hosts.Host) error {
 
 // likelyModel suggests the host's own spelling of the model, or else a name that it may be a slip for.
 func likelyModel(model resolver.Model, host *hosts.Host) string {
-	known := hostdef.PartsOf(host).Models.Known
+	known := hostdef.PartsOf(host).Models.Known.List()
 	for _, name := range slices.Backward(known) {
 		if hostdef.IsModel(host, model, name) {
 			return fmt.Sprintf("; did you mean %q?", name)

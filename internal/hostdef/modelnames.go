@@ -8,10 +8,13 @@ import (
 	"gsd-install/resolver"
 )
 
-// ModelNames splits a list at its spaces.
-func ModelNames(list string) []resolver.Model {
+// ModelNames is a list with spaces between its names. It is split only when it is needed, which is seldom.
+type ModelNames string
+
+// List gives the names.
+func (m ModelNames) List() []resolver.Model {
 	var names []resolver.Model
-	for name := range strings.FieldsSeq(list) {
+	for name := range strings.FieldsSeq(string(m)) {
 		names = append(names, resolver.Model(name))
 	}
 	return names
@@ -33,7 +36,7 @@ func undated(model resolver.Model) resolver.Model {
 
 // KnowsModel says that the host is known to take the name. No host falls back from a model that does not exist.
 func KnowsModel(h *Host, name resolver.Model) bool {
-	return slices.Contains(h.parts.Models.Known, undated(name))
+	return slices.Contains(h.parts.Models.Known.List(), undated(name))
 }
 
 // IsModel says that a request's model is the one that a name asks for. An alias asks for any of its family.

@@ -23,7 +23,7 @@ type Models struct {
 	// Strict gives what a host that checks levels itself sends for one, or "" if it refuses the spawn. It may be nil.
 	Strict func(level resolver.Effort, model resolver.Model) resolver.Effort
 	// Known has the names that the host is known to take. ID, which may be nil, gives the model that one stands for.
-	Known []resolver.Model
+	Known ModelNames
 	ID    func(name resolver.Model) resolver.Model
 	// Safe has globs for the only models that a spawn may be given an effort for. Nil is all but the unsafe ones.
 	Safe, Unsafe []string

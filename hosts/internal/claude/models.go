@@ -19,10 +19,10 @@ func Models() hostdef.Models {
 			hostdef.Rule("*opus-4[-.]5*", resolver.Span(resolver.Low, resolver.High)),
 			hostdef.Rule("*sonnet-4[-.][05]* *haiku-4[-.]5* *sonnet-4-2025* *sonnet-4 *sonnet-4[[@]* *claude-3[-.]*", nil),
 		},
-		Known: hostdef.ModelNames(`haiku sonnet opus fable best inherit claude-fable-5 claude-fable-5-1 claude-fable-5-2
+		Known: `haiku sonnet opus fable best inherit claude-fable-5 claude-fable-5-1 claude-fable-5-2
 			claude-haiku-4-5 claude-haiku-5-5 claude-opus-4-5 claude-opus-4-6 claude-opus-4-7 claude-opus-4-8 claude-opus-5
 			claude-opus-5-5 claude-opus-5-6 claude-sonnet-4-5 claude-sonnet-4-6 claude-sonnet-5 claude-sonnet-5-5
-			claude-sonnet-5-6`),
+			claude-sonnet-5-6`,
 		ID:            modelID,
 		IgnoresOthers: true,
 		Usual:         modelID("opus"),

@@ -22,7 +22,7 @@ func models() hostdef.Models {
 		},
 		Usual:  "gpt-6.3-astra",
 		Strict: sentLevel,
-		Known:  hostdef.ModelNames(catalog),
+		Known:  catalog,
 		Safe:   strings.Fields(catalog),
 	}
 }

@@ -8,9 +8,9 @@ import (
 func models() hostdef.Models {
 	return hostdef.Models{
 		Ladder: resolver.Span(resolver.Low, resolver.High),
-		Known: hostdef.ModelNames(`pro flash flash-lite gemini-3-flash-preview gemini-3.1-pro-preview
+		Known: `pro flash flash-lite gemini-3-flash-preview gemini-3.1-pro-preview
 			gemini-3.5-flash-lite gemini-3.6-flash gemini-3.7-flash gemini-3.8-flash
-			gemini-2.5-pro gemini-2.5-flash gemini-2.5-flash-lite`),
+			gemini-2.5-pro gemini-2.5-flash gemini-2.5-flash-lite`,
 		Accepts: []hostdef.ModelRule{
 			hostdef.Rule("gemini-3-pro*", resolver.Ladder{resolver.Low, resolver.High}),
 			hostdef.Rule("gemini-3-flash* gemini-3.[156]-flash* gemini-2.5-*", resolver.Span(resolver.Minimal, resolver.High)),

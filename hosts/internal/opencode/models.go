@@ -36,7 +36,7 @@ func models() hostdef.Models {
 				resolver.Span(resolver.Low, resolver.High),
 			),
 		},
-		Known:         hostdef.ModelNames(knownModels),
+		Known:         knownModels,
 		IgnoresOthers: true,
 	}
 }

@@ -34,7 +34,7 @@ func TestWireTheListPricesAreTheHosts(t *testing.T) {
 	s := realHosts(t)
 	entries := s.openCodesPrices()
 	older := []resolver.Model{"claude-opus-4-1", "claude-opus-4", "claude-sonnet-4"}
-	for _, model := range append(older, hostdef.PartsOf(hosts.ForRuntime("claude")).Models.Known...) {
+	for _, model := range append(older, hostdef.PartsOf(hosts.ForRuntime("claude")).Models.Known.List()...) {
 		if strings.HasPrefix(string(model), "claude-") {
 			entries[string(model)] = s.claudesPrices(model)
 		}
