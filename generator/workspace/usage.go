@@ -3,6 +3,7 @@ package workspace
 import (
 	"cmp"
 	"fmt"
+	"maps"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -75,31 +76,26 @@ func (w *Workspace) Usage(query UsageQuery) (Usage, error) {
 	result.FilesWithoutUsage = log.FilesWithoutUsage
 	w.warnOfUnread(log)
 	requests := slices.DeleteFunc(log.Requests, w.leavesOut(query))
-	policies := usageJudge{Workspace: w, verdicts: map[usage.Context]usage.Verdict{}}
-	for _, context := range contextsByFolder(requests) {
-		policies.verdict(*context)
+	verdictOn := w.verdictsOn(requests)
+	result.Rows = usage.Tabulate(requests, query.By, verdictOn, price)
+	result.ByAgent = usage.Tabulate(requests, []usage.Dimension{usage.ByAgent, usage.ByEffort}, verdictOn, price)
+	for _, row := range result.Rows {
+		result.Cost += row.AtLeast
 	}
-	result.Rows = usage.Tabulate(requests, query.By, policies.verdict, price)
-	result.ByAgent = usage.Tabulate(requests, []usage.Dimension{usage.ByAgent, usage.ByEffort}, policies.verdict, price)
-	for _, request := range requests {
-		dollars, isPriced := price(request)
-		result.Cost += dollars
-		if model := cmp.Or(request.Model, "(unknown)"); !isPriced && !slices.Contains(result.Unpriced, model) {
-			result.Unpriced = append(result.Unpriced, model)
-		}
+	if slices.ContainsFunc(result.Rows, func(row usage.Row) bool { return row.Cost == nil }) {
+		result.Unpriced = unpricedModels(requests, price)
 	}
-	slices.Sort(result.Unpriced)
 	return result, nil
 }
 
-func contextsByFolder(requests []usage.Request) (contexts []*usage.Context) {
-	for i, request := range requests {
-		if i == 0 || request.Context != requests[i-1].Context {
-			contexts = append(contexts, request.Context)
+func unpricedModels(requests []usage.Request, price usage.Pricer) []resolver.Model {
+	models := map[resolver.Model]bool{}
+	for _, request := range requests {
+		if _, isPriced := price(request); !isPriced {
+			models[cmp.Or(request.Model, "(unknown)")] = true
 		}
 	}
-	slices.SortFunc(contexts, func(a, b *usage.Context) int { return strings.Compare(a.Dir, b.Dir) })
-	return contexts
+	return slices.Sorted(maps.Keys(models))
 }
 
 // logsOf takes a host's global folder.

@@ -2,7 +2,9 @@ package workspace
 
 import (
 	"cmp"
+	"maps"
 	"path/filepath"
+	"slices"
 	"strings"
 
 	"gsd-install/generator/internal/inventory"
@@ -14,34 +16,89 @@ import (
 	"gsd-install/resolver"
 )
 
-// A usageJudge says what the policy gives today in the folder that a request was made in. It keeps only the workspace
-// of the latest folder, so it is to be asked folder by folder.
-type usageJudge struct {
-	*Workspace
-	there    *Workspace
-	verdicts map[usage.Context]usage.Verdict
+// A question is what a verdict depends on.
+type question struct {
+	host              resolver.Runtime
+	model             resolver.Model
+	agent, skill, dir string
 }
 
-func (j *usageJudge) verdict(context usage.Context) usage.Verdict {
-	context.Spawn = ""
-	context.Effort = ""
-	if verdict, isKnown := j.verdicts[context]; isKnown {
-		return verdict
+func questionOf(context usage.Context) question {
+	model := context.Model
+	if context.Provider != "" {
+		model = resolver.Model(context.Provider) + "/" + model
 	}
-	here := j.locate(context.Dir)
-	verdict := usage.Verdict{Project: cmp.Or(here.Project, context.Dir)}
-	host := hosts.ForRuntime(context.Host)
-	model := resolver.Model(strings.TrimPrefix(context.Provider+"/"+string(context.Model), "/"))
+	return question{context.Host, model, context.Agent, context.Skill, context.Dir}
+}
+
+// verdictsOn says what the policy gives today in the folder that each request was made in. A folder's workspace is
+// dropped once it has answered, so that memory does not grow with the folders.
+func (w *Workspace) verdictsOn(requests []usage.Request) func(usage.Context) usage.Verdict {
+	verdicts, byFolder := map[question]usage.Verdict{}, map[string][]*usage.Context{}
+	for _, request := range requests {
+		asked := questionOf(*request.Context)
+		if _, isAsked := verdicts[asked]; !isAsked {
+			verdicts[asked] = usage.Verdict{}
+			folder := w.nearestFolder(cmp.Or(asked.dir, w.Home))
+			byFolder[folder] = append(byFolder[folder], request.Context)
+		}
+	}
+	for _, folder := range slices.Sorted(maps.Keys(byFolder)) {
+		there := w.movedTo(folder)
+		if err := there.LoadConfig(); err != nil {
+			w.warn(err.Error() + " (going on without this file)")
+		}
+		for _, context := range byFolder[folder] {
+			asked := questionOf(*context)
+			verdicts[asked] = there.verdict(asked)
+		}
+	}
+	return func(context usage.Context) usage.Verdict { return verdicts[questionOf(context)] }
+}
+
+// nearestFolder gives the folder itself or, if it is gone, the nearest one above it.
+func (w *Workspace) nearestFolder(dir string) string {
+	dir = w.Absolute(dir)
+	for !w.Disk.IsDir(dir) && dir != filepath.Dir(dir) {
+		dir = filepath.Dir(dir)
+	}
+	return dir
+}
+
+// movedTo gives the workspace of another working folder.
+func (w *Workspace) movedTo(dir string) *Workspace {
+	env := w.Environment
+	env.Dir = dir
+	absolute := func(given string) string {
+		if given == "" {
+			return ""
+		}
+		return w.Absolute(given)
+	}
+	there, _ := Locate(env, Options{ // only options that are left out here can fail it
+		Hosts:     w.options.Hosts,
+		Home:      absolute(w.options.Home),
+		Config:    absolute(w.options.Config),
+		ConfigDir: absolute(w.options.ConfigDir),
+	})
+	return there
+}
+
+func (w *Workspace) verdict(asked question) usage.Verdict {
+	verdict := usage.Verdict{Project: asked.dir}
+	if w.IsInAProject() {
+		verdict.Project = w.Project
+	}
+	host := hosts.ForRuntime(asked.host)
 	switch {
-	case context.Skill != "" && (context.Agent == usage.Main || context.Agent == logs.OfSkill(context.Skill)):
-		verdict.Wanted = j.configured(here).judgeFor(host).wantedOfSkill(context.Skill, model)
-	case !strings.HasPrefix(context.Agent, "("):
-		d := j.configured(here).decideRequest(host, context.Agent, model)
+	case asked.skill != "" && (asked.agent == usage.Main || asked.agent == logs.OfSkill(asked.skill)):
+		verdict.Wanted = w.judgeFor(host).wantedOfSkill(asked.skill, asked.model)
+	case !strings.HasPrefix(asked.agent, "("):
+		d := w.decideRequest(host, asked.agent, asked.model)
 		verdict.Wanted = d.Effort.Sent
 		verdict.WantedModel = d.Model.Wanted
-		verdict.IsOffModel = isOffModel(host, d, model)
+		verdict.IsOffModel = isOffModel(host, d, asked.model)
 	}
-	j.verdicts[context] = verdict
 	return verdict
 }
 
@@ -50,42 +107,6 @@ func isOffModel(host *hosts.Host, d decide.Decision, ranOn resolver.Model) bool 
 		return false
 	}
 	return d.State != InStep || !hostdef.IsModel(host, d.Model.Sent, ranOn) // a setting may say what an alias means
-}
-
-// locate gives the workspace of a folder, which need no longer exist.
-func (j *usageJudge) locate(dir string) *Workspace {
-	env := j.Environment
-	env.Dir = j.Absolute(cmp.Or(dir, j.Home))
-	absolute := func(given string) string {
-		if given == "" {
-			return ""
-		}
-		return j.Absolute(given)
-	}
-	options := Options{
-		Hosts:     j.options.Hosts,
-		Home:      absolute(j.options.Home),
-		Config:    absolute(j.options.Config),
-		ConfigDir: absolute(j.options.ConfigDir),
-	}
-	here, _ := Locate(env, options) // only options that are left out here can fail it
-	return here
-}
-
-// configured gives a workspace with the config of this one. A folder that is gone has the policy of the nearest one
-// above it.
-func (j *usageJudge) configured(here *Workspace) *Workspace {
-	dir := here.Cwd
-	for !j.Disk.IsDir(dir) && dir != filepath.Dir(dir) {
-		dir = filepath.Dir(dir)
-	}
-	if j.there == nil || j.there.Cwd != dir {
-		j.there = j.locate(dir)
-		if err := j.there.LoadConfig(); err != nil {
-			j.warn(err.Error() + " (going on without this file)")
-		}
-	}
-	return j.there
 }
 
 func (w *Workspace) decideRequest(host *hosts.Host, name string, model resolver.Model) decide.Decision {

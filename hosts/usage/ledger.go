@@ -37,7 +37,7 @@ func (l *ledger) list(disk afero.Fs, host resolver.Runtime, dir string, since ti
 		case f.Database != nil && info.IsDir() && filepath.Clean(path) != dir:
 			return filepath.SkipDir
 		case f.IsLog(info.Name()) && (f.Database != nil || !info.ModTime().Before(since)): // its newest rows lie beside it
-			files = append(files, &logFile{disk: disk, host: host, path: path, seed: l.seed})
+			files = append(files, &logFile{disk: disk, host: host, format: &f, path: path, seed: l.seed})
 		}
 		return nil
 	})

@@ -28,10 +28,11 @@ const (
 
 // A logFile is one log, and what has been read of it.
 type logFile struct {
-	disk afero.Fs
-	host resolver.Runtime
-	path string
-	seed maphash.Seed
+	disk   afero.Fs
+	host   resolver.Runtime
+	format *logs.Format
+	path   string
+	seed   maphash.Seed
 
 	requests    []Request
 	ids         []uint64
@@ -84,7 +85,7 @@ func (s *scanner) scan(file *logFile) error {
 	if info, err := file.disk.Stat(file.path); err == nil && !info.Mode().IsRegular() {
 		return errors.New("it is not a regular file")
 	}
-	format, view := formatOf(file.host), logs.File{Disk: file.disk, Path: file.path, Add: file.add}
+	format, view := file.format, logs.File{Disk: file.disk, Path: file.path, Add: file.add}
 	if format.Database != nil {
 		return file.query(format.Database, view)
 	}

@@ -66,10 +66,12 @@ func NewBook(own Table) *Book {
 
 // Cost says false if the model, or a class of tokens that the request used, has no price.
 func (b *Book) Cost(name resolver.Model, tokens logs.Tokens, billing logs.Billing) (dollars float64, isPriced bool) {
-	if _, isKnown := b.found[name]; !isKnown {
-		b.found[name] = [2]*model{b.own.find(name), b.list.find(name)}
+	found, isKnown := b.found[name]
+	if !isKnown {
+		found = [2]*model{b.own.find(name), b.list.find(name)}
+		b.found[name] = found
 	}
-	switch own, listed := b.found[name][0], b.found[name][1]; {
+	switch own, listed := found[0], found[1]; {
 	case own != nil:
 		return own.cost(tokens, billing)
 	case billing.Logged > 0:

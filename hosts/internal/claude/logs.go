@@ -45,10 +45,13 @@ type repeat struct {
 func (r *logReader) SawReply() bool { return r.sawReply }
 
 func (r *logReader) Wants(kind string, head []byte) bool {
-	if kind == "user" && !bytes.Contains(head, []byte(`"tool_`)) {
+	if kind != "user" {
+		return kind == "assistant" || kind == "agent-setting" || bytes.Contains(head, []byte(`"role":"assistant"`))
+	}
+	if !bytes.Contains(head, []byte(`"tool_`)) {
 		r.prompts++
 	}
-	return kind == "assistant" || kind == "agent-setting" || bytes.Contains(head, []byte(`"role":"assistant"`))
+	return false
 }
 
 func (r *logReader) Read(kind string, line gjson.Result) bool {
