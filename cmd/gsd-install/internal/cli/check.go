@@ -10,10 +10,11 @@ func (a *app) checkCommand() *cobra.Command {
 	var flags installFlags
 	cmd := &cobra.Command{
 		Use:   "check",
-		Short: "Print what install would change, and exit 2 if anything",
-		Long: `Writes nothing. Prints a unified diff of what install would do, missing and stale
-files included. The exit code is 0 in step, 2 on any drift, and 1 on an error.`,
-		Example: `  gsd-install check --local --config .planning/config.json`,
+		Short: "Fail, as in CI, if install would change anything",
+		Long: `Writes nothing, and prints a diff of what install would change. The exit code is
+2 if there is anything. Commit the hosts' folders, with their lock files, and
+.planning/config.json; a fresh clone then passes with no flags.`,
+		Example: "gsd-install check --local",
 		Args:    noArguments(),
 		RunE:    func(*cobra.Command, []string) error { return a.check(&flags) },
 	}

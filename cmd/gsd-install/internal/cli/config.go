@@ -45,13 +45,13 @@ func (a *app) editCommand(cmd *cobra.Command, flags *editFlags, settings setting
 		}
 		return a.edit(ws, flags, typed)
 	}
-	cmd.Flags().BoolVar(&flags.edit.Personal, "personal", false, "change .planning/config.local.json, which git ignores")
+	cmd.Flags().
+		BoolVar(&flags.edit.Personal, "personal", false, "keep it for this project and you alone, in a file that git ignores")
 	cmd.Flags().BoolVar(&flags.edit.NoSync, "no-sync", false, "change the config, and no agent")
 	cmd.Flags().BoolVar(&flags.edit.Force, "force", false, "take a name that we do not know")
 	flags.place.addHostFlags(cmd)
-	cmd.Flags().Lookup("global").Usage = "change ~/.gsd/defaults.json " +
-		"(the default, unless the project has a config or an install)"
-	cmd.Flags().Lookup("local").Usage = "change .planning/config.json"
+	explainFlag(cmd, "global", "keep it in your own config (the default, unless the project has a config or an install)")
+	explainFlag(cmd, "local", "keep it in the project's config, to commit")
 	flags.place.addWritingFlags(cmd, &flags.manner)
 	a.addOutputFlags(cmd)
 }
@@ -59,11 +59,16 @@ func (a *app) editCommand(cmd *cobra.Command, flags *editFlags, settings setting
 func (a *app) configCommand() *cobra.Command {
 	set := &cobra.Command{
 		Use:     "set KEY VALUE",
-		Short:   "Set a key, keep every other byte of the file, and sync",
-		Example: "  gsd-install config set effort.routing_tier_defaults.heavy high",
+		Short:   "Set a key, and update the agents that it concerns",
+		Example: "gsd-install config set effort.ceiling high",
 		Args:    takes(2, 2, "a key and a value"),
 	}
-	unset := &cobra.Command{Use: "unset KEY", Short: "Remove a key, and sync", Args: takes(1, 1, "a key")}
+	unset := &cobra.Command{
+		Use:     "unset KEY",
+		Short:   "Remove a key, and update the agents that it concerned",
+		Example: "gsd-install config unset effort.ceiling",
+		Args:    takes(1, 1, "a key"),
+	}
 	for _, cmd := range []*cobra.Command{set, unset} {
 		a.editCommand(cmd, &editFlags{}, func(_ *workspace.Workspace, args []string) ([]setting, error) {
 			if len(args) == 1 {
@@ -74,21 +79,15 @@ func (a *app) configCommand() *cobra.Command {
 	}
 	cmd := group(
 		"config",
-		"Get, set or unset a config key; `help config` lists them",
+		"Set many agents at once, or cap them all",
 		a.configGetCommand(),
 		a.configListCommand(),
 		set,
 		unset,
 	)
+	cmd.Long = configSummary
+	cmd.Example = set.Example
 	cmd.RunE = func(cmd *cobra.Command, _ []string) error { return cmd.Help() }
-	usual := cmd.HelpFunc()
-	cmd.SetHelpFunc(func(asked *cobra.Command, args []string) {
-		if asked == cmd {
-			asked.Print(configHelp())
-		} else {
-			usual(asked, args)
-		}
-	})
 	return cmd
 }
 

@@ -9,20 +9,29 @@ import (
 	"gsd-install/resolver"
 )
 
+const configSummary = `Your choices, together called your policy, are kept in ~/.gsd/defaults.json or
+in a project's .planning/config.json. These keys set many agents at once:
+
+  effort.ceiling                     the most that any agent may run at
+  effort.default                     the level of each agent that no key names
+  effort.routing_tier_defaults.TIER  the level of a tier, which is a class of
+                                     agents by weight: light, standard or heavy
+
+For every key: gsd-install help config`
+
 const configIntroduction = `The config is JSON, in gsd-core's own files:
 
-  ~/.gsd/defaults.json     yours (GSD_HOME replaces ~)
-  .planning/config.json    the project's, in the nearest folder upward
-  .planning/config.local.json   yours alone, over both
+  ~/.gsd/defaults.json         yours (GSD_HOME replaces ~)
+  .planning/config.json        the project's, in the nearest folder upward
+  .planning/config.local.json  yours alone in that project, over both
 
-  gsd-install config get KEY
-  gsd-install config set KEY VALUE
-  gsd-install config unset KEY
-
-effort and fast_mode are read from all, the strongest value first. Every other
-key comes from the project alone when there is one. A dot below is a nested key:
+effort and fast_mode are read from all three. Every other key comes from the
+project alone when there is one. A dot below is a nested key:
 
   {"effort": {"agent_overrides": {"gsd-planner": "max"}}}
+
+A tier is a class of agents by weight, and a model tier is one of models. A
+slice is one piece of work under gsd-install govern.
 `
 
 func configHelp() string {

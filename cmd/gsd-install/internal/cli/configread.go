@@ -13,10 +13,11 @@ import (
 func (a *app) configGetCommand() *cobra.Command {
 	var place placeFlags
 	cmd := &cobra.Command{
-		Use:   "get KEY",
-		Short: "Print a key's value in force, or exit 2 if it has none",
-		Args:  takes(1, 1, "a key"),
-		RunE:  func(_ *cobra.Command, args []string) error { return a.configGet(&place, args[0]) },
+		Use:     "get KEY",
+		Short:   "Print a key's value in force, or exit 2 if it has none",
+		Example: "gsd-install config get effort.ceiling",
+		Args:    takes(1, 1, "a key"),
+		RunE:    func(_ *cobra.Command, args []string) error { return a.configGet(&place, args[0]) },
 	}
 	place.addConfigFlags(cmd)
 	a.addOutputFlags(cmd)
@@ -51,10 +52,11 @@ func (a *app) configGet(place *placeFlags, typed string) error {
 func (a *app) configListCommand() *cobra.Command {
 	var place placeFlags
 	cmd := &cobra.Command{
-		Use:   "list",
-		Short: "Print every key in force, with its file",
-		Args:  noArguments(),
-		RunE:  func(*cobra.Command, []string) error { return a.configList(&place) },
+		Use:     "list",
+		Short:   "Print every key in force, with its file",
+		Example: "gsd-install config list --json",
+		Args:    noArguments(),
+		RunE:    func(*cobra.Command, []string) error { return a.configList(&place) },
 	}
 	place.addConfigFlags(cmd)
 	a.addOutputFlags(cmd)

@@ -22,10 +22,11 @@ func (a *app) effortCommand() *cobra.Command {
 	sync := &cobra.Command{
 		Use:   "sync",
 		Short: "effort-sync with gsd-core's flags and JSON",
-		Long: `For scripts written against gsd-core: one host, a dry run unless --apply, and that
-tool's JSON. Like it, this covers every agent named gsd-*.`,
-		Args: noArguments(),
-		RunE: func(*cobra.Command, []string) error { return a.gsdSync(&flags) },
+		Long: `For scripts written against gsd-core: one host, a dry run unless --apply, and
+that tool's JSON. Like it, this covers every agent named gsd-*.`,
+		Example: "gsd-install effort sync --runtime HOST --apply",
+		Args:    noArguments(),
+		RunE:    func(*cobra.Command, []string) error { return a.gsdSync(&flags) },
 	}
 	sync.Flags().BoolVar(&flags.apply, "apply", false, "write the changes")
 	sync.Flags().BoolVar(&flags.dryRun, "dry-run", false, "write nothing (the default)")

@@ -23,18 +23,18 @@ func (a *app) explainCommand() *cobra.Command {
 	var flags explainFlags
 	cmd := &cobra.Command{
 		Use:   "explain [AGENT]",
-		Short: "Show what an agent will run at, and what decided that",
-		Long: `Shows a table of the installed agents (or, before an install, the templates'): the
-tier, the effort, the key and file that decided it, and for each host the wanted
-and the installed value. With an agent, it shows each layer of the cascade.
-
-It warns of settings of yours that defeat an installed effort.`,
-		Example:           "  gsd-install explain\n  gsd-install explain gsd-planner",
+		Short: "Show why an agent has its effort",
+		Long: `Shows each rule that could give the agent a level, and the one that decides.
+With no name, it shows one line for each installed agent. It warns of a setting
+of the host's that beats your choice.`,
+		Example:           "gsd-install explain Explore",
 		Args:              takes(0, 1, "at most one agent's name"),
 		ValidArgsFunction: a.completeAgents(&flags.place, 1),
 		RunE:              func(_ *cobra.Command, args []string) error { return a.explain(&flags, args) },
 	}
 	flags.templates.add(cmd)
+	hideFlags(cmd, "only", "exclude", "skip-invalid") // they only narrow --templates, as they do for install
+	explainFlag(cmd, "templates", "explain the agents of this `SOURCE`, before they are installed")
 	cmd.Flags().BoolVar(&flags.isSkill, "skill", false, "the name is a skill's or a slash command's")
 	addIncludeFlag(cmd, &flags.include)
 	flags.place.addHostFlags(cmd)

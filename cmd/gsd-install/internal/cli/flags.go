@@ -68,7 +68,7 @@ type templateFlags struct {
 func (f *templateFlags) add(cmd *cobra.Command) {
 	f.addSkipInvalid(cmd)
 	f.flags.StringArrayVar(&f.Templates, "templates", nil,
-		"a `SOURCE` of templates: a folder, a file, a git URL[#REF[:SUBFOLDER]] or builtin; repeatable and remembered")
+		"replace all the sources with this `SOURCE`, as add takes it; repeatable and remembered")
 	f.flags.StringArrayVar(&f.Only, "only", nil,
 		"take only agent names or template paths that fit `GLOB`; repeatable and remembered, '' clears")
 	f.flags.StringArrayVar(&f.Exclude, "exclude", nil,

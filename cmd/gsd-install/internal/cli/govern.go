@@ -12,7 +12,12 @@ import (
 )
 
 func (a *app) governCommand() *cobra.Command {
-	return group("govern", "Decide a slice's next step, or validate its record", a.decideCommand(), a.validateCommand())
+	return group(
+		"govern",
+		"Decide the next step of a piece of work, or validate its record",
+		a.decideCommand(),
+		a.validateCommand(),
+	)
 }
 
 func (a *app) decideCommand() *cobra.Command {
@@ -20,14 +25,17 @@ func (a *app) decideCommand() *cobra.Command {
 	var confirmed bool
 	cmd := &cobra.Command{
 		Use:   "decide [FILE]",
-		Short: "Say whether a slice of work gets more effort, less, or a human",
-		Long: `Reads a slice (a JSON object) from FILE or stdin, and prints the decision as JSON.
-The exit code is 3 when a human must decide. Only classification is required:
+		Short: "Say whether a piece of work gets more effort, less, or a human",
+		Long: `Reads a slice, which describes one piece of work, from FILE or stdin, and prints
+the decision as JSON. The exit code is 3 when a human must decide. Only
+classification is required:
 
-  {"classification": {"reversibility": "high", "uncertainty": "low", "risk_of_error": "low",
-                      "blast_radius": "local", "context_need": "local", "tool_need": "write"},
+  {"classification": {"reversibility": "high", "uncertainty": "low",
+     "risk_of_error": "low", "blast_radius": "local", "context_need": "local",
+     "tool_need": "write"},
    "signals": ["test_or_validation_failure"]}`,
-		Args: takes(0, 1, "at most one file"),
+		Example: "gsd-install govern decide slice.json",
+		Args:    takes(0, 1, "at most one file"),
 		RunE: func(_ *cobra.Command, args []string) error {
 			ws, err := a.open(&place)
 			if err != nil {
@@ -76,7 +84,7 @@ fault is named on stderr with its file, line, record and field.
 
 The exit code is 2 for an invalid record, and 1 for input that cannot be read or
 holds no record.`,
-		Example: "  gsd-install govern validate --strict log.jsonl",
+		Example: "gsd-install govern validate --strict log.jsonl",
 		Args:    takes(1, -1, "one or more files, or - for stdin"),
 		RunE: func(_ *cobra.Command, files []string) (err error) {
 			if v.ws, err = a.open(&place); err != nil {

@@ -21,22 +21,19 @@ func (a *app) installCommand() *cobra.Command {
 	var flags installFlags
 	cmd := &cobra.Command{
 		Use:   "install",
-		Short: "Write agents for each host, each with its effort",
-		Long: `Turns templates into agent files for each host, each with the effort that the
-config gives it. A template is an agent's file, written for one of the hosts.
-Without --templates it uses those of last time, or nine built in.
-
-A file that you wrote or edited is a conflict: it is left alone, the rest goes
-ahead, and the exit code is 2.`,
-		Example: `  gsd-install install --home demo
-  gsd-install install --local --templates ./agents
-  gsd-install install --templates https://example.com/agents.git --only reviewer`,
-		Args: noArguments(),
-		RunE: func(*cobra.Command, []string) error { return a.install(&flags) },
+		Short: "Write the agents of your sources for each host",
+		Long: `Writes an agent file for each host from each template, which is an agent's file
+in any host's format. It uses the sources of last time, or else nine agents that
+are built in. A file that you wrote or edited is a conflict: it stays as it is,
+the rest goes ahead, and the exit code is 2.`,
+		Example: "gsd-install install --update --dry-run --diff",
+		Args:    noArguments(),
+		RunE:    func(*cobra.Command, []string) error { return a.install(&flags) },
 	}
 	flags.templates.add(cmd)
-	cmd.Flags().BoolVar(&flags.templates.Update, "update", false, "move each git URL to the newest commit of its ref")
+	cmd.Flags().BoolVar(&flags.templates.Update, "update", false, "take the newest commit of each repository")
 	flags.place.addHostFlags(cmd)
+	explainDestination(cmd)
 	cmd.Flags().BoolVar(&flags.force, "force", false,
 		"replace conflicting files, after saving each under gsd-install-backups/")
 	flags.place.addWritingFlags(cmd, &flags.manner)

@@ -22,10 +22,10 @@ func (a *app) listCommand() *cobra.Command {
 	var flags listFlags
 	cmd := &cobra.Command{
 		Use:   "list [GLOB...]",
-		Short: "Show every agent of your hosts, and what it will run at",
-		Long: `Shows the agents that each host would load in this folder: installed, hand-written,
-from a plugin or built in. It needs no install, and writes nothing.`,
-		Example:           "  gsd-install list\n  gsd-install list 'review*' --sort effort",
+		Short: "Show every agent, and the effort that it will run at",
+		Long: `Shows the agents that each host would load in this folder: installed,
+hand-written, from a plugin or built in. It needs no setup, and writes nothing.`,
+		Example:           "gsd-install list 'review*' --sort effort",
 		ValidArgsFunction: a.completeAgents(&flags.place, 0),
 		RunE:              func(_ *cobra.Command, globs []string) error { return a.list(&flags, globs) },
 	}

@@ -26,7 +26,9 @@ func (a *app) liveCommand() *cobra.Command {
 			}
 			return run(ws, flags.manner)
 		}}
+		cmd.Example = "gsd-install live " + name
 		flags.place.addHostFlags(cmd)
+		hideFlags(cmd, "global", "local")
 		flags.place.addWritingFlags(cmd, &flags.manner)
 		if name == "status" {
 			flags.place.writes = nil
@@ -36,12 +38,17 @@ func (a *app) liveCommand() *cobra.Command {
 		return cmd
 	}
 	var force bool
-	on := subcommand("on", "Install a small extension with which each host asks this program",
+	on := subcommand("on", "Put the extension into each host's folder",
 		func(ws *workspace.Workspace, manner workspace.Manner) error { return a.liveOn(ws, force, manner) })
-	on.Flags().BoolVar(&force, "force", false, "install it even beside another hook that may rewrite spawns")
-	return group("live", "Set the effort at each spawn, built-in agents included", on,
+	on.Flags().BoolVar(&force, "force", false, "install it even beside another hook that may change how agents start")
+	live := group("live", "Also reach built-in agents, plugins' agents and skills", on,
 		subcommand("off", "Remove the extensions", a.liveOff),
-		subcommand("status", "Say whether each host will ask, and which agents live cannot reach", a.liveStatus))
+		subcommand("status", "Say whether each host will ask, and what live cannot reach", a.liveStatus))
+	live.Long = `Built-in agents, plugins' agents and skills have no file that gsd-install may
+edit. With live on, a small extension makes the host ask gsd-install for the
+effort and the model each time that it starts one.`
+	live.Example = on.Example
+	return live
 }
 
 func (a *app) liveOn(ws *workspace.Workspace, force bool, manner workspace.Manner) error {

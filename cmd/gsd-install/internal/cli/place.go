@@ -32,6 +32,7 @@ func (f *placeFlags) addConfigFlags(cmd *cobra.Command) {
 		"use DIR as the home folder, and ignore the variables that move folders")
 	flags.Var(word{value: &f.Config, name: "FILE"}, "config", "read this config file and no other")
 	flags.Var(word{value: &f.Cwd, name: "DIR"}, "cwd", "act as if started in DIR")
+	markFolderFlags(cmd, "home", "config", "cwd")
 }
 
 // addScopeFlags adds those, and the flags that choose between a user's and a project's folders.
@@ -41,6 +42,7 @@ func (f *placeFlags) addScopeFlags(cmd *cobra.Command) {
 	flags.BoolVar(&f.Local, "local", false, "the project's folders")
 	flags.Var(word{value: &f.ConfigDir, name: "DIR"}, "config-dir",
 		"the folder of a single host, in place of its usual one")
+	markFolderFlags(cmd, "global", "local", "config-dir")
 	f.addConfigFlags(cmd)
 }
 
@@ -49,9 +51,11 @@ func (f *placeFlags) addHostFlags(cmd *cobra.Command) {
 	flags := cmd.Flags()
 	flags.StringSliceVar(&f.hostNames, "host", nil, "`HOSTS`, joined by commas (default: those in use here)")
 	completeWith(cmd, "host", hostNames)
+	markFolderFlags(cmd, "host")
 	f.hostSwitches = map[resolver.Runtime]*bool{}
 	for _, id := range hosts.IDs() {
 		f.hostSwitches[id] = flags.Bool(string(id), false, "the same as --host "+string(id))
+		hideFlags(cmd, string(id))
 	}
 	f.addScopeFlags(cmd)
 }
@@ -65,6 +69,14 @@ func (f *placeFlags) addWritingFlags(cmd *cobra.Command, manner *workspace.Manne
 
 func (f *placeFlags) addFollowLinksFlag(cmd *cobra.Command) {
 	cmd.Flags().BoolVar(&f.FollowLinks, "follow-links", false, "write through the repository's links that lead out of it")
+	markFolderFlags(cmd, "follow-links")
+}
+
+// explainDestination is for a command whose first use must say where the agents go.
+func explainDestination(cmd *cobra.Command) {
+	explainFlag(cmd, "host", "the `HOSTS` to write for, joined by commas: "+strings.Join(hostNames(), ", ")+
+		" (default: those of last time, or else the first two)")
+	explainFlag(cmd, "local", "write into this project, to commit, and not into your home folder")
 }
 
 func hostNames() []string { return resolver.Strings(hosts.IDs()) }

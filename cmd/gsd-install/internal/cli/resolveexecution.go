@@ -24,12 +24,11 @@ func (a *app) resolveExecutionCommand() *cobra.Command {
 	cmd := &cobra.Command{
 		Use:   "resolve-execution AGENT",
 		Short: "Print how an agent should run, as JSON",
-		Long: `For orchestrators, at spawn time. The answer comes from the resolver that install
-uses, and a script written for gsd-core's command of this name works unchanged.`,
-		Example: `  gsd-install resolve-execution gsd-planner --raw
-  gsd-install resolve-execution gsd-executor --attempt 1 --pick model`,
-		Args: takes(1, 1, "one agent's name"),
-		RunE: func(_ *cobra.Command, args []string) error { return a.resolveExecution(&f, args[0]) },
+		Long: `For a script that starts agents. The answer is the one that install uses, and a
+script written for gsd-core's command of this name works unchanged.`,
+		Example: "gsd-install resolve-execution gsd-planner --raw",
+		Args:    takes(1, 1, "one agent's name"),
+		RunE:    func(_ *cobra.Command, args []string) error { return a.resolveExecution(&f, args[0]) },
 	}
 	flags := cmd.Flags()
 	flags.Var(word{&f.effort, "LEVEL", true}, "effort", "use this effort on every attempt, whatever the config says")

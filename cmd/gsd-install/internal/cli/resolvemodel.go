@@ -22,7 +22,7 @@ func (a *app) resolveModelCommand() *cobra.Command {
 		Short: "Print an agent's model and effort as JSON",
 		Long: `Prints the model that the config gives an agent on its runtime. As in gsd-core,
 extra arguments are ignored.`,
-		Example:            "  gsd-install resolve-model gsd-planner --raw",
+		Example:            "gsd-install resolve-model gsd-planner --raw",
 		Args:               takes(1, -1, "an agent's name"),
 		FParseErrWhitelist: cobra.FParseErrWhitelist{UnknownFlags: true},
 		RunE: func(_ *cobra.Command, args []string) error {

@@ -8,8 +8,6 @@ import (
 
 	"github.com/spf13/cobra"
 	"github.com/spf13/pflag"
-
-	"gsd-install/resolver"
 )
 
 // An exitCode ends a command that has already said all that it has to.
@@ -73,34 +71,38 @@ type menuItem struct {
 	build     func() *cobra.Command
 }
 
+// forScripts is the job of the commands that the top help only names.
+const forScripts = ""
+
 func (a *app) menu() []menuItem {
-	const see, set, prove, measure, script = "See:", "Set:", "Prove:", "Measure:", "Run and script:"
+	const see, set, prove, spendLess = "See", "Set", "Prove", "Spend less"
+	const takeBack, share = "Take back", "Install agents, for you or a team"
 	return []menuItem{
-		{see, "status", a.statusCommand},
 		{see, "list", a.listCommand},
+		{see, "status", a.statusCommand},
 		{see, "explain", a.explainCommand},
 		{set, "set", a.setCommand},
-		{set, "unset", a.unsetCommand},
-		{set, "config", a.configCommand},
-		{set, "add", a.addCommand},
-		{set, "remove", a.removeCommand},
-		{see, "sources", a.sourcesCommand},
-		{set, "install", a.installCommand},
-		{set, "effort-sync", a.syncCommand},
 		{set, "live", a.liveCommand},
-		{set, "uninstall", a.uninstallCommand},
-		{set, "undo", a.undoCommand},
+		{set, "config", a.configCommand},
+		{set, "effort-sync", a.syncCommand},
 		{prove, "verify", a.verifyCommand},
-		{prove, "check", a.checkCommand},
-		{measure, "usage", a.usageCommand},
-		{measure, "tune", a.tuneCommand},
-		{script, "run", a.runCommand},
-		{script, "govern", a.governCommand},
-		{script, "resolve-execution", a.resolveExecutionCommand},
-		{script, "resolve-model", a.resolveModelCommand},
-		{script, "schema", a.schemaCommand},
-		{script, "effort", a.effortCommand},
-		{script, "query", a.queryCommand},
+		{spendLess, "usage", a.usageCommand},
+		{spendLess, "tune", a.tuneCommand},
+		{takeBack, "undo", a.undoCommand},
+		{takeBack, "unset", a.unsetCommand},
+		{takeBack, "uninstall", a.uninstallCommand},
+		{share, "add", a.addCommand},
+		{share, "remove", a.removeCommand},
+		{share, "sources", a.sourcesCommand},
+		{share, "install", a.installCommand},
+		{share, "check", a.checkCommand},
+		{forScripts, "run", a.runCommand},
+		{forScripts, "govern", a.governCommand},
+		{forScripts, "resolve-execution", a.resolveExecutionCommand},
+		{forScripts, "resolve-model", a.resolveModelCommand},
+		{forScripts, "schema", a.schemaCommand},
+		{forScripts, "effort", a.effortCommand},
+		{forScripts, "query", a.queryCommand},
 	}
 }
 
@@ -117,9 +119,6 @@ func (a *app) rootCommand(args []string) *cobra.Command {
 	install := root.RunE
 	root.Use = "gsd-install"
 	root.Version = a.version
-	root.Short = "One reasoning-effort policy for every coding agent"
-	root.Long = rootHelp
-	root.Example = rootExample
 	root.SilenceErrors = true
 	root.SilenceUsage = true
 	root.Args = noSuchCommand
@@ -138,40 +137,18 @@ func (a *app) rootCommand(args []string) *cobra.Command {
 	root.SetOut(a.out)
 	root.SetErr(a.log)
 
+	root.SetHelpFunc(a.printHelp)
+	root.SetHelpCommand(helpCommand())
 	menu := a.menu()
-	if at := slices.IndexFunc(
-		menu,
-		func(item menuItem) bool { return len(args) > 0 && item.name == args[0] },
-	); at >= 0 {
+	isAskedFor := func(item menuItem) bool { return len(args) > 0 && item.name == args[0] }
+	if at := slices.IndexFunc(menu, isAskedFor); at >= 0 {
 		menu = menu[at : at+1]
 	}
 	for _, item := range menu {
-		if !root.ContainsGroup(item.job) {
-			root.AddGroup(&cobra.Group{ID: item.job, Title: item.job})
-		}
-		cmd := item.build()
-		cmd.GroupID = item.job
-		root.AddCommand(cmd)
-	}
-	root.InitDefaultHelpCmd()
-	help, _, _ := root.Find([]string{"help"})
-	help.Args = func(_ *cobra.Command, topic []string) error {
-		nearest, unknown, _ := root.Find(topic)
-		return noSuchCommand(nearest, unknown)
+		root.AddCommand(item.build())
 	}
 	return root
 }
-
-const rootHelp = `A coding agent's reasoning effort decides how well it works and what it costs.
-gsd-install shows the effort of every agent that your hosts load, sets it from
-one config, proves that it reaches the model, and reports what each one spends.
-
-Exit codes: 0 done, 1 error, 2 something differs, 3 a human must decide.`
-
-const rootExample = `  gsd-install list                    see every agent, and what it will run at
-  gsd-install set code-reviewer low   change one
-  gsd-install verify                  prove it on your hosts, at no token cost
-  gsd-install usage --since 7d        see what each agent spent`
 
 // group makes a command that only holds others, and fails without one of them.
 func group(name, short string, commands ...*cobra.Command) *cobra.Command {
@@ -185,44 +162,4 @@ func group(name, short string, commands ...*cobra.Command) *cobra.Command {
 	}
 	cmd.AddCommand(commands...)
 	return cmd
-}
-
-func commandNames(parent *cobra.Command) []string {
-	var names []string
-	for _, cmd := range parent.Commands() {
-		names = append(names, cmd.Name())
-	}
-	return names
-}
-
-func noSuchCommand(cmd *cobra.Command, args []string) error {
-	if len(args) == 0 {
-		return nil
-	}
-	return usageError(cmd, fmt.Errorf("unknown command %q%s", args[0], resolver.Suggest(args[0], commandNames(cmd))))
-}
-
-// takes checks the number of arguments. A maximum below 0 is none.
-func takes(least, most int, what string) cobra.PositionalArgs {
-	return func(cmd *cobra.Command, args []string) error {
-		if len(args) < least || most >= 0 && len(args) > most {
-			return usageError(cmd, fmt.Errorf("%s takes %s, and was given %d", cmd.Name(), what, len(args)))
-		}
-		return nil
-	}
-}
-
-func noArguments() cobra.PositionalArgs { return takes(0, 0, "no arguments") }
-
-func flagError(cmd *cobra.Command, err error) error {
-	if unknown, ok := errors.AsType[*pflag.NotExistError](err); ok {
-		var names []string
-		cmd.Flags().VisitAll(func(flag *pflag.Flag) { names = append(names, "--"+flag.Name) })
-		err = fmt.Errorf("%w%s", err, resolver.Suggest(unknown.GetSpecifiedName(), names))
-	}
-	return usageError(cmd, err)
-}
-
-func usageError(cmd *cobra.Command, err error) error {
-	return fmt.Errorf("%w\nsee: %s --help", err, cmd.CommandPath())
 }

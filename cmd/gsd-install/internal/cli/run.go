@@ -24,19 +24,15 @@ type runFlags struct {
 func (a *app) runCommand() *cobra.Command {
 	var f runFlags
 	cmd := &cobra.Command{
-		Use:   "run AGENT PROMPT [flags] [-- HOST_ARGS...]",
+		Use:   "run AGENT PROMPT [-- HOST_ARGS...]",
 		Short: "Run an agent on a real host, and retry with more effort",
-		Long: "Hosts: " + titlesOf(canLaunch) + `.
-
-Starts a host, without interaction, as an installed agent with its
-effort. A PROMPT of - is read from stdin. This uses your own login and tokens.
+		Long: "Starts a host (" + titlesOf(canLaunch) + `) as one of your agents, with its effort.
+A PROMPT of - is read from stdin. This uses your own login and tokens.
 
 An attempt fails when the host or the --until command does. There is one, unless
---attempts, the config's dynamic_routing or, with --slice, the governance contract
-allows more. The exit code is 2 if no attempt passed, and 3 if a human
-must decide.`,
-		Example: `  gsd-install run gsd-planner "Plan the move to OAuth" --effort max
-  gsd-install run gsd-executor "Fix the tests" --until "go test ./..." --slice slice.json --record log.jsonl`,
+--attempts, --slice or the config's dynamic_routing allows more. The exit code
+is 2 if no attempt passed, and 3 if a human must decide.`,
+		Example:           `gsd-install run fixer "Fix the tests" --until "go test ./..." --attempts 3`,
 		Args:              promptAndHostArgs,
 		ValidArgsFunction: a.completeAgents(&f.place, 1),
 		RunE: func(cmd *cobra.Command, args []string) error {
@@ -50,13 +46,17 @@ must decide.`,
 	flags.Var(word{value: &f.effort, name: "LEVEL"}, "effort", "use this effort on every attempt")
 	flags.Var(word{value: &f.until, name: "CMD"}, "until", "a shell command that exits 0 once the task is done")
 	flags.IntVar(&f.attempts, "attempts", 0, "make up to `N` attempts, each with more effort than the last")
-	flags.Var(word{value: &f.slice, name: "FILE"}, "slice", "govern the run by this slice")
-	flags.Var(word{value: &f.record, name: "FILE"}, "record", "append the slice's record to this log")
+	flags.Var(
+		word{value: &f.slice, name: "FILE"},
+		"slice",
+		"govern the run by this description of the work; see govern decide --help",
+	)
+	flags.Var(word{value: &f.record, name: "FILE"}, "record", "with --slice, append a record of the run to this log")
 	addConfirmedFlag(cmd, &f.confirmed)
 	flags.BoolVar(&f.dryRun, "dry-run", false, "print the first attempt's command, and start nothing")
 	completeWith(cmd, "effort", resolver.Efforts)
 	a.addLaunchFlags(cmd, &f.place, &f.bins)
-	flags.Lookup("json").Usage = "with --dry-run, print the command as JSON"
+	explainFlag(cmd, "json", "with --dry-run, print the command as JSON")
 	return cmd
 }
 
@@ -66,7 +66,7 @@ func (a *app) addLaunchFlags(cmd *cobra.Command, place *placeFlags, bins *[]stri
 	place.addHostFlags(cmd)
 	place.addFollowLinksFlag(cmd)
 	a.addOutputFlags(cmd)
-	cmd.Flags().Lookup("host").Usage = "the `HOST` to start (default: the first that has the agent)"
+	explainFlag(cmd, "host", "the `HOST` to start (default: the first that has the agent)")
 }
 
 func (a *app) run(ctx context.Context, f *runFlags, args []string) error {

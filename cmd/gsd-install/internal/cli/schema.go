@@ -10,13 +10,19 @@ import (
 
 func (a *app) schemaCommand() *cobra.Command {
 	printing := func(name, short string, schema func() ([]byte, error)) *cobra.Command {
-		return &cobra.Command{Use: name, Short: short, Args: noArguments(), RunE: func(*cobra.Command, []string) error {
-			text, err := schema()
-			if err == nil {
-				_, err = a.out.Write(append(text, '\n'))
-			}
-			return err
-		}}
+		return &cobra.Command{
+			Use:     name,
+			Short:   short,
+			Example: "gsd-install schema " + name + " > schema.json",
+			Args:    noArguments(),
+			RunE: func(*cobra.Command, []string) error {
+				text, err := schema()
+				if err == nil {
+					_, err = a.out.Write(append(text, '\n'))
+				}
+				return err
+			},
+		}
 	}
 	configSchema := func() ([]byte, error) { return resolver.ConfigSchema(hosts.IDs()) }
 	return group("schema", "Print the JSON Schema of the config or a governance record",

@@ -36,11 +36,13 @@ func (a *app) setCommand() *cobra.Command {
 	var flags setFlags
 	cmd := &cobra.Command{
 		Use:   "set AGENT [LEVEL]",
-		Short: "Give an agent an effort, a model or both",
-		Long: `Writes your choice into your config, and then into the agents' files. AGENT may be a
-glob. The levels are minimal, low, medium, high, xhigh and max, and inherit leaves
-the effort to the session.`,
-		Example: "  gsd-install set Explore low --model haiku",
+		Short: "Give an agent or a skill an effort, or an agent a model",
+		Long: `Writes your choice into your config, and then into the agent's file. AGENT may
+be a glob, such as 'gsd-*'. The levels are minimal, low, medium, high, xhigh and
+max; with inherit, the agent runs at your session's level.
+
+A built-in agent, a plugin's agent or a skill also needs: gsd-install live on`,
+		Example: "gsd-install set Explore low --model haiku",
 		Args:    takes(1, 2, "an agent and a level"),
 	}
 	cmd.Flags().Var(word{value: &flags.model, name: "MODEL"}, "model", "run it on this model, on each host that has that")
@@ -78,10 +80,11 @@ func (f *setFlags) settings(ws *workspace.Workspace, args []string) ([]setting, 
 func (a *app) unsetCommand() *cobra.Command {
 	var flags setFlags
 	cmd := &cobra.Command{
-		Use:               "unset AGENT",
-		Short:             "Take back the effort and the model that set gave",
-		Long:              "Removes the agent's keys from your config. A hand-written agent gets its author's\nlines back.",
-		Example:           "  gsd-install unset Explore",
+		Use:   "unset AGENT",
+		Short: "Take back the effort and the model that set gave",
+		Long: `Removes the agent's effort and model from your config. A hand-written agent gets
+its author's lines back.`,
+		Example:           "gsd-install unset Explore",
 		Args:              takes(1, 1, "an agent"),
 		ValidArgsFunction: a.completeAgents(&flags.place, 1),
 	}

@@ -16,10 +16,20 @@ func (a *app) addCommand() *cobra.Command {
 	var lists bool
 	cmd := &cobra.Command{
 		Use:   "add SOURCE [AGENT...]",
-		Short: "Install agents from one more folder or repository",
-		Long: `Takes the named agents from a source, or all of them, now and later. Nothing else
-changes. A source is a folder, a file, owner/repo[/folder] on GitHub, a git URL or builtin.`,
-		Example: "  gsd-install add wshobson/agents python-pro 'sql-*' --local",
+		Short: "Install agents from a folder or a repository",
+		Long: `Takes the named agents from a source, or all of them, now and later. Nothing
+else changes. A source is a folder, a file, owner/repo[/folder] on GitHub, a git
+URL or builtin.
+
+To adjust an agent without forking it, add a folder with a file like this. Its
+keys replace the agent's, and its text is added to the prompt:
+
+  ---
+  extends: python-pro
+  tools: Read, Grep
+  ---
+  Our code runs on Python 3.9.`,
+		Example: "gsd-install add wshobson/agents python-pro 'sql-*' --local",
 		Args:    takes(1, -1, "a source, and any agents' names"),
 		RunE: func(_ *cobra.Command, args []string) error {
 			flags.templates.Templates = args[:1]
@@ -35,6 +45,7 @@ changes. A source is a folder, a file, owner/repo[/folder] on GitHub, a git URL 
 	cmd.Flags().
 		BoolVar(&flags.force, "force", false, "replace conflicting files, after saving each under gsd-install-backups/")
 	flags.place.addHostFlags(cmd)
+	explainDestination(cmd)
 	flags.place.addWritingFlags(cmd, &flags.manner)
 	a.addOutputFlags(cmd)
 	return cmd
@@ -85,9 +96,9 @@ func (a *app) removeCommand() *cobra.Command {
 	cmd := &cobra.Command{
 		Use:   "remove NAME...",
 		Short: "Take an agent or a source out of the install",
-		Long: "Removes installed agents, by name or glob, or a whole source, and remembers that.\nA file that you " +
-			"edited is kept.",
-		Example: "  gsd-install remove python-pro",
+		Long: `Removes installed agents, by name or glob, or a whole source, and remembers
+that. A file that you edited is kept.`,
+		Example: "gsd-install remove python-pro",
 		Args:    takes(1, -1, "the names of agents or sources"),
 		RunE: func(_ *cobra.Command, names []string) error {
 			ws, selection, err := a.openWithTemplates(&flags.place, &flags.templates)
@@ -113,7 +124,7 @@ func (a *app) sourcesCommand() *cobra.Command {
 	cmd := &cobra.Command{
 		Use:     "sources",
 		Short:   "Show where the installed agents come from",
-		Example: "  gsd-install sources --json",
+		Example: "gsd-install sources --json",
 		Args:    noArguments(),
 		RunE:    func(*cobra.Command, []string) error { return a.sources(&place) },
 	}

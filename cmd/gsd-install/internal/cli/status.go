@@ -15,11 +15,11 @@ func (a *app) statusCommand() *cobra.Command {
 	var place placeFlags
 	cmd := &cobra.Command{
 		Use:   "status",
-		Short: "Say whether your policy is in force, and how to mend what is not",
-		Long: `Names everything that your policy or an install wants and that is not so, each with
-the command that mends it. It starts no host and writes nothing. The exit code is 2
-if there is a problem.`,
-		Example: "  gsd-install status --json",
+		Short: "Say whether all that you set is in force, and what to do",
+		Long: `Names everything that you set or installed and that is not in force, each with
+the command that mends it. It starts no host and writes nothing. The exit code
+is 2 if there is a problem.`,
+		Example: "gsd-install status --json",
 		Args:    noArguments(),
 		RunE:    func(*cobra.Command, []string) error { return a.status(&place) },
 	}

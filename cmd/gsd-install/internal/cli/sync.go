@@ -19,16 +19,13 @@ func (a *app) syncCommand() *cobra.Command {
 	var flags syncFlags
 	cmd := &cobra.Command{
 		Use:   "effort-sync",
-		Short: "Bring the effort in agent files in line with the config",
-		Long: `Sets, replaces or removes the one effort key in each agent, and keeps every other
-byte, your edits included. It needs no templates.
-
-It covers what gsd-install and gsd-core installed, and the hand-written agents
-that you have adopted. --include adopts more.`,
-		Example: `  gsd-install effort-sync
-  gsd-install effort-sync --include 'review-*' --dry-run --diff`,
-		Args: noArguments(),
-		RunE: func(*cobra.Command, []string) error { return a.sync(&flags) },
+		Short: "Update the agents after you edit the config by hand",
+		Long: `Gives each agent's file the effort and the model that the config gives, and
+keeps every other byte, your edits included. It covers what gsd-install and
+gsd-core installed, and the hand-written agents that set or --include has named.`,
+		Example: "gsd-install effort-sync --dry-run --diff",
+		Args:    noArguments(),
+		RunE:    func(*cobra.Command, []string) error { return a.sync(&flags) },
 	}
 	addIncludeFlag(cmd, &flags.include)
 	cmd.Flags().BoolVar(&flags.check, "check", false, "write nothing, and exit 2 if a sync would change something")

@@ -30,17 +30,21 @@ func (a *app) tuneCommand() *cobra.Command {
 	var f tuneFlags
 	cmd := &cobra.Command{
 		Use:   "tune AGENT --tasks FILE --max-cost DOLLARS [-- HOST_ARGS...]",
-		Short: "Find the cheapest level that is good enough on your own tasks",
+		Short: "Find the cheapest level that is good enough for your tasks",
 		Long: `Runs the agent on each task at several levels, each time in a fresh copy of this
-repository, and changes nothing. It spends your money, so it asks first. FILE is:
+repository, and changes nothing. It spends your money, so it asks first.
+FILE is like this:
 
   setup: go mod download          # optional; runs in each copy
   tasks:
     - name: find-retry
       prompt: Which function decides whether a request is retried?
-      check: grep -q shouldRetry  # exits 0 for good work; the answer is on stdin
-      ref: main                   # optional; the default is HEAD`,
-		Example: "  gsd-install tune scout --tasks tasks.yaml --max-cost 5 -- --permission-mode acceptEdits",
+      check: grep -q shouldRetry  # exits 0 if good; the answer is on stdin
+      ref: main                   # optional; the default is HEAD
+
+The host gets the words after --. A task that edits files needs permission
+there: --permission-mode acceptEdits, or --sandbox workspace-write.`,
+		Example: "gsd-install tune scout --tasks tasks.yaml --max-cost 5",
 		Args: func(cmd *cobra.Command, args []string) error {
 			if dash := cmd.ArgsLenAtDash(); dash >= 0 {
 				args = args[:dash]
@@ -61,7 +65,7 @@ repository, and changes nothing. It spends your money, so it asks first. FILE is
 	flags.Var(word{value: &f.request.Tasks, name: "FILE"}, "tasks", "the tasks, each with its check")
 	flags.Float64Var(&f.maxCost, "max-cost", 0, "start no trial once so many `DOLLARS` are spent")
 	addChoicesFlag(cmd, &f.request.Efforts, "levels", "the levels to try beside today's", resolver.Levels())
-	flags.Lookup("levels").Usage = "the levels to try beside today's (default: those below it)"
+	explainFlag(cmd, "levels", "`LEVELS` to try beside today's, joined by commas (default: those below it)")
 	flags.StringSliceVar(&f.models, "models", nil, "`MODELS` to try beside today's, joined by commas")
 	flags.IntVar(&f.repeat, "repeat", 3, "try each task `N` times at each level")
 	flags.DurationVar(&f.request.Timeout, "timeout", 15*time.Minute, "how long the host, or a check, may take in a trial")

@@ -28,7 +28,7 @@ func (a *app) undoCommand() *cobra.Command {
 this project, and removes what it created. Run it again to go further back.
 
 If a file has changed since, nothing is written and the exit code is 2.`,
-		Example: "  gsd-install undo --dry-run --diff",
+		Example: "gsd-install undo --dry-run --diff",
 		Args:    noArguments(),
 		RunE:    func(*cobra.Command, []string) error { return a.undo(&flags) },
 	}

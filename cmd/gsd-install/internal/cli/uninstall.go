@@ -18,12 +18,13 @@ func (a *app) uninstallCommand() *cobra.Command {
 	var flags uninstallFlags
 	cmd := &cobra.Command{
 		Use:   "uninstall",
-		Short: "Take back what gsd-install wrote",
-		Long: `Removes the agent files that gsd-install wrote and nobody has edited, and the live
-extension. Adopted agents and gsd-core's get their authors' efforts back.
-Edited files, your own agents, your config and the backups stay.`,
-		Args: noArguments(),
-		RunE: func(*cobra.Command, []string) error { return a.uninstall(&flags) },
+		Short: "Take back all that gsd-install wrote",
+		Long: `Removes the agents that gsd-install wrote and nobody has edited, and turns live
+off. Every other agent gets its author's effort and model back. Edited files,
+your config and the backups stay.`,
+		Example: "gsd-install uninstall --purge",
+		Args:    noArguments(),
+		RunE:    func(*cobra.Command, []string) error { return a.uninstall(&flags) },
 	}
 	flags.place.addHostFlags(cmd)
 	cmd.Flags().BoolVar(&flags.force, "force", false,

@@ -30,12 +30,11 @@ func (a *app) usageCommand() *cobra.Command {
 	var f usageFlags
 	cmd := &cobra.Command{
 		Use:   "usage [GLOB...]",
-		Short: "Show what each agent really ran at, and what it cost",
-		Long: "Hosts: " + titlesOf(hasLogs) + `.
-
-Reads their logs, and sums them by agent, model and effort.
-It writes nothing, sends nothing, and prints no prompt or reply.`,
-		Example:           "  gsd-install usage --since 7d\n  gsd-install usage 'gsd-*' --by agent,day --csv",
+		Short: "Show what each agent ran at, and what it cost",
+		Long: "Reads the logs of " + titlesOf(hasLogs) + `,
+and sums them by agent, model and effort, at list prices. It writes nothing,
+sends nothing, and prints no prompt or reply.`,
+		Example:           "gsd-install usage --since 7d",
 		ValidArgsFunction: a.completeAgents(&f.place, 0),
 		RunE:              func(_ *cobra.Command, globs []string) error { return a.usage(&f, globs) },
 	}
@@ -44,7 +43,7 @@ It writes nothing, sends nothing, and prints no prompt or reply.`,
 		"from this local date (2026-01-31), or so long ago (12h, 7d, 2w)")
 	flags.Var(word{value: &f.until, name: "WHEN"}, "until", "up to and including this date")
 	flags.Var(word{value: &f.query.Project, name: "DIR"}, "project", "only requests made in or below DIR")
-	addChoicesFlag(cmd, &f.query.By, "by", "what tells rows apart (default: the first three)", usage.Dimensions())
+	addChoicesFlag(cmd, &f.query.By, "by", "what tells rows apart, by default the first three", usage.Dimensions())
 	addPricesFlag(cmd, &f.query.PriceFile)
 	flags.BoolVar(&f.check, "check", false, "exit 2 if a row's effort or model is not what the policy gives today")
 	flags.BoolVar(&f.csv, "csv", false, "print the rows as CSV")

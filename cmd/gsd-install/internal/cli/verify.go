@@ -29,13 +29,12 @@ func (a *app) verifyCommand() *cobra.Command {
 	var flags verifyFlags
 	cmd := &cobra.Command{
 		Use:   "verify [AGENT...]",
-		Short: "Prove on your own hosts that each effort is sent",
-		Long: `Runs your own host programs in a throwaway home, against a recorder on 127.0.0.1,
-has them spawn each installed agent, and compares the effort and the model on
-each request with the config. It uses no login and costs no tokens.
-
-The exit code is 2 if any effort is wrong, is beaten by a setting of yours, or could not be seen.`,
-		Example:           "  gsd-install verify\n  gsd-install verify gsd-planner --json",
+		Short: "Prove that each effort reaches the model, at no cost",
+		Long: `Starts your own hosts in a throwaway copy of your setup, against a stand-in for
+the model on 127.0.0.1, and reads each agent's effort and model off its request.
+It uses no login and costs no tokens. With no name, it proves each agent that
+you set or installed. The exit code is 2 if one is wrong, or could not be seen.`,
+		Example:           "gsd-install verify Explore",
 		ValidArgsFunction: a.completeAgents(&flags.place, 0),
 		RunE:              func(cmd *cobra.Command, args []string) error { return a.verify(cmd.Context(), &flags, args) },
 	}
