@@ -54,7 +54,7 @@ func (c *collection) idleSources() []templates.Problem {
 				warnings,
 				templates.Problem{
 					Path:    source.Name,
-					Message: "gives no agent; `gsd-install sources` shows what each gives",
+					Message: "gives no agent any more; the remove command takes a source out",
 				},
 			)
 		}

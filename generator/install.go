@@ -87,7 +87,7 @@ func (p *FolderPlan) planInstall(w want, force entry.Force) error {
 		case w.isMissed(last):
 			kept := entry.Leave(
 				Keep,
-				"is no longer in its source, and stays installed until you run `gsd-install remove` with its name",
+				"is no longer in its source, and stays installed until you give its name to the remove command",
 			)
 			p.Steps = append(p.Steps, agentStep(path, last.Agent, last.NameOnHost(), kept))
 		case w.set.MayStillHold(last.Template):

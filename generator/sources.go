@@ -172,7 +172,7 @@ func (n finder) addRepository(s *sources, f *folder, source *entry.Source, typed
 	name, pinned := source.Name, source.Commit
 	if pinned != "" && !git.IsCommit(pinned) {
 		return fmt.Errorf(
-			"%s: pins %s to %.80q, which is no commit; run install --update",
+			"%s: holds %s at %.80q, which is no commit; run install --update",
 			f.ManifestPath(),
 			name,
 			pinned,
@@ -186,7 +186,12 @@ func (n finder) addRepository(s *sources, f *folder, source *entry.Source, typed
 		n.fetched[[2]string{name, pinned}] = checkout
 	}
 	if !s.addOnDisk(f.disk, location.Name(), filepath.Join(checkout.Dir, filepath.FromSlash(location.Subfolder))) {
-		return fmt.Errorf("%s: the commit %.12s has no %s", name, checkout.Commit, location.Subfolder)
+		return fmt.Errorf(
+			"%s: the commit %.12s has no %s; name a folder that it has",
+			name,
+			checkout.Commit,
+			location.Subfolder,
+		)
 	}
 	source.Commit = checkout.Commit
 	for _, link := range checkout.Removed {

@@ -115,8 +115,8 @@ func (p *FolderPlan) noteSyncOf(d decider, agent Installed, fit hosts.Fit) {
 	setup, ours := d.newFile(agent.Agent).Setup, inventory.RecordOf(agent).Ours
 	switch {
 	case ours != nil && (setup.Pin != ours.Pin || setup.Fast != ours.Fast):
-		note("the model pin or fast mode has changed too, and only install applies that")
+		note("the model that the config writes into it, or its fast mode, has changed too, and only install applies that")
 	case ours == nil && (setup.Chosen == "" && setup.Pin != "" && setup.Pin != agent.File.Model || setup.Fast):
-		note("the model pin or fast mode is not applied, because it is someone else's file; `set --model` reaches that")
+		note("the config's model or fast mode is not applied, because it is someone else's file; `set --model` reaches that")
 	}
 }

@@ -60,7 +60,7 @@ func (p *FolderPlan) releaseAll(force entry.Force) error {
 		if force == entry.BackUpTheirs || isSuperseded || away.By == entry.ByGSDCore || !away.HasKeysInFile(p.Host) {
 			p.forgetAdoption(away)
 		} else {
-			edit = entry.Leave(Keep, "is not here, so the manifest keeps its author's lines; "+
+			edit = entry.Leave(Keep, "is not here, so the lock file keeps its author's lines; "+
 				"run uninstall again when it is back, or pass --force to forget them")
 		}
 		if !isSuperseded {

@@ -80,7 +80,7 @@ func suggestAgent(name string, names []string) string {
 	if slices.Contains(names, "gsd-"+name) {
 		return fmt.Sprintf("; did you mean %q?", "gsd-"+name)
 	}
-	return "; `gsd-install list` shows the agents"
+	return "; the list command shows the agents"
 }
 
 func (c *Config) agentKeys() []agentKey {

@@ -100,7 +100,7 @@ func (t Template) WithBody(buffers *Buffers) (Template, error) {
 		return t, locate(t.Path, err)
 	}
 	if maphash.String(t.origin.seed, text) != t.origin.sum {
-		return t, fmt.Errorf("the template %s changed during this run", t.Path)
+		return t, fmt.Errorf("the template %s changed during this run; run the command again", t.Path)
 	}
 	if t.Format == CodexFormat {
 		again, _, err := decode(t.Path, text)

@@ -126,6 +126,6 @@ func (w *Workspace) warnOfLivesConfig(host *hosts.Host) {
 	}
 	if !w.Disk.IsSameFile(named, w.homeConfigPath()) && !w.Disk.IsSameFile(named, projectConfigPath(w.planned)) {
 		w.warn(fmt.Sprintf("live is on for %s, and sends your usual config's levels in place of those of %s; "+
-			"`gsd-install live off` lets the files decide", host.Title, named))
+			"`%s` lets the files decide", host.Title, named, w.Advice("live", "off")))
 	}
 }

@@ -133,8 +133,8 @@ func (w *Workspace) checkAgentExists(name string) error {
 			names = append(names, agent.Agent.Name)
 		}
 	}
-	return fmt.Errorf("no host has an agent %q%s", name,
-		cmp.Or(resolver.Suggest(name, names), "; see `gsd-install list`, or pass --force to set it anyway"))
+	hint := cmp.Or(resolver.Suggest(name, names), "; see `"+w.Advice("list")+"`, or pass --force to set it anyway")
+	return cmp.Or(w.nearMiss(name, w.hostsToSearch()), fmt.Errorf("no host has an agent %q%s", name, hint))
 }
 
 // hostsToSearch gives the hosts that are here, or the default ones on a machine that has none yet.

@@ -91,7 +91,9 @@ func (w *Workspace) Check(selection generator.Selection) (Checked, error) {
 	installs := w.targetsWith(w.scope(w.hasAnyInstall), w.options.Hosts, w.hasAnyInstall)
 	gsdCores := slices.DeleteFunc(installs, w.hasOurInstall)
 	for _, target := range gsdCores {
-		w.warn(target.Dir + ": has only gsd-core's install, which `gsd-install effort-sync --check` is the gate for")
+		w.warn(
+			target.Dir + ": has only gsd-core's install, for which the gate is `" + w.Advice("effort-sync", "--check") + "`",
+		)
 	}
 	isAskedFor := len(selection.Templates) > 0 || slices.ContainsFunc(targets, w.hasOurManifest)
 	plan, err := w.install(targets, selection, false, Manner{DryRun: true})
@@ -175,15 +177,18 @@ func (w *Workspace) Sync(include []string, manner Manner) (generator.Plan, error
 	}
 	if !slices.ContainsFunc(plan.Folders, func(f *generator.FolderPlan) bool { return len(f.Steps) > 0 }) &&
 		!slices.ContainsFunc(targets, w.hasAdoptions) {
-		return plan, nothingInstalled(targets)
+		return plan, w.nothingInstalled(targets)
 	}
 	w.warnOfCrossedConfig(targets)
 	return w.reviewed(plan), nil
 }
 
-func nothingInstalled(targets []generator.Target) error {
-	return fmt.Errorf("found no agent of gsd-install's or gsd-core's in %s; "+
-		"run install first, or name hand-written agents with --include", agentsDirs(targets))
+func (w *Workspace) nothingInstalled(targets []generator.Target) error {
+	return fmt.Errorf(
+		"found no agent that you have set or installed in %s; start with `%s`, or name agents with --include",
+		agentsDirs(targets),
+		w.Advice("set", "AGENT", "LEVEL"),
+	)
 }
 
 // A RuntimeSync is the result of gsd-core's form of a sync.

@@ -47,7 +47,10 @@ func (w *Workspace) liveTargets() ([]generator.Target, error) {
 		case hostdef.PartsOf(host).Live != nil:
 			targets = append(targets, target)
 		case len(w.options.Hosts) > 0:
-			return nil, fmt.Errorf("live has no extension for %s", host.Title)
+			return nil, fmt.Errorf(
+				"live has no extension for %s, whose agents get their effort from files; leave it out of --host",
+				host.Title,
+			)
 		}
 	}
 	return targets, nil

@@ -107,14 +107,14 @@ func (w *Workspace) AgentNames() []string {
 
 // noSuchAgent is the error for a name that none of the hosts has.
 func (w *Workspace) noSuchAgent(name string, among []*hosts.Host) error {
+	if miss := w.nearMiss(name, w.hostsToSearch()); miss != nil {
+		return miss
+	}
 	var looked []generator.Target
 	for _, host := range among {
 		looked = append(looked, w.snapshot(host).Places...)
 	}
-	hint := cmp.Or(
-		resolver.Suggest(name, w.roughNames(among)),
-		"; run install first, or see `gsd-install list` for the names",
-	)
+	hint := cmp.Or(resolver.Suggest(name, w.roughNames(among)), "; `"+w.Advice("list")+"` shows the names")
 	return fmt.Errorf("no agent %q is installed in %s%s", name, agentsDirs(looked), hint)
 }
 

@@ -57,7 +57,7 @@ func errUnknownModel(model resolver.Model, among []*hosts.Host) error {
 		}
 	}
 	return fmt.Errorf(
-		"%q is no model that we know of %s, and the spawn would fail%s",
+		"%q is no model that we know of %s, and the agent would fail to start%s",
 		model,
 		strings.Join(titles, " or "),
 		hint,

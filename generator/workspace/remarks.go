@@ -53,7 +53,7 @@ func (c change) remarks(plan generator.Plan) []string {
 		remarks = append(
 			remarks,
 			fmt.Sprintf(
-				"other agents that are stale, and were left as they are: %d; `%s` shows them",
+				"other agents whose files are out of date, and were left as they are: %d; `%s` shows them",
 				stale,
 				c.Advice("status"),
 			),
@@ -122,7 +122,7 @@ func (c concern) remarkOnEffort(o Outcome, isPlanned bool) string {
 		return fmt.Sprintf("%s still wins, with %s", decided.Source, decided.Value)
 	case o.IsAboutModel():
 	case o.State == LeftAlone:
-		return "the level will not arrive, because a tier gives someone else's agent none by itself; " +
+		return "the level will not arrive, because only an installed agent gets one from its tier (its class by weight) alone; " +
 			"set effort.routing_tier_defaults, or the agent's own level"
 	case o.State == Overridden || o.State == Unreadable || o.State == NotApplied || o.State == Hidden:
 		return host + ": " + o.Cause()

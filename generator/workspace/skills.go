@@ -42,9 +42,14 @@ func (w *Workspace) ListSkills(filter Filter) ([]*Outcome, error) {
 	return rows, generator.CheckGlobs("the pattern", filter.Globs)
 }
 
+func (w *Workspace) everySkill() []*Outcome {
+	skills, _ := w.ListSkills(Filter{}) // it has no glob to be wrong
+	return skills
+}
+
 // NamedSkills gives the skills that the names or globs mean. One that means none is an error.
 func (w *Workspace) NamedSkills(names []string) ([]*Outcome, error) {
-	skills, _ := w.ListSkills(Filter{}) // it has no glob to be wrong
+	skills := w.everySkill()
 	var named []*Outcome
 	for _, name := range names {
 		var known []string
@@ -66,8 +71,7 @@ func (w *Workspace) NamedSkills(names []string) ([]*Outcome, error) {
 func (w *Workspace) SkillProbeJobs(names []string, programs Programs) ([]probe.Job, []generator.Target, error) {
 	skills, err := w.NamedSkills(names)
 	if len(names) == 0 {
-		skills, _ = w.ListSkills(Filter{})
-		skills = slices.DeleteFunc(skills, func(o *Outcome) bool { return !o.IsWanted() })
+		skills = slices.DeleteFunc(w.everySkill(), func(o *Outcome) bool { return !o.IsWanted() })
 	}
 	if len(skills) == 0 {
 		return nil, nil, cmp.Or(err, errors.New("your policy gives no skill a level; name one to see what it sends"))

@@ -10,6 +10,7 @@ import (
 
 	"gsd-install/generator"
 	"gsd-install/generator/internal/git"
+	"gsd-install/hosts"
 	"gsd-install/resolver"
 	"gsd-install/templates"
 )
@@ -97,7 +98,7 @@ func (w *Workspace) Remove(selection generator.Selection, names []string, manner
 			change.RemoveSources = append(change.RemoveSources, sources[at].Name)
 			continue
 		}
-		fitting, err := installedAgents(sources, name, change.RemoveAgents)
+		fitting, err := w.installedAgents(sources, name, change.RemoveAgents)
 		if err != nil {
 			return generator.Plan{}, err
 		}
@@ -126,7 +127,11 @@ func (w *Workspace) isSource(remembered, typed string) bool {
 }
 
 // installedAgents gives those that the pattern fits, and notes each under its source.
-func installedAgents(sources []generator.Source, pattern string, bySource map[string][]string) ([]string, error) {
+func (w *Workspace) installedAgents(
+	sources []generator.Source,
+	pattern string,
+	bySource map[string][]string,
+) ([]string, error) {
 	var fitting, known []string
 	for _, source := range sources {
 		known = append(append(known, source.Name), source.Agents...)
@@ -137,9 +142,15 @@ func installedAgents(sources []generator.Source, pattern string, bySource map[st
 			}
 		}
 	}
-	if len(fitting) == 0 {
-		return nil, fmt.Errorf("%q is neither a source nor an agent that was installed from one%s", pattern,
-			cmp.Or(resolver.Suggest(pattern, known), "; `gsd-install sources` lists them"))
+	if len(fitting) > 0 {
+		return fitting, nil
 	}
-	return fitting, nil
+	hint := cmp.Or(resolver.Suggest(pattern, known), "; `"+w.Advice("sources")+"` lists them")
+	if slices.ContainsFunc(
+		w.presentHosts(),
+		func(host *hosts.Host) bool { return len(w.snapshot(host).Named(pattern)) > 0 },
+	) {
+		hint = "; its file is not ours to remove, but `" + w.Advice("unset", pattern) + "` takes back what you set"
+	}
+	return nil, fmt.Errorf("%q is neither a source nor an agent that was installed from one%s", pattern, hint)
 }

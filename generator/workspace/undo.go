@@ -121,7 +121,9 @@ type UndoneFile struct {
 	Host *hosts.Host
 }
 
-var errNothingToUndo = errors.New("there is nothing to undo, of your global files or of this project")
+var errNothingToUndo = errors.New(
+	"there is nothing to undo, of your global files or of this project; a step of another project is undone from there",
+)
 
 // Undo gives back the newest step that changed the global files or this project. With force, a file that has changed
 // since is backed up first.

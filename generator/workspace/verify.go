@@ -54,7 +54,7 @@ func (w *Workspace) ProbeJobs(names, include []string, programs Programs) ([]pro
 		}
 		if len(covered[i]) == 0 {
 			if len(names) == 0 && len(w.options.Hosts) > 0 && len(targets) == len(w.options.Hosts) {
-				return nil, nil, nothingInstalled([]generator.Target{target})
+				return nil, nil, w.nothingInstalled([]generator.Target{target})
 			}
 			continue
 		}
@@ -65,7 +65,7 @@ func (w *Workspace) ProbeJobs(names, include []string, programs Programs) ([]pro
 		}
 	}
 	if len(jobs) == 0 {
-		return nil, nil, nothingInstalled(targets)
+		return nil, nil, w.nothingInstalled(targets)
 	}
 	return jobs, probed, nil
 }

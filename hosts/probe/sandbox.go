@@ -135,7 +135,11 @@ type output struct{ stdout, stderr string }
 
 // run starts the host with an environment built from nothing.
 func (s *sandbox) run(ctx context.Context, args, env []string) (output, error) {
-	ctx, cancel := context.WithTimeoutCause(ctx, s.Timeout, fmt.Errorf("timed out after %s", s.Timeout))
+	ctx, cancel := context.WithTimeoutCause(
+		ctx,
+		s.Timeout,
+		fmt.Errorf("timed out after %s (--timeout allows more)", s.Timeout),
+	)
 	defer cancel()
 	home, tmp := s.path("home"), s.path("tmp")
 	stdout, stderr := &process.Tail{Limit: 1 << 20}, &process.Tail{Limit: 1 << 16}

@@ -57,14 +57,14 @@ func (c Client) Checkout(l Location, pinned string) (Checkout, error) {
 	checkout := Checkout{Commit: pinned}
 	if pinned == "" || !isSound(filepath.Join(cache, pinned)) {
 		if c.Offline {
-			return Checkout{}, fmt.Errorf("%s: is not in the cache; `gsd-install check` fetches it", l)
+			return Checkout{}, fmt.Errorf("%s: is not in the cache; the check command fetches it", l)
 		}
 		if c.Announce != nil {
 			c.Announce(l.String())
 		}
 		var err error
 		if checkout.Commit, err = c.fetchInto(cache, l, pinned); err != nil {
-			return Checkout{}, fmt.Errorf("%s: cannot be fetched: %w", l, err)
+			return Checkout{}, fmt.Errorf("%s: cannot be fetched: %w; check the address, and that git can reach it", l, err)
 		}
 	}
 	checkout.Dir = filepath.Join(cache, checkout.Commit)

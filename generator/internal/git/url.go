@@ -62,7 +62,7 @@ func Parse(source string) (Location, error) {
 		err = fmt.Errorf("the subfolder %q leaves the repository", subfolder)
 	}
 	if err != nil {
-		return l, fmt.Errorf("%s: %w", l.Repository(), err)
+		return l, fmt.Errorf("%s: %w; write it as URL#REF:SUBFOLDER, or as owner/repo", l.Repository(), err)
 	}
 	return l, nil
 }

@@ -56,7 +56,11 @@ func FilesBelow(disk store.Disk, dir, extension string, subfolders bool) ([]stri
 			}
 		}
 		if len(files)+len(seen) > maxAgentFiles {
-			return files, fmt.Errorf("%s: holds more than the limit of %d files and folders", dir, maxAgentFiles)
+			return files, fmt.Errorf(
+				"%s: holds more than the limit of %d files and folders; move the rest elsewhere",
+				dir,
+				maxAgentFiles,
+			)
 		}
 	}
 	return files, nil

@@ -21,7 +21,7 @@ func noSuchCommand(cmd *cobra.Command, args []string) error {
 	if len(args) == 0 {
 		return nil
 	}
-	return usageError(cmd, fmt.Errorf("unknown command %q%s", args[0], resolver.Suggest(args[0], commandNames(cmd))))
+	return usageError(cmd, fmt.Errorf("unknown command %q%s", args[0], suggestCommand(cmd, args[0])))
 }
 
 // takes checks the number of arguments. A maximum below 0 is none.

@@ -1,6 +1,8 @@
 package cli
 
 import (
+	"slices"
+
 	"github.com/spf13/cobra"
 
 	"gsd-install/generator/workspace"
@@ -45,14 +47,20 @@ func (a *app) check(flags *installFlags) error {
 		return err
 	}
 	if plan.Drifts() {
-		a.say(red, "Out of step. Run install, or effort-sync if only efforts changed.")
+		a.say(red, "Out of step. To write these changes: %s", workspace.AsTyped(a.asInstall()))
 		return exitDiffers
 	}
 	for _, folder := range plan.Folders {
 		if folder.ManifestChanges() {
-			a.note("%s: the agents are in step, but install would update this manifest", folder.ManifestPath())
+			a.note("%s: the agents are in step, but install would update this record of them", folder.ManifestPath())
 		}
 	}
 	a.say(green, "In step.")
 	return nil
+}
+
+// asInstall gives the command line of this check with install in its place, which takes the same flags.
+func (a *app) asInstall() []string {
+	words := a.retyped("check", "install")
+	return slices.DeleteFunc(words, func(word string) bool { return word == "--dry-run" || word == "--diff" })
 }

@@ -27,7 +27,7 @@ in any host's format. It uses the sources of last time, or else nine agents that
 are built in. A file that you wrote or edited is a conflict: it stays as it is,
 the rest goes ahead, and the exit code is 2.`,
 		Example: "gsd-install install --update --dry-run --diff",
-		Args:    noArguments(),
+		Args:    a.noNames(&flags.place, commandFor("add")),
 		RunE:    func(*cobra.Command, []string) error { return a.install(&flags) },
 	}
 	flags.templates.add(cmd)

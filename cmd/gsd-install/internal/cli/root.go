@@ -50,7 +50,7 @@ func execute(args []string, w world) int {
 	args, err := protectPrompt(root, args)
 	if err == nil {
 		root.SetArgs(args)
-		err = root.Execute()
+		err = a.withMeantName(root.ExecuteC())
 	}
 	a.endStep()
 	if flushing := a.flush(); flushing != nil {

@@ -47,7 +47,14 @@ A built-in agent, a plugin's agent or a skill also needs: gsd-install live on`,
 	}
 	cmd.Flags().Var(word{value: &flags.model, name: "MODEL"}, "model", "run it on this model, on each host that has that")
 	cmd.Flags().BoolVar(&flags.isSkill, "skill", false, "the name is a skill's or a slash command's")
-	a.editCommand(cmd, &flags.editFlags, flags.settings)
+	a.editCommand(cmd, &flags.editFlags, func(ws *workspace.Workspace, args []string) ([]setting, error) {
+		if len(args) > 1 && !flags.edit.Force {
+			if err := a.slipInSet(args[0], args[1]); err != nil {
+				return nil, err
+			}
+		}
+		return flags.settings(ws, args)
+	})
 	cmd.ValidArgsFunction = func(cmd *cobra.Command, args []string, prefix string) ([]string, cobra.ShellCompDirective) {
 		if len(args) == 1 {
 			return resolver.Strings(resolver.Efforts()), cobra.ShellCompDirectiveNoFileComp

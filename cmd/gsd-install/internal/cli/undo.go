@@ -29,7 +29,7 @@ this project, and removes what it created. Run it again to go further back.
 
 If a file has changed since, nothing is written and the exit code is 2.`,
 		Example: "gsd-install undo --dry-run --diff",
-		Args:    noArguments(),
+		Args:    a.noNames(&flags.place, takingBack),
 		RunE:    func(*cobra.Command, []string) error { return a.undo(&flags) },
 	}
 	cmd.Flags().BoolVar(&flags.list, "list", false, "show the steps, the newest first, and undo none")

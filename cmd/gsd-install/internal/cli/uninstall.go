@@ -23,7 +23,7 @@ func (a *app) uninstallCommand() *cobra.Command {
 off. Every other agent gets its author's effort and model back. Edited files,
 your config and the backups stay.`,
 		Example: "gsd-install uninstall --purge",
-		Args:    noArguments(),
+		Args:    a.noNames(&flags.place, takingBack),
 		RunE:    func(*cobra.Command, []string) error { return a.uninstall(&flags) },
 	}
 	flags.place.addHostFlags(cmd)
