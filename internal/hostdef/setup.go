@@ -46,7 +46,7 @@ func Equip(h *Host, config *resolver.Config, agent resolver.Agent) Setup {
 			s.Pin = pin.Value
 			break
 		}
-		s.Notes = append(s.Notes, fmt.Sprintf("the model %q is not pinned, because %s cannot take it", pin.Value, h.Title))
+		s.Notes = append(s.Notes, fmt.Sprintf("the model %q is not written, because %s cannot take it", pin.Value, h.Title))
 	}
 	s.Chosen = ChosenModel(h, config, agent).Value
 	s.Own = h.OwnModel(agent)
@@ -91,8 +91,10 @@ func (h *Host) FastModeKey() (string, bool) {
 // NoFastMode is the note for an agent that wants fast mode and cannot have it.
 func (h *Host) NoFastMode() string {
 	if _, ok := h.FastModeKey(); ok {
-		return fmt.Sprintf("fast mode is not applied, because %s has it only beside a pinned model of some providers",
-			h.Title)
+		return fmt.Sprintf(
+			"fast mode is not applied, because %s has it only for some providers' models, named in the config",
+			h.Title,
+		)
 	}
 	return fmt.Sprintf("fast mode is not applied, because %s has none per agent", h.Title)
 }

@@ -20,7 +20,7 @@ func nameOf(file hostdef.File, withinAgents string) (name, dropped string) {
 func render(t templates.Template, s hostdef.Setup) (hostdef.Text, []string) {
 	var notes []string
 	if dotted := spelling(s.Pin); dotted != s.Pin {
-		notes = append(notes, fmt.Sprintf("the pin is written as it is, but GitHub's own id for that model is %q", dotted))
+		notes = append(notes, fmt.Sprintf("the model is written as it is, but GitHub's own id for that model is %q", dotted))
 	}
 	if t.Format == templates.CopilotFormat {
 		return hostdef.MarkdownFile(s, t.Header(string(s.Pin)), t.Body), notes

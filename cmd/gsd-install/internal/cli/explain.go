@@ -3,7 +3,6 @@ package cli
 import (
 	"cmp"
 	"slices"
-	"strings"
 
 	"github.com/spf13/cobra"
 
@@ -52,6 +51,9 @@ type explanation struct {
 	FastMode   bool            `json:"fast_mode"`
 	Layers     []layerJSON     `json:"layers,omitempty"`
 	Hosts      []landing       `json:"hosts"`
+
+	// why is Source for people.
+	why string
 }
 
 type layerJSON struct {
@@ -96,7 +98,7 @@ func (a *app) explain(flags *explainFlags, names []string) error {
 	for i, e := range found {
 		explanations[i] = explanationOf(e, len(names) > 0)
 	}
-	return a.printExplanations(explanations, targets)
+	return a.printExplanations(ws, explanations, targets)
 }
 
 func explanationOf(found workspace.Explanation, withLayers bool) explanation {
@@ -109,6 +111,9 @@ func explanationOf(found workspace.Explanation, withLayers bool) explanation {
 		Source:     effort.Source.String(),
 		FastMode:   found.Policy.FastMode(found.Agent).Value,
 	}
+	if effort.Source.IsBuiltIn() {
+		e.why = briefSource(effort.Source)
+	}
 	for _, l := range found.Landings {
 		e.Hosts = append(e.Hosts, landingOf(l))
 	}
@@ -116,6 +121,7 @@ func explanationOf(found workspace.Explanation, withLayers bool) explanation {
 	if found.IsLeftAlone {
 		e.Effort = cmp.Or(found.Agent.Effort, resolver.Inherit)
 		e.Source = "left alone"
+		e.why = stateInWords(workspace.LeftAlone)
 	}
 	for _, layer := range layers {
 		if withLayers {
@@ -154,17 +160,13 @@ func landingOf(found workspace.Landing) landing {
 
 func (l landing) cell() string {
 	cell := string(l.Wanted) + " / " + cmp.Or(string(l.Installed), "-")
-	switch l.State {
-	case workspace.Stale, workspace.Unreadable, workspace.Hidden, workspace.Overridden:
-		return cell + " " + strings.ToUpper(string(l.State))
-	case workspace.NotApplied, workspace.NeedsLive, workspace.LeftAlone:
-		return cell + " (" + spaced(l.State) + ")"
-	default:
-		if l.isLive {
-			return cell + " (live)"
-		}
-		return cell
+	switch {
+	case l.State != workspace.InStep && l.State != workspace.NotInstalled:
+		return cell + " (" + stateInWords(l.State) + ")"
+	case l.isLive:
+		return cell + " (live)"
 	}
+	return cell
 }
 
 func (e explanation) isStale() bool {

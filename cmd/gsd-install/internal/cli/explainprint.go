@@ -2,6 +2,7 @@ package cli
 
 import (
 	"cmp"
+	"fmt"
 	"slices"
 	"strings"
 
@@ -10,7 +11,7 @@ import (
 	"gsd-install/internal/hostdef"
 )
 
-func (a *app) printExplanations(explanations []explanation, targets []generator.Target) error {
+func (a *app) printExplanations(ws *workspace.Workspace, explanations []explanation, targets []generator.Target) error {
 	if a.json {
 		return printJSON(a.printer, struct {
 			Scope    workspace.Scope `json:"scope"`
@@ -27,8 +28,7 @@ func (a *app) printExplanations(explanations []explanation, targets []generator.
 	}
 	a.printFolderNotes(explanations, targets)
 	if slices.ContainsFunc(explanations, explanation.isStale) {
-		a.say(yellow,
-			"Stale files do not have the effort that the config gives. Run effort-sync, or install after a change of model.")
+		a.say(yellow, "A file is out of date. For the command that mends it: %s", ws.Advice("status"))
 	}
 	return nil
 }
@@ -69,26 +69,25 @@ func (a *app) printEffortTable(explanations []explanation, targets []generator.T
 		for _, l := range e.Hosts {
 			r.cells = append(r.cells, l.cell())
 		}
-		r.cells = append(r.cells, e.Source)
+		r.cells = append(r.cells, cmp.Or(e.why, e.Source))
 		if e.isStale() {
 			r.tint = yellow
 		}
 		rows = append(rows, r)
 	}
 	a.table("", rows)
-	a.say(plain, "Each host shows wanted / installed.")
+	a.say(plain, "Each host shows wanted / installed. A tier is a class of agents by weight.")
 }
 
 func (a *app) printCascade(e explanation) {
 	a.printWhatRuns(e)
-	if e.Tier == "" {
-		a.say(plain, "It has no tier.")
-	} else {
-		a.say(plain, "Its tier is %s, from %s.", e.Tier, e.TierSource)
+	if e.Tier != "" {
+		a.say(plain, "Its tier, or class by weight, is %s, from %s.", e.Tier, e.TierSource)
 	}
+	a.say(plain, "The first rule that has a level decides:")
 	rows := []row{
 		{},
-		{bold, []string{"", "LAYER", "EFFORT", "FROM"}},
+		{bold, []string{"", "RULE", "EFFORT", "FROM"}},
 		{plain, []string{"", "--effort", "-", "only on a query or a run"}},
 	}
 	for _, layer := range e.Layers {
@@ -111,40 +110,39 @@ func (a *app) printCascade(e explanation) {
 func (a *app) printWhatRuns(e explanation) {
 	isAnywhere := false
 	for _, l := range e.Hosts {
-		effort := cmp.Or(string(l.Effort), map[hostdef.Follows]string{
-			hostdef.ModelsDefault: "the model's default", hostdef.Nothing: "no effort",
-		}[l.follows], "the session's level")
-		if l.isOfModel && l.State != workspace.InStep {
-			a.say(
-				yellow,
-				"%s runs at %s on %s, but not on the model %s (%s: %s)",
-				e.Agent,
-				effort,
-				l.Host,
-				cmp.Or(l.WantedModel, "of its author"),
-				spaced(l.State),
-				l.Source,
-			)
+		if l.State != workspace.NotInstalled {
+			colour, words := l.whatRuns()
+			a.say(colour, "%s %s", e.Agent, words)
 			isAnywhere = true
-			continue
 		}
-		switch l.State {
-		case workspace.NotInstalled:
-			continue
-		case workspace.Unreadable:
-			a.say(red, "%s does not run on %s: %s", e.Agent, l.Host, l.Source)
-		case workspace.InStep, workspace.LeftAlone:
-			a.say(bold, "%s runs at %s on %s", e.Agent, effort, l.Host)
-		case workspace.Stale, workspace.NeedsLive:
-			a.say(yellow, "%s runs at %s on %s, not %s (%s)", e.Agent, effort, l.Host, l.Wanted, spaced(l.State))
-		case workspace.NotApplied:
-			a.say(yellow, "%s runs at %s on %s, not %s (not applied; see below)", e.Agent, effort, l.Host, l.Wanted)
-		default:
-			a.say(yellow, "%s runs at %s on %s (%s: %s)", e.Agent, effort, l.Host, spaced(l.State), l.Source)
-		}
-		isAnywhere = true
 	}
 	if !isAnywhere {
 		a.say(bold, "%s is not installed, and would run at %s", e.Agent, e.Effort)
 	}
+}
+
+// whatRuns gives a sentence that lacks only the agent's name.
+func (l landing) whatRuns() (tint, string) {
+	unforetold := map[hostdef.Follows]string{hostdef.ModelsDefault: "the model's default", hostdef.Nothing: "no effort"}
+	runs := fmt.Sprintf("runs at %s on %s", cmp.Or(string(l.Effort), unforetold[l.follows], "the session's level"), l.Host)
+	state := stateInWords(l.State)
+	switch {
+	case l.State == workspace.InStep:
+		return bold, runs
+	case l.isOfModel:
+		return yellow, fmt.Sprintf(
+			"%s, but not on the model %s (%s: %s)",
+			runs,
+			cmp.Or(l.WantedModel, "of its author"),
+			state,
+			l.Source,
+		)
+	case l.State == workspace.LeftAlone:
+		return bold, runs
+	case l.State == workspace.Unreadable:
+		return red, fmt.Sprintf("does not run on %s: %s", l.Host, l.Source)
+	case l.State == workspace.Hidden || l.State == workspace.Overridden:
+		return yellow, fmt.Sprintf("%s (%s: %s)", runs, state, l.Source)
+	}
+	return yellow, fmt.Sprintf("%s, not %s (%s)", runs, l.Wanted, state)
 }

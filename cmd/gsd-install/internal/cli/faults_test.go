@@ -130,7 +130,7 @@ func TestNoAgentIsWiderThanItsTemplateOrBreaksItsHost(t *testing.T) {
 		"a pin for a hand-written agent": func(s *scratch) {
 			s.write(claudeAgents+"mine.md", agentTemplate("mine", ""))
 			s.write(homeConfig, `{"model_overrides": {"mine": "best"}}`)
-			s.says(0, "effort-sync --include mine", "the model pin or fast mode is not applied")
+			s.says(0, "effort-sync --include mine", "the config's model or fast mode is not applied")
 		},
 	})
 }

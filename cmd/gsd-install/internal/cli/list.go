@@ -7,7 +7,6 @@ import (
 
 	"gsd-install/generator"
 	"gsd-install/generator/workspace"
-	"gsd-install/internal/hostdef"
 	"gsd-install/resolver"
 )
 
@@ -132,69 +131,7 @@ func (a *app) printList(ws *workspace.Workspace, outcomes []*workspace.Outcome) 
 		a.say(plain, "  %s: %s", counted(len(rows)-1, "agent"), describeLevels(levels))
 		a.say(plain, "")
 	}
-	a.printProblems(ws.Problems(outcomes))
+	a.printProblems(ws, ws.Problems(outcomes))
 	a.say(plain, "To change one: %s", ws.Advice("set", "AGENT", "LEVEL"))
 	a.say(plain, "To see why:    %s", ws.Advice("explain", "AGENT"))
-}
-
-func listRow(o *workspace.Outcome) row {
-	effort, why, colour := cmp.Or(string(o.Effort), followed(o.Follows)), briefSource(o.Source), yellow
-	if o.AtMost != "" {
-		effort += ", at most " + string(o.AtMost)
-	}
-	switch o.State {
-	case workspace.InStep:
-		colour = plain
-		if o.ByLive || o.IsAboutModel() && o.ModelByLive {
-			why = "live: " + why
-		}
-	case workspace.LeftAlone:
-		colour = plain
-		why = "left alone"
-	case workspace.Stale, workspace.NeedsLive:
-		why = spaced(o.State) + ", for " + wantedOf(o)
-	case workspace.Overridden:
-		why = "overridden: " + why
-	case workspace.Unreadable:
-		effort = "-"
-		why = spaced(o.State)
-		colour = red
-	default:
-		why = spaced(o.State)
-	}
-	return row{colour, []string{o.Name, string(o.Origin), cmp.Or(string(o.Model), "-"), effort, why}}
-}
-
-func wantedOf(o *workspace.Outcome) string {
-	if o.IsAboutModel() {
-		return cmp.Or(string(o.WantedModel), "its author's model")
-	}
-	return string(o.Wanted.Level)
-}
-
-// briefSource leaves out the file, and the agent's own name.
-func briefSource(source resolver.Source) string {
-	switch source.Kind {
-	case resolver.AgentOverride:
-		return "your override"
-	case resolver.AgentModel:
-		return "your model"
-	case resolver.TierDefault:
-		return "your tier default"
-	case resolver.ConfigDefault:
-		return "your default"
-	case resolver.ConfigCeiling:
-		return "your ceiling"
-	case resolver.OwnEffort:
-		return "its own"
-	default:
-		return source.Key
-	}
-}
-
-// followed words what stands in for a level.
-func followed(follows hostdef.Follows) string {
-	return map[hostdef.Follows]string{
-		hostdef.TheSession: "session", hostdef.ModelsDefault: "the model's default", hostdef.Nothing: "none", "": "-",
-	}[follows]
 }

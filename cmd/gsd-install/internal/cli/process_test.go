@@ -107,7 +107,7 @@ func TestAHangingHostIsNoPassAndLeavesNothingBehind(t *testing.T) {
 	s := newScratch(t)
 	s.expect(0, "install", "--claude")
 	r := s.expect(2, "verify", "--bin", s.hang(""), "--timeout", "1s")
-	if !strings.Contains(r.stderr, "timed out after 1s; it said: waiting for a login (9 agents") {
+	if !strings.Contains(r.stderr, "timed out after 1s (--timeout allows more); it said: waiting for a login (9 agents") {
 		t.Errorf("stderr: %s", r.stderr)
 	}
 	s.checkNothingIsLeft()

@@ -72,7 +72,7 @@ func (a *app) addLaunchFlags(cmd *cobra.Command, place *placeFlags, bins *[]stri
 func (a *app) run(ctx context.Context, f *runFlags, args []string) error {
 	switch {
 	case f.record != "" && f.slice == "":
-		return errors.New("--record needs --slice, since a record is of a governed slice")
+		return errors.New("--record needs --slice, which describes the work that is recorded")
 	case f.attempts > 0 && f.slice != "":
 		return errors.New("--attempts and --slice exclude each other; a slice's budget is max_revision_loops")
 	case f.slice == "-" && args[1] == "-":

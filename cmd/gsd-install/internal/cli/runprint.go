@@ -58,7 +58,7 @@ func (a *app) conclude(outcome runner.Outcome) error {
 		}
 		return exitDiffers
 	case runner.NeedsHuman:
-		a.tell("a human must decide before this slice goes on")
+		a.tell("a human must decide before this work goes on")
 		if slices.Contains(outcome.Stop.Reasons, "ask_before_write") {
 			a.tell("once they have said yes, pass --confirmed")
 		}

@@ -130,7 +130,7 @@ func TestListHasEveryOriginAndState(t *testing.T) {
 		t.Errorf("%+v", row)
 	}
 	s.says(0, "list", "gsd-core wrote its file without an effort")
-	s.says(0, "explain kit:deep:scout", "not max (needs live)")
+	s.says(0, "explain kit:deep:scout", "not max (needs `live on`)")
 	// One inventory: every command agrees on a hand-written agent in a subfolder.
 	s.says(0, "resolve-execution quick --raw", "low")
 	s.says(0, "run quick go --dry-run", "attempt 1: effort inherit")

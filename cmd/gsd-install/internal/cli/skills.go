@@ -28,7 +28,7 @@ func (a *app) listSkills(ws *workspace.Workspace, filter workspace.Filter) error
 	a.say(bold, "%s", skills[0].Target.Host.Title)
 	a.table("  ", a.squeeze(rows, 2, 0, 4))
 	a.say(plain, "")
-	a.printProblems(ws.Problems(skills))
+	a.printProblems(ws, ws.Problems(skills))
 	a.say(plain, "To change one: %s", ws.Advice("set", "--skill", "SKILL", "LEVEL"))
 	return nil
 }
@@ -66,6 +66,6 @@ func (a *app) explainSkills(place *placeFlags, names []string) error {
 			{plain, []string{"Decided by", skill.Source.String()}},
 		})
 	}
-	a.printProblems(ws.Problems(skills))
+	a.printProblems(ws, ws.Problems(skills))
 	return nil
 }

@@ -20,7 +20,7 @@ func (a *app) statusCommand() *cobra.Command {
 the command that mends it. It starts no host and writes nothing. The exit code
 is 2 if there is a problem.`,
 		Example: "gsd-install status --json",
-		Args:    noArguments(),
+		Args:    a.noNames(&place, commandFor("explain")),
 		RunE:    func(*cobra.Command, []string) error { return a.status(&place) },
 	}
 	place.addHostFlags(cmd)
@@ -67,7 +67,7 @@ func (a *app) status(place *placeFlags) error {
 		return nil
 	}
 	a.say(plain, "")
-	a.printProblems(problems)
+	a.printProblems(ws, problems)
 	return exitDiffers
 }
 
@@ -83,7 +83,7 @@ func describeStatus(status workspace.HostStatus) string {
 }
 
 // printProblems fits one screen.
-func (a *app) printProblems(problems []workspace.Problem) {
+func (a *app) printProblems(ws *workspace.Workspace, problems []workspace.Problem) {
 	const most, named = 8, 3
 	for _, problem := range problems[:min(len(problems), most)] {
 		subject := strings.Join(problem.Agents, ", ") + " on "
@@ -103,7 +103,7 @@ func (a *app) printProblems(problems []workspace.Problem) {
 		}
 	}
 	if len(problems) > most {
-		a.say(plain, "There are %d more, which `status --json` lists.", len(problems)-most)
+		a.say(plain, "There are %d more, which `%s` lists.", len(problems)-most, ws.Advice("status", "--json"))
 	}
 }
 

@@ -133,7 +133,11 @@ func TestPrintedAdviceWorksAsPrinted(t *testing.T) {
 		r := s.expect(0, strings.Fields(line)...)
 		advised := advice.FindAllStringSubmatch(r.stdout+r.stderr, -1)
 		for _, command := range advised {
-			s.expect(0, strings.Fields(strings.ReplaceAll(command[1], "'", ""))...)
+			if r := s.call(
+				strings.Fields(strings.ReplaceAll(command[1], "'", ""))...); r.code != 0 &&
+				command[1] != "status --json" {
+				t.Errorf("%s advised %s, which gave %+v", line, command[1], r)
+			}
 		}
 		if len(advised) == 0 {
 			t.Errorf("%s advised nothing", line)

@@ -35,9 +35,12 @@ func (a *app) printUsage(ws *workspace.Workspace, result workspace.Usage, query 
 		a.printUsageTable(ofHost, query, result.Cost)
 		a.say(plain, "")
 	}
-	a.say(plain, "IN is input tokens, cached or not, and OUT is output tokens. EACH is the cost of a spawn.")
+	a.say(plain, "A spawn is one start of an agent, and EACH is its cost. IN and OUT are tokens.")
+	if slices.ContainsFunc(result.Rows, func(r usage.Row) bool { return r.Agent == usage.Main }) {
+		a.say(plain, "%s is your session itself, whose effort you choose in the host.", usage.Main)
+	}
 	if slices.ContainsFunc(result.Rows, func(r usage.Row) bool { return r.OffPolicy }) {
-		a.say(yellow, "* is not the effort or the model that the policy gives today.")
+		a.say(yellow, "* is not the effort or the model that your config gives today.")
 	}
 	a.printBiggestSpenders(ws, result.ByAgent)
 	a.printTotal(result, query)

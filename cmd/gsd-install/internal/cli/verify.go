@@ -174,7 +174,7 @@ func (a *app) printVerified(target generator.Target, report probe.Report) {
 			causes.Add(r.Agent, r.Cause)
 		}
 		if len(r.LeftOut) > 0 {
-			leftOut.Add(r.Agent, "verified without "+strings.Join(r.LeftOut, ", ")+", which a probe must not act on")
+			leftOut.Add(r.Agent, "verified without "+strings.Join(r.LeftOut, ", ")+", which verify must not act on")
 		}
 	}
 	a.table("  ", rows)
