@@ -24,6 +24,7 @@ func (use SkillUse) decide(s subject) Decision {
 	if use.Fork != nil && spawn.Model == "" {
 		spawn.Model = s.host.Settings.Model(subject{agent: *use.Fork}.hostsSpawn())
 	}
+	spawn.IsSkill = true
 	spawn.IsInline = use.Fork == nil
 	at := use.Turn
 	at.RunsOn = cmp.Or(at.RunsOn, s.host.Settings.Model(spawn), s.host.UsualModel())

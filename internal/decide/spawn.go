@@ -27,9 +27,11 @@ func (at Spawn) decide(s subject) Decision {
 	d := Decision{Effort: s.effortWithoutLive(), Model: s.modelOf(at)}
 	if bar := s.agent.Bar; bar.Kind != 0 {
 		if s.agent.Rival != nil {
-			rival := Decide(*s.agent.Rival, s.policy, s.host, at).Effort
-			d.Effort.Sent = rival.Sent
-			d.Effort.Follows = rival.Follows
+			rival := Decide(*s.agent.Rival, s.policy, s.host, at)
+			d.Effort.Sent = rival.Effort.Sent
+			d.Effort.Follows = rival.Effort.Follows
+			d.Effort.AtMost = rival.Effort.AtMost
+			d.Model.Sent = rival.Model.Sent
 		}
 		return d.ending(bar.state(), bar)
 	}
@@ -46,6 +48,7 @@ func (at Spawn) decide(s subject) Decision {
 // sending follows the effort through live and the host's settings, and judges what comes of it.
 func (s subject) sending(d Decision, at Spawn) Decision {
 	spawn := s.hostsSpawn()
+	spawn.IsSkill = at.IsFork
 	if s.agent.Forced.IsSet() {
 		spawn.Effort = s.agent.Forced.Value
 	}

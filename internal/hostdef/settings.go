@@ -82,6 +82,8 @@ type Spawn struct {
 	Option resolver.Effort
 	// IsInline says that it is a skill in its caller's turn, which no setting for subagents reaches.
 	IsInline bool
+	// IsSkill holds for a forked skill too.
+	IsSkill bool
 	// Live says that our extension, not the agent's file, gave the effort.
 	Live bool
 }

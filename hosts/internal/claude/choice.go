@@ -106,7 +106,7 @@ func (r settingsRules) allows(model resolver.Model) resolver.Sourced[bool] {
 // fallback hands the session's effort down only to an agent on the session's model.
 func (r settingsRules) fallback(spawn hostdef.Spawn) hostdef.Fallback {
 	forAll := r.variable("CLAUDE_CODE_SUBAGENT_EFFORT")
-	if level, err := resolver.ParseWord(forAll.Value, Models().Ladder); err == nil && !spawn.IsInline {
+	if level, err := resolver.ParseWord(forAll.Value, Models().Ladder); err == nil && !spawn.IsSkill {
 		return hostdef.Fallback{Level: level, Source: forAll.Source, IsSetting: true}
 	}
 	id := modelID(spawn.Model)

@@ -27,9 +27,9 @@ func managedGlobs() []string {
 // layersOf gives the places that may have a folder of agents, skills or commands, the strongest first.
 func layersOf(s hostdef.Surroundings, folder string) []hostdef.Layer {
 	projects := hostdef.UpToTheRepository(s)
-	hasOne := func(dir string) bool { return s.Names(filepath.Join(dir, Dir, folder)) != nil }
-	if repository, found := hostdef.RepositoryOf(s); found && !slices.ContainsFunc(projects, hasOne) {
-		projects = []string{repository.Main} // a worktree with none of its own gets its main checkout's
+	repository, found := hostdef.RepositoryOf(s)
+	if found && repository.Main != repository.Root && s.Names(filepath.Join(repository.Root, Dir, folder)) == nil {
+		projects = append(slices.Clip(projects), repository.Main) // a worktree whose root has none gets its main checkout's
 	}
 	return slices.Concat(
 		[]hostdef.Layer{{Dir: filepath.Join(managedDir(), Dir), IsForeign: true}},
