@@ -36,6 +36,8 @@ type Usage struct {
 	Rows []usage.Row
 	// ByAgent has the same requests by agent and effort.
 	ByAgent []usage.Row
+	// BySkill has those of the session's own that a skill made, by skill and effort.
+	BySkill []usage.Row
 	// Cost is that of the requests that have a price, and Unpriced has the models of the others.
 	Cost     float64
 	Unpriced []resolver.Model
@@ -79,6 +81,12 @@ func (w *Workspace) Usage(query UsageQuery) (Usage, error) {
 	verdictOn := w.verdictsOn(requests)
 	result.Rows = usage.Tabulate(requests, query.By, verdictOn, price)
 	result.ByAgent = usage.Tabulate(requests, []usage.Dimension{usage.ByAgent, usage.ByEffort}, verdictOn, price)
+	result.BySkill = usage.Tabulate(
+		inlineSkills(requests),
+		[]usage.Dimension{usage.BySkill, usage.ByEffort},
+		verdictOn,
+		price,
+	)
 	for _, row := range result.Rows {
 		result.Cost += row.AtLeast
 	}
@@ -86,6 +94,15 @@ func (w *Workspace) Usage(query UsageQuery) (Usage, error) {
 		result.Unpriced = unpricedModels(requests, price)
 	}
 	return result, nil
+}
+
+func inlineSkills(requests []usage.Request) (ofSkills []usage.Request) {
+	for _, request := range requests {
+		if request.Skill != "" && request.Agent == usage.Main {
+			ofSkills = append(ofSkills, request)
+		}
+	}
+	return ofSkills
 }
 
 func unpricedModels(requests []usage.Request, price usage.Pricer) []resolver.Model {
@@ -125,14 +142,11 @@ func (w *Workspace) priceBook(file string) (*prices.Book, error) {
 }
 
 // Lowering gives the command that lowers an agent by one level, or nil if there is none. The rows are its own, by
-// effort. The level lies below the one that most spawns ran at, and below what the policy gives today.
+// effort. The level lies below the one that most spawns ran at. One that the user has lowered since gets no advice.
 func (w *Workspace) Lowering(rows []usage.Row) []string {
 	most := slices.MaxFunc(rows, func(a, b usage.Row) int { return a.Spawns - b.Spawns })
 	rank := resolver.Effort(most.Effort).Rank()
-	if wanted := most.Wanted.Rank(); wanted >= 0 {
-		rank = min(rank, wanted)
-	}
-	if rank <= resolver.Low.Rank() {
+	if wanted := most.Wanted.Rank(); rank <= resolver.Low.Rank() || wanted >= 0 && wanted < rank {
 		return nil
 	}
 	lower := string(resolver.Levels()[rank-1])

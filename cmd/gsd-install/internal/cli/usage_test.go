@@ -209,3 +209,15 @@ func TestUsageNamesWhoSpent(t *testing.T) {
 		},
 	})
 }
+
+func TestUsageAdvisesOnASkillAndNotOnWhatWasJustLowered(t *testing.T) {
+	s := newScratch(t)
+	s.write("home/.claude/skills/deploy/SKILL.md", agentTemplate("deploy", "effort: max\n"))
+	reply := strings.Replace(claudeReply("1", "", "", "max", 9000), "{", `{"attributionSkill":"deploy",`, 1)
+	s.write("home/.claude/projects/p/s.jsonl", reply)
+	s.says(0, "usage", "to lower it: gsd-install set --skill deploy xhigh")
+	s.expect(0, "set", "--skill", "deploy", "medium")
+	if printed := s.expect(0, "usage").stdout; strings.Contains(printed, "to lower it") {
+		t.Error(printed)
+	}
+}

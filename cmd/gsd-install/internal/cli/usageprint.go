@@ -37,12 +37,12 @@ func (a *app) printUsage(ws *workspace.Workspace, result workspace.Usage, query 
 	}
 	a.say(plain, "A spawn is one start of an agent, and EACH is its cost. IN and OUT are tokens.")
 	if slices.ContainsFunc(result.Rows, func(r usage.Row) bool { return r.Agent == usage.Main }) {
-		a.say(plain, "%s is your session itself, whose effort you choose in the host.", usage.Main)
+		a.say(plain, "%s is your session itself, with the skills that you use in it.", usage.Main)
 	}
 	if slices.ContainsFunc(result.Rows, func(r usage.Row) bool { return r.OffPolicy }) {
 		a.say(yellow, "* is not the effort or the model that your config gives today.")
 	}
-	a.printBiggestSpenders(ws, result.ByAgent)
+	a.printBiggestSpenders(ws, slices.Concat(result.ByAgent, result.BySkill))
 	a.printTotal(result, query)
 }
 
@@ -131,7 +131,7 @@ func readable(count int64) string {
 	return strconv.FormatInt(count, 10)
 }
 
-// A spender is one agent on one host, with a row for each effort that it was seen at, the dearest first.
+// A spender is one agent or skill on one host, with a row for each effort that it was seen at, the dearest first.
 type spender struct {
 	rows []usage.Row
 	cost float64
@@ -143,7 +143,7 @@ func (a *app) printBiggestSpenders(ws *workspace.Workspace, byAgent []usage.Row)
 	var spenders []spender
 	index := map[usage.Key]int{}
 	for _, r := range byAgent {
-		key := usage.Key{Host: r.Host, Agent: r.Agent}
+		key := usage.Key{Host: r.Host, Agent: r.Agent, Skill: r.Skill}
 		if strings.HasPrefix(r.Agent, "(") {
 			continue
 		}
@@ -158,7 +158,7 @@ func (a *app) printBiggestSpenders(ws *workspace.Workspace, byAgent []usage.Row)
 	slices.SortStableFunc(spenders, func(x, y spender) int { return cmp.Compare(y.cost, x.cost) })
 	for _, s := range spenders[:min(len(spenders), shown)] {
 		a.say(plain, "")
-		a.say(bold, "%s on %s", s.rows[0].Agent, hosts.ForRuntime(s.rows[0].Host).Title)
+		a.say(bold, "%s on %s", cmp.Or(s.rows[0].Agent, "/"+s.rows[0].Skill), hosts.ForRuntime(s.rows[0].Host).Title)
 		for _, r := range s.rows {
 			a.say(plain, "  at %s: %s, each %s and %s output tokens", cmp.Or(r.Effort, "no effort"), counted(r.Spawns, "spawn"),
 				strings.Replace(costOf(r, r.Spawns), "-", "unpriced", 1), readable(r.Output/int64(max(r.Spawns, 1))))
