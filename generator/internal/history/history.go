@@ -133,13 +133,22 @@ func (h History) SpareOf(manifest string) string {
 	return filepath.Join(h.Dir, sparesFolder, fmt.Sprintf("%016x.json", xxhash.Sum64String(place)))
 }
 
-// Purge removes all but the backups that undo made, which hold the user's own text.
+// Purge removes all but the backups that undo made, which hold the user's own text. The folders that were made to hold
+// the history go too, if they are empty and a step still knows of them.
 func (h History) Purge() error {
+	own, _ := store.Follow(h.Disk, h.Dir)
+	numbers, _ := h.numbers() // what cannot be read is removed all the same
+	var holders []File
+	for _, number := range numbers {
+		step, _ := h.read(h.pathOf(number))
+		holders = append(holders, slices.DeleteFunc(step.others, func(f File) bool { return !store.LiesIn(own, f.Path) })...)
+	}
 	err := errors.Join(
 		h.Disk.Fs.RemoveAll(filepath.Join(h.Dir, stepsFolder)),
 		h.Disk.Fs.RemoveAll(filepath.Join(h.Dir, sparesFolder)),
 	)
 	h.removeIfEmpty(h.Dir)
+	h.removeMadeFolders(holders)
 	return err
 }
 

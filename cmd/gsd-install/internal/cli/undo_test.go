@@ -102,3 +102,13 @@ func TestTheHistory(t *testing.T) {
 		},
 	})
 }
+
+func TestPurgeLeavesNoFolderOfTheHistorys(t *testing.T) {
+	s := newScratch(t)
+	s.write("home/.claude/settings.json", "{}")
+	s.expect(0, "install", "--claude")
+	s.expect(0, "uninstall", "--purge")
+	if left := must(os.ReadDir(s.path("home"))); len(left) != 1 {
+		t.Errorf("the home has %v", left)
+	}
+}

@@ -66,7 +66,7 @@ func (a *app) uninstall(flags *uninstallFlags) error {
 		a.say(plain, "%s: %s", verb, dir)
 	}
 	for _, config := range configs {
-		a.say(plain, "Your config stays: %s", config)
+		a.say(plain, "Your config stays, for you to keep or delete: %s", config)
 	}
 	return err
 }
