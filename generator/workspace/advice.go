@@ -119,7 +119,7 @@ func (w *Workspace) problemOf(j judge, o Outcome) Problem {
 	ceiling := w.Config.Ceiling()
 	isAbove := ceiling.IsSet() && o.Effort.Rank() > max(ceiling.Value.Rank(), resolver.Low.Rank()) && o.State != Hidden
 	switch {
-	case !isAbove && (!o.IsWanted() || o.State == InStep):
+	case o.isSpareCopy(), !isAbove && (!o.IsWanted() || o.State == InStep):
 		return Problem{}
 	case o.cause.Kind == decide.FileMissing:
 		problem.Kind = driftProblem

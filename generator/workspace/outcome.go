@@ -63,6 +63,9 @@ func (o Outcome) IsWanted() bool {
 	return o.Wanted.Level != "" || o.WantedModel != "" || o.State == Stale
 }
 
+// isSpareCopy says that the agent is another host's file, which this host passes over for one of its own.
+func (o Outcome) isSpareCopy() bool { return o.State == Hidden && o.Target.Borrowed }
+
 // IsAboutModel says that the model, and not the effort, has decided the State.
 func (o Outcome) IsAboutModel() bool { return o.cause.IsOfModel }
 
@@ -112,9 +115,11 @@ func (j judge) inWords(cause decide.Cause) resolver.Source {
 
 // Cause says, in a sentence's worth of words, why the agent does not run at what is wanted.
 func (o Outcome) Cause() string {
-	runs := "it runs at " + cmp.Or(string(o.Effort), "no effort of its own")
+	runs := "it runs at " + string(o.Effort)
 	if o.IsAboutModel() {
 		runs = "it runs on " + cmp.Or(string(o.Model), "the session's model")
+	} else if o.Effort == "" {
+		runs = "it has no level of its own"
 	}
 	switch o.cause.Kind {
 	case decide.FileMissing, decide.FileBroken, decide.FileDropped, decide.Distrusted:

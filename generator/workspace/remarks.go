@@ -96,7 +96,7 @@ func (c change) whyIdle() string {
 func (c concern) remarkOn(o Outcome, isPlanned bool) string {
 	host, isOfModel := c.Key.ModelsHost()
 	switch drives := c.Key.Drives(); {
-	case c.Value == nil && (drives == resolver.DrivesEffort || isOfModel):
+	case o.isSpareCopy(), c.Value == nil && (drives == resolver.DrivesEffort || isOfModel):
 		return ""
 	case isOfModel && host == c.setUp.ID && c.names(o.Agent.Agent):
 		return c.remarkOnModel(o, isPlanned)

@@ -84,7 +84,7 @@ func (a *app) printCascade(e explanation) {
 	if e.Tier != "" {
 		a.say(plain, "Its tier, or class by weight, is %s, from %s.", e.Tier, e.TierSource)
 	}
-	a.say(plain, "The first rule that has a level decides:")
+	a.say(plain, "The first rule that has a level decides, within any ceiling:")
 	rows := []row{
 		{},
 		{bold, []string{"", "RULE", "EFFORT", "FROM"}},

@@ -128,7 +128,7 @@ func (a *app) printList(ws *workspace.Workspace, outcomes []*workspace.Outcome) 
 		}
 		a.say(bold, "%s", host.Title)
 		a.table("  ", a.squeeze(rows, 2, 0, 2, 4))
-		a.say(plain, "  %s: %s", counted(len(rows)-1, "agent"), describeLevels(levels))
+		a.say(plain, "  %s: %s", counted(len(rows)-1, "agent"), cmp.Or(describeLevels(levels), "none that runs"))
 		a.say(plain, "")
 	}
 	a.printProblems(ws, ws.Problems(outcomes))

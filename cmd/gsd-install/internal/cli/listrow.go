@@ -40,6 +40,10 @@ func whyOf(o *workspace.Outcome) string {
 		}
 	case workspace.Stale, workspace.NeedsLive:
 		return stateInWords(o.State) + "; should be " + wantedOf(o)
+	case workspace.NotApplied:
+		if o.Effort == "" && o.Follows == "" {
+			return "the host will not start it"
+		}
 	case workspace.Overridden:
 		return "overridden by " + briefSource(o.Source)
 	default:

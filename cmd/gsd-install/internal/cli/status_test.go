@@ -149,3 +149,13 @@ func TestPrintedAdviceWorksAsPrinted(t *testing.T) {
 		}
 	}
 }
+
+func TestAnotherHostsCopyOfAnAgentIsNoProblem(t *testing.T) {
+	s := newScratch(t)
+	s.template("a", "")
+	s.expect(0, "add", "t", "--local", "--host", "claude,copilot")
+	if r := s.expect(0, "set", "a", "low"); r.stderr != "" {
+		t.Error(r.stderr)
+	}
+	s.expect(0, "status")
+}

@@ -75,7 +75,7 @@ func (a *app) verify(ctx context.Context, flags *verifyFlags, names []string) er
 	}
 	results := []verifiedJSON{}
 	for i, report := range reports {
-		a.printVerified(targets[i], report)
+		a.printVerified(targets[i], report, flags.skills)
 		for _, r := range report.Results {
 			results = append(results, verifiedJSON{
 				Host:         jobs[i].Host.ID,
@@ -152,10 +152,13 @@ func tintOf(status probe.Status) tint {
 	}
 }
 
-func (a *app) printVerified(target generator.Target, report probe.Report) {
-	a.say(bold, "%s: %s (%s)",
-		strings.TrimSpace(target.Host.Title+" "+report.Version), target.AgentsDir(), workspace.ScopeOf(target))
-	rows := []row{{plain, []string{"AGENT", "WANTED", "SEEN", "MODEL", "RESULT"}}}
+func (a *app) printVerified(target generator.Target, report probe.Report, isOfSkills bool) {
+	subject, dir := "AGENT", target.AgentsDir()
+	if isOfSkills {
+		subject, dir = "SKILL", target.Dir
+	}
+	a.say(bold, "%s: %s (%s)", strings.TrimSpace(target.Host.Title+" "+report.Version), dir, workspace.ScopeOf(target))
+	rows := []row{{plain, []string{subject, "WANTED", "SEEN", "MODEL", "RESULT"}}}
 	counts := map[probe.Status]int{}
 	var causes, leftOut generator.Notes
 	for _, r := range report.Results {
@@ -174,7 +177,7 @@ func (a *app) printVerified(target generator.Target, report probe.Report) {
 			causes.Add(r.Agent, r.Cause)
 		}
 		if len(r.LeftOut) > 0 {
-			leftOut.Add(r.Agent, "verified without "+strings.Join(r.LeftOut, ", ")+", which verify must not act on")
+			leftOut.Add(r.Agent, "verified without "+strings.Join(r.LeftOut, ", ")+", since only safe keys are copied")
 		}
 	}
 	a.table("  ", rows)
