@@ -154,7 +154,10 @@ func (s *sources) addPath(f *folder, name, typed string) error {
 		)
 	}
 	if !s.addOnDisk(f.disk, name, location) {
-		return fmt.Errorf("%s: is not a folder of templates that can be read; name one with --templates", location)
+		return fmt.Errorf(
+			"%s: is not a folder of templates that can be read; check the path, or name another source",
+			location,
+		)
 	}
 	resolved := f.disk.Real(location)
 	if typed == "" && f.Project != "" && !store.LiesIn(resolved, f.disk.Real(f.Project)) {

@@ -74,7 +74,7 @@ func (a *app) configCommand() *cobra.Command {
 			if len(args) == 1 {
 				return []setting{{key: args[0]}}, nil
 			}
-			return []setting{{args[0], &args[1]}}, nil
+			return []setting{{args[0], &args[1]}}, a.slipInConfigSet(args[0], args[1])
 		})
 	}
 	cmd := group(

@@ -123,6 +123,22 @@ func (a *app) slipInSet(name, value string) error {
 	return nil
 }
 
+// slipInConfigSet is slipInSet for `config set KEY VALUE`.
+func (a *app) slipInConfigSet(key, value string) error {
+	_, noKey := resolver.ParseKeyPath(key, hosts.IDs())
+	_, noEffortKey := resolver.ParseKeyPath("effort."+key, hosts.IDs())
+	_, noLevel := resolver.ParseEffort(value)
+	switch {
+	case noKey == nil:
+		return nil
+	case noEffortKey == nil:
+		return leadingTo(noKey, a.retyped(key, "effort."+key))
+	case noLevel == nil && !strings.Contains(key, "."):
+		return leadingTo(noKey, a.retyped("config"))
+	}
+	return noKey
+}
+
 // suggestCommand also knows what other tools call ours.
 func suggestCommand(parent *cobra.Command, typed string) string {
 	names := commandNames(parent)

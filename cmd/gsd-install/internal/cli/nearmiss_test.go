@@ -36,6 +36,8 @@ func TestANearMissLeadsToTheRightCommand(t *testing.T) {
 		"set low mine":            "set mine low",
 		"set mine haiku":          "set mine --model haiku",
 		"set effort.ceiling high": "config set effort.ceiling high",
+		"config set ceiling high": "config set effort.ceiling high",
+		"config set mine low":     "set mine low",
 		"remove mine":             "unset mine",
 	} {
 		before := s.workTree()

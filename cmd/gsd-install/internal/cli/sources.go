@@ -151,7 +151,11 @@ func (a *app) sources(place *placeFlags) error {
 	for _, source := range sources {
 		listed = append(listed, sourceJSON{source.Name, nullable(source.Commit), source.Agents})
 		a.say(bold, "%s", strings.TrimSuffix(fmt.Sprintf("%s at %.12s", source.Name, source.Commit), " at "))
-		a.say(plain, "  %s", cmp.Or(strings.Join(source.Agents, ", "), "no agents"))
+		a.say(
+			plain,
+			"  %s",
+			cmp.Or(strings.Join(source.Agents, ", "), "no agent is installed as it is, but another source may extend one"),
+		)
 	}
 	if a.json {
 		return printJSON(a.printer, map[string][]sourceJSON{"sources": listed})
