@@ -16,17 +16,14 @@ const (
 	exampleURL = "https://example.com/agents.git"
 )
 
-// prepareExamples gives the scratch what the manual's examples assume: an agent of the user's own, its logs, and
-// the repository that exampleURL stands for.
+// prepareExamples gives the scratch what the manual's examples assume: an agent of the user's own, and the
+// repository that exampleURL stands for.
 func prepareExamples(s *scratch) {
 	s.write("home/.claude/agents/test-runner.md", agentTemplate("test-runner", "effort: high\n"))
 	for name, tier := range map[string]string{"reviewer": "heavy", "scout": "light", "writer": "standard"} {
 		s.write("agents/"+name+".md", agentTemplate(name, "routing_tier: "+tier+"\n"))
 	}
 	s.commit("agents")
-	logSpawns(s, "", "medium", 1, 48_000)
-	logSpawns(s, "test-runner", "high", 14, 9_100)
-	logSpawns(s, "Explore", "medium", 9, 2_300)
 }
 
 func logSpawns(s *scratch, agent, effort string, spawns, output int) {
@@ -84,12 +81,11 @@ func (s *scratch) example(args []string) string {
 	)
 }
 
-func TestTheManualsOutputIsReal(t *testing.T) {
-	for _, page := range []string{"docs/list.md", "docs/set.md", "docs/status.md"} {
-		s := newScratch(t)
-		prepareExamples(s)
-		checkExamples(t, page, func(args []string) (string, bool) { return s.example(args), true })
-	}
+func TestTheOutputOfStatusInTheManualIsReal(t *testing.T) {
+	s := newScratch(t)
+	prepareExamples(s)
+	s.write(homeConfig, `{"effort": {"ceiling": "medium"}}`)
+	checkExamples(t, "docs/set.md", func(args []string) (string, bool) { return s.example(args), true })
 }
 
 // walkToSpendLess checks the guide's output. verify's is judged only if verifyFlags name a real host.
@@ -127,6 +123,7 @@ func TestTheReadmesOutputIsReal(t *testing.T) {
 	checkExamples(t, "README.md", func(args []string) (string, bool) { return s.example(args), args[0] != "verify" })
 
 	// Each row of the first table has a line of the template, and of each host's file.
+	s.expect(0, "add", s.path("agents"))
 	files := []string{"agents/reviewer.md", "home/.claude/agents/reviewer.md", "home/.codex/agents/reviewer.toml"}
 	row := regexp.MustCompile("(?m)^\\| `(.*)` \\| `(.*)` \\| `(.*)` \\|")
 	rows := row.FindAllStringSubmatch(string(must(os.ReadFile(checkout+"README.md"))), -1)

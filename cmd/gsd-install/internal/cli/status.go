@@ -72,7 +72,7 @@ func (a *app) status(place *placeFlags) error {
 }
 
 func describeStatus(status workspace.HostStatus) string {
-	line := fmt.Sprintf("%s, %d as you or the defaults want", counted(status.Agents, "agent"), status.SetByPolicy)
+	line := fmt.Sprintf("%s, %d set by your config or by default", counted(status.Agents, "agent"), status.SetByPolicy)
 	if status.Broken > 0 {
 		line += fmt.Sprintf(", and %s that it does not load", counted(status.Broken, "file"))
 	}
