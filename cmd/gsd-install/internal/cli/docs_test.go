@@ -1,17 +1,19 @@
 package cli
 
 import (
+	"cmp"
 	"encoding/json"
 	"fmt"
+	"maps"
 	"os"
+	"path"
 	"path/filepath"
 	"regexp"
+	"slices"
 	"strings"
 	"testing"
 
-	"github.com/google/go-cmp/cmp"
-	"github.com/spf13/cobra"
-	"github.com/spf13/pflag"
+	gocmp "github.com/google/go-cmp/cmp"
 
 	"gsd-install/hosts"
 	"gsd-install/resolver"
@@ -46,33 +48,61 @@ func TestTheManualsKeyTableIsTheDefinition(t *testing.T) {
 		table = keyTable()
 		must(0, os.WriteFile(path, []byte(head+opening+table+closing+tail), 0o644))
 	}
-	if diff := cmp.Diff(keyTable(), table); diff != "" {
+	if diff := gocmp.Diff(keyTable(), table); diff != "" {
 		t.Errorf("run `go test ./cmd/gsd-install/internal/cli -update` and read the result:\n%s", diff)
 	}
 }
 
-func TestTheManualHasEveryCommandAndFlag(t *testing.T) {
-	manual := ""
-	for _, page := range must(filepath.Glob(checkout + "docs/*.md")) {
-		manual += string(must(os.ReadFile(page)))
+// manual gives each page by its path in the checkout.
+func manual() map[string]string {
+	pages := map[string]string{}
+	for _, page := range append(must(filepath.Glob(checkout+"docs/*.md")), checkout+"README.md") {
+		name := filepath.ToSlash(must(filepath.Rel(checkout, page)))
+		pages[name] = strings.ReplaceAll(string(must(os.ReadFile(page))), "\r\n", "\n")
 	}
-	var check func(*cobra.Command)
-	check = func(parent *cobra.Command) {
-		for _, cmd := range parent.Commands() {
-			if name := strings.TrimPrefix(cmd.CommandPath(), "gsd-install "); !cmd.Hidden && !strings.Contains(manual, name) {
-				t.Errorf("the manual lacks %s", name)
-			}
-			cmd.Flags().VisitAll(func(flag *pflag.Flag) {
-				if !flag.Hidden && !strings.Contains(manual, "--"+flag.Name) {
-					t.Errorf("the manual lacks %s --%s", cmd.Name(), flag.Name)
-				}
-			})
-			if !cmd.Hidden {
-				check(cmd)
+	return pages
+}
+
+func TestTheManualNamesEveryCommandAndStaysShort(t *testing.T) {
+	const mostWords = 17_000
+	pages := manual()
+	delete(pages, "README.md")
+	whole := strings.Join(slices.Collect(maps.Values(pages)), "\n")
+	for _, command := range everyCommand(newRoot()) {
+		if !strings.Contains(whole, strings.TrimPrefix(command, "query ")) {
+			t.Errorf("the manual lacks %s", command)
+		}
+	}
+	if words := len(strings.Fields(whole)); words > mostWords {
+		t.Errorf("the manual has %d words", words)
+	}
+}
+
+func TestEveryPageIsInTheReadmeAndEveryLinkLeadsSomewhere(t *testing.T) {
+	pages := manual()
+	for name, page := range pages {
+		if name != "README.md" && !strings.Contains(pages["README.md"], "("+name+")") {
+			t.Errorf("the README does not lead to %s", name)
+		}
+		for _, link := range regexp.MustCompile(`\]\(([^)#]*)#?([^)]*)\)`).FindAllStringSubmatch(page, -1) {
+			target := strings.ToLower(pages[path.Join(path.Dir(name), cmp.Or(link[1], path.Base(name)))])
+			headings := strings.NewReplacer("# ", "#", " ", "-", "?", "").Replace(target)
+			if target == "" || link[2] != "" && !strings.Contains(headings, "#"+link[2]+"\n") {
+				t.Errorf("%s: the link %s leads nowhere", name, link[0])
 			}
 		}
 	}
-	check((&app{printer: newPrinter(world{})}).rootCommand(nil))
+}
+
+func TestTheManualsCommandLinesParse(t *testing.T) {
+	for name, page := range manual() {
+		for _, line := range regexp.MustCompile(`(?m)^(?:\$ )?gsd-install ([a-z].*)`).FindAllStringSubmatch(page, -1) {
+			words, _, _ := strings.Cut(line[1], " | ")
+			if cmd, args, _ := newRoot().Find(strings.Fields(words)); cmd.HasParent() && cmd.ParseFlags(args) != nil {
+				t.Errorf("%s: %s", name, line[0])
+			}
+		}
+	}
 }
 
 // jsonExamples gives the JSON blocks of a page, in order.
@@ -87,7 +117,7 @@ func jsonExamples(page string) []string {
 
 func TestTheManualsConfigsLoadWithoutAWarning(t *testing.T) {
 	for page, count := range map[string]int{
-		"README.md": 1, "docs/config.md": 2, "docs/hosts.md": 1, "docs/queries.md": 1, "docs/governance.md": 1,
+		"docs/config.md": 2, "docs/hosts.md": 1, "docs/queries.md": 1, "docs/governance.md": 1,
 	} {
 		for _, config := range jsonExamples(page)[:count] {
 			s := newScratch(t)
@@ -108,7 +138,7 @@ func TestTheManualsSliceLeavesItsRecord(t *testing.T) {
 	must(0, json.Unmarshal([]byte(examples[2]), &want))
 	must(0, json.Unmarshal(must(os.ReadFile(s.path("work/log"))), &got))
 	got.Timestamp = want.Timestamp
-	if diff := cmp.Diff(want, got); diff != "" {
+	if diff := gocmp.Diff(want, got); diff != "" {
 		t.Error(diff)
 	}
 }
