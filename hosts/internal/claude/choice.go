@@ -42,6 +42,7 @@ func (r settingsRules) Model(spawn hostdef.Spawn) resolver.Sourced[resolver.Mode
 		chosen = r.modelVariable(subagentVar)
 	}
 	sessionID := modelID(cmp.Or(session.Value, "default"))
+	isAgentsAlias := chosen.Value.IsAlias() && chosen.Source.Key == ""
 	switch {
 	case chosen.Value == "" && spawn.BuiltIn && spawn.Name == "Explore" && familyOf(sessionID) == "fable":
 		return r.resolved(hostdef.Setting[resolver.Model]("opus", "Explore's limit", ""))
@@ -49,8 +50,8 @@ func (r settingsRules) Model(spawn hostdef.Spawn) resolver.Sourced[resolver.Mode
 		return session
 	case !r.allows(chosen.Value).Value:
 		return resolver.Sourced[resolver.Model]{Value: sessionID, Source: r.allows(chosen.Value).Source}
-	case chosen.Value.IsAlias() && familyOf(chosen.Value) == familyOf(sessionID) && session.Value != "":
-		return session // an alias of the session's own family stays on its model
+	case isAgentsAlias && familyOf(chosen.Value) == familyOf(sessionID) && session.Value != "":
+		return session // an alias of the session's own family stays on its model, unless a variable gives it
 	}
 	return r.resolved(chosen)
 }
