@@ -1,6 +1,7 @@
 package hostdef
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 	"strings"
@@ -77,6 +78,9 @@ func (h *Host) needsPin() string {
 
 // Sent gives the level that reaches the model when the host is given this one: "" for none.
 func (h *Host) Sent(level resolver.Effort, model resolver.Model) resolver.Effort {
+	if strict := h.parts.Models.Strict; strict != nil {
+		level = cmp.Or(strict(level, cmp.Or(model, h.UsualModel())), level)
+	}
 	sent, _ := h.sent(level, model)
 	return sent
 }
