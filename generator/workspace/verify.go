@@ -58,6 +58,10 @@ func (w *Workspace) ProbeJobs(names, include []string, programs Programs) ([]pro
 			}
 			continue
 		}
+		if p.isOutOfSight {
+			w.warn(fmt.Sprintf("%s does not look in %s when it starts in %s; start it, and verify, in %s",
+				target.Host.Title, target.Dir, w.Dir, cmp.Or(target.Project, w.Project)))
+		}
 		for _, job := range p.probeJobs(covered[i]) {
 			job.Program, job.Missing = programs.Find(target.Host)
 			jobs = append(jobs, job)
@@ -75,16 +79,17 @@ type prober struct {
 	judge
 	*Workspace
 	hasSkills bool
+	// isOutOfSight says that the host does not look in the target when it starts in the working folder.
+	isOutOfSight bool
 }
 
 // prober takes a hook that awaits the user's trust for trusted, since a CI runner never trusts one.
 func (w *Workspace) prober(target generator.Target) prober {
 	j := w.judgeOf(w.snapshot(target.Host).With(target))
-
 	if j.Live.Hindrance == inventory.AwaitsTrust {
 		j = j.asIfLive()
 	}
-	return prober{judge: j, Workspace: w}
+	return prober{judge: j, Workspace: w, isOutOfSight: !w.snapshot(target.Host).LooksIn(target)}
 }
 
 func (p prober) probesLive() bool { return p.setUp.Live == decide.LiveLoads }
@@ -141,8 +146,8 @@ func (p prober) probeJob(agents []Agent, given trust) probe.Job {
 		o := p.outcome(agent)
 		probed := p.probeAgent(o)
 		probed.AwaitsTrust = given == trustGiven || (o.ByLive || o.ModelByLive) && p.Live.Hindrance == inventory.AwaitsTrust
-		if given == trustGiven {
-			probed.Foretold = "" // list speaks of the project as it is
+		if given == trustGiven || p.isOutOfSight {
+			probed.Foretold = "" // list speaks of the project as it is, and of the folders that the host looks in
 		}
 		job.Agents = append(job.Agents, probed)
 	}

@@ -75,9 +75,14 @@ func (s *Snapshot) views() []*View {
 	return views
 }
 
+// LooksIn says that the host, started in the working folder, loads the target's agents.
+func (s *Snapshot) LooksIn(target Target) bool {
+	return slices.ContainsFunc(s.Places, func(place Target) bool { return place.Dir == target.Dir })
+}
+
 // With gives a snapshot that has the target among its places, even if the host would not look there.
 func (s *Snapshot) With(target Target) *Snapshot {
-	if slices.ContainsFunc(s.Places, func(place Target) bool { return place.Dir == target.Dir }) {
+	if s.LooksIn(target) {
 		return s
 	}
 	wider := *s

@@ -25,9 +25,9 @@ import (
 type drawnSetup struct {
 	*scratch
 	host string
-	// choices has an index for each choice. The first option of every choice is the plain one, so a setup shrinks by
-	// setting choices to 0. Labels make each choice independent of the others.
-	choices map[string]int
+	// choices has the option taken for each label, which makes each choice independent of the others. One that is left
+	// out takes its first option, the plain one, so a setup shrinks by deleting choices.
+	choices map[string]string
 	random  *rand.Rand
 	story   []string
 
@@ -40,12 +40,14 @@ type drawnSetup struct {
 
 func (d *drawnSetup) pick(label string, options ...string) string {
 	if _, isChosen := d.choices[label]; !isChosen && d.random != nil {
-		d.choices[label] = d.random.IntN(len(options))
+		d.choices[label] = options[d.random.IntN(len(options))]
 	}
-	if d.choices[label] > 0 && options[d.choices[label]] != options[0] {
-		d.story = append(d.story, label+": "+options[d.choices[label]])
+	chosen, isChosen := d.choices[label]
+	if !isChosen || chosen == options[0] {
+		return options[0]
 	}
-	return options[d.choices[label]]
+	d.story = append(d.story, label+": "+chosen)
+	return chosen
 }
 
 // rarely gives one of the options once in so many times, and else "".
@@ -234,7 +236,7 @@ func (d *drawnSetup) compareRecords(name string, row gjson.Result, wire served) 
 }
 
 // try builds a setup in a scratch of its own. With no random source, a choice that is not given is the plain one.
-func try(t *testing.T, host string, choices map[string]int, random *rand.Rand) (story, faults []string) {
+func try(t *testing.T, host string, choices map[string]string, random *rand.Rand) (story, faults []string) {
 	t.Run("setup", func(t *testing.T) {
 		d := &drawnSetup{scratch: realHosts(t), host: host, choices: choices, random: random}
 		d.build()
@@ -244,7 +246,7 @@ func try(t *testing.T, host string, choices map[string]int, random *rand.Rand) (
 }
 
 // shrink makes each choice the plain one, where the setup then still fails.
-func shrink(t *testing.T, host string, choices map[string]int, story, faults []string) string {
+func shrink(t *testing.T, host string, choices map[string]string, story, faults []string) string {
 	for _, told := range slices.Clone(story) {
 		label, _, _ := strings.Cut(told, ": ")
 		simpler := maps.Clone(choices)
@@ -269,11 +271,42 @@ func TestWireWhatWeReportIsWhatTheHostDoes(t *testing.T) {
 		for seed := first; seed < first+count; seed++ {
 			t.Run(fmt.Sprint(host, "/", seed), func(t *testing.T) {
 				t.Parallel()
-				choices := map[string]int{}
+				choices := map[string]string{}
 				if story, faults := try(t, host, choices, rand.New(rand.NewPCG(uint64(seed), 443))); len(faults) > 0 {
 					t.Errorf("seed %d:\n%s", seed, shrink(t, host, choices, story, faults))
 				}
 			})
 		}
+	}
+}
+
+// The generator draws each of these less than once in a hundred times.
+func TestWireRareSetupsAreReportedAsTheHostRunsThem(t *testing.T) {
+	for name, choices := range map[string]map[string]string{
+		"claude/a variable's alias leaves the session's model": {
+			"variable": "CLAUDE_CODE_SUBAGENT_MODEL=sonnet", "state env": "ANTHROPIC_MODEL=claude-sonnet-4-6",
+		},
+		"claude/a forced alias": {
+			"variable": "CLAUDE_CODE_SUBAGENT_MODEL=sonnet", "state env": "ANTHROPIC_MODEL=claude-sonnet-4-6",
+			"home/.claude/settings.json env": "CLAUDE_CODE_SUBAGENT_MODEL_FORCE=1",
+		},
+		"claude/an agent's alias stays on the session's model": {
+			"a in home/.claude model": "model: sonnet\n", "state env": "ANTHROPIC_MODEL=claude-sonnet-4-6",
+		},
+		"codex/an author's ultra is kept": {
+			"a in home/.codex effort": "ultra", "command": "effort-sync --include *",
+		},
+		"codex/an install that is out of sight from a subfolder": {
+			"git": "none", "start": "/sub", "b in work/app/sub/.codex": "b", "project policy": "yes",
+			"command": "install --local",
+		},
+	} {
+		t.Run(name, func(t *testing.T) {
+			t.Parallel()
+			story, faults := try(t, path.Dir(name), choices, nil)
+			if len(story) != len(choices) || len(faults) > 0 {
+				t.Errorf("built %q of %q:\n%s", story, choices, strings.Join(faults, "\n"))
+			}
+		})
 	}
 }
