@@ -22,7 +22,10 @@ func (use SkillUse) decide(s subject) Decision {
 		return use.asItsAgent(s)
 	}
 	if use.Fork != nil && spawn.Model == "" {
-		spawn.Model = s.host.Settings.Model(subject{agent: *use.Fork}.hostsSpawn())
+		// The host picks the model as it does for any spawn of that agent.
+		spawn.Name = use.Fork.NameOnHost
+		spawn.BuiltIn = use.Fork.IsBuiltIn
+		spawn.Model = use.Fork.File.Model
 	}
 	spawn.IsSkill = true
 	spawn.IsInline = use.Fork == nil

@@ -293,6 +293,11 @@ func TestWireRareSetupsAreReportedAsTheHostRunsThem(t *testing.T) {
 		"claude/an agent's alias stays on the session's model": {
 			"a in home/.claude model": "model: sonnet\n", "state env": "ANTHROPIC_MODEL=claude-sonnet-4-6",
 		},
+		"claude/a forked skill on a variable's alias": {
+			"variable": "CLAUDE_CODE_SUBAGENT_MODEL=sonnet", "state env": "ANTHROPIC_MODEL=claude-sonnet-4-6",
+			"skill in home/.claude": "commands/s.md", "skill's fork in home/.claude": "context: fork\n",
+			"home policy skills": `"skill_overrides": {"s": "low"}`,
+		},
 		"codex/an author's ultra is kept": {
 			"a in home/.codex effort": "ultra", "command": "effort-sync --include *",
 		},
