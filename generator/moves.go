@@ -33,15 +33,9 @@ func movesOf(folders []*folder, wants []want, selection Selection, plan *Plan) [
 	var moves []Move
 	for i, f := range folders {
 		for _, last := range f.Manifest.Sources {
-			move, at := Move{
-				Source: last.Name,
-				From:   last.Commit,
-				client: git.Client(selection.Git),
-			}, indexOfSource(
-				wants[i].remembered.Sources,
-				last.Name,
-			)
-			if move.IsDropped = at < 0; !move.IsDropped {
+			at := indexOfSource(wants[i].remembered.Sources, last.Name)
+			move := Move{Source: last.Name, From: last.Commit, IsDropped: at < 0, client: git.Client(selection.Git)}
+			if !move.IsDropped {
 				move.To = wants[i].remembered.Sources[at].Commit
 			}
 			isKnown := slices.ContainsFunc(moves, func(other Move) bool { return other.Source == last.Name })

@@ -186,12 +186,8 @@ func FuzzSetEffort(f *testing.F) {
 func TestNoSpellingOfAKeyBringsItsValueIntoAStandIn(t *testing.T) {
 	rapid.Check(t, func(t *rapid.T) {
 		host := rapid.SampledFrom(hosts.All()).Draw(t, "host")
-		key := rapid.SampledFrom(
-			strings.Fields("hooks mcp_servers mcpServers description tools model notify x"),
-		).Draw(
-			t,
-			"key",
-		)
+		keys := strings.Fields("hooks mcp_servers mcpServers description tools model notify x")
+		key := rapid.SampledFrom(keys).Draw(t, "key")
 		forms := []string{
 			"%s: %q", "%s : %q", "'%s': [%q]", "%s:\n  a: {command: %q}", "<<: {%s : %q}", "x1: &x {%s: %q}\n<<: *x",
 			"? %s\n: %q", "y: a: b\n%s: %q", "# %s %s", "y: --- \n%s: %q",

@@ -61,9 +61,8 @@ func TestNoFormatAndNoExtensionGivesAShellThatItsBaseWithholds(t *testing.T) {
 		}
 		agent := must(templates.Load([]templates.Source{{Name: "t", FS: tree}}, templates.Options{})).Templates[0]
 		for id, hasShell := range shells {
-			if content, _ := hosts.ForRuntime(id).
-				Render(agent, hosts.Setup{}); hasShell(content.String()) ||
-				agent.Tools.Grants("Bash") {
+			content, _ := hosts.ForRuntime(id).Render(agent, hosts.Setup{})
+			if hasShell(content.String()) || agent.Tools.Grants("Bash") {
 				t.Fatalf("%s has a shell:\n%s", id, content)
 			}
 		}

@@ -122,9 +122,8 @@ func (e *extender[T]) layOver(extension *reading[T], over markdown) (err error) 
 	base := extension.base
 	content, isExtended := e.texts[base]
 	if !isExtended {
-		if content, err = new(
-			Buffers,
-		).text(origin{fsys: e.sources[base.source].FS, relative: base.relative}); err != nil {
+		place := origin{fsys: e.sources[base.source].FS, relative: base.relative}
+		if content, err = new(Buffers).text(place); err != nil {
 			return err
 		}
 	}

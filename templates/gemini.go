@@ -11,19 +11,8 @@ import (
 
 // isGeminiKey says that Gemini CLI takes the key. It drops an agent that has any other.
 func isGeminiKey(key string) bool {
-	return slices.Contains([]string{
-		"",
-		"kind",
-		keyName,
-		keyDescription,
-		"display_name",
-		keyTools,
-		"mcp_servers",
-		keyModel,
-		"temperature",
-		"max_turns",
-		"timeout_mins",
-	}, key)
+	const known = "kind name description display_name tools mcp_servers model temperature max_turns timeout_mins"
+	return key == "" || slices.Contains(strings.Fields(known), key)
 }
 
 // isGeminis holds for a header that Gemini CLI would load, and that has a key, a model or a tool of its own.
@@ -36,10 +25,8 @@ func isGeminis(file string, header fields) bool {
 	}
 	var tools []string
 	if f, isLimited := header.get(keyTools); isLimited {
-		if tools, _ = nameList(
-			f,
-		); followAlias(f.value).Kind != yaml.SequenceNode ||
-			slices.ContainsFunc(tools, LooksLikeClaudes) {
+		tools, _ = nameList(f)
+		if followAlias(f.value).Kind != yaml.SequenceNode || slices.ContainsFunc(tools, LooksLikeClaudes) {
 			return false
 		}
 	}

@@ -216,9 +216,8 @@ func (b bench) verify() error {
 		return err
 	}
 	released := b.asReleased(contender{home: filepath.Join(b.root, "released-home"), args: verify}, b.root)
-	if _, err := b.measure(
-		contender{dir: b.root, home: released.home, args: []string{b.released, "install", "--global"}},
-	); err != nil {
+	install := contender{dir: b.root, home: released.home, args: []string{b.released, "install", "--global"}}
+	if _, err := b.measure(install); err != nil {
 		return err
 	}
 	return b.race("`verify`, 9 agents", contender{dir: b.root, args: verify}, released,

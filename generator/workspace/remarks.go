@@ -196,10 +196,8 @@ func (c concern) remarkOnCeiling(o Outcome, isPlanned bool) string {
 		return ""
 	}
 	remark := "the ceiling does not reach every agent on " + c.setUp.Title
-	if withLive := c.judgeFor(c.setUp.Host).
-		asIfLive().
-		outcome(o.Agent); withLive.AtMost != "" ||
-		withLive.ByLive && withLive.Effort != o.Effort {
+	withLive := c.judgeFor(c.setUp.Host).asIfLive().outcome(o.Agent)
+	if withLive.AtMost != "" || withLive.ByLive && withLive.Effort != o.Effort {
 		return remark + "; `" + c.Advice("live", "on") + "` caps these too"
 	}
 	return remark + "; give these a level"

@@ -25,11 +25,8 @@ func (w *Workspace) snapshot(host *hosts.Host) *inventory.Snapshot {
 
 func (w *Workspace) readHost(host *hosts.Host) *inventory.Snapshot {
 	snapshot := inventory.Take(w.Disk, host, w.surroundings(host))
-	if target, err := w.target(
-		host,
-		Local,
-	); err == nil && w.options.ConfigDir != "" && w.options.Local &&
-		host.HasFiles() {
+	isGivenFolder := w.options.ConfigDir != "" && w.options.Local && host.HasFiles()
+	if target, err := w.target(host, Local); err == nil && isGivenFolder {
 		snapshot = snapshot.With(target)
 	}
 	for _, err := range snapshot.Errors {

@@ -18,10 +18,8 @@ import (
 // placeOfSource gives a source as the user typed it in full. A short address counts only where no such folder is.
 func (w *Workspace) placeOfSource(typed string) string {
 	first, _, _ := strings.Cut(typed, "/")
-	if expanded, isShort := git.Expand(
-		typed,
-	); isShort &&
-		(generator.IsURL(typed) || !w.Disk.Exists(w.Absolute(typed)) && !w.Disk.IsDir(w.Absolute(first))) {
+	expanded, isShort := git.Expand(typed)
+	if isShort && (generator.IsURL(typed) || !w.Disk.Exists(w.Absolute(typed)) && !w.Disk.IsDir(w.Absolute(first))) {
 		return expanded
 	}
 	if typed == templates.BuiltinName || generator.IsURL(typed) && !w.Disk.Exists(w.Absolute(typed)) {
@@ -91,10 +89,8 @@ func (w *Workspace) Remove(selection generator.Selection, names []string, manner
 	change := &generator.Change{RemoveAgents: map[string][]string{}}
 	var agents []string
 	for _, name := range names {
-		if at := slices.IndexFunc(
-			sources,
-			func(source generator.Source) bool { return w.isSource(source.Name, name) },
-		); at >= 0 {
+		isNamed := func(source generator.Source) bool { return w.isSource(source.Name, name) }
+		if at := slices.IndexFunc(sources, isNamed); at >= 0 {
 			change.RemoveSources = append(change.RemoveSources, sources[at].Name)
 			continue
 		}

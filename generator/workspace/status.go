@@ -117,9 +117,8 @@ func (w *Workspace) drift() []Problem {
 		if len(targets) == 0 {
 			continue
 		}
-		selection, _ := w.Select(
-			generator.Selection{NoDefault: true, Git: generator.Git{Offline: true}},
-		) // it names no source
+		remembered := generator.Selection{NoDefault: true, Git: generator.Git{Offline: true}}
+		selection, _ := w.Select(remembered) // it names no source
 		job, err := generator.Install(w.Disk, w.Config, targets, selection, false)
 		var plan generator.Plan
 		if err == nil {

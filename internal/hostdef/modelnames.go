@@ -24,11 +24,8 @@ func (m ModelNames) List() []resolver.Model {
 func undated(model resolver.Model) resolver.Model {
 	name, _, _ := strings.Cut(string(model), "[")
 	const dateDigits = 8
-	if at := strings.LastIndexAny(
-		name,
-		"-@",
-	); at >= 0 && len(name) == at+1+dateDigits &&
-		strings.Trim(name[at+1:], "0123456789") == "" {
+	at := strings.LastIndexAny(name, "-@")
+	if date := name[at+1:]; at >= 0 && len(date) == dateDigits && strings.Trim(date, "0123456789") == "" {
 		name = name[:at]
 	}
 	return resolver.Model(name)

@@ -174,10 +174,8 @@ func WithModel(host *hosts.Host, content string, model resolver.Model) (string, 
 	}
 	content, keys, err := setKeys(host, content, map[KeyName]string{ModelKey: string(model)})
 	key := keys[ModelKey]
-	key.Earlier.Number = min(
-		key.Earlier.Number,
-		1,
-	) // the line is found again, and the entry is then the same after any edit
+	// The line is found again, so the entry is the same after any edit.
+	key.Earlier.Number = min(key.Earlier.Number, 1)
 	return content, key, err
 }
 

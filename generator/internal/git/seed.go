@@ -68,16 +68,8 @@ func (r Repository) Seed(dir, commit string, changes map[string][]byte) error {
 		if content == nil {
 			do(nil, "update-index", "--force-remove", "--", path)
 		} else {
-			do(
-				nil,
-				"update-index",
-				"--add",
-				"--replace",
-				"--cacheinfo",
-				"100644",
-				do(content, "hash-object", "-w", "--stdin"),
-				path,
-			)
+			blob := do(content, "hash-object", "-w", "--stdin")
+			do(nil, "update-index", "--add", "--replace", "--cacheinfo", "100644", blob, path)
 		}
 	}
 	do(nil, "update-ref", "HEAD", do(nil, "commit-tree", "-m", "The start of a trial", do(nil, "write-tree")))

@@ -35,8 +35,8 @@ func isSCPLike(source string) bool {
 // Expand gives the location that owner/repo[/folder], or the address of a page on GitHub, stands for.
 func Expand(source string) (expanded string, isShort bool) {
 	const site = "https://github.com/"
-	if page := regexp.MustCompile(`^(https://github\.com/[^/#]+/[^/#]+)/(?:tree|blob)/([^/#?]+)/?([^#?]*)`).
-		FindStringSubmatch(source); page != nil {
+	pageAddress := regexp.MustCompile(`^(https://github\.com/[^/#]+/[^/#]+)/(?:tree|blob)/([^/#?]+)/?([^#?]*)`)
+	if page := pageAddress.FindStringSubmatch(source); page != nil {
 		folder, err := url.PathUnescape(page[3])
 		return page[1] + "#" + page[2] + ":" + folder, err == nil
 	}

@@ -16,12 +16,8 @@ func (s *Snapshot) pluginAgents(plugin hosts.Plugin) []Agent {
 		dir := filepath.Join(plugin.Dir, place)
 		files := []string{filepath.Base(dir)}
 		if s.disk.IsDir(dir) {
-			files, _ = FilesBelow(
-				s.disk,
-				dir,
-				".md",
-				!plugin.ByFileName && !plugin.KeepsNames,
-			) // what cannot be listed does not load
+			isNested := !plugin.ByFileName && !plugin.KeepsNames
+			files, _ = FilesBelow(s.disk, dir, ".md", isNested) // what cannot be listed does not load
 		} else if dir = filepath.Dir(dir); !s.disk.Exists(filepath.Join(dir, files[0])) {
 			continue
 		}

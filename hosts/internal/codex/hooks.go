@@ -175,11 +175,8 @@ func readTrust(s hostdef.Surroundings) trust {
 	hooks, found := s.ReadFile(filepath.Join(s.GlobalDir, hooksFile)), trust{}
 	for key, state := range config.Hooks.State {
 		// Codex may spell the path otherwise than we do, as when a link leads to its folder.
-		if file, at, isOfTheEvent := strings.Cut(
-			key,
-			":pre_tool_use:",
-		); isOfTheEvent &&
-			bytes.Equal(s.ReadFile(file), hooks) {
+		file, at, isOfTheEvent := strings.Cut(key, ":pre_tool_use:")
+		if isOfTheEvent && bytes.Equal(s.ReadFile(file), hooks) {
 			found[at] = state
 		}
 	}

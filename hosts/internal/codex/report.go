@@ -48,9 +48,8 @@ func refusalInLog(log string) string {
 		if !strings.HasSuffix(gjson.Get(line, "payload.type").Str, "_call_output") {
 			continue
 		}
-		if output := gjson.Get(line, "payload.output").
-			String(); stopped.MatchString(output) &&
-			!succeeded.MatchString(output) {
+		output := gjson.Get(line, "payload.output").String()
+		if stopped.MatchString(output) && !succeeded.MatchString(output) {
 			return refusal
 		}
 	}

@@ -28,11 +28,6 @@ func probeCommand(run hostdef.ProbeRun) (args, env []string) {
 
 func spawnCall(request hostdef.SpawnRequest, offered []string) (hostdef.ToolCall, bool) {
 	arguments := map[string]string{"agent_name": request.Agent, "prompt": request.Prompt}
-	return hostdef.ToolCall{
-			Name:      "invoke_agent",
-			Arguments: text.JSON(arguments),
-		}, slices.Contains(
-			offered,
-			"invoke_agent",
-		)
+	call := hostdef.ToolCall{Name: "invoke_agent", Arguments: text.JSON(arguments)}
+	return call, slices.Contains(offered, call.Name)
 }

@@ -64,9 +64,8 @@ func fakeSession(prompt, sessionEffort string) {
 		call := decodeJSON[map[string]any](decodeJSON[string](match[1]))
 		var file []byte
 		for _, dir := range []string{must(os.UserHomeDir()), "."} {
-			if found, err := os.ReadFile(
-				filepath.Join(dir, ".claude", "agents", fmt.Sprint(call["subagent_type"], ".md")),
-			); err == nil {
+			path := filepath.Join(dir, ".claude", "agents", fmt.Sprint(call["subagent_type"], ".md"))
+			if found, err := os.ReadFile(path); err == nil {
 				file = found
 			}
 		}

@@ -46,12 +46,8 @@ func (s *scratch) tuned(code int, line string) string {
 			100*l.Get("cost").Num,
 		)
 	}
-	if left := must(
-		os.ReadDir(s.path("tmp")),
-	); slices.ContainsFunc(
-		left,
-		func(e os.DirEntry) bool { return strings.Contains(e.Name(), "tune") },
-	) {
+	isOurs := func(e os.DirEntry) bool { return strings.Contains(e.Name(), "tune") }
+	if left := must(os.ReadDir(s.path("tmp"))); slices.ContainsFunc(left, isOurs) {
 		s.t.Errorf("left behind: %v", left)
 	}
 	return summary + cmp.Or(report.Get("recommended.effort").Str, "none")

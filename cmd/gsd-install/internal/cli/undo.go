@@ -122,10 +122,8 @@ func (a *app) printUndone(undone workspace.Undone, manner workspace.Manner) {
 			rows = append(rows, row{plain, []string{verb, file.Path}})
 		}
 	}
-	for _, key := range slices.SortedFunc(maps.Keys(agents), func(a, b [2]string) int {
-		return slices.Compare(a[:],
-			b[:])
-	}) {
+	byWords := func(a, b [2]string) int { return slices.Compare(a[:], b[:]) }
+	for _, key := range slices.SortedFunc(maps.Keys(agents), byWords) {
 		rows = append(rows, row{plain, []string{key[0], counted(agents[key], "agent") + " on " + key[1]}})
 	}
 	a.table("  ", rows)

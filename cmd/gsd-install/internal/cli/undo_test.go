@@ -87,11 +87,8 @@ func TestTheHistory(t *testing.T) {
 				s.expect(0, "config", "set", "dynamic_routing.max_escalations", strconv.Itoa(i))
 			}
 			steps := gjson.Get(s.expect(0, "undo", "--list", "--json").stdout, "steps.#").Int()
-			if mode := must(
-				os.Stat(s.path(history)),
-			).Mode().
-				Perm(); steps != 20 ||
-				mode != 0o700 && runtime.GOOS != "windows" {
+			mode := must(os.Stat(s.path(history))).Mode().Perm()
+			if steps != 20 || mode != 0o700 && runtime.GOOS != "windows" {
 				s.t.Errorf("%d steps, with the mode %v", steps, mode)
 			}
 		},

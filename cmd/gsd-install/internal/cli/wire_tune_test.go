@@ -70,13 +70,8 @@ func TestWireTuneFindsTheLevel(t *testing.T) {
 				t.Errorf("with a refused tool: %s", got)
 			}
 			sent := len(mock.requests)
-			if got := s.tuned(
-				2,
-				line("0.05", "--record ../log -- "+c.allowing),
-			); !strings.HasSuffix(
-				got,
-				"high 0 0 0 0.00; none",
-			) {
+			capped := line("0.05", "--record ../log -- "+c.allowing)
+			if got := s.tuned(2, capped); !strings.HasSuffix(got, "high 0 0 0 0.00; none") {
 				t.Errorf("under a cap: %s", got)
 			}
 			killed := s.command(strings.Fields(line("5", "--record ../log -- "+c.allowing))...)

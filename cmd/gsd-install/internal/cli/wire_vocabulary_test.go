@@ -180,14 +180,8 @@ func drawCodex(d *drawnSetup) {
 		d.write(dir+"/config.toml", config)
 	}
 	for i, project := range d.projects {
-		if level := d.rarely(
-			[]int{3, 1, 6}[i],
-			"trust in "+project,
-			"trusted",
-			"trusted",
-			"trusted",
-			"untrusted",
-		); level != "" {
+		level := d.rarely([]int{3, 1, 6}[i], "trust in "+project, "trusted", "trusted", "trusted", "untrusted")
+		if level != "" {
 			d.write(
 				"home/.codex/config.toml",
 				d.read("home/.codex/config.toml")+fmt.Sprintf("[projects.%q]\ntrust_level = %q\n", d.path(project), level),
