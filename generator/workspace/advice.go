@@ -117,7 +117,7 @@ func (w *Workspace) joined(problems []Problem) []Problem {
 func (w *Workspace) problemOf(j judge, o Outcome) Problem {
 	problem := Problem{Host: j.Host, Agents: []string{o.Name}, Kind: ProblemKind(o.State), Message: o.Cause()}
 	ceiling := w.Config.Ceiling()
-	isAbove := ceiling.IsSet() && o.Effort.Rank() > max(ceiling.Value.Rank(), resolver.Low.Rank()) && o.State != Hidden
+	isAbove := ceiling.IsSet() && o.isAbove(ceiling.Value) && o.State != Hidden
 	switch {
 	case o.isSpareCopy(), !isAbove && (!o.IsWanted() || o.State == InStep):
 		return Problem{}

@@ -84,18 +84,23 @@ func (w *Workspace) readUsualConfig(path string) (resolver.File, error) {
 	return w.readConfig(path)
 }
 
-// readConfig also reads a pipe.
 func (w *Workspace) readConfig(path string) (resolver.File, error) {
-	source, err := w.Open(path)
+	data, err := w.readPast(resolver.MaxConfigBytes, path)
+	return resolver.File{Path: path, Data: data}, err
+}
+
+// readPast stops one byte past the limit, so that the file's parser can refuse it.
+func (w *Workspace) readPast(limit int64, path string) ([]byte, error) {
+	file, err := w.Open(path)
 	if err != nil {
-		return resolver.File{Path: path}, err
+		return nil, err
 	}
-	defer source.Close()
-	data, err := io.ReadAll(io.LimitReader(source, resolver.MaxConfigBytes+1))
+	defer file.Close()
+	data, err := io.ReadAll(io.LimitReader(file, limit+1))
 	if err != nil {
-		return resolver.File{Path: path}, unreadable(path, err)
+		return nil, unreadable(path, err)
 	}
-	return resolver.File{Path: path, Data: data}, nil
+	return data, nil
 }
 
 // warnOfCrossedConfig says when one scope's config shapes the other's files.

@@ -54,7 +54,7 @@ func (f Filter) compare(a, b *Outcome) int {
 
 // List gives the inventory of each host that is here, host by host.
 func (w *Workspace) List(filter Filter) ([]*Outcome, error) {
-	if w.options.ConfigDir != "" && len(w.options.Hosts) != 1 {
+	if w.options.lacksHostOfConfigDir() {
 		return nil, errConfigDir
 	}
 	var rows []*Outcome

@@ -35,7 +35,7 @@ func (w *Workspace) liveTargets() ([]generator.Target, error) {
 	switch {
 	case w.options.Local:
 		return nil, errors.New("live is installed for you, and serves every project; leave out --local")
-	case w.options.ConfigDir != "" && len(w.options.Hosts) != 1:
+	case w.options.lacksHostOfConfigDir():
 		return nil, errConfigDir
 	}
 	var targets []generator.Target

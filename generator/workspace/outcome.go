@@ -130,3 +130,8 @@ func (o Outcome) Cause() string {
 		return runs + ", because of " + o.Source.String()
 	}
 }
+
+// isAbove never holds at low, which is the least that most models take.
+func (o Outcome) isAbove(ceiling resolver.Effort) bool {
+	return o.Effort.Rank() > max(ceiling.Rank(), resolver.Low.Rank())
+}

@@ -190,7 +190,7 @@ func (c concern) remarkOnModel(o Outcome, isPlanned bool) string {
 
 // remarkOnCeiling names an agent that can still run above it.
 func (c concern) remarkOnCeiling(o Outcome, isPlanned bool) string {
-	isAbove := o.Effort.Rank() > max(c.Config.Ceiling().Value.Rank(), resolver.Low.Rank()) && !isPlanned
+	isAbove := o.isAbove(c.Config.Ceiling().Value) && !isPlanned
 	isUnknown := o.Follows != "" && o.Follows != hostdef.Nothing && o.AtMost == "" && !isPlanned
 	if o.State == Hidden || !isAbove && !isUnknown {
 		return ""

@@ -108,9 +108,12 @@ func (w *Workspace) scope(has targetFilter) Scope {
 	return Global
 }
 
+// lacksHostOfConfigDir says that a host's folder is given, but not the one host that it belongs to.
+func (o Options) lacksHostOfConfigDir() bool { return o.ConfigDir != "" && len(o.Hosts) != 1 }
+
 // targets gives the scope's folders to work on: the named hosts', else those with the sign, else the default ones'.
 func (w *Workspace) targets(scope Scope, has targetFilter) ([]generator.Target, error) {
-	if w.options.ConfigDir != "" && len(w.options.Hosts) != 1 {
+	if w.options.lacksHostOfConfigDir() {
 		return nil, errConfigDir
 	}
 	chosen := w.options.Hosts

@@ -3,7 +3,6 @@ package workspace
 import (
 	"cmp"
 	"fmt"
-	"io"
 	"slices"
 	"time"
 
@@ -70,14 +69,9 @@ func (w *Workspace) Tune(request TuneRequest) (tuning Tuning, err error) {
 }
 
 func (w *Workspace) readTasks(path string, repository git.Repository) (tune.Suite, error) {
-	file, err := w.Open(path)
+	content, err := w.readPast(tune.MaxTasksBytes, path)
 	if err != nil {
 		return tune.Suite{}, err
-	}
-	defer file.Close()
-	content, err := io.ReadAll(io.LimitReader(file, tune.MaxTasksBytes+1))
-	if err != nil {
-		return tune.Suite{}, unreadable(path, err)
 	}
 	suite, err := tune.Parse(path, content)
 	if err != nil {

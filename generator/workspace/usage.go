@@ -52,7 +52,7 @@ func (w *Workspace) Usage(query UsageQuery) (Usage, error) {
 	if err := generator.CheckGlobs("the pattern", query.Globs); err != nil {
 		return Usage{}, err
 	}
-	if w.options.ConfigDir != "" && len(w.options.Hosts) != 1 {
+	if w.options.lacksHostOfConfigDir() {
 		return Usage{}, errConfigDir
 	}
 	book, err := w.priceBook(query.PriceFile)

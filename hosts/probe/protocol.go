@@ -9,6 +9,7 @@ import (
 	"strings"
 
 	"gsd-install/hosts"
+	"gsd-install/internal/text"
 )
 
 // A request is the part of a call to Anthropic's, OpenAI's or Google's API that we read.
@@ -148,19 +149,14 @@ type identifiedCall struct {
 	hosts.ToolCall
 }
 
-func quoted(text string) string {
-	encoded, _ := json.Marshal(text) // a string always encodes
-	return string(encoded)
-}
-
 // event writes one server-sent event. A host that has stopped listening is no error of ours.
 func event(w io.Writer, name, fields string, args ...any) {
-	_, _ = fmt.Fprintf(w, "event: %s\ndata: {\"type\":%s%s}\n\n", name, quoted(name), fmt.Sprintf(fields, args...))
+	_, _ = fmt.Fprintf(w, "event: %s\ndata: {\"type\":%s%s}\n\n", name, text.JSON(name), fmt.Sprintf(fields, args...))
 }
 
 func (r reply) asAnthropic(w io.Writer) {
 	event(w, "message_start", `,"message":{"id":"msg_%d","type":"message","role":"assistant","model":%s,"content":[],`+
-		`"usage":{"input_tokens":1,"output_tokens":1}}`, r.id, quoted(r.model))
+		`"usage":{"input_tokens":1,"output_tokens":1}}`, r.id, text.JSON(r.model))
 	block := func(index int, start, delta string) {
 		event(w, "content_block_start", `,"index":%d,"content_block":%s`, index, start)
 		event(w, "content_block_delta", `,"index":%d,"delta":%s`, index, delta)
@@ -168,14 +164,14 @@ func (r reply) asAnthropic(w io.Writer) {
 	}
 	stop := "tool_use"
 	for i, call := range r.calls {
-		block(i, fmt.Sprintf(`{"type":"tool_use","id":%s,"name":%s,"input":{}}`, quoted(call.id), quoted(call.Name)),
-			fmt.Sprintf(`{"type":"input_json_delta","partial_json":%s}`, quoted(string(call.Arguments))))
+		block(i, fmt.Sprintf(`{"type":"tool_use","id":%s,"name":%s,"input":{}}`, text.JSON(call.id), text.JSON(call.Name)),
+			fmt.Sprintf(`{"type":"input_json_delta","partial_json":%s}`, text.JSON(string(call.Arguments))))
 	}
 	if len(r.calls) == 0 {
 		stop = "end_turn"
 		block(0, `{"type":"text","text":""}`, `{"type":"text_delta","text":"done"}`)
 	}
-	event(w, "message_delta", `,"delta":{"stop_reason":%s},"usage":{"output_tokens":1}`, quoted(stop))
+	event(w, "message_delta", `,"delta":{"stop_reason":%s},"usage":{"output_tokens":1}`, text.JSON(stop))
 	event(w, "message_stop", "")
 }
 
@@ -184,8 +180,8 @@ func (r reply) asOpenAI(w io.Writer) {
 	event(w, "response.created", response, r.id)
 	for _, call := range r.calls {
 		event(w, "response.output_item.done",
-			`,"item":{"type":"function_call","call_id":%s,"namespace":%s,"name":%s,"arguments":%s}`, quoted(call.id),
-			quoted(call.Namespace), quoted(call.Name), quoted(string(call.Arguments)))
+			`,"item":{"type":"function_call","call_id":%s,"namespace":%s,"name":%s,"arguments":%s}`, text.JSON(call.id),
+			text.JSON(call.Namespace), text.JSON(call.Name), text.JSON(string(call.Arguments)))
 	}
 	if len(r.calls) == 0 {
 		event(w, "response.output_item.done",
@@ -197,8 +193,15 @@ func (r reply) asOpenAI(w io.Writer) {
 func (r reply) asGoogle(w io.Writer) {
 	var parts []string
 	for _, call := range r.calls {
-		parts = append(parts,
-			fmt.Sprintf(`{"functionCall":{"id":%s,"name":%s,"args":%s}}`, quoted(call.id), quoted(call.Name), call.Arguments))
+		parts = append(
+			parts,
+			fmt.Sprintf(
+				`{"functionCall":{"id":%s,"name":%s,"args":%s}}`,
+				text.JSON(call.id),
+				text.JSON(call.Name),
+				call.Arguments,
+			),
+		)
 	}
 	_, _ = fmt.Fprintf(w, `data: {"candidates":[{"content":{"role":"model","parts":[%s]},"finishReason":"STOP"}]}`+"\n\n",
 		cmp.Or(strings.Join(parts, ","), `{"text":"done"}`))

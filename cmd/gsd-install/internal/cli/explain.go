@@ -34,7 +34,7 @@ of the host's that beats your choice.`,
 	flags.templates.add(cmd)
 	hideFlags(cmd, "only", "exclude", "skip-invalid") // they only narrow --templates, as they do for install
 	explainFlag(cmd, "templates", "explain the agents of this `SOURCE`, before they are installed")
-	cmd.Flags().BoolVar(&flags.isSkill, "skill", false, "the name is a skill's or a slash command's")
+	addSkillFlag(cmd, &flags.isSkill)
 	addIncludeFlag(cmd, &flags.include)
 	flags.place.addHostFlags(cmd)
 	a.addOutputFlags(cmd)

@@ -137,6 +137,14 @@ func parseBins(ws *workspace.Workspace, bins []string) (workspace.Programs, erro
 	return programs, nil
 }
 
+func addSkillFlag(cmd *cobra.Command, isSkill *bool) {
+	cmd.Flags().BoolVar(isSkill, "skill", false, "the name is a skill's or a slash command's")
+}
+
+func addReplaceFlag(cmd *cobra.Command, force *bool) {
+	cmd.Flags().BoolVar(force, "force", false, "replace conflicting files, after saving each under gsd-install-backups/")
+}
+
 func hideFlags(cmd *cobra.Command, names ...string) {
 	for _, name := range names {
 		cmd.Flags().Lookup(name).Hidden = true

@@ -34,8 +34,7 @@ the rest goes ahead, and the exit code is 2.`,
 	cmd.Flags().BoolVar(&flags.templates.Update, "update", false, "take the newest commit of each repository")
 	flags.place.addHostFlags(cmd)
 	explainDestination(cmd)
-	cmd.Flags().BoolVar(&flags.force, "force", false,
-		"replace conflicting files, after saving each under gsd-install-backups/")
+	addReplaceFlag(cmd, &flags.force)
 	flags.place.addWritingFlags(cmd, &flags.manner)
 	a.addOutputFlags(cmd)
 	return cmd

@@ -46,7 +46,7 @@ A built-in agent, a plugin's agent or a skill also needs: gsd-install live on`,
 		Args:    takes(1, 2, "an agent and a level"),
 	}
 	cmd.Flags().Var(word{value: &flags.model, name: "MODEL"}, "model", "run it on this model, on each host that has that")
-	cmd.Flags().BoolVar(&flags.isSkill, "skill", false, "the name is a skill's or a slash command's")
+	addSkillFlag(cmd, &flags.isSkill)
 	a.editCommand(cmd, &flags.editFlags, func(ws *workspace.Workspace, args []string) ([]setting, error) {
 		if len(args) > 1 && !flags.edit.Force {
 			if err := a.slipInSet(args[0], args[1]); err != nil {
@@ -95,7 +95,7 @@ its author's lines back.`,
 		Args:              takes(1, 1, "an agent"),
 		ValidArgsFunction: a.completeAgents(&flags.place, 1),
 	}
-	cmd.Flags().BoolVar(&flags.isSkill, "skill", false, "the name is a skill's or a slash command's")
+	addSkillFlag(cmd, &flags.isSkill)
 	a.editCommand(cmd, &flags.editFlags, func(_ *workspace.Workspace, args []string) ([]setting, error) {
 		settings := []setting{{key: flags.levelKey(args[0])}}
 		named, err := flags.place.namedHosts()

@@ -42,8 +42,7 @@ keys replace the agent's, and its text is added to the prompt:
 	}
 	cmd.Flags().BoolVar(&lists, "list", false, "show the agents that the source has, and install none")
 	flags.templates.addSkipInvalid(cmd)
-	cmd.Flags().
-		BoolVar(&flags.force, "force", false, "replace conflicting files, after saving each under gsd-install-backups/")
+	addReplaceFlag(cmd, &flags.force)
 	flags.place.addHostFlags(cmd)
 	explainDestination(cmd)
 	flags.place.addWritingFlags(cmd, &flags.manner)
