@@ -1,7 +1,7 @@
 //go:build linux
 
-// Command bench times whole processes of gsd-install, in turn with its peers and
-// with cp -r, and prints a markdown table. `.ci/bench` installs what it needs.
+// Command bench times whole processes of gsd-install, in turn with its peers, with
+// cp -r and with the last release, and prints Markdown tables. `.ci/bench` installs what it needs.
 package main
 
 import (
@@ -15,17 +15,22 @@ import (
 	"time"
 )
 
-const lastRelease = "0be274b"
+const (
+	lastRelease = "0be274b"
+	tableHead   = "| Work | gsd-install | Beside | Its time | Ratio of the two |\n|---|---|---|---|---|\n"
+)
 
 // A bench is the programs under comparison, and a scratch folder.
 type bench struct {
 	program, released, tools, root string
 	only                           string
 	rounds                         int
+	// releaseRows are those beside the last release, which get a table of their own.
+	releaseRows *strings.Builder
 }
 
 func main() {
-	var b bench
+	b := bench{releaseRows: &strings.Builder{}}
 	flag.StringVar(&b.program, "program", "", "the gsd-install to time")
 	flag.StringVar(&b.released, "released", "", "a build of the last release")
 	flag.StringVar(&b.only, "only", "",
@@ -47,7 +52,7 @@ func (b bench) run() (err error) {
 		return err
 	}
 	defer func() { err = errors.Join(err, os.RemoveAll(b.root)) }()
-	fmt.Println("| Work | gsd-install | Beside | Its time | Ratio of the two |\n|---|---|---|---|---|")
+	fmt.Print(tableHead)
 	chosen, err := regexp.Compile(b.only)
 	if err != nil {
 		return err
@@ -71,6 +76,7 @@ func (b bench) run() (err error) {
 			return err
 		}
 	}
+	fmt.Print("\nBeside the last release:\n\n", tableHead, b.releaseRows)
 	return nil
 }
 
@@ -235,12 +241,13 @@ func (b bench) race(work string, contenders ...contender) error {
 		if 2*ours.time > theirs.time {
 			ratio = fmt.Sprintf("%.2fx the time", float64(ours.time)/float64(theirs.time))
 		}
-		fmt.Println(
-			"| " + strings.Join(
-				[]string{work, ours.String(), contenders[i+1].name, theirs.String(), ratio},
-				" | ",
-			) + " |",
-		)
+		name := contenders[i+1].name
+		row := fmt.Sprintf("| %s | %s | %s | %s | %s |\n", work, ours, name, theirs, ratio)
+		if name == lastRelease {
+			b.releaseRows.WriteString(row)
+		} else {
+			fmt.Print(row)
+		}
 	}
 	return nil
 }
