@@ -2,8 +2,6 @@ package usage
 
 import (
 	"net/url"
-	"path/filepath"
-	"strings"
 	"time"
 
 	"github.com/ncruces/go-sqlite3"
@@ -16,7 +14,8 @@ import (
 // query reads a database while its host may be writing to it. SQLite opens the real disk.
 func (f *logFile) query(database *logs.Database, view logs.File) error {
 	const patience = 5 * time.Second
-	address := url.URL{Scheme: "file", Path: "/" + strings.TrimPrefix(filepath.ToSlash(f.path), "/"), RawQuery: "mode=ro"}
+	// The path is escaped whole, so that a drive's letter or a share's name is never taken for a part of the URI.
+	address := url.URL{Scheme: "file", Opaque: url.PathEscape(f.path), RawQuery: "mode=ro"}
 	if _, err := f.disk.Stat(f.path + "-wal"); err != nil {
 		address.RawQuery += "&immutable=1" // no host has it open, and so we make no file beside it
 	}
