@@ -107,6 +107,7 @@ func TestNoCommandLetsAHostileProjectReachOutOrPassTheCeiling(t *testing.T) {
 		"config unset effort.default --local", "explain", "verify --local --include * --claude", "usage", "live status",
 		"run theirs go --slice slice.json --record log",
 	}
+	needGit(t)
 	checkSome(t, 6, func(drawn *rapid.T) {
 		s := newScratch(t)
 		s.write(homeConfig, `{"effort": {"ceiling": "medium"}}`)

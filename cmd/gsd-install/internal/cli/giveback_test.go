@@ -228,6 +228,7 @@ func (h *usersHome) actions(drawn *rapid.T) map[string]func() {
 
 func TestUninstallGivesBackEveryByteThatWasTheUsers(t *testing.T) {
 	t.Parallel()
+	needGit(t)
 	const settings, hooks = `"ui": {}}`, `{"hooks": {"PreToolUse": []}}`
 	checkSome(t, 8, func(drawn *rapid.T) {
 		h := &usersHome{

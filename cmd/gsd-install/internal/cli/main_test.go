@@ -217,14 +217,21 @@ func (s *scratch) list(host string, args ...string) map[string]listed {
 	return rows
 }
 
+// needGit must come before checkSome, whose cases cannot skip the test around them.
+func needGit(t testing.TB) {
+	t.Helper()
+	if _, err := exec.LookPath("git"); err != nil {
+		t.Skip("this test needs git")
+	}
+}
+
 func (s *scratch) git(dir string, args ...string) string {
 	s.t.Helper()
+	needGit(s.t)
 	cmd := exec.Command("git", append([]string{"-c", "user.name=test", "-c", "user.email=test@example.com"}, args...)...)
 	cmd.Dir, cmd.Env = s.path(dir), s.env
 	output, err := cmd.CombinedOutput()
-	if errors.Is(err, exec.ErrNotFound) {
-		s.t.Skip("this test needs git")
-	} else if err != nil {
+	if err != nil {
 		s.t.Fatalf("git %q: %v\n%s", args, err, output)
 	}
 	return strings.TrimSpace(string(output))

@@ -63,8 +63,10 @@ func (s *scratch) tunes(code int, line, want string) {
 func (s *scratch) workTree() map[string]string {
 	files := map[string]string{}
 	must(0, filepath.WalkDir(s.path("work"), func(path string, entry fs.DirEntry, err error) error {
-		content, _ := os.ReadFile(path) // a folder has none
-		files[path] = fmt.Sprint(must(entry.Info()).ModTime(), string(content))
+		files[path] = "a folder" // its time moves on Windows, where a lock is a file
+		if !entry.IsDir() {
+			files[path] = fmt.Sprint(must(entry.Info()).ModTime(), string(must(os.ReadFile(path))))
+		}
 		return err
 	}))
 	return files
