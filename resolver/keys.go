@@ -96,7 +96,8 @@ func effortKeys() []Key {
 			wordKind(Levels()...),
 			DrivesEffort,
 			"",
-			"Caps every level but that of --effort or of the call that starts an agent. The lowest of the files' ceilings holds.",
+			"Caps every level but that of --effort or of the call that starts an agent. "+
+				"The lowest of the files' ceilings holds.",
 			func(s *settings, _ []string, v Sourced[Effort]) { s.ceiling = v },
 		).giving(ConfigCeiling),
 		define("effort.agent_tiers.<agent>", wordKind(Tiers()...), DrivesEffort, "",

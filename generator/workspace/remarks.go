@@ -122,8 +122,8 @@ func (c concern) remarkOnEffort(o Outcome, isPlanned bool) string {
 		return fmt.Sprintf("%s still wins, with %s", decided.Source, decided.Value)
 	case o.IsAboutModel():
 	case o.State == LeftAlone:
-		return "the level will not arrive, because only an installed agent gets one from its tier (its class by weight) alone; " +
-			"set effort.routing_tier_defaults, or the agent's own level"
+		return "the level will not arrive, because only an installed agent gets one from its tier " +
+			"(its class by weight) alone; set effort.routing_tier_defaults, or the agent's own level"
 	case o.State == Overridden || o.State == Unreadable || o.State == NotApplied || o.State == Hidden:
 		return host + ": " + o.Cause()
 	case o.State == NeedsLive && c.setUp.Live == decide.LiveHindered:

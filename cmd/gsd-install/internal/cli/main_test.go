@@ -90,9 +90,7 @@ type scratch struct {
 	env  []string
 	// program is the path that live is told of.
 	program string
-	// inline is what OpenCode is given in its variable, beside the mock's address.
-	inline string
-	disk   generator.Disk
+	disk    generator.Disk
 }
 
 func newScratch(t *testing.T) *scratch {

@@ -36,6 +36,8 @@ type play struct {
 	cwd         string
 	// args replace the host's usual first arguments.
 	args []string
+	// inline is what OpenCode is given in its variable, beside the mock's address.
+	inline string
 
 	mutex    sync.Mutex
 	mark     string
@@ -83,7 +85,7 @@ func (s *scratch) perform(p *play) *play {
 			Effort: cmp.Or(p.session, resolver.Medium),
 			Agents: 8,
 			Live:   true,
-			Inline: s.inline,
+			Inline: p.inline,
 		},
 	)
 	args = slices.DeleteFunc(

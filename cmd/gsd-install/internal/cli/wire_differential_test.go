@@ -36,6 +36,8 @@ type drawnSetup struct {
 	projects         []string
 	agents           []string
 	isLive, hasSkill bool
+	// inline is the config that a variable holds.
+	inline string
 }
 
 func (d *drawnSetup) pick(label string, options ...string) string {
@@ -135,9 +137,8 @@ func (d *drawnSetup) disagreements() (found []string) {
 		append(
 			[]string{"verify", "--timeout", "3m", "--bin", d.host + "=" + realHost(d.t, resolver.Runtime(d.host))},
 			known...)...)
-	p := d.perform(
-		&play{host: d.host, chain: d.agents, isFan: true, mayBeMute: true, cwd: strings.TrimPrefix(d.start, "work/")},
-	)
+	cwd := strings.TrimPrefix(d.start, "work/")
+	p := d.perform(&play{host: d.host, chain: d.agents, isFan: true, mayBeMute: true, cwd: cwd, inline: d.inline})
 	for i, name := range d.agents {
 		var row gjson.Result
 		for _, candidate := range listed {
