@@ -16,17 +16,6 @@ import (
 	"github.com/google/go-cmp/cmp"
 )
 
-const usersWords = "Words of the user's.\n"
-
-func (s *scratch) writeManyTemplates(count int) {
-	for i := range count {
-		s.write(
-			fmt.Sprintf("work/t/a%d.md", i),
-			agentTemplate(fmt.Sprint("a", i), "")+strings.Repeat("A line of the prompt.\n", 200),
-		)
-	}
-}
-
 func (s *scratch) setEffort(level string) {
 	s.write("home/.gsd/defaults.json", `{"effort":{"default":"`+level+`"}}`)
 }
