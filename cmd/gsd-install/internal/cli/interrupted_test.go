@@ -7,7 +7,7 @@ import (
 	"strings"
 )
 
-// The tests of a full disk and of a kill share these.
+// The tests of faults and of kills share these.
 
 const usersWords = "Words of the user's.\n"
 
