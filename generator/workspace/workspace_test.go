@@ -54,3 +54,23 @@ func TestAWorkspaceDecidesWithNoCommandLineAndNoRealDisk(t *testing.T) {
 		t.Errorf("the file holds %q", content)
 	}
 }
+
+func TestAWorktreeHasItsMainCheckoutsAgentsOnKiloAlone(t *testing.T) {
+	m := newMachine(t, map[string]string{
+		"main/.git/worktrees/w/commondir": "../..\n",
+		"main/.kilo/agents/a.md":          agentFile("a", "model: openai/gpt-5.5\nvariant: low\n"),
+		"main/.kilo/agents/b.md":          agentFile("b", "model: openai/gpt-5.5\nvariant: low\n"),
+		"work/.kilo/agents/b.md":          agentFile("b", "variant: high\n"),
+		"main/.opencode/agents/a.md":      agentFile("a", ""),
+	})
+	must(0, m.disk.RemoveAll(m.path("work/.git")))
+	m.write("work/.git", "gitdir: ../main/.git/worktrees/w\n")
+	for name, want := range map[string]resolver.Effort{"a": resolver.Low, "b": resolver.High} {
+		if row := m.row(t, "kilo", name); row.Effort != want {
+			t.Errorf("%s runs at %q, want %s", name, row.Effort, want)
+		}
+	}
+	if rows, _ := m.open("opencode").List(workspace.Filter{Globs: []string{"a"}}); len(rows) > 0 {
+		t.Errorf("OpenCode has %s", rows[0].Path)
+	}
+}

@@ -125,6 +125,19 @@ func UpToTheRepository(s Surroundings) []string {
 	return s.Upward
 }
 
+// InTheMainCheckout gives, for a start in a linked worktree, the main checkout's folders that match UpToTheRepository.
+func InTheMainCheckout(s Surroundings) []string {
+	repository, found := RepositoryOf(s)
+	if !found || repository.Main == repository.Root {
+		return nil
+	}
+	var folders []string
+	for _, folder := range UpToTheRepository(s) {
+		folders = append(folders, filepath.Join(repository.Main, strings.TrimPrefix(folder, repository.Root)))
+	}
+	return folders
+}
+
 // IsOn reads a variable that is a switch.
 func IsOn(value string) bool {
 	return slices.Contains([]string{"1", "true", "yes", "on"}, strings.ToLower(strings.TrimSpace(value)))

@@ -91,8 +91,10 @@ func (s *Stage) repository() {
 // Bases gives every folder that could hold something of a host's, whether or not the host looks there.
 func (s *Stage) Bases() []string {
 	bases := append(slices.Clone(s.Upward), s.Home)
-	if repository, found := FindRepository(s.Start, s.ReadFile); found && !slices.Contains(bases, repository.Main) {
-		bases = append(bases, repository.Main)
+	for _, folder := range InTheMainCheckout(s.Surroundings) {
+		if !slices.Contains(bases, folder) {
+			bases = append(bases, folder)
+		}
 	}
 	return bases
 }

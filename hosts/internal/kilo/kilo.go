@@ -28,5 +28,7 @@ func places() opencode.Places {
 		GlobalFiles:  []string{"config.json", "kilo.json", "kilo.jsonc", "opencode.json", "opencode.jsonc"},
 		ProjectFiles: []string{"kilo.json", "kilo.jsonc", "opencode.json", "opencode.jsonc"},
 		FolderFiles:  []string{"kilo.jsonc", "kilo.json", "opencode.jsonc", "opencode.json"},
+
+		ReadsMainCheckout: true,
 	}
 }

@@ -18,14 +18,14 @@ type Places struct {
 	Folders []string
 	// GlobalFiles lie in the config folder, ProjectFiles in a project, and FolderFiles in one of the Folders.
 	GlobalFiles, ProjectFiles, FolderFiles []string
+	// ReadsMainCheckout says that a worktree also gets the Folders of its main checkout, below its own.
+	ReadsMainCheckout bool
 }
 
 func ownPlaces() Places {
 	files := []string{"opencode.json", "opencode.jsonc"}
 	return Places{
-		Folders: []string{
-			".opencode",
-		},
+		Folders:      []string{".opencode"},
 		GlobalFiles:  append([]string{"config.json"}, files...),
 		ProjectFiles: files,
 		FolderFiles:  files,
@@ -67,6 +67,9 @@ func (d Twin) layers(s hostdef.Surroundings) []hostdef.Layer {
 		}
 	}
 	layers = append(layers, hostdef.Layer{Dir: d.configDir(s)})
+	if d.ReadsMainCheckout && projects != nil {
+		projects = append(hostdef.InTheMainCheckout(s), projects...)
+	}
 	for _, project := range projects { // here the farthest wins
 		for _, name := range d.Folders {
 			addFolder(filepath.Join(project, name), project)
