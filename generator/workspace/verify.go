@@ -142,9 +142,19 @@ func (p prober) probeJob(agents []Agent, given trust) probe.Job {
 	if p.Live.Hindrance == inventory.AwaitsTrust {
 		p.warn(p.Host.Title + ": verified as if the hook were trusted, but " + obstacleOf(p.Live))
 	}
+	running := map[string]Agent{}
+	for _, agent := range p.All() {
+		if inventory.Runs(agent) {
+			running[agent.Name] = agent
+		}
+	}
 	for _, agent := range agents {
 		o := p.outcome(agent)
 		probed := p.probeAgent(o)
+		if namesake, runs := running[agent.Name]; runs && probed.Foretold == probe.NoSpawn {
+			probed.Foretold = foretold(p.outcome(namesake))
+			probed.Overridden = fmt.Sprintf("the host runs %s instead: %s", cmp.Or(namesake.Path, "its own"), o.Cause())
+		}
 		probed.AwaitsTrust = given == trustGiven || (o.ByLive || o.ModelByLive) && p.Live.Hindrance == inventory.AwaitsTrust
 		if given == trustGiven || p.isOutOfSight {
 			probed.Foretold = "" // list speaks of the project as it is, and of the folders that the host looks in
@@ -165,6 +175,8 @@ func (p prober) stager(job probe.Job, given trust) func(root string) *hostdef.St
 	}
 }
 
+func foretold(o Outcome) string { return cmp.Or(string(o.Effort), string(o.Follows), probe.NoSpawn) }
+
 // probeAgent gives what is wanted, and our prediction, which supplies no more than the cause of a failure.
 func (p prober) probeAgent(o Outcome) probe.Agent {
 	agent := probe.Agent{
@@ -177,7 +189,7 @@ func (p prober) probeAgent(o Outcome) probe.Agent {
 		WantModel: o.WantedModel,
 		AtMost:    o.AtMost,
 		Problem:   o.Problem,
-		Foretold:  cmp.Or(string(o.Effort), string(o.Follows), probe.NoSpawn),
+		Foretold:  foretold(o),
 	}
 	if o.Wanted.Level == "" {
 		own := resolver.Effort(strings.ToLower(o.File.Effort))

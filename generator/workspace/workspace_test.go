@@ -74,3 +74,17 @@ func TestAWorktreeHasItsMainCheckoutsAgentsOnKiloAlone(t *testing.T) {
 		t.Errorf("OpenCode has %s", rows[0].Path)
 	}
 }
+
+func TestVerifyExpectsTheNamesakeOfAFileThatTheHostRejects(t *testing.T) {
+	m := newMachine(t, map[string]string{
+		"home/.gemini/agents/a.md":                          agentFile("a", "color: red\n"),
+		"home/.gemini/extensions/kit/gemini-extension.json": `{"name": "kit", "version": "1"}`,
+		"home/.gemini/extensions/kit/agents/a.md":           agentFile("a", ""),
+	})
+	jobs, _, err := m.open("gemini").ProbeJobs(nil, []string{"*"}, nil)
+	must(0, err)
+	agent := jobs[0].Agents[0]
+	if agent.Foretold != "high" || !strings.Contains(agent.Overridden, m.path("home/.gemini/extensions/kit/agents/a.md")) {
+		t.Errorf("%+v", agent)
+	}
+}
