@@ -65,11 +65,16 @@ func surprise(agent Agent, seen, session sighting) string {
 	}
 	follows := hostdef.Follows(agent.Foretold)
 	isRight := agent.Foretold == "" || agent.Foretold == got || seen.seen && follows == hostdef.ModelsDefault ||
-		seen.seen && follows == hostdef.TheSession && (seen.effort == session.effort || seen.effort == string(agent.AtMost))
+		seen.seen && follows == hostdef.TheSession && (seen.follows(session) || seen.effort == string(agent.AtMost))
 	if isRight {
 		return ""
 	}
 	return fmt.Sprintf("list was wrong about this setup: it foretold %s, and the wire had %s", agent.Foretold, got)
+}
+
+// follows allows for a session with no level to hand down, beside which another model takes its own default.
+func (s sighting) follows(session sighting) bool {
+	return s.effort == session.effort || session.effort == "" && s.model != session.model
 }
 
 func faultOf(agent Agent) string {
