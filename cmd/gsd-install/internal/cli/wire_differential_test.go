@@ -3,6 +3,7 @@
 package cli
 
 import (
+	"cmp"
 	"fmt"
 	"maps"
 	"math/rand/v2"
@@ -75,7 +76,7 @@ func (d *drawnSetup) build() {
 		d.commit("work/app")
 		d.git("work/app", "worktree", "add", "--quiet", "../tree")
 		d.start = "work/tree"
-		d.projects = []string{"work/app", "work/tree", "work/tree/sub"}
+		d.projects = []string{"work/app", "work/tree", "work/tree/sub", "work/app/sub"}
 	}
 	d.start += d.pick("start", "", "/sub")
 	d.agents = []string{"a", "b"}
@@ -192,6 +193,9 @@ func compareRow(row gjson.Result, wire, session served) string {
 	if most := resolver.Effort(row.Get("at_most").Str); most != "" && resolver.Effort(want).Rank() > most.Rank() {
 		want = string(most)
 	}
+	if foretold(row) == "session" && session.effort == "" && wire.model != session.model {
+		want = cmp.Or(want, "model_default") // the session has no level to hand down
+	}
 	model := strings.Split(path.Base(row.Get("model").Str), "[")[0]
 	if want != wire.effort && (want != "model_default" || wire.body == "") ||
 		model != "." && !strings.Contains(wire.model, model) {
@@ -229,7 +233,10 @@ func (d *drawnSetup) compareRecords(name string, row gjson.Result, wire served) 
 		return nil
 	}
 	logged := d.here("usage", name).Get(`rows.#(agent=="` + name + `")`)
-	if logged.Get("effort").Str != wire.effort && row.Get("state").Str != "overridden" ||
+	// OpenCode and Kilo log a variant only, and so no level that the model or an option has given.
+	isUnlogged := (d.host == "opencode" || d.host == "kilo") && logged.Get("effort").Type == gjson.Null && logged.Exists() &&
+		(row.Get("effort").Str == "" || strings.HasPrefix(row.Get("source").Str, "reasoningEffort"))
+	if logged.Get("effort").Str != wire.effort && !isUnlogged && row.Get("state").Str != "overridden" ||
 		row.Get("state").Str == "in_step" && logged.Get("off_policy").Bool() {
 		return []string{"usage says " + logged.Get("@ugly").Raw}
 	}
@@ -263,6 +270,7 @@ func shrink(t *testing.T, host string, choices map[string]string, story, faults 
 }
 
 func TestWireWhatWeReportIsWhatTheHostDoes(t *testing.T) {
+	t.Parallel()
 	first, _ := strconv.Atoi(os.Getenv("GSD_TEST_FIRST_SEED"))
 	for host, count := range map[string]int{"claude": 100, "codex": 100, "copilot": 15, "opencode": 15,
 		"gemini": 15, "kilo": 15} {
@@ -283,6 +291,7 @@ func TestWireWhatWeReportIsWhatTheHostDoes(t *testing.T) {
 
 // The generator draws each of these less than once in a hundred times.
 func TestWireRareSetupsAreReportedAsTheHostRunsThem(t *testing.T) {
+	t.Parallel()
 	for name, choices := range map[string]map[string]string{
 		"claude/a variable's alias leaves the session's model": {
 			"variable": "CLAUDE_CODE_SUBAGENT_MODEL=sonnet", "state env": "ANTHROPIC_MODEL=claude-sonnet-4-6",
@@ -298,6 +307,13 @@ func TestWireRareSetupsAreReportedAsTheHostRunsThem(t *testing.T) {
 			"variable": "CLAUDE_CODE_SUBAGENT_MODEL=sonnet", "state env": "ANTHROPIC_MODEL=claude-sonnet-4-6",
 			"skill in home/.claude": "commands/s.md", "skill's fork in home/.claude": "context: fork\n",
 			"home policy skills": `"skill_overrides": {"s": "low"}`,
+		},
+		"gemini/a namesake runs in place of a rejected file": {
+			"a in home/.gemini keys": "color: red\n", "a in home/.gemini/extensions/kit": "a",
+			"command": "effort-sync --include *",
+		},
+		"kilo/a worktree gets its main checkout's subfolder": {
+			"git": "worktree", "start": "/sub", "b in work/app/sub/.kilo": "b",
 		},
 		"codex/an author's ultra is kept": {
 			"a in home/.codex effort": "ultra", "command": "effort-sync --include *",
