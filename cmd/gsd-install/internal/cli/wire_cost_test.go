@@ -24,6 +24,7 @@ func (s *scratch) costs(want float64, args ...string) gjson.Result {
 }
 
 func TestWireOurTotalIsClaudeCodesOwn(t *testing.T) {
+	t.Parallel()
 	const advisor = `{"type":"advisor_message","model":"claude-fable-5-2","input_tokens":30000,"output_tokens":21000}`
 	const turn = `{"type":"message","input_tokens":10000,"cache_read_input_tokens":50000,` +
 		`"cache_creation_input_tokens":2500,"output_tokens":350}`
@@ -71,6 +72,7 @@ func TestWireOurTotalIsClaudeCodesOwn(t *testing.T) {
 }
 
 func TestWireOurTotalIsWhatOpenCodeLogs(t *testing.T) {
+	t.Parallel()
 	for _, host := range []string{"opencode", "kilo"} {
 		t.Run(host, func(t *testing.T) {
 			s := realHosts(t)
@@ -89,6 +91,7 @@ func TestWireOurTotalIsWhatOpenCodeLogs(t *testing.T) {
 }
 
 func TestWireOurTotalForCodexIsCcusages(t *testing.T) {
+	t.Parallel()
 	s := realHosts(t)
 	s.handWritten("codex", "a", "low", "")
 	for _, tier := range []string{"default", "fast"} {

@@ -48,6 +48,7 @@ func goLive(t *testing.T, host string) *scratch {
 }
 
 func TestWireLiveGivesEachSpawnItsLevel(t *testing.T) {
+	t.Parallel()
 	for host, cast := range liveCast() {
 		t.Run(host, func(t *testing.T) {
 			s, named := goLive(t, host), cast[0]
@@ -87,6 +88,7 @@ func TestWireLiveGivesEachSpawnItsLevel(t *testing.T) {
 }
 
 func TestWireLiveNeverBreaksASpawn(t *testing.T) {
+	t.Parallel()
 	for host := range liveCast() {
 		t.Run(host, func(t *testing.T) {
 			s := goLive(t, host)
@@ -112,6 +114,7 @@ func TestWireLiveNeverBreaksASpawn(t *testing.T) {
 }
 
 func TestWireLiveOutlastsAnInstallOfGSDCore(t *testing.T) {
+	t.Parallel()
 	for host := range liveCast() {
 		t.Run(host, func(t *testing.T) {
 			s := realHosts(t)
@@ -128,6 +131,7 @@ func TestWireLiveOutlastsAnInstallOfGSDCore(t *testing.T) {
 }
 
 func TestWireUsageIsWhatWasServed(t *testing.T) {
+	t.Parallel()
 	type key struct{ Agent, Model, Effort string }
 	type sums struct {
 		Requests int

@@ -21,6 +21,7 @@ func (s *scratch) sends(p *play, effort, model string) {
 }
 
 func TestWireLiveCarriesTheModel(t *testing.T) {
+	t.Parallel()
 	for host, cast := range liveCast() {
 		t.Run(host, func(t *testing.T) {
 			s, models := goLive(t, host), modelsByHost()[host]
@@ -48,6 +49,7 @@ func TestWireLiveCarriesTheModel(t *testing.T) {
 }
 
 func TestWireFilesCarryTheModel(t *testing.T) {
+	t.Parallel()
 	for host, models := range modelsByHost() {
 		t.Run(host, func(t *testing.T) {
 			s := realHosts(t)
@@ -76,6 +78,7 @@ func TestWireFilesCarryTheModel(t *testing.T) {
 }
 
 func TestWireTheCeilingCapsWhatFollowsTheSession(t *testing.T) {
+	t.Parallel()
 	for _, host := range []string{"claude", "codex", "opencode"} {
 		t.Run(host, func(t *testing.T) {
 			s, follower := goLive(t, host), liveCast()[host][1]
@@ -91,6 +94,7 @@ func TestWireTheCeilingCapsWhatFollowsTheSession(t *testing.T) {
 }
 
 func TestWireSkills(t *testing.T) {
+	t.Parallel()
 	s := goLive(t, "claude")
 	const fork = "context: fork\nagent: Explore\n"
 	for name, header := range map[string]string{
@@ -120,6 +124,7 @@ func TestWireSkills(t *testing.T) {
 }
 
 func TestWireAWorkflowsAgentGetsItsLevel(t *testing.T) {
+	t.Parallel()
 	s := goLive(t, "claude")
 	s.expect(0, "set", "workflow-subagent", "low")
 	const script = `export const meta = { name: "w", description: "d", phases: [] };
@@ -136,6 +141,7 @@ func TestWireAWorkflowsAgentGetsItsLevel(t *testing.T) {
 }
 
 func TestWireATurnWithNoSkillAndNoSubagentStartsNoProcess(t *testing.T) {
+	t.Parallel()
 	for host, cast := range liveCast() {
 		t.Run(host, func(t *testing.T) {
 			s := goLive(t, host)
@@ -152,6 +158,7 @@ func TestWireATurnWithNoSkillAndNoSubagentStartsNoProcess(t *testing.T) {
 }
 
 func TestWireTheSecondReleasesExtensionsStillWork(t *testing.T) {
+	t.Parallel()
 	for host, cast := range liveCast() {
 		t.Run(host, func(t *testing.T) {
 			s := realHosts(t)

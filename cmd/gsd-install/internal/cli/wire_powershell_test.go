@@ -31,6 +31,7 @@ func (s *scratch) powerShell(stdin string, args ...string) string {
 }
 
 func TestWirePowerShellRunsTheHooksForWindows(t *testing.T) {
+	t.Parallel()
 	const program = "it's ‘a’ $folder/gsd-install"
 	for host, hook := range map[string]struct {
 		args             func(s *scratch) []string
@@ -77,6 +78,7 @@ func TestWirePowerShellRunsTheHooksForWindows(t *testing.T) {
 }
 
 func TestWireAShownCommandRunsInItsShell(t *testing.T) {
+	t.Parallel()
 	s := realHosts(t)
 	s.write("it's here/show", "#!/bin/sh\nprintf '<%s>' \"$@\"")
 	words := []string{s.path("it's here/show"), "plain", "a b", "it's ‘so’", "$HOME;`x`", "key=\"v\""}

@@ -30,6 +30,7 @@ type priceEntry map[string]any
 func rounded(value float64) float64 { return must(strconv.ParseFloat(fmt.Sprintf("%.5g", value), 64)) }
 
 func TestWireTheListPricesAreTheHosts(t *testing.T) {
+	t.Parallel()
 	const file = checkout + "internal/prices/list.json"
 	s := realHosts(t)
 	entries := s.openCodesPrices()

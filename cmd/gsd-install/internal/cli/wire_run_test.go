@@ -109,6 +109,7 @@ model_providers.mock = {name = "mock", env_key = "MOCK_KEY", wire_api = "respons
 }
 
 func TestWireRun(t *testing.T) {
+	t.Parallel()
 	for _, host := range []resolver.Runtime{"claude", "codex"} {
 		t.Run(string(host), func(t *testing.T) {
 			s := realHosts(t)

@@ -20,6 +20,7 @@ import (
 )
 
 func TestWireADefeatedAgentRunsAtWhatWePredict(t *testing.T) {
+	t.Parallel()
 	for name, d := range defeats() {
 		t.Run(name, func(t *testing.T) {
 			s := realHosts(t)
@@ -36,6 +37,7 @@ func TestWireADefeatedAgentRunsAtWhatWePredict(t *testing.T) {
 }
 
 func TestWireOpenCodeMergesAProjectsFileOverTheGlobalOne(t *testing.T) {
+	t.Parallel()
 	s := realHosts(t)
 	defeat{host: "opencode"}.arrange(s)
 	for _, step := range []struct{ header, env, want string }{
@@ -118,6 +120,7 @@ func TestWireManagedSettings(t *testing.T) {
 }
 
 func TestWireTheToolsOnOfferAreThoseOfTheTable(t *testing.T) {
+	t.Parallel()
 	for host, want := range map[string][2]string{
 		"claude":   {"NotebookEdit Read", "Bash Edit Write"}, // beside Bash, it searches through that
 		"copilot":  {"view", "bash create edit glob grep list_bash read_bash stop_bash"},
@@ -141,6 +144,7 @@ func TestWireTheToolsOnOfferAreThoseOfTheTable(t *testing.T) {
 }
 
 func TestWireWeFindTheConfigThatGSDCoreFinds(t *testing.T) {
+	t.Parallel()
 	for name, arrange := range layouts() {
 		s := realHosts(t)
 		cwd, _ := arrange(s)
@@ -160,6 +164,7 @@ func TestWireWeFindTheConfigThatGSDCoreFinds(t *testing.T) {
 }
 
 func TestWireListNamesWhatTheHostOffers(t *testing.T) {
+	t.Parallel()
 	for host, offer := range map[string]string{
 		"claude": `Available agents: ([^"]*)`, "codex": `Available roles:(.*?)"`, "copilot": `Valid types are: ([^"]*)`,
 	} {
@@ -191,6 +196,7 @@ func TestWireListNamesWhatTheHostOffers(t *testing.T) {
 }
 
 func TestWireAgentsOfOtherHostsLoadWithTheirEffort(t *testing.T) {
+	t.Parallel()
 	for own, count := range map[resolver.Runtime]int{"codex": 43, "copilot": 56, "opencode": 7} {
 		s := realHosts(t)
 		// The samples' own models are of providers, and of a Codex, that the recorder cannot stand in for.
@@ -214,6 +220,7 @@ func TestWireAgentsOfOtherHostsLoadWithTheirEffort(t *testing.T) {
 }
 
 func TestWireRunStopsAtAMistakeOfItsOwn(t *testing.T) {
+	t.Parallel()
 	s := realHosts(t)
 	s.mockAPI()
 	s.expect(0, "install")
@@ -234,6 +241,7 @@ func TestWireRunStopsAtAMistakeOfItsOwn(t *testing.T) {
 }
 
 func TestWireTheReadmesOutputIsReal(t *testing.T) {
+	t.Parallel()
 	s := realHosts(t)
 	prepareExamples(s)
 	checkExamples(t, "README.md", func(args []string) (string, bool) {
@@ -245,10 +253,12 @@ func TestWireTheReadmesOutputIsReal(t *testing.T) {
 }
 
 func TestWireTheWalkToSpendLessIsReal(t *testing.T) {
+	t.Parallel()
 	walkToSpendLess(newScratch(t), "--bin", "claude="+realHost(t, "claude"))
 }
 
 func TestWireOnVertexHaikuTakesNoEffort(t *testing.T) {
+	t.Parallel()
 	d := &drawnSetup{scratch: realHosts(t), host: "claude", start: "work/.", agents: []string{"a"}}
 	d.write(claudeAgents+"a.md", agentTemplate("a", "model: haiku\neffort: low\n"))
 	d.setenv("CLAUDE_CODE_USE_VERTEX=1")
@@ -258,6 +268,7 @@ func TestWireOnVertexHaikuTakesNoEffort(t *testing.T) {
 }
 
 func TestWireAnExtendedAgentLoadsAndGeminisKeepsItsModel(t *testing.T) {
+	t.Parallel()
 	s := realHosts(t)
 	collection := filepath.Join(required(t, "GSD_TEST_CORPUS"), "voltagent")
 	s.write("work/t/x.md", "---\nextends: python-pro\neffort: low\n---\nOur own words.\n")
@@ -277,6 +288,7 @@ func TestWireAnExtendedAgentLoadsAndGeminisKeepsItsModel(t *testing.T) {
 }
 
 func TestWireThePublicCollectionsAreSources(t *testing.T) {
+	t.Parallel()
 	s := newScratch(t)
 	for _, collection := range []string{"voltagent", "agency-agents"} {
 		must(0, os.CopyFS(s.path(collection), os.DirFS(filepath.Join(required(t, "GSD_TEST_CORPUS"), collection))))

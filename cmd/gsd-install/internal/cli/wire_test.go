@@ -63,6 +63,7 @@ func (s *scratch) verify(code int, host resolver.Runtime, args ...string) map[st
 }
 
 func TestWireEveryLevelReachesEveryHost(t *testing.T) {
+	t.Parallel()
 	const pin = `"model_profile_overrides":{"opencode":{"sonnet":"anthropic/claude-opus-4-8"},` +
 		`"kilo":{"sonnet":"anthropic/claude-opus-4-8"}}`
 	// The last of each is the control: with no effort of its own it gets the session's, and on OpenCode none.
@@ -109,6 +110,7 @@ func TestWireEveryLevelReachesEveryHost(t *testing.T) {
 }
 
 func TestWireLooseTemplatesAndPinsLoad(t *testing.T) {
+	t.Parallel()
 	s := realHosts(t)
 	s.write(
 		"home/.gsd/defaults.json",
@@ -142,6 +144,7 @@ func TestWireLooseTemplatesAndPinsLoad(t *testing.T) {
 }
 
 func TestWireAnEffortThatWeCouldNotApplyIsReportedAsThat(t *testing.T) {
+	t.Parallel()
 	s := realHosts(t)
 	s.write("home/.gsd/defaults.json", `{"model_overrides":{"gsd-planner":"claude-sonnet-4-6"}}`)
 	s.expect(0, "install", "--claude", "--opencode")
@@ -154,6 +157,7 @@ func TestWireAnEffortThatWeCouldNotApplyIsReportedAsThat(t *testing.T) {
 }
 
 func TestWireFailuresGiveTheirCause(t *testing.T) {
+	t.Parallel()
 	s := realHosts(t)
 	s.expect(0, "install")
 	edit := func(name, from, to string) { s.write(name, strings.Replace(s.read(name), from, to, 1)) }
@@ -177,6 +181,7 @@ func TestWireFailuresGiveTheirCause(t *testing.T) {
 }
 
 func TestWireNoSecretReachesTheRecorderAndNoHookRuns(t *testing.T) {
+	t.Parallel()
 	const secret = "PLANTED-SECRET"
 	s := realHosts(t)
 	hook := "touch " + s.path("hook-ran")
@@ -231,6 +236,7 @@ func TestWireNoSecretReachesTheRecorderAndNoHookRuns(t *testing.T) {
 
 // Three file names are in both collections, so each gets a home of its own.
 func TestWireAllCorpusAgentsLoadWithTheirEffort(t *testing.T) {
+	t.Parallel()
 	proven := map[resolver.Runtime]int{}
 	for _, collection := range []string{"voltagent", "agency-agents"} {
 		s := realHosts(t)
@@ -249,6 +255,7 @@ func TestWireAllCorpusAgentsLoadWithTheirEffort(t *testing.T) {
 }
 
 func TestWireSyncOverARealGSDCoreInstall(t *testing.T) {
+	t.Parallel()
 	s := realHosts(t)
 	s.installGSDCore("codex")
 	before := s.homeTree()

@@ -46,6 +46,7 @@ func (s *scratch) trustHooks() {
 }
 
 func TestWireWeJudgeTrustAsCodexDoesAndCostNoHookItsOwn(t *testing.T) {
+	t.Parallel()
 	s := realHosts(t)
 	agree := func(step, want string) {
 		var states []string

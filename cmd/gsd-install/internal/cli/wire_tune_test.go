@@ -33,6 +33,7 @@ func solvesFromMedium(edit hosts.ToolCall) func(*served) []hosts.ToolCall {
 }
 
 func TestWireTuneFindsTheLevel(t *testing.T) {
+	t.Parallel()
 	const tasks = "  - {name: find, prompt: Which function retries, check: grep -q shouldRetry}\n" +
 		"  - {name: edit, prompt: Edit the file, check: grep -q mended file}\n"
 	for host, c := range map[resolver.Runtime]struct {
@@ -93,6 +94,7 @@ func TestWireTuneFindsTheLevel(t *testing.T) {
 }
 
 func TestWireTuneTakesABuiltInAgentAndOtherModels(t *testing.T) {
+	t.Parallel()
 	s := realHosts(t)
 	s.toTune("  - {name: find, prompt: Which function retries, check: grep -q done}\n")
 	s.pointHostsAt(s.scriptedModel(callsOnce("", "")).url)
