@@ -60,3 +60,30 @@ func TestARunOfAnAgentThatIsLeftAloneStartsAtTheSessionsLevelAndThenRises(t *tes
 		}
 	}
 }
+
+func TestLiveForetellsNoLevelThatFewModelsOffer(t *testing.T) {
+	host := setUp("opencode", LiveLoads)
+	policy := NewPolicy(testkit.Config(`{"effort": {"default": "minimal"}}`), host)
+	for want, at := range map[resolver.Effort]Spawn{
+		resolver.Low:     {},
+		resolver.Minimal: {RunsOn: "openai/gpt-5", Offered: resolver.Span(resolver.Minimal, resolver.High)},
+	} {
+		if d := Decide(agentWith(OutOfReach, ""), policy, host, at); d.Effort.Sent != want {
+			t.Errorf("on %q it sends %q, want %s", at.RunsOn, d.Effort.Sent, want)
+		}
+	}
+}
+
+func TestANewModelKeepsTheLevelThatASettingForces(t *testing.T) {
+	const model = `"agent_models": {"opencode": {"a": "anthropic/claude-opus-4-7"}}`
+	host, agent := setUp("opencode", LiveLoads), agentWith(Adoptable, "")
+	agent.File.Model = "openai/gpt-5.5"
+	agent.Authors = agent.File
+	agent.Forced = hostdef.Setting(resolver.XHigh, "agent.a", "")
+	for want, keys := range map[resolver.Effort]string{resolver.XHigh: model, resolver.Low: model + `, "ceiling": "low"`} {
+		d := Decide(agent, NewPolicy(testkit.Config(`{"effort": {`+keys+`}}`), host), host, Spawn{})
+		if d.Effort.Live != want || d.Effort.Sent != want {
+			t.Errorf("live gives %q and it sends %q, want %s", d.Effort.Live, d.Effort.Sent, want)
+		}
+	}
+}

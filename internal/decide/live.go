@@ -89,7 +89,10 @@ func (s subject) liveAnswer(at Spawn) (Effort, bool) {
 func (s subject) liveLevel(level resolver.Sourced[resolver.Effort], at Spawn) (Effort, bool) {
 	config, model := s.policy.InForce, s.modelAt(at)
 	effort := s.fit(config, level, model)
-	if len(at.Offered) > 0 || model == "" && s.host.Carrier.NeedsPin {
+	if len(at.Offered) == 0 && model == "" && s.host.Carrier.NeedsPin {
+		at.Offered = resolver.Span(resolver.Low, resolver.Max) // few models that a session runs on have minimal
+	}
+	if len(at.Offered) > 0 {
 		clamped := at.Offered.Clamp(level.Value)
 		effort.Wanted = hostdef.Fit{Requested: level.Value, Level: clamped, Written: clamped}
 	}

@@ -1,6 +1,7 @@
 package decide
 
 import (
+	"cmp"
 	"strings"
 
 	"gsd-install/internal/hostdef"
@@ -49,9 +50,6 @@ func (at Spawn) decide(s subject) Decision {
 func (s subject) sending(d Decision, at Spawn) Decision {
 	spawn := s.hostsSpawn()
 	spawn.IsSkill = at.IsFork
-	if s.agent.Forced.IsSet() {
-		spawn.Effort = s.agent.Forced.Value
-	}
 	if s.host.Live == LiveLoads {
 		d.Effort = s.withLive(d, at, s.request(spawn))
 	}
@@ -105,7 +103,7 @@ func (s subject) hostsSpawn() hostdef.Spawn {
 		BuiltIn: s.agent.IsBuiltIn,
 		Model:   s.agent.File.Model,
 		Option:  resolver.Effort(s.agent.File.Option),
-		Effort:  resolver.Effort(strings.ToLower(s.agent.File.Effort)),
+		Effort:  cmp.Or(s.agent.Forced.Value, resolver.Effort(strings.ToLower(s.agent.File.Effort))),
 	}
 }
 
