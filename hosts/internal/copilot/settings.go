@@ -70,7 +70,7 @@ func readSettings(s hostdef.Surroundings) (hostdef.Settings, hostdef.Reading) {
 	users := readFile(s, filepath.Join(s.GlobalDir, "settings.json"))
 	state := hostdef.DecodeSettings[stateFile](s.ReadFile(filepath.Join(s.GlobalDir, "config.json")))
 	var settings hostdef.Settings
-	for _, file := range append(repositoryFiles(s, state), users) {
+	for _, file := range repositoryFiles(s, state) { // in the user's own settings, the key stops no file of hooks
 		if file.DisableAllHooks {
 			settings.ExtensionsOff = "disableAllHooks in " + file.path + " is true"
 		}
