@@ -8,6 +8,7 @@ import (
 
 	"gsd-install/generator"
 	"gsd-install/generator/internal/inventory"
+	"gsd-install/generator/internal/store"
 	"gsd-install/hosts"
 	"gsd-install/internal/decide"
 	"gsd-install/internal/hostdef"
@@ -130,6 +131,9 @@ func (w *Workspace) problemOf(j judge, o Outcome) Problem {
 		problem.Message, problem.Fix = w.syncFor(o)
 	case o.State == NeedsLive:
 		problem.Message, problem.Fix = w.liveFor(j)
+	case o.State == Hidden && hostdef.PartsOf(j.Host).TakesEitherNamesake && store.LiesIn(o.Source.File, o.Target.Dir):
+		problem.Message = "whether the host takes it or " + o.Source.File +
+			" cannot be foretold; remove or rename one of the two"
 	case o.State == Hidden:
 		problem.Message = "it is hidden by " + o.Source.String() + "; remove or rename one of the two"
 	case o.cause.Kind == decide.CannotTake && !isAbove && (o.Effort != "" || o.Follows != ""):

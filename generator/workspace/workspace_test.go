@@ -88,3 +88,18 @@ func TestVerifyExpectsTheNamesakeOfAFileThatTheHostRejects(t *testing.T) {
 		t.Errorf("%+v", agent)
 	}
 }
+
+func TestOfTwoNamesakesInOneFolderOpenCodeTakesEither(t *testing.T) {
+	others := map[string]bool{"home/.config/opencode/agents/z.md": true, "work/.opencode/agents/a.md": false}
+	for other, isOpen := range others {
+		ws := newMachine(t, map[string]string{
+			"home/.gsd/defaults.json":           `{"effort": {"default": "low"}}`,
+			"home/.config/opencode/agents/a.md": agentFile("a", "model: openai/gpt-5.5\n"),
+			other:                               agentFile("a", "model: openai/gpt-5.5\nvariant: low\n"),
+		}).open("opencode")
+		problems := ws.Problems(must(ws.List(workspace.Filter{Globs: []string{"a"}})))
+		if len(problems) != 1 || strings.Contains(problems[0].Message, "cannot be foretold") != isOpen {
+			t.Errorf("beside %s: %+v", other, problems)
+		}
+	}
+}

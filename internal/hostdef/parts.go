@@ -64,6 +64,8 @@ type Parts struct {
 	DropsLinks bool
 	// ReplacesByFileName says that the host merges only namesakes whose files have different names.
 	ReplacesByFileName bool
+	// TakesEitherNamesake says that the filesystem's order settles a clash within one folder.
+	TakesEitherNamesake bool
 
 	Live *Live
 	Logs logs.Format

@@ -67,6 +67,8 @@ func (d Twin) Describe(title string) (hostdef.Host, hostdef.Parts) {
 		StagedAgent:  stagedAgent(),
 		Stage:        d.stage,
 		Logs:         d.logFormat(),
+
+		TakesEitherNamesake: true,
 	}
 }
 

@@ -138,9 +138,13 @@ func (d *drawnSetup) disagreements() (found []string) {
 		append(
 			[]string{"verify", "--timeout", "3m", "--bin", d.host + "=" + realHost(d.t, resolver.Runtime(d.host))},
 			known...)...)
+	problems := d.here("status").Get("problems").Array()
 	cwd := strings.TrimPrefix(d.start, "work/")
 	p := d.perform(&play{host: d.host, chain: d.agents, isFan: true, mayBeMute: true, cwd: cwd, inline: d.inline})
 	for i, name := range d.agents {
+		if slices.ContainsFunc(problems, func(p gjson.Result) bool { return saysItCannotForetell(p, name) }) {
+			continue
+		}
 		var row gjson.Result
 		for _, candidate := range listed {
 			if candidate.Get("name").Str == name && candidate.Get("state").Str != "hidden" && foretold(candidate) != "" {
@@ -181,6 +185,11 @@ func (d *drawnSetup) modelKeys() (keys []string) {
 		}
 	}
 	return keys
+}
+
+func saysItCannotForetell(problem gjson.Result, name string) bool {
+	return strings.Contains(problem.Get("message").Str, "cannot be foretold") &&
+		problem.Get(`agents.#(=="`+name+`")`).Exists()
 }
 
 func foretold(row gjson.Result) string { return row.Get("effort").Str + row.Get("follows").Str }
@@ -233,14 +242,19 @@ func (d *drawnSetup) compareRecords(name string, row gjson.Result, wire served) 
 		return nil
 	}
 	logged := d.here("usage", name).Get(`rows.#(agent=="` + name + `")`)
-	// OpenCode and Kilo log a variant only, and so no level that the model or an option has given.
-	isUnlogged := (d.host == "opencode" || d.host == "kilo") && logged.Get("effort").Type == gjson.Null && logged.Exists() &&
-		(row.Get("effort").Str == "" || strings.HasPrefix(row.Get("source").Str, "reasoningEffort"))
+	isUnlogged := logged.Exists() && logged.Get("effort").Str == "" && d.mayBeUnlogged(row, wire)
 	if logged.Get("effort").Str != wire.effort && !isUnlogged && row.Get("state").Str != "overridden" ||
 		row.Get("state").Str == "in_step" && logged.Get("off_policy").Bool() {
 		return []string{"usage says " + logged.Get("@ugly").Raw}
 	}
 	return nil
+}
+
+// mayBeUnlogged is for OpenCode and Kilo, which log a variant, but no level that the model or an option has given.
+func (d *drawnSetup) mayBeUnlogged(row gjson.Result, wire served) bool {
+	option := fmt.Sprintf(`"reasoningEffort": %q`, wire.effort)
+	hasOption := slices.ContainsFunc(d.story, func(told string) bool { return strings.HasSuffix(told, option) })
+	return (d.host == "opencode" || d.host == "kilo") && (row.Get("effort").Str == "" || hasOption)
 }
 
 // try builds a setup in a scratch of its own. With no random source, a choice that is not given is the plain one.
@@ -307,6 +321,9 @@ func TestWireRareSetupsAreReportedAsTheHostRunsThem(t *testing.T) {
 			"variable": "CLAUDE_CODE_SUBAGENT_MODEL=sonnet", "state env": "ANTHROPIC_MODEL=claude-sonnet-4-6",
 			"skill in home/.claude": "commands/s.md", "skill's fork in home/.claude": "context: fork\n",
 			"home policy skills": `"skill_overrides": {"s": "low"}`,
+		},
+		"copilot/the user's own switch does not stop live": {
+			"settings": `"disableAllHooks": true`, "home policy default": `"default": "max"`, "live": "on",
 		},
 		"gemini/a namesake runs in place of a rejected file": {
 			"a in home/.gemini keys": "color: red\n", "a in home/.gemini/extensions/kit": "a",
