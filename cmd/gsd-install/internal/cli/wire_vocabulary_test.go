@@ -180,7 +180,7 @@ func drawCodex(d *drawnSetup) {
 		d.write(dir+"/config.toml", config)
 	}
 	for i, project := range d.projects {
-		level := d.rarely([]int{3, 1, 6}[i], "trust in "+project, "trusted", "trusted", "trusted", "untrusted")
+		level := d.rarely([]int{3, 1, 6, 6}[i], "trust in "+project, "trusted", "trusted", "trusted", "untrusted")
 		if level != "" {
 			d.write(
 				"home/.codex/config.toml",
