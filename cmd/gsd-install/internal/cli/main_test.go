@@ -20,15 +20,16 @@ import (
 
 	"gsd-install/generator"
 	"gsd-install/generator/workspace"
+	"gsd-install/internal/testkit"
 )
 
 var update = flag.Bool("update", false, "rewrite the expected output in scripts, and the manual's key table")
 
 // TestMain puts the program on PATH, with stand-ins ahead of any real host.
 func TestMain(m *testing.M) {
-	if errors.Join(flag.Set("rapid.seed", "443"), flag.Set("rapid.nofailfile", "true")) != nil {
-		os.Exit(1)
-	}
+	must(0, flag.Set("rapid.seed", "443"))
+	must(0, flag.Set("rapid.nofailfile", "true"))
+	must(0, flag.Set("rapid.checks", testkit.Checks))
 	testscript.Main(
 		m,
 		map[string]func(){
