@@ -103,3 +103,10 @@ func TestOfTwoNamesakesInOneFolderOpenCodeTakesEither(t *testing.T) {
 		}
 	}
 }
+
+func TestABuiltInAgentThatRunsAtTheWantedLevelAnywayIsInStep(t *testing.T) {
+	m := newMachine(t, map[string]string{"home/.gsd/defaults.json": `{"effort": {"default": "medium"}}`})
+	if row := m.row(t, "claude", "statusline-setup"); row.Effort != resolver.Medium || row.State != workspace.InStep {
+		t.Errorf("it runs at %s, and is %s", row.Effort, row.State)
+	}
+}

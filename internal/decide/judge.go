@@ -29,7 +29,7 @@ func (s subject) judge(effort Effort, request hostdef.Request) (State, Cause) {
 		return NotApplied, Cause{Kind: CannotTake, Detail: cmp.Or(request.Loss, wanted.Loss)}
 	case wanted.Level == resolver.Inherit && hasIt && hostdef.FallbackOf(request).IsSetting:
 		return Overridden, Cause{Kind: HostSetting, Source: hostdef.FallbackOf(request).Source}
-	case !hasIt:
+	case !hasIt && wanted.Level == resolver.Inherit:
 		return NotApplied, Cause{Kind: CannotRemove}
 	}
 	return InStep, byPolicy
