@@ -4,6 +4,7 @@ package main
 
 import (
 	"errors"
+	"fmt"
 	"os"
 	"path/filepath"
 )
@@ -21,10 +22,20 @@ func (b bench) everyday() error {
 	if err := os.WriteFile(filepath.Join(project, "extra.md"), extra, 0o644); err != nil {
 		return err
 	}
+	if err := b.trustOnCodex(project); err != nil {
+		return err
+	}
 	add := ours("add", "extra.md")
 	add.afterwards = []string{b.program, "remove", "extra.md"}
 	return errors.Join(
 		b.race("`status`, 1000 agents", ours("status"), ours("list"), ours("check")),
 		b.race("`add` of one agent to 1000", add, ours("check")),
 	)
+}
+
+// trustOnCodex leaves status no problem to fail on.
+func (b bench) trustOnCodex(project string) error {
+	dir := filepath.Join(b.root, "home", ".codex")
+	config := fmt.Sprintf("[projects.%q]\ntrust_level = 'trusted'\n", project)
+	return errors.Join(os.MkdirAll(dir, 0o755), os.WriteFile(filepath.Join(dir, "config.toml"), []byte(config), 0o644))
 }
