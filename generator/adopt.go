@@ -4,29 +4,30 @@ import (
 	"cmp"
 	"slices"
 
-	"gsd-install/generator/internal/entry"
-	"gsd-install/generator/internal/inventory"
-	"gsd-install/hosts"
+	"gsd-install/generator/decide"
+	"gsd-install/generator/entry"
+	"gsd-install/generator/inventory"
+	"gsd-install/hosts/host"
 	"gsd-install/resolver"
 )
 
 // An adopted agent is a hand-written one, or one of gsd-core's, whose effort we set. Its entry keeps the line that its
 // author wrote.
 
-func fileOf(agent Installed) entry.File {
-	return entry.File{Path: agent.Relative, Found: inventory.RecordOf(agent).Found, Content: []byte(agent.Content)}
+func fileOf(agent inventory.HostAgent) entry.File {
+	return entry.File{Path: agent.Relative, Found: agent.Found, Content: []byte(agent.Content)}
 }
 
 // stepFor gives the step of an edit to the keys of an agent's file.
-func stepFor(agent Installed, edit entry.Edit, to string, model resolver.Model) Step {
+func stepFor(agent inventory.HostAgent, edit entry.Edit, to string, model resolver.Model) Step {
 	if agent.Problem != nil {
 		edit = entry.Refuse(agent.Problem)
 	}
-	step := agentStep(agent.Relative, agent.Agent.Name, agent.Name, edit)
-	step.IsTwin = agent.IsTwin()
+	step := agentStep(agent.Relative, agent.Spec.Name, agent.Name, edit)
+	step.IsCompactCopy = agent.IsCompactCopy()
 	step.From = agent.File.Effort
 	step.To = to
-	if from := inventory.RecordOf(agent).Model; from != model && step.Action == Update {
+	if from := agent.ModelInFile; from != model && step.Action == entry.Update {
 		step.FromModel = from
 		step.ToModel = model
 	}
@@ -34,10 +35,10 @@ func stepFor(agent Installed, edit entry.Edit, to string, model resolver.Model) 
 }
 
 // adopterOf gives what has adopted the agent, or else what is about to.
-func adopterOf(agent Installed, next entry.Adopter) entry.Adopter {
-	adoption := inventory.RecordOf(agent).Adoption
+func adopterOf(agent inventory.HostAgent, next entry.Adopter) entry.Adopter {
+	adoption := agent.Adoption
 	switch {
-	case agent.Origin == GSDCore:
+	case agent.Origin == inventory.GSDCore:
 		return entry.ByGSDCore
 	case adoption == nil || adoption.By == "" || adoption.By == entry.ByGSDCore || next == entry.ByInclude:
 		return next
@@ -47,17 +48,17 @@ func adopterOf(agent Installed, next entry.Adopter) entry.Adopter {
 
 // addAdoption gives someone else's agent the config's effort, or else its author's. next is empty where the command
 // adopts nothing by itself.
-func (p *FolderPlan) addAdoption(d decider, agent Installed, next entry.Adopter) {
-	record, by := inventory.RecordOf(agent), adopterOf(agent, next)
+func (p *FolderPlan) addAdoption(d decide.Decider, agent inventory.HostAgent, next entry.Adopter) {
+	by := adopterOf(agent, next)
 	lent := agent
 	lent.File.Model = cmp.Or(p.folder.models[agent.Path], agent.File.Model)
-	decision := d.file(lent, by)
+	decision := d.Decide(lent.FactsOnceAdopted(by), decide.File{})
 	effort, model := decision.Effort, decision.Model.Wanted
-	adoption := *cmp.Or(record.Adoption, &entry.Adoption{})
+	adoption := *cmp.Or(agent.Adoption, &entry.Adoption{})
 	adoption.Agent = agent.Name
 	adoption.By = by
-	values, to := map[entry.KeyName]string{}, record.Authors.Effort
-	if !effort.IsAuthors {
+	values, to := map[entry.KeyName]string{}, agent.Original.Effort
+	if !effort.KeepsOriginal {
 		to = string(effort.Wanted.Written)
 		values[entry.EffortKey] = to
 		p.noteSyncOf(d, agent, effort.Wanted)
@@ -66,18 +67,18 @@ func (p *FolderPlan) addAdoption(d decider, agent Installed, next entry.Adopter)
 		values[entry.ModelKey] = string(model)
 	}
 	edit, planned := adoption.Plan(p.Host, fileOf(agent), values)
-	step := stepFor(agent, edit, to, cmp.Or(model, record.Authors.Model))
-	if effort.IsAuthors && p.Host.Carrier.Channel == hosts.InSettings {
+	step := stepFor(agent, edit, to, cmp.Or(model, agent.Original.Model))
+	if effort.KeepsOriginal && p.Host.Carrier.Channel == host.InSettings {
 		step.To = "" // the author's level is in the author's own items
 	}
 	p.Steps = append(p.Steps, step)
-	if step.Action == Conflict {
+	if step.Action == entry.Conflict {
 		return
 	}
 	if !p.mayBeAnotherVersion(agent, planned) {
-		p.forgetAdoption(record.Adoption)
+		p.forgetAdoption(agent.Adoption)
 	}
-	isUntouched := by == entry.ByGSDCore && record.Adoption == nil && step.Action == Unchanged
+	isUntouched := by == entry.ByGSDCore && agent.Adoption == nil && step.Action == entry.Unchanged
 	isGivenBack := by == entry.ByConfig && len(values) == 0
 	if !isUntouched && !isGivenBack {
 		p.next.Adoptions = append(p.next.Adoptions, planned)
@@ -86,17 +87,17 @@ func (p *FolderPlan) addAdoption(d decider, agent Installed, next entry.Adopter)
 
 // mayBeAnotherVersion says that the file is not the one that we set keys in, which may be on another branch, and come
 // back.
-func (p *FolderPlan) mayBeAnotherVersion(agent Installed, planned entry.Adoption) bool {
-	last := inventory.RecordOf(agent).Adoption
-	return last != nil && agent.Origin == HandWritten && last.Fingerprint != "" &&
+func (p *FolderPlan) mayBeAnotherVersion(agent inventory.HostAgent, planned entry.Adoption) bool {
+	last := agent.Adoption
+	return last != nil && agent.Origin == inventory.HandWritten && last.Fingerprint != "" &&
 		last.Fingerprint != planned.Fingerprint && !last.Landed(p.Host, agent.File)
 }
 
 // awayAdoptions gives those whose agents are not among these.
-func (p *FolderPlan) awayAdoptions(present []Installed) []*entry.Adoption {
+func (p *FolderPlan) awayAdoptions(present []inventory.HostAgent) []*entry.Adoption {
 	isSeen := map[*entry.Adoption]bool{}
 	for _, agent := range present {
-		isSeen[inventory.RecordOf(agent).Adoption] = true
+		isSeen[agent.Adoption] = true
 	}
 	var away []*entry.Adoption
 	for i := range p.folder.Manifest.Adoptions {
@@ -108,11 +109,10 @@ func (p *FolderPlan) awayAdoptions(present []Installed) []*entry.Adoption {
 }
 
 // release ends an adoption.
-func (p *FolderPlan) release(agent Installed) {
-	record := inventory.RecordOf(agent)
-	step := stepFor(agent, record.Adoption.TakeBack(p.Host, fileOf(agent)), record.Authors.Effort, record.Authors.Model)
-	if step.Action != Conflict {
-		p.forgetAdoption(record.Adoption)
+func (p *FolderPlan) release(agent inventory.HostAgent) {
+	step := stepFor(agent, agent.Adoption.TakeBack(p.Host, fileOf(agent)), agent.Original.Effort, agent.Original.Model)
+	if step.Action != entry.Conflict {
+		p.forgetAdoption(agent.Adoption)
 	}
 	p.Steps = append(p.Steps, step)
 }
@@ -134,9 +134,9 @@ func (p *FolderPlan) settleAdoptions() {
 }
 
 // asItsAuthorLeftIt gives what a backup should hold of a file that may be among the adopted.
-func (f *folder) asItsAuthorLeftIt(path, content string, adopted []Installed) string {
-	if at := slices.IndexFunc(adopted, func(agent Installed) bool { return agent.Relative == path }); at >= 0 {
-		if restored, err := inventory.RecordOf(adopted[at]).Adoption.AsItsAuthorLeftIt(f.Host, content); err == nil {
+func (f *folder) asItsAuthorLeftIt(path, content string, adopted []inventory.HostAgent) string {
+	if at := slices.IndexFunc(adopted, func(agent inventory.HostAgent) bool { return agent.Relative == path }); at >= 0 {
+		if restored, err := adopted[at].Adoption.AsItsAuthorLeftIt(f.Host, content); err == nil {
 			return restored
 		}
 	}

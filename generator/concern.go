@@ -3,7 +3,7 @@ package generator
 import (
 	"slices"
 
-	"gsd-install/generator/internal/entry"
+	"gsd-install/generator/entry"
 	"gsd-install/templates"
 )
 

@@ -10,13 +10,15 @@ import (
 	"github.com/google/go-cmp/cmp"
 
 	"gsd-install/generator"
+	"gsd-install/generator/entry"
+	"gsd-install/generator/store"
 )
 
 const manifest = "claude/gsd-install.lock.json"
 
 func realSite(t *testing.T) *site {
 	t.Helper()
-	return newSite(t, generator.OSDisk(), t.TempDir())
+	return newSite(t, store.OSDisk(), t.TempDir())
 }
 
 func TestTheTableOfFilesOnDisk(t *testing.T) {
@@ -37,28 +39,28 @@ func TestTheTableOfFilesOnDisk(t *testing.T) {
 	changeTemplate := func(s *site) { s.write("src/a.md", template("a", "Newer.")) }
 	for name, c := range map[string]struct {
 		arrange                  func(*site)
-		wanted, force, notWanted generator.Action
+		wanted, force, notWanted entry.Action
 	}{
-		"absent":              {func(s *site) { s.remove(claudeA) }, generator.Create, generator.Create, generator.Forget},
-		"equal, not recorded": {func(s *site) { s.remove(manifest) }, generator.Unchanged, generator.Unchanged, ""},
-		"as we last wrote it": {changeTemplate, generator.Update, generator.Update, generator.Delete},
+		"absent":              {func(s *site) { s.remove(claudeA) }, entry.Create, entry.Create, entry.Forget},
+		"equal, not recorded": {func(s *site) { s.remove(manifest) }, entry.Unchanged, entry.Unchanged, ""},
+		"as we last wrote it": {changeTemplate, entry.Update, entry.Update, entry.Delete},
 		"edited since": {
-			func(s *site) { s.write(claudeA, s.read(claudeA)+theirs) }, generator.Conflict, generator.Update, generator.Keep,
+			func(s *site) { s.write(claudeA, s.read(claudeA)+theirs) }, entry.Conflict, entry.Update, entry.Keep,
 		},
-		"never ours": {neverOurs, generator.Conflict, generator.Update, ""},
-		"a symlink":  {link, generator.Conflict, generator.Conflict, generator.Keep},
-		"a folder":   {folder, generator.Conflict, generator.Conflict, generator.Keep},
-		"empty":      {func(s *site) { s.write(claudeA, "") }, generator.Create, generator.Create, generator.Delete},
+		"never ours": {neverOurs, entry.Conflict, entry.Update, ""},
+		"a symlink":  {link, entry.Conflict, entry.Conflict, entry.Keep},
+		"a folder":   {folder, entry.Conflict, entry.Conflict, entry.Keep},
+		"empty":      {func(s *site) { s.write(claudeA, "") }, entry.Create, entry.Create, entry.Delete},
 		"CRLF": {
 			func(s *site) { s.write(claudeA, strings.ReplaceAll(s.read(claudeA), "\n", "\r\n")) },
-			generator.Unchanged,
-			generator.Unchanged,
-			generator.Delete,
+			entry.Unchanged,
+			entry.Unchanged,
+			entry.Delete,
 		},
 	} {
 		for column, step := range map[string]struct {
 			run  command
-			want generator.Action
+			want entry.Action
 		}{
 			"wanted": {install, c.wanted}, "forced": {forced, c.force},
 			"not wanted": {installWith(generator.Selection{Exclude: []string{"a"}}, true), c.notWanted},
@@ -84,15 +86,15 @@ func checkOutcome(t *testing.T, s *site, step generator.Step, before string, uni
 	_, err := os.Lstat(s.path(claudeA))
 	recorded := strings.Contains(s.read(manifest), "agents/a.md")
 	switch step.Action {
-	case generator.Create, generator.Update, generator.Unchanged:
+	case entry.Create, entry.Update, entry.Unchanged:
 		if !s.inStep() || !recorded {
 			t.Errorf("in step: %t, recorded: %t", s.inStep(), recorded)
 		}
-	case generator.Delete, generator.Forget:
+	case entry.Delete, entry.Forget:
 		if err == nil || recorded {
 			t.Errorf("still there: %t, recorded: %t", err == nil, recorded)
 		}
-	case generator.Conflict, generator.Keep, "":
+	case entry.Conflict, entry.Keep, "":
 		if err != nil || s.read(claudeA) != before || (step.Reason == "") != (step.Action == "") {
 			t.Errorf("the file was touched, or not reported: %+v", step)
 		}
@@ -134,8 +136,8 @@ func TestModesSurviveAndASecondRunWritesNothing(t *testing.T) {
 	s.must(os.Chmod(s.path(codexA), 0o400))
 	for level, c := range map[string]command{"low": install, "max": sync} {
 		s.config = `{"effort":{"default":"` + level + `"}}`
-		if plan := s.run(c); plan.Count(generator.Update) != 4 {
-			t.Fatalf("%d updates", plan.Count(generator.Update))
+		if plan := s.run(c); plan.Count(entry.Update) != 4 {
+			t.Fatalf("%d updates", plan.Count(entry.Update))
 		}
 		s.write(manifest, strings.ReplaceAll(s.read(manifest), "\n", "\r\n"))
 		watched := &faultyFs{Fs: s.disk.Fs}

@@ -5,13 +5,14 @@ import (
 	"path"
 	"strings"
 
-	"gsd-install/generator/internal/entry"
-	"gsd-install/hosts"
-	"gsd-install/internal/hostdef"
+	"gsd-install/generator/entry"
+	"gsd-install/generator/inventory"
+	"gsd-install/generator/store"
+	"gsd-install/hosts/host"
 )
 
 // LiveOn installs the extension that asks the program at this absolute path.
-func LiveOn(disk Disk, targets []Target, program string) Job {
+func LiveOn(disk store.Disk, targets []inventory.Target, program string) Job {
 	if program == "" {
 		return LiveOff(disk, targets)
 	}
@@ -21,7 +22,7 @@ func LiveOn(disk Disk, targets []Target, program string) Job {
 }
 
 // LiveOff removes the extension. A file of it that was edited goes into a backup.
-func LiveOff(disk Disk, targets []Target) Job {
+func LiveOff(disk store.Disk, targets []inventory.Target) Job {
 	return Job{disk: disk, targets: targets, planFolder: func(_ int, p *FolderPlan) error { return p.removeExtension() }}
 }
 
@@ -30,7 +31,7 @@ func (p *FolderPlan) addExtension(program string) error {
 	if file, rivals := p.folder.RivalHooks(); len(rivals) > 0 {
 		clash := "another hook may rewrite the same spawns, and only the last to finish counts: " + strings.Join(rivals, "; ")
 		if !p.forced && p.folder.Manifest.Program() == "" {
-			p.Steps = append(p.Steps, stepAt(file, entry.Leave(Conflict, clash+"; if it rewrites none, pass --force")))
+			p.Steps = append(p.Steps, stepAt(file, entry.Leave(entry.Conflict, clash+"; if it rewrites none, pass --force")))
 			return nil
 		}
 		p.warnOf(file, clash)
@@ -56,7 +57,7 @@ func (p *FolderPlan) addParts(program string) error {
 
 // removeExtension also takes back the parts that a lost manifest knew of.
 func (p *FolderPlan) removeExtension() error {
-	live := hostdef.PartsOf(p.Host).Live
+	live := p.Host.Live
 	if live == nil || p.Project != "" && p.folder.Manifest.Program() == "" {
 		return nil
 	}
@@ -86,11 +87,11 @@ func (p *FolderPlan) removeExtensionFile(relative string) error {
 		return err
 	}
 	edit := last.TakeBack(file)
-	if edit.Action != Conflict {
+	if edit.Action != entry.Conflict {
 		delete(p.next.Extension, relative)
 	}
 	// The folders that bear the extension's name are ours, whether or not the manifest knows them.
-	for dir := path.Dir(relative); strings.Contains(dir, hosts.ExtensionName); dir = path.Dir(dir) {
+	for dir := path.Dir(relative); strings.Contains(dir, host.ExtensionName); dir = path.Dir(dir) {
 		p.vacated = append(p.vacated, dir)
 	}
 	p.Steps = append(p.Steps, stepAt(relative, edit))

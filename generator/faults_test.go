@@ -11,7 +11,7 @@ import (
 	"github.com/google/go-cmp/cmp"
 	"github.com/spf13/afero"
 
-	"gsd-install/generator"
+	"gsd-install/generator/entry"
 	"gsd-install/resolver"
 )
 
@@ -130,7 +130,7 @@ func TestFilesOfAKilledRunAreOursEvenAfterAConfigChange(t *testing.T) {
 			return
 		}
 		s.config = `{"effort":{"default":"low"}}`
-		if plan := s.run(install); plan.Count(generator.Conflict) > 0 || !s.inStep() || len(s.tree()) != 6 {
+		if plan := s.run(install); plan.Count(entry.Conflict) > 0 || !s.inStep() || len(s.tree()) != 6 {
 			t.Fatalf("killed at %d: %v", n, s.tree())
 		}
 	}

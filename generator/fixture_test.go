@@ -10,6 +10,9 @@ import (
 	"github.com/spf13/afero"
 
 	"gsd-install/generator"
+	"gsd-install/generator/entry"
+	"gsd-install/generator/inventory"
+	"gsd-install/generator/store"
 	"gsd-install/hosts"
 	"gsd-install/resolver"
 )
@@ -24,7 +27,7 @@ type reporter interface {
 // A site is a folder with templates under src/, and Claude Code's and Codex's folders.
 type site struct {
 	t      reporter
-	disk   generator.Disk
+	disk   store.Disk
 	root   string
 	config string
 	// more has the hosts beside those two.
@@ -41,7 +44,7 @@ func template(name, body string) string {
 	return "---\nname: " + name + "\ndescription: d\n---\n" + body + "\n"
 }
 
-func newSite(t reporter, disk generator.Disk, root string) *site {
+func newSite(t reporter, disk store.Disk, root string) *site {
 	s := &site{t: t, disk: disk, root: root}
 	s.write("src/a.md", template("a", "Prompt a."))
 	s.write("src/b.md", template("b", "Prompt b."))
@@ -88,10 +91,10 @@ func (s *site) holds(text string) bool {
 	)
 }
 
-func (s *site) targets() []generator.Target {
-	var targets []generator.Target
+func (s *site) targets() []inventory.Target {
+	var targets []inventory.Target
 	for _, id := range append([]resolver.Runtime{"claude", "codex"}, s.more...) {
-		targets = append(targets, generator.Target{Host: hosts.ForRuntime(id), Dir: s.path(string(id)), Project: s.root})
+		targets = append(targets, inventory.Target{Host: hosts.ForRuntime(id), Dir: s.path(string(id)), Project: s.root})
 	}
 	return targets
 }
@@ -154,7 +157,7 @@ func (s *site) inStep() bool {
 	s.must(err)
 	plan, err := job.Plan()
 	s.must(err)
-	return plan.Count(generator.Create, generator.Update, generator.Delete, generator.Conflict) == 0
+	return plan.Count(entry.Create, entry.Update, entry.Delete, entry.Conflict) == 0
 }
 
 // stepOf finds the step for Claude Code's a.md.

@@ -5,9 +5,8 @@ import (
 	"maps"
 	"slices"
 
-	"gsd-install/generator/internal/entry"
-	"gsd-install/generator/internal/inventory"
-	"gsd-install/internal/decide"
+	"gsd-install/generator/inventory"
+	"gsd-install/generator/store"
 	"gsd-install/internal/parallel"
 	"gsd-install/resolver"
 )
@@ -15,13 +14,13 @@ import (
 // A folder is a target that is open for planning.
 type folder struct {
 	*inventory.Folder
-	disk Disk
+	disk store.Disk
 	// realAgents is the agents folder with its links resolved.
 	realAgents string
 	models     map[string]resolver.Model
 }
 
-func openFolder(disk Disk, target Target) (*folder, error) {
+func openFolder(disk store.Disk, target inventory.Target) (*folder, error) {
 	_, realAgents, err := inventory.RealDirs(disk, target)
 	if err != nil {
 		return nil, err
@@ -31,7 +30,7 @@ func openFolder(disk Disk, target Target) (*folder, error) {
 }
 
 // openFolders lists all problems, not only the first.
-func openFolders(disk Disk, targets []Target) ([]*folder, error) {
+func openFolders(disk store.Disk, targets []inventory.Target) ([]*folder, error) {
 	folders, errs := make([]*folder, len(targets)), make([]error, len(targets))
 	_ = parallel.For(len(targets), func(i int) error {
 		folders[i], errs[i] = openFolder(disk, targets[i])
@@ -44,7 +43,7 @@ func openFolders(disk Disk, targets []Target) ([]*folder, error) {
 }
 
 // checkApart refuses hosts whose files would land on each other.
-func checkApart(disk Disk, targets []Target) error {
+func checkApart(disk store.Disk, targets []inventory.Target) error {
 	for i, target := range targets {
 		for _, other := range targets[:i] {
 			if err := inventory.CheckPair(disk, target, other); err != nil {
@@ -56,7 +55,7 @@ func checkApart(disk Disk, targets []Target) error {
 }
 
 // survey reads every agent file of the folder with its content, in the order of their paths.
-func (f *folder) survey() ([]Installed, error) {
+func (f *folder) survey() ([]inventory.HostAgent, error) {
 	paths, err := inventory.AgentFiles(f.disk, f.Target)
 	if err != nil {
 		return nil, err
@@ -67,7 +66,7 @@ func (f *folder) survey() ([]Installed, error) {
 }
 
 // adopted is survey for the agents that we have set keys in.
-func (f *folder) adopted() ([]Installed, error) {
+func (f *folder) adopted() ([]inventory.HostAgent, error) {
 	if len(f.Manifest.Adoptions) == 0 {
 		return nil, nil
 	}
@@ -80,39 +79,5 @@ func (f *folder) adopted() ([]Installed, error) {
 		_, isOurs := f.Manifest.Agents[path]
 		return isOurs
 	}))
-	return slices.DeleteFunc(agents, func(agent Installed) bool { return inventory.RecordOf(agent).Adoption == nil }), err
-}
-
-// A decider decides for the files of one folder.
-type decider struct {
-	target Target
-	host   decide.Host
-	policy decide.Policy
-}
-
-func (f *folder) decider(config *resolver.Config) decider {
-	host := decide.Host{Host: f.Host}
-	if f.Manifest.Program() != "" {
-		host.Live = decide.LiveLoads
-	}
-	return decider{f.Target, host, decide.NewPolicy(config, host)}
-}
-
-// config gives the part of the config that shapes the folder's files.
-func (d decider) config() *resolver.Config {
-	return d.policy.ForFiles(decide.Agent{IsLocal: d.target.Project != ""})
-}
-
-func (d decider) newFile(agent resolver.Agent) decide.Decision {
-	facts := decide.Agent{Agent: agent, Standing: decide.Installed, IsLocal: d.target.Project != ""}
-	return decide.Decide(facts, d.policy, d.host, decide.NewFile{})
-}
-
-// file decides for an agent that a sync covers. A hand-written one is taken to be adopted by the adopter.
-func (d decider) file(agent Installed, by entry.Adopter) decide.Decision {
-	facts := inventory.FactsOfFile(agent, d.target)
-	if agent.Origin == HandWritten {
-		facts.Standing = inventory.StandingOf(by)
-	}
-	return decide.Decide(facts, d.policy, d.host, decide.File{})
+	return slices.DeleteFunc(agents, func(agent inventory.HostAgent) bool { return agent.Adoption == nil }), err
 }

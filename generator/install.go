@@ -5,14 +5,21 @@ import (
 	"slices"
 	"strings"
 
-	"gsd-install/generator/internal/entry"
-	"gsd-install/generator/internal/inventory"
+	"gsd-install/generator/entry"
+	"gsd-install/generator/inventory"
+	"gsd-install/generator/store"
 	"gsd-install/internal/parallel"
 	"gsd-install/resolver"
 )
 
 // Install checks and renders every template. Any problem with them stops it here, before a write.
-func Install(disk Disk, config *resolver.Config, targets []Target, selection Selection, force bool) (Job, error) {
+func Install(
+	disk store.Disk,
+	config *resolver.Config,
+	targets []inventory.Target,
+	selection Selection,
+	force bool,
+) (Job, error) {
 	folders, err := openFolders(disk, targets)
 	if err != nil {
 		return Job{}, err
@@ -41,7 +48,6 @@ func Install(disk Disk, config *resolver.Config, targets []Target, selection Sel
 			plan.Agents = append(plan.Agents, c.agents...)
 			plan.Warnings = append(plan.Warnings, c.idleSources()...)
 		}
-		plan.warn(config.UnmatchedOverrides(plan.Agents)...)
 		plan.Moves = movesOf(folders, wants, selection, plan)
 	}
 	return job, nil
@@ -65,7 +71,7 @@ func findWants(folders []*folder, config *resolver.Config, selection Selection) 
 		c := collections[at]
 		c.isNewToAFolder = c.isNewToAFolder || !f.HasInstall()
 		wants[i] = want{c, len(c.renderers)}
-		c.renderers = append(c.renderers, newRenderer(f.decider(config)))
+		c.renderers = append(c.renderers, newRenderer(f.Decider(config), f.Target))
 	}
 	return wants, collections, nil
 }
@@ -86,13 +92,13 @@ func (p *FolderPlan) planInstall(w want, force entry.Force) error {
 		case wanted[path] || !w.concernsUnwanted(last):
 		case w.isMissed(last):
 			kept := entry.Leave(
-				Keep,
+				entry.Keep,
 				"is no longer in its source, and stays installed until you give its name to the remove command",
 			)
 			p.Steps = append(p.Steps, agentStep(path, last.Agent, last.NameOnHost(), kept))
 		case w.set.MayStillHold(last.Template):
 			kept := entry.Leave(
-				Keep,
+				entry.Keep,
 				"is kept, because its template may be one that cannot be read; mend that, or --exclude it",
 			)
 			p.Steps = append(p.Steps, agentStep(path, last.Agent, last.NameOnHost(), kept))
@@ -104,9 +110,9 @@ func (p *FolderPlan) planInstall(w want, force entry.Force) error {
 	}
 	for _, agent := range adopted {
 		if _, isReplaced := p.next.Agents[agent.Relative]; isReplaced {
-			p.forgetAdoption(inventory.RecordOf(agent).Adoption)
+			p.forgetAdoption(agent.Adoption)
 		} else if !wanted[agent.Relative] && w.change == nil {
-			p.addAdoption(w.renderer().decider, agent, "")
+			p.addAdoption(w.renderer().Decider, agent, "")
 		}
 	}
 	if w.change != nil {
@@ -119,7 +125,7 @@ func (p *FolderPlan) planInstall(w want, force entry.Force) error {
 }
 
 // addWantedFiles gives the paths that it planned for.
-func (p *FolderPlan) addWantedFiles(w want, adopted []Installed, force entry.Force) (map[string]bool, error) {
+func (p *FolderPlan) addWantedFiles(w want, adopted []inventory.HostAgent, force entry.Force) (map[string]bool, error) {
 	count := len(w.set.Templates)
 	steps := make([]Step, count)
 	err := parallel.With(count, func(i int, buffer *bytes.Buffer) (err error) {
@@ -142,7 +148,7 @@ func (p *FolderPlan) addWantedFiles(w want, adopted []Installed, force entry.For
 		if w.file(i).refused {
 			continue
 		}
-		if step.Action != Conflict {
+		if step.Action != entry.Conflict {
 			p.next.Agents[step.path] = w.entry(i)
 		}
 		wanted[step.path] = true
@@ -152,7 +158,7 @@ func (p *FolderPlan) addWantedFiles(w want, adopted []Installed, force entry.For
 }
 
 func (f *folder) stepForWanted(
-	w want, i int, install entry.Install, adopted []Installed, buffer *bytes.Buffer,
+	w want, i int, install entry.Install, adopted []inventory.HostAgent, buffer *bytes.Buffer,
 ) (Step, error) {
 	t, wanted := &w.set.Templates[i], w.entry(i)
 	file, err := f.Look(entry.PathFor(f.Host, t.FileName), buffer)
@@ -169,11 +175,11 @@ func (f *folder) stepForWanted(
 	step.To = string(wanted.Effort)
 	step.ByDefault = w.file(i).byDefault
 	switch {
-	case step.Action == Unchanged:
+	case step.Action == entry.Unchanged:
 		step.From = step.To
-	case step.Action == Update && !step.BacksUp:
+	case step.Action == entry.Update && !step.BacksUp:
 		step.From = string(install.Last.Effort)
-	case step.Action != Create:
+	case step.Action != entry.Create:
 		theirs, _ := f.Host.Read(string(file.Content)) // a file that cannot be read has no effort
 		step.From = strings.Clone(theirs.Effort)
 	}

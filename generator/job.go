@@ -8,15 +8,16 @@ import (
 	"path/filepath"
 	"strings"
 
-	"gsd-install/generator/internal/store"
+	"gsd-install/generator/inventory"
+	"gsd-install/generator/store"
 	"gsd-install/internal/parallel"
 	"gsd-install/resolver"
 )
 
 // A Job is a command that is ready to be planned against the disk as it then is.
 type Job struct {
-	disk    Disk
-	targets []Target
+	disk    store.Disk
+	targets []inventory.Target
 	// creates says that the job makes host folders that are missing.
 	creates                bool
 	lean, tolerant, forced bool
@@ -50,7 +51,7 @@ func (j Job) Forced() Job {
 
 // Knowing gives a job that fits each effort to the model that a namesake lends the agent. lent gives those of one
 // target's host, by the agents' paths.
-func (j Job) Knowing(lent func(Target) map[string]resolver.Model) Job {
+func (j Job) Knowing(lent func(inventory.Target) map[string]resolver.Model) Job {
 	j.models = map[string]resolver.Model{}
 	for _, target := range j.targets {
 		maps.Copy(j.models, lent(target))

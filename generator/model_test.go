@@ -11,11 +11,11 @@ import (
 	"github.com/spf13/afero"
 	"pgregory.net/rapid"
 
-	"gsd-install/generator"
+	"gsd-install/generator/store"
 	"gsd-install/resolver"
 )
 
-func memorySite(t reporter) *site { return newSite(t, generator.Disk{Fs: afero.NewMemMapFs()}, "/p") }
+func memorySite(t reporter) *site { return newSite(t, store.Disk{Fs: afero.NewMemMapFs()}, "/p") }
 
 func drawEffortConfig(t *rapid.T) string {
 	effort := rapid.SampledFrom(resolver.Efforts())
@@ -97,7 +97,7 @@ func TestNoSequenceLosesAChoiceOrALastCopy(t *testing.T) {
 	parent := t.TempDir()
 	rapid.Check(t, func(t *rapid.T) {
 		root, _ := os.MkdirTemp(parent, "")
-		disk := generator.OSDisk()
+		disk := store.OSDisk()
 		disk.Fs = &faultyFs{Fs: disk.Fs} // it never flushes
 		s := newSite(t, disk, root)
 		s.more = []resolver.Runtime{"gemini"}

@@ -9,8 +9,8 @@ import (
 
 	"github.com/aymanbagabas/go-udiff"
 
-	"gsd-install/generator/internal/entry"
-	"gsd-install/generator/internal/git"
+	"gsd-install/generator/entry"
+	"gsd-install/generator/git"
 	"gsd-install/internal/text"
 	"gsd-install/resolver"
 )
@@ -34,7 +34,7 @@ func movesOf(folders []*folder, wants []want, selection Selection, plan *Plan) [
 	for i, f := range folders {
 		for _, last := range f.Manifest.Sources {
 			at := indexOfSource(wants[i].remembered.Sources, last.Name)
-			move := Move{Source: last.Name, From: last.Commit, IsDropped: at < 0, client: git.Client(selection.Git)}
+			move := Move{Source: last.Name, From: last.Commit, IsDropped: at < 0, client: selection.Git}
 			if !move.IsDropped {
 				move.To = wants[i].remembered.Sources[at].Commit
 			}
@@ -63,7 +63,7 @@ func (m *Move) noteAgents(f *folder, w want, plan *FolderPlan) {
 		}
 		_, wasThere := f.Manifest.Agents[step.path]
 		switch {
-		case !step.IsAgent || step.Action == Unchanged || !isFrom(agent, m.Source):
+		case !step.IsAgent || step.Action == entry.Unchanged || !isFrom(agent, m.Source):
 			continue
 		case !isWanted:
 			m.Went = append(m.Went, step.Agent)

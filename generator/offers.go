@@ -4,9 +4,10 @@ import (
 	"slices"
 	"strings"
 
-	"gsd-install/generator/internal/entry"
-	"gsd-install/generator/internal/git"
-	"gsd-install/generator/internal/inventory"
+	"gsd-install/generator/entry"
+	"gsd-install/generator/git"
+	"gsd-install/generator/inventory"
+	"gsd-install/generator/store"
 	"gsd-install/templates"
 )
 
@@ -17,7 +18,7 @@ type Source struct {
 }
 
 // Sources gives the target's, from its manifest alone.
-func Sources(disk Disk, target Target) ([]Source, error) {
+func Sources(disk store.Disk, target inventory.Target) ([]Source, error) {
 	f, err := inventory.Open(disk, target)
 	var sources []Source
 	for _, remembered := range f.Manifest.Sources {
@@ -34,7 +35,7 @@ func Sources(disk Disk, target Target) ([]Source, error) {
 }
 
 // Offers gives every agent that each of the selection's sources has, taken or not, by the source's name.
-func (s Selection) Offers(disk Disk, target Target) (map[string][]templates.Template, error) {
+func (s Selection) Offers(disk store.Disk, target inventory.Target) (map[string][]templates.Template, error) {
 	f, err := openFolder(disk, target)
 	if err != nil {
 		return nil, err

@@ -14,9 +14,10 @@ import (
 
 	"github.com/aymanbagabas/go-udiff"
 
-	"gsd-install/generator/internal/entry"
-	"gsd-install/generator/internal/store"
-	"gsd-install/hosts"
+	"gsd-install/generator/entry"
+	"gsd-install/generator/inventory"
+	"gsd-install/generator/store"
+	"gsd-install/hosts/host"
 	"gsd-install/internal/text"
 	"gsd-install/resolver"
 	"gsd-install/templates"
@@ -27,10 +28,10 @@ type Step struct {
 	// Agent is the agent's name or, where IsAgent is false, the file's path within the host's folder.
 	Agent   string
 	IsAgent bool
-	// IsTwin says that the file is gsd-core's shorter copy of the agent's.
-	IsTwin bool
-	File   string // from the agents folder
-	Action Action
+	// IsCompactCopy says that the file is gsd-core's shorter copy of the agent's.
+	IsCompactCopy bool
+	File          string // from the agents folder
+	Action        entry.Action
 	// From and To are the effort before and after, "" for none.
 	From, To string
 	// FromModel and ToModel are the model before and after, where an edit of the keys changes it.
@@ -54,7 +55,7 @@ type Step struct {
 
 // stepAt gives the step that carries out an edit of a file that is no agent's.
 func stepAt(relative string, edit entry.Edit) Step {
-	file, isAgent := strings.CutPrefix(relative, hosts.AgentsFolder+"/")
+	file, isAgent := strings.CutPrefix(relative, host.AgentsFolder+"/")
 	if !isAgent {
 		file = "../" + relative
 	}
@@ -80,7 +81,7 @@ func agentStep(relative, agent, nameOnHost string, edit entry.Edit) Step {
 
 // A FolderPlan is the plan for one host's folder.
 type FolderPlan struct {
-	Target
+	inventory.Target
 	Steps []Step // sorted by file
 	Notes Notes
 	// IsFirstInstall says that the folder had no install before.
@@ -136,7 +137,7 @@ func (p *FolderPlan) keepEarlier() error {
 func (p *FolderPlan) settleFolders() error {
 	made := slices.Clone(p.next.Folders)
 	for _, step := range p.Steps {
-		for dir := path.Dir(step.path); !step.IsAgent && step.Action == Create && dir != "."; dir = path.Dir(dir) {
+		for dir := path.Dir(step.path); !step.IsAgent && step.Action == entry.Create && dir != "."; dir = path.Dir(dir) {
 			_, err := p.folder.disk.Lstat(p.folder.Path(dir))
 			if errors.Is(err, fs.ErrNotExist) {
 				made = append(made, dir)
@@ -162,7 +163,7 @@ func (p *FolderPlan) transaction() *store.Transaction {
 		Folder:   p.folder.Stored,
 		Manifest: p.manifest,
 		Spare:    p.spare,
-		Drafted:  []string{hosts.AgentsFolder},
+		Drafted:  []string{host.AgentsFolder},
 		Vacated:  p.vacated,
 	}
 	if p.folder.IsRecovered {
@@ -172,7 +173,7 @@ func (p *FolderPlan) transaction() *store.Transaction {
 		t.Swept = append(t.Swept, path.Dir(file))
 	}
 	for _, step := range p.Steps {
-		if step.change != nil && step.Action != Conflict {
+		if step.change != nil && step.Action != entry.Conflict {
 			t.Changes = append(t.Changes, step.change)
 		}
 	}
@@ -186,7 +187,7 @@ func (p *FolderPlan) Path(step Step) string { return filepath.Join(p.AgentsDir()
 func (p *FolderPlan) ManifestChanges() bool { return !p.folder.Stored.Stores(p.manifest) }
 
 // Count gives the number of steps with the action.
-func (p *FolderPlan) Count(action Action) int {
+func (p *FolderPlan) Count(action entry.Action) int {
 	count := 0
 	for i := range p.Steps {
 		if p.Steps[i].Action == action {
@@ -234,7 +235,7 @@ type Plan struct {
 }
 
 // Count gives the number of steps with any of the actions.
-func (p Plan) Count(actions ...Action) int {
+func (p Plan) Count(actions ...entry.Action) int {
 	count := 0
 	for _, folder := range p.Folders {
 		for _, action := range actions {
@@ -245,7 +246,9 @@ func (p Plan) Count(actions ...Action) int {
 }
 
 // Drifts says that some file is not as it is wanted.
-func (p Plan) Drifts() bool { return p.Count(Create, Update, Delete, Conflict) > 0 }
+func (p Plan) Drifts() bool {
+	return p.Count(entry.Create, entry.Update, entry.Delete, entry.Conflict) > 0
+}
 
 func (p *Plan) warn(messages ...string) {
 	for _, message := range messages {

@@ -1,12 +1,12 @@
 package generator
 
 import (
-	"io"
 	"slices"
 	"strings"
 
-	"gsd-install/generator/internal/entry"
-	"gsd-install/generator/internal/git"
+	"gsd-install/generator/entry"
+	"gsd-install/generator/git"
+	"gsd-install/generator/inventory"
 	"gsd-install/resolver"
 	"gsd-install/templates"
 )
@@ -21,27 +21,12 @@ type Selection struct {
 	Update bool
 	// NoDefault gives no built-in agents to a folder whose manifest has no install.
 	NoDefault bool
-	Git       Git
+	Git       git.Client
 	// Change is nil but for add and remove.
 	Change *Change
 	// Peers are the scope's folders that have an install. One that has none gets the sources of the first.
-	Peers []Target
+	Peers []inventory.Target
 }
-
-// Git is what fetching a URL needs.
-type Git struct {
-	CacheDir string
-	Environ  []string
-	// Progress gets git's own, if it is not nil.
-	Progress io.Writer
-	// Announce, if it is not nil, is told of each URL before it is fetched.
-	Announce func(url string)
-	// Offline makes it an error that a checkout is not in the cache.
-	Offline bool
-}
-
-// IsURL says that a source of templates is a URL, and no path.
-func IsURL(source string) bool { return git.IsURL(source) }
 
 // replaced gives the globs in force. An empty one is how a user clears the list.
 func replaced(remembered, given []string) []string {
@@ -70,7 +55,11 @@ func (s Selection) listFor(f *folder, last []entry.Source) ([]entry.Source, erro
 	list := slices.Clone(last)
 	if len(s.Templates) > 0 || len(last) == 0 && s.Change == nil && (!s.NoDefault || len(f.Manifest.Paths()) == 0) {
 		list = nil
-		for _, given := range append(slices.Clone(s.Templates), templates.BuiltinName)[:max(len(s.Templates), 1)] {
+		chosen := s.Templates
+		if len(chosen) == 0 {
+			chosen = []string{templates.BuiltinName}
+		}
+		for _, given := range chosen {
 			name, err := f.sourceName(given)
 			if err != nil {
 				return nil, err

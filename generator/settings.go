@@ -6,16 +6,16 @@ import (
 	"maps"
 	"slices"
 
-	"gsd-install/generator/internal/entry"
-	"gsd-install/generator/internal/inventory"
-	"gsd-install/hosts"
+	"gsd-install/generator/entry"
+	"gsd-install/generator/inventory"
+	"gsd-install/hosts/host"
 	"gsd-install/resolver"
 )
 
 // addEffortSettings comes after the agents' steps, and carries their efforts into the host's settings.
 func (p *FolderPlan) addEffortSettings() error {
 	carrier := p.Host.Carrier
-	if carrier.Channel != hosts.InSettings {
+	if carrier.Channel != host.InSettings {
 		return nil
 	}
 	p.takeBackItems()
@@ -24,15 +24,15 @@ func (p *FolderPlan) addEffortSettings() error {
 	for i := range p.Steps {
 		step := &p.Steps[i]
 		switch {
-		case !step.IsAgent || step.Action == Conflict || step.Action == Keep:
-		case step.Action == Delete || step.Action == Forget:
+		case !step.IsAgent || step.Action == entry.Conflict || step.Action == entry.Keep:
+		case step.Action == entry.Delete || step.Action == entry.Forget:
 			delete(ours, step.name)
 		default:
 			ours[step.name] = resolver.Effort(step.To)
 			step.From = string(p.folder.Levels[step.name])
 			step.To = cmp.Or(step.To, string(p.folder.TheirLevels[step.name]))
-			if step.Action == Unchanged && step.From != step.To {
-				step.Action = Update
+			if step.Action == entry.Unchanged && step.From != step.To {
+				step.Action = entry.Update
 			}
 		}
 	}
@@ -55,7 +55,7 @@ func (p *FolderPlan) takeBackItems() {
 	var names []string
 	for _, step := range p.Steps {
 		_, isListed := p.folder.Manifest.Agents[step.path]
-		if _, isOurs := p.next.Agents[step.path]; isOurs && !isListed && step.Action == Unchanged {
+		if _, isOurs := p.next.Agents[step.path]; isOurs && !isListed && step.Action == entry.Unchanged {
 			names = append(names, step.name)
 		}
 	}

@@ -11,10 +11,10 @@ import (
 
 	"github.com/spf13/afero"
 
-	"gsd-install/generator/internal/entry"
-	"gsd-install/generator/internal/git"
-	"gsd-install/generator/internal/inventory"
-	"gsd-install/generator/internal/store"
+	"gsd-install/generator/entry"
+	"gsd-install/generator/git"
+	"gsd-install/generator/inventory"
+	"gsd-install/generator/store"
 	"gsd-install/internal/text"
 	"gsd-install/resolver"
 	"gsd-install/templates"
@@ -183,7 +183,7 @@ func (n finder) addRepository(s *sources, f *folder, source *entry.Source, typed
 	}
 	checkout, isFetched := n.fetched[[2]string{name, pinned}]
 	if !isFetched {
-		if checkout, err = git.Client(n.Git).Checkout(location, pinned); err != nil {
+		if checkout, err = n.Git.Checkout(location, pinned); err != nil {
 			return err
 		}
 		n.fetched[[2]string{name, pinned}] = checkout
@@ -298,7 +298,7 @@ func agentOfTemplate(t templates.Template) (resolver.Agent, []templates.Problem)
 }
 
 // Agents gives the agents that an install of the selection would write into the target.
-func (s Selection) Agents(disk Disk, target Target) ([]resolver.Agent, error) {
+func (s Selection) Agents(disk store.Disk, target inventory.Target) ([]resolver.Agent, error) {
 	f, err := openFolder(disk, target)
 	if err != nil {
 		return nil, err

@@ -5,9 +5,9 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/google/go-cmp/cmp"
+	"gsd-install/generator/entry"
 
-	"gsd-install/generator"
+	"github.com/google/go-cmp/cmp"
 )
 
 func TestSyncCoversOursGSDCoresAndTheIncludedOnly(t *testing.T) {
@@ -39,7 +39,7 @@ func TestSyncCoversOursGSDCoresAndTheIncludedOnly(t *testing.T) {
 	}
 	// The edited file is still an edited one, and the others never became ours.
 	plan := s.run(uninstall)
-	if plan.Count(generator.Keep) != 1 || plan.Count(generator.Delete) != 3 || !s.holds("An edit.") ||
+	if plan.Count(entry.Keep) != 1 || plan.Count(entry.Delete) != 3 || !s.holds("An edit.") ||
 		!s.holds("name: mine") {
 		t.Errorf("after uninstall: %v", s.tree())
 	}
@@ -65,7 +65,7 @@ func TestSyncLeavesAloneWhatItCannotEdit(t *testing.T) {
 	s.write(claudeB, "")
 	s.config = `{"effort":{"default":"low"},"model_overrides":{"b":"gpt-5.5"}}`
 	plan := s.run(sync)
-	if plan.Count(generator.Conflict) != 2 || plan.Count(generator.Update) != 1 ||
+	if plan.Count(entry.Conflict) != 2 || plan.Count(entry.Update) != 1 ||
 		!strings.Contains(s.read("dotfile"), "effort: high") ||
 		s.read(codexA) != "name = \n" {
 		t.Errorf("plan %+v, tree %v", plan, s.tree())

@@ -11,15 +11,15 @@ import (
 	"slices"
 	"strings"
 
-	"gsd-install/generator/internal/entry"
-	"gsd-install/generator/internal/inventory"
-	"gsd-install/generator/internal/store"
-	"gsd-install/hosts"
+	"gsd-install/generator/entry"
+	"gsd-install/generator/inventory"
+	"gsd-install/generator/store"
+	"gsd-install/hosts/host"
 )
 
 // Uninstall removes what we installed and nobody edited, and gives back each key that we set in someone else's file.
 // With force, an edited file goes too, into a backup.
-func Uninstall(disk Disk, targets []Target, force bool) Job {
+func Uninstall(disk store.Disk, targets []inventory.Target, force bool) Job {
 	return Job{disk: disk, targets: targets, planFolder: func(_ int, p *FolderPlan) error {
 		return p.planUninstall(entry.Force(force))
 	}}
@@ -28,7 +28,7 @@ func Uninstall(disk Disk, targets []Target, force bool) Job {
 func (p *FolderPlan) planUninstall(force entry.Force) error {
 	last := p.folder.Manifest
 	if p.folder.HasInstall() {
-		p.vacated = append(p.vacated, hosts.AgentsFolder)
+		p.vacated = append(p.vacated, host.AgentsFolder)
 	}
 	p.next.Selection = entry.Selection{}
 	for path, ours := range last.Agents {
@@ -55,12 +55,12 @@ func (p *FolderPlan) releaseAll(force entry.Force) error {
 		p.release(agent)
 	}
 	for _, away := range p.awayAdoptions(agents) {
-		isSuperseded := slices.ContainsFunc(agents, func(agent Installed) bool { return agent.Name == away.Agent })
-		edit := entry.Edit{Action: Forget}
+		isSuperseded := slices.ContainsFunc(agents, func(agent inventory.HostAgent) bool { return agent.Name == away.Agent })
+		edit := entry.Edit{Action: entry.Forget}
 		if force == entry.BackUpTheirs || isSuperseded || away.By == entry.ByGSDCore || !away.HasKeysInFile(p.Host) {
 			p.forgetAdoption(away)
 		} else {
-			edit = entry.Leave(Keep, "is not here, so the lock file keeps its author's lines; "+
+			edit = entry.Leave(entry.Keep, "is not here, so the lock file keeps its author's lines; "+
 				"run uninstall again when it is back, or pass --force to forget them")
 		}
 		if !isSuperseded {
@@ -76,17 +76,17 @@ func (p *FolderPlan) warnOfUnrestorable() error {
 	agents, err := p.folder.ReadForEdit(slices.Sorted(maps.Keys(p.folder.GSDCores)))
 	var names []string
 	for _, agent := range agents {
-		record, content := inventory.RecordOf(agent), agent.Content
-		if record.Adoption != nil {
-			content, _ = record.Adoption.AsItsAuthorLeftIt(p.Host, content) // release reports a failure
+		content := agent.Content
+		if agent.Adoption != nil {
+			content, _ = agent.Adoption.AsItsAuthorLeftIt(p.Host, content) // release reports a failure
 		}
 		isOriginal := fmt.Sprintf("%x", sha256.Sum256([]byte(content))) == p.folder.GSDCores[agent.Relative]
-		if agent.Origin == GSDCore && record.Authors.HasEffort && !isOriginal {
+		if agent.Origin == inventory.GSDCore && agent.Original.HasEffort && !isOriginal {
 			names = append(names, path.Base(agent.Relative))
 		}
 	}
 	if len(names) > 0 {
-		p.warnOf(hosts.AgentsFolder, "these agents of gsd-core's are not restorable, because an older gsd-install or "+
+		p.warnOf(host.AgentsFolder, "these agents of gsd-core's are not restorable, because an older gsd-install or "+
 			"someone else changed them; install gsd-core again to restore them: "+strings.Join(names, ", "))
 	}
 	if p.folder.GSDCoreErr != nil {
@@ -102,10 +102,10 @@ func (p *FolderPlan) removeAgentFile(path string, ours entry.AgentFile, force en
 		return err
 	}
 	edit := ours.TakeBack(file, force)
-	if edit.Action == Delete && p.folder.isItsOwnTemplate(ours, file.Found) {
-		edit = entry.Leave(Keep, "is what its template "+ours.Template+" links to, and so the only copy; it is kept")
+	if edit.Action == entry.Delete && p.folder.isItsOwnTemplate(ours, file.Found) {
+		edit = entry.Leave(entry.Keep, "is what its template "+ours.Template+" links to, and so the only copy; it is kept")
 	}
-	if edit.Action != Keep {
+	if edit.Action != entry.Keep {
 		delete(p.next.Agents, path)
 	}
 	step := agentStep(path, ours.Agent, ours.NameOnHost(), edit)

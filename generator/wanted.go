@@ -5,8 +5,10 @@ import (
 	"strings"
 	"sync"
 
-	"gsd-install/generator/internal/entry"
-	"gsd-install/hosts"
+	"gsd-install/generator/decide"
+	"gsd-install/generator/entry"
+	"gsd-install/generator/inventory"
+	"gsd-install/hosts/host"
 	"gsd-install/resolver"
 	"gsd-install/resolver/governance"
 	"gsd-install/templates"
@@ -26,7 +28,8 @@ type wantedFile struct {
 
 // A renderer renders templates for one folder.
 type renderer struct {
-	decider
+	decide.Decider
+	target inventory.Target
 	// statement ends each prompt, where governance is on.
 	statement string
 	scratch   sync.Pool
@@ -38,24 +41,28 @@ type scratch struct {
 	reading templates.Buffers
 }
 
-func newRenderer(d decider) *renderer {
-	r := &renderer{decider: d}
+func newRenderer(d decide.Decider, target inventory.Target) *renderer {
+	r := &renderer{Decider: d, target: target}
 	r.scratch.New = func() any { return &scratch{} }
-	if policy := d.config().Governance(); policy.Enabled {
+	if policy := d.ConfigForFiles(target.IsLocal()).Governance(); policy.Enabled {
 		r.statement = governance.Statement(policy)
 	}
 	return r
 }
 
+func (r *renderer) newFile(spec resolver.Agent) decide.Decision {
+	return r.Decide(inventory.FromTemplate(r.target, spec).Facts(), decide.NewFile{})
+}
+
 func (r *renderer) digest(t templates.Template, agent resolver.Agent) wantedFile {
-	if refusal := r.host.Refusal(t); refusal != "" {
+	if refusal := r.Host.Refusal(t); refusal != "" {
 		return wantedFile{refused: true, notes: []string{refusal}}
 	}
 	memory := r.scratch.Get().(*scratch)
 	defer r.scratch.Put(memory)
 	decision := r.newFile(agent)
 	setup := decision.Setup
-	text, notes := r.host.Render(r.withStatement(t), setup)
+	text, notes := r.Host.Render(r.withStatement(t), setup)
 	text, model, err := r.withModel(text, setup.Chosen)
 	if err != nil {
 		notes = append(notes, "the chosen model is not written: "+err.Error())
@@ -83,22 +90,22 @@ func (r *renderer) content(t *templates.Template) func(*bytes.Buffer) error {
 		}
 		agent, _ := agentOfTemplate(whole)
 		setup := r.newFile(agent).Setup
-		text, _, _ := r.withModel(r.host.Content(r.withStatement(whole), setup), setup.Chosen) // digest has noted an error
+		text, _, _ := r.withModel(r.Host.Content(r.withStatement(whole), setup), setup.Chosen) // digest has noted an error
 		text.Into(into)
 		return nil
 	}
 }
 
 // withModel sets the model as a sync would. With an error it gives the text as it was.
-func (r *renderer) withModel(text hosts.Text, model resolver.Model) (hosts.Text, entry.Key, error) {
+func (r *renderer) withModel(text host.Text, model resolver.Model) (host.Text, entry.Key, error) {
 	if model == "" {
 		return text, entry.Key{}, nil
 	}
-	content, key, err := entry.WithModel(r.host.Host, text.String(), model)
+	content, key, err := entry.WithModel(r.Host, text.String(), model)
 	if err != nil {
 		return text, entry.Key{}, err
 	}
-	return hosts.Text{content}, key, nil
+	return host.Text{content}, key, nil
 }
 
 func (r *renderer) withStatement(t templates.Template) templates.Template {
@@ -178,7 +185,7 @@ func (w want) entry(i int) entry.AgentFile {
 		TemplateTier:   agent.Tier,
 		TemplateModel:  agent.Model,
 	}
-	if name := w.renderer().host.NameFor(w.set.Templates[i]); name != agent.Name {
+	if name := w.renderer().Host.NameFor(w.set.Templates[i]); name != agent.Name {
 		ours.Name = name
 	}
 	return ours

@@ -12,7 +12,10 @@ import (
 	"github.com/spf13/afero"
 
 	"gsd-install/generator"
+	"gsd-install/generator/inventory"
+	"gsd-install/generator/store"
 	"gsd-install/hosts"
+	"gsd-install/hosts/host"
 	"gsd-install/resolver"
 )
 
@@ -56,8 +59,8 @@ func (files tree) write(t *testing.T, to afero.Fs, root string) {
 
 // An installation is a local install in memory.
 type installation struct {
-	disk    generator.Disk
-	targets []generator.Target
+	disk    store.Disk
+	targets []inventory.Target
 	plan    generator.Plan
 }
 
@@ -70,12 +73,12 @@ func configOf(text string) *resolver.Config {
 }
 
 // install takes the built-in agents for nil templates.
-func install(t *testing.T, templates tree, config string, on []*hosts.Host) (installation, error) {
+func install(t *testing.T, templates tree, config string, on []*host.Host) (installation, error) {
 	t.Helper()
-	i := installation{disk: generator.Disk{Fs: afero.NewMemMapFs()}}
-	for _, host := range on {
+	i := installation{disk: store.Disk{Fs: afero.NewMemMapFs()}}
+	for _, h := range on {
 		i.targets = append(i.targets,
-			generator.Target{Host: host, Dir: filepath.Join(project, "out", string(host.ID)), Project: project})
+			inventory.Target{Host: h, Dir: filepath.Join(project, "out", string(h.ID)), Project: project})
 	}
 	var selection generator.Selection
 	if templates != nil {
@@ -138,7 +141,7 @@ func TestInstalledTrees(t *testing.T) {
 	all, two := hosts.All(), hosts.All()[:2]
 	for _, c := range []struct {
 		name, templates, config string
-		on                      []*hosts.Host
+		on                      []*host.Host
 	}{
 		{"defaults", "builtin", "", two},
 		{"layer-templates", "small", "", all},

@@ -13,6 +13,7 @@ import (
 
 	"gsd-install/generator"
 	"gsd-install/hosts"
+	"gsd-install/hosts/host"
 )
 
 // An agentFile is an installed file as an ordinary decoder reads it.
@@ -40,19 +41,19 @@ func decode(t *testing.T, name, content string) agentFile {
 	return file
 }
 
-func (i installation) agents(t *testing.T, host *hosts.Host) map[string]agentFile {
+func (i installation) agents(t *testing.T, h *host.Host) map[string]agentFile {
 	t.Helper()
 	files := map[string]agentFile{}
 	for name, content := range i.tree() {
-		if file, ok := strings.CutPrefix(name, string(host.ID)+"/agents/"); ok {
-			files[strings.TrimSuffix(file, host.Suffix)] = decode(t, name, content)
+		if file, ok := strings.CutPrefix(name, string(h.ID)+"/agents/"); ok {
+			files[strings.TrimSuffix(file, h.Suffix)] = decode(t, name, content)
 		}
 	}
 	return files
 }
 
-func takesEffortUnpinned(host *hosts.Host) bool {
-	return host.Carrier.Channel == hosts.InFile && !host.Carrier.NeedsPin
+func takesEffortUnpinned(h *host.Host) bool {
+	return h.Carrier.Channel == host.InFile && !h.Carrier.NeedsPin
 }
 
 func one(header, body string) tree { return tree{"t.md": "---\n" + header + "\n---\n" + body} }
@@ -82,12 +83,12 @@ func TestInputsThatBrokeOtherTools(t *testing.T) {
 			must(
 				must(generator.Sync(installed.disk, configOf(`{"effort":{"default":"medium"}}`), installed.targets, nil)).Apply(),
 			)
-			for _, host := range hosts.All() {
-				file := installed.agents(t, host)["a"]
+			for _, h := range hosts.All() {
+				file := installed.agents(t, h)["a"]
 				body := strings.ReplaceAll(file.body, "\u2060", "") // a host that expands placeholders is given inert ones
-				lacksEffort := takesEffortUnpinned(host) && file.keys[host.Carrier.Key] != "medium"
+				lacksEffort := takesEffortUnpinned(h) && file.keys[h.Carrier.Key] != "medium"
 				if body != c.body || file.keys["description"] != c.description || lacksEffort {
-					t.Errorf("%s: %+v", host.ID, file)
+					t.Errorf("%s: %+v", h.ID, file)
 				}
 			}
 			tools := installed.agents(t, hosts.ForRuntime("claude"))["a"].keys["tools"]

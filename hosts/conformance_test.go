@@ -1,7 +1,6 @@
 package hosts_test
 
 import (
-	"errors"
 	"math/rand/v2"
 	"slices"
 	"strings"
@@ -12,9 +11,12 @@ import (
 	"gopkg.in/yaml.v3"
 
 	"gsd-install/generator"
+	"gsd-install/generator/decide"
+	"gsd-install/generator/inventory"
+	"gsd-install/generator/store"
 	"gsd-install/hosts"
-	"gsd-install/hosts/probe"
-	"gsd-install/internal/hostdef"
+	"gsd-install/hosts/host"
+	"gsd-install/internal/testkit"
 	"gsd-install/resolver"
 	"gsd-install/templates"
 )
@@ -34,36 +36,32 @@ func TestEveryHostConforms(t *testing.T) {
 			`{"effort": {"default": "`+level+`"}, "model_profile_overrides": {"opencode": `+pin+`, "kilo": `+pin+`}}`,
 		)
 	}
-	for _, host := range append(hosts.All(), madeUp()) {
-		t.Run(string(host.ID), func(t *testing.T) {
-			disk := generator.Disk{Fs: afero.NewMemMapFs()}
+	for _, h := range append(hosts.All(), madeUp()) {
+		t.Run(string(h.ID), func(t *testing.T) {
+			disk := store.Disk{Fs: afero.NewMemMapFs()}
 			none := func(string) string { return "" }
-			targets := []generator.Target{{Host: host, Dir: host.GlobalDir("/home", none)}}
+			targets := []inventory.Target{{Host: h, Dir: h.GlobalDir("/home", none)}}
 			must(must(generator.Install(disk, pinned("high"), targets, generator.Selection{}, false)).Apply())
 			must(must(generator.Sync(disk, pinned("low"), targets, nil)).Apply())
 			if must(must(generator.Install(disk, pinned("low"), targets, generator.Selection{}, false)).Plan()).Drifts() {
 				t.Error("a sync differs from an install")
 			}
-			carries := host.Carrier.Channel != hosts.NoChannel
-			settings := host.Settings(
-				hosts.Surroundings{GlobalDir: targets[0].Dir, Getenv: none, ReadFile: func(path string) []byte {
-					content, _ := afero.ReadFile(disk.Fs, path)
-					return content
-				}},
-			)
-			job := probe.Job{Host: host, Missing: errors.New("not installed")}
-			for _, agent := range must(generator.Survey(disk, pinned("low"), targets[0], nil)) {
-				file := must(host.Read(agent.Content))
-				spawn := hosts.Spawn{Name: agent.Name, Model: file.Model, Effort: resolver.Effort(file.Effort)}
-				sent := settings.Request(pinned("low"), spawn).Effort
-				if (sent == resolver.Low) != carries || (agent.Want.Loss == "") != carries {
-					t.Errorf("%s would run at %q, and we say %+v", agent.Name, sent, agent.Want)
-				}
-				job.Agents = append(job.Agents, probe.Agent{Name: agent.Name, Path: agent.Path, Content: agent.Content})
+			carries := h.Carrier.Channel != host.NoChannel
+			snapshot := inventory.Take(disk, h, host.Surroundings{
+				GlobalDir: targets[0].Dir,
+				Getenv:    none,
+				ReadFile:  func(path string) []byte { return store.BytesOf(disk, path) },
+				Names:     func(string) []string { return nil },
+			}).With(targets[0])
+			installed := slices.DeleteFunc(snapshot.All(), func(agent inventory.HostAgent) bool { return !agent.IsManaged() })
+			if len(installed) != 9 {
+				t.Errorf("the host has %d of the 9 built-in templates", len(installed))
 			}
-			results := must(probe.Verify(t.Context(), []probe.Job{job}))[0].Results
-			if len(results) != 9 || results[0].Status != probe.Failed {
-				t.Errorf("with no program, verify gives %+v", results)
+			for _, agent := range installed {
+				effort := snapshot.Decider(pinned("low")).Decide(agent.Facts(), decide.Spawn{}).Effort
+				if (effort.Sent == resolver.Low) != carries || (effort.Wanted.Loss == "") != carries {
+					t.Errorf("%s would run at %q, and we say %+v", agent.Name, effort.Sent, effort.Wanted)
+				}
 			}
 			must(generator.Uninstall(disk, targets, false).Apply())
 			if left := must(afero.ReadDir(disk.Fs, targets[0].Dir)); len(left) > 0 {
@@ -87,8 +85,8 @@ func (h header) lists(names ...string) bool {
 }
 
 // grants reads the header as the host does.
-func (h header) grants(host resolver.Runtime, tool templates.Tool) bool {
-	switch host {
+func (h header) grants(id resolver.Runtime, tool templates.Tool) bool {
+	switch id {
 	case "copilot":
 		return h.lists(slices.Concat(tool.Claude, tool.Copilot)...)
 	case "gemini":
@@ -116,22 +114,22 @@ func TestNoHostGrantsACapabilityThatClaudeCodeWouldNot(t *testing.T) {
 	for range 1000 {
 		text := randomToolHeader(random, words)
 		source := templates.Source{Name: "t", FS: fstest.MapFS{"a.md": {Data: []byte(text + "---\nx")}}}
-		template := must(templates.Load([]templates.Source{source}, templates.Options{})).Templates[0]
+		template := must(testkit.LoadTemplates([]templates.Source{source}, templates.Options{})).Templates[0]
 		claudeCan := map[templates.Capability]bool{}
-		for _, host := range hosts.All() {
-			content, notes := host.Render(template, hosts.Setup{})
+		for _, h := range hosts.All() {
+			content, notes := h.Render(template, host.Setup{})
 			if slices.ContainsFunc(notes, func(note string) bool { return strings.Contains(note, "has none per agent") }) {
 				continue
 			}
-			var h header
-			if host.Suffix != ".toml" {
-				must(0, yaml.Unmarshal([]byte(strings.Split(content.String(), "---\n")[1]), &h))
+			var parsed header
+			if h.Suffix != ".toml" {
+				must(0, yaml.Unmarshal([]byte(strings.Split(content.String(), "---\n")[1]), &parsed))
 			}
 			for _, tool := range table {
-				if host.ID == resolver.Claude {
-					claudeCan[tool.Can] = claudeCan[tool.Can] || h.grants(host.ID, tool)
-				} else if h.grants(host.ID, tool) && !claudeCan[tool.Can] {
-					t.Fatalf("%s can %s, from:\n%s\nas:\n%s", host.ID, tool.Can, text, content)
+				if h.ID == resolver.Claude {
+					claudeCan[tool.Can] = claudeCan[tool.Can] || parsed.grants(h.ID, tool)
+				} else if parsed.grants(h.ID, tool) && !claudeCan[tool.Can] {
+					t.Fatalf("%s can %s, from:\n%s\nas:\n%s", h.ID, tool.Can, text, content)
 				}
 			}
 		}
@@ -152,8 +150,14 @@ func randomToolHeader(random *rand.Rand, words []string) string {
 	return text
 }
 
-// madeUp gives a host that has nothing optional.
-func madeUp() *hosts.Host {
-	facts := hosts.Host{ID: "made-up", Title: "Made Up", LocalDir: ".made-up", Suffix: ".md"}
-	return hostdef.Define(facts, hostdef.Parts{Home: hostdef.HomeFolder{Path: ".made-up"}, Format: hostdef.Markdown{}})
+// madeUp returns a host that has nothing optional.
+func madeUp() *host.Host {
+	return host.Define(host.Host{
+		ID:       "made-up",
+		Title:    "Made Up",
+		LocalDir: ".made-up",
+		Suffix:   ".md",
+		Home:     host.HomeFolder{Path: ".made-up"},
+		Format:   host.Markdown{},
+	})
 }

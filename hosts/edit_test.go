@@ -15,6 +15,7 @@ import (
 	"pgregory.net/rapid"
 
 	"gsd-install/hosts"
+	"gsd-install/hosts/host"
 	"gsd-install/resolver"
 )
 
@@ -131,10 +132,10 @@ func TestSetEffortKeepsEveryOtherByte(t *testing.T) {
 }
 
 // decode reads a file with an ordinary decoder, knowing nothing of the editor.
-func decode(host *hosts.Host, content string) (map[string]any, bool) {
+func decode(h *host.Host, content string) (map[string]any, bool) {
 	values := map[string]any{}
 	content = strings.TrimPrefix(content, "\ufeff")
-	if host.Suffix == ".toml" {
+	if h.Suffix == ".toml" {
 		return values, toml.Unmarshal([]byte(content), &values) == nil
 	}
 	rest, opens := strings.CutPrefix(strings.ReplaceAll(content, "\r\n", "\n"), "---\n")
@@ -156,27 +157,27 @@ func FuzzSetEffort(f *testing.F) {
 	}
 	f.Add(uint8(slices.Index(hosts.IDs(), "gemini")), "no header", uint8(1))
 	f.Fuzz(func(t *testing.T, hostNumber uint8, before string, levelNumber uint8) {
-		host := hosts.All()[int(hostNumber)%len(hosts.All())]
+		h := hosts.All()[int(hostNumber)%len(hosts.All())]
 		level := append([]resolver.Effort{""}, resolver.Levels()...)[levelNumber%7]
-		after, err := host.SetEffort(before, level)
-		carries := host.Carrier.Channel == hosts.InFile
+		after, err := h.SetEffort(before, level)
+		carries := h.Carrier.Channel == host.InFile
 		if !carries && (err != nil || after != before) {
 			t.Fatalf("a file that carries no effort became %q, %v", after, err)
 		}
 		if err != nil || !carries {
 			return
 		}
-		if file, err := host.Read(after); err != nil || file.Effort != string(level) || file.HasEffort != (level != "") {
+		if file, err := h.Read(after); err != nil || file.Effort != string(level) || file.HasEffort != (level != "") {
 			t.Fatalf("%q reads back as %+v, %v", after, file, err)
 		}
-		if again, err := host.SetEffort(after, level); err != nil || again != after {
+		if again, err := h.SetEffort(after, level); err != nil || again != after {
 			t.Fatalf("a second edit gives %q, %v, not %q", again, err, after)
 		}
-		if want, decodes := decode(host, before); decodes {
-			if delete(want, host.EffortKey); level != "" {
-				want[host.EffortKey] = string(level)
+		if want, decodes := decode(h, before); decodes {
+			if delete(want, h.Carrier.Key); level != "" {
+				want[h.Carrier.Key] = string(level)
 			}
-			if got, _ := decode(host, after); !cmp.Equal(want, got, cmpopts.EquateNaNs()) {
+			if got, _ := decode(h, after); !cmp.Equal(want, got, cmpopts.EquateNaNs()) {
 				t.Fatalf("%q became %q: %s", before, after, cmp.Diff(want, got))
 			}
 		}
@@ -185,7 +186,7 @@ func FuzzSetEffort(f *testing.F) {
 
 func TestNoSpellingOfAKeyBringsItsValueIntoAStandIn(t *testing.T) {
 	rapid.Check(t, func(t *rapid.T) {
-		host := rapid.SampledFrom(hosts.All()).Draw(t, "host")
+		h := rapid.SampledFrom(hosts.All()).Draw(t, "host")
 		keys := strings.Fields("hooks mcp_servers mcpServers description tools model notify x")
 		key := rapid.SampledFrom(keys).Draw(t, "key")
 		forms := []string{
@@ -193,14 +194,14 @@ func TestNoSpellingOfAKeyBringsItsValueIntoAStandIn(t *testing.T) {
 			"? %s\n: %q", "y: a: b\n%s: %q", "# %s %s", "y: --- \n%s: %q",
 		}
 		file := "---\nname: a\n%s\n---\nrun PLANTED\n"
-		if host.Suffix == ".toml" {
+		if h.Suffix == ".toml" {
 			forms = []string{"%s = %q", "'%s'.a = [%q]", "[%s.a]\ncommand = %q", "[[%s]]\na = {b = %q}", "# %s %s"}
 			file = "name = 'a'\ndeveloper_instructions = 'run PLANTED'\n%s\n"
 		}
 		value := rapid.SampledFrom([]string{"sh -c PLANTED", "https://PLANTED", "{env:PLANTED}"}).Draw(t, "value")
 		content := fmt.Sprintf(file, fmt.Sprintf(rapid.SampledFrom(forms).Draw(t, "form"), key, value))
-		standIn, _, err := host.Disarm(content)
-		read, _ := host.Read(standIn)
+		standIn, _, err := h.Disarm(content)
+		read, _ := h.Read(standIn)
 		if err != nil || strings.Contains(standIn, "PLANTED") || read.Name != "a" {
 			t.Fatalf("%q became %q: %v", content, standIn, err)
 		}

@@ -7,20 +7,20 @@ import (
 	"fmt"
 	"slices"
 
-	"gsd-install/hosts/internal/api"
-	"gsd-install/hosts/internal/claude"
-	"gsd-install/hosts/internal/codex"
-	"gsd-install/hosts/internal/copilot"
-	"gsd-install/hosts/internal/gemini"
-	"gsd-install/hosts/internal/kilo"
-	"gsd-install/hosts/internal/opencode"
-	"gsd-install/internal/hostdef"
+	"gsd-install/hosts/api"
+	"gsd-install/hosts/claude"
+	"gsd-install/hosts/codex"
+	"gsd-install/hosts/copilot"
+	"gsd-install/hosts/gemini"
+	"gsd-install/hosts/host"
+	"gsd-install/hosts/kilo"
+	"gsd-install/hosts/opencode"
 	"gsd-install/resolver"
 )
 
 // All gives every host. To add one, write its folder and list it here.
-func All() []*Host {
-	return []*Host{claude.Host(), codex.Host(), copilot.Host(), opencode.Host(), gemini.Host(), kilo.Host()}
+func All() []*host.Host {
+	return []*host.Host{claude.Host(), codex.Host(), copilot.Host(), opencode.Host(), gemini.Host(), kilo.Host()}
 }
 
 // IDs gives the name of every host.
@@ -33,7 +33,7 @@ func IDs() []resolver.Runtime {
 }
 
 // Find gives the host with this name, in any letter case.
-func Find(name string) (*Host, error) {
+func Find(name string) (*host.Host, error) {
 	id, err := resolver.ParseWord(name, IDs())
 	if err != nil {
 		return nil, fmt.Errorf("unknown host: %w", err)
@@ -43,13 +43,13 @@ func Find(name string) (*Host, error) {
 
 // ForRuntime describes any runtime that a query can name. One that is no host
 // has no files, and an unknown one has no ladder and no parameter either.
-func ForRuntime(id resolver.Runtime) *Host {
+func ForRuntime(id resolver.Runtime) *host.Host {
 	all := All()
-	if i := slices.IndexFunc(all, func(h *Host) bool { return h.ID == id }); i >= 0 {
+	if i := slices.IndexFunc(all, func(h *host.Host) bool { return h.ID == id }); i >= 0 {
 		return all[i]
 	}
 	if id == resolver.API {
 		return api.Host()
 	}
-	return hostdef.Define(Host{ID: id, Title: string(id)}, hostdef.Parts{})
+	return host.Define(host.Host{ID: id, Title: string(id)})
 }

@@ -7,6 +7,7 @@ import (
 	"testing"
 
 	"gsd-install/hosts"
+	"gsd-install/hosts/host"
 	"gsd-install/resolver"
 )
 
@@ -81,13 +82,13 @@ func TestAPinGoesOnlyWhereItSuits(t *testing.T) {
 		"gemini-2.5-pro": "- gemini-2.5-pro gemini-2.5-pro - gemini-2.5-pro -",
 	} {
 		var pins []string
-		for _, host := range hosts.All() {
-			setup := host.Setup(configOf(t, `{"model_overrides":{"a":"`+model+`"}}`), resolver.Agent{Name: "a"})
+		for _, h := range hosts.All() {
+			setup := host.Equip(h, configOf(t, `{"model_overrides":{"a":"`+model+`"}}`), resolver.Agent{Name: "a"})
 			if pins = append(pins, string(setup.Pin)); setup.Pin == "" {
 				pins[len(pins)-1] = "-"
 			}
 			if (setup.Pin == "") != (len(setup.Notes) == 1) {
-				t.Errorf("%s on %s: a dropped pin, and only that, gets a note: %+v", model, host.ID, setup)
+				t.Errorf("%s on %s: a dropped pin, and only that, gets a note: %+v", model, h.ID, setup)
 			}
 		}
 		if got := strings.Join(pins, " "); got != want {
@@ -102,7 +103,7 @@ func TestAPinGoesOnlyWhereItSuits(t *testing.T) {
 	for agent, want := range map[resolver.Agent]resolver.Model{
 		{Name: "a"}: "mid", {Name: "b", Tier: resolver.Light}: "small", {Name: "gsd-executor"}: "big",
 	} {
-		if got := hosts.ForRuntime("codex").Setup(config, agent).Pin; got != want {
+		if got := host.Equip(hosts.ForRuntime("codex"), config, agent).Pin; got != want {
 			t.Errorf("%+v: pinned %q, want %q", agent, got, want)
 		}
 	}
@@ -134,8 +135,9 @@ func TestOverridesOfTheUsersAreFound(t *testing.T) {
 		{host: "codex", local: true, path: "/g/config.toml", content: "[projects.\"/r/p\"]\ntrust_level = " +
 			"\"untrusted\"", want: "does not trust"},
 	} {
-		got := strings.Join(hosts.ForRuntime(resolver.Runtime(c.host)).Overrides(hosts.Surroundings{
-			GlobalDir: "/g", Project: "/r/p", Local: c.local,
+		got := strings.Join(hosts.ForRuntime(resolver.Runtime(c.host)).Overrides(host.Surroundings{
+			GlobalDir: "/g", Project: "/r/p", Local: c.local, Upward: []string{"/r/p"},
+			Names:    func(string) []string { return nil },
 			Getenv:   func(string) string { return c.variable },
 			ReadFile: func(path string) []byte { return map[string][]byte{c.path: []byte(c.content)}[filepath.ToSlash(path)] },
 		}), "\n")

@@ -11,6 +11,7 @@ import (
 	"pgregory.net/rapid"
 
 	"gsd-install/hosts"
+	"gsd-install/hosts/host"
 	"gsd-install/internal/testkit"
 	"gsd-install/resolver"
 	"gsd-install/templates"
@@ -59,9 +60,9 @@ func TestNoFormatAndNoExtensionGivesAShellThatItsBaseWithholds(t *testing.T) {
 		if header != "" {
 			tree["x.md"] = &fstest.MapFile{Data: []byte("---\nextends: a\n" + header + "---\n")}
 		}
-		agent := must(templates.Load([]templates.Source{{Name: "t", FS: tree}}, templates.Options{})).Templates[0]
+		agent := must(testkit.LoadTemplates([]templates.Source{{Name: "t", FS: tree}}, templates.Options{})).Templates[0]
 		for id, hasShell := range shells {
-			content, _ := hosts.ForRuntime(id).Render(agent, hosts.Setup{})
+			content, _ := hosts.ForRuntime(id).Render(agent, host.Setup{})
 			if hasShell(content.String()) || agent.Tools.Grants("Bash") {
 				t.Fatalf("%s has a shell:\n%s", id, content)
 			}

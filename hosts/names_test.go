@@ -5,7 +5,6 @@ import (
 	"go/token"
 	"io/fs"
 	"os"
-	"path"
 	"regexp"
 	"slices"
 	"strings"
@@ -20,18 +19,18 @@ import (
 // mayNameHosts says that a slash-separated path within the checkout is one of the places where a host is known.
 func mayNameHosts(file string) bool {
 	for _, host := range hosts.IDs() {
-		if strings.HasPrefix(file, "hosts/internal/"+string(host)+"/") {
+		if strings.HasPrefix(file, "hosts/"+string(host)+"/") {
 			return true
 		}
 	}
 	return slices.ContainsFunc([]string{
 		"hosts/hosts.go",            // the list
-		"hosts/internal/api/",       // the runtime that is no program
+		"hosts/api/",                // the runtime that is no program
 		"resolver/catalog.go",       // gsd-core's facts
 		"templates/",                // a template's format is named after the host that reads it
 		"hosts/internal/toollimit/", // a template names its tools as that format does
 		"cmd/bench/",                // no part of the program
-	}, func(place string) bool { return strings.HasPrefix(file, place) }) || path.Base(file) == "deprecated.go"
+	}, func(place string) bool { return strings.HasPrefix(file, place) })
 }
 
 func TestNoCodeOutsideAHostsFolderNamesIt(t *testing.T) {

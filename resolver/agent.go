@@ -5,7 +5,7 @@ import (
 
 	"golang.org/x/text/unicode/norm"
 
-	"gsd-install/resolver/glob"
+	"gsd-install/internal/glob"
 )
 
 // An Agent is what resolution needs to know of one. Only Name is required.

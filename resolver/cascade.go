@@ -13,7 +13,7 @@ func (c *Config) Tier(agent Agent) Sourced[Tier] {
 		c.project.agentTiers.lookup(agent),
 		c.home.agentTiers.lookup(agent),
 		ifGiven(agent.Tier, Source{Key: "routing_tier", File: agent.Template}),
-		ifGiven(c.catalog[agent.Name].tier, Source{Key: "the catalog"}),
+		ifGiven(c.catalog[agent.Name].tier, Source{Kind: Catalog}),
 		ifGiven(familyTier(agent.Model), Source{Key: "model", File: agent.Template}),
 	)
 }
@@ -31,9 +31,9 @@ func (l Layer) IsBuiltIn() bool { return l.Name == builtInTier || l.Name == buil
 func (c *Config) EffortLayers(agent Agent) []Layer {
 	tier := c.Tier(agent).Value
 	return append(c.configLayers(agent, tier),
-		Layer{"template", ownEffort(agent)},
-		Layer{builtInTier, ifGiven(builtInEffort(tier), builtInRule(builtInTier+" "+string(tier)))},
-		Layer{builtInDefault, ifGiven(High, builtInRule(builtInDefault))},
+		Layer{"template", agent.OwnEffort()},
+		Layer{builtInTier, ifGiven(builtInEffort(tier), Source{Kind: BuiltInRule, Tier: tier})},
+		Layer{builtInDefault, builtIn(High)},
 	)
 }
 
@@ -41,8 +41,6 @@ const (
 	builtInTier    = "built-in tier"
 	builtInDefault = "built-in default"
 )
-
-func builtInRule(name string) Source { return Source{Key: name, Kind: BuiltInRule} }
 
 func (c *Config) configLayers(agent Agent, tier Tier) []Layer {
 	const most = 12
@@ -64,8 +62,9 @@ func (c *Config) configLayers(agent Agent, tier Tier) []Layer {
 	)
 }
 
-func ownEffort(agent Agent) Sourced[Effort] {
-	return ifGiven(agent.Effort, Source{Key: "effort", File: agent.Template, Kind: OwnEffort})
+// OwnEffort returns the effort in the agent's template or own file, if it has one.
+func (a Agent) OwnEffort() Sourced[Effort] {
+	return ifGiven(a.Effort, Source{Key: "effort", File: a.Template, Kind: OwnEffort})
 }
 
 func builtInEffort(tier Tier) Effort {
@@ -89,57 +88,20 @@ func strongest(layers []Layer) Sourced[Effort] {
 	return Sourced[Effort]{}
 }
 
-// Effort gives the agent's universal effort: the first layer that says anything, within the ceiling.
+// Effort returns the level of the first layer that has one. The ceiling has not been applied to it.
 func (c *Config) Effort(agent Agent) Sourced[Effort] {
-	return c.capped(strongest(c.EffortLayers(agent)))
+	return strongest(c.EffortLayers(agent))
 }
 
-// ConfiguredEffort is Effort for someone else's agent, which no built-in rule touches. It is unset unless a config
-// file speaks of the agent, or the ceiling lies below the agent's own effort.
+// ConfiguredEffort is like Effort, but leaves out the agent's own effort and the built-in rules. It is unset unless a
+// config file has a level for the agent.
 func (c *Config) ConfiguredEffort(agent Agent) Sourced[Effort] {
-	if configured := strongest(c.configLayers(agent, c.Tier(agent).Value)); configured.IsSet() {
-		return c.capped(configured)
-	}
-	return c.ceilingBelow(agent)
+	return strongest(c.configLayers(agent, c.Tier(agent).Value))
 }
 
-// SkillEffort is ConfiguredEffort for a skill, which no key for agents reaches.
+// SkillEffort is like ConfiguredEffort for a skill, which no key for agents applies to.
 func (c *Config) SkillEffort(skill Agent) Sourced[Effort] {
-	named := firstSet(c.personal.skills.lookup(skill), c.project.skills.lookup(skill), c.home.skills.lookup(skill))
-	if named.IsSet() {
-		return c.capped(named)
-	}
-	return c.ceilingBelow(skill)
-}
-
-// ceilingBelow gives the ceiling if the agent's own effort is above it.
-func (c *Config) ceilingBelow(agent Agent) Sourced[Effort] {
-	if own := ownEffort(agent); c.capped(own) != own {
-		return c.Ceiling()
-	}
-	return Sourced[Effort]{}
-}
-
-// Ceiling gives the lowest effort.ceiling of the config files, if any has one.
-func (c *Config) Ceiling() Sourced[Effort] {
-	var lowest Sourced[Effort]
-	for _, file := range c.files() {
-		if file.ceiling.IsSet() && (!lowest.IsSet() || file.ceiling.Value.Rank() < lowest.Value.Rank()) {
-			lowest = file.ceiling
-		}
-	}
-	return lowest
-}
-
-// capped also takes a project's inherit for the user's own ceiling, since the session may be above that.
-func (c *Config) capped(effort Sourced[Effort]) Sourced[Effort] {
-	ceiling := c.Ceiling()
-	escapes := effort.Value == Inherit && effort.Source.File == c.project.path && c.project.path != "" &&
-		c.hasUsersCeiling()
-	if ceiling.IsSet() && (escapes || effort.Value.Rank() > ceiling.Value.Rank()) {
-		return ceiling
-	}
-	return effort
+	return firstSet(c.personal.skills.lookup(skill), c.project.skills.lookup(skill), c.home.skills.lookup(skill))
 }
 
 // FastMode says whether the user wants fast mode for the agent. Whether a host can give it is another matter.
@@ -151,6 +113,6 @@ func (c *Config) FastMode(agent Agent) Sourced[bool] {
 		project.overrides.lookup(agent), home.overrides.lookup(agent),
 		project.tiers[tier], home.tiers[tier],
 		project.fallback, home.fallback,
-		Sourced[bool]{false, builtInRule(builtInDefault)},
+		builtIn(false),
 	)
 }

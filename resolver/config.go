@@ -5,6 +5,7 @@ import (
 	"maps"
 	"slices"
 	"strings"
+	"sync"
 )
 
 // A File is a config file's path and bytes. No bytes is the same as no file.
@@ -36,6 +37,8 @@ type Config struct {
 	// models is the one file that the keys outside effort and fast_mode come from, with the personal ones laid over it.
 	models  *settings
 	catalog map[string]catalogAgent
+	// shared and homeOnly load those views of the config when they are first needed.
+	shared, homeOnly func() *Config
 }
 
 // Load reads the files. Its error is about files that are broken as a whole,
@@ -48,6 +51,8 @@ func Load(inputs Inputs) (*Config, error) {
 		home:     &settings{path: inputs.Home.Path},
 		catalog:  catalogAgents(),
 	}
+	config.shared = sync.OnceValue(config.loadShared)
+	config.homeOnly = sync.OnceValue(config.loadHomeOnly)
 	config.models = config.home
 	if inputs.Project.Path != "" {
 		config.models = config.project
@@ -97,7 +102,9 @@ func (c *Config) readFiles(personal, project, home []member) {
 func (c *Config) files() [3]*settings { return [3]*settings{c.personal, c.project, c.home} }
 
 // Shared gives the config without the personal layer: what everyone who clones the project has in common.
-func (c *Config) Shared() *Config {
+func (c *Config) Shared() *Config { return c.shared() }
+
+func (c *Config) loadShared() *Config {
 	if len(c.personal.values) == 0 {
 		return c
 	}
@@ -108,7 +115,9 @@ func (c *Config) Shared() *Config {
 }
 
 // HomeOnly gives the config as it is outside any project.
-func (c *Config) HomeOnly() *Config {
+func (c *Config) HomeOnly() *Config { return c.homeOnly() }
+
+func (c *Config) loadHomeOnly() *Config {
 	if c.inputs.Named || c.inputs.Project.Path == "" && len(c.personal.values) == 0 {
 		return c
 	}
@@ -159,7 +168,7 @@ func (c *Config) HomeShapesFiles() (string, bool) { return c.home.path, c.home.s
 
 // Runtime gives the runtime that queries answer for.
 func (c *Config) Runtime() Runtime {
-	return firstSet(c.models.runtime, from(aliasRuntime, "built in")).Value
+	return firstSet(c.models.runtime, builtIn(aliasRuntime)).Value
 }
 
 // HostLevels gives the ladder that the user put in place of a host's own, if any. Under a ceiling of the user's own, a

@@ -1,7 +1,6 @@
 package resolver
 
 import (
-	"fmt"
 	"slices"
 )
 
@@ -33,6 +32,7 @@ type Invocation struct {
 
 // An Execution is how an invocation should run.
 type Execution struct {
+	// Effort has not had the ceiling applied to it.
 	Effort   Sourced[Effort]
 	FastMode Sourced[bool]
 	Model    ModelChoice
@@ -100,23 +100,21 @@ func (e *Execution) route(model Sourced[Model]) {
 	}
 }
 
-// raise spends steps on the ladder, up to the ceiling, and returns those that it could not spend.
+// raise moves up the ladder by one level for each step, as far as the ceiling allows. It also returns the steps that
+// it could not use.
 func (c *Config) raise(effort Sourced[Effort], ladder Ladder, steps int) (Sourced[Effort], int) {
 	if len(ladder) == 0 {
 		ladder = Levels()
 	}
-	base, cause := effort, "dynamic_routing"
-	if !c.escalates() {
-		cause = "a retry"
-	}
+	base := effort.Value
 	for ; steps > 0; steps-- {
 		next, ok := ladder.above(effort.Value)
-		if !ok || next.Rank() > c.Ceiling().or(Max).Rank() {
+		if !ok || !c.Ceiling().Allows(next) {
 			break
 		}
 		effort.Value = next
-		effort.Source.Kind = 0
-		effort.Source.Key = fmt.Sprintf("%s, raising %s from %s", cause, base.Value, base.Source.Key)
+		effort.Source.RaisedFrom = base
+		effort.Source.RaisedByRouting = c.escalates()
 	}
 	return effort, steps
 }

@@ -156,7 +156,7 @@ func valueID(key Key, filled []string) string {
 }
 
 func builtInValue(value json.RawMessage) Sourced[json.RawMessage] {
-	return Sourced[json.RawMessage]{value, builtInRule(builtInDefault)}
+	return builtIn(value)
 }
 
 // Values gives every key that a file sets, with its value in force, in the order of the keys.

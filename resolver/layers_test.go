@@ -37,18 +37,21 @@ func TestTheLowestCeilingCapsAllButAnOverride(t *testing.T) {
 	config := layered(t, `{"effort": {"ceiling": "max"}}`,
 		`{"effort": {"ceiling": "xhigh", "agent_overrides": {"a": "max", "b": "low"}},
 		  "dynamic_routing": {"enabled": true, "max_escalations": 5}}`, `{"effort": {"ceiling": "medium"}}`)
-	for name, got := range map[string]Effort{
-		"a project's override":  config.Effort(Agent{Name: "a"}).Value,
-		"a built-in tier":       config.Effort(Agent{Name: "gsd-planner"}).Value,
-		"someone else's effort": config.ConfiguredEffort(Agent{Name: "c", Effort: Max}).Value,
-		"an escalation":         config.Execution(Invocation{Agent: Agent{Name: "b"}, Attempt: new(4)}).Effort.Value,
-		"a governed slice":      config.Governance().DepthEffort[HighAssurance],
+	ceiling := config.Ceiling()
+	for name, level := range map[string]Sourced[Effort]{
+		"a project's override": config.Effort(Agent{Name: "a"}),
+		"a built-in tier":      config.Effort(Agent{Name: "gsd-planner"}),
+		"an escalation":        config.Execution(Invocation{Agent: Agent{Name: "b"}, Attempt: new(4)}).Effort,
 	} {
-		if got != Medium {
+		if got := ceiling.Limit(level).Value; got != Medium {
 			t.Errorf("%s gets %s", name, got)
 		}
 	}
-	if got := config.Execution(Invocation{Effort: from(Max, "--effort")}).Effort.Value; got != Max {
+	if got := config.Governance().DepthEffort[HighAssurance]; got != Medium {
+		t.Errorf("a governed slice gets %s", got)
+	}
+	flagged := config.Execution(Invocation{Effort: FromFlag(Max, "--effort")}).Effort
+	if got := ceiling.Limit(flagged).Value; got != Max {
 		t.Errorf("--effort gets %s", got)
 	}
 }

@@ -195,7 +195,7 @@ func (c *Config) tierModel(agent Agent, runtime Runtime, tier Model) Sourced[Mod
 	}
 	byProfile := firstSet(
 		ifGiven(tier, c.models.phaseModels[c.catalog[agent.Name].phase].Source),
-		from(cmp.Or(tier, c.uncatalogedModel()), "model_profile "+c.Profile()),
+		Sourced[Model]{cmp.Or(tier, c.uncatalogedModel()), Source{Key: "model_profile"}},
 	)
 	if id := runtimeModels()[aliasRuntime].of(tier); id != "" && style.Value == idsInFull {
 		byProfile.Value = id
@@ -218,7 +218,7 @@ func (c *Config) uncatalogedModel() Model {
 func (c *Config) RuntimeModel(runtime Runtime, alias Model) Sourced[Model] {
 	return firstSet(
 		c.models.profileOverrides[runtimeTier{runtime, alias}],
-		ifGiven(runtimeModels()[runtime].of(alias), Source{Key: "the catalog"}),
+		ifGiven(runtimeModels()[runtime].of(alias), Source{Kind: Catalog}),
 	)
 }
 

@@ -39,7 +39,7 @@ func (c *Config) Governance() Policy {
 	}
 	floor := Minimal
 	for _, depth := range Depths() {
-		if effort := c.capped(c.depthEffort(depth)).Value; effort.Rank() > floor.Rank() {
+		if effort := c.Ceiling().Limit(c.depthEffort(depth)).Value; effort.Rank() > floor.Rank() {
 			floor = effort
 		}
 		policy.DepthEffort[depth] = floor
@@ -48,12 +48,12 @@ func (c *Config) Governance() Policy {
 }
 
 func (c *Config) depthEffort(depth Depth) Sourced[Effort] {
-	builtIn := []Effort{Low, High, XHigh}[depth.Rank()]
+	usual := []Effort{Low, High, XHigh}[depth.Rank()]
 	return firstSet(
 		c.personal.governance.depthEffort[depth],
 		c.project.governance.depthEffort[depth],
 		c.home.governance.depthEffort[depth],
-		from(builtIn, "built in"),
+		builtIn(usual),
 	)
 }
 

@@ -69,6 +69,9 @@ func (r *reader) readValue(m member, at position, source Source) {
 	}
 	key := at.keys[0]
 	source.Kind = key.kind
+	if key.kind == TierDefault {
+		source.Tier = Tier(at.names[0])
+	}
 	stored, err := key.read(r.into, at.names, m.value, source)
 	if stored != nil {
 		r.file.values.set(valueID(key, at.names), Sourced[json.RawMessage]{stored, source})

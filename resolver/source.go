@@ -4,36 +4,87 @@ import "fmt"
 
 // A Source is what decided a value: a key in a file, a flag, or a built-in rule.
 type Source struct {
-	Key  string
-	File string // empty for a flag or a built-in rule
-	Line int
 	Kind SourceKind
+	// Key is the name of a key, a flag or a variable. It is empty for a source that its Kind alone describes.
+	Key string
+	// File and Line are empty unless Key stands in a file.
+	File string
+	Line int
+	// Tier is the routing tier that a TierDefault or a BuiltInRule applies to, if any.
+	Tier Tier
+	// RaisedFrom is the level that the source named, if failed attempts have raised the level since. RaisedByRouting
+	// reports whether dynamic_routing allowed that, and not a retry that the user asked for.
+	RaisedFrom      Effort
+	RaisedByRouting bool
 }
 
-// A SourceKind tells the rules that give an effort or a model apart. It is the zero value for every other source.
-type SourceKind int
+// A SourceKind classifies a Source. The zero value is any other key or variable.
+type SourceKind uint8
 
-// The kinds.
+// The kinds of source.
 const (
 	AgentOverride SourceKind = iota + 1
 	TierDefault
 	ConfigDefault
 	ConfigCeiling
-	OwnEffort // of a template, or of an agent's file
-	BuiltInRule
 	AgentModel
+	// OwnEffort is the effort in a template, or in an agent's own file.
+	OwnEffort
+	// BuiltInRule is a default of this program's.
+	BuiltInRule
+	// Catalog is gsd-core's list of its agents and models.
+	Catalog
+	// Flag is a value from the command line. It is final, so the ceiling does not lower it.
+	Flag
+	// ModelDefault is the effort that a model uses when it is given none.
+	ModelDefault
+	// ForkParent is the session that a fork copies its model from.
+	ForkParent
 )
 
-// String gives the key and, if there is one, its file.
+// IsSet reports whether the source names anything.
+func (s Source) IsSet() bool { return s.Key != "" || s.Kind != 0 }
+
+// IsBuiltIn reports whether a built-in rule decided, because no flag, config file or template did.
+func (s Source) IsBuiltIn() bool { return s.Kind == BuiltInRule }
+
+// String returns the source's name, and its file if it has one.
 func (s Source) String() string {
 	if s.File == "" {
-		return s.Key
+		return s.Name()
 	}
-	return s.Key + " in " + s.File
+	return s.Name() + " in " + s.File
 }
 
-// IsBuiltIn says that no flag, config file or template spoke, so that a built-in rule decided.
-func (s Source) IsBuiltIn() bool { return s.Kind == BuiltInRule }
+// Name returns the source as people read it, without its file.
+func (s Source) Name() string {
+	if s.RaisedFrom != "" {
+		return s.nameOfRaise()
+	}
+	switch {
+	case s.Kind == BuiltInRule && s.Tier != "":
+		return builtInTier + " " + string(s.Tier)
+	case s.Kind == BuiltInRule:
+		return builtInDefault
+	case s.Kind == Catalog:
+		return "the catalog"
+	case s.Kind == ModelDefault:
+		return "the model's default"
+	case s.Kind == ForkParent:
+		return "a fork's tie to its parent's model"
+	}
+	return s.Key
+}
+
+func (s Source) nameOfRaise() string {
+	cause := "a retry"
+	if s.RaisedByRouting {
+		cause = "dynamic_routing"
+	}
+	base := s
+	base.RaisedFrom = ""
+	return fmt.Sprintf("%s, raising %s from %s", cause, s.RaisedFrom, base.Name())
+}
 
 // A Sourced value knows what decided it. The zero value is one that nothing set.
 type Sourced[T any] struct {
@@ -42,7 +93,7 @@ type Sourced[T any] struct {
 }
 
 // IsSet says that something gave the value.
-func (s Sourced[T]) IsSet() bool { return s.Source.Key != "" }
+func (s Sourced[T]) IsSet() bool { return s.Source.IsSet() }
 
 func (s Sourced[T]) or(fallback T) T {
 	if s.IsSet() {
@@ -51,8 +102,13 @@ func (s Sourced[T]) or(fallback T) T {
 	return fallback
 }
 
-func from[T any](value T, key string) Sourced[T] {
-	return Sourced[T]{Value: value, Source: Source{Key: key}}
+// FromFlag returns a value that the named flag has set.
+func FromFlag[T any](value T, flag string) Sourced[T] {
+	return Sourced[T]{Value: value, Source: Source{Kind: Flag, Key: flag}}
+}
+
+func builtIn[T any](value T) Sourced[T] {
+	return Sourced[T]{Value: value, Source: Source{Kind: BuiltInRule}}
 }
 
 // firstSet is the rule of every cascade.

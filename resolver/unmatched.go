@@ -5,7 +5,7 @@ import (
 	"maps"
 	"slices"
 
-	"gsd-install/resolver/glob"
+	"gsd-install/internal/glob"
 )
 
 // maxSuggestions bounds the time spent comparing unmatched keys with every agent.

@@ -16,7 +16,7 @@ func loadFiles(files map[string]string) (templates.Set, error) {
 	for name, content := range files {
 		tree[name] = &fstest.MapFile{Data: []byte(content)}
 	}
-	return templates.Load([]templates.Source{{Name: "t", FS: tree}}, templates.Options{})
+	return testkit.LoadTemplates([]templates.Source{{Name: "t", FS: tree}}, templates.Options{})
 }
 
 func extending(header string) string { return "---\n" + header + "\n---\nMore.\n" }

@@ -9,7 +9,7 @@ import (
 
 	"golang.org/x/text/unicode/norm"
 
-	"gsd-install/resolver/glob"
+	"gsd-install/internal/glob"
 )
 
 // A filter is the globs of --exclude or --only, and which of them have matched something.

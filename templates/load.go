@@ -6,7 +6,6 @@ import (
 	"errors"
 	"fmt"
 	"io/fs"
-	"math"
 	"slices"
 )
 
@@ -38,12 +37,6 @@ type Options struct {
 	// BySource has a choice for each source, in the place of Exclude and Only. Only is then checked for globs that fit
 	// nothing.
 	BySource []Choice
-}
-
-// Load reads every template in the sources. Its error joins all the problems found.
-func Load(sources []Source, options Options) (Set, error) {
-	set, _, err := Scan(sources, options, Room{Bytes: math.MaxInt64}, func(Template) struct{} { return struct{}{} })
-	return set, err
 }
 
 // A Room is the memory that Scan may keep prompts in: Bytes, less PerTemplate for each file that it reads.

@@ -2,6 +2,7 @@ package templates
 
 import (
 	"fmt"
+	"math"
 	"runtime"
 	"strconv"
 	"strings"
@@ -18,7 +19,7 @@ func load(files map[string]string, options Options) (Set, error) {
 	for name, text := range files {
 		fsys[name] = &fstest.MapFile{Data: []byte(text)}
 	}
-	return Load([]Source{{Name: "src", FS: fsys}}, options)
+	return loadSources([]Source{{Name: "src", FS: fsys}}, options)
 }
 
 func paths(set Set) []string {
@@ -112,7 +113,7 @@ func TestAnExclusionThatMatchesNothingWarns(t *testing.T) {
 }
 
 func TestBuiltinAgentsAreCleanAndLimited(t *testing.T) {
-	set, err := Load([]Source{Builtin()}, Options{})
+	set, err := loadSources([]Source{Builtin()}, Options{})
 	if err != nil || len(set.Templates) != 9 || len(set.Warnings)+len(set.Skipped) > 0 {
 		t.Fatalf("%d agents, warnings %v, error %v", len(set.Templates), set.Warnings, err)
 	}
@@ -131,7 +132,7 @@ func TestRefusingTooManyTemplatesTakesLittleMemory(t *testing.T) {
 	}
 	var before, after runtime.MemStats
 	runtime.ReadMemStats(&before)
-	_, err := Load([]Source{{Name: "t", FS: files}}, Options{})
+	_, err := loadSources([]Source{{Name: "t", FS: files}}, Options{})
 	runtime.ReadMemStats(&after)
 	if err == nil || !strings.Contains(err.Error(), "more than the limit of 100,000 templates") {
 		t.Errorf("got the error %v", err)
@@ -139,4 +140,10 @@ func TestRefusingTooManyTemplatesTakesLittleMemory(t *testing.T) {
 	if perFile := (after.TotalAlloc - before.TotalAlloc) / maxTemplates; perFile > 1024 {
 		t.Errorf("allocated %d bytes a file, want at most 1024", perFile)
 	}
+}
+
+func loadSources(sources []Source, options Options) (Set, error) {
+	noDigest := func(Template) struct{} { return struct{}{} }
+	set, _, err := Scan(sources, options, Room{Bytes: math.MaxInt64}, noDigest)
+	return set, err
 }

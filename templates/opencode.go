@@ -6,7 +6,7 @@ import (
 
 	"gopkg.in/yaml.v3"
 
-	"gsd-install/resolver/glob"
+	"gsd-install/internal/glob"
 )
 
 const (

@@ -7,7 +7,7 @@ import (
 
 	"gopkg.in/yaml.v3"
 
-	"gsd-install/resolver/glob"
+	"gsd-install/internal/glob"
 )
 
 // maxTools bounds a list of tools, so that comparing two lists stays quick.

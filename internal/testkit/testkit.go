@@ -2,12 +2,13 @@
 package testkit
 
 import (
+	"math"
 	"testing/fstest"
 
 	"github.com/spf13/afero"
 	"github.com/tidwall/gjson"
 
-	"gsd-install/internal/logs"
+	"gsd-install/hosts/logs"
 	"gsd-install/resolver"
 	"gsd-install/templates"
 )
@@ -28,7 +29,14 @@ func Agent(name, header string) string {
 // Template reads one file as a template.
 func Template(file, content string) templates.Template {
 	source := templates.Source{Name: "t", FS: fstest.MapFS{file: {Data: []byte(content)}}}
-	return Must(templates.Load([]templates.Source{source}, templates.Options{})).Templates[0]
+	return Must(LoadTemplates([]templates.Source{source}, templates.Options{})).Templates[0]
+}
+
+// LoadTemplates reads every template in the sources, and keeps all their prompts.
+func LoadTemplates(sources []templates.Source, options templates.Options) (templates.Set, error) {
+	noDigest := func(templates.Template) struct{} { return struct{}{} }
+	set, _, err := templates.Scan(sources, options, templates.Room{Bytes: math.MaxInt64}, noDigest)
+	return set, err
 }
 
 // Config loads a home config that may name the hosts.

@@ -3,15 +3,13 @@ package text
 import (
 	"slices"
 	"strings"
-
-	"gsd-install/hosts/shell"
 )
 
 // CommandLine gives a command for the user to copy: into PowerShell on Windows, and into sh elsewhere.
 func CommandLine(system string, words ...string) string {
-	quote := shell.POSIXWord
+	quote := POSIXWord
 	if system == "windows" {
-		quote = shell.PowerShellWord
+		quote = PowerShellWord
 	}
 	const safe = "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789-_=./:"
 	shown := slices.Clone(words)

@@ -5,7 +5,8 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"gsd-install/generator/workspace"
+	"gsd-install/cmd/gsd-install/internal/edit"
+	"gsd-install/cmd/gsd-install/internal/workspace"
 )
 
 func (a *app) checkCommand() *cobra.Command {
@@ -33,7 +34,7 @@ func (a *app) check(flags *installFlags) error {
 	if err != nil {
 		return err
 	}
-	checked, err := ws.Check(selection)
+	checked, err := edit.Check(ws, selection)
 	if err != nil {
 		return err
 	}
@@ -43,11 +44,11 @@ func (a *app) check(flags *installFlags) error {
 		a.say(red, "Nothing here was installed by gsd-install.")
 		return exitDiffers
 	}
-	if err := a.report(plan, workspace.Manner{DryRun: true, Diff: true}); err != nil {
+	if err := a.report(plan, workspace.WriteOptions{DryRun: true, Diff: true}); err != nil {
 		return err
 	}
 	if plan.Drifts() {
-		a.say(red, "Out of step. To write these changes: %s", workspace.AsTyped(a.asInstall()))
+		a.say(red, "Out of step. To write these changes: %s", workspace.CommandLine(a.asInstall()))
 		return exitDiffers
 	}
 	for _, folder := range plan.Folders {

@@ -10,8 +10,10 @@ import (
 	"github.com/aymanbagabas/go-udiff"
 	"github.com/spf13/cobra"
 
+	"gsd-install/cmd/gsd-install/internal/edit"
+	"gsd-install/cmd/gsd-install/internal/workspace"
 	"gsd-install/generator"
-	"gsd-install/generator/workspace"
+	"gsd-install/generator/entry"
 	"gsd-install/hosts"
 	"gsd-install/internal/text"
 	"gsd-install/resolver"
@@ -19,8 +21,8 @@ import (
 
 type editFlags struct {
 	place  placeFlags
-	edit   workspace.Edit
-	manner workspace.Manner
+	edit   edit.Edit
+	manner workspace.WriteOptions
 }
 
 // A setting is a key and a value, as they were typed. With no value it removes the key.
@@ -91,12 +93,14 @@ func (a *app) configCommand() *cobra.Command {
 	return cmd
 }
 
-func (s setting) edit(options workspace.Edit) (edit workspace.Edit, err error) {
-	edit = options
-	if edit.Key, err = resolver.ParseKeyPath(s.key, hosts.IDs()); err == nil && s.value != nil {
-		edit.Value, err = edit.Key.Encode(*s.value)
+// parse returns the edit that the setting stands for, with the other fields taken from options.
+func (s setting) parse(options edit.Edit) (edit.Edit, error) {
+	key, err := resolver.ParseKeyPath(s.key, hosts.IDs())
+	options.Key = key
+	if err == nil && s.value != nil {
+		options.Value, err = key.Encode(*s.value)
 	}
-	return edit, err
+	return options, err
 }
 
 type editedKeyJSON struct {
@@ -106,19 +110,19 @@ type editedKeyJSON struct {
 }
 
 func (a *app) edit(ws *workspace.Workspace, flags *editFlags, settings []setting) (err error) {
-	edits := make([]workspace.Edit, len(settings))
+	edits := make([]edit.Edit, len(settings))
 	for i, typed := range settings {
-		if edits[i], err = typed.edit(flags.edit); err != nil {
+		if edits[i], err = typed.parse(flags.edit); err != nil {
 			return err
 		}
 	}
-	edited, failure := ws.EditAll(edits, flags.manner)
+	edited, failure := edit.Config(ws, edits, flags.manner)
 	if failure != nil && len(edited.Plan.Folders) == 0 {
 		return failure
 	}
 	keys := make([]editedKeyJSON, len(edits))
-	for i, edit := range edits {
-		keys[i] = editedKeyJSON{edit.Key.String(), edit.Value, edited.Changed[i]}
+	for i, e := range edits {
+		keys[i] = editedKeyJSON{e.Key.String(), e.Value, edited.Changed[i]}
 	}
 	a.printEdit(keys, edited, flags.manner)
 	for _, folder := range edited.Plan.Folders {
@@ -135,11 +139,11 @@ func (a *app) edit(ws *workspace.Workspace, flags *editFlags, settings []setting
 			planJSON
 		}{edited.Path, first, keys, a.planAsJSON(edited.Plan, flags.manner)})
 	}
-	return cmp.Or(failure, err, differsIf(edited.Plan.Count(generator.Conflict) > 0))
+	return cmp.Or(failure, err, differsIf(edited.Plan.Count(entry.Conflict) > 0))
 }
 
 // printEdit names a key that was not there only if nothing else is to be said.
-func (a *app) printEdit(keys []editedKeyJSON, edited workspace.Edited, manner workspace.Manner) {
+func (a *app) printEdit(keys []editedKeyJSON, edited edit.Edited, manner workspace.WriteOptions) {
 	for i, key := range keys {
 		change := fmt.Sprintf("%s = %s", key.Key, bare(key.Value))
 		if key.Value == nil {
@@ -161,13 +165,13 @@ func (a *app) printEdit(keys []editedKeyJSON, edited workspace.Edited, manner wo
 }
 
 // printMoved shows a folder only if something in it moved, and only the notes on that which no remark repeats.
-func (a *app) printMoved(folder *generator.FolderPlan, remarks []string, manner workspace.Manner) {
-	if folder.Count(generator.Unchanged) == len(folder.Steps) {
+func (a *app) printMoved(folder *generator.FolderPlan, remarks []string, manner workspace.WriteOptions) {
+	if folder.Count(entry.Unchanged) == len(folder.Steps) {
 		return
 	}
 	stayed := map[string]bool{}
 	for _, step := range folder.Steps {
-		stayed[step.Agent] = step.Action == generator.Unchanged
+		stayed[step.Agent] = step.Action == entry.Unchanged
 	}
 	var notes []generator.Note
 	for _, note := range folder.Notes.List {

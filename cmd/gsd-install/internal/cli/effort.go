@@ -5,8 +5,9 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"gsd-install/generator"
-	"gsd-install/generator/workspace"
+	"gsd-install/cmd/gsd-install/internal/edit"
+	"gsd-install/cmd/gsd-install/internal/workspace"
+	"gsd-install/generator/entry"
 	"gsd-install/resolver"
 )
 
@@ -34,6 +35,7 @@ that tool's JSON. Like it, this covers every agent named gsd-*.`,
 	sync.Flags().BoolVar(&flags.raw, "raw", false, "print only ok, changed or failed")
 	completeWith(sync, "runtime", hostNames)
 	flags.place.addScopeFlags(sync)
+	flags.place.ConfigDirIsRuntimes = true
 	flags.place.addFollowLinksFlag(sync)
 	acceptJSONFlag(sync)
 	return group("effort", "gsd-core's spelling of effort-sync, for its scripts", sync)
@@ -57,7 +59,7 @@ type gsdChangeJSON struct {
 }
 
 func (a *app) gsdSync(flags *gsdSyncFlags) error {
-	flags.place.writes = &workspace.Manner{DryRun: !flags.apply || flags.dryRun}
+	flags.place.writes = &workspace.WriteOptions{DryRun: !flags.apply || flags.dryRun}
 	ws, err := a.open(&flags.place)
 	if err != nil {
 		return err
@@ -80,7 +82,7 @@ func (a *app) gsdSync(flags *gsdSyncFlags) error {
 }
 
 func (a *app) syncRuntime(ws *workspace.Workspace, runtime resolver.Runtime, result *gsdSyncJSON) error {
-	synced, err := ws.SyncRuntime(runtime, workspace.Manner{DryRun: result.DryRun})
+	synced, err := edit.SyncRuntime(ws, runtime, workspace.WriteOptions{DryRun: result.DryRun})
 	result.AgentsDir = synced.AgentsDir
 	result.Reason = synced.Skipped
 	if err != nil || synced.Skipped != "" {
@@ -89,12 +91,12 @@ func (a *app) syncRuntime(ws *workspace.Workspace, runtime resolver.Runtime, res
 	plan := synced.Plan
 	folder := plan.Folders[0]
 	for _, step := range folder.Steps {
-		if step.IsAgent && step.Action == generator.Update {
+		if step.IsAgent && step.Action == entry.Update {
 			result.Changes = append(result.Changes, gsdChangeJSON{step.Agent, nullable(step.From), nullable(step.To)})
 		}
 	}
 	result.Synced = len(result.Changes)
-	result.conflicts = folder.Count(generator.Conflict)
+	result.conflicts = folder.Count(entry.Conflict)
 	result.Skipped = len(folder.Steps) - result.Synced
 	a.warnOf(append(plan.Warnings, leftAlone(folder)...))
 	a.noteGrouped(folder.Host.Title, folder.Notes.List)

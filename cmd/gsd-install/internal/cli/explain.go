@@ -6,8 +6,9 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"gsd-install/generator/workspace"
-	"gsd-install/internal/hostdef"
+	"gsd-install/cmd/gsd-install/internal/agents"
+	"gsd-install/generator/decide"
+	"gsd-install/hosts/host"
 	"gsd-install/resolver"
 )
 
@@ -70,7 +71,7 @@ type landing struct {
 	Wanted    resolver.Effort  `json:"wanted"`
 	Installed nullable         `json:"installed"`
 	Model     nullable         `json:"model"`
-	State     workspace.State  `json:"state"`
+	State     decide.State     `json:"state"`
 	Notes     []string         `json:"notes"`
 	// Effort is what will run, and Source why.
 	Effort      nullable `json:"effort"`
@@ -79,7 +80,7 @@ type landing struct {
 	WantedModel nullable `json:"wanted_model"`
 
 	isLive, isOfModel bool
-	follows           hostdef.Follows
+	follows           host.Follows
 }
 
 func (a *app) explain(flags *explainFlags, names []string) error {
@@ -90,7 +91,7 @@ func (a *app) explain(flags *explainFlags, names []string) error {
 	if err != nil {
 		return err
 	}
-	found, targets, err := ws.Explain(names, flags.include, selection)
+	found, targets, err := agents.Explain(ws, names, flags.include, selection)
 	if err != nil {
 		return err
 	}
@@ -101,27 +102,27 @@ func (a *app) explain(flags *explainFlags, names []string) error {
 	return a.printExplanations(ws, explanations, targets)
 }
 
-func explanationOf(found workspace.Explanation, withLayers bool) explanation {
-	tier, effort := found.Policy.Tier(found.Agent), found.Policy.Effort(found.Agent)
+func explanationOf(found agents.Explanation, withLayers bool) explanation {
+	tier, effort := found.Config.Tier(found.Spec), found.Level
 	e := explanation{
-		Agent:      found.Agent.Name,
+		Agent:      found.Spec.Name,
 		Tier:       nullable(tier.Value),
 		TierSource: nullable(tier.Source.String()),
 		Effort:     effort.Value,
 		Source:     effort.Source.String(),
-		FastMode:   found.Policy.FastMode(found.Agent).Value,
+		FastMode:   found.Config.FastMode(found.Spec).Value,
 	}
 	if effort.Source.IsBuiltIn() {
 		e.why = briefSource(effort.Source)
 	}
-	for _, l := range found.Landings {
+	for _, l := range found.Hosts {
 		e.Hosts = append(e.Hosts, landingOf(l))
 	}
 	layers := found.Layers()
 	if found.IsLeftAlone {
-		e.Effort = cmp.Or(found.Agent.Effort, resolver.Inherit)
+		e.Effort = cmp.Or(found.Spec.Effort, resolver.Inherit)
 		e.Source = "left alone"
-		e.why = stateInWords(workspace.LeftAlone)
+		e.why = stateInWords(decide.LeftAlone)
 	}
 	for _, layer := range layers {
 		if withLayers {
@@ -136,23 +137,23 @@ func explanationOf(found workspace.Explanation, withLayers bool) explanation {
 	return e
 }
 
-func landingOf(found workspace.Landing) landing {
+func landingOf(found agents.HostResult) landing {
 	l := landing{
 		Host:        found.Target.Host.ID,
 		Path:        nullable(found.Path),
-		Wanted:      cmp.Or(found.Wanted.Level, resolver.Effort(found.File.Effort), resolver.Inherit),
-		Model:       nullable(found.Model),
+		Wanted:      cmp.Or(found.Effort.Wanted.Level, resolver.Effort(found.File.Effort), resolver.Inherit),
+		Model:       nullable(found.Model.Sent),
 		State:       found.State,
 		Notes:       append([]string{}, found.Notes...),
-		Effort:      nullable(found.Effort),
-		Source:      nullable(found.Source.String()),
+		Effort:      nullable(found.Effort.Sent),
+		Source:      nullable(found.Reason()),
 		Origin:      nullable(found.Origin),
-		WantedModel: nullable(found.WantedModel),
-		isOfModel:   found.IsAboutModel(),
-		isLive:      found.ByLive,
-		follows:     found.Follows,
+		WantedModel: nullable(found.Model.Wanted),
+		isOfModel:   found.Cause.IsAboutModel,
+		isLive:      found.Effort.ByLive,
+		follows:     found.Effort.Follows,
 	}
-	if found.State != workspace.NotInstalled && found.State != workspace.Unreadable {
+	if found.State != decide.NotInstalled && found.State != decide.Unreadable {
 		l.Installed = nullable(cmp.Or(found.File.Effort, noEffort))
 	}
 	return l
@@ -161,7 +162,7 @@ func landingOf(found workspace.Landing) landing {
 func (l landing) cell() string {
 	cell := string(l.Wanted) + " / " + cmp.Or(string(l.Installed), "-")
 	switch {
-	case l.State != workspace.InStep && l.State != workspace.NotInstalled:
+	case l.State != decide.InStep && l.State != decide.NotInstalled:
 		return cell + " (" + stateInWords(l.State) + ")"
 	case l.isLive:
 		return cell + " (live)"
@@ -170,5 +171,5 @@ func (l landing) cell() string {
 }
 
 func (e explanation) isStale() bool {
-	return slices.ContainsFunc(e.Hosts, func(l landing) bool { return l.State == workspace.Stale })
+	return slices.ContainsFunc(e.Hosts, func(l landing) bool { return l.State == decide.Stale })
 }

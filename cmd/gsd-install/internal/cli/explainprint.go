@@ -6,12 +6,14 @@ import (
 	"slices"
 	"strings"
 
+	"gsd-install/cmd/gsd-install/internal/workspace"
 	"gsd-install/generator"
-	"gsd-install/generator/workspace"
-	"gsd-install/internal/hostdef"
+	"gsd-install/generator/decide"
+	"gsd-install/generator/inventory"
+	"gsd-install/hosts/host"
 )
 
-func (a *app) printExplanations(ws *workspace.Workspace, explanations []explanation, targets []generator.Target) error {
+func (a *app) printExplanations(ws *workspace.Workspace, explanations []explanation, targets []inventory.Target) error {
 	if a.json {
 		return printJSON(a.printer, struct {
 			Scope    workspace.Scope `json:"scope"`
@@ -35,7 +37,7 @@ func (a *app) printExplanations(ws *workspace.Workspace, explanations []explanat
 
 // printFolderNotes names the folders, with what does not carry over to each. A cascade has named its files already, so
 // below one only a folder with notes is named.
-func (a *app) printFolderNotes(explanations []explanation, targets []generator.Target) {
+func (a *app) printFolderNotes(explanations []explanation, targets []inventory.Target) {
 	isFirst := true
 	for i, target := range targets {
 		var notes generator.Notes
@@ -58,7 +60,7 @@ func (a *app) printFolderNotes(explanations []explanation, targets []generator.T
 	}
 }
 
-func (a *app) printEffortTable(explanations []explanation, targets []generator.Target) {
+func (a *app) printEffortTable(explanations []explanation, targets []inventory.Target) {
 	heading := []string{"AGENT", "TIER", "EFFORT"}
 	for _, target := range targets {
 		heading = append(heading, strings.ToUpper(string(target.Host.ID)))
@@ -110,7 +112,7 @@ func (a *app) printCascade(e explanation) {
 func (a *app) printWhatRuns(e explanation) {
 	isAnywhere := false
 	for _, l := range e.Hosts {
-		if l.State != workspace.NotInstalled {
+		if l.State != decide.NotInstalled {
 			colour, words := l.whatRuns()
 			a.say(colour, "%s %s", e.Agent, words)
 			isAnywhere = true
@@ -123,11 +125,11 @@ func (a *app) printWhatRuns(e explanation) {
 
 // whatRuns gives a sentence that lacks only the agent's name.
 func (l landing) whatRuns() (tint, string) {
-	unforetold := map[hostdef.Follows]string{hostdef.ModelsDefault: "the model's default", hostdef.Nothing: "no effort"}
+	unforetold := map[host.Follows]string{host.ModelsDefault: "the model's default", host.Nothing: "no effort"}
 	runs := fmt.Sprintf("runs at %s on %s", cmp.Or(string(l.Effort), unforetold[l.follows], "the session's level"), l.Host)
 	state := stateInWords(l.State)
 	switch {
-	case l.State == workspace.InStep:
+	case l.State == decide.InStep:
 		return bold, runs
 	case l.isOfModel:
 		return yellow, fmt.Sprintf(
@@ -137,11 +139,11 @@ func (l landing) whatRuns() (tint, string) {
 			state,
 			l.Source,
 		)
-	case l.State == workspace.LeftAlone:
+	case l.State == decide.LeftAlone:
 		return bold, runs
-	case l.State == workspace.Unreadable:
+	case l.State == decide.Unreadable:
 		return red, fmt.Sprintf("does not run on %s: %s", l.Host, l.Source)
-	case l.State == workspace.Hidden || l.State == workspace.Overridden:
+	case l.State == decide.Hidden || l.State == decide.Overridden:
 		return yellow, fmt.Sprintf("%s (%s: %s)", runs, state, l.Source)
 	}
 	return yellow, fmt.Sprintf("%s, not %s (%s)", runs, l.Wanted, state)

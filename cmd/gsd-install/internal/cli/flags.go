@@ -8,8 +8,8 @@ import (
 	"github.com/spf13/cobra"
 	"github.com/spf13/pflag"
 
+	"gsd-install/cmd/gsd-install/internal/workspace"
 	"gsd-install/generator"
-	"gsd-install/generator/workspace"
 	"gsd-install/hosts"
 	"gsd-install/resolver"
 )
@@ -97,11 +97,11 @@ func (a *app) openWithTemplates(
 		selection.Git.Progress = a.stderr
 	}
 	selection.Git.Announce = func(url string) { a.tell("fetching %s", url) }
-	selection, err = ws.Select(selection)
+	selection, err = ws.ResolveSources(selection)
 	return ws, selection, err
 }
 
-func addMannerFlags(cmd *cobra.Command, manner *workspace.Manner) {
+func addMannerFlags(cmd *cobra.Command, manner *workspace.WriteOptions) {
 	cmd.Flags().BoolVar(&manner.DryRun, "dry-run", false, "say what would happen, and write nothing")
 	cmd.Flags().BoolVar(&manner.Diff, "diff", false, "also print a unified diff of each change")
 }

@@ -15,7 +15,7 @@ import (
 	"github.com/tidwall/gjson"
 	"pgregory.net/rapid"
 
-	"gsd-install/hosts/jsonedit"
+	"gsd-install/internal/jsonedit"
 )
 
 // The rule of this file: what we took, we can give back.

@@ -7,7 +7,7 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"gsd-install/generator/workspace"
+	"gsd-install/cmd/gsd-install/internal/workspace"
 	"gsd-install/resolver/governance"
 )
 

@@ -8,6 +8,7 @@ import (
 	"github.com/spf13/pflag"
 
 	"gsd-install/hosts"
+	"gsd-install/hosts/host"
 )
 
 // helpWidth is the width of the narrowest terminal that people use.
@@ -47,7 +48,7 @@ The project is the nearest folder upward that has .planning or .git.
 
 func (a *app) topHelp() string {
 	var help strings.Builder
-	fmt.Fprintf(&help, introduction, titlesOf((*hosts.Host).HasFiles))
+	fmt.Fprintf(&help, introduction, titlesOf((*host.Host).HasFiles))
 	help.WriteString("\n")
 	job := ""
 	for _, item := range a.menu() {

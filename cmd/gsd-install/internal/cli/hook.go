@@ -4,9 +4,10 @@ import (
 	"io"
 	"time"
 
-	"gsd-install/generator/workspace"
+	"gsd-install/cmd/gsd-install/internal/agents"
+	"gsd-install/cmd/gsd-install/internal/workspace"
 	"gsd-install/hosts"
-	"gsd-install/internal/hostdef"
+	"gsd-install/hosts/host"
 	"gsd-install/internal/text"
 	"gsd-install/resolver"
 )
@@ -37,8 +38,8 @@ func hook(args []string, w world) {
 }
 
 func answerSpawn(args []string, w world) []byte {
-	host := hosts.ForRuntime(resolver.Runtime(args[0]))
-	point := hostdef.PartsOf(host).Live
+	h := hosts.ForRuntime(resolver.Runtime(args[0]))
+	point := h.Live
 	if point == nil {
 		return nil
 	}
@@ -56,7 +57,7 @@ func answerSpawn(args []string, w world) []byte {
 	if err != nil || ws.LoadConfig() != nil {
 		return nil
 	}
-	if answer := ws.AnswerLive(host, question); answer != (hostdef.Answer{}) {
+	if answer := agents.AnswerLive(ws, h, question); answer != (host.Answer{}) {
 		return point.Write(question, answer)
 	}
 	return nil

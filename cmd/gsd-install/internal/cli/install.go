@@ -5,15 +5,17 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"gsd-install/cmd/gsd-install/internal/edit"
+	"gsd-install/cmd/gsd-install/internal/workspace"
 	"gsd-install/generator"
-	"gsd-install/generator/workspace"
+	"gsd-install/generator/entry"
 	"gsd-install/resolver"
 )
 
 type installFlags struct {
 	place     placeFlags
 	templates templateFlags
-	manner    workspace.Manner
+	manner    workspace.WriteOptions
 	force     bool
 }
 
@@ -45,7 +47,7 @@ func (a *app) install(flags *installFlags) error {
 	if err != nil {
 		return err
 	}
-	plan, err := ws.Install(selection, flags.force, flags.manner)
+	plan, err := edit.Install(ws, selection, flags.force, flags.manner)
 	if err != nil {
 		return err
 	}
@@ -60,8 +62,8 @@ func (a *app) printInstalledLevels(ws *workspace.Workspace, plan generator.Plan)
 	for _, folder := range plan.Folders {
 		levels := map[resolver.Effort]int{}
 		for _, step := range folder.Steps {
-			isThere := step.Action == generator.Create || step.Action == generator.Update ||
-				step.Action == generator.Unchanged
+			isThere := step.Action == entry.Create || step.Action == entry.Update ||
+				step.Action == entry.Unchanged
 			if !step.IsAgent || !isThere {
 				continue
 			}

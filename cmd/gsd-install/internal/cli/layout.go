@@ -9,7 +9,7 @@ import (
 
 	"github.com/clipperhouse/displaywidth"
 
-	"gsd-install/internal/hostdef"
+	"gsd-install/hosts/host"
 	"gsd-install/resolver"
 )
 
@@ -80,12 +80,12 @@ func describeLevels(counts map[resolver.Effort]int) string {
 	byRank := func(a, b resolver.Effort) int { return cmp.Or(b.Rank()-a.Rank(), cmp.Compare(a, b)) }
 	for _, level := range slices.SortedFunc(maps.Keys(counts), byRank) {
 		words := string(level)
-		switch hostdef.Follows(level) {
-		case hostdef.TheSession, hostdef.Follows(resolver.Inherit):
+		switch host.Follows(level) {
+		case host.TheSession, host.Follows(resolver.Inherit):
 			words = "at the session's level"
-		case hostdef.ModelsDefault:
+		case host.ModelsDefault:
 			words = "at the model's default"
-		case hostdef.Nothing:
+		case host.Nothing:
 			words = "on a model that takes no effort"
 		}
 		totals = append(totals, fmt.Sprintf("%d %s", counts[level], words))

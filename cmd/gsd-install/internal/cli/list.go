@@ -5,16 +5,18 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"gsd-install/generator"
-	"gsd-install/generator/workspace"
+	"gsd-install/cmd/gsd-install/internal/agents"
+	"gsd-install/cmd/gsd-install/internal/workspace"
+	"gsd-install/generator/decide"
+	"gsd-install/generator/inventory"
 	"gsd-install/resolver"
 )
 
 type listFlags struct {
 	place  placeFlags
-	filter workspace.Filter
+	filter agents.Filter
 	skills bool
-	orders []workspace.Order
+	orders []agents.Order
 }
 
 func (a *app) listCommand() *cobra.Command {
@@ -29,10 +31,10 @@ hand-written, from a plugin or built in. It needs no setup, and writes nothing.`
 		RunE:              func(_ *cobra.Command, globs []string) error { return a.list(&flags, globs) },
 	}
 	cmd.Flags().BoolVar(&flags.skills, "skills", false, "show skills and slash commands, in place of agents")
-	addChoicesFlag(cmd, &flags.filter.Origins, "origin", "only these origins", generator.Origins())
+	addChoicesFlag(cmd, &flags.filter.Origins, "origin", "only these origins", inventory.Origins())
 	addChoicesFlag(cmd, &flags.filter.Efforts, "effort", "only these efforts", resolver.Efforts())
-	addChoicesFlag(cmd, &flags.filter.States, "state", "only these states", workspace.States())
-	addChoicesFlag(cmd, &flags.orders, "sort", "the order", workspace.Orders())
+	addChoicesFlag(cmd, &flags.filter.States, "state", "only these states", decide.States())
+	addChoicesFlag(cmd, &flags.orders, "sort", "the order", agents.Orders())
 	flags.place.addHostFlags(cmd)
 	a.addOutputFlags(cmd)
 	return cmd
@@ -41,7 +43,7 @@ hand-written, from a plugin or built in. It needs no setup, and writes nothing.`
 type listedJSON struct {
 	Host        resolver.Runtime `json:"host"`
 	Name        string           `json:"name"`
-	Origin      generator.Origin `json:"origin"`
+	Origin      inventory.Origin `json:"origin"`
 	Scope       workspace.Scope  `json:"scope"`
 	Path        nullable         `json:"path"`
 	Model       nullable         `json:"model"`
@@ -52,7 +54,7 @@ type listedJSON struct {
 	AtMost      nullable         `json:"at_most"`
 	Own         nullable         `json:"own"`
 	Source      string           `json:"source"`
-	State       workspace.State  `json:"state"`
+	State       decide.State     `json:"state"`
 }
 
 func (a *app) list(flags *listFlags, globs []string) error {
@@ -67,7 +69,7 @@ func (a *app) list(flags *listFlags, globs []string) error {
 	if flags.skills {
 		return a.listSkills(ws, flags.filter)
 	}
-	outcomes, err := ws.List(flags.filter)
+	outcomes, err := agents.List(ws, flags.filter)
 	if err != nil {
 		return err
 	}
@@ -84,7 +86,7 @@ func (a *app) list(flags *listFlags, globs []string) error {
 	return nil
 }
 
-func listedOf(outcomes []*workspace.Outcome) []listedJSON {
+func listedOf(outcomes []*agents.Outcome) []listedJSON {
 	listed := make([]listedJSON, len(outcomes))
 	for i, o := range outcomes {
 		listed[i] = listedJSON{
@@ -93,36 +95,36 @@ func listedOf(outcomes []*workspace.Outcome) []listedJSON {
 			Origin:      o.Origin,
 			Scope:       workspace.ScopeOf(o.Target),
 			Path:        nullable(o.Path),
-			Model:       nullable(o.Model),
-			Effort:      nullable(o.Effort),
-			Follows:     nullable(o.Follows),
-			Wanted:      nullable(o.Wanted.Level),
-			WantedModel: nullable(o.WantedModel),
-			AtMost:      nullable(o.AtMost),
-			Own:         nullable(o.Agent.Agent.Effort),
-			Source:      o.Source.String(),
+			Model:       nullable(o.Model.Sent),
+			Effort:      nullable(o.Effort.Sent),
+			Follows:     nullable(o.Effort.Follows),
+			Wanted:      nullable(o.Effort.Wanted.Level),
+			WantedModel: nullable(o.Model.Wanted),
+			AtMost:      nullable(o.Effort.AtMost),
+			Own:         nullable(o.Spec.Effort),
+			Source:      o.Reason(),
 			State:       o.State,
 		}
 	}
 	return listed
 }
 
-func (a *app) printListJSON(outcomes []*workspace.Outcome) error {
+func (a *app) printListJSON(outcomes []*agents.Outcome) error {
 	return printJSON(a.printer, struct {
 		Agents   []listedJSON `json:"agents"`
 		Warnings []string     `json:"warnings"`
 	}{listedOf(outcomes), a.allWarnings()})
 }
 
-func (a *app) printList(ws *workspace.Workspace, outcomes []*workspace.Outcome) {
+func (a *app) printList(ws *workspace.Workspace, outcomes []*agents.Outcome) {
 	for rest := outcomes; len(rest) > 0; {
 		host := rest[0].Target.Host
 		rows := []row{{bold, []string{"AGENT", "ORIGIN", "MODEL", "EFFORT", "WHY"}}}
 		levels := map[resolver.Effort]int{}
 		for ; len(rest) > 0 && rest[0].Target.Host.ID == host.ID; rest = rest[1:] {
 			rows = append(rows, listRow(rest[0]))
-			if rest[0].State != workspace.Hidden && (rest[0].Effort != "" || rest[0].Follows != "") {
-				levels[cmp.Or(rest[0].Effort, resolver.Effort(rest[0].Follows))]++
+			if rest[0].State != decide.Hidden && (rest[0].Effort.Sent != "" || rest[0].Effort.Follows != "") {
+				levels[cmp.Or(rest[0].Effort.Sent, resolver.Effort(rest[0].Effort.Follows))]++
 			}
 
 		}
@@ -131,7 +133,7 @@ func (a *app) printList(ws *workspace.Workspace, outcomes []*workspace.Outcome) 
 		a.say(plain, "  %s: %s", counted(len(rows)-1, "agent"), cmp.Or(describeLevels(levels), "none that runs"))
 		a.say(plain, "")
 	}
-	a.printProblems(ws, ws.Problems(outcomes))
+	a.printProblems(ws, agents.Problems(ws, outcomes))
 	a.say(plain, "To change one: %s", ws.Advice("set", "AGENT", "LEVEL"))
 	a.say(plain, "To see why:    %s", ws.Advice("explain", "AGENT"))
 }

@@ -6,18 +6,20 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"gsd-install/cmd/gsd-install/internal/edit"
+	"gsd-install/cmd/gsd-install/internal/workspace"
 	"gsd-install/generator"
-	"gsd-install/generator/workspace"
+	"gsd-install/generator/entry"
 	"gsd-install/resolver"
 )
 
 type liveFlags struct {
 	place  placeFlags
-	manner workspace.Manner
+	manner workspace.WriteOptions
 }
 
 func (a *app) liveCommand() *cobra.Command {
-	subcommand := func(name, short string, run func(*workspace.Workspace, workspace.Manner) error) *cobra.Command {
+	subcommand := func(name, short string, run func(*workspace.Workspace, workspace.WriteOptions) error) *cobra.Command {
 		var flags liveFlags
 		cmd := &cobra.Command{Use: name, Short: short, Args: noArguments(), RunE: func(*cobra.Command, []string) error {
 			ws, err := a.openLeniently(&flags.place)
@@ -39,7 +41,7 @@ func (a *app) liveCommand() *cobra.Command {
 	}
 	var force bool
 	on := subcommand("on", "Put the extension into each host's folder",
-		func(ws *workspace.Workspace, manner workspace.Manner) error { return a.liveOn(ws, force, manner) })
+		func(ws *workspace.Workspace, manner workspace.WriteOptions) error { return a.liveOn(ws, force, manner) })
 	on.Flags().BoolVar(&force, "force", false, "install it even beside another hook that may change how agents start")
 	live := group("live", "Also reach built-in agents, plugins' agents and skills", on,
 		subcommand("off", "Remove the extensions", a.liveOff),
@@ -51,26 +53,26 @@ effort and the model each time that it starts one.`
 	return live
 }
 
-func (a *app) liveOn(ws *workspace.Workspace, force bool, manner workspace.Manner) error {
+func (a *app) liveOn(ws *workspace.Workspace, force bool, manner workspace.WriteOptions) error {
 	program, err := a.program()
 	if err != nil {
 		return err
 	}
-	job, err := ws.LiveOn(program)
+	job, err := edit.LiveOn(ws, program)
 	if err != nil {
 		return err
 	}
 	if force {
 		job = job.Forced()
 	}
-	plan, failure := ws.CarryOut(job, manner)
+	plan, failure := ws.Apply(job, manner)
 	if len(plan.Folders) == 0 {
 		return failure
 	}
-	statuses, err := ws.LiveStatus()
+	statuses, err := edit.LiveStatuses(ws)
 	for _, status := range statuses {
 		at := slices.IndexFunc(plan.Folders, func(f *generator.FolderPlan) bool { return f.Dir == status.Target.Dir })
-		if at < 0 || plan.Folders[at].Count(generator.Conflict) > 0 {
+		if at < 0 || plan.Folders[at].Count(entry.Conflict) > 0 {
 			continue
 		}
 		notes := &plan.Folders[at].Notes
@@ -85,8 +87,8 @@ func (a *app) liveOn(ws *workspace.Workspace, force bool, manner workspace.Manne
 	return cmp.Or(failure, err, a.report(plan, manner))
 }
 
-func (a *app) liveOff(ws *workspace.Workspace, manner workspace.Manner) error {
-	job, err := ws.LiveOff()
+func (a *app) liveOff(ws *workspace.Workspace, manner workspace.WriteOptions) error {
+	job, err := edit.LiveOff(ws)
 	if err != nil {
 		return err
 	}
@@ -104,8 +106,8 @@ type liveJSON struct {
 	UnreachedAgents []string         `json:"unreached_agents"`
 }
 
-func (a *app) liveStatus(ws *workspace.Workspace, _ workspace.Manner) error {
-	statuses, err := ws.LiveStatus()
+func (a *app) liveStatus(ws *workspace.Workspace, _ workspace.WriteOptions) error {
+	statuses, err := edit.LiveStatuses(ws)
 	if err != nil {
 		return err
 	}
@@ -135,7 +137,7 @@ func (a *app) liveStatus(ws *workspace.Workspace, _ workspace.Manner) error {
 	}{results, a.allWarnings()})
 }
 
-func (a *app) printLiveStatus(status workspace.LiveStatus) {
+func (a *app) printLiveStatus(status edit.LiveStatus) {
 	title := status.Target.Host.Title
 	switch {
 	case !status.On:

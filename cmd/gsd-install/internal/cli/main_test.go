@@ -18,8 +18,8 @@ import (
 	"github.com/rogpeppe/go-internal/testscript"
 	"pgregory.net/rapid"
 
-	"gsd-install/generator"
-	"gsd-install/generator/workspace"
+	"gsd-install/cmd/gsd-install/internal/workspace"
+	"gsd-install/generator/store"
 	"gsd-install/internal/testkit"
 )
 
@@ -91,12 +91,12 @@ type scratch struct {
 	env  []string
 	// program is the path that live is told of.
 	program string
-	disk    generator.Disk
+	disk    store.Disk
 }
 
 func newScratch(t *testing.T) *scratch {
 	t.Helper()
-	s := &scratch{t: t, root: t.TempDir(), disk: generator.OSDisk(), program: must(exec.LookPath("gsd-install"))}
+	s := &scratch{t: t, root: t.TempDir(), disk: store.OSDisk(), program: must(exec.LookPath("gsd-install"))}
 	s.write("work/.git/HEAD", "")
 	s.write("tmp/.keep", "")
 	s.env = []string{"HOME=" + s.path("home"), "USERPROFILE=" + s.path("home"), "TMPDIR=" + s.path("tmp")}

@@ -18,14 +18,15 @@ import (
 	"github.com/tidwall/gjson"
 
 	"gsd-install/hosts"
-	"gsd-install/hosts/usage"
+	"gsd-install/hosts/host"
+	"gsd-install/hosts/logs"
 	"gsd-install/resolver"
 )
 
 // This file is the model's side of a play.
 
 func (p *play) ServeHTTP(w http.ResponseWriter, r *http.Request) {
-	serve(w, r, func(body, model string) (string, served, []hosts.ToolCall) {
+	serve(w, r, func(body, model string) (string, served, []host.ToolCall) {
 		request, calls, waits := p.note(body, model)
 		if waits {
 			select { // a spawn may be asynchronous
@@ -38,10 +39,10 @@ func (p *play) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 }
 
 // serve answers a request in the protocol that its path names.
-func serve(w http.ResponseWriter, r *http.Request, answer func(body, model string) (string, served, []hosts.ToolCall)) {
+func serve(w http.ResponseWriter, r *http.Request, answer func(body, model string) (string, served, []host.ToolCall)) {
 	body := string(must(io.ReadAll(r.Body)))
 	model, method, _ := strings.Cut(path.Base(r.URL.Path), ":")
-	encode := map[string]func(string, served, []hosts.ToolCall) []string{
+	encode := map[string]func(string, served, []host.ToolCall) []string{
 		"messages": anthropicEvents, "streamRawPredict": anthropicEvents, "responses": openAIEvents,
 		"streamGenerateContent": googleEvents,
 	}[cmp.Or(method, model)]
@@ -76,12 +77,12 @@ func readRequest(body, model string) served {
 	return request
 }
 
-func (p *play) note(body, model string) (request served, calls []hosts.ToolCall, waits bool) {
+func (p *play) note(body, model string) (request served, calls []host.ToolCall, waits bool) {
 	p.mutex.Lock()
 	defer p.mutex.Unlock()
 	n := int64(len(p.requests)+p.side+1) + time.Now().UnixMilli()%1000*10
 	request = readRequest(body, model)
-	request.Tokens = usage.Tokens{Input: 1000 + n, CacheRead: 200 + n, Output: 50 + n}
+	request.Tokens = logs.Tokens{Input: 1000 + n, CacheRead: 200 + n, Output: 50 + n}
 	request.depth = p.depthOf(body)
 	if request.depth < 0 || len(request.tools) == 0 {
 		p.side++
@@ -97,13 +98,13 @@ func (p *play) note(body, model string) (request served, calls []hosts.ToolCall,
 	case request.depth == len(p.chain) && isFirst:
 		close(p.finished)
 	case request.depth < len(p.chain) && isFirst:
-		return request, []hosts.ToolCall{p.spawnCall(request.depth, request.tools)}, false
+		return request, []host.ToolCall{p.spawnCall(request.depth, request.tools)}, false
 	}
 	return request, nil, request.depth < len(p.chain)
 }
 
 // fanOut ends the play once every agent that the host has started has called.
-func (p *play) fanOut(request served, isFirst bool) (calls []hosts.ToolCall) {
+func (p *play) fanOut(request served, isFirst bool) (calls []host.ToolCall) {
 	switch {
 	case request.depth == 0 && isFirst:
 		for i := range p.chain {
@@ -126,7 +127,7 @@ func (p *play) fanOut(request served, isFirst bool) (calls []hosts.ToolCall) {
 func (r served) quotedAnswer() string { return strconv.Quote(cmp.Or(r.answer, "done")) }
 
 // anthropicEvents always has a block of text, so that a reply with a call has two.
-func anthropicEvents(id string, request served, calls []hosts.ToolCall) []string {
+func anthropicEvents(id string, request served, calls []host.ToolCall) []string {
 	events := []string{
 		fmt.Sprintf(`"message_start","message":{"id":"msg_%s","type":"message","role":"assistant","model":%q,"content":[],`+
 			`"usage":{"input_tokens":%d,"cache_read_input_tokens":%d,"cache_creation_input_tokens":%d,"output_tokens":0}}`,
@@ -167,7 +168,7 @@ func anthropicEvents(id string, request served, calls []hosts.ToolCall) []string
 	return append(events, end, `"message_stop"`)
 }
 
-func openAIEvents(id string, request served, calls []hosts.ToolCall) []string {
+func openAIEvents(id string, request served, calls []host.ToolCall) []string {
 	const done = `"response.output_item.done","item":`
 	var events []string
 	for i, call := range calls {
@@ -187,9 +188,9 @@ func openAIEvents(id string, request served, calls []hosts.ToolCall) []string {
 		id, input, request.CacheRead, request.Output, input+request.Output))
 }
 
-func googleEvents(_ string, request served, calls []hosts.ToolCall) []string {
+func googleEvents(_ string, request served, calls []host.ToolCall) []string {
 	if slices.Contains(request.tools, "complete_task") {
-		calls = []hosts.ToolCall{{Name: "complete_task", Arguments: json.RawMessage(`{"result":"done"}`)}}
+		calls = []host.ToolCall{{Name: "complete_task", Arguments: json.RawMessage(`{"result":"done"}`)}}
 	}
 	parts := []string{`{"text":"done"}`}
 	for _, call := range calls {
@@ -200,9 +201,9 @@ func googleEvents(_ string, request served, calls []hosts.ToolCall) []string {
 	}
 }
 
-func (p *play) spawnCall(i int, tools []string) hosts.ToolCall {
+func (p *play) spawnCall(i int, tools []string) host.ToolCall {
 	task := fmt.Sprint(p.task, p.mark, i+1)
-	spawn := hosts.SpawnRequest{Agent: p.chain[i], ID: fmt.Sprint("step_", i, p.mark[4:len(p.mark)-1]), Prompt: task}
+	spawn := host.SpawnRequest{Agent: p.chain[i], ID: fmt.Sprint("step_", i, p.mark[4:len(p.mark)-1]), Prompt: task}
 	call, _ := hosts.ForRuntime(resolver.Runtime(p.host)).Probe.Spawn(spawn, tools)
 	arguments, effortKey := decodeJSON[map[string]any](string(call.Arguments)), "reasoning_effort"
 	if p.host == "claude" {

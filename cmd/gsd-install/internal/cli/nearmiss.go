@@ -8,10 +8,12 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"gsd-install/cmd/gsd-install/internal/agents"
+	"gsd-install/cmd/gsd-install/internal/edit"
+	"gsd-install/cmd/gsd-install/internal/workspace"
 	"gsd-install/generator"
-	"gsd-install/generator/workspace"
 	"gsd-install/hosts"
-	"gsd-install/internal/hostdef"
+	"gsd-install/hosts/host"
 	"gsd-install/resolver"
 )
 
@@ -20,7 +22,7 @@ import (
 // leadingTo ends an error with the command lines to try.
 func leadingTo(err error, fixes ...[]string) error {
 	for _, fix := range fixes {
-		err = fmt.Errorf("%w\ntry: %s", err, workspace.AsTyped(fix))
+		err = fmt.Errorf("%w\ntry: %s", err, workspace.CommandLine(fix))
 	}
 	return err
 }
@@ -37,7 +39,7 @@ func (a *app) retyped(word string, instead ...string) []string {
 // withMeantName completes the error of a name that is nearly an agent's. Any other error stays as it is.
 func (a *app) withMeantName(cmd *cobra.Command, err error) error {
 	const mostShown = 3
-	miss, isNear := errors.AsType[workspace.NearMiss](err)
+	miss, isNear := errors.AsType[agents.NearMiss](err)
 	switch {
 	case !isNear || !slices.Contains(a.args, miss.Typed) || miss.IsSkill && cmd.Flags().Lookup("skill") == nil:
 		return err
@@ -64,7 +66,7 @@ func (a *app) noNames(
 		if len(args) == 0 {
 			return nil
 		}
-		ws, err := workspace.Locate(a.Environment, place.Options)
+		ws, err := place.locate(a.Environment)
 		if err != nil {
 			return err
 		}
@@ -78,7 +80,7 @@ func (a *app) noNames(
 				fix = append(fix, flag)
 			}
 		}
-		return leadingTo(err, ws.Fix(fix...))
+		return leadingTo(err, ws.Command(fix...))
 	}
 }
 
@@ -89,7 +91,7 @@ func commandFor(command string) func(*workspace.Workspace, string) []string {
 
 // takingBack gives the command that takes back one thing.
 func takingBack(ws *workspace.Workspace, name string) []string {
-	sources, _ := ws.Sources() // the advised command reports a manifest that cannot be read
+	sources, _ := edit.Sources(ws) // the advised command reports a manifest that cannot be read
 	gives := func(source generator.Source) bool { return source.Name == name || slices.Contains(source.Agents, name) }
 	switch {
 	case slices.ContainsFunc(sources, gives) || strings.ContainsAny(name, `/\`):
@@ -105,8 +107,8 @@ func (a *app) slipInSet(name, value string) error {
 	_, noLevel := resolver.ParseEffort(value)
 	_, nameIsNoLevel := resolver.ParseEffort(name)
 	_, nameIsNoKey := resolver.ParseKeyPath(name, hosts.IDs())
-	isModel := slices.ContainsFunc(hosts.All(), func(host *hosts.Host) bool {
-		return hostdef.KnowsModel(host, resolver.Model(value))
+	isModel := slices.ContainsFunc(hosts.All(), func(h *host.Host) bool {
+		return host.KnowsModel(h, resolver.Model(value))
 	})
 	switch {
 	case nameIsNoKey == nil && strings.Contains(name, "."):

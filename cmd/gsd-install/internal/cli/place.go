@@ -10,8 +10,10 @@ import (
 	"github.com/spf13/cobra"
 	"github.com/spf13/pflag"
 
-	"gsd-install/generator/workspace"
+	"gsd-install/cmd/gsd-install/internal/agents"
+	"gsd-install/cmd/gsd-install/internal/workspace"
 	"gsd-install/hosts"
+	"gsd-install/hosts/host"
 	"gsd-install/resolver"
 )
 
@@ -21,7 +23,7 @@ type placeFlags struct {
 	hostNames    []string
 	hostSwitches map[resolver.Runtime]*bool
 	// writes is nil for a command that never does.
-	writes *workspace.Manner
+	writes *workspace.WriteOptions
 }
 
 // addConfigFlags adds the flags that find the config.
@@ -61,7 +63,7 @@ func (f *placeFlags) addHostFlags(cmd *cobra.Command) {
 }
 
 // addWritingFlags makes the command one step for undo, unless it is a dry run.
-func (f *placeFlags) addWritingFlags(cmd *cobra.Command, manner *workspace.Manner) {
+func (f *placeFlags) addWritingFlags(cmd *cobra.Command, manner *workspace.WriteOptions) {
 	f.writes = manner
 	addMannerFlags(cmd, manner)
 	f.addFollowLinksFlag(cmd)
@@ -86,7 +88,7 @@ func namesHostOrScope(flags *pflag.FlagSet) bool {
 }
 
 // namedHosts gives the hosts that the flags name, in the table's order.
-func (f *placeFlags) namedHosts() ([]*hosts.Host, error) {
+func (f *placeFlags) namedHosts() ([]*host.Host, error) {
 	if f.hostNames != nil && len(f.hostNames) == 0 {
 		return nil, errors.New("--host is blank; name one of " + strings.Join(hostNames(), ", "))
 	}
@@ -95,22 +97,29 @@ func (f *placeFlags) namedHosts() ([]*hosts.Host, error) {
 		named[id] = *on
 	}
 	for _, name := range f.hostNames {
-		host, err := hosts.Find(name)
+		h, err := hosts.Find(name)
 		if err != nil {
 			return nil, err
 		}
-		named[host.ID] = true
+		named[h.ID] = true
 	}
-	return slices.DeleteFunc(hosts.All(), func(host *hosts.Host) bool { return !named[host.ID] }), nil
+	return slices.DeleteFunc(hosts.All(), func(h *host.Host) bool { return !named[h.ID] }), nil
+}
+
+// locate returns the workspace that the flags point to.
+func (f *placeFlags) locate(env workspace.Environment) (*workspace.Workspace, error) {
+	named, err := f.namedHosts()
+	if err != nil {
+		return nil, err
+	}
+	options := f.Options
+	options.Hosts = named
+	return workspace.Locate(env, options)
 }
 
 // locate gives the workspace without its config. From now on its warnings are printed before anything else is.
 func (a *app) locate(flags *placeFlags) (ws *workspace.Workspace, err error) {
-	options := flags.Options
-	if options.Hosts, err = flags.namedHosts(); err != nil {
-		return nil, err
-	}
-	if ws, err = workspace.Locate(a.Environment, options); err != nil {
+	if ws, err = flags.locate(a.Environment); err != nil {
 		return nil, err
 	}
 	a.pending = ws.TakeWarnings
@@ -155,11 +164,11 @@ func (a *app) input(ws *workspace.Workspace, name string) (io.ReadCloser, string
 // completeAgents offers the inventory's agents and the catalog's, for up to most arguments.
 func (a *app) completeAgents(place *placeFlags, most int) cobra.CompletionFunc {
 	return func(_ *cobra.Command, args []string, prefix string) ([]string, cobra.ShellCompDirective) {
-		ws, err := workspace.Locate(a.Environment, place.Options)
+		ws, err := place.locate(a.Environment)
 		if err != nil || most > 0 && len(args) >= most {
 			return nil, cobra.ShellCompDirectiveNoFileComp
 		}
-		names := slices.DeleteFunc(ws.AgentNames(), func(name string) bool {
+		names := slices.DeleteFunc(agents.Names(ws), func(name string) bool {
 			return !strings.HasPrefix(name, prefix) || printable(name) != name
 		})
 		return names, cobra.ShellCompDirectiveNoFileComp
@@ -167,11 +176,11 @@ func (a *app) completeAgents(place *placeFlags, most int) cobra.CompletionFunc {
 }
 
 // titlesOf names the hosts that can do something.
-func titlesOf(can func(*hosts.Host) bool) string {
+func titlesOf(can func(*host.Host) bool) string {
 	var titles []string
-	for _, host := range hosts.All() {
-		if can(host) {
-			titles = append(titles, host.Title)
+	for _, h := range hosts.All() {
+		if can(h) {
+			titles = append(titles, h.Title)
 		}
 	}
 	return strings.Join(titles, ", ")

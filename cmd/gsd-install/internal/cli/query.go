@@ -4,7 +4,7 @@ import (
 	"encoding/json"
 	"errors"
 
-	"gsd-install/generator/workspace"
+	"gsd-install/cmd/gsd-install/internal/workspace"
 
 	"github.com/spf13/cobra"
 )
@@ -22,6 +22,7 @@ func (a *app) addQueryFlags(cmd *cobra.Command, f *queryFlags, rawField string) 
 	flags.BoolVar(&f.raw, "raw", false, "print only the "+rawField)
 	flags.Var(word{value: &f.pick, name: "FIELD"}, "pick", "print one field, such as escalation.attempted[0]")
 	f.place.addScopeFlags(cmd)
+	f.place.ConfigDirIsRuntimes = true
 	flags.Var(word{value: &f.place.ProjectDir, name: "DIR"}, "project-dir",
 		"the project's root, in place of a search upward")
 	flags.BoolVar(&a.jsonErrors, "json-errors", false, "print an error as JSON")

@@ -14,9 +14,10 @@ import (
 	"github.com/spf13/afero"
 	"pgregory.net/rapid"
 
-	"gsd-install/generator"
-	"gsd-install/generator/workspace"
+	"gsd-install/cmd/gsd-install/internal/workspace"
+	"gsd-install/generator/store"
 	"gsd-install/hosts"
+	"gsd-install/hosts/host"
 	"gsd-install/resolver"
 )
 
@@ -93,20 +94,20 @@ func TestTheEffortReportedForAHostIsTheOneInItsFile(t *testing.T) {
 	rapid.Check(t, func(t *rapid.T) {
 		inFiles := slices.DeleteFunc(
 			hosts.IDs(),
-			func(id resolver.Runtime) bool { return hosts.ForRuntime(id).Carrier.Channel != hosts.InFile },
+			func(id resolver.Runtime) bool { return hosts.ForRuntime(id).Carrier.Channel != host.InFile },
 		)
-		host := hosts.ForRuntime(rapid.SampledFrom(inFiles).Draw(t, "host"))
+		h := hosts.ForRuntime(rapid.SampledFrom(inFiles).Draw(t, "host"))
 		memory := afero.Afero{Fs: afero.NewMemMapFs()}
 		own := rapid.SampledFrom([]string{"", "effort: max\n", "routing_tier: heavy\n", "model: haiku\n"})
 		for path, content := range map[string]string{
-			"/h/.gsd/defaults.json": drawConfig(t, host.ID), "/p/.planning/config.json": drawConfig(t, host.ID),
+			"/h/.gsd/defaults.json": drawConfig(t, h.ID), "/p/.planning/config.json": drawConfig(t, h.ID),
 			"/p/t/1.md": agentTemplate("gsd-planner", own.Draw(t, "planner")),
 			"/p/t/2.md": agentTemplate("mine", own.Draw(t, "mine")),
 		} {
 			must(0, memory.WriteFile(path, []byte(content), 0o644))
 		}
 		env := workspace.Environment{
-			Disk:    generator.Disk{Fs: memory.Fs},
+			Disk:    store.Disk{Fs: memory.Fs},
 			Environ: []string{"HOME=/h", "USERPROFILE=/h"},
 			Dir:     "/p",
 		}
@@ -117,15 +118,15 @@ func TestTheEffortReportedForAHostIsTheOneInItsFile(t *testing.T) {
 			}
 			return stdout.String()
 		}
-		call("install", "--local", "--templates", "t", "--host", string(host.ID))
+		call("install", "--local", "--templates", "t", "--host", string(h.ID))
 		for _, name := range []string{"gsd-planner", "mine"} {
-			file := string(must(memory.ReadFile("/p/" + host.LocalDir + "/agents/" + name + host.Suffix)))
-			effortLine := regexp.MustCompile(`(?m)^` + host.Carrier.Key + `(?::| =) "?(\w+)`)
+			file := string(must(memory.ReadFile("/p/" + h.LocalDir + "/agents/" + name + h.Suffix)))
+			effortLine := regexp.MustCompile(`(?m)^` + h.Carrier.Key + `(?::| =) "?(\w+)`)
 			inFile := append(effortLine.FindStringSubmatch(file), "", "inherit")[1]
-			got := decodeJSON[map[string]any](call("resolve-execution", name, "--host", string(host.ID)))
+			got := decodeJSON[map[string]any](call("resolve-execution", name, "--host", string(h.ID)))
 			written := got["effort_param"] != nil
 			if got["effort_effective"] != inFile || written != (inFile != "inherit") || got["unknown_agent"] != nil ||
-				written && (got["effort_rendered"] != inFile || host.HasArgv() && got["effort_argv_value"] != inFile) {
+				written && (got["effort_rendered"] != inFile || h.HasArgv() && got["effort_argv_value"] != inFile) {
 				t.Fatalf("%s: the file says %s, the query %v", name, inFile, got)
 			}
 		}

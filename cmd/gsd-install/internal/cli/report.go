@@ -7,8 +7,9 @@ import (
 	"slices"
 	"strings"
 
+	"gsd-install/cmd/gsd-install/internal/workspace"
 	"gsd-install/generator"
-	"gsd-install/generator/workspace"
+	"gsd-install/generator/entry"
 	"gsd-install/templates"
 )
 
@@ -20,7 +21,7 @@ const (
 )
 
 // report prints a plan, for people or as JSON, and gives exit code 2 if it has a conflict.
-func (a *app) report(plan generator.Plan, flags workspace.Manner) error {
+func (a *app) report(plan generator.Plan, flags workspace.WriteOptions) error {
 	a.warnOf(plan.Warnings)
 	invalid := slices.Clone(plan.Invalid)
 	for i := range invalid {
@@ -37,7 +38,7 @@ func (a *app) report(plan generator.Plan, flags workspace.Manner) error {
 			return err
 		}
 	}
-	return differsIf(plan.Count(generator.Conflict) > 0)
+	return differsIf(plan.Count(entry.Conflict) > 0)
 }
 
 func (a *app) noteSkipped(skipped []templates.Problem) {
@@ -79,24 +80,24 @@ func (a *app) printDiff(diff string) {
 
 // An outcome is how one action is shown.
 type outcome struct {
-	action        generator.Action
+	action        entry.Action
 	done, planned string
 	tint          tint
 }
 
 func outcomes() []outcome {
 	return []outcome{
-		{generator.Create, "created", "to create", green},
-		{generator.Update, "updated", "to update", yellow},
-		{generator.Delete, "deleted", "to delete", red},
-		{generator.Conflict, "in conflict", "in conflict", red},
-		{generator.Keep, "kept", "to keep", yellow},
-		{generator.Forget, "already gone", "already gone", plain},
-		{generator.Unchanged, "unchanged", "unchanged", plain},
+		{entry.Create, "created", "to create", green},
+		{entry.Update, "updated", "to update", yellow},
+		{entry.Delete, "deleted", "to delete", red},
+		{entry.Conflict, "in conflict", "in conflict", red},
+		{entry.Keep, "kept", "to keep", yellow},
+		{entry.Forget, "already gone", "already gone", plain},
+		{entry.Unchanged, "unchanged", "unchanged", plain},
 	}
 }
 
-func (a *app) printFolder(folder *generator.FolderPlan, manner workspace.Manner) {
+func (a *app) printFolder(folder *generator.FolderPlan, manner workspace.WriteOptions) {
 	for _, step := range folder.Steps {
 		if manner.Diff && !a.quiet && !a.json {
 			a.printDiff(folder.Diff(step))
@@ -119,7 +120,7 @@ func (a *app) printFolder(folder *generator.FolderPlan, manner workspace.Manner)
 			continue
 		}
 		totals = append(totals, fmt.Sprintf("%d %s", count, label))
-		if o.action != generator.Unchanged && o.action != generator.Forget {
+		if o.action != entry.Unchanged && o.action != entry.Forget {
 			rows = append(rows, stepRows(folder, o, label)...)
 		}
 	}
@@ -161,9 +162,9 @@ func effortChange(step generator.Step) string {
 			return models
 		}
 		return from + " -> " + to + ", " + models
-	case step.Action == generator.Update && from != to:
+	case step.Action == entry.Update && from != to:
 		return from + " -> " + to
-	case step.Action == generator.Create || step.Action == generator.Update:
+	case step.Action == entry.Create || step.Action == entry.Update:
 		return to
 	}
 	return ""
@@ -171,15 +172,15 @@ func effortChange(step generator.Step) string {
 
 // shownName names gsd-core's compact twin by its file, so that a change to the twin is not taken for the agent's.
 func shownName(step generator.Step) string {
-	if step.IsTwin {
+	if step.IsCompactCopy {
 		return step.File
 	}
 	return step.Agent
 }
 
 // carryOut applies a job in which a host that fails keeps no other from going ahead, and reports both.
-func (a *app) carryOut(ws *workspace.Workspace, job generator.Job, manner workspace.Manner) error {
-	plan, err := ws.CarryOut(job, manner)
+func (a *app) carryOut(ws *workspace.Workspace, job generator.Job, manner workspace.WriteOptions) error {
+	plan, err := ws.Apply(job, manner)
 	if err != nil && len(plan.Folders) == 0 {
 		return err
 	}

@@ -3,8 +3,9 @@ package cli
 import (
 	"slices"
 
+	"gsd-install/cmd/gsd-install/internal/workspace"
 	"gsd-install/generator"
-	"gsd-install/generator/workspace"
+	"gsd-install/generator/entry"
 	"gsd-install/resolver"
 )
 
@@ -25,14 +26,14 @@ type folderJSON struct {
 }
 
 type stepJSON struct {
-	Agent  string           `json:"agent"`
-	Path   string           `json:"path"`
-	Action generator.Action `json:"action"`
-	From   nullable         `json:"from"`
-	To     nullable         `json:"to"`
-	Reason string           `json:"reason,omitempty"`
-	Backup string           `json:"backup,omitempty"`
-	Diff   string           `json:"diff,omitempty"`
+	Agent  string       `json:"agent"`
+	Path   string       `json:"path"`
+	Action entry.Action `json:"action"`
+	From   nullable     `json:"from"`
+	To     nullable     `json:"to"`
+	Reason string       `json:"reason,omitempty"`
+	Backup string       `json:"backup,omitempty"`
+	Diff   string       `json:"diff,omitempty"`
 }
 
 type noteJSON struct {
@@ -46,10 +47,10 @@ type problemJSON struct {
 	Message string `json:"reason"`
 }
 
-func (a *app) planAsJSON(plan generator.Plan, flags workspace.Manner) planJSON {
+func (a *app) planAsJSON(plan generator.Plan, flags workspace.WriteOptions) planJSON {
 	result := planJSON{
 		DryRun:   flags.DryRun,
-		InStep:   plan.Count(generator.Conflict) == 0,
+		InStep:   plan.Count(entry.Conflict) == 0,
 		Hosts:    []folderJSON{},
 		Skipped:  []problemJSON{},
 		Warnings: a.allWarnings(),

@@ -7,10 +7,11 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"gsd-install/generator"
-	"gsd-install/generator/workspace"
+	"gsd-install/cmd/gsd-install/internal/agents"
+	"gsd-install/generator/decide"
+	"gsd-install/generator/inventory"
 	"gsd-install/hosts"
-	"gsd-install/internal/decide"
+	"gsd-install/hosts/host"
 	"gsd-install/resolver"
 )
 
@@ -91,11 +92,11 @@ func (a *app) resolveExecution(f *executionFlags, name string) error {
 	if err != nil {
 		return err
 	}
-	var argvHost *hosts.Host
+	var argvHost *host.Host
 	if id := resolver.ParseRuntime(f.host); id != "" {
 		argvHost = hosts.ForRuntime(id)
 	}
-	queried := ws.Query(name, query, argvHost)
+	queried := agents.Query(ws, name, query, argvHost)
 
 	runtime := hosts.ForRuntime(ws.Config.Runtime())
 	result := describe(runtime, queried)
@@ -127,7 +128,7 @@ func (a *app) readQuery(f *executionFlags) (call decide.Query, err error) {
 		a.warn(err.Error() + " (ignored)")
 	}
 	if f.fastMode == "true" || f.fastMode == "false" {
-		call.FastMode = resolver.Sourced[bool]{Value: f.fastMode == "true", Source: resolver.Source{Key: "--fast-mode"}}
+		call.FastMode = resolver.FromFlag(f.fastMode == "true", "--fast-mode")
 	} else if f.fastMode != "" {
 		a.warn(fmt.Sprintf("--fast-mode: %q is not true or false (ignored)", f.fastMode))
 	}
@@ -143,12 +144,10 @@ func effortOverride(text string) (resolver.Sourced[resolver.Effort], error) {
 	if err != nil {
 		return override, fmt.Errorf("--effort: %w", err)
 	}
-	override.Value = effort
-	override.Source.Key = "--effort"
-	return override, nil
+	return resolver.FromFlag(effort, "--effort"), nil
 }
 
-func describe(runtime *hosts.Host, queried workspace.Queried) executionJSON {
+func describe(runtime *host.Host, queried agents.Queried) executionJSON {
 	fit, execution := queried.Effort.Wanted, queried.Execution
 	result := executionJSON{
 		Model:         execution.Model.Value,
@@ -168,7 +167,7 @@ func describe(runtime *hosts.Host, queried workspace.Queried) executionJSON {
 		result.Param = nullable(runtime.Carrier.Param)
 		result.Propagation = nullable(runtime.Carrier.Propagation)
 	}
-	if runtime.Carrier.Channel == hosts.InRequest {
+	if runtime.Carrier.Channel == host.InRequest {
 		result.Request = &requestJSON{}
 		result.Request.OutputConfig.Effort = fit.Written
 		if result.FastMode {
@@ -179,7 +178,7 @@ func describe(runtime *hosts.Host, queried workspace.Queried) executionJSON {
 }
 
 // effectiveEffort gives what the runtime's installed file says, in gsd-core's words.
-func effectiveEffort(installed generator.Installed, resolved resolver.Effort) (effort, source string) {
+func effectiveEffort(installed inventory.HostAgent, resolved resolver.Effort) (effort, source string) {
 	switch {
 	case installed.Path == "":
 		return string(resolved), "resolved"
@@ -189,10 +188,10 @@ func effectiveEffort(installed generator.Installed, resolved resolver.Effort) (e
 	return string(resolver.Inherit), "frontmatter-absent"
 }
 
-func (a *app) describeArgv(host *hosts.Host, fit hosts.Fit) *argvJSON {
-	result := &argvJSON{Host: host.ID, Surface: "none", Argv: host.Argv(fit.Level)}
+func (a *app) describeArgv(h *host.Host, fit host.Fit) *argvJSON {
+	result := &argvJSON{Host: h.ID, Surface: "none", Argv: h.Argv(fit.Level)}
 	result.ArgvString = strings.Join(result.Argv, " ")
-	if host.HasArgv() {
+	if h.HasArgv() {
 		result.Surface = "argv"
 	}
 	if len(result.Argv) > 0 {

@@ -3,7 +3,8 @@ package cli
 import (
 	"github.com/spf13/cobra"
 
-	"gsd-install/internal/decide"
+	"gsd-install/cmd/gsd-install/internal/agents"
+	"gsd-install/generator/decide"
 	"gsd-install/resolver"
 )
 
@@ -30,7 +31,7 @@ extra arguments are ignored.`,
 			if err != nil {
 				return err
 			}
-			queried := ws.Query(args[0], decide.Query{}, nil)
+			queried := agents.Query(ws, args[0], decide.Query{}, nil)
 			model := queried.Execution.Model
 			result := modelJSON{model.Value, ws.Config.Profile(), queried.Effort.Wanted.Requested, model.Tier, !queried.IsKnown}
 			return answer(a.printer, &flags, result, string(model.Value))

@@ -6,10 +6,9 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"gsd-install/generator/workspace"
-	"gsd-install/hosts"
-	"gsd-install/hosts/runner"
-	"gsd-install/internal/hostdef"
+	"gsd-install/cmd/gsd-install/internal/run"
+	"gsd-install/cmd/gsd-install/internal/workspace"
+	"gsd-install/hosts/host"
 	"gsd-install/resolver"
 )
 
@@ -89,24 +88,24 @@ func (a *app) run(ctx context.Context, f *runFlags, args []string) error {
 	if f.dryRun {
 		return a.showFirstAttempt(job)
 	}
-	log, err := ws.OpenRecordLog(f.record)
+	log, err := run.OpenRecordLog(ws, f.record)
 	if err != nil {
 		return err
 	}
 	a.warn()
 	outcome, err := job.Run(ctx)
-	if err := errors.Join(err, log.AppendAndClose(outcome.Record, job.Agent)); err != nil {
+	if err := errors.Join(err, log.AppendAndClose(outcome.Record, job.Agent.Spec)); err != nil {
 		return err
 	}
 	err = a.conclude(outcome)
-	failedOnce := outcome.Ending == runner.NeverPassed && outcome.Attempts == 1 && outcome.Hopeless == ""
+	failedOnce := outcome.Ending == run.NeverPassed && outcome.Attempts == 1 && outcome.Hopeless == ""
 	if failedOnce && f.attempts == 0 && f.slice == "" {
 		a.note("--attempts 3 would retry with more effort each time")
 	}
 	return err
 }
 
-func (a *app) runJob(ws *workspace.Workspace, f *runFlags, args []string) (job runner.Job, err error) {
+func (a *app) runJob(ws *workspace.Workspace, f *runFlags, args []string) (job run.Job, err error) {
 	effort, err := effortOverride(f.effort)
 	if err != nil {
 		return job, err
@@ -115,7 +114,7 @@ func (a *app) runJob(ws *workspace.Workspace, f *runFlags, args []string) (job r
 	if err != nil {
 		return job, err
 	}
-	if job, err = ws.RunJob(args[0], programs); err != nil {
+	if job, err = run.NewJob(ws, args[0], programs); err != nil {
 		return job, err
 	}
 	job.Effort = effort
@@ -125,7 +124,7 @@ func (a *app) runJob(ws *workspace.Workspace, f *runFlags, args []string) (job r
 	job.Stdout = a.stdout
 	job.Stderr = a.stderr
 	job.Announce = a.announce
-	launcher, _ := job.Host.Launcher() // a job's host has one
+	launcher := job.Host.Launcher
 	for _, name := range launcher.OverridingVars() {
 		if a.Getenv(name) != "" {
 			a.note("%s would beat the effort, so the host does not get it when one is passed", name)
@@ -142,4 +141,4 @@ func (a *app) runJob(ws *workspace.Workspace, f *runFlags, args []string) (job r
 	return job, err
 }
 
-func canLaunch(host *hosts.Host) bool { return hostdef.PartsOf(host).Launcher != nil }
+func canLaunch(h *host.Host) bool { return h.Launcher != nil }

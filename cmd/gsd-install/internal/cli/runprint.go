@@ -6,12 +6,12 @@ import (
 	"slices"
 	"strings"
 
-	"gsd-install/hosts/runner"
+	"gsd-install/cmd/gsd-install/internal/run"
 	"gsd-install/internal/text"
 	"gsd-install/resolver"
 )
 
-func (a *app) announce(attempt runner.Attempt) {
+func (a *app) announce(attempt run.Attempt) {
 	if a.quiet {
 		return
 	}
@@ -23,7 +23,7 @@ func (a *app) announce(attempt runner.Attempt) {
 		cmp.Or(string(attempt.Model), "as the host chooses"), strings.Join(append([]string{why}, attempt.Notes...), "; "))
 }
 
-func (a *app) showFirstAttempt(job runner.Job) error {
+func (a *app) showFirstAttempt(job run.Job) error {
 	attempt, outcome := job.First()
 	if attempt == nil {
 		return a.conclude(outcome)
@@ -45,28 +45,28 @@ func (a *app) showFirstAttempt(job runner.Job) error {
 	return nil
 }
 
-func (a *app) conclude(outcome runner.Outcome) error {
+func (a *app) conclude(outcome run.Outcome) error {
 	if stop := outcome.Stop; stop != nil {
 		a.tell("governance: %s, %s",
 			stop.Action, strings.Join(append([]string{string(*stop.StopReason)}, stop.Reasons...), ", "))
 	}
 	switch outcome.Ending {
-	case runner.NeverPassed:
+	case run.NeverPassed:
 		a.tell("not passed after %s%s", counted(outcome.Attempts, "attempt"), failedHow(outcome.Failure))
 		if outcome.Hopeless != "" {
 			a.tell("more effort cannot help: %s", outcome.Hopeless)
 		}
 		return exitDiffers
-	case runner.NeedsHuman:
+	case run.NeedsHuman:
 		a.tell("a human must decide before this work goes on")
 		if slices.Contains(outcome.Stop.Reasons, "ask_before_write") {
 			a.tell("once they have said yes, pass --confirmed")
 		}
 		return exitNeedsHuman
-	case runner.Interrupted:
+	case run.Interrupted:
 		a.tell("interrupted")
 		return exitInterrupted
-	case runner.Passed:
+	case run.Passed:
 	}
 	return nil
 }

@@ -19,7 +19,8 @@ import (
 	"github.com/tidwall/gjson"
 
 	"gsd-install/hosts"
-	"gsd-install/hosts/usage"
+	"gsd-install/hosts/host"
+	"gsd-install/hosts/logs"
 	"gsd-install/internal/text"
 	"gsd-install/resolver"
 )
@@ -30,13 +31,13 @@ type scriptedModel struct {
 	// repeatsID gives every reply one id, as some gateways do.
 	repeatsID bool
 	// script may change the request's tokens, and gives the reply's tool calls.
-	script func(request *served) []hosts.ToolCall
+	script func(request *served) []host.ToolCall
 
 	mutex    sync.Mutex
 	requests []served
 }
 
-func (s *scratch) scriptedModel(script func(*served) []hosts.ToolCall) *scriptedModel {
+func (s *scratch) scriptedModel(script func(*served) []host.ToolCall) *scriptedModel {
 	model := &scriptedModel{script: script}
 	server := httptest.NewServer(model)
 	s.t.Cleanup(server.Close)
@@ -45,11 +46,11 @@ func (s *scratch) scriptedModel(script func(*served) []hosts.ToolCall) *scripted
 }
 
 func (m *scriptedModel) ServeHTTP(w http.ResponseWriter, r *http.Request) {
-	serve(w, r, func(body, model string) (string, served, []hosts.ToolCall) {
+	serve(w, r, func(body, model string) (string, served, []host.ToolCall) {
 		m.mutex.Lock()
 		defer m.mutex.Unlock()
 		request := readRequest(body, model)
-		request.Tokens = usage.Tokens{Input: 1000, Output: 100}
+		request.Tokens = logs.Tokens{Input: 1000, Output: 100}
 		calls := m.script(&request)
 		m.requests = append(m.requests, request)
 		if m.repeatsID {
@@ -72,14 +73,14 @@ func (m *scriptedModel) first(words string) served {
 }
 
 // callsOnce is a script that answers the first request that offers the tool with a call of it.
-func callsOnce(tool, arguments string) func(*served) []hosts.ToolCall {
-	return func(request *served) []hosts.ToolCall {
+func callsOnce(tool, arguments string) func(*served) []host.ToolCall {
+	return func(request *served) []host.ToolCall {
 		if arguments == "" || !slices.Contains(request.tools, tool) {
 			return nil
 		}
-		call := hosts.ToolCall{Name: tool, Arguments: json.RawMessage(arguments)}
+		call := host.ToolCall{Name: tool, Arguments: json.RawMessage(arguments)}
 		arguments = ""
-		return []hosts.ToolCall{call}
+		return []host.ToolCall{call}
 	}
 }
 
@@ -92,7 +93,7 @@ func (s *scratch) converse(
 	prompts ...string,
 ) (results []gjson.Result) {
 	s.t.Helper()
-	_, env := hosts.ForRuntime("claude").Probe.Command(hosts.ProbeRun{URL: model.url, Effort: resolver.Inherit})
+	_, env := hosts.ForRuntime("claude").Probe.Command(host.ProbeRun{URL: model.url, Effort: resolver.Inherit})
 	args := strings.Fields("-p --input-format stream-json --output-format stream-json --verbose --permission-mode auto")
 	ctx, cancel := context.WithTimeout(s.t.Context(), time.Minute)
 	defer cancel()

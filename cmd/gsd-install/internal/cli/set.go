@@ -8,8 +8,10 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"gsd-install/generator/workspace"
+	"gsd-install/cmd/gsd-install/internal/edit"
+	"gsd-install/cmd/gsd-install/internal/workspace"
 	"gsd-install/hosts"
+	"gsd-install/hosts/host"
 	"gsd-install/internal/text"
 	"gsd-install/resolver"
 )
@@ -28,8 +30,8 @@ func (f *setFlags) levelKey(name string) string {
 	return "effort.agent_overrides." + name
 }
 
-func modelKey(host resolver.Runtime, agent string) string {
-	return "effort.agent_models." + string(host) + "." + agent
+func modelKey(h resolver.Runtime, agent string) string {
+	return "effort.agent_models." + string(h) + "." + agent
 }
 
 func (a *app) setCommand() *cobra.Command {
@@ -77,9 +79,9 @@ func (f *setFlags) settings(ws *workspace.Workspace, args []string) ([]setting, 
 	case f.isSkill:
 		return nil, errors.New("a skill takes only a level; leave out --model")
 	}
-	suited, err := ws.HostsForModel(args[0], resolver.Model(strings.TrimSpace(f.model)), f.edit.Force)
-	for _, host := range suited {
-		settings = append(settings, setting{modelKey(host.ID, args[0]), new(string(text.JSON(f.model)))})
+	suited, err := edit.HostsForModel(ws, args[0], resolver.Model(strings.TrimSpace(f.model)), f.edit.Force)
+	for _, h := range suited {
+		settings = append(settings, setting{modelKey(h.ID, args[0]), new(string(text.JSON(f.model)))})
 	}
 	return settings, err
 }
@@ -99,10 +101,10 @@ its author's lines back.`,
 	a.editCommand(cmd, &flags.editFlags, func(_ *workspace.Workspace, args []string) ([]setting, error) {
 		settings := []setting{{key: flags.levelKey(args[0])}}
 		named, err := flags.place.namedHosts()
-		for _, host := range hosts.All() {
-			isNamed := len(named) == 0 || slices.ContainsFunc(named, func(h *hosts.Host) bool { return h.ID == host.ID })
+		for _, h := range hosts.All() {
+			isNamed := len(named) == 0 || slices.ContainsFunc(named, func(h *host.Host) bool { return h.ID == h.ID })
 			if isNamed && !flags.isSkill {
-				settings = append(settings, setting{key: modelKey(host.ID, args[0])})
+				settings = append(settings, setting{key: modelKey(h.ID, args[0])})
 			}
 		}
 		return settings, err

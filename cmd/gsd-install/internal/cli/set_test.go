@@ -10,6 +10,7 @@ import (
 	"pgregory.net/rapid"
 
 	"gsd-install/hosts"
+	"gsd-install/hosts/host"
 	"gsd-install/resolver"
 )
 
@@ -23,18 +24,18 @@ func modelsByHost() map[string][2]string {
 }
 
 // handWritten gives the host an agent of the user's own, and gives its file.
-func (s *scratch) handWritten(host, name, effort, model string) string {
-	facts := hosts.ForRuntime(resolver.Runtime(host))
+func (s *scratch) handWritten(h, name, effort, model string) string {
+	facts := hosts.ForRuntime(resolver.Runtime(h))
 	file := filepath.Join(facts.GlobalDir("home", func(string) string { return "" }), "agents", name+facts.Suffix)
 	header := ""
-	if effort != "" && facts.Carrier.Channel == hosts.InFile {
+	if effort != "" && facts.Carrier.Channel == host.InFile {
 		header += facts.Carrier.Key + ": " + effort + "\n"
 	}
 	if model != "" {
 		header += "model: '" + model + "' # mine\n"
 	}
 	s.write(file, agentTemplate(name, header))
-	if host == "codex" {
+	if h == "codex" {
 		s.write(file, codexRole(name, effort, model))
 	}
 	return file
@@ -42,20 +43,20 @@ func (s *scratch) handWritten(host, name, effort, model string) string {
 
 func TestASyncOfModelsGivesWhatAnInstallGivesAndUnsetGivesAllBack(t *testing.T) {
 	checkSome(t, 12, func(rt *rapid.T) {
-		s, host := newScratch(t), rapid.SampledFrom(hostNames()).Draw(rt, "host")
-		models := modelsByHost()[host]
+		s, h := newScratch(t), rapid.SampledFrom(hostNames()).Draw(rt, "host")
+		models := modelsByHost()[h]
 		s.template(
 			"ours",
 			rapid.SampledFrom([]string{"", "model: 'sonnet' # why\n", "effort: inherit\n"}).Draw(rt, "template"),
 		)
 		s.handWritten(
-			host,
+			h,
 			"mine",
 			rapid.SampledFrom([]string{"", "high", "max"}).Draw(rt, "effort"),
 			rapid.SampledFrom([]string{"", models[1]}).Draw(rt, "model"),
 		)
 		s.write(homeConfig, "{}")
-		s.expect(0, "install", "--templates", "t", "--host", host)
+		s.expect(0, "install", "--templates", "t", "--host", h)
 		agents := func() map[string]string {
 			tree := s.homeTree()
 			maps.DeleteFunc(tree, func(name, _ string) bool { return filepath.Base(filepath.Dir(name)) != "agents" })
@@ -67,15 +68,15 @@ func TestASyncOfModelsGivesWhatAnInstallGivesAndUnsetGivesAllBack(t *testing.T) 
 				Draw(rt, "agent"),
 				models[rapid.IntRange(0, 1).Draw(rt, "to")]
 			level := rapid.SampledFrom([][]string{nil, {"low"}, {"inherit"}}).Draw(rt, "level")
-			s.expect(0, slices.Concat([]string{"set", name, "--model", model, "--host", host}, level)...)
-			s.expect(0, "check", "--host", host)
-			if row := s.list(host)[name]; row.Model != model || row.State == "stale" {
+			s.expect(0, slices.Concat([]string{"set", name, "--model", model, "--host", h}, level)...)
+			s.expect(0, "check", "--host", h)
+			if row := s.list(h)[name]; row.Model != model || row.State == "stale" {
 				rt.Fatalf("%+v, want %s", row, model)
 			}
 		}
 		s.expect(0, "unset", "ours")
 		s.expect(0, "unset", "mine")
-		s.expect(0, "check", "--host", host)
+		s.expect(0, "check", "--host", h)
 		if diff := cmp.Diff(before, agents()); diff != "" {
 			rt.Fatal(diff)
 		}

@@ -3,13 +3,13 @@ package cli
 import (
 	"cmp"
 
-	"gsd-install/generator/workspace"
-	"gsd-install/hosts"
-	"gsd-install/internal/hostdef"
+	"gsd-install/cmd/gsd-install/internal/agents"
+	"gsd-install/cmd/gsd-install/internal/workspace"
+	"gsd-install/hosts/host"
 )
 
-func (a *app) listSkills(ws *workspace.Workspace, filter workspace.Filter) error {
-	skills, err := ws.ListSkills(filter)
+func (a *app) listSkills(ws *workspace.Workspace, filter agents.Filter) error {
+	skills, err := agents.ListSkills(ws, filter)
 	switch {
 	case err != nil:
 		return err
@@ -28,14 +28,14 @@ func (a *app) listSkills(ws *workspace.Workspace, filter workspace.Filter) error
 	a.say(bold, "%s", skills[0].Target.Host.Title)
 	a.table("  ", a.squeeze(rows, 2, 0, 4))
 	a.say(plain, "")
-	a.printProblems(ws, ws.Problems(skills))
+	a.printProblems(ws, agents.Problems(ws, skills))
 	a.say(plain, "To change one: %s", ws.Advice("set", "--skill", "SKILL", "LEVEL"))
 	return nil
 }
 
-func hasSkills(host *hosts.Host) bool { return hostdef.PartsOf(host).StageSkills != nil }
+func hasSkills(h *host.Host) bool { return h.StageSkills != nil }
 
-func (a *app) printSkillsJSON(skills []*workspace.Outcome) error {
+func (a *app) printSkillsJSON(skills []*agents.Outcome) error {
 	return printJSON(a.printer, struct {
 		Skills   []listedJSON `json:"skills"`
 		Warnings []string     `json:"warnings"`
@@ -48,9 +48,9 @@ func (a *app) explainSkills(place *placeFlags, names []string) error {
 		return err
 	}
 	if len(names) == 0 {
-		return a.listSkills(ws, workspace.Filter{})
+		return a.listSkills(ws, agents.Filter{})
 	}
-	skills, err := ws.NamedSkills(names)
+	skills, err := agents.NamedSkills(ws, names)
 	if err != nil {
 		return err
 	}
@@ -62,10 +62,10 @@ func (a *app) explainSkills(place *placeFlags, names []string) error {
 		a.table("  ", []row{
 			{plain, []string{"It runs at", listRow(skill).cells[3]}},
 			{plain, []string{"Its own effort", cmp.Or(skill.File.Effort, "none")}},
-			{plain, []string{"Your policy gives", cmp.Or(string(skill.Wanted.Level), "none")}},
-			{plain, []string{"Decided by", skill.Source.String()}},
+			{plain, []string{"Your policy gives", cmp.Or(string(skill.Effort.Wanted.Level), "none")}},
+			{plain, []string{"Decided by", skill.Reason()}},
 		})
 	}
-	a.printProblems(ws, ws.Problems(skills))
+	a.printProblems(ws, agents.Problems(ws, skills))
 	return nil
 }

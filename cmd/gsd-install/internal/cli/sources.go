@@ -7,8 +7,9 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"gsd-install/cmd/gsd-install/internal/edit"
+	"gsd-install/cmd/gsd-install/internal/workspace"
 	"gsd-install/generator"
-	"gsd-install/generator/workspace"
 )
 
 func (a *app) addCommand() *cobra.Command {
@@ -55,7 +56,7 @@ func (a *app) add(flags *installFlags, names []string) error {
 	if err != nil {
 		return err
 	}
-	plan, err := ws.Add(selection, names, flags.force, flags.manner)
+	plan, err := edit.Add(ws, selection, names, flags.force, flags.manner)
 	if err != nil {
 		return err
 	}
@@ -67,7 +68,7 @@ func (a *app) listOffered(flags *installFlags) error {
 	if err != nil {
 		return err
 	}
-	offered, err := ws.Offered(selection)
+	offered, err := edit.Offered(ws, selection)
 	if err != nil {
 		return err
 	}
@@ -104,7 +105,7 @@ that. A file that you edited is kept.`,
 			if err != nil {
 				return err
 			}
-			plan, err := ws.Remove(selection, names, flags.manner)
+			plan, err := edit.Remove(ws, selection, names, flags.manner)
 			if err != nil {
 				return err
 			}
@@ -137,7 +138,7 @@ func (a *app) sources(place *placeFlags) error {
 	if err != nil {
 		return err
 	}
-	sources, err := ws.Sources()
+	sources, err := edit.Sources(ws)
 	if err != nil {
 		return err
 	}
@@ -166,7 +167,11 @@ func (a *app) sources(place *placeFlags) error {
 }
 
 // printMoves says what became of each source, and gives the manner for the rest, which then needs no diff.
-func (a *app) printMoves(ws *workspace.Workspace, plan generator.Plan, manner workspace.Manner) workspace.Manner {
+func (a *app) printMoves(
+	ws *workspace.Workspace,
+	plan generator.Plan,
+	manner workspace.WriteOptions,
+) workspace.WriteOptions {
 	rest := manner
 	for _, move := range plan.Moves {
 		switch {

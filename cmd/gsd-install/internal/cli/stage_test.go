@@ -15,7 +15,8 @@ import (
 	"github.com/tidwall/gjson"
 
 	"gsd-install/hosts"
-	"gsd-install/hosts/usage"
+	"gsd-install/hosts/host"
+	"gsd-install/hosts/logs"
 	"gsd-install/resolver"
 )
 
@@ -57,7 +58,7 @@ type served struct {
 	effort, model string
 	tools         []string
 	body          string
-	usage.Tokens
+	logs.Tokens
 	// billed is more keys of the usage in Anthropic's reply, and answer its text.
 	billed, answer string
 }
@@ -77,9 +78,9 @@ func (s *scratch) perform(p *play) *play {
 	p.spawned, p.finished = map[int]bool{}, make(chan struct{})
 	server := httptest.NewServer(p)
 	defer server.Close()
-	host := hosts.ForRuntime(resolver.Runtime(p.host))
-	args, env := host.Probe.Command(
-		hosts.ProbeRun{
+	h := hosts.ForRuntime(resolver.Runtime(p.host))
+	args, env := h.Probe.Command(
+		host.ProbeRun{
 			URL:    server.URL,
 			Prompt: p.mark + "0",
 			Effort: cmp.Or(p.session, resolver.Medium),
@@ -96,13 +97,13 @@ func (s *scratch) perform(p *play) *play {
 	case "claude":
 		args = slices.Concat(args, []string{"--permission-mode", "auto"}, p.args)
 	case "opencode":
-		args = append(args, host.Argv(cmp.Or(p.session, resolver.Inherit))...)
+		args = append(args, h.Argv(cmp.Or(p.session, resolver.Inherit))...)
 	case "codex":
 		args = slices.Concat(args[:len(args)-1], p.args, args[len(args)-1:])
 	}
 	ctx, cancel := context.WithTimeout(s.t.Context(), 3*time.Minute)
 	defer cancel()
-	cmd := exec.CommandContext(ctx, realHost(s.t, host.ID), args...)
+	cmd := exec.CommandContext(ctx, realHost(s.t, h.ID), args...)
 	cmd.Dir, cmd.Env = s.path("work/"+p.cwd), slices.Concat(s.env, env, []string{"TMPDIR=" + s.t.TempDir()})
 	cmd.WaitDelay = time.Second
 	output, err := cmd.CombinedOutput()
@@ -119,20 +120,20 @@ func (s *scratch) perform(p *play) *play {
 }
 
 // hostCommand runs one of a real host's own commands.
-func (s *scratch) hostCommand(host resolver.Runtime, args ...string) string {
+func (s *scratch) hostCommand(h resolver.Runtime, args ...string) string {
 	s.t.Helper()
-	cmd := exec.Command(realHost(s.t, host), args...)
+	cmd := exec.Command(realHost(s.t, h), args...)
 	cmd.Dir, cmd.Env = s.path("work"), append(slices.Clone(s.env), "COPILOT_OFFLINE=true", "TMPDIR="+s.t.TempDir())
 	output, err := cmd.Output()
 	if err != nil {
-		s.t.Fatalf("%s %q: %v\n%s", host, args, err, output)
+		s.t.Fatalf("%s %q: %v\n%s", h, args, err, output)
 	}
 	return string(output)
 }
 
-func (s *scratch) installGSDCore(host string) {
+func (s *scratch) installGSDCore(h string) {
 	s.t.Helper()
-	installer := exec.Command(realHost(s.t, "node"), realHost(s.t, "gsd-core"), "--"+host, "--global")
+	installer := exec.Command(realHost(s.t, "node"), realHost(s.t, "gsd-core"), "--"+h, "--global")
 	installer.Dir, installer.Env = s.path("work"), s.env
 	if output, err := installer.CombinedOutput(); err != nil {
 		s.t.Fatalf("%v\n%s", err, output)
@@ -140,7 +141,7 @@ func (s *scratch) installGSDCore(host string) {
 }
 
 // installPlugin has the host itself install the plugin kit, with the agents scout and deep/digger.
-func (s *scratch) installPlugin(host resolver.Runtime) {
+func (s *scratch) installPlugin(h resolver.Runtime) {
 	s.write(
 		"market/.claude-plugin/marketplace.json",
 		`{"name":"m","owner":{"name":"o"},"plugins":[{"name":"kit","source":"./kit"}]}`,
@@ -148,14 +149,14 @@ func (s *scratch) installPlugin(host resolver.Runtime) {
 	s.write("market/kit/.claude-plugin/plugin.json", `{"name":"kit","version":"1.0.0"}`)
 	s.write("market/kit/agents/scout.md", agentTemplate("scout", ""))
 	s.write("market/kit/agents/deep/file.md", agentTemplate("digger", ""))
-	switch host {
+	switch h {
 	case "claude":
-		s.hostCommand(host, "plugin", "marketplace", "add", s.path("market"))
-		s.hostCommand(host, "plugin", "install", "kit@m")
+		s.hostCommand(h, "plugin", "marketplace", "add", s.path("market"))
+		s.hostCommand(h, "plugin", "install", "kit@m")
 	case "codex":
-		s.hostCommand(host, "plugin", "marketplace", "add", s.path("market"))
-		s.hostCommand(host, "plugin", "add", "kit@m")
+		s.hostCommand(h, "plugin", "marketplace", "add", s.path("market"))
+		s.hostCommand(h, "plugin", "add", "kit@m")
 	case "copilot":
-		s.hostCommand(host, "plugin", "install", s.path("market/kit"))
+		s.hostCommand(h, "plugin", "install", s.path("market/kit"))
 	}
 }

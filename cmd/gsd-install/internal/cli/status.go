@@ -7,7 +7,8 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"gsd-install/generator/workspace"
+	"gsd-install/cmd/gsd-install/internal/agents"
+	"gsd-install/cmd/gsd-install/internal/workspace"
 	"gsd-install/resolver"
 )
 
@@ -29,19 +30,19 @@ is 2 if there is a problem.`,
 }
 
 type hostStatusJSON struct {
-	Host        resolver.Runtime   `json:"host"`
-	Agents      int                `json:"agents"`
-	SetByPolicy int                `json:"set_by_policy"`
-	Broken      int                `json:"broken"`
-	Live        workspace.LiveWord `json:"live"`
+	Host        resolver.Runtime `json:"host"`
+	Agents      int              `json:"agents"`
+	SetByPolicy int              `json:"set_by_policy"`
+	Broken      int              `json:"broken"`
+	Live        agents.LiveWord  `json:"live"`
 }
 
 type statusProblemJSON struct {
-	Host    nullable              `json:"host"`
-	Agents  []string              `json:"agents"`
-	Kind    workspace.ProblemKind `json:"kind"`
-	Message string                `json:"message"`
-	Fix     []string              `json:"fix"`
+	Host    nullable           `json:"host"`
+	Agents  []string           `json:"agents"`
+	Kind    agents.ProblemKind `json:"kind"`
+	Message string             `json:"message"`
+	Fix     []string           `json:"fix"`
 }
 
 func (a *app) status(place *placeFlags) error {
@@ -49,7 +50,7 @@ func (a *app) status(place *placeFlags) error {
 	if err != nil {
 		return err
 	}
-	statuses, problems, err := ws.Status(ws.LoadConfig())
+	statuses, problems, err := agents.Status(ws, ws.LoadConfig())
 	if err != nil {
 		return err
 	}
@@ -71,19 +72,19 @@ func (a *app) status(place *placeFlags) error {
 	return exitDiffers
 }
 
-func describeStatus(status workspace.HostStatus) string {
+func describeStatus(status agents.HostStatus) string {
 	line := fmt.Sprintf("%s, %d set by your config or by default", counted(status.Agents, "agent"), status.SetByPolicy)
 	if status.Broken > 0 {
 		line += fmt.Sprintf(", and %s that it does not load", counted(status.Broken, "file"))
 	}
-	return line + map[workspace.LiveWord]string{
+	return line + map[agents.LiveWord]string{
 		"on": "; live is on", "off": "; live is off",
 		"awaits_trust": "; live waits for your trust", "not_loading": "; live is on, but will not load",
 	}[status.Live]
 }
 
 // printProblems fits one screen.
-func (a *app) printProblems(ws *workspace.Workspace, problems []workspace.Problem) {
+func (a *app) printProblems(ws *workspace.Workspace, problems []agents.Problem) {
 	const most, named = 8, 3
 	for _, problem := range problems[:min(len(problems), most)] {
 		subject := strings.Join(problem.Agents, ", ") + " on "
@@ -99,7 +100,7 @@ func (a *app) printProblems(ws *workspace.Workspace, problems []workspace.Proble
 			a.say(yellow, "%s%s: %s", subject, problem.Host.Title, problem.Message)
 		}
 		if problem.Fix != nil {
-			a.say(plain, "  %s", workspace.AsTyped(problem.Fix))
+			a.say(plain, "  %s", workspace.CommandLine(problem.Fix))
 		}
 	}
 	if len(problems) > most {
@@ -107,7 +108,7 @@ func (a *app) printProblems(ws *workspace.Workspace, problems []workspace.Proble
 	}
 }
 
-func (a *app) printStatusJSON(statuses []workspace.HostStatus, problems []workspace.Problem) error {
+func (a *app) printStatusJSON(statuses []agents.HostStatus, problems []agents.Problem) error {
 	hostRows, problemRows := []hostStatusJSON{}, []statusProblemJSON{}
 	for _, s := range statuses {
 		hostRows = append(hostRows, hostStatusJSON{s.Host.ID, s.Agents, s.SetByPolicy, s.Broken, s.Live})

@@ -5,12 +5,13 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"gsd-install/generator/workspace"
+	"gsd-install/cmd/gsd-install/internal/edit"
+	"gsd-install/cmd/gsd-install/internal/workspace"
 )
 
 type syncFlags struct {
 	place   placeFlags
-	manner  workspace.Manner
+	manner  workspace.WriteOptions
 	include []string
 	check   bool
 }
@@ -41,7 +42,7 @@ func (a *app) sync(flags *syncFlags) error {
 	if err != nil {
 		return err
 	}
-	plan, err := ws.Sync(flags.include, flags.manner)
+	plan, err := edit.Sync(ws, flags.include, flags.manner)
 	if err != nil {
 		return err
 	}

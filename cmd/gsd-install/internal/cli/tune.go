@@ -11,15 +11,16 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"gsd-install/generator/workspace"
+	"gsd-install/cmd/gsd-install/internal/run"
+	"gsd-install/cmd/gsd-install/internal/tune"
+	"gsd-install/cmd/gsd-install/internal/workspace"
 	"gsd-install/internal/text"
-	"gsd-install/internal/tune"
 	"gsd-install/resolver"
 )
 
 type tuneFlags struct {
 	place        placeFlags
-	request      workspace.TuneRequest
+	request      tune.Request
 	models, bins []string
 	repeat       int
 	maxCost      float64
@@ -103,7 +104,7 @@ func (a *app) tune(ctx context.Context, f *tuneFlags) error {
 	for _, model := range f.models {
 		f.request.Models = append(f.request.Models, resolver.Model(strings.TrimSpace(model)))
 	}
-	tuning, err := ws.Tune(f.request)
+	tuning, err := tune.Prepare(ws, f.request)
 	if err != nil {
 		return err
 	}
@@ -121,7 +122,7 @@ func (a *app) tune(ctx context.Context, f *tuneFlags) error {
 			return err
 		}
 	}
-	log, err := ws.OpenRecordLog(f.request.Record)
+	log, err := run.OpenRecordLog(ws, f.request.Record)
 	if err != nil {
 		return err
 	}
@@ -151,7 +152,7 @@ func (a *app) agreeTo(plan string, hasAgreed bool) error {
 // concludeTuning shows what has been paid for, even after a failure.
 func (a *app) concludeTuning(
 	ws *workspace.Workspace,
-	tuning workspace.Tuning,
+	tuning tune.Tuning,
 	result tune.Result,
 	failure error,
 ) error {

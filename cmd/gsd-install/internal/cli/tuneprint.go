@@ -6,12 +6,12 @@ import (
 	"slices"
 	"strings"
 
-	"gsd-install/generator/workspace"
-	"gsd-install/internal/tune"
+	"gsd-install/cmd/gsd-install/internal/tune"
+	"gsd-install/cmd/gsd-install/internal/workspace"
 	"gsd-install/resolver"
 )
 
-func describePlan(tuning workspace.Tuning, done, pending int) string {
+func describePlan(tuning tune.Tuning, done, pending int) string {
 	plan := fmt.Sprintf(
 		"%s of %s on %s: %s at %s, %s each",
 		counted(done+pending, "trial"),
@@ -30,7 +30,7 @@ func describePlan(tuning workspace.Tuning, done, pending int) string {
 	return plan + "."
 }
 
-func describeLevel(tuning workspace.Tuning, level tune.Level) string {
+func describeLevel(tuning tune.Tuning, level tune.Level) string {
 	words := string(level.Effort)
 	if level.Effort == resolver.Inherit {
 		words = "session"
@@ -41,7 +41,7 @@ func describeLevel(tuning workspace.Tuning, level tune.Level) string {
 	return words
 }
 
-func (a *app) printTuningPlan(tuning workspace.Tuning, done, pending int) error {
+func (a *app) printTuningPlan(tuning tune.Tuning, done, pending int) error {
 	if a.json {
 		return a.printTuningJSON(tuning, tune.Result{}, done+pending)
 	}
@@ -68,7 +68,7 @@ func (a *app) showTrials(sofar tune.Result, all int) {
 	a.progress(fmt.Sprintf("trials: %d of %d, %s so far", len(sofar.Trials), all, dollars(sofar.Total().Cost)))
 }
 
-func (a *app) printTuning(ws *workspace.Workspace, tuning workspace.Tuning, result tune.Result) error {
+func (a *app) printTuning(ws *workspace.Workspace, tuning tune.Tuning, result tune.Result) error {
 	if result.Stopped != "" {
 		a.warn("stopped short: " + result.Stopped)
 	}
@@ -104,7 +104,7 @@ func (a *app) printTuning(ws *workspace.Workspace, tuning workspace.Tuning, resu
 	return nil
 }
 
-func tallyRow(tuning workspace.Tuning, level tune.Level, tally tune.Tally, isBest bool) row {
+func tallyRow(tuning tune.Tuning, level tune.Level, tally tune.Tally, isBest bool) row {
 	var remarks []string
 	line := row{cells: []string{describeLevel(tuning, level), fmt.Sprintf("%d/%d", tally.Passed, tally.Valid()), "-", "-"}}
 	if trials := float64(tally.Trials); trials > 0 {
@@ -125,7 +125,7 @@ func tallyRow(tuning workspace.Tuning, level tune.Level, tally tune.Tally, isBes
 	return line
 }
 
-func isThin(tuning workspace.Tuning, result tune.Result) bool {
+func isThin(tuning tune.Tuning, result tune.Result) bool {
 	return slices.ContainsFunc(
 		tuning.Levels,
 		func(level tune.Level) bool { return result.At(level).Valid() < tune.ThinEvidence },
@@ -160,7 +160,7 @@ type tuningJSON struct {
 	Warnings    []string         `json:"warnings"`
 }
 
-func (a *app) printTuningJSON(tuning workspace.Tuning, result tune.Result, planned int) error {
+func (a *app) printTuningJSON(tuning tune.Tuning, result tune.Result, planned int) error {
 	report := tuningJSON{
 		Agent:       tuning.Agent,
 		Host:        tuning.Host.ID,

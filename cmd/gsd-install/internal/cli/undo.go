@@ -9,13 +9,14 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"gsd-install/generator/workspace"
+	"gsd-install/cmd/gsd-install/internal/edit"
+	"gsd-install/cmd/gsd-install/internal/workspace"
 	"gsd-install/internal/text"
 )
 
 type undoFlags struct {
 	place       placeFlags
-	manner      workspace.Manner
+	manner      workspace.WriteOptions
 	force, list bool
 }
 
@@ -63,7 +64,7 @@ func (a *app) undo(flags *undoFlags) error {
 	if flags.list {
 		return a.listSteps(ws)
 	}
-	undone, err := ws.Undo(flags.force, flags.manner)
+	undone, err := edit.Undo(ws, flags.force, flags.manner)
 	if err != nil {
 		return err
 	}
@@ -97,7 +98,7 @@ func (a *app) undo(flags *undoFlags) error {
 }
 
 // printUndone gives one line to all the agents of a host.
-func (a *app) printUndone(undone workspace.Undone, manner workspace.Manner) {
+func (a *app) printUndone(undone edit.Undone, manner workspace.WriteOptions) {
 	heading, verbs := "Undoing", map[bool]string{false: "restored", true: "removed"}
 	if manner.DryRun {
 		heading, verbs = "Would undo", map[bool]string{false: "to restore", true: "to remove"}
@@ -130,7 +131,7 @@ func (a *app) printUndone(undone workspace.Undone, manner workspace.Manner) {
 }
 
 func (a *app) listSteps(ws *workspace.Workspace) error {
-	steps, err := ws.Steps()
+	steps, err := edit.Steps(ws)
 	if err != nil {
 		return err
 	}

@@ -5,12 +5,13 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"gsd-install/generator/workspace"
+	"gsd-install/cmd/gsd-install/internal/edit"
+	"gsd-install/cmd/gsd-install/internal/workspace"
 )
 
 type uninstallFlags struct {
 	place        placeFlags
-	manner       workspace.Manner
+	manner       workspace.WriteOptions
 	force, purge bool
 }
 
@@ -45,7 +46,7 @@ func (a *app) uninstall(flags *uninstallFlags) error {
 	if err != nil {
 		return err
 	}
-	job, fallsBack, err := ws.Uninstall(flags.force)
+	job, fallsBack, err := edit.Uninstall(ws, flags.force)
 	if err != nil {
 		return err
 	}
@@ -57,7 +58,7 @@ func (a *app) uninstall(flags *uninstallFlags) error {
 	if err := a.carryOut(ws, job, flags.manner); err != nil || !flags.purge {
 		return err
 	}
-	removed, configs, err := ws.Purge(flags.manner)
+	removed, configs, err := edit.Purge(ws, flags.manner)
 	verb := "removed"
 	if flags.manner.DryRun {
 		verb = "to remove"

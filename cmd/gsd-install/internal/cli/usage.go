@@ -12,16 +12,15 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"gsd-install/generator/workspace"
-	"gsd-install/hosts"
-	"gsd-install/hosts/usage"
-	"gsd-install/internal/hostdef"
+	"gsd-install/cmd/gsd-install/internal/usage"
+	"gsd-install/hosts/host"
+	"gsd-install/hosts/logs"
 	"gsd-install/resolver"
 )
 
 type usageFlags struct {
 	place        placeFlags
-	query        workspace.UsageQuery
+	query        usage.Query
 	since, until string
 	csv, check   bool
 }
@@ -71,7 +70,7 @@ func (a *app) usage(f *usageFlags, globs []string) error {
 			a.progress(fmt.Sprintf("reading logs: %d of %d", done, total))
 		}
 	}
-	result, err := ws.Usage(query)
+	result, err := usage.Summarize(ws, query)
 	a.progress("")
 	switch {
 	case err != nil:
@@ -91,7 +90,7 @@ func (a *app) usage(f *usageFlags, globs []string) error {
 	return cmp.Or(err, differsIf(f.check && isOff))
 }
 
-func (f *usageFlags) completeQuery(now time.Time) (query workspace.UsageQuery, err error) {
+func (f *usageFlags) completeQuery(now time.Time) (query usage.Query, err error) {
 	query = f.query
 	if len(query.By) == 0 {
 		query.By = usage.Dimensions()[:3]
@@ -135,11 +134,11 @@ type usageRowJSON struct {
 	OffPolicy   bool             `json:"off_policy"`
 	Spawns      int              `json:"spawns"`
 	Requests    int              `json:"requests"`
-	usage.Tokens
+	logs.Tokens
 	Cost *float64 `json:"cost"`
 }
 
-func (a *app) printUsageJSON(result workspace.Usage) error {
+func (a *app) printUsageJSON(result usage.Summary) error {
 	rows := make([]usageRowJSON, len(result.Rows))
 	for i, r := range result.Rows {
 		rows[i] = usageRowJSON{
@@ -173,7 +172,7 @@ func (a *app) printUsageJSON(result workspace.Usage) error {
 	})
 }
 
-func (a *app) printUsageCSV(rows []usage.Row, query workspace.UsageQuery) error {
+func (a *app) printUsageCSV(rows []usage.Row, query usage.Query) error {
 	heading := slices.Concat([]string{"host"}, resolver.Strings(query.By),
 		strings.Fields("wanted off_policy spawns requests input cache_read cache_write output reasoning cost"))
 	records := [][]string{heading}
@@ -204,4 +203,4 @@ func inertCell(text string) string {
 	return text
 }
 
-func hasLogs(host *hosts.Host) bool { return hostdef.PartsOf(host).Logs.IsLog != nil }
+func hasLogs(h *host.Host) bool { return h.Logs.IsLog != nil }

@@ -8,14 +8,14 @@ import (
 	"strconv"
 	"strings"
 
-	"gsd-install/generator/workspace"
+	"gsd-install/cmd/gsd-install/internal/usage"
+	"gsd-install/cmd/gsd-install/internal/workspace"
 	"gsd-install/hosts"
-	"gsd-install/hosts/usage"
-	"gsd-install/internal/logs"
+	"gsd-install/hosts/logs"
 	"gsd-install/resolver"
 )
 
-func (a *app) printUsage(ws *workspace.Workspace, result workspace.Usage, query workspace.UsageQuery) {
+func (a *app) printUsage(ws *workspace.Workspace, result usage.Summary, query usage.Query) {
 	if len(result.Rows) == 0 {
 		a.say(plain, "Found no requests in %s. Looked in:", counted(result.Files, "log"))
 		for _, dir := range result.Looked {
@@ -36,8 +36,8 @@ func (a *app) printUsage(ws *workspace.Workspace, result workspace.Usage, query 
 		a.say(plain, "")
 	}
 	a.say(plain, "A spawn is one start of an agent, and EACH is its cost. IN and OUT are tokens.")
-	if slices.ContainsFunc(result.Rows, func(r usage.Row) bool { return r.Agent == usage.Main }) {
-		a.say(plain, "%s is your session itself, with the skills that you use in it.", usage.Main)
+	if slices.ContainsFunc(result.Rows, func(r usage.Row) bool { return r.Agent == logs.Main }) {
+		a.say(plain, "%s is your session itself, with the skills that you use in it.", logs.Main)
 	}
 	if slices.ContainsFunc(result.Rows, func(r usage.Row) bool { return r.OffPolicy }) {
 		a.say(yellow, "* is not the effort or the model that your config gives today.")
@@ -46,7 +46,7 @@ func (a *app) printUsage(ws *workspace.Workspace, result workspace.Usage, query 
 	a.printTotal(result, query)
 }
 
-func (a *app) printTotal(result workspace.Usage, query workspace.UsageQuery) {
+func (a *app) printTotal(result usage.Summary, query usage.Query) {
 	basis := "an estimate at the list prices of " + result.PricesDate
 	if query.PriceFile != "" {
 		basis = "an estimate at your prices, or else at list prices"
@@ -64,7 +64,7 @@ func (a *app) printTotal(result workspace.Usage, query workspace.UsageQuery) {
 	a.say(bold, "Total: at least %s, %s", dollars(result.Cost), basis)
 }
 
-func (a *app) printUsageTable(ofHost []usage.Row, query workspace.UsageQuery, total float64) {
+func (a *app) printUsageTable(ofHost []usage.Row, query usage.Query, total float64) {
 	heading := strings.Fields(strings.ToUpper(strings.Join(resolver.Strings(query.By), " ")) + " SPAWNS REQS IN OUT")
 	rows := []row{{bold, append(heading, "COST", "EACH", "SHARE")}}
 	var shortenable []int
@@ -163,8 +163,8 @@ func (a *app) printBiggestSpenders(ws *workspace.Workspace, byAgent []usage.Row)
 			a.say(plain, "  at %s: %s, each %s and %s output tokens", cmp.Or(r.Effort, "no effort"), counted(r.Spawns, "spawn"),
 				strings.Replace(costOf(r, r.Spawns), "-", "unpriced", 1), readable(r.Output/int64(max(r.Spawns, 1))))
 		}
-		if fix := ws.Lowering(s.rows); fix != nil {
-			a.say(plain, "  to lower it: %s", workspace.AsTyped(fix))
+		if fix := usage.Lowering(ws, s.rows); fix != nil {
+			a.say(plain, "  to lower it: %s", workspace.CommandLine(fix))
 		}
 	}
 }

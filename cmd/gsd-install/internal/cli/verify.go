@@ -12,9 +12,10 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"gsd-install/cmd/gsd-install/internal/verify"
+	"gsd-install/cmd/gsd-install/internal/workspace"
 	"gsd-install/generator"
-	"gsd-install/generator/workspace"
-	"gsd-install/hosts/probe"
+	"gsd-install/generator/inventory"
 	"gsd-install/resolver"
 )
 
@@ -66,9 +67,9 @@ func (a *app) verify(ctx context.Context, flags *verifyFlags, names []string) er
 	}
 	a.warn()
 	a.countProgress(jobs)
-	reports, err := probe.Verify(ctx, jobs)
+	reports, err := verify.Verify(ctx, jobs)
 	a.progress("")
-	if errors.Is(err, probe.ErrInterrupted) {
+	if errors.Is(err, verify.ErrInterrupted) {
 		return exitInterrupted
 	} else if err != nil {
 		return err
@@ -85,7 +86,7 @@ func (a *app) verify(ctx context.Context, flags *verifyFlags, names []string) er
 				Got:          nullable(r.Got),
 				Model:        nullable(r.Model),
 				WantedModel:  nullable(r.WantModel),
-				OK:           r.Status == probe.Proven,
+				OK:           r.Status == verify.Proven,
 				Status:       r.Status,
 				Error:        nullable(r.Cause),
 				AwaitsTrust:  r.AwaitsTrust,
@@ -106,14 +107,16 @@ func (f *verifyFlags) jobs(
 	ws *workspace.Workspace,
 	names []string,
 	programs workspace.Programs,
-) ([]probe.Job, []generator.Target, error) {
+) ([]verify.Job, []inventory.Target, error) {
 	if f.skills {
-		return ws.SkillProbeJobs(names, programs)
+		return verify.SkillJobs(ws, names, programs)
 	}
-	return ws.ProbeJobs(names, f.include, programs)
+	return verify.AgentJobs(ws, names, f.include, programs)
 }
 
-func isFailure(status probe.Status) bool { return status != probe.Proven && status != probe.NotApplied }
+func isFailure(status verify.Status) bool {
+	return status != verify.Proven && status != verify.NotApplied
+}
 
 type verifiedJSON struct {
 	Host         resolver.Runtime `json:"host"`
@@ -124,14 +127,14 @@ type verifiedJSON struct {
 	Model        nullable         `json:"model"`
 	WantedModel  nullable         `json:"wanted_model"`
 	OK           bool             `json:"ok"`
-	Status       probe.Status     `json:"status"`
+	Status       verify.Status    `json:"status"`
 	Error        nullable         `json:"error"`
 	AwaitsTrust  bool             `json:"awaits_trust"`
 	ListWasWrong bool             `json:"list_was_wrong"`
 }
 
 // countProgress counts agents on one line of a terminal.
-func (a *app) countProgress(jobs []probe.Job) {
+func (a *app) countProgress(jobs []verify.Job) {
 	var done atomic.Int64
 	total := 0
 	for i := range jobs {
@@ -141,30 +144,30 @@ func (a *app) countProgress(jobs []probe.Job) {
 	a.progress(fmt.Sprintf("verifying: 0 of %d", total))
 }
 
-func tintOf(status probe.Status) tint {
+func tintOf(status verify.Status) tint {
 	switch status {
-	case probe.Proven:
+	case verify.Proven:
 		return green
-	case probe.NotApplied:
+	case verify.NotApplied:
 		return yellow
 	default:
 		return red
 	}
 }
 
-func (a *app) printVerified(target generator.Target, report probe.Report, isOfSkills bool) {
+func (a *app) printVerified(target inventory.Target, report verify.Report, isOfSkills bool) {
 	subject, dir := "AGENT", target.AgentsDir()
 	if isOfSkills {
 		subject, dir = "SKILL", target.Dir
 	}
 	a.say(bold, "%s: %s (%s)", strings.TrimSpace(target.Host.Title+" "+report.Version), dir, workspace.ScopeOf(target))
 	rows := []row{{plain, []string{subject, "WANTED", "SEEN", "MODEL", "RESULT"}}}
-	counts := map[probe.Status]int{}
+	counts := map[verify.Status]int{}
 	var causes, leftOut generator.Notes
 	for _, r := range report.Results {
 		counts[r.Status]++
 		verdict := spaced(r.Status)
-		if r.AwaitsTrust && r.Status == probe.Proven {
+		if r.AwaitsTrust && r.Status == verify.Proven {
 			verdict += " once trusted"
 		}
 		if r.Surprise != "" {
@@ -181,8 +184,13 @@ func (a *app) printVerified(target generator.Target, report probe.Report, isOfSk
 		}
 	}
 	a.table("  ", rows)
-	a.say(plain, "  %d proven, %d failed, %d not applied",
-		counts[probe.Proven], counts[probe.Mismatch]+counts[probe.Overridden]+counts[probe.Failed], counts[probe.NotApplied])
+	a.say(
+		plain,
+		"  %d proven, %d failed, %d not applied",
+		counts[verify.Proven],
+		counts[verify.Mismatch]+counts[verify.Overridden]+counts[verify.Failed],
+		counts[verify.NotApplied],
+	)
 	for _, cause := range causes.List {
 		a.tell("%s", cause)
 	}

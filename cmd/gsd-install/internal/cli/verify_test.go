@@ -9,8 +9,10 @@ import (
 
 	"github.com/pelletier/go-toml/v2"
 
-	"gsd-install/generator/workspace"
+	"gsd-install/cmd/gsd-install/internal/verify"
+	"gsd-install/cmd/gsd-install/internal/workspace"
 	"gsd-install/hosts"
+	"gsd-install/hosts/host"
 )
 
 func TestVerifyBelievesTheWireWhereListIsWrong(t *testing.T) {
@@ -84,19 +86,19 @@ func TestNothingThatIsPlantedAnywhereReachesTheStage(t *testing.T) {
 	s.plantEverywhere()
 	s.expect(0, "live", "on", "--host", "claude,codex,copilot,opencode")
 	s.call("set", "a", "high", "--global")
-	for _, host := range hosts.All() {
+	for _, h := range hosts.All() {
 		env := workspace.Environment{Disk: s.disk, Environ: s.env, Dir: s.path("work")}
-		ws := must(workspace.Locate(env, workspace.Options{Hosts: []*hosts.Host{host}}))
+		ws := must(workspace.Locate(env, workspace.Options{Hosts: []*host.Host{h}}))
 		must(0, ws.LoadConfig())
-		jobs, _, err := ws.ProbeJobs([]string{"a"}, nil, nil)
+		jobs, _, err := verify.AgentJobs(ws, []string{"a"}, nil, nil)
 		stage := must(jobs, err)[0].Stage(s.path("stage"))
 		for name, content := range stage.Files {
 			if strings.Contains(content, "PLANTED") || !strings.HasPrefix(name, s.path("stage")) {
-				t.Errorf("%s is given %s: %.500s", host.Title, name, content)
+				t.Errorf("%s is given %s: %.500s", h.Title, name, content)
 			}
 		}
 		if given := fmt.Sprint(stage.Env, stage.Inline); strings.Contains(given, "PLANTED") || len(stage.Files) < 10 {
-			t.Errorf("%s is given %d files, and %.500s", host.Title, len(stage.Files), given)
+			t.Errorf("%s is given %d files, and %.500s", h.Title, len(stage.Files), given)
 		}
 	}
 }

@@ -9,8 +9,8 @@ import (
 
 	"github.com/tidwall/gjson"
 
-	"gsd-install/hosts"
-	"gsd-install/hosts/usage"
+	"gsd-install/hosts/host"
+	"gsd-install/hosts/logs"
 	"gsd-install/resolver"
 )
 
@@ -42,8 +42,8 @@ func TestWireOurTotalIsClaudeCodesOwn(t *testing.T) {
 			"Agent",
 			`{"description":"d","prompt":"Look.","subagent_type":"Plan","run_in_background":false}`,
 		)
-		mock := s.scriptedModel(func(request *served) []hosts.ToolCall {
-			request.Tokens = usage.Tokens{Input: 20_000, CacheRead: 100_000, CacheWrite: 5000, Output: 700}
+		mock := s.scriptedModel(func(request *served) []host.ToolCall {
+			request.Tokens = logs.Tokens{Input: 20_000, CacheRead: 100_000, CacheWrite: 5000, Output: 700}
 			request.billed = kinds[sent%len(kinds)]
 			sent++
 			return spawn(request)
@@ -73,15 +73,15 @@ func TestWireOurTotalIsClaudeCodesOwn(t *testing.T) {
 
 func TestWireOurTotalIsWhatOpenCodeLogs(t *testing.T) {
 	t.Parallel()
-	for _, host := range []string{"opencode", "kilo"} {
-		t.Run(host, func(t *testing.T) {
+	for _, h := range []string{"opencode", "kilo"} {
+		t.Run(h, func(t *testing.T) {
 			s := realHosts(t)
-			s.handWritten(host, "a", "low", "openai/gpt-5.5")
-			s.replace("home/.config/"+host+"/agents/a.md", "---\nname", "---\nmode: subagent\nname")
-			s.perform(&play{host: host, chain: []string{"a"}})
-			p := s.perform(&play{host: host, chain: []string{"a"}})
+			s.handWritten(h, "a", "low", "openai/gpt-5.5")
+			s.replace("home/.config/"+h+"/agents/a.md", "---\nname", "---\nmode: subagent\nname")
+			s.perform(&play{host: h, chain: []string{"a"}})
+			p := s.perform(&play{host: h, chain: []string{"a"}})
 			const sum = "SELECT sum(json_extract(data, '$.cost')) AS cost FROM message"
-			logged := gjson.Get(s.hostCommand(resolver.Runtime(host), "db", sum, "--format", "json"), "0.cost").Num
+			logged := gjson.Get(s.hostCommand(resolver.Runtime(h), "db", sum, "--format", "json"), "0.cost").Num
 			row := s.costs(logged).Get(`rows.#(agent=="a")`)
 			if row.Get("effort").Str != "low" || row.Get("spawns").Int() != 2 || row.Get("model").Str != p.last().model {
 				t.Error(row)

@@ -12,7 +12,7 @@ import (
 
 	"github.com/google/go-cmp/cmp"
 
-	"gsd-install/hosts/usage"
+	"gsd-install/hosts/logs"
 	"gsd-install/resolver"
 )
 
@@ -135,7 +135,7 @@ func TestWireUsageIsWhatWasServed(t *testing.T) {
 	type key struct{ Agent, Model, Effort string }
 	type sums struct {
 		Requests int
-		usage.Tokens
+		logs.Tokens
 	}
 	for host, again := range map[string][][]string{
 		"claude":  {{"--continue"}, {"--continue", "--fork-session"}},
@@ -157,7 +157,7 @@ func TestWireUsageIsWhatWasServed(t *testing.T) {
 					t.Fatalf("%q was not spawned with %q", p.chain, p.args)
 				}
 				for _, r := range p.requests {
-					k := key{append([]string{usage.Main}, p.chain...)[r.depth], r.model, r.effort}
+					k := key{append([]string{logs.Main}, p.chain...)[r.depth], r.model, r.effort}
 					sum := want[k]
 					sum.Requests++
 					sum.Add(r.Tokens)

@@ -18,8 +18,8 @@ import (
 	"github.com/tidwall/gjson"
 
 	"gsd-install/hosts"
-	"gsd-install/hosts/usage"
-	"gsd-install/internal/hostdef"
+	"gsd-install/hosts/host"
+	"gsd-install/hosts/logs"
 	"gsd-install/internal/text"
 	"gsd-install/resolver"
 )
@@ -31,11 +31,11 @@ func rounded(value float64) float64 { return must(strconv.ParseFloat(fmt.Sprintf
 
 func TestWireTheListPricesAreTheHosts(t *testing.T) {
 	t.Parallel()
-	const file = checkout + "internal/prices/list.json"
+	const file = checkout + "cmd/gsd-install/internal/usage/prices/list.json"
 	s := realHosts(t)
 	entries := s.openCodesPrices()
 	older := []resolver.Model{"claude-opus-4-1", "claude-opus-4", "claude-sonnet-4"}
-	for _, model := range append(older, hostdef.PartsOf(hosts.ForRuntime("claude")).Models.Known.List()...) {
+	for _, model := range append(older, hosts.ForRuntime("claude").Models.Known.List()...) {
 		if strings.HasPrefix(string(model), "claude-") {
 			entries[string(model)] = s.claudesPrices(model)
 		}
@@ -106,7 +106,7 @@ func (e priceEntry) takeOpenCodes(cost gjson.Result, suffix string) {
 // claudesCosts gives what Claude Code charges for each of these replies.
 func (s *scratch) claudesCosts(model resolver.Model, replies ...served) (costs []float64) {
 	prompts := slices.Repeat([]string{"Go on."}, len(replies))
-	mock := s.scriptedModel(func(request *served) []hosts.ToolCall {
+	mock := s.scriptedModel(func(request *served) []host.ToolCall {
 		request.Tokens, request.billed = replies[0].Tokens, replies[0].billed
 		replies = replies[1:]
 		return nil
@@ -129,12 +129,12 @@ func (s *scratch) claudesPrices(model resolver.Model) priceEntry {
 		cache_creation_input_token_cost cache_creation_input_token_cost_above_1hr`)
 	eachClass := func(input int64) []served {
 		return []served{
-			{Tokens: usage.Tokens{Input: input + some}},
-			{Tokens: usage.Tokens{Input: input, Output: some}},
-			{Tokens: usage.Tokens{Input: input, CacheRead: some}},
-			{Tokens: usage.Tokens{Input: input, CacheWrite: some}},
+			{Tokens: logs.Tokens{Input: input + some}},
+			{Tokens: logs.Tokens{Input: input, Output: some}},
+			{Tokens: logs.Tokens{Input: input, CacheRead: some}},
+			{Tokens: logs.Tokens{Input: input, CacheWrite: some}},
 			{
-				Tokens: usage.Tokens{Input: input, CacheWrite: some},
+				Tokens: logs.Tokens{Input: input, CacheWrite: some},
 				billed: `"cache_creation":{"ephemeral_1h_input_tokens":1000}`,
 			},
 		}
@@ -146,11 +146,11 @@ func (s *scratch) claudesPrices(model resolver.Model) priceEntry {
 		}
 	}
 	costs := s.claudesCosts(model, append(eachClass(0),
-		served{Tokens: usage.Tokens{Input: some}, billed: `"speed":"fast"`},
-		served{Tokens: usage.Tokens{Input: some}, billed: `"inference_geo":"us"`},
+		served{Tokens: logs.Tokens{Input: some}, billed: `"speed":"fast"`},
+		served{Tokens: logs.Tokens{Input: some}, billed: `"inference_geo":"us"`},
 		served{billed: `"server_tool_use":{"web_search_requests":1}`},
-		served{Tokens: usage.Tokens{Input: short + some}},
-		served{Tokens: usage.Tokens{Input: long + some}},
+		served{Tokens: logs.Tokens{Input: short + some}},
+		served{Tokens: logs.Tokens{Input: long + some}},
 	)...)
 	take(costs, 0, "")
 	entry["provider_specific_entry"] = priceEntry{"fast": rounded(costs[5] / costs[0]), "us": rounded(costs[6] / costs[0])}

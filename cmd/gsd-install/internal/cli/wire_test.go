@@ -15,6 +15,7 @@ import (
 	"testing"
 
 	"gsd-install/hosts"
+	"gsd-install/hosts/host"
 	"gsd-install/resolver"
 )
 
@@ -40,18 +41,18 @@ func realHosts(t *testing.T) *scratch {
 	return s
 }
 
-func realHost(t *testing.T, host resolver.Runtime) string {
+func realHost(t *testing.T, h resolver.Runtime) string {
 	t.Helper()
-	return filepath.Join(required(t, "GSD_TEST_HOSTS"), string(host))
+	return filepath.Join(required(t, "GSD_TEST_HOSTS"), string(h))
 }
 
 type verified struct{ Host, Agent, Want, Got, Model, Status, Error string }
 
 // verify gives the results by agent. Later --bin flags beat the pinned host's.
-func (s *scratch) verify(code int, host resolver.Runtime, args ...string) map[string]verified {
+func (s *scratch) verify(code int, h resolver.Runtime, args ...string) map[string]verified {
 	s.t.Helper()
-	pinned := string(host) + "=" + realHost(s.t, host)
-	args = append([]string{"verify", "--json", "--timeout", "3m", "--host", string(host), "--bin", pinned}, args...)
+	pinned := string(h) + "=" + realHost(s.t, h)
+	args = append([]string{"verify", "--json", "--timeout", "3m", "--host", string(h), "--bin", pinned}, args...)
 	byAgent := map[string]verified{}
 	for _, result := range decodeJSON[struct{ Results []verified }](s.expect(code, args...).stdout).Results {
 		byAgent[result.Agent] = result
@@ -67,15 +68,15 @@ func TestWireEveryLevelReachesEveryHost(t *testing.T) {
 	const pin = `"model_profile_overrides":{"opencode":{"sonnet":"anthropic/claude-opus-4-8"},` +
 		`"kilo":{"sonnet":"anthropic/claude-opus-4-8"}}`
 	// The last of each is the control: with no effort of its own it gets the session's, and on OpenCode none.
-	for host, want := range map[resolver.Runtime]string{
+	for h, want := range map[resolver.Runtime]string{
 		"claude": "low low medium high xhigh max medium", "codex": "low low medium high xhigh xhigh medium",
 		"copilot": "low low medium high xhigh max medium", "opencode": "low low medium high xhigh max none",
 		"gemini": "low low medium high high high high", "kilo": "low low medium high xhigh max none",
 	} {
-		t.Run(string(host), func(t *testing.T) {
+		t.Run(string(h), func(t *testing.T) {
 			s := realHosts(t)
 			seen := func() string {
-				results, got := s.verify(0, host), []string{}
+				results, got := s.verify(0, h), []string{}
 				for _, effort := range resolver.Efforts() {
 					got = append(got, cmp.Or(results["at-"+string(effort)].Got, "none"))
 				}
@@ -86,7 +87,7 @@ func TestWireEveryLevelReachesEveryHost(t *testing.T) {
 				0,
 				"install",
 				"--host",
-				string(host),
+				string(h),
 				"--templates",
 				must(filepath.Abs("../../../../testdata/templates/levels")),
 			)
@@ -99,7 +100,7 @@ func TestWireEveryLevelReachesEveryHost(t *testing.T) {
 			)
 			s.expect(0, "effort-sync")
 			synced := "high high high low high high xhigh"
-			if host == "gemini" {
+			if h == "gemini" {
 				synced = "high high high low high high high"
 			}
 			if got, want := seen(), synced; got != want {
@@ -130,14 +131,14 @@ func TestWireLooseTemplatesAndPinsLoad(t *testing.T) {
 		"--templates",
 		must(filepath.Abs("../../../../testdata/templates/small")),
 	)
-	for _, host := range hosts.IDs() {
-		results := s.verify(0, host)
+	for _, h := range hosts.IDs() {
+		results := s.verify(0, h)
 		for _, r := range results {
 			if r.Status != "ok" || r.Got != r.Want || len(results) != 8 {
 				t.Errorf("%+v, of %d", r, len(results))
 			}
 		}
-		if r := results["colon"]; host == "codex" && (r.Got != "max" || r.Model != "gpt-5.6-sol") {
+		if r := results["colon"]; h == "codex" && (r.Got != "max" || r.Model != "gpt-5.6-sol") {
 			t.Errorf("a pinned model that takes max: %+v", r)
 		}
 	}
@@ -148,8 +149,8 @@ func TestWireAnEffortThatWeCouldNotApplyIsReportedAsThat(t *testing.T) {
 	s := realHosts(t)
 	s.write("home/.gsd/defaults.json", `{"model_overrides":{"gsd-planner":"claude-sonnet-4-6"}}`)
 	s.expect(0, "install", "--claude", "--opencode")
-	for host, got := range map[resolver.Runtime]string{"claude": "high", "opencode": ""} {
-		r := s.verify(0, host, "gsd-planner")["gsd-planner"]
+	for h, got := range map[resolver.Runtime]string{"claude": "high", "opencode": ""} {
+		r := s.verify(0, h, "gsd-planner")["gsd-planner"]
 		if r.Status != "not_applied" || r.Got != got || !strings.Contains(r.Error, "not applied") {
 			t.Errorf("%+v", r)
 		}
@@ -165,10 +166,10 @@ func TestWireFailuresGiveTheirCause(t *testing.T) {
 	edit("home/.claude/agents/gsd-executor.md", "tools:", "<example>\nuser: a: b\n</example>\ntools:")
 	edit("home/.codex/agents/gsd-planner.toml", `"xhigh"`, `"low"`)
 	edit("home/.codex/agents/gsd-executor.toml", "name =", "colour = 'red'\nname =")
-	for host, cause := range map[resolver.Runtime]string{
+	for h, cause := range map[resolver.Runtime]string{
 		"claude": "the header is not valid YAML", "codex": "unknown field `colour`",
 	} {
-		results := s.verify(2, host)
+		results := s.verify(2, h)
 		r := results["gsd-planner"]
 		if r.Status != "mismatch" || !strings.Contains(r.Error, "says "+r.Got+", but the config gives xhigh") {
 			t.Errorf("a hand-changed effort: %+v", r)
@@ -209,17 +210,17 @@ func TestWireNoSecretReachesTheRecorderAndNoHookRuns(t *testing.T) {
 	}
 	clean := s.env
 	s.env = append(slices.Clone(clean), "ANTHROPIC_AUTH_TOKEN="+secret, "OPENAI_API_KEY="+secret, "GH_TOKEN="+secret)
-	for _, host := range hosts.IDs() {
-		log := "tap-" + string(host)
+	for _, h := range hosts.IDs() {
+		log := "tap-" + string(h)
 		s.write(
 			"tapped",
-			fmt.Sprintf("#!/bin/sh\nexec '%s' '%s' '%s' \"$@\"\n", must(exec.LookPath("tap")), s.path(log), realHost(t, host)),
+			fmt.Sprintf("#!/bin/sh\nexec '%s' '%s' '%s' \"$@\"\n", must(exec.LookPath("tap")), s.path(log), realHost(t, h)),
 		)
-		s.verify(0, host, "--bin", string(host)+"="+s.path("tapped"))
+		s.verify(0, h, "--bin", string(h)+"="+s.path("tapped"))
 		sent := s.read(log)
 		if strings.Contains(sent, secret) || !strings.Contains(sent, "This prompt stands in") ||
-			!strings.Contains(sent, hosts.DummyKey) {
-			t.Errorf("%s sent a secret, or the tap saw nothing (%d bytes)", host, len(sent))
+			!strings.Contains(sent, host.DummyKey) {
+			t.Errorf("%s sent a secret, or the tap saw nothing (%d bytes)", h, len(sent))
 		}
 	}
 	if _, err := os.Stat(s.path("hook-ran")); err == nil {
@@ -241,10 +242,10 @@ func TestWireAllCorpusAgentsLoadWithTheirEffort(t *testing.T) {
 	for _, collection := range []string{"voltagent", "agency-agents"} {
 		s := realHosts(t)
 		s.expect(0, "install", "--templates", filepath.Join(required(t, "GSD_TEST_CORPUS"), collection))
-		for _, host := range []resolver.Runtime{"claude", "codex"} {
-			for _, r := range s.verify(0, host) {
+		for _, h := range []resolver.Runtime{"claude", "codex"} {
+			for _, r := range s.verify(0, h) {
 				if r.Status == "ok" && r.Got == r.Want {
-					proven[host]++
+					proven[h]++
 				}
 			}
 		}

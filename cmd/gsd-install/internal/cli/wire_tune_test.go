@@ -11,20 +11,20 @@ import (
 	"strings"
 	"testing"
 
-	"gsd-install/hosts"
+	"gsd-install/hosts/host"
 	"gsd-install/resolver"
 )
 
 // solvesFromMedium is a model whose replies are 1,000 tokens longer at each level.
-func solvesFromMedium(edit hosts.ToolCall) func(*served) []hosts.ToolCall {
-	return func(request *served) []hosts.ToolCall {
+func solvesFromMedium(edit host.ToolCall) func(*served) []host.ToolCall {
+	return func(request *served) []host.ToolCall {
 		rank := resolver.Effort(request.effort).Rank()
 		request.Output = 1000 * int64(rank)
 		hasEdited := strings.Contains(request.body, `"tool_result"`) || strings.Contains(request.body, `_call_output"`)
 		switch {
 		case rank < resolver.Medium.Rank() || !strings.Contains(request.body, "The prompt of scout."):
 		case strings.Contains(request.body, "Edit the file") && !hasEdited:
-			return []hosts.ToolCall{edit}
+			return []host.ToolCall{edit}
 		default:
 			request.answer = "It is shouldRetry."
 		}
@@ -36,24 +36,24 @@ func TestWireTuneFindsTheLevel(t *testing.T) {
 	t.Parallel()
 	const tasks = "  - {name: find, prompt: Which function retries, check: grep -q shouldRetry}\n" +
 		"  - {name: edit, prompt: Edit the file, check: grep -q mended file}\n"
-	for host, c := range map[resolver.Runtime]struct {
-		edit                      hosts.ToolCall
+	for h, c := range map[resolver.Runtime]struct {
+		edit                      host.ToolCall
 		refusing, allowing, whole string
 	}{
 		// A request costs 0.4 cents, and 2 for each level. An edit takes two.
 		"claude": {
-			hosts.ToolCall{Name: "Bash", Arguments: json.RawMessage(`{"command": "echo mended > file"}`)},
+			host.ToolCall{Name: "Bash", Arguments: json.RawMessage(`{"command": "echo mended > file"}`)},
 			"--permission-mode default", "--permission-mode acceptEdits",
 			"low 2 0 0 4.80; medium 2 2 0 13.20; high 2 2 0 19.20; medium",
 		},
 		// Here that is 0.5 cents, and 3.
 		"codex": {
-			hosts.ToolCall{Name: "exec_command", Arguments: json.RawMessage(`{"cmd": "echo mended > file"}`)},
+			host.ToolCall{Name: "exec_command", Arguments: json.RawMessage(`{"cmd": "echo mended > file"}`)},
 			"", "--sandbox workspace-write",
 			"low 2 0 0 7.00; medium 2 2 0 19.50; high 2 2 0 28.50; medium",
 		},
 	} {
-		t.Run(string(host), func(t *testing.T) {
+		t.Run(string(h), func(t *testing.T) {
 			s := realHosts(t)
 			s.toTune(tasks)
 			s.write("home/.codex/agents/scout.toml",
@@ -63,7 +63,7 @@ func TestWireTuneFindsTheLevel(t *testing.T) {
 			s.pointHostsAt(mock.url)
 			before, config := s.workTree(), s.read("home/.codex/config.toml")
 			line := func(most, more string) string {
-				return fmt.Sprintf("%s%s --repeat 1 --host %s --bin %[3]s=%s %s", tuneScout, most, host, realHost(t, host), more)
+				return fmt.Sprintf("%s%s --repeat 1 --host %s --bin %[3]s=%s %s", tuneScout, most, h, realHost(t, h), more)
 			}
 
 			refused := regexp.MustCompile(`^low 2 0 0 .*; medium 2 1 1 .*; high 2 1 1 .*; none$`)

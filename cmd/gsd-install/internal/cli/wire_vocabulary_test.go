@@ -9,7 +9,7 @@ import (
 	"strings"
 
 	"gsd-install/hosts"
-	"gsd-install/hosts/jsonedit"
+	"gsd-install/internal/jsonedit"
 	"gsd-install/internal/text"
 	"gsd-install/resolver"
 )

@@ -12,8 +12,8 @@ import (
 
 	"golang.org/x/term"
 
-	"gsd-install/generator"
-	"gsd-install/generator/workspace"
+	"gsd-install/cmd/gsd-install/internal/workspace"
+	"gsd-install/generator/store"
 )
 
 // A world is all that the program can see of the outside.
@@ -32,7 +32,7 @@ func Main(stamped string) int {
 	paceCollector(0)
 	dir, _ := os.Getwd() // without one, relative paths fail with their own errors
 	return execute(os.Args[1:], world{
-		Environment: workspace.Environment{Disk: generator.OSDisk(), Environ: os.Environ(), Dir: dir},
+		Environment: workspace.Environment{Disk: store.OSDisk(), Environ: os.Environ(), Dir: dir},
 		stdin:       os.Stdin,
 		stdout:      os.Stdout,
 		stderr:      os.Stderr,

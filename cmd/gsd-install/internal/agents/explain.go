@@ -1,0 +1,164 @@
+package agents
+
+import (
+	"errors"
+	"fmt"
+	"maps"
+	"slices"
+
+	"gsd-install/cmd/gsd-install/internal/workspace"
+	"gsd-install/generator"
+	"gsd-install/generator/decide"
+	"gsd-install/generator/inventory"
+	"gsd-install/resolver"
+)
+
+// An Explanation traces one agent's effort from the config to each host.
+type Explanation struct {
+	Spec resolver.Agent
+	// Config is the part of the config that decides for the agent, and Level what its cascade and ceiling come to.
+	Config *resolver.Config
+	Level  resolver.Sourced[resolver.Effort]
+	// Hosts has a result for each target.
+	Hosts []HostResult
+	// IsLeftAlone reports whether the agent is someone else's, and the config has no level for it.
+	IsLeftAlone bool
+
+	skipsBuiltInRules bool
+}
+
+// Layers gives the cascade as it applies to the agent, under any ceiling.
+func (e Explanation) Layers() []resolver.Layer {
+	layers := e.Config.EffortLayers(e.Spec)
+	if e.skipsBuiltInRules {
+		layers = slices.DeleteFunc(layers, resolver.Layer.IsBuiltIn)
+	}
+	if ceiling := e.Config.Ceiling(); ceiling.IsSet() {
+		layers = slices.Insert(layers, 0, resolver.Layer{Name: "ceiling", Effort: ceiling.Sourced})
+	}
+	return layers
+}
+
+// A HostResult is what becomes of an agent on one host.
+type HostResult struct {
+	Outcome
+	// Notes say what does not carry over to the host.
+	Notes []string
+}
+
+// Explain describes the named agent, or else the managed ones. With none installed, or with templates in the
+// selection, it describes those.
+func Explain(
+	ws *workspace.Workspace, names, include []string,
+	selection generator.Selection,
+) ([]Explanation, []inventory.Target, error) {
+	targets, err := TargetsFor(ws, names, include)
+	if err != nil {
+		return nil, nil, err
+	}
+	covered, err := Covered(ws, targets, names, include)
+	if err != nil {
+		return nil, nil, err
+	}
+	agents, files := map[string]resolver.Agent{}, make([]map[string]inventory.HostAgent, len(targets))
+	for i := range slices.Backward(targets) {
+		files[i] = map[string]inventory.HostAgent{}
+		for _, agent := range covered[i] {
+			agents[agent.Spec.Name] = agent.Spec
+			files[i][agent.Spec.Name] = agent
+		}
+	}
+	if len(agents) == 0 || len(selection.Templates) > 0 {
+		if err := addUninstalled(ws, agents, selection, targets, names); err != nil {
+			return nil, nil, err
+		}
+	}
+	ws.Warn(UnmatchedOverrides(ws, slices.Collect(maps.Values(agents)), ws.Hosts())...)
+	var explanations []Explanation
+	for _, name := range slices.Sorted(maps.Keys(agents)) {
+		e := Explanation{Spec: agents[name], Config: ws.Config}
+		for i, target := range targets {
+			e.Hosts = append(e.Hosts, ViewOf(ws, target.Host).hostResult(target, e.Spec, files[i][name]))
+		}
+		e.complete(ws)
+		explanations = append(explanations, e)
+	}
+	return explanations, targets, nil
+}
+
+// complete fills in the rest of the explanation from the first host that has the agent.
+func (e *Explanation) complete(ws *workspace.Workspace) {
+	isInstalled := func(result HostResult) bool { return result.State != decide.NotInstalled }
+	at := slices.IndexFunc(e.Hosts, isInstalled)
+	first := e.Hosts[max(at, 0)]
+	decider := ViewOf(ws, first.Target.Host).Decider
+	if at >= 0 {
+		e.IsLeftAlone = first.Effort.Wanted.Level == ""
+		e.skipsBuiltInRules = !first.Ownership().TakesBuiltInRules()
+		if first.IsManaged() && !first.Effort.ByLive {
+			e.Config = decider.ConfigForFiles(first.Target.IsLocal())
+		}
+	}
+	decider.Config = e.Config
+	effort := decider.Decide(inventory.FromTemplate(first.Target, e.Spec).Facts(), decide.Query{}).Effort
+	e.Level = resolver.Sourced[resolver.Effort]{Value: effort.Wanted.Requested, Source: effort.Source}
+}
+
+// addUninstalled adds what the templates, or else the catalog, know.
+func addUninstalled(
+	ws *workspace.Workspace,
+	agents map[string]resolver.Agent,
+	selection generator.Selection,
+	targets []inventory.Target,
+	names []string,
+) error {
+	found, err := selection.Agents(ws.Disk, targets[0])
+	if err != nil {
+		return err
+	}
+	candidates := resolver.CatalogNames()
+	for _, agent := range found {
+		candidates = append(candidates, agent.Name)
+		if len(names) == 0 || agent.Name == names[0] || agent.FileName == names[0] {
+			agents[agent.Name] = agent
+		}
+	}
+	if len(agents) > 0 || len(names) == 0 {
+		return nil
+	}
+	if agent := inventory.SpecOfName(names[0]); ws.Config.InCatalog(agent) {
+		agents[agent.Name] = agent
+		return nil
+	}
+	if hint := resolver.Suggest(names[0], candidates); hint != "" {
+		return fmt.Errorf("there is no agent %q%s", names[0], hint)
+	}
+	return NotFoundError(ws, names[0], workspace.HostsOf(targets))
+}
+
+// hostResult returns the result for one target. file is the zero value if the target does not have the agent.
+func (view View) hostResult(target inventory.Target, spec resolver.Agent, file inventory.HostAgent) HostResult {
+	setup := view.Decider.Decide(inventory.FromTemplate(target, spec).Facts(), decide.NewFile{}).Setup
+	var result HostResult
+	if file.Origin != "" && !errors.Is(file.Problem, inventory.ErrMissing) {
+		result.Outcome = view.Outcome(file)
+	} else {
+		result.Target = target
+		result.State = decide.NotInstalled
+		result.Effort.Wanted = setup.Effort
+		result.Model = decide.Model{Wanted: setup.Chosen, Sent: setup.Model}
+	}
+	result.Notes = slices.Concat(result.Effort.Wanted.Notes(), setup.Notes)
+	note := ""
+	switch result.State {
+	case decide.Unreadable, decide.NotApplied:
+		note = result.Reason()
+	case decide.Overridden, decide.Hidden:
+		note = string(result.State) + " by " + result.Reason()
+	default:
+	}
+	if note != "" && !slices.Contains(result.Notes, note) {
+		result.Notes = slices.Insert(result.Notes, 0, note)
+	}
+	return result
+}

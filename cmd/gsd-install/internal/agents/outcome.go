@@ -1,0 +1,91 @@
+package agents
+
+import (
+	"cmp"
+
+	"gsd-install/generator/decide"
+	"gsd-install/generator/inventory"
+)
+
+// An Outcome is an agent, and the decision on its next spawn.
+type Outcome struct {
+	inventory.HostAgent
+	decide.Decision
+
+	live *inventory.Live
+}
+
+// IsSpareCopy reports whether the agent is another host's file, which this host passes over for one of its own.
+func (o Outcome) IsSpareCopy() bool { return o.State == decide.Hidden && o.Target.Borrowed }
+
+// Reason puts the cause of the agent's state into words. Every command words a cause through it.
+func (o Outcome) Reason() string {
+	cause, title := o.Cause, o.Target.Host.Title
+	switch cause.Kind {
+	case decide.FileMissing, decide.FileBroken:
+		return "the file " + cause.Detail
+	case decide.FileRejected:
+		return title + " does not load the file, because " + cause.Detail
+	case decide.Untrusted, decide.Unsupported:
+		return cause.Detail
+	case decide.Shadowed:
+		return inFile("the "+cause.Detail+" agent of its name", cause.Source.File)
+	case decide.ModelFromDefinition:
+		return "a definition of its name"
+	case decide.OwnEffort:
+		return inFile("its own effort", cause.Source.File)
+	case decide.HostDefault:
+		return cmp.Or(cause.Source.String(), "the host's own choice")
+	case decide.FollowsAgent:
+		return "the agent " + cause.Detail
+	case decide.OriginalModel:
+		return "its author's model"
+	case decide.CannotRemove:
+		return "its own effort cannot be taken away, because its file is not ours to edit"
+	case decide.Unreachable:
+		return "it has no file of ours to edit, and live cannot reach it on " + title
+	case decide.LiveWillNotLoad:
+		return WhyLiveIsBlocked(*o.live)
+	default:
+		return cause.Source.String()
+	}
+}
+
+func inFile(what, file string) string {
+	if file == "" {
+		return what
+	}
+	return what + " in " + file
+}
+
+// Summary says what the agent runs at in place of what is wanted, and gives the Reason.
+func (o Outcome) Summary() string {
+	runs := "it runs at " + string(o.Effort.Sent)
+	if o.Cause.IsAboutModel {
+		runs = "it runs on " + cmp.Or(string(o.Model.Sent), "the session's model")
+	} else if o.Effort.Sent == "" {
+		runs = "it has no level of its own"
+	}
+	switch o.Cause.Kind {
+	case decide.FileMissing, decide.FileBroken, decide.FileRejected, decide.Untrusted:
+		return o.Reason()
+	case decide.Unsupported, decide.CannotRemove, decide.Unreachable, decide.LiveWillNotLoad:
+		return runs + ": " + o.Reason()
+	default:
+		return runs + ", because of " + o.Reason()
+	}
+}
+
+// WhyLiveIsBlocked says why the host will not run an extension that is on, and what to do. It returns "" if it will.
+func WhyLiveIsBlocked(live inventory.Live) string {
+	switch live.BlockedBy {
+	case inventory.ProgramGone:
+		return "live asks " + live.Program + ", which is gone; run live on again"
+	case inventory.NotIntact:
+		return "the extension is missing, changed or outdated; run live on again"
+	case inventory.SwitchedOff:
+		return "the host loads no extension, because " + live.Detail
+	default:
+		return live.Detail
+	}
+}

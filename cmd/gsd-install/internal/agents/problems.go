@@ -1,0 +1,163 @@
+package agents
+
+import (
+	"fmt"
+	"regexp"
+	"slices"
+
+	"gsd-install/cmd/gsd-install/internal/workspace"
+	"gsd-install/generator/decide"
+	"gsd-install/generator/inventory"
+	"gsd-install/generator/store"
+	"gsd-install/hosts/host"
+)
+
+// A Problem is something that the config or an install wants, and that is not so.
+type Problem struct {
+	// Host is nil for a problem of the config's.
+	Host   *host.Host
+	Agents []string
+	Kind   ProblemKind
+	// Message names no agent, so that equal messages can be grouped.
+	Message string
+	// Fix is the arguments of one command that solves the problem. It is nil if only a person can act.
+	Fix []string
+}
+
+// A ProblemKind is an agent's state, or else one of the constants.
+type ProblemKind string
+
+const (
+	driftProblem     ProblemKind = "drift"
+	ceilingProblem   ProblemKind = "above_ceiling"
+	liveProblem      ProblemKind = "live_not_loading"
+	oldLiveProblem   ProblemKind = "live_outdated"
+	untrustedProblem ProblemKind = "untrusted"
+	configProblem    ProblemKind = "config"
+)
+
+// Advice returns the command to run, or else the message.
+func (p Problem) Advice() string {
+	if p.Fix == nil {
+		return p.Message
+	}
+	return "run " + workspace.CommandLine(p.Fix)
+}
+
+// String returns the message, followed by the command to run if there is one.
+func (p Problem) String() string {
+	if p.Fix == nil {
+		return p.Message
+	}
+	return p.Message + "; " + p.Advice()
+}
+
+// Problems returns what is wrong with these agents. Equal problems are joined.
+func Problems(ws *workspace.Workspace, outcomes []*Outcome) []Problem {
+	var problems []Problem
+	for _, o := range outcomes {
+		if problem := ProblemOf(ws, ViewOf(ws, o.Target.Host), *o); problem.Kind != "" {
+			problems = append(problems, problem)
+		}
+	}
+	return join(problems)
+}
+
+// join merges the problems that differ only in their agents, and in the files that their fixes --include.
+func join(problems []Problem) []Problem {
+	var joined []Problem
+	indexes := map[string]int{}
+	for _, problem := range problems {
+		common, includes := problem.Fix, []string(nil)
+		if at := slices.Index(common, "--include"); at >= 0 {
+			common, includes = common[:at], common[at:]
+		}
+		key := fmt.Sprint(problem.Host.ID, problem.Kind, problem.Message, common)
+		if at, ok := indexes[key]; ok {
+			joined[at].Agents = append(joined[at].Agents, problem.Agents...)
+			joined[at].Fix = append(joined[at].Fix, includes...)
+			continue
+		}
+		indexes[key] = len(joined)
+		joined = append(joined, problem)
+	}
+	return joined
+}
+
+// ProblemOf returns what is wrong with one agent. It returns the zero value for an agent that is as it should be, or
+// that nobody has asked anything of.
+func ProblemOf(ws *workspace.Workspace, view View, o Outcome) Problem {
+	isAboveCeiling := o.Effort.IsAboveCeiling && o.State != decide.Hidden
+	if o.IsSpareCopy() || !isAboveCeiling && (!o.IsWanted() || o.State == decide.InStep) {
+		return Problem{}
+	}
+	problem := Problem{Host: view.Host, Agents: []string{o.Name}, Kind: ProblemKind(o.State), Message: o.Summary()}
+	switch {
+	case o.Cause.Kind == decide.FileMissing:
+		problem.Kind = driftProblem
+		problem.Fix = ws.CommandFor(o.Target, "install")
+	case o.Cause.Kind == decide.Untrusted:
+		problem.Kind = untrustedProblem
+	case o.State == decide.Stale:
+		problem.Message, problem.Fix = adviseSync(ws, o)
+	case o.State == decide.NeedsLive:
+		problem.Message, problem.Fix = adviseLive(ws, view)
+	case o.State == decide.Hidden:
+		problem.Message = adviseRename(o)
+	case o.Cause.Kind == decide.Unsupported && !isAboveCeiling && (o.Effort.Sent != "" || o.Effort.Follows != ""):
+		return Problem{} // nothing that a user could do would make the host take the level
+	}
+	if isAboveCeiling && !o.IsManaged() {
+		problem.Kind = ceilingProblem
+		problem.Message = fmt.Sprintf("it runs at %s, above your ceiling of %s", o.Effort.Sent, ws.Config.Ceiling().Value)
+		isLiveMissing := problem.Fix == nil && view.Decider.Live != decide.LiveLoads
+		if isLiveMissing && view.WithLive().Outcome(o.HostAgent).Effort.ByLive {
+			_, problem.Fix = adviseLive(ws, view)
+		}
+	}
+	return problem
+}
+
+func adviseRename(o Outcome) string {
+	const advice = "; remove or rename one of the two"
+	winner := o.Cause.Source.File
+	if o.Target.Host.TakesEitherNamesake && store.LiesIn(winner, o.Target.Dir) {
+		return "whether the host takes it or " + winner + " cannot be foretold" + advice
+	}
+	return "it is hidden by " + o.Reason() + advice
+}
+
+func adviseSync(ws *workspace.Workspace, o Outcome) (message string, fix []string) {
+	if o.Found.Obstacle != "" {
+		const advice = ", which is never replaced; set the effort in the file that it points to"
+		return "its file " + string(o.Found.Obstacle) + advice, nil
+	}
+	fix = ws.CommandFor(o.Target, "effort-sync")
+	if o.Origin == inventory.GSDCore && !o.File.HasEffort && !o.Cause.IsAboutModel {
+		return "gsd-core wrote its file without an effort", fix
+	}
+	if !o.IsManaged() {
+		literal := regexp.MustCompile(`[*?\[\\]`).ReplaceAllString(o.Relative, `[$0]`)
+		fix = append(fix, "--include", literal)
+	}
+	return "its file does not have what your policy gives", fix
+}
+
+// adviseLive says what it takes for live to run on the host.
+func adviseLive(ws *workspace.Workspace, view View) (message string, fix []string) {
+	const onlyLive = "only live can reach it"
+	fix = ws.Command("live", "on", "--host", string(view.Host.ID))
+	switch {
+	case view.Settings.ExtensionsOff != "":
+		return onlyLive + ", but the host loads no extension, because " + view.Settings.ExtensionsOff, nil
+	case view.Live.BlockedBy == inventory.AwaitsTrust:
+		return WhyLiveIsBlocked(view.Live), nil
+	case view.Host.Live.AwaitedTrust != nil:
+		return onlyLive + "; run `" + workspace.CommandLine(fix) + "`, and then trust the hook in " + view.Host.Title, nil
+	case view.Live.BlockedBy != 0:
+		return WhyLiveIsBlocked(view.Live), fix
+	case view.Live.IsOld:
+		return "an earlier release wrote the extension, which carries no model and reaches no skill; live on renews it", fix
+	}
+	return onlyLive, fix
+}

@@ -1,0 +1,56 @@
+package prices
+
+import (
+	"math"
+	"testing"
+
+	"gsd-install/hosts/logs"
+	"gsd-install/internal/testkit"
+	"gsd-install/resolver"
+)
+
+func TestEachKindOfUsageHasItsPrice(t *testing.T) {
+	book := NewBook(testkit.Must(Parse(`{"m": {"input_cost_per_token": 1, "output_cost_per_token": 10,
+		"cache_read_input_token_cost": 100, "cache_creation_input_token_cost": 1000,
+		"input_cost_per_token_above_1k_tokens": 2, "input_cost_per_token_priority": 3, "output_cost_per_token_flex": 5,
+		"provider_specific_entry": {"fast": 6, "us": 1.5},
+		"search_context_cost_per_query": {"search_context_size_medium": 7}}}`)))
+	each := logs.Tokens{Input: 1, Output: 2, CacheRead: 3, CacheWrite: 4}
+	for _, c := range []struct {
+		tokens  logs.Tokens
+		billing logs.Billing
+		want    float64
+	}{
+		{each, logs.Billing{Logged: 9}, 4321},
+		{each, logs.Billing{HourWrites: 3}, 1327},
+		{each, logs.Billing{Speed: logs.Fast}, 6 * 4321},
+		{each, logs.Billing{Speed: logs.Flex}, 4311},
+		{logs.Tokens{Input: 2}, logs.Billing{IsRegional: true, Searches: 2}, 17},
+		{logs.Tokens{Input: 1000}, logs.Billing{}, 1000},
+		{logs.Tokens{Input: 1000, CacheRead: 1}, logs.Billing{}, 2100},
+		{logs.Tokens{Input: 1001}, logs.Billing{Prompt: 600}, 1001},
+		{logs.Tokens{Input: 1001}, logs.Billing{Speed: logs.Priority}, 6006},
+	} {
+		if got, isPriced := book.Cost("m", c.tokens, c.billing); got != c.want || !isPriced {
+			t.Errorf("%+v costs %v", c, got)
+		}
+	}
+}
+
+func TestAListedModelIsFoundUnderEachOfItsNames(t *testing.T) {
+	book := NewBook(nil)
+	for _, name := range []resolver.Model{
+		"claude-opus-4-8", "claude-opus-4.8", "claude-opus-4-8[1m]", "anthropic/claude-opus-4-8-20260101",
+		"us.anthropic.claude-opus-4-8-20260101-v1:0", "claude-opus-4-8@20260101", "gpt-5.5-2026-01-01",
+	} {
+		if got, _ := book.Cost(name, logs.Tokens{Input: 1000}, logs.Billing{}); math.Abs(got-0.005) > 1e-9 {
+			t.Errorf("%s costs %v", name, got)
+		}
+	}
+	if _, isPriced := book.Cost("gpt-6.9-astra", logs.Tokens{Input: 1}, logs.Billing{}); isPriced {
+		t.Error("a model that is not listed has a price")
+	}
+	if book.StandIn("gpt-6.9-astra") != "gpt-6-astra" || book.StandIn("mystery") != "" {
+		t.Errorf("the stand-in is %s", book.StandIn("gpt-6.9-astra"))
+	}
+}

@@ -1,0 +1,85 @@
+package verify
+
+import (
+	"io/fs"
+	"path/filepath"
+	"regexp"
+	"slices"
+	"strings"
+
+	"gsd-install/cmd/gsd-install/internal/workspace"
+	"gsd-install/generator/inventory"
+	"gsd-install/hosts"
+	"gsd-install/hosts/host"
+	"gsd-install/internal/sieve"
+	"gsd-install/internal/text"
+	"gsd-install/resolver"
+)
+
+// stage rebuilds the user's setup below root.
+func (p planner) stage(root string, given trust) *host.Stage {
+	stage := &host.Stage{Surroundings: p.Surroundings, Trusts: given == trustGiven, Start: p.ws.Cwd, Root: root}
+	stage.HasSkills = p.hasSkills
+	stage.IsLink = func(path string) bool {
+		info, err := p.ws.Disk.Lstat(path)
+		return err == nil && info.Mode()&fs.ModeSymlink != 0
+	}
+	stage.Build(p.Host)
+	return stage
+}
+
+func (p planner) stageLive(stage *host.Stage) {
+	p.stageExtension(stage)
+	p.stageConfig(stage)
+	p.stageManifests(stage)
+}
+
+func (p planner) stageExtension(stage *host.Stage) {
+	extension := p.Host.Live.Extension(p.Live.Program)
+	for name := range extension.Files {
+		path := filepath.Join(stage.GlobalDir, name)
+		stage.Write(path, string(p.ws.ReadFile(path))) // it is as a release of ours wrote it
+	}
+	for _, list := range extension.Lists {
+		var content any = list.Items
+		for _, key := range slices.Backward(strings.Split(list.Key, ".")) {
+			content = sieve.Object{key: content}
+		}
+		stage.Write(filepath.Join(stage.GlobalDir, list.File), text.IndentedJSON(content))
+	}
+}
+
+// stageConfig stages what the extension will read, which is never a file that --config names.
+func (p planner) stageConfig(stage *host.Stage) {
+	allowed := sieve.Allow("sub_repos planning.sub_repos multiRepo model_profile_overrides.*.*.model")
+	placeholder := regexp.MustCompile(`<[^>]*>`)
+	for _, key := range resolver.Keys(hosts.IDs()) {
+		allowed = append(allowed, placeholder.ReplaceAllString(key.Path, "*"))
+	}
+	stage.JSON(p.ws.HomeConfigPath(), allowed, nil)
+	if content, exists := stage.Files[stage.Place(p.ws.HomeConfigPath())]; exists {
+		stage.Write(filepath.Join(p.ws.Home, workspace.HomeConfig), content)
+	}
+	for _, dir := range append(stage.Bases(), p.ws.ConfigRoot) {
+		if dir != "" && p.ws.HasPlanning(dir) {
+			stage.Write(filepath.Join(dir, workspace.PlanningDir, ".keep"), "")
+			stage.JSON(workspace.ProjectConfigPath(dir), allowed, nil)
+			stage.JSON(filepath.Join(dir, workspace.PersonalConfig), allowed, nil)
+		}
+	}
+}
+
+// stageManifests lets the extension know whose each agent is.
+func (p planner) stageManifests(stage *host.Stage) {
+	byFolder := map[string][]inventory.HostAgent{}
+	for _, agent := range p.All() {
+		if agent.IsManaged() {
+			byFolder[agent.Target.Dir] = append(byFolder[agent.Target.Dir], agent)
+		}
+	}
+	for dir, agents := range byFolder {
+		for name, content := range inventory.Manifests(p.Host, agents) {
+			stage.Write(filepath.Join(dir, name), content)
+		}
+	}
+}

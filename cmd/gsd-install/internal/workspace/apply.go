@@ -1,0 +1,36 @@
+package workspace
+
+import (
+	"gsd-install/generator"
+	"gsd-install/generator/inventory"
+	"gsd-install/resolver"
+)
+
+// WriteOptions say how a command that writes files is carried out.
+type WriteOptions struct {
+	// DryRun plans the changes, and makes none.
+	DryRun bool
+	// Diff keeps what is needed to print a diff of each change.
+	Diff bool
+}
+
+// Apply plans a job and, unless it is a dry run, carries the plan out.
+func (w *Workspace) Apply(job generator.Job, options WriteOptions) (generator.Plan, error) {
+	job = job.Knowing(w.inheritedModels)
+	if options.DryRun {
+		return job.Lean().Plan()
+	}
+	defer clear(w.snapshots)
+	if !options.Diff {
+		job = job.Lean()
+	}
+	return job.Apply()
+}
+
+// inheritedModels returns, by path, the model of each agent that has it from another agent of the same name.
+func (w *Workspace) inheritedModels(target inventory.Target) map[string]resolver.Model {
+	if !target.Host.Layout.Merges {
+		return nil
+	}
+	return w.Snapshot(target.Host).Models()
+}

@@ -1,0 +1,66 @@
+package workspace
+
+import (
+	"cmp"
+	"fmt"
+	"os/exec"
+	"slices"
+
+	"gsd-install/generator/inventory"
+	"gsd-install/hosts"
+	"gsd-install/hosts/host"
+	"gsd-install/resolver"
+)
+
+// Hosts returns the hosts that the user named, or else those that are present.
+func (w *Workspace) Hosts() []*host.Host {
+	if len(w.Options.Hosts) > 0 {
+		return w.Options.Hosts
+	}
+	return w.PresentHosts()
+}
+
+// PresentHosts returns each host that has a folder in the home or in the project, whichever hosts the user named.
+func (w *Workspace) PresentHosts() []*host.Host {
+	if w.Options.ConfigDir != "" {
+		return w.Options.Hosts
+	}
+	return slices.DeleteFunc(hosts.All(), func(h *host.Host) bool {
+		global, hasHome := w.UsualTarget(h, Global)
+		local, hasProject := w.UsualTarget(h, Local)
+		// A project's folder counts only with agents in it, because many projects have a .github for other reasons.
+		isPresent := hasHome && w.Disk.IsDir(global.Dir) || hasProject && w.Disk.IsDir(local.AgentsDir())
+		return !isPresent
+	})
+}
+
+// HostsToSearch is like Hosts, but returns the default hosts on a machine that has none yet.
+func (w *Workspace) HostsToSearch() []*host.Host {
+	if present := w.Hosts(); len(present) > 0 {
+		return present
+	}
+	return slices.DeleteFunc(hosts.All(), func(h *host.Host) bool { return !h.Default })
+}
+
+// HostsOf returns the host of each target, once.
+func HostsOf(targets []inventory.Target) []*host.Host {
+	var found []*host.Host
+	for _, target := range targets {
+		if !slices.ContainsFunc(found, func(h *host.Host) bool { return h.ID == target.Host.ID }) {
+			found = append(found, target.Host)
+		}
+	}
+	return found
+}
+
+// Programs are the absolute paths of the hosts' programs that the user has named.
+type Programs map[resolver.Runtime]string
+
+// Find returns the named program, or else the one on PATH.
+func (p Programs) Find(h *host.Host) (string, error) {
+	path, err := exec.LookPath(cmp.Or(p[h.ID], h.Program))
+	if err != nil {
+		return "", fmt.Errorf("%s was not found (%w); install it, or pass --bin %s=PATH", h.Title, err, h.ID)
+	}
+	return path, nil
+}

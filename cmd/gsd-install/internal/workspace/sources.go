@@ -1,0 +1,53 @@
+package workspace
+
+import (
+	"cmp"
+	"errors"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"gsd-install/generator"
+	"gsd-install/generator/git"
+	"gsd-install/templates"
+)
+
+// ResolveSources completes a selection whose sources are as the user typed them.
+func (w *Workspace) ResolveSources(selection generator.Selection) (generator.Selection, error) {
+	selection.Templates = slices.Clone(selection.Templates)
+	for i, source := range selection.Templates {
+		if source == "" {
+			return selection, errors.New("--templates is blank; name a folder, a file, a git URL or builtin")
+		}
+		selection.Templates[i] = w.ResolveSource(source)
+	}
+	selection.Git.CacheDir = w.CacheDir()
+	selection.Git.Environ = w.Environ
+	return selection, nil
+}
+
+// ResolveSource returns the full path or URL of a source that the user typed. A short form such as owner/repo is taken
+// for a URL only if there is no such folder.
+func (w *Workspace) ResolveSource(typed string) string {
+	first, _, _ := strings.Cut(typed, "/")
+	exists := w.Disk.Exists(w.Absolute(typed))
+	expanded, isShort := git.Expand(typed)
+	if isShort && (git.IsURL(typed) || !exists && !w.Disk.IsDir(w.Absolute(first))) {
+		return expanded
+	}
+	if typed == templates.BuiltinName || git.IsURL(typed) && !exists {
+		return typed
+	}
+	return w.Absolute(typed)
+}
+
+// CacheDir returns the folder for fetched repositories, or "" if there is no place for one.
+func (w *Workspace) CacheDir() string {
+	if cache := cmp.Or(w.MovedBy("XDG_CACHE_HOME"), w.MovedBy("LOCALAPPDATA")); cache != "" {
+		return filepath.Join(cache, "gsd-install")
+	}
+	if w.Home != "" {
+		return filepath.Join(w.Home, ".cache", "gsd-install")
+	}
+	return ""
+}

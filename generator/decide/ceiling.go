@@ -1,0 +1,66 @@
+package decide
+
+import (
+	"gsd-install/hosts/host"
+	"gsd-install/resolver"
+)
+
+// wantedLevel returns the level that the config wants of the agent. It is unset for an agent that is left alone: one
+// that is not ours, that no config has a level for, and whose own effort is within the ceiling.
+func (e evaluation) wantedLevel(config *resolver.Config) resolver.Sourced[resolver.Effort] {
+	if e.agent.Ownership.TakesBuiltInRules() {
+		return config.Effort(e.agent.Spec)
+	}
+	return e.orOwnAboveCeiling(config, config.ConfiguredEffort(e.agent.Spec))
+}
+
+// orOwnAboveCeiling returns the configured level if there is one. Otherwise it returns the agent's own effort if the
+// ceiling has to lower that, and else nothing.
+func (e evaluation) orOwnAboveCeiling(
+	config *resolver.Config, configured resolver.Sourced[resolver.Effort],
+) resolver.Sourced[resolver.Effort] {
+	own := e.agent.Spec.OwnEffort()
+	if configured.IsSet() || config.Ceiling().Allows(own.Value) {
+		return configured
+	}
+	return own
+}
+
+// fit is the last step for every level, on every occasion. It lowers the level to the ceiling, and then to what the
+// host and the model accept. An unset level yields the zero Effort.
+func (e evaluation) fit(config *resolver.Config, level resolver.Sourced[resolver.Effort], model resolver.Model) Effort {
+	if !level.IsSet() {
+		return Effort{}
+	}
+	level = config.Ceiling().Limit(level)
+	wanted := e.Host.Fit(config, level.Value, model)
+	if isRaisedAboveCeiling(config, wanted) {
+		wanted = e.Host.NoLevelBelowCeiling(config, level.Value, model)
+	}
+	return Effort{Wanted: wanted, Source: level.Source}
+}
+
+// isRaisedAboveCeiling reports whether the model's lowest level is above both the requested one and the ceiling.
+func isRaisedAboveCeiling(config *resolver.Config, fit host.Fit) bool {
+	return fit.Level.Rank() > fit.Requested.Rank() && config.Ceiling().IsExceededBy(fit.Level)
+}
+
+// limitByLive makes live lower a spawn that the config has no level for. current is the level that the host would
+// send, or "" if that is not known yet. It never raises a level.
+func (e evaluation) limitByLive(effort Effort, current resolver.Effort, at Spawn) Effort {
+	ceiling := e.Config.Ceiling()
+	if !ceiling.IsSet() {
+		return effort
+	}
+	limited, ok := e.fitForLive(ceiling.Sourced, at)
+	if !ok {
+		return effort
+	}
+	if current.Rank() > limited.Live.Rank() {
+		return limited
+	}
+	if current == "" && e.Host.Live.SeesSession {
+		effort.AtMost = limited.Live
+	}
+	return effort
+}

@@ -1,0 +1,95 @@
+package decide
+
+import (
+	"cmp"
+	"strings"
+
+	"gsd-install/hosts/host"
+	"gsd-install/resolver"
+)
+
+// A NewFile is the occasion of writing an agent's file from its template.
+type NewFile struct{}
+
+func (NewFile) decide(e evaluation) Decision { return e.newFile(e.ConfigForFiles(e.agent.IsLocal)) }
+
+func (e evaluation) newFile(config *resolver.Config) Decision {
+	setup := host.Equip(e.Host, config, e.agent.Spec)
+	effort := e.fit(config, config.Effort(e.agent.Spec), setup.Model)
+	setup.Effort = effort.Wanted
+	return Decision{
+		Effort: effort,
+		Model:  Model{Wanted: cmp.Or(setup.Chosen, setup.Pin), Written: setup.Model},
+		Setup:  setup,
+	}
+}
+
+// A File is the occasion of setting the effort and the model in a file that exists.
+type File struct{}
+
+func (File) decide(e evaluation) Decision {
+	config := e.ConfigForFiles(e.agent.IsLocal)
+	return Decision{Effort: e.effortInFile(config), Model: e.modelInFile(config)}
+}
+
+// configOfFile returns the config that shapes the agent's file, or that would once the agent is adopted.
+func (e evaluation) configOfFile() *resolver.Config {
+	if e.agent.Ownership.IsManaged() {
+		return e.ConfigForFiles(e.agent.IsLocal)
+	}
+	return e.Config
+}
+
+// modelInFile returns, as Written, the model that the agent has once it is synced.
+func (e evaluation) modelInFile(config *resolver.Config) Model {
+	chosen := host.ChosenModel(e.Host, config, e.agent.Spec)
+	model := Model{Wanted: chosen.Value, Source: chosen.Source, Written: e.agent.File.Model}
+	switch {
+	case chosen.IsSet() && e.agent.Ownership != NotEditable:
+		model.Written = chosen.Value
+	case e.agent.hasOurModel() || e.agent.Ownership == Installed:
+		// An installed file ignores a model from another agent of its name, so that it is the same on every machine.
+		model.Written = e.agent.Original.Model
+	}
+	return model
+}
+
+// effortInFile returns the effort that the file should have. It is fitted to the model in the file, because that is
+// the one that the host will run.
+func (e evaluation) effortInFile(config *resolver.Config) Effort {
+	model := e.modelInFile(config)
+	effort := e.fit(config, e.wantedLevel(config), model.Written)
+	original := resolver.Sourced[resolver.Effort]{
+		Value:  resolver.Effort(strings.ToLower(e.agent.Original.Effort)),
+		Source: resolver.Source{Key: "effort", File: e.agent.Path, Kind: resolver.OwnEffort},
+	}
+	if model.Wanted != "" && effort.Wanted.Level == "" && original.Value.Rank() >= 0 {
+		// The new model may lack the author's level.
+		refitted := e.fit(config, original, model.Written)
+		if written := refitted.Wanted.Written; written != original.Value && written != "" {
+			return refitted
+		}
+	}
+	if !e.keepsOriginal(config, effort) {
+		return effort
+	}
+	level := cmp.Or(original.Value, resolver.Inherit)
+	effort.Wanted = host.Fit{Requested: level, Level: level, Written: original.Value}
+	effort.Source = cmp.Or(effort.Source, original.Source)
+	effort.KeepsOriginal = true
+	return effort
+}
+
+// keepsOriginal reports whether a hand-written agent that we manage should have its author's line. It should if the
+// config has no level for it, or if the config's level cannot be written and the author's would be lost.
+func (e evaluation) keepsOriginal(config *resolver.Config, wanted Effort) bool {
+	hasOriginal := e.agent.Original.Effort != ""
+	mayKeep := e.agent.Ownership == Adopted || e.agent.Ownership == Included && hasOriginal
+	if !mayKeep {
+		return false
+	}
+	if hasOriginal && wanted.Wanted.Written == "" && wanted.Wanted.Loss != "" {
+		return true
+	}
+	return !e.orOwnAboveCeiling(config, config.ConfiguredEffort(e.agent.Spec)).IsSet()
+}

@@ -1,0 +1,104 @@
+package decide
+
+import (
+	"cmp"
+
+	"gsd-install/hosts/host"
+	"gsd-install/resolver"
+)
+
+// LiveReaches reports whether the host's extension could give the agent a level, if it were on.
+func (d Decider) LiveReaches(agent AgentFacts) bool {
+	live := d.Host.Live
+	if live == nil || agent.File.HasEffort && !live.BeatsFiles {
+		return false
+	}
+	return !d.Settings.Fixes(agent.spawn())
+}
+
+// effortWithLive returns the effort once the extension has answered. plain is what the host would send without it.
+func (e evaluation) effortWithLive(d Decision, at Spawn, plain host.Request) Effort {
+	scriptChose := at.IsScripted && at.Effort != "" && at.Effort != at.SessionEffort && at.Effort != plain.Effort
+	if at.CallersEffort != "" || scriptChose || !e.LiveReaches(e.agent) {
+		return d.Effort
+	}
+	if answer, ok := e.liveAnswer(at); ok {
+		return answer
+	}
+	if e.LiveIsOld {
+		return d.Effort
+	}
+	effort := d.Effort
+	current := cmp.Or(at.Effort, levelOf(plain, at))
+	if at.Model == "" && (d.Model.ByLive || e.agent.hasOurModel()) {
+		effort, current = e.keptEffort(effort, at)
+	}
+	return e.limitByLive(effort, current, at)
+}
+
+// levelOf returns a request's level, which is the session's if the request follows that.
+func levelOf(request host.Request, at Spawn) resolver.Effort {
+	if request.Fallback.Follows == host.TheSession {
+		return at.SessionEffort
+	}
+	return request.Effort
+}
+
+// keptEffort returns the effort that the agent had on its original model, so that a new model does not reset it.
+// It also returns the level that the spawn then has, as far as that is known.
+func (e evaluation) keptEffort(effort Effort, at Spawn) (Effort, resolver.Effort) {
+	spawn := e.agent.spawn()
+	spawn.Model = e.agent.Original.Model
+	original := e.request(spawn)
+	level := levelOf(original, at)
+	kept := resolver.Sourced[resolver.Effort]{Value: level, Source: resolver.Source{Kind: resolver.OwnEffort}}
+	learnsSessionLater := original.Fallback.Follows == host.TheSession && e.Host.Live.SeesSession
+	if fitted, ok := e.fitForLive(kept, at); ok {
+		effort.Live = fitted.Live
+	} else if learnsSessionLater && e.Host.TakesEffortSafely(e.modelAt(at)) {
+		effort.Follows = host.TheSession
+	}
+	return effort, cmp.Or(level, at.Effort, e.request(e.agent.spawn()).Effort)
+}
+
+// liveAnswer returns the config's level as the extension would answer it. It returns false if there is no answer.
+func (e evaluation) liveAnswer(at Spawn) (Effort, bool) {
+	if !e.LiveReaches(e.agent) || !e.wantedLevel(e.Config).IsSet() {
+		return Effort{}, false
+	}
+	call := resolver.Invocation{Agent: e.agent.Spec, Runtime: e.Host.ID, Ladder: at.Offered, Attempt: at.Attempt}
+	if len(at.Offered) == 0 {
+		call.Ladder = e.Host.Rungs(e.Config, e.modelAt(at))
+	}
+	return e.fitForLive(e.Config.Execution(call).Effort, at)
+}
+
+// fitForLive fits a level to the spawn's model. It returns false if the extension must not answer with the result.
+func (e evaluation) fitForLive(level resolver.Sourced[resolver.Effort], at Spawn) (Effort, bool) {
+	model := e.modelAt(at)
+	effort := e.fit(e.Config, level, model)
+	requested := effort.Wanted.Requested
+	offered := at.Offered
+	if len(offered) == 0 && model == "" && e.Host.Carrier.NeedsPin {
+		offered = resolver.Span(resolver.Low, resolver.Max) // few models that a session runs on have minimal
+	}
+	if len(offered) > 0 {
+		clamped := offered.Clamp(requested)
+		effort.Wanted = host.Fit{Requested: requested, Level: clamped, Written: clamped}
+	}
+	effort.ByLive = true
+	effort.Live = effort.Wanted.Level
+	isSafe := e.Host.TakesEffortSafely(model) && !isRaisedAboveCeiling(e.Config, effort.Wanted)
+	return effort, requested.Rank() >= 0 && isSafe
+}
+
+// modelAt returns the model that the spawn will run on, as far as that is known.
+func (e evaluation) modelAt(at Spawn) resolver.Model {
+	called := at.Model
+	if !e.Host.Live.BeatsFiles {
+		called = cmp.Or(e.agent.File.Model, called) // on such a host, the file's model also beats the call's
+	}
+	spawn := e.agent.spawn()
+	spawn.SessionModel = at.SessionModel
+	return cmp.Or(at.RunsOn, called, e.Settings.Model(spawn), at.SessionModel, e.Host.UsualModel())
+}

@@ -1,0 +1,76 @@
+package decide
+
+import (
+	"cmp"
+
+	"gsd-install/hosts/host"
+	"gsd-install/resolver"
+)
+
+// modelOf returns the model that the config wants of a spawn, and the one that the spawn gets.
+func (e evaluation) modelOf(at Spawn) Model {
+	model := e.modelInFile(e.configOfFile())
+	model.Written = e.agent.File.Model
+	if chosen, ok := e.liveModel(at); ok && e.Live == LiveLoads && !e.LiveIsOld {
+		model.Wanted = chosen.Value
+		model.Source = chosen.Source
+		model.ByLive = true
+	}
+	model.Sent = e.Settings.Model(e.withModel(model).agent.spawn())
+	return model
+}
+
+// withModel returns the evaluation of the agent as it is once live has supplied the model.
+func (e evaluation) withModel(model Model) evaluation {
+	if model.ByLive {
+		e.agent.File.Model = model.Wanted
+	}
+	return e
+}
+
+// liveModel returns the model that the extension would answer with. It returns false if it must not send one.
+func (e evaluation) liveModel(at Spawn) (resolver.Sourced[resolver.Model], bool) {
+	chosen := host.ChosenModel(e.Host, e.Config, e.agent.Spec)
+	live := e.Host.Live
+	if !chosen.IsSet() || live == nil || at.Model != "" || at.IsFork {
+		return chosen, false
+	}
+	if !live.BeatsFiles && e.agent.File.Model != "" {
+		return chosen, false
+	}
+	spawn := e.agent.spawn()
+	spawn.Model = chosen.Value
+	if !live.BeatsFiles {
+		spawn.Effort = cmp.Or(spawn.Effort, at.CallersEffort)
+	}
+	return chosen, !e.Settings.ModelBlockedBy(spawn).IsSet() && !host.Refuses(e.Host, spawn)
+}
+
+// withStateOfModel returns the decision with the state that its model puts it in. It is for a decision whose effort
+// needs nothing done.
+func (e evaluation) withStateOfModel(d Decision) Decision {
+	wanted := d.Model.Wanted
+	byPolicy := Cause{Kind: Policy, Source: d.Model.Source}
+	spawn := e.agent.spawn()
+	spawn.Model = wanted
+	blockedBy := e.Settings.ModelBlockedBy(spawn)
+	hasWanted := d.Model.ByLive || e.agent.File.Model == wanted
+	switch {
+	case wanted == "" && e.agent.hasOurModel():
+		return d.withState(Stale, Cause{Kind: OriginalModel})
+	case wanted == "":
+		return d
+	case blockedBy.IsSet():
+		return d.withState(Overridden, Cause{Kind: HostSetting, Source: blockedBy})
+	case hasWanted && d.State == LeftAlone:
+		return d.withState(InStep, byPolicy)
+	case hasWanted:
+		return d
+	case e.agent.Ownership != NotEditable && e.agent.ModelInFile == wanted:
+		return d.withState(Overridden, Cause{Kind: ModelFromDefinition})
+	case e.agent.Ownership != NotEditable:
+		return d.withState(Stale, byPolicy)
+	}
+	_, liveWouldAnswer := e.liveModel(Spawn{})
+	return d.withState(e.stateWithoutFile(liveWouldAnswer, byPolicy))
+}

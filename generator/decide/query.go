@@ -1,0 +1,36 @@
+package decide
+
+import (
+	"cmp"
+
+	"gsd-install/resolver"
+)
+
+// A Query is the occasion of an orchestrator's question, in gsd-core's terms. The orchestrator passes the answer to the
+// host itself, so every agent gets a level from the whole cascade, even one that is otherwise left alone.
+type Query struct {
+	// Override and FastMode are final, if they are set. Their source is a flag.
+	Override resolver.Sourced[resolver.Effort]
+	FastMode resolver.Sourced[bool]
+	Attempt  *int
+	Failure  resolver.FailureClass
+}
+
+func (q Query) decide(e evaluation) Decision {
+	d := e.newFile(e.Config)
+	if e.agent.Path != "" {
+		// The host will run the model in the file, whatever an install would write there.
+		d.Model.Written = cmp.Or(d.Setup.Chosen, e.agent.File.Model)
+	}
+	d.Execution = e.Config.Execution(resolver.Invocation{
+		Agent:    e.agent.Spec,
+		Runtime:  e.Host.ID,
+		Ladder:   e.Host.Rungs(e.Config, d.Model.Written),
+		Effort:   q.Override,
+		FastMode: q.FastMode,
+		Attempt:  q.Attempt,
+		Failure:  q.Failure,
+	})
+	d.Effort = e.fit(e.Config, d.Execution.Effort, d.Model.Written)
+	return d
+}

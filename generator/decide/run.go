@@ -1,0 +1,66 @@
+package decide
+
+import (
+	"cmp"
+	"strings"
+
+	"gsd-install/hosts/host"
+	"gsd-install/resolver"
+)
+
+// A Run is the occasion on which we start the host as the agent ourselves, with the effort as an argument.
+type Run struct {
+	// Override is final, if it is set. Its source is a flag.
+	Override resolver.Sourced[resolver.Effort]
+	// Model is final too, if it is not empty.
+	Model resolver.Model
+	// Attempt counts from 0. Nil leaves dynamic routing out.
+	Attempt *int
+	// Retries is how many attempts may raise the effort, whatever dynamic routing allows.
+	Retries int
+}
+
+func (r Run) decide(e evaluation) Decision {
+	model := cmp.Or(r.Model, host.ChosenModel(e.Host, e.Config, e.agent.Spec).Value, e.agent.File.Model)
+	call := resolver.Invocation{
+		Agent:   e.agent.Spec,
+		Runtime: e.Host.ID,
+		Ladder:  e.Host.Rungs(e.Config, model),
+		Effort:  r.Override,
+		Attempt: r.Attempt,
+		Retries: r.Retries,
+	}
+	var d Decision
+	followsSession := !r.Override.IsSet() && !e.wantedLevel(e.Config).IsSet() && e.agent.Spec.Effort == ""
+	isRetry := r.Attempt != nil && *r.Attempt > 0
+	if followsSession && isRetry {
+		// The session's level is not known, so the first retry takes the cascade's, and later ones rise from there.
+		call.Attempt = new(*r.Attempt - 1)
+	} else if followsSession {
+		call.Effort.Value = resolver.Inherit
+		call.Effort.Source.Kind = resolver.BuiltInRule
+		d.State = LeftAlone
+	}
+	d.Execution = e.Config.Execution(call)
+	d.Model = Model{Written: e.agent.File.Model, Sent: model}
+	if d.Execution.Routed && r.Model == "" {
+		d.Model.Wanted = e.modelOnHost(d.Execution.Model.Value)
+	}
+	if d.Model.Wanted != "" && e.Host.Suits(d.Model.Wanted) {
+		d.Model.Sent = d.Model.Wanted
+	}
+	if d.Model.Sent.IsInherit() {
+		d.Model.Sent = ""
+	}
+	d.Effort = e.fit(e.Config, d.Execution.Effort, d.Model.Sent)
+	return d
+}
+
+// modelOnHost translates the alias of a model tier, such as sonnet, for a host that does not know it.
+func (e evaluation) modelOnHost(model resolver.Model) resolver.Model {
+	own := e.Config.RuntimeModel(e.Host.ID, resolver.Model(strings.ToLower(string(model))))
+	if own.IsSet() && !e.Host.Suits(model) {
+		return own.Value
+	}
+	return model
+}

@@ -1,0 +1,59 @@
+package decide
+
+import (
+	"cmp"
+	"strings"
+
+	"gsd-install/hosts/host"
+	"gsd-install/resolver"
+)
+
+// stateOf compares the wanted effort with the request that the host will send.
+func (e evaluation) stateOf(effort Effort, request host.Request) (State, Cause) {
+	agent, wanted := e.agent, effort.Wanted
+	byPolicy := Cause{Kind: Policy, Source: effort.Source}
+	hasWanted := effort.ByLive || strings.EqualFold(agent.File.Effort, string(wanted.Written))
+	needsLive := !effort.ByLive && agent.Ownership == NotEditable
+	switch {
+	case request.Override.IsSet() && (request.Effort != wanted.Level || wanted.Level == ""):
+		return Overridden, Cause{Kind: HostSetting, Source: request.Override}
+	case wanted.Level == "":
+		return LeftAlone, e.causeWithoutPolicy(request)
+	case !hasWanted && agent.InheritedFrom.IsSet() && wanted.Written == "":
+		return Overridden, Cause{Kind: HostSetting, Source: agent.InheritedFrom}
+	case !hasWanted && agent.Ownership != NotEditable:
+		return Stale, byPolicy
+	case needsLive && effort.Sent != wanted.Level && wanted.Level != resolver.Inherit:
+		_, liveWouldAnswer := e.liveAnswer(Spawn{})
+		return e.stateWithoutFile(liveWouldAnswer, byPolicy)
+	case wanted.Loss != "" || request.Loss != "":
+		return NotApplied, Cause{Kind: Unsupported, Detail: cmp.Or(request.Loss, wanted.Loss)}
+	case wanted.Level == resolver.Inherit && hasWanted && request.Fallback.IsSetting:
+		return Overridden, Cause{Kind: HostSetting, Source: request.Fallback.Source}
+	case !hasWanted && wanted.Level == resolver.Inherit:
+		return NotApplied, Cause{Kind: CannotRemove}
+	}
+	return InStep, byPolicy
+}
+
+// causeWithoutPolicy returns what decides the effort of an agent that is left alone.
+func (e evaluation) causeWithoutPolicy(request host.Request) Cause {
+	switch {
+	case request.Loss != "":
+		return Cause{Kind: Unsupported, Detail: request.Loss}
+	case e.agent.File.HasEffort:
+		return Cause{Kind: OwnEffort, Source: resolver.Source{File: cmp.Or(e.agent.InheritedFrom.String(), e.agent.Path)}}
+	}
+	return Cause{Kind: HostDefault, Source: request.Fallback.Source}
+}
+
+// stateWithoutFile returns the state of an agent that lacks what the config wants, and has no file that we may edit.
+func (e evaluation) stateWithoutFile(liveWouldAnswer bool, byPolicy Cause) (State, Cause) {
+	switch {
+	case !liveWouldAnswer:
+		return NotApplied, Cause{Kind: Unreachable}
+	case e.Live == LiveBlocked:
+		return NeedsLive, Cause{Kind: LiveWillNotLoad}
+	}
+	return NeedsLive, byPolicy
+}

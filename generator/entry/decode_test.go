@@ -1,0 +1,66 @@
+package entry
+
+import (
+	"slices"
+	"testing"
+
+	"github.com/google/go-cmp/cmp"
+
+	"gsd-install/generator/store"
+	"gsd-install/hosts"
+	"gsd-install/internal/testkit"
+)
+
+const hash = "0123456789012345678901234567890123456789012345678901234567890123"
+
+func earlierManifests() []string {
+	return []string{
+		`{"format":1,"host":"codex","templates":["t"],"files":{"agents/a.toml":{"sha256":"` + hash + `","agent":"a"}}}`,
+		`{"format":2,"host":"codex","templates":["t","u"],"commits":{"u":"c"},"only":["a"],"files":{
+			"agents/a.toml":{"kind":"file","sha256":"` + hash + `","agent":"a"},
+			"agents/b.toml":{"kind":"key","agent":"b","key":{"value":"low","earlier":{"value":"max","text":"t","line":2}}},
+			"hooks.json":{"kind":"key","program":"p","key":{"name":"hooks.PreToolUse","items":["{}"],"earlier":{"depth":1}}}}}`,
+	}
+}
+
+func TestEarlierFormatsOpenWhole(t *testing.T) {
+	agents := map[string]AgentFile{"agents/a.toml": {SHA256: hash, Agent: "a"}}
+	for i, want := range []Manifest{
+		{Selection: Selection{Sources: []Source{{Name: "t"}}}, Agents: agents},
+		{
+			Selection: Selection{Sources: []Source{
+				{Name: "t", Only: []string{"a"}}, {Name: "u", Commit: "c", Only: []string{"a"}},
+			}},
+			Agents: agents,
+			Adoptions: []Adoption{
+				{Path: "agents/b.toml", Agent: "b", Keys: map[KeyName]Key{EffortKey: {"low", Line{"max", "t", 2}}}},
+			},
+			Lists: map[string]Items{"hooks.json": {"hooks.PreToolUse", []string{"{}"}, Earlier{Depth: 1}, "p"}},
+		},
+	} {
+		want.Host = "codex"
+		got := testkit.Must(Decode(hosts.ForRuntime("codex"), "m", []byte(earlierManifests()[i])))
+		if diff := cmp.Diff(want.Encode(), got.Encode()); diff != "" {
+			t.Errorf("format %d:\n%s", i+1, diff)
+		}
+	}
+}
+
+func FuzzDecode(f *testing.F) {
+	for _, seed := range earlierManifests() {
+		f.Add(seed)
+	}
+	host := hosts.ForRuntime("codex")
+	f.Fuzz(func(t *testing.T, content string) {
+		manifest, err := Decode(host, "m", []byte(content))
+		if err != nil || manifest.Encode() == "" {
+			return
+		}
+		if again, err := Decode(host, "m", []byte(manifest.Encode())); err != nil || again.Encode() != manifest.Encode() {
+			t.Errorf("what we would write does not open as it was: %v", err)
+		}
+		if slices.ContainsFunc(manifest.Paths(), func(path string) bool { return !store.IsWithin(path) }) {
+			t.Errorf("a path leaves the folder: %q", manifest.Paths())
+		}
+	})
+}

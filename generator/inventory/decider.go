@@ -1,0 +1,94 @@
+package inventory
+
+import (
+	"errors"
+
+	"gsd-install/generator/decide"
+	"gsd-install/generator/entry"
+	"gsd-install/resolver"
+)
+
+// This file builds the inputs of every decision.
+
+// Decider returns the decider for the host as the snapshot found it.
+func (s *Snapshot) Decider(config *resolver.Config) decide.Decider {
+	return decide.Decider{
+		Host:      s.Host,
+		Config:    config,
+		Settings:  s.Settings,
+		Live:      s.Live.state(),
+		LiveIsOld: s.Live.IsOld,
+	}
+}
+
+// Decider returns the decider for the folder's files. It has no settings, so that the files are the same on every
+// machine.
+func (f *Folder) Decider(config *resolver.Config) decide.Decider {
+	live := Live{Program: f.Manifest.Program()}
+	return decide.Decider{Host: f.Host, Config: config, Live: live.state()}
+}
+
+// Facts returns what a decision needs to know about the agent.
+func (a HostAgent) Facts() decide.AgentFacts {
+	facts := decide.AgentFacts{
+		Spec:          a.Spec,
+		NameOnHost:    a.Name,
+		Ownership:     a.Ownership(),
+		IsLocal:       a.Target.IsLocal(),
+		IsBuiltIn:     a.Origin == BuiltIn,
+		File:          a.File,
+		Path:          a.Path,
+		Original:      a.Original,
+		ModelInFile:   a.ModelInFile,
+		InheritedFrom: a.inheritedFrom,
+		Forced:        a.forced,
+		BlockedBy:     a.blockedBy(),
+	}
+	if a.ShadowedBy != nil {
+		facts.ShadowedBy = new(a.ShadowedBy.Facts())
+	}
+	return facts
+}
+
+// FactsOnceAdopted is like Facts, but takes a hand-written agent to have been adopted in this way.
+func (a HostAgent) FactsOnceAdopted(by entry.Adopter) decide.AgentFacts {
+	a.Adoption = &entry.Adoption{By: by}
+	return a.Facts()
+}
+
+// Ownership returns how far the agent's file is ours to change.
+func (a HostAgent) Ownership() decide.Ownership {
+	switch {
+	case a.Origin == Installed:
+		return decide.Installed
+	case a.Origin == GSDCore:
+		return decide.GSDCore
+	case a.Origin != HandWritten || a.Target.Borrowed || a.definition != nil:
+		return decide.NotEditable
+	case a.Adoption == nil:
+		return decide.Adoptable
+	case a.Adoption.By == entry.ByConfig:
+		return decide.Adopted
+	}
+	return decide.Included
+}
+
+// blockedBy returns why the host does not run the agent, or the zero value if it does.
+func (a HostAgent) blockedBy() decide.Cause {
+	switch {
+	case errors.Is(a.Problem, ErrMissing):
+		return decide.Cause{Kind: decide.FileMissing, Detail: a.Problem.Error()}
+	case a.Problem != nil:
+		return decide.Cause{Kind: decide.FileBroken, Detail: a.Problem.Error()}
+	case a.Rejection != "":
+		return decide.Cause{Kind: decide.FileRejected, Detail: a.Rejection}
+	case a.Distrust != "":
+		return decide.Cause{Kind: decide.Untrusted, Detail: a.Distrust}
+	case a.ShadowedBy == nil:
+		return decide.Cause{}
+	case a.ShadowedBy.definition != nil:
+		return decide.Cause{Kind: decide.HostSetting, Source: a.ShadowedBy.definition.Source}
+	}
+	winner := a.ShadowedBy
+	return decide.Cause{Kind: decide.Shadowed, Source: resolver.Source{File: winner.Path}, Detail: string(winner.Origin)}
+}

@@ -1,0 +1,19 @@
+// Package api is the runtime of a caller that sends its own requests to Anthropic's API.
+package api
+
+import (
+	"gsd-install/hosts/claude"
+	"gsd-install/hosts/host"
+	"gsd-install/resolver"
+)
+
+// Host describes that runtime.
+func Host() *host.Host {
+	return host.Define(host.Host{
+		ID:       resolver.API,
+		Title:    "the API",
+		Carrier:  host.Carrier{Channel: host.InRequest, Key: claude.Param, Param: claude.Param, Propagation: "api"},
+		Models:   host.Models{Ladder: claude.Models().Ladder},
+		FastMode: &host.FastMode{Key: "speed", WorksWith: func(resolver.Model) bool { return true }},
+	})
+}

@@ -1,0 +1,60 @@
+// Package claude is everything about Claude Code.
+package claude
+
+import (
+	"gsd-install/hosts/host"
+	"gsd-install/resolver"
+	"gsd-install/templates"
+)
+
+const (
+	// Dir is Claude Code's folder, in the home and in a project.
+	Dir = ".claude"
+	// Param is the effort's place in a request to Anthropic's API.
+	Param = "output_config.effort"
+
+	dirVar    = "CLAUDE_CONFIG_DIR"
+	effortVar = "CLAUDE_CODE_EFFORT_LEVEL"
+)
+
+// Host describes Claude Code.
+func Host() *host.Host {
+	carrier := host.FileKey("effort")
+	carrier.Param = Param
+	return host.Define(host.Host{
+		ID:        resolver.Claude,
+		Title:     "Claude Code",
+		Program:   "claude",
+		Default:   true,
+		LocalDir:  Dir,
+		Suffix:    ".md",
+		PromptKey: "body",
+		Carrier:   carrier,
+		Layout:    host.Layout{Subfolders: true, LastWins: true},
+		BuiltIn: append(
+			host.BuiltIns("general-purpose", "Explore", "Plan", "claude", "fork", "workflow-subagent", "teammate"),
+			host.BuiltIn{Name: "statusline-setup", Model: "sonnet"},
+		),
+		Probe:        probe(),
+		Home:         host.HomeFolder{Path: Dir, Variables: []host.DirVariable{{Name: dirVar}}},
+		Format:       host.Markdown{},
+		Models:       Models(),
+		RenderFile:   render,
+		NameFor:      nameFor,
+		ReadName:     nameOf,
+		Suits:        suits,
+		OwnFormats:   []resolver.Runtime{resolver.Runtime(templates.ClaudeFormat), resolver.Claude},
+		DropsModel:   dropsModel,
+		EffortArgs:   argv,
+		Launcher:     launcher{},
+		Trials:       &host.Trials{Args: []string{"--output-format", "json"}, Read: readReport, ByName: true},
+		ReadSettings: readSettings,
+		ManagedGlobs: managedGlobs(),
+		StagedAgent:  stagedAgent(),
+		Stage:        stage,
+		StageSkills:  stageSkills,
+		Unprovable:   []string{"fork", "workflow-subagent", "teammate"},
+		Live:         host.ScriptLive(extension, "the session's own turns"),
+		Logs:         logFormat(),
+	})
+}

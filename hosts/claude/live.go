@@ -1,0 +1,26 @@
+package claude
+
+import (
+	"gsd-install/hosts/host"
+
+	_ "embed"
+
+	"gsd-install/internal/text"
+)
+
+//go:embed live.js
+var script string
+
+func extension(program string) host.Extension {
+	const dir = "skills/" + host.ExtensionName + "/"
+	plugin := map[string]string{
+		"name": host.ExtensionName,
+		"description": "Gives each subagent and skill the effort and model of your gsd-install policy. " +
+			"`gsd-install live off` removes it.",
+	}
+	return host.Extension{Files: map[string]string{
+		dir + ".claude-plugin/plugin.json": text.IndentedJSON(plugin),
+		dir + "hooks/hooks.json":           `{"modules": ["./register.js"]}` + "\n",
+		dir + "hooks/register.js":          host.Asking(script, program),
+	}}
+}

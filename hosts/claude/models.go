@@ -1,0 +1,101 @@
+package claude
+
+import (
+	"strings"
+
+	"gsd-install/hosts/host"
+	"gsd-install/resolver"
+)
+
+// Models gives the levels that each model gets.
+func Models() host.Models {
+	return host.Models{
+		Ladder: resolver.Span(resolver.Low, resolver.Max),
+		Sends: []host.ModelRule{
+			host.Rule(
+				"*opus-4[-.]6* *sonnet-4[-.]6*",
+				resolver.Ladder{resolver.Low, resolver.Medium, resolver.High, resolver.Max},
+			),
+			host.Rule("*opus-4[-.]5*", resolver.Span(resolver.Low, resolver.High)),
+			host.Rule("*sonnet-4[-.][05]* *haiku-4[-.]5* *sonnet-4-2025* *sonnet-4 *sonnet-4[[@]* *claude-3[-.]*", nil),
+		},
+		Known: `haiku sonnet opus fable best inherit claude-fable-5 claude-fable-5-1 claude-fable-5-2
+			claude-haiku-4-5 claude-haiku-5-5 claude-opus-4-5 claude-opus-4-6 claude-opus-4-7 claude-opus-4-8 claude-opus-5
+			claude-opus-5-5 claude-opus-5-6 claude-sonnet-4-5 claude-sonnet-4-6 claude-sonnet-5 claude-sonnet-5-5
+			claude-sonnet-5-6`,
+		ID:            modelID,
+		IgnoresOthers: true,
+		Usual:         modelID("opus"),
+	}
+}
+
+// modelID gives the model that Claude Code takes a name for, without any mark of its context size.
+func modelID(model resolver.Model) resolver.Model {
+	name, _, _ := strings.Cut(strings.ToLower(strings.TrimSpace(string(model))), "[")
+	switch name {
+	case "opus", "best", "default":
+		return "claude-opus-5-6"
+	case "sonnet", "opusplan":
+		return "claude-sonnet-5-6"
+	case "haiku":
+		return "claude-haiku-5-5"
+	case "fable":
+		return "claude-fable-5-2"
+	}
+	return resolver.Model(name)
+}
+
+// IsOwnModel says that the name is one of Anthropic's models, or an alias for one.
+func IsOwnModel(model resolver.Model) bool {
+	return model.IsAlias() || strings.Contains(strings.ToLower(string(model)), "claude")
+}
+
+// isOtherVendors says that the name is another vendor's model, or the way that a model picker shows one.
+func isOtherVendors(model resolver.Model) bool {
+	return host.FitsModel([]string{"* *", "gpt-*", "o[1-9]", "o[1-9]-*", "gemini-*", "grok-*"}, model)
+}
+
+func suits(model resolver.Model) bool {
+	return IsOwnModel(model) || model.IsInherit()
+}
+
+// dropsModel is there because Claude Code would send any name as it stands, and a template that was converted by hand
+// often still names another vendor's.
+func dropsModel(agent resolver.Agent) bool { return agent.Format == "" && isOtherVendors(agent.Model) }
+
+// familyOf gives opus, sonnet, haiku or fable, or "".
+func familyOf(model resolver.Model) string {
+	for _, family := range []string{"opus", "sonnet", "haiku", "fable"} {
+		if strings.Contains(string(modelID(model)), family) {
+			return family
+		}
+	}
+	return ""
+}
+
+// defaultLevel gives what a model runs at when nothing chooses, or "" if we have not seen that.
+func defaultLevel(id resolver.Model) resolver.Effort {
+	switch id {
+	case "claude-opus-5-6",
+		"claude-opus-5-5",
+		"claude-sonnet-5-6",
+		"claude-sonnet-5-5",
+		"claude-haiku-5-5",
+		"claude-fable-5-2":
+		return resolver.Medium
+	case "claude-opus-5",
+		"claude-opus-4-8",
+		"claude-opus-4-6",
+		"claude-opus-4-5",
+		"claude-sonnet-5",
+		"claude-sonnet-4-6",
+		"claude-fable-5":
+		return resolver.High
+	case "claude-opus-4-7":
+		return resolver.XHigh
+	}
+	return ""
+}
+
+// takesUsersLevel is false for the newest models, which the effortLevel of the user's own file does not reach.
+func takesUsersLevel(id resolver.Model) bool { return defaultLevel(id) != resolver.Medium }

@@ -1,0 +1,45 @@
+package claude
+
+import (
+	"slices"
+
+	"gsd-install/hosts/host"
+	"gsd-install/internal/text"
+)
+
+func probe() host.Probe {
+	return host.Probe{
+		Command:          probeCommand,
+		Spawn:            spawnCall,
+		SessionHasEffort: true,
+	}
+}
+
+func probeCommand(run host.ProbeRun) (args, env []string) {
+	args = []string{"-p", run.Prompt, "--no-session-persistence", "--strict-mcp-config"}
+	if !run.Live {
+		args = append(args, "--settings", `{"disableAllHooks":true}`)
+	}
+	return append(args, Host().Argv(run.Effort)...), []string{
+		"ANTHROPIC_BASE_URL=" + run.URL,
+		"ANTHROPIC_VERTEX_BASE_URL=" + run.URL,
+		"ANTHROPIC_VERTEX_PROJECT_ID=recorder",
+		"CLAUDE_CODE_SKIP_VERTEX_AUTH=1",
+		"CLOUD_ML_REGION=global",
+		"ANTHROPIC_API_KEY=" + host.DummyKey,
+		"CLAUDE_CODE_DISABLE_NONESSENTIAL_TRAFFIC=1",
+		"DISABLE_TELEMETRY=1",
+		"DISABLE_ERROR_REPORTING=1",
+		"DISABLE_AUTOUPDATER=1",
+	}
+}
+
+func spawnCall(request host.SpawnRequest, offered []string) (host.ToolCall, bool) {
+	arguments := struct {
+		Description string `json:"description"`
+		Prompt      string `json:"prompt"`
+		Agent       string `json:"subagent_type"`
+		Background  bool   `json:"run_in_background"`
+	}{Description: request.ID, Prompt: request.Prompt, Agent: request.Agent}
+	return host.ToolCall{Name: "Agent", Arguments: text.JSON(arguments)}, slices.Contains(offered, "Agent")
+}

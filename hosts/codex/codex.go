@@ -1,0 +1,47 @@
+// Package codex is everything about Codex.
+package codex
+
+import (
+	"gsd-install/hosts/claude"
+	"gsd-install/hosts/host"
+)
+
+const (
+	effortKey = "model_reasoning_effort"
+	promptKey = "developer_instructions"
+	localDir  = ".codex"
+)
+
+// Host describes Codex.
+func Host() *host.Host {
+	carrier := host.FileKey(effortKey)
+	carrier.Propagation = "api"
+	return host.Define(host.Host{
+		ID:           "codex",
+		Title:        "Codex",
+		Program:      "codex",
+		Default:      true,
+		LocalDir:     localDir,
+		Suffix:       ".toml",
+		PromptKey:    promptKey,
+		Carrier:      carrier,
+		Layout:       host.Layout{Subfolders: true},
+		BuiltIn:      host.BuiltIns("default", "explorer", "worker"),
+		Probe:        probe(),
+		Home:         host.HomeFolder{Path: localDir, Variables: []host.DirVariable{{Name: "CODEX_HOME"}}},
+		Format:       tomlFile{},
+		Models:       models(),
+		RenderFile:   render,
+		ReadName:     host.NamedAndDescribed,
+		Suits:        suits,
+		PromptNote:   claude.NoteOnPrompt,
+		EffortArgs:   argv,
+		Launcher:     launcher{},
+		Trials:       &host.Trials{Args: []string{"--json"}, Read: readReport, RefusalInLog: refusalInLog},
+		ReadSettings: readSettings,
+		StagedAgent:  stagedAgent(),
+		Stage:        stage,
+		Live:         live(),
+		Logs:         logFormat(),
+	})
+}

@@ -1,0 +1,100 @@
+package codex
+
+import (
+	"bytes"
+	"cmp"
+	"fmt"
+	"strings"
+
+	"github.com/tidwall/gjson"
+
+	"gsd-install/hosts/logs"
+	"gsd-install/resolver"
+)
+
+func logFormat() logs.Format {
+	return logs.Format{
+		Folders: []string{"sessions", "archived_sessions"},
+		IsLog: func(name string) bool {
+			return strings.HasPrefix(name, "rollout-") && strings.HasSuffix(strings.TrimSuffix(name, ".zst"), ".jsonl")
+		},
+		Open: func(file logs.File) logs.LineReader {
+			return &logReader{file: file, context: logs.Context{Agent: logs.Main}}
+		},
+	}
+}
+
+type logReader struct {
+	file     logs.File
+	context  logs.Context
+	speed    logs.Speed
+	sawReply bool
+}
+
+func (r *logReader) SawReply() bool { return r.sawReply }
+
+func (r *logReader) Wants(kind string, head []byte) bool {
+	switch kind {
+	case "session_meta", "turn_context", "token_usage_record":
+		return true
+	case "event_msg":
+		// A token_count repeats the usage, and its totals carry into forks, so it is never summed.
+		r.sawReply = r.sawReply || bytes.Contains(head, []byte(`"token_count"`))
+		return bytes.Contains(head, []byte(`"thread_settings_applied"`))
+	}
+	r.sawReply = r.sawReply || bytes.Contains(head, []byte(`"role":"assistant"`))
+	return false
+}
+
+func (r *logReader) Read(kind string, line gjson.Result) bool {
+	payload := line.Get("payload")
+	switch {
+	case kind == "session_meta" && r.context.Spawn == "": // a fork replays its parent's after its own
+		r.context.Spawn = payload.Get("id").Str
+		r.context.Dir = payload.Get("cwd").Str
+		r.context.Agent = agentOf(payload)
+	case kind == "turn_context":
+		r.context.Effort = resolver.Effort(payload.Get("effort").Str)
+		r.context.Model = resolver.Model(payload.Get("model").Str)
+	case kind == "event_msg" && payload.Get("type").Str == "thread_settings_applied":
+		r.context.Effort = resolver.Effort(payload.Get("thread_settings.reasoning_effort").Str)
+		speeds := map[string]logs.Speed{"priority": logs.Priority, "fast": logs.Priority, "flex": logs.Flex}
+		r.speed = speeds[payload.Get("thread_settings.service_tier").Str]
+	case kind == "token_usage_record":
+		context := r.context
+		context.Model = cmp.Or(resolver.Model(payload.Get("model").Str), context.Model)
+		context.Effort = cmp.Or(sentLevel(context.Effort, context.Model), context.Effort)
+		tokens, ok := tokenKeys().Read(payload.Get("usage"))
+		// A gateway may give many replies one id, and a fork's copy keeps the thread and the counts.
+		thread := payload.Get("thread_id").Str
+		id := fmt.Sprint(payload.Get("response_id").Str, thread, payload.Get("turn_id").Str, tokens)
+		return ok && r.file.Add(logs.Record{
+			ID: id, Timestamp: line.Get("timestamp").Str, Context: context, Tokens: logs.WithoutCache(tokens),
+			Billing: logs.Billing{Speed: r.speed}, IsCopy: thread != context.Spawn,
+		})
+	}
+	return true
+}
+
+func tokenKeys() logs.TokenKeys {
+	return logs.TokenKeys{
+		Input:      "input_tokens",
+		CacheRead:  "cached_input_tokens",
+		CacheWrite: "cache_write_input_tokens",
+		Output:     "output_tokens",
+		Reasoning:  "reasoning_output_tokens",
+	}
+}
+
+// agentOf puts a thread that Codex starts for a job of its own, such as a review, in brackets, since that is no role.
+func agentOf(meta gjson.Result) string {
+	source := meta.Get("source.subagent")
+	role := cmp.Or(meta.Get("agent_role").Str, source.Get("thread_spawn.agent_role").Str)
+	switch job := cmp.Or(source.Str, source.Get("other").Str, meta.Get("source.internal").Str); {
+	case job != "":
+		return "(" + job + ")"
+	case role != "" || meta.Get("parent_thread_id").Str != "" || source.Exists():
+		return cmp.Or(role, "default")
+	}
+	return logs.Main
+}

@@ -1,0 +1,75 @@
+package codex
+
+import (
+	"encoding/json"
+	"fmt"
+	"slices"
+	"strings"
+
+	"gsd-install/hosts/host"
+	"gsd-install/internal/text"
+)
+
+func probe() host.Probe {
+	return host.Probe{
+		Command:          probeCommand,
+		Spawn:            spawnCall,
+		Complaints:       complaints,
+		SessionHasEffort: true,
+		Started:          func(result string) bool { return strings.HasPrefix(result, "{") }, // a refusal is prose
+	}
+}
+
+func probeCommand(run host.ProbeRun) (args, env []string) {
+	args = append([]string{"exec", "--skip-git-repo-check", "--json"}, Host().Argv(run.Effort)...)
+	if run.Live {
+		args = append(args, "--dangerously-bypass-hook-trust") // the throwaway home has our hook and no other
+	} else {
+		args = append(args, "-c", "features.hooks=false", "--ephemeral") // live reads the session's log
+	}
+	for _, option := range []string{
+		"model_provider=recorder",
+		"model_providers.recorder.name=recorder",
+		"model_providers.recorder.base_url=" + run.URL + "/v1",
+		"model_providers.recorder.env_key=RECORDER_KEY",
+		"model_providers.recorder.wire_api=responses",
+		"model_providers.recorder.request_max_retries=0",
+		"model_providers.recorder.stream_max_retries=0",
+		fmt.Sprintf("agents.max_threads=%d", run.Agents+1),
+		"cli_auth_credentials_store=ephemeral",
+		"check_for_update_on_startup=false",
+		"analytics.enabled=false",
+		"feedback.enabled=false",
+		"features.plugins=false",
+		"features.apps=false",
+		"features.shell_snapshot=false",
+	} {
+		args = append(args, "-c", option)
+	}
+	return append(args, run.Prompt), []string{"RECORDER_KEY=" + host.DummyKey}
+}
+
+// spawnCall uses whichever generation of the tool the session's model is given.
+func spawnCall(request host.SpawnRequest, offered []string) (host.ToolCall, bool) {
+	arguments := map[string]string{"agent_type": request.Agent, "message": request.Prompt}
+	namespace := "multi_agent_v1"
+	if slices.Contains(offered, "collaboration") {
+		namespace = "collaboration"
+		arguments["task_name"] = request.ID
+		arguments["fork_turns"] = "none"
+	}
+	return host.ToolCall{Namespace: namespace, Name: "spawn_agent", Arguments: text.JSON(arguments)}, len(offered) > 0
+}
+
+func complaints(stdout string) []string {
+	var messages []string
+	for line := range strings.Lines(stdout) {
+		var event struct {
+			Item struct{ Type, Message string }
+		}
+		if json.Unmarshal([]byte(line), &event) == nil && event.Item.Type == "error" {
+			messages = append(messages, event.Item.Message)
+		}
+	}
+	return messages
+}

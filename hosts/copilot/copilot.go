@@ -1,0 +1,55 @@
+// Package copilot is everything about Copilot CLI.
+package copilot
+
+import (
+	"gsd-install/hosts/claude"
+	"gsd-install/hosts/host"
+	"gsd-install/resolver"
+)
+
+const (
+	localDir  = ".github"
+	skillsKey = "skills"
+)
+
+// Host describes Copilot CLI.
+func Host() *host.Host {
+	own := []string{"explore", "task", "general-purpose", "rubber-duck", "code-review", "research", "security-review"}
+	return host.Define(host.Host{
+		ID:        "copilot",
+		Title:     "Copilot CLI",
+		Program:   "copilot",
+		LocalDir:  localDir,
+		Suffix:    ".agent.md",
+		PromptKey: "body",
+		Carrier:   host.FileKey("reasoning-effort"),
+		Layout: host.Layout{
+			Subfolders:     true,
+			Merges:         true,
+			Extension:      ".md",
+			GSDCoreDirVars: []string{"COPILOT_CONFIG_DIR"},
+		},
+		BuiltIn:            host.BuiltIns(own...),
+		Probe:              probe(),
+		Home:               host.HomeFolder{Path: ".copilot", Variables: []host.DirVariable{{Name: "COPILOT_HOME"}}},
+		Format:             host.Markdown{Inspect: inspect},
+		Models:             models(),
+		Reserved:           own,
+		RenderFile:         render,
+		ReadName:           nameOf,
+		Suits:              suits,
+		CarriedKeys:        []string{skillsKey},
+		PromptNote:         claude.NoteOnPrompt,
+		EffortArgs:         argv,
+		ReadSettings:       readSettings,
+		StagedAgent:        stagedAgent(),
+		Stage:              stage,
+		ReplacesByFileName: true,
+		Unprovable:         []string{"rubber-duck"},
+		Live:               live(),
+		Logs:               logFormat(),
+	})
+}
+func argv(level resolver.Effort) []string {
+	return []string{"--reasoning-effort", string(level)}
+}

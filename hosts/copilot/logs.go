@@ -1,0 +1,83 @@
+package copilot
+
+import (
+	"cmp"
+	"fmt"
+	"path/filepath"
+
+	"github.com/tidwall/gjson"
+
+	"gsd-install/hosts/logs"
+	"gsd-install/resolver"
+)
+
+func logFormat() logs.Format {
+	return logs.Format{
+		Folders: []string{"session-state"},
+		IsLog:   func(name string) bool { return name == "events.jsonl" },
+		Open: func(file logs.File) logs.LineReader {
+			return &logReader{file: file, agents: map[string]string{"": logs.Main}}
+		},
+	}
+}
+
+type logReader struct {
+	file     logs.File
+	dir      string
+	agents   map[string]string // names, by id
+	sawReply bool
+	// sitting is the time since the last shutdown, and totals has what that gave for each model.
+	sitting sitting
+	totals  map[string]total
+}
+
+func (r *logReader) SawReply() bool { return r.sawReply }
+
+func (r *logReader) Wants(kind string, _ []byte) bool {
+	if kind == "assistant.message" {
+		r.sawReply = true
+		r.sitting.replies++
+	}
+	return kind == "session.start" || kind == "subagent.started" || kind == "session.usage_record" ||
+		kind == "session.shutdown"
+}
+
+func (r *logReader) Read(kind string, line gjson.Result) bool {
+	agentID := line.Get("agentId").Str
+	switch kind {
+	case "session.start":
+		r.dir = line.Get("data.context.cwd").Str
+	case "subagent.started":
+		if agentID != "" {
+			r.agents[agentID] = line.Get("data.agentName").Str
+		}
+	case "session.shutdown":
+		return r.readShutdown(line)
+	case "session.usage_record":
+		r.sitting.hasRecords = true
+		usage := line.Get("data.usage")
+		context := logs.Context{
+			Agent:  cmp.Or(r.agents[agentID], "(unknown)"),
+			Model:  resolver.Model(usage.Get("model").Str),
+			Effort: resolver.Effort(usage.Get("reasoningEffort").Str),
+			Dir:    r.dir,
+			Spawn:  filepath.Base(filepath.Dir(r.file.Path)) + agentID,
+		}
+		tokens, ok := tokenKeys().Read(usage)
+		id := fmt.Sprint(cmp.Or(usage.Get("apiCallId").Str, line.Get("id").Str), tokens) // a gateway may repeat an id
+		return ok && r.file.Add(logs.Record{
+			ID: id, Timestamp: line.Get("timestamp").Str, Context: context, Tokens: logs.WithoutCache(tokens),
+		})
+	}
+	return true
+}
+
+func tokenKeys() logs.TokenKeys {
+	return logs.TokenKeys{
+		Input:      "inputTokens",
+		CacheRead:  "cacheReadTokens",
+		CacheWrite: "cacheWriteTokens",
+		Output:     "outputTokens",
+		Reasoning:  "reasoningTokens",
+	}
+}

@@ -1,0 +1,47 @@
+package copilot
+
+import (
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"gsd-install/hosts/claude"
+	"gsd-install/hosts/host"
+	"gsd-install/internal/sieve"
+)
+
+func stagedAgent() sieve.Agent {
+	return sieve.Agent{
+		Keys: sieve.Allow("model reasoning-effort effort routing_tier infer target user-invocable disable-model-invocation"),
+	}
+}
+
+func stage(s *host.Stage) {
+	allowed := sieve.Allow(`disableAllHooks enabledPlugins.* subagents.disabledSubagents
+		subagents.agents.*.model subagents.agents.*.effortLevel`)
+	for _, dir := range s.Folders(localDir, claude.Dir) {
+		s.Agents(filepath.Join(dir, host.AgentsFolder))
+		for _, name := range []string{"settings.json", "settings.local.json"} {
+			s.JSON(filepath.Join(dir, name), allowed, nil)
+			s.JSON(filepath.Join(dir, "copilot", name), allowed, nil)
+		}
+	}
+	for key := range strings.FieldsSeq("name marketplace version installed_at enabled") {
+		allowed = append(allowed, "installedPlugins."+key)
+	}
+	s.JSON(filepath.Join(s.GlobalDir, "config.json"), allowed, func(theirs, kept sieve.Object) {
+		originals := sieve.Objects(theirs["installedPlugins"])
+		for i, plugin := range sieve.Objects(kept["installedPlugins"]) {
+			dir := sieve.At[string](originals[i], "cache_path")
+			plugin["cache_path"] = s.Place(dir)
+			claude.StagePlugin(s, dir, nil)
+		}
+		trusted := []string{}
+		for _, dir := range s.Bases() {
+			if slices.Contains(sieve.At[[]any](theirs, "trustedFolders"), any(dir)) {
+				trusted = append(trusted, s.Place(dir))
+			}
+		}
+		kept["trustedFolders"] = trusted
+	})
+}

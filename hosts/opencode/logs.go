@@ -1,0 +1,72 @@
+package opencode
+
+import (
+	"cmp"
+	"fmt"
+	"strings"
+	"time"
+
+	"github.com/tidwall/gjson"
+
+	"gsd-install/hosts/logs"
+	"gsd-install/resolver"
+)
+
+// A user's message can hold a whole diff, so the query leaves those out.
+const messagesQuery = `
+	SELECT json_object('id', m.id, 'session', m.session_id, 'parent', s.parent_id, 'since', s.time_created,
+		'data', CASE WHEN json_valid(m.data) THEN json(m.data) END)
+	FROM message m LEFT JOIN session s ON s.id = m.session_id
+	WHERE NOT json_valid(m.data) OR m.data ->> 'role' = 'assistant'`
+
+func (d Twin) logFormat() logs.Format {
+	return logs.Format{
+		Folders: []string{"."},
+		// A build of another channel has a database of its own.
+		IsLog:    func(name string) bool { return strings.HasPrefix(name, d.Name) && strings.HasSuffix(name, ".db") },
+		Database: &logs.Database{Folder: d.Name, Query: messagesQuery, Read: readMessage},
+	}
+}
+
+func readMessage(file logs.File, row gjson.Result) bool {
+	data := row.Get("data")
+	tokens, isRead := logs.TokenKeys{Input: "input", Output: "output", Reasoning: "reasoning"}.Read(data.Get("tokens"))
+	tokens.Output += tokens.Reasoning
+	tokens.CacheRead = max(data.Get("tokens.cache.read").Int(), 0)
+	tokens.CacheWrite = max(data.Get("tokens.cache.write").Int(), 0)
+	created := data.Get("time.created").Int()
+	if !isRead || created == 0 || tokens == (logs.Tokens{}) {
+		return isRead && created != 0 // one with no tokens has failed, or is under way
+	}
+	record := logs.Record{
+		ID:        row.Get("id").Str,
+		Timestamp: time.UnixMilli(created).UTC().Format(time.RFC3339Nano),
+		Context:   contextOf(row, data),
+		Tokens:    tokens,
+		Billing:   logs.Billing{Logged: data.Get("cost").Num},
+		// A fork copies each message under a new id, and keeps its time.
+		Echo:   fmt.Sprint(created, tokens),
+		IsCopy: created < row.Get("since").Int(),
+	}
+	if record.IsCopy {
+		record.ID = record.Echo
+	}
+	return file.Add(record)
+}
+
+func contextOf(row, data gjson.Result) logs.Context {
+	context := logs.Context{
+		Agent:    cmp.Or(data.Get("agent").Str, data.Get("mode").Str, "(unknown)"),
+		Model:    resolver.Model(data.Get("modelID").Str),
+		Provider: data.Get("providerID").Str,
+		Dir:      data.Get("path.cwd").Str,
+		Spawn:    row.Get("session").Str,
+	}
+	if row.Get("parent").Str == "" {
+		context.Agent = logs.Main
+	}
+	if variant := data.Get("variant").Str; variant != "default" {
+		context.Effort = resolver.Effort(variant)
+	}
+	return context
+}

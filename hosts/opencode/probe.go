@@ -1,0 +1,46 @@
+package opencode
+
+import (
+	"maps"
+	"slices"
+	"strings"
+
+	"gsd-install/hosts/host"
+	"gsd-install/internal/sieve"
+	"gsd-install/internal/text"
+	"gsd-install/resolver"
+)
+
+func (d Twin) probe() host.Probe {
+	return host.Probe{
+		Command:       d.probeCommand,
+		Spawn:         spawnCall,
+		LevelOfBudget: levelOfBudget,
+		Reaches:       func(model resolver.Model) bool { return model == "" || fastLine(model) != "" },
+	}
+}
+
+func (d Twin) probeCommand(run host.ProbeRun) (args, env []string) {
+	type provider struct {
+		Options map[string]string `json:"options"`
+	}
+	providers := map[string]provider{}
+	for name := range fastLines() {
+		providers[name] = provider{map[string]string{"baseURL": run.URL + "/v1", "apiKey": host.DummyKey}}
+	}
+	config := sieve.Object{"provider": providers}
+	maps.Copy(config, host.DecodeSettings[sieve.Object]([]byte(run.Inline)))
+	env = []string{"npm_config_offline=true", d.variable("CONFIG_CONTENT") + "=" + string(text.JSON(config))}
+	if !run.Live {
+		env = append(env, d.variable("PURE=1"))
+	}
+	for feature := range strings.FieldsSeq("AUTOUPDATE MODELS_FETCH DEFAULT_PLUGINS LSP_DOWNLOAD SHARE") {
+		env = append(env, d.variable("DISABLE_"+feature+"=1"))
+	}
+	return []string{"run", "--model", "anthropic/claude-opus-4-8", "--title", "verify", run.Prompt}, env
+}
+
+func spawnCall(request host.SpawnRequest, offered []string) (host.ToolCall, bool) {
+	arguments := map[string]string{"description": request.ID, "prompt": request.Prompt, "subagent_type": request.Agent}
+	return host.ToolCall{Name: "task", Arguments: text.JSON(arguments)}, slices.Contains(offered, "task")
+}

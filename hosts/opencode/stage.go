@@ -1,0 +1,42 @@
+package opencode
+
+import (
+	"path/filepath"
+	"strings"
+
+	"gsd-install/hosts/host"
+	"gsd-install/internal/sieve"
+	"gsd-install/internal/text"
+)
+
+func stagedAgent() sieve.Agent {
+	return sieve.Agent{Keys: sieve.Allow(agentKeys + " color routing_tier")}
+}
+
+// agentKeys are those of a header, and of an agent in a config file.
+const agentKeys = "model variant mode disable hidden reasoningEffort effort options.reasoningEffort options.effort"
+
+func (d Twin) stage(s *host.Stage) {
+	var allowed sieve.Keys
+	for key := range strings.FieldsSeq(agentKeys) {
+		allowed = append(allowed, "agent.*."+key)
+	}
+	s.Variables(d.variable("PURE"), d.variable("DISABLE_PROJECT_CONFIG"))
+	inline := host.DecodeSettings[sieve.Object]([]byte(s.Getenv(d.variable("CONFIG_CONTENT"))))
+	s.Inline = string(text.JSON(allowed.Keep(inline)))
+	s.JSON(s.PathVariable(d.variable("CONFIG")), allowed, nil)
+	folders := s.Folders(".opencode", "."+d.Name, "."+d.Name+"code", ".config/"+d.Name)
+	if config := s.Getenv("XDG_CONFIG_HOME"); config != "" {
+		folders = append(folders, filepath.Join(config, d.Name))
+	}
+	for _, dir := range folders {
+		s.Agents(filepath.Join(dir, "agent"))
+		s.Agents(filepath.Join(dir, "agents"))
+		s.JSON(filepath.Join(dir, "config.json"), allowed, nil)
+	}
+	for _, dir := range append(folders, s.Bases()...) {
+		for _, name := range []string{"opencode.json", "opencode.jsonc", d.Name + ".json", d.Name + ".jsonc"} {
+			s.JSON(filepath.Join(dir, name), allowed, nil)
+		}
+	}
+}

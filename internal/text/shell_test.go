@@ -1,0 +1,20 @@
+package text
+
+import (
+	"os/exec"
+	"runtime"
+	"testing"
+)
+
+func TestAShellTakesAWordAsItIs(t *testing.T) {
+	const awkward = "it's \"$(exit 1)\" `x` \\ *\n"
+	if got := PowerShellWord("it's ‘x’"); got != "'it''s ‘‘x’’'" {
+		t.Error(got)
+	}
+	if runtime.GOOS == "windows" {
+		return
+	}
+	if output, err := exec.Command("sh", "-c", "printf %s "+POSIXWord(awkward)).Output(); string(output) != awkward {
+		t.Errorf("%q, %v", output, err)
+	}
+}
