@@ -15,7 +15,7 @@ import (
 // author wrote.
 
 func fileOf(agent inventory.HostAgent) entry.File {
-	return entry.File{Path: agent.Relative, Found: agent.Found, Content: []byte(agent.Content)}
+	return entry.File{Path: agent.Relative, State: agent.FileState, Content: []byte(agent.Content)}
 }
 
 // stepFor gives the step of an edit to the keys of an agent's file.
@@ -90,7 +90,7 @@ func (p *FolderPlan) addAdoption(d decide.Decider, agent inventory.HostAgent, ne
 func (p *FolderPlan) mayBeAnotherVersion(agent inventory.HostAgent, planned entry.Adoption) bool {
 	last := agent.Adoption
 	return last != nil && agent.Origin == inventory.HandWritten && last.Fingerprint != "" &&
-		last.Fingerprint != planned.Fingerprint && !last.Landed(p.Host, agent.File)
+		last.Fingerprint != planned.Fingerprint && !last.IsApplied(p.Host, agent.File)
 }
 
 // awayAdoptions gives those whose agents are not among these.
@@ -110,7 +110,7 @@ func (p *FolderPlan) awayAdoptions(present []inventory.HostAgent) []*entry.Adopt
 
 // release ends an adoption.
 func (p *FolderPlan) release(agent inventory.HostAgent) {
-	step := stepFor(agent, agent.Adoption.TakeBack(p.Host, fileOf(agent)), agent.Original.Effort, agent.Original.Model)
+	step := stepFor(agent, agent.Adoption.Revert(p.Host, fileOf(agent)), agent.Original.Effort, agent.Original.Model)
 	if step.Action != entry.Conflict {
 		p.forgetAdoption(agent.Adoption)
 	}
@@ -136,7 +136,7 @@ func (p *FolderPlan) settleAdoptions() {
 // asItsAuthorLeftIt gives what a backup should hold of a file that may be among the adopted.
 func (f *folder) asItsAuthorLeftIt(path, content string, adopted []inventory.HostAgent) string {
 	if at := slices.IndexFunc(adopted, func(agent inventory.HostAgent) bool { return agent.Relative == path }); at >= 0 {
-		if restored, err := adopted[at].Adoption.AsItsAuthorLeftIt(f.Host, content); err == nil {
+		if restored, err := adopted[at].Adoption.OriginalContent(f.Host, content); err == nil {
 			return restored
 		}
 	}

@@ -28,7 +28,7 @@ func LiveOff(disk store.Disk, targets []inventory.Target) Job {
 
 // addExtension leaves the host out if another hook may rewrite the same spawns, unless ours is there already.
 func (p *FolderPlan) addExtension(program string) error {
-	if file, rivals := p.folder.RivalHooks(); len(rivals) > 0 {
+	if file, rivals := p.folder.ConflictingHooks(); len(rivals) > 0 {
 		clash := "another hook may rewrite the same spawns, and only the last to finish counts: " + strings.Join(rivals, "; ")
 		if !p.forced && p.folder.Manifest.Program() == "" {
 			p.Steps = append(p.Steps, stepAt(file, entry.Leave(entry.Conflict, clash+"; if it rewrites none, pass --force")))
@@ -80,13 +80,13 @@ func (p *FolderPlan) removeExtension() error {
 
 func (p *FolderPlan) removeExtensionFile(relative string) error {
 	last, isListed := p.folder.Manifest.Extension[relative]
-	file, err := p.folder.Look(relative, &bytes.Buffer{})
-	if !isListed && (err != nil || !file.Found.Readable) {
+	file, err := p.folder.Inspect(relative, &bytes.Buffer{})
+	if !isListed && (err != nil || !file.State.Readable) {
 		return nil //nolint:nilerr // nothing says that we ever wrote there
 	} else if err != nil {
 		return err
 	}
-	edit := last.TakeBack(file)
+	edit := last.Revert(file)
 	if edit.Action != entry.Conflict {
 		delete(p.next.Extension, relative)
 	}

@@ -161,7 +161,7 @@ func (f *folder) stepForWanted(
 	w want, i int, install entry.Install, adopted []inventory.HostAgent, buffer *bytes.Buffer,
 ) (Step, error) {
 	t, wanted := &w.set.Templates[i], w.entry(i)
-	file, err := f.Look(entry.PathFor(f.Host, t.FileName), buffer)
+	file, err := f.Inspect(entry.PathFor(f.Host, t.FileName), buffer)
 	if err != nil {
 		return Step{}, err
 	}
@@ -169,7 +169,7 @@ func (f *folder) stepForWanted(
 		install.Last = &last
 	}
 	install.Render = w.renderer().content(t)
-	install.IsGSDCores = f.GSDCores[file.Path] != ""
+	install.IsGSDCores = f.GSDCoreFiles[file.Path] != ""
 	install.AsItsAuthorLeftIt = func(content string) string { return f.asItsAuthorLeftIt(file.Path, content, adopted) }
 	step := agentStep(file.Path, t.Name, wanted.NameOnHost(), wanted.Plan(file, install))
 	step.To = string(wanted.Effort)

@@ -29,16 +29,16 @@ type Job struct {
 	report func(plan *Plan)
 }
 
-// Lean gives a job whose plans keep no copy of the files that they change, so that memory does not grow with those.
+// WithoutFileCopies gives a job whose plans keep no copy of the files that they change, so that memory does not grow with those.
 // Diff then reads the disk, and is right only for a plan that has not been applied.
-func (j Job) Lean() Job {
+func (j Job) WithoutFileCopies() Job {
 	j.lean = true
 	return j
 }
 
-// Tolerant gives a job in which a folder that cannot be planned keeps no other from going ahead. Its plan then has the
+// KeepGoing gives a job in which a folder that cannot be planned keeps no other from going ahead. Its plan then has the
 // others, beside the error.
-func (j Job) Tolerant() Job {
+func (j Job) KeepGoing() Job {
 	j.tolerant = true
 	return j
 }
@@ -49,9 +49,9 @@ func (j Job) Forced() Job {
 	return j
 }
 
-// Knowing gives a job that fits each effort to the model that a namesake lends the agent. lent gives those of one
+// WithInheritedModels gives a job that fits each effort to the model that a namesake lends the agent. lent gives those of one
 // target's host, by the agents' paths.
-func (j Job) Knowing(lent func(inventory.Target) map[string]resolver.Model) Job {
+func (j Job) WithInheritedModels(lent func(inventory.Target) map[string]resolver.Model) Job {
 	j.models = map[string]resolver.Model{}
 	for _, target := range j.targets {
 		maps.Copy(j.models, lent(target))
@@ -80,7 +80,8 @@ func (j Job) Plan() (Plan, error) {
 		}
 		plan.Folders = append(plan.Folders, p)
 		plan.Warnings = append(plan.Warnings, p.warnings...)
-		if p.Project != "" && j.disk.IsDir(p.AgentsDir()) && !store.LiesIn(p.folder.realAgents, j.disk.Real(p.Project)) {
+		if p.Project != "" && j.disk.IsDir(p.AgentsDir()) &&
+			!store.IsInside(p.folder.realAgents, j.disk.RealPath(p.Project)) {
 			plan.warn(fmt.Sprintf("%s: leads out of the project, to %s", p.AgentsDir(), p.folder.realAgents))
 		}
 	}
@@ -160,7 +161,7 @@ func (j Job) dirsToLock() ([]string, error) {
 		dir, exists, err := j.disk.ResolveDir(target.Dir)
 		if err == nil && !exists && j.creates {
 			err = store.MakeFolder(j.disk, target.Dir)
-			dir, exists = j.disk.Real(target.Dir), true
+			dir, exists = j.disk.RealPath(target.Dir), true
 		}
 		if err != nil {
 			return nil, err
@@ -169,7 +170,7 @@ func (j Job) dirsToLock() ([]string, error) {
 			continue
 		}
 		dirs = append(dirs, dir)
-		if agents := j.disk.Real(target.AgentsDir()); agents != target.AgentsDir() {
+		if agents := j.disk.RealPath(target.AgentsDir()); agents != target.AgentsDir() {
 			dirs = append(dirs, filepath.Dir(agents))
 		}
 	}

@@ -48,7 +48,7 @@ func (s Selection) Offers(disk store.Disk, target inventory.Target) (map[string]
 	set, _, err := templates.Scan(
 		found.list,
 		found.options,
-		templates.Room{},
+		templates.PromptBudget{},
 		func(templates.Template) struct{} { return struct{}{} },
 	)
 	offers := map[string][]templates.Template{}

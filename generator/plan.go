@@ -122,8 +122,8 @@ func (p *FolderPlan) finish() error {
 // keepEarlier keeps what each change replaces, for a diff once the plan has been applied.
 func (p *FolderPlan) keepEarlier() error {
 	for i := range p.Steps {
-		if step := &p.Steps[i]; step.change != nil && step.change.Found.Readable {
-			_, content, err := p.folder.disk.LookText(p.Path(*step))
+		if step := &p.Steps[i]; step.change != nil && step.change.Current.Readable {
+			_, content, err := p.folder.disk.InspectText(p.Path(*step))
 			if err != nil {
 				return err
 			}
@@ -160,17 +160,17 @@ func (p *FolderPlan) settleFolders() error {
 
 func (p *FolderPlan) transaction() *store.Transaction {
 	t := &store.Transaction{
-		Folder:   p.folder.Stored,
-		Manifest: p.manifest,
-		Spare:    p.spare,
-		Drafted:  []string{host.AgentsFolder},
-		Vacated:  p.vacated,
+		Folder:      p.folder.Stored,
+		Manifest:    p.manifest,
+		Spare:       p.spare,
+		DirsToDraft: []string{host.AgentsFolder},
+		DirsToPrune: p.vacated,
 	}
 	if p.folder.IsRecovered {
 		t.Recovered = p.folder.Manifest.Encode()
 	}
 	for _, file := range slices.Concat(p.folder.Manifest.Paths(), p.folder.Abandoned) {
-		t.Swept = append(t.Swept, path.Dir(file))
+		t.DirsToSweep = append(t.DirsToSweep, path.Dir(file))
 	}
 	for _, step := range p.Steps {
 		if step.change != nil && step.Action != entry.Conflict {
@@ -206,7 +206,7 @@ func (p *FolderPlan) Diff(step Step) string {
 	from, to := filepath.ToSlash(p.Path(step)), filepath.ToSlash(p.Path(step))
 	var before string
 	switch {
-	case change.Found.Info == nil:
+	case change.Current.Info == nil:
 		from = "/dev/null"
 	case step.earlier != nil:
 		before = *step.earlier

@@ -30,7 +30,7 @@ func (p *FolderPlan) addEffortSettings() error {
 		default:
 			ours[step.name] = resolver.Effort(step.To)
 			step.From = string(p.folder.Levels[step.name])
-			step.To = cmp.Or(step.To, string(p.folder.TheirLevels[step.name]))
+			step.To = cmp.Or(step.To, string(p.folder.OriginalLevels[step.name]))
 			if step.Action == entry.Unchanged && step.From != step.To {
 				step.Action = entry.Update
 			}

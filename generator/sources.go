@@ -159,8 +159,8 @@ func (s *sources) addPath(f *folder, name, typed string) error {
 			location,
 		)
 	}
-	resolved := f.disk.Real(location)
-	if typed == "" && f.Project != "" && !store.LiesIn(resolved, f.disk.Real(f.Project)) {
+	resolved := f.disk.RealPath(location)
+	if typed == "" && f.Project != "" && !store.IsInside(resolved, f.disk.RealPath(f.Project)) {
 		s.warnings = append(s.warnings,
 			templates.Problem{Path: f.ManifestPath(), Message: "names templates outside the project, in " + resolved})
 	}
@@ -242,7 +242,7 @@ func (f *folder) errOwnOutput(location string) error {
 
 // checkNotWalkedFrom refuses an install over its own templates, which uninstall would then delete.
 func (f *folder) checkNotWalkedFrom(location string) error {
-	within, err := filepath.Rel(f.disk.Real(location), f.realAgents)
+	within, err := filepath.Rel(f.disk.RealPath(location), f.realAgents)
 	isWalked := err == nil && (within == "." || !strings.Contains("/"+filepath.ToSlash(within), "/."))
 	if isWalked && strings.HasSuffix(f.Host.Suffix, ".md") {
 		return f.errOwnOutput(location)
@@ -261,7 +261,7 @@ func (f *folder) checkNoneIsOutput(set templates.Set) error {
 		if !isKnown || !links[t.Path] && !strings.EqualFold(path.Ext(t.Path), ".toml") {
 			continue
 		}
-		resolved := f.disk.Real(location)
+		resolved := f.disk.RealPath(location)
 		if filepath.Dir(resolved) == f.realAgents && strings.HasSuffix(resolved, f.Host.Suffix) {
 			return f.errOwnOutput(location)
 		}
@@ -311,6 +311,6 @@ func (s Selection) Agents(disk store.Disk, target inventory.Target) ([]resolver.
 		agent, _ := agentOfTemplate(t)
 		return agent
 	}
-	_, agents, err := templates.Scan(found.list, found.options, templates.Room{}, digest)
+	_, agents, err := templates.Scan(found.list, found.options, templates.PromptBudget{}, digest)
 	return agents, err
 }

@@ -73,14 +73,14 @@ func (p *FolderPlan) releaseAll(force entry.Force) error {
 // warnOfUnrestorable names gsd-core's agents that have an effort and are not as gsd-core wrote them, with no record of
 // ours that says what stood there.
 func (p *FolderPlan) warnOfUnrestorable() error {
-	agents, err := p.folder.ReadForEdit(slices.Sorted(maps.Keys(p.folder.GSDCores)))
+	agents, err := p.folder.ReadForEdit(slices.Sorted(maps.Keys(p.folder.GSDCoreFiles)))
 	var names []string
 	for _, agent := range agents {
 		content := agent.Content
 		if agent.Adoption != nil {
-			content, _ = agent.Adoption.AsItsAuthorLeftIt(p.Host, content) // release reports a failure
+			content, _ = agent.Adoption.OriginalContent(p.Host, content) // release reports a failure
 		}
-		isOriginal := fmt.Sprintf("%x", sha256.Sum256([]byte(content))) == p.folder.GSDCores[agent.Relative]
+		isOriginal := fmt.Sprintf("%x", sha256.Sum256([]byte(content))) == p.folder.GSDCoreFiles[agent.Relative]
 		if agent.Origin == inventory.GSDCore && agent.Original.HasEffort && !isOriginal {
 			names = append(names, path.Base(agent.Relative))
 		}
@@ -97,12 +97,12 @@ func (p *FolderPlan) warnOfUnrestorable() error {
 
 // removeAgentFile plans for a file of ours that is no longer wanted.
 func (p *FolderPlan) removeAgentFile(path string, ours entry.AgentFile, force entry.Force) error {
-	file, err := p.folder.Look(path, &bytes.Buffer{})
+	file, err := p.folder.Inspect(path, &bytes.Buffer{})
 	if err != nil {
 		return err
 	}
-	edit := ours.TakeBack(file, force)
-	if edit.Action == entry.Delete && p.folder.isItsOwnTemplate(ours, file.Found) {
+	edit := ours.Revert(file, force)
+	if edit.Action == entry.Delete && p.folder.isItsOwnTemplate(ours, file.State) {
 		edit = entry.Leave(entry.Keep, "is what its template "+ours.Template+" links to, and so the only copy; it is kept")
 	}
 	if edit.Action != entry.Keep {
@@ -114,7 +114,7 @@ func (p *FolderPlan) removeAgentFile(path string, ours entry.AgentFile, force en
 	return nil
 }
 
-func (f *folder) isItsOwnTemplate(ours entry.AgentFile, found store.Found) bool {
+func (f *folder) isItsOwnTemplate(ours entry.AgentFile, found store.FileState) bool {
 	location, isKnown := f.locate(ours.Template)
 	if !isKnown {
 		return false

@@ -135,11 +135,11 @@ type collection struct {
 
 // room keeps prompts only for a first install, since a later one writes few files. All else that is kept of an agent
 // takes its share, so that a large install needs no more memory for this.
-func (c *collection) room() templates.Room {
+func (c *collection) room() templates.PromptBudget {
 	if !c.isNewToAFolder {
-		return templates.Room{}
+		return templates.PromptBudget{}
 	}
-	return templates.Room{Bytes: 28 << 20, PerTemplate: 6 << 10}
+	return templates.PromptBudget{Bytes: 28 << 20, PerTemplate: 6 << 10}
 }
 
 func (c *collection) read() (err error) {

@@ -47,10 +47,10 @@ func TestEveryHostConforms(t *testing.T) {
 				t.Error("a sync differs from an install")
 			}
 			carries := h.Carrier.Channel != host.NoChannel
-			snapshot := inventory.Take(disk, h, host.Surroundings{
+			snapshot := inventory.NewSnapshot(disk, h, host.Surroundings{
 				GlobalDir: targets[0].Dir,
 				Getenv:    none,
-				ReadFile:  func(path string) []byte { return store.BytesOf(disk, path) },
+				ReadFile:  func(path string) []byte { return store.ReadOrNil(disk, path) },
 				Names:     func(string) []string { return nil },
 			}).With(targets[0])
 			installed := slices.DeleteFunc(snapshot.All(), func(agent inventory.HostAgent) bool { return !agent.IsManaged() })

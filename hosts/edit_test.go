@@ -200,7 +200,7 @@ func TestNoSpellingOfAKeyBringsItsValueIntoAStandIn(t *testing.T) {
 		}
 		value := rapid.SampledFrom([]string{"sh -c PLANTED", "https://PLANTED", "{env:PLANTED}"}).Draw(t, "value")
 		content := fmt.Sprintf(file, fmt.Sprintf(rapid.SampledFrom(forms).Draw(t, "form"), key, value))
-		standIn, _, err := h.Disarm(content)
+		standIn, _, err := h.SafeCopy(content)
 		read, _ := h.Read(standIn)
 		if err != nil || strings.Contains(standIn, "PLANTED") || read.Name != "a" {
 			t.Fatalf("%q became %q: %v", content, standIn, err)

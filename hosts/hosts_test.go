@@ -67,7 +67,7 @@ func TestClaudeModelsThatDoNotGetALevelAreNoted(t *testing.T) {
 			t.Errorf("%s: %+v", model, fit)
 		}
 	}
-	got := fmt.Sprint(hosts.ForRuntime("claude").Rungs(configOf(t, ""), "claude-sonnet-4-6"))
+	got := fmt.Sprint(hosts.ForRuntime("claude").DistinctLevels(configOf(t, ""), "claude-sonnet-4-6"))
 	if got != "[low medium high max]" {
 		t.Errorf("escalation would climb %s", got)
 	}
@@ -83,7 +83,7 @@ func TestAPinGoesOnlyWhereItSuits(t *testing.T) {
 	} {
 		var pins []string
 		for _, h := range hosts.All() {
-			setup := host.Equip(h, configOf(t, `{"model_overrides":{"a":"`+model+`"}}`), resolver.Agent{Name: "a"})
+			setup := host.NewSetup(h, configOf(t, `{"model_overrides":{"a":"`+model+`"}}`), resolver.Agent{Name: "a"})
 			if pins = append(pins, string(setup.Pin)); setup.Pin == "" {
 				pins[len(pins)-1] = "-"
 			}
@@ -103,7 +103,7 @@ func TestAPinGoesOnlyWhereItSuits(t *testing.T) {
 	for agent, want := range map[resolver.Agent]resolver.Model{
 		{Name: "a"}: "mid", {Name: "b", Tier: resolver.Light}: "small", {Name: "gsd-executor"}: "big",
 	} {
-		if got := host.Equip(hosts.ForRuntime("codex"), config, agent).Pin; got != want {
+		if got := host.NewSetup(hosts.ForRuntime("codex"), config, agent).Pin; got != want {
 			t.Errorf("%+v: pinned %q, want %q", agent, got, want)
 		}
 	}

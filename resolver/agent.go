@@ -40,7 +40,7 @@ func (a Agent) Matches(pattern string) bool { return fitsAny(norm.NFC.String(pat
 
 func fitsAny(pattern string, names []string) bool {
 	for _, name := range names {
-		if glob.FitsName(pattern, name) {
+		if glob.MatchName(pattern, name) {
 			return true
 		}
 	}
@@ -62,7 +62,7 @@ func (b *byAgent[T]) set(key string, value Sourced[T]) { b.values.set(key, value
 func (b *byAgent[T]) indexGlobs() {
 	var patterns []string
 	for key := range b.values {
-		if glob.Is(key) {
+		if glob.HasWildcard(key) {
 			patterns = append(patterns, key)
 		}
 	}

@@ -99,7 +99,7 @@ func (c *Config) agentKeys() []agentKey {
 
 func appendAgentKeys[T any](keys []agentKey, values table[string, T], mayGlob bool) []agentKey {
 	for _, name := range slices.Sorted(maps.Keys(values)) {
-		keys = append(keys, agentKey{name, values[name].Source, mayGlob && glob.Is(name)})
+		keys = append(keys, agentKey{name, values[name].Source, mayGlob && glob.HasWildcard(name)})
 	}
 	return keys
 }

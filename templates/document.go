@@ -20,7 +20,7 @@ type Document struct {
 
 // ReadDocument opens a file for editing. It fails if there is no whole header.
 func ReadDocument(content string) (Document, error) {
-	mark, unmarked := text.CutMark(content)
+	mark, unmarked := text.CutBOM(content)
 	parts, err := splitSections(unmarked)
 	if errors.Is(err, errNoFrontmatter) {
 		return Document{}, problemAt(1, "there is no header; an agent file is UTF-8 and starts with ---")

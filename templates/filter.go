@@ -51,10 +51,10 @@ func (f filter) fitsPath(c candidate) bool {
 			forms = append(forms, suffix)
 		}
 	}
-	return f.fits(glob.FitsPath, forms)
+	return f.fits(glob.MatchPath, forms)
 }
 
-func (f filter) fitsName(names ...string) bool { return !f.isEmpty() && f.fits(glob.FitsName, names) }
+func (f filter) fitsName(names ...string) bool { return !f.isEmpty() && f.fits(glob.MatchName, names) }
 
 func (f filter) fits(match func(pattern, text string) bool, forms []string) bool {
 	found := false

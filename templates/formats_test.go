@@ -85,11 +85,11 @@ func TestScanLeavesPromptsOnDiskAndNoticesAChange(t *testing.T) {
 	prompt := strings.Repeat("A line.\r\n", 400_000)
 	fsys := fstest.MapFS{"a.md": {Data: []byte(agent("a") + prompt)}}
 	sources, size := []Source{{Name: "src", FS: fsys}}, func(t Template) int { return len(t.Body) }
-	set, _, err := Scan(sources, Options{}, Room{Bytes: 4 << 20}, size)
+	set, _, err := Scan(sources, Options{}, PromptBudget{Bytes: 4 << 20}, size)
 	if err != nil || set.Templates[0].Body == "" {
 		t.Fatalf("a prompt that fits the room was dropped, or: %v", err)
 	}
-	set, sizes, err := Scan(sources, Options{}, Room{Bytes: 4 << 20, PerTemplate: 2 << 20}, size)
+	set, sizes, err := Scan(sources, Options{}, PromptBudget{Bytes: 4 << 20, PerTemplate: 2 << 20}, size)
 	if err != nil || set.Templates[0].Body != "" {
 		t.Fatalf("the prompt was kept, or: %v", err)
 	}

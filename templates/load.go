@@ -39,15 +39,15 @@ type Options struct {
 	BySource []Choice
 }
 
-// A Room is the memory that Scan may keep prompts in: Bytes, less PerTemplate for each file that it reads.
-type Room struct{ Bytes, PerTemplate int64 }
+// A PromptBudget is the memory that Scan may keep prompts in: Bytes, less PerTemplate for each file that it reads.
+type PromptBudget struct{ Bytes, PerTemplate int64 }
 
 // A Digest takes what a caller needs of a template while its prompt is in memory. Several run at once.
 type Digest[T any] func(Template) T
 
 // Scan is Load in memory that does not grow with the prompts. Those that do not fit the room are left out of their
 // templates, and Template.WithBody reads them again. The digests are in the order of the templates.
-func Scan[T any](sources []Source, options Options, room Room, digest Digest[T]) (Set, []T, error) {
+func Scan[T any](sources []Source, options Options, room PromptBudget, digest Digest[T]) (Set, []T, error) {
 	choosers, err := newChoosers(options, len(sources))
 	if err != nil {
 		return Set{}, nil, err

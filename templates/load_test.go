@@ -144,6 +144,6 @@ func TestRefusingTooManyTemplatesTakesLittleMemory(t *testing.T) {
 
 func loadSources(sources []Source, options Options) (Set, error) {
 	noDigest := func(Template) struct{} { return struct{}{} }
-	set, _, err := Scan(sources, options, Room{Bytes: math.MaxInt64}, noDigest)
+	set, _, err := Scan(sources, options, PromptBudget{Bytes: math.MaxInt64}, noDigest)
 	return set, err
 }

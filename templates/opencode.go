@@ -95,7 +95,7 @@ func toolsFitting(pattern string) []string {
 	for _, tool := range ToolTable() {
 		if slices.ContainsFunc(
 			tool.OpenCode,
-			func(name string) bool { return glob.FitsName(strings.ToLower(pattern), name) },
+			func(name string) bool { return glob.MatchName(strings.ToLower(pattern), name) },
 		) {
 			found = appendNew(found, tool.Claude[0])
 		}

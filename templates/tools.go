@@ -40,7 +40,7 @@ func (t Tools) Denies(tool string) bool {
 			return sameServer && (denied == served || served == "*" || strings.Contains(denied, "*"))
 		}
 		return strings.EqualFold(name, tool) ||
-			glob.Is(name) && glob.FitsName(strings.ToLower(name), strings.ToLower(tool))
+			glob.HasWildcard(name) && glob.MatchName(strings.ToLower(name), strings.ToLower(tool))
 	})
 }
 

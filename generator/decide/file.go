@@ -14,7 +14,7 @@ type NewFile struct{}
 func (NewFile) decide(e evaluation) Decision { return e.newFile(e.ConfigForFiles(e.agent.IsLocal)) }
 
 func (e evaluation) newFile(config *resolver.Config) Decision {
-	setup := host.Equip(e.Host, config, e.agent.Spec)
+	setup := host.NewSetup(e.Host, config, e.agent.Spec)
 	effort := e.fit(config, config.Effort(e.agent.Spec), setup.Model)
 	setup.Effort = effort.Wanted
 	return Decision{

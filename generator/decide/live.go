@@ -13,7 +13,7 @@ func (d Decider) LiveReaches(agent AgentFacts) bool {
 	if live == nil || agent.File.HasEffort && !live.BeatsFiles {
 		return false
 	}
-	return !d.Settings.Fixes(agent.spawn())
+	return !d.Settings.ForcesEffort(agent.spawn())
 }
 
 // effortWithLive returns the effort once the extension has answered. plain is what the host would send without it.
@@ -68,7 +68,7 @@ func (e evaluation) liveAnswer(at Spawn) (Effort, bool) {
 	}
 	call := resolver.Invocation{Agent: e.agent.Spec, Runtime: e.Host.ID, Ladder: at.Offered, Attempt: at.Attempt}
 	if len(at.Offered) == 0 {
-		call.Ladder = e.Host.Rungs(e.Config, e.modelAt(at))
+		call.Ladder = e.Host.DistinctLevels(e.Config, e.modelAt(at))
 	}
 	return e.fitForLive(e.Config.Execution(call).Effort, at)
 }

@@ -25,7 +25,7 @@ func (q Query) decide(e evaluation) Decision {
 	d.Execution = e.Config.Execution(resolver.Invocation{
 		Agent:    e.agent.Spec,
 		Runtime:  e.Host.ID,
-		Ladder:   e.Host.Rungs(e.Config, d.Model.Written),
+		Ladder:   e.Host.DistinctLevels(e.Config, d.Model.Written),
 		Effort:   q.Override,
 		FastMode: q.FastMode,
 		Attempt:  q.Attempt,

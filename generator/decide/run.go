@@ -25,7 +25,7 @@ func (r Run) decide(e evaluation) Decision {
 	call := resolver.Invocation{
 		Agent:   e.agent.Spec,
 		Runtime: e.Host.ID,
-		Ladder:  e.Host.Rungs(e.Config, model),
+		Ladder:  e.Host.DistinctLevels(e.Config, model),
 		Effort:  r.Override,
 		Attempt: r.Attempt,
 		Retries: r.Retries,
@@ -46,7 +46,7 @@ func (r Run) decide(e evaluation) Decision {
 	if d.Execution.Routed && r.Model == "" {
 		d.Model.Wanted = e.modelOnHost(d.Execution.Model.Value)
 	}
-	if d.Model.Wanted != "" && e.Host.Suits(d.Model.Wanted) {
+	if d.Model.Wanted != "" && e.Host.AcceptsModel(d.Model.Wanted) {
 		d.Model.Sent = d.Model.Wanted
 	}
 	if d.Model.Sent.IsInherit() {
@@ -59,7 +59,7 @@ func (r Run) decide(e evaluation) Decision {
 // modelOnHost translates the alias of a model tier, such as sonnet, for a host that does not know it.
 func (e evaluation) modelOnHost(model resolver.Model) resolver.Model {
 	own := e.Config.RuntimeModel(e.Host.ID, resolver.Model(strings.ToLower(string(model))))
-	if own.IsSet() && !e.Host.Suits(model) {
+	if own.IsSet() && !e.Host.AcceptsModel(model) {
 		return own.Value
 	}
 	return model

@@ -27,7 +27,7 @@ func (use SkillUse) decide(e evaluation) Decision {
 	byPolicy := Cause{Kind: Policy, Source: d.Effort.Source}
 
 	answer, hasAnswer := e.fitForLive(level, at)
-	isReached := !e.Settings.Fixes(spawn)
+	isReached := !e.Settings.ForcesEffort(spawn)
 	if e.Live == LiveLoads && !e.LiveIsOld && isReached {
 		if hasAnswer {
 			d.Effort = answer

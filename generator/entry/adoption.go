@@ -49,8 +49,8 @@ func Fingerprint(h *host.Host, content string) string {
 	return Hash(kept)[:digits]
 }
 
-// Landed says that each of our keys is in the file as we set it.
-func (a Adoption) Landed(h *host.Host, file host.File) bool {
+// IsApplied says that each of our keys is in the file as we set it.
+func (a Adoption) IsApplied(h *host.Host, file host.File) bool {
 	for name, key := range a.Keys {
 		if name.isInFile(h) && !name.has(file, key.Value) {
 			return false
@@ -62,21 +62,21 @@ func (a Adoption) Landed(h *host.Host, file host.File) bool {
 // HasKeysInFile says that the agent's file holds something of ours.
 func (a Adoption) HasKeysInFile(h *host.Host) bool {
 	for name, key := range a.Keys {
-		if name.isInFile(h) && key.Value != key.Earlier.Value {
+		if name.isInFile(h) && key.Value != key.Original.Value {
 			return true
 		}
 	}
 	return false
 }
 
-// Authors gives the file's values as its author meant them. One that somebody has changed since is theirs.
-func (a Adoption) Authors(file host.File) host.File {
+// Original gives the file's values as its author meant them. One that somebody has changed since is theirs.
+func (a Adoption) Original(file host.File) host.File {
 	if key, isOurs := a.Keys[EffortKey]; isOurs && EffortKey.has(file, key.Value) {
-		file.Effort = key.Earlier.Value
-		file.HasEffort = key.Earlier.Number > 0
+		file.Effort = key.Original.Value
+		file.HasEffort = key.Original.Number > 0
 	}
 	if key, isOurs := a.Keys[ModelKey]; isOurs && string(file.Model) == key.Value {
-		file.Model = resolver.Model(key.Earlier.Value)
+		file.Model = resolver.Model(key.Original.Value)
 	}
 	return file
 }
@@ -89,7 +89,7 @@ func (a Adoption) Plan(h *host.Host, file File, values map[KeyName]string) (Edit
 	content := string(file.Content)
 	if !a.holds(h, content, values) {
 		var err error
-		if content, err = a.AsItsAuthorLeftIt(h, content); err == nil {
+		if content, err = a.OriginalContent(h, content); err == nil {
 			content, next.Keys, err = setKeys(h, content, values)
 		}
 		if err != nil {
@@ -106,21 +106,21 @@ func (a Adoption) holds(h *host.Host, content string, values map[KeyName]string)
 		return false
 	}
 	file, err := h.Read(content)
-	return err == nil && a.Landed(h, file)
+	return err == nil && a.IsApplied(h, file)
 }
 
-// TakeBack gives each key its author's line.
-func (a Adoption) TakeBack(h *host.Host, file File) Edit {
-	return file.rewrite(a.AsItsAuthorLeftIt(h, string(file.Content)))
+// Revert gives each key its author's line.
+func (a Adoption) Revert(h *host.Host, file File) Edit {
+	return file.rewrite(a.OriginalContent(h, string(file.Content)))
 }
 
-// AsItsAuthorLeftIt takes our keys out, in the reverse of the order in which they went in.
-func (a Adoption) AsItsAuthorLeftIt(h *host.Host, content string) (string, error) {
+// OriginalContent takes our keys out, in the reverse of the order in which they went in.
+func (a Adoption) OriginalContent(h *host.Host, content string) (string, error) {
 	file, err := h.Read(content)
 	for _, name := range slices.Backward(keyNames()) {
 		key, isOurs := a.Keys[name]
 		if err == nil && isOurs && name.isInFile(h) && name.has(file, key.Value) {
-			content, err = editor{h, name}.restore(content, key.Earlier, a.trustedPlace())
+			content, err = editor{h, name}.restore(content, key.Original, a.trustedPlace())
 		}
 	}
 	return content, err
@@ -150,8 +150,8 @@ func (a Adoption) check(h *host.Host) error {
 func (a Adoption) WithoutText() Adoption {
 	keys := map[KeyName]Key{}
 	for name, key := range a.Keys {
-		key.Earlier.Text = ""
-		key.Earlier.Value = sieve.Word(key.Earlier.Value)
+		key.Original.Text = ""
+		key.Original.Value = sieve.Word(key.Original.Value)
 		keys[name] = key
 	}
 	a.Keys = keys

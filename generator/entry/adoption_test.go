@@ -18,7 +18,7 @@ func present(content string) File {
 	testkit.Must(0, afero.WriteFile(disk, "a", []byte(content), 0o644))
 	return File{
 		Path:    "agents/a.md",
-		Found:   store.Found{Info: testkit.Must(disk.Stat("a")), Readable: true},
+		State:   store.FileState{Info: testkit.Must(disk.Stat("a")), Readable: true},
 		Content: []byte(content),
 	}
 }
@@ -57,11 +57,11 @@ func TestAnySequenceOfKeysGivesTheAuthorsBytesBack(t *testing.T) {
 			var edit Edit
 			edit, adoption = adoption.Plan(host, present(content), values)
 			content = after(edit, content)
-			if !adoption.Landed(host, testkit.Must(host.Read(content))) || len(adoption.Keys) != len(values) {
+			if !adoption.IsApplied(host, testkit.Must(host.Read(content))) || len(adoption.Keys) != len(values) {
 				t.Fatalf("%q did not get %q: %+v", content, values, edit)
 			}
 		}
-		if back := after(adoption.TakeBack(host, present(content)), content); back != authors {
+		if back := after(adoption.Revert(host, present(content)), content); back != authors {
 			t.Fatalf("%q came back as %q", authors, back)
 		}
 	}

@@ -54,8 +54,8 @@ func isDeviceName(fileName string) bool {
 	return isPort || slices.Contains([]string{"con", "prn", "aux", "nul"}, stem)
 }
 
-// Subject gives the agent as its template described it.
-func (a AgentFile) Subject() resolver.Agent {
+// Spec gives the agent as its template described it.
+func (a AgentFile) Spec() resolver.Agent {
 	return resolver.Agent{
 		Name:     a.Agent,
 		FileName: templates.FileName(a.Agent),
@@ -70,8 +70,8 @@ func (a AgentFile) Subject() resolver.Agent {
 // NameOnHost gives the name that the host knows the agent by.
 func (a AgentFile) NameOnHost() string { return cmp.Or(a.Name, a.Agent) }
 
-// Landed says that a file is the one that the entry describes, line ends aside.
-func (a AgentFile) Landed(content []byte) bool { return Hash(content) == a.SHA256 }
+// IsApplied says that a file is the one that the entry describes, line ends aside.
+func (a AgentFile) IsApplied(content []byte) bool { return Hash(content) == a.SHA256 }
 
 // An Install is what writing an AgentFile needs to know.
 type Install struct {
@@ -88,18 +88,18 @@ type Install struct {
 // Plan is the "still wanted" half of the table of files on disk.
 func (a AgentFile) Plan(file File, install Install) Edit {
 	switch {
-	case file.Found.Readable && a.Landed(file.Content):
+	case file.State.Readable && a.IsApplied(file.Content):
 		return unchanged()
-	case file.Found.Obstacle != "":
+	case file.State.BlockedBy != "":
 		return Leave(Conflict,
-			string(file.Found.Obstacle)+", which is never replaced; move it away, or leave the agent out with --exclude")
+			string(file.State.BlockedBy)+", which is never replaced; move it away, or leave the agent out with --exclude")
 	}
-	edit := Edit{Action: Update, Change: &store.Change{Path: file.Path, Found: file.Found, Content: install.Render}}
+	edit := Edit{Action: Update, Change: &store.Change{Path: file.Path, Current: file.State, Content: install.Render}}
 	switch {
 	case len(file.Content) == 0: // absent, or emptied by a power cut
 		edit.Action = Create
 		return edit
-	case install.Last != nil && install.Last.Landed(file.Content):
+	case install.Last != nil && install.Last.IsApplied(file.Content):
 		return edit
 	case install.Force == BackUpTheirs:
 		return edit.backingUp(install.AsItsAuthorLeftIt(string(file.Content)))
@@ -127,7 +127,7 @@ func (a AgentFile) PlanKeys(
 	if edit.Action == Conflict {
 		return edit, a
 	}
-	isAsWritten := a.Landed(file.Content) || a.differsOnlyInKeys(h, file)
+	isAsWritten := a.IsApplied(file.Content) || a.differsOnlyInKeys(h, file)
 	a.Model = key
 	if !isAsWritten {
 		return edit, a
@@ -135,7 +135,7 @@ func (a AgentFile) PlanKeys(
 	a.SHA256 = Hash([]byte(synced))
 	a.Effort = level
 	if edit.Change != nil {
-		edit.Change.Precious = false
+		edit.Change.MustSync = false
 	}
 	return edit, a
 }
@@ -155,7 +155,7 @@ func (a AgentFile) withKeys(
 			return content, a.Model, nil
 		}
 		if ModelKey.has(file, a.Model.Value) {
-			content, err = editor{h, ModelKey}.restore(content, a.Model.Earlier, presentPlace)
+			content, err = editor{h, ModelKey}.restore(content, a.Model.Original, presentPlace)
 		}
 	}
 	if err == nil {
@@ -175,31 +175,31 @@ func WithModel(h *host.Host, content string, model resolver.Model) (string, Key,
 	content, keys, err := setKeys(h, content, map[KeyName]string{ModelKey: string(model)})
 	key := keys[ModelKey]
 	// The line is found again, so the entry is the same after any edit.
-	key.Earlier.Number = min(key.Earlier.Number, 1)
+	key.Original.Number = min(key.Original.Number, 1)
 	return content, key, err
 }
 
 func (a AgentFile) differsOnlyInKeys(h *host.Host, file File) bool {
 	restored, _, err := a.withKeys(h, string(file.Content), a.Effort, resolver.Model(a.Model.Value))
-	return err == nil && a.Landed([]byte(restored))
+	return err == nil && a.IsApplied([]byte(restored))
 }
 
-// Authors gives the file's values without the chosen model.
-func (a AgentFile) Authors(file host.File) host.File {
+// Original gives the file's values without the chosen model.
+func (a AgentFile) Original(file host.File) host.File {
 	if a.Model.Value != "" && ModelKey.has(file, a.Model.Value) {
-		file.Model = resolver.Model(a.Model.Earlier.Value)
+		file.Model = resolver.Model(a.Model.Original.Value)
 	}
 	return file
 }
 
-// TakeBack is the "no longer wanted" half of the table of files on disk.
-func (a AgentFile) TakeBack(file File, force Force) Edit {
+// Revert is the "no longer wanted" half of the table of files on disk.
+func (a AgentFile) Revert(file File, force Force) Edit {
 	switch {
 	case !file.exists():
 		return Edit{Action: Forget}
-	case file.Found.Obstacle != "":
-		return Leave(Keep, string(file.Found.Obstacle)+", so it is kept; remove it yourself if it is not needed")
-	case len(file.Content) == 0 || a.Landed(file.Content):
+	case file.State.BlockedBy != "":
+		return Leave(Keep, string(file.State.BlockedBy)+", so it is kept; remove it yourself if it is not needed")
+	case len(file.Content) == 0 || a.IsApplied(file.Content):
 		return file.remove()
 	case force == BackUpTheirs:
 		return file.remove().backingUp(string(file.Content))

@@ -25,7 +25,7 @@ type storedManifest struct {
 // Decode reads the host's manifest, of any format up to ours. Its error starts with the path.
 func Decode(h *host.Host, path string, content []byte) (Manifest, error) {
 	const wayOut = "restore it, or delete it and run install again, which takes back the files that nobody changed"
-	content = text.UnmarkedBytes(content)
+	content = text.TrimBOMBytes(content)
 	stored := storedManifest{Manifest: Manifest{}.Clone()}
 	err := json.Unmarshal(content, &stored, jsontext.AllowDuplicateNames(true))
 	if broken, ok := errors.AsType[*jsontext.SyntacticError](err); ok {

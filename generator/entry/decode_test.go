@@ -35,7 +35,7 @@ func TestEarlierFormatsOpenWhole(t *testing.T) {
 			Adoptions: []Adoption{
 				{Path: "agents/b.toml", Agent: "b", Keys: map[KeyName]Key{EffortKey: {"low", Line{"max", "t", 2}}}},
 			},
-			Lists: map[string]Items{"hooks.json": {"hooks.PreToolUse", []string{"{}"}, Earlier{Depth: 1}, "p"}},
+			Lists: map[string]Items{"hooks.json": {"hooks.PreToolUse", []string{"{}"}, OriginalList{Depth: 1}, "p"}},
 		},
 	} {
 		want.Host = "codex"

@@ -16,11 +16,11 @@ import (
 // A File is what lies at a path now.
 type File struct {
 	Path    string // slash-separated, within the host's folder
-	Found   store.Found
+	State   store.FileState
 	Content []byte
 }
 
-func (f File) exists() bool { return f.Found.Info != nil }
+func (f File) exists() bool { return f.State.Info != nil }
 
 // An Action is what a plan does about one file.
 type Action string
@@ -71,7 +71,7 @@ func Refuse(err error) Edit {
 
 // write puts content, which may hold the user's text, in the file's place.
 func (f File) write(content string) Edit {
-	change := &store.Change{Path: f.Path, Found: f.Found, Precious: true, Content: func(into *bytes.Buffer) error {
+	change := &store.Change{Path: f.Path, Current: f.State, MustSync: true, Content: func(into *bytes.Buffer) error {
 		_, err := into.WriteString(content)
 		return err
 	}}
@@ -86,9 +86,9 @@ func (f File) rewrite(edited string, err error) Edit {
 	switch {
 	case err == nil && edited == string(f.Content):
 		return unchanged()
-	case f.Found.Obstacle != "":
+	case f.State.BlockedBy != "":
 		return Leave(Conflict,
-			string(f.Found.Obstacle)+", which is never replaced; set the effort in the file that it points to")
+			string(f.State.BlockedBy)+", which is never replaced; set the effort in the file that it points to")
 	case err != nil:
 		return Refuse(err)
 	}
@@ -96,7 +96,7 @@ func (f File) rewrite(edited string, err error) Edit {
 }
 
 func (f File) remove() Edit {
-	return Edit{Action: Delete, Change: &store.Change{Path: f.Path, Found: f.Found}}
+	return Edit{Action: Delete, Change: &store.Change{Path: f.Path, Current: f.State}}
 }
 
 // backingUp makes an edit that changes its file save this content first.

@@ -9,21 +9,21 @@ type ExtensionFile struct {
 	Program string `json:"program"`
 }
 
-// Landed says that a file is the one that the entry describes, line ends aside.
-func (e ExtensionFile) Landed(content []byte) bool { return Hash(content) == e.SHA256 }
+// IsApplied says that a file is the one that the entry describes, line ends aside.
+func (e ExtensionFile) IsApplied(content []byte) bool { return Hash(content) == e.SHA256 }
 
 // Plan writes wanted in the place of this entry's file, and gives the entry to record. The zero value stands for no
 // entry. A file that somebody edited goes into a backup.
 func (e ExtensionFile) Plan(file File, wanted, program string) (Edit, ExtensionFile) {
 	next := ExtensionFile{SHA256: Hash([]byte(wanted)), Program: program}
-	if next.Landed(file.Content) {
+	if next.IsApplied(file.Content) {
 		return unchanged(), next
 	}
 	return e.guard(file, file.write(wanted)), next
 }
 
-// TakeBack removes the file.
-func (e ExtensionFile) TakeBack(file File) Edit {
+// Revert removes the file.
+func (e ExtensionFile) Revert(file File) Edit {
 	if !file.exists() {
 		return Edit{Action: Forget}
 	}
@@ -32,9 +32,9 @@ func (e ExtensionFile) TakeBack(file File) Edit {
 
 func (e ExtensionFile) guard(file File, edit Edit) Edit {
 	switch {
-	case file.Found.Obstacle != "":
-		return Leave(Conflict, string(file.Found.Obstacle)+", which is never replaced or removed; move it away")
-	case len(file.Content) > 0 && !e.Landed(file.Content):
+	case file.State.BlockedBy != "":
+		return Leave(Conflict, string(file.State.BlockedBy)+", which is never replaced or removed; move it away")
+	case len(file.Content) > 0 && !e.IsApplied(file.Content):
 		return edit.backingUp(string(file.Content))
 	}
 	return edit

@@ -17,14 +17,14 @@ type Items struct {
 	// Key is the list's dotted path.
 	Key string `json:"key"`
 	// Items has each as JSON.
-	Items   []string `json:"items"`
-	Earlier Earlier  `json:"earlier"`
+	Items    []string     `json:"items"`
+	Original OriginalList `json:"earlier"`
 	// Program is the one that the extension asks, if the items are the extension's.
 	Program string `json:"program,omitempty"`
 }
 
-// An Earlier is how the file stood before our first item went in.
-type Earlier struct {
+// An OriginalList is how the file stood before our first item went in.
+type OriginalList struct {
 	// Depth is how many keys of the list's path were there, and Empty the text of the innermost if that held nothing.
 	Depth int    `json:"depth,omitempty"`
 	Empty string `json:"empty,omitempty"`
@@ -53,8 +53,8 @@ func (i Items) JSON() []json.RawMessage {
 
 func (i Items) path() []string { return strings.Split(i.Key, ".") }
 
-// UnknownEarlier is for items of ours that no entry knew of. Whatever is empty without them was made for them.
-func UnknownEarlier() Earlier { return Earlier{NoFile: true} }
+// UnknownOriginal is for items of ours that no entry knew of. Whatever is empty without them was made for them.
+func UnknownOriginal() OriginalList { return OriginalList{NoFile: true} }
 
 // A List is what planning needs to know of one.
 type List struct {
@@ -76,13 +76,13 @@ func (l List) edit(document *jsonedit.Document, wanted Items) error {
 // the file as it was but for what others have put into it since. It also gives the entry to record.
 func (i Items) Plan(file File, list List) (Edit, Items, error) {
 	last := list.Last
-	if file.exists() && !file.Found.Readable {
-		return Edit{}, i, fmt.Errorf("%s, and cannot be read; move it out of the way", file.Found.Obstacle)
+	if file.exists() && !file.State.Readable {
+		return Edit{}, i, fmt.Errorf("%s, and cannot be read; move it out of the way", file.State.BlockedBy)
 	}
 	before := string(file.Content)
 	document, err := jsonedit.Parse(before)
 	if err == nil {
-		i.Earlier = i.earlier(file, document, last)
+		i.Original = i.earlier(file, document, last)
 		err = list.edit(document, i)
 	}
 	if err == nil && len(i.Items) > 0 {
@@ -91,13 +91,13 @@ func (i Items) Plan(file File, list List) (Edit, Items, error) {
 	if err != nil {
 		return Edit{}, i, fmt.Errorf("%w; mend it, since only a file that parses is edited", err)
 	}
-	earlier := jsonedit.Earlier{Depth: i.Earlier.Depth, Empty: i.Earlier.Empty}
+	earlier := jsonedit.Earlier{Depth: i.Original.Depth, Empty: i.Original.Empty}
 	isEmpty := len(i.Items) == 0 && document.Restore(i.path(), earlier)
 	after := document.String()
-	if isEmpty && i.Earlier.BlankFile != nil {
-		after = *i.Earlier.BlankFile
+	if isEmpty && i.Original.BlankFile != nil {
+		after = *i.Original.BlankFile
 	}
-	removes := isEmpty && i.Earlier.NoFile && file.Found.Through == ""
+	removes := isEmpty && i.Original.NoFile && file.State.LinkTarget == ""
 	switch {
 	case !file.exists() && len(i.Items) == 0:
 		return Edit{Action: Forget}, i, nil
@@ -111,20 +111,20 @@ func (i Items) Plan(file File, list List) (Edit, Items, error) {
 	return file.write(after), i, nil
 }
 
-func (i Items) earlier(file File, document *jsonedit.Document, last Items) Earlier {
+func (i Items) earlier(file File, document *jsonedit.Document, last Items) OriginalList {
 	if last.Key != "" && file.exists() {
-		return last.Earlier
+		return last.Original
 	}
 	now := document.Before(i.path())
-	earlier := Earlier{Depth: now.Depth, Empty: now.Empty, NoFile: !file.exists()}
-	if content := string(file.Content); file.exists() && strings.TrimSpace(text.Unmarked(content)) == "" {
+	earlier := OriginalList{Depth: now.Depth, Empty: now.Empty, NoFile: !file.exists()}
+	if content := string(file.Content); file.exists() && strings.TrimSpace(text.TrimBOM(content)) == "" {
 		earlier.BlankFile = &content
 	}
 	return earlier
 }
 
-// Landed says that the file has these items, and none that only the last entry had.
-func (i Items) Landed(last Items, content string) bool {
+// IsApplied says that the file has these items, and none that only the last entry had.
+func (i Items) IsApplied(last Items, content string) bool {
 	document, err := jsonedit.Parse(content)
 	return err == nil &&
 		document.Exchange(i.path(), append(last.JSON(), i.JSON()...), i.JSON()) == nil &&

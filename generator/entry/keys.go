@@ -40,8 +40,8 @@ func (k KeyName) valueIn(file host.File) string {
 
 // A Key is our value of one, which is empty where we took the key out, and what stood there before.
 type Key struct {
-	Value   string `json:"value,omitempty"`
-	Earlier Line   `json:"earlier"`
+	Value    string `json:"value,omitempty"`
+	Original Line   `json:"earlier"`
 }
 
 // A Line is a key as its author wrote it. Its Number, from 1, is 0 if there was none.
@@ -61,9 +61,9 @@ func setKeys(h *host.Host, content string, values map[KeyName]string) (string, m
 		}
 		key, edit := Key{Value: value}, editor{h, name}
 		if name.isInFile(h) {
-			key.Earlier = edit.line(content)
+			key.Original = edit.line(content)
 		}
-		if name.isInFile(h) && (value != key.Earlier.Value || value == "") {
+		if name.isInFile(h) && (value != key.Original.Value || value == "") {
 			var err error
 			if content, err = edit.set(content, value); err != nil {
 				return "", nil, err

@@ -107,23 +107,23 @@ func (m *Manifest) Recover(h *host.Host, pending Manifest, look func(path string
 	away := func(adoption Adoption) bool { return len(adoption.Keys) > 0 && !look(adoption.Path).exists() }
 	before := m.Encode()
 	for path, next := range pending.Agents {
-		if m.Agents[path] != next && next.Landed(look(path).Content) {
+		if m.Agents[path] != next && next.IsApplied(look(path).Content) {
 			m.Agents[path] = next
 		}
 	}
 	for path, next := range pending.Extension {
-		if next.Landed(look(path).Content) {
+		if next.IsApplied(look(path).Content) {
 			m.Extension[path] = next
 		}
 	}
 	for path, next := range pending.Lists {
-		if file := look(path); next.Landed(m.Lists[path], string(file.Content)) || next.Program != "" && file.exists() {
+		if file := look(path); next.IsApplied(m.Lists[path], string(file.Content)) || next.Program != "" && file.exists() {
 			m.Lists[path] = next
 		}
 	}
 	for _, next := range pending.Adoptions {
 		file, err := h.Read(string(look(next.Path).Content))
-		if err == nil && next.Landed(h, file) || away(next) {
+		if err == nil && next.IsApplied(h, file) || away(next) {
 			m.recoverAdoption(pending, next)
 		}
 	}

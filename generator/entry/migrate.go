@@ -25,7 +25,7 @@ type earlierEntry struct {
 		Items   []string `json:"items"`
 		Earlier struct {
 			Line
-			Earlier
+			OriginalList
 		} `json:"earlier"`
 	} `json:"key"`
 	Program string `json:"program"`
@@ -49,11 +49,11 @@ func (s storedManifest) migrate() (Manifest, error) {
 		case old.Kind != "key" || old.Key == nil:
 			return m, errMisplaced(path)
 		case old.Agent != "":
-			keys := map[KeyName]Key{EffortKey: {Value: old.Key.Value, Earlier: old.Key.Earlier.Line}}
+			keys := map[KeyName]Key{EffortKey: {Value: old.Key.Value, Original: old.Key.Earlier.Line}}
 			m.Adoptions = append(m.Adoptions, Adoption{Path: path, Agent: old.Agent, Keys: keys})
 		default:
 			m.Lists[path] = Items{
-				Key: old.Key.Name, Items: old.Key.Items, Earlier: old.Key.Earlier.Earlier, Program: old.Program,
+				Key: old.Key.Name, Items: old.Key.Items, Original: old.Key.Earlier.OriginalList, Program: old.Program,
 			}
 		}
 	}

@@ -77,15 +77,15 @@ func (s state) is(other state) bool {
 
 // look leaves a file's content in the buffer.
 func (h History) look(path string, buffer *bytes.Buffer) (state, error) {
-	found, err := h.Disk.Look(path, buffer)
+	found, err := h.Disk.Inspect(path, buffer)
 	switch {
 	case errors.Is(err, syscall.ENOTDIR):
 		return state{}, nil
 	case err != nil || found.Info == nil:
 		return state{}, err
-	case found.Obstacle == store.IsFolder:
+	case found.BlockedBy == store.IsFolder:
 		return state{Kind: aFolder, Mode: found.Info.Mode().Perm()}, nil
-	case found.Obstacle != "":
+	case found.BlockedBy != "":
 		buffer.Reset()
 		return state{Kind: other}, nil
 	}
@@ -141,7 +141,9 @@ func (h History) Purge() error {
 	var holders []File
 	for _, number := range numbers {
 		step, _ := h.read(h.pathOf(number))
-		holders = append(holders, slices.DeleteFunc(step.others, func(f File) bool { return !store.LiesIn(own, f.Path) })...)
+		holders = append(
+			holders,
+			slices.DeleteFunc(step.others, func(f File) bool { return !store.IsInside(own, f.Path) })...)
 	}
 	err := errors.Join(
 		h.Disk.Fs.RemoveAll(filepath.Join(h.Dir, stepsFolder)),

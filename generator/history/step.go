@@ -103,7 +103,7 @@ func (h History) sort(step *Step, files []File) {
 	own, _ := store.Follow(h.Disk, h.Dir)
 	for _, file := range files {
 		file.WasCreated = file.before.Kind == ""
-		if file.isFolder() || store.LiesIn(file.Path, own) || filepath.Base(file.Path) == store.PendingName {
+		if file.isFolder() || store.IsInside(file.Path, own) || filepath.Base(file.Path) == store.PendingName {
 			step.others = append(step.others, file)
 		} else {
 			step.Files = append(step.Files, file)
@@ -139,12 +139,12 @@ func (h History) Earlier(step Step, file File) ([]byte, error) {
 
 // BackUp saves a file that is about to be undone by force, and gives the backup's path, or "" if there is no file.
 func (h History) BackUp(file File) (string, error) {
-	found, content, err := h.Disk.LookText(file.Path)
+	found, content, err := h.Disk.InspectText(file.Path)
 	switch {
 	case err != nil || found.Info == nil:
 		return "", err
 	case !found.Readable:
-		return "", fmt.Errorf("%s: %s, and cannot be backed up; move it away", file.Path, found.Obstacle)
+		return "", fmt.Errorf("%s: %s, and cannot be backed up; move it away", file.Path, found.BlockedBy)
 	}
 	name := fmt.Sprintf("%s.%016x", filepath.Base(file.Path), xxhash.Sum64String(content))
 	backup := filepath.Join(h.Dir, backupsFolder, name)

@@ -39,7 +39,7 @@ func (f *Folder) likeness(adoption entry.Adoption, agent HostAgent, fingerprint 
 	}
 	isNamesake := adoption.Agent == agent.Name
 	isAlike := adoption.Fingerprint == fingerprint
-	hasOurKeys := adoption.Landed(f.Host, agent.File)
+	hasOurKeys := adoption.IsApplied(f.Host, agent.File)
 	isTheAgent := isNamesake || hasOurKeys && (isAlike || isInPlace && adoption.Fingerprint == "")
 	if !isTheAgent || !isInPlace && f.stillLiesAtItsPath(adoption) {
 		return 0

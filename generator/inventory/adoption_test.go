@@ -19,7 +19,7 @@ func TestAnAdoptionFollowsItsAgent(t *testing.T) {
 	manifest := entry.NewManifest(host)
 	manifest.Adoptions = []entry.Adoption{{
 		Path: "agents/a.md", Agent: "a", Fingerprint: entry.Fingerprint(host, left),
-		Keys: map[entry.KeyName]entry.Key{entry.EffortKey: {Value: "low", Earlier: entry.Line{Value: "max", Number: 4}}},
+		Keys: map[entry.KeyName]entry.Key{entry.EffortKey: {Value: "low", Original: entry.Line{Value: "max", Number: 4}}},
 	}}
 	renamed := strings.Replace(left, "name: a", "name: z", 1)
 	for name, c := range map[string]struct {
@@ -39,7 +39,7 @@ func TestAnAdoptionFollowsItsAgent(t *testing.T) {
 			testkit.Must(0, afero.WriteFile(disk.Fs, filepath.Join(target.AgentsDir(), file), []byte(content), 0o644))
 		}
 		adopted := ""
-		for _, agent := range testkit.Must(Look(disk, target)).All() {
+		for _, agent := range testkit.Must(ListFiles(disk, target)).All() {
 			if agent.Adoption != nil && agent.Spec.Effort == resolver.Max {
 				adopted += strings.TrimPrefix(agent.Relative, "agents/")
 			}

@@ -54,8 +54,8 @@ type HostAgent struct {
 	// ModelInFile is the model that the file itself names. File may have one from another agent of the same name.
 	ModelInFile resolver.Model
 	// Content is the file's text. Only Folder.ReadForEdit fills it in.
-	Content string
-	Found   store.Found
+	Content   string
+	FileState store.FileState
 	// Problem is why the file cannot be read.
 	Problem error
 	// Rejection is why the host will not load a file that can be read.
@@ -103,7 +103,7 @@ func (a HostAgent) Matches(pattern string) bool {
 	file := path.Base(a.Relative)
 	forms := []string{a.Name, a.Relative, withinAgents, file, strings.TrimSuffix(file, path.Ext(file))}
 	return a.Spec.Matches(pattern) || slices.ContainsFunc(forms, func(form string) bool {
-		return form != "." && form != "" && glob.FitsPath(pattern, form)
+		return form != "." && form != "" && glob.MatchPath(pattern, form)
 	})
 }
 

@@ -28,7 +28,7 @@ func (f *Folder) PlanExtension(program string, next *entry.Manifest) ([]Part, er
 	extension := live.Extension(program)
 	var parts []Part
 	for _, path := range slices.Sorted(maps.Keys(extension.Files)) {
-		file, err := f.Look(path, &bytes.Buffer{})
+		file, err := f.Inspect(path, &bytes.Buffer{})
 		if err != nil {
 			return nil, err
 		}
@@ -53,7 +53,7 @@ func (f *Folder) PlanExtension(program string, next *entry.Manifest) ([]Part, er
 // PlanItems gives the edit that makes these our only items in a file's list, and records the entry in next.
 func (f *Folder) PlanItems(path string, wanted entry.Items, next *entry.Manifest) (Part, error) {
 	var buffer bytes.Buffer
-	found, err := f.disk.LookThrough(f.Path(path), &buffer)
+	found, err := f.disk.InspectThroughLink(f.Path(path), &buffer)
 	if err != nil {
 		return Part{}, err
 	}
@@ -61,7 +61,7 @@ func (f *Folder) PlanItems(path string, wanted entry.Items, next *entry.Manifest
 	list := entry.List{Last: f.Manifest.Lists[path], Dialect: f.Host.JSON}
 	if hooks := f.hooks(); hooks != nil && path != f.Host.Carrier.SettingsFile {
 		if list.Last.Key == "" && f.HasOurHook(host.List{File: path}) {
-			list.Last = entry.Items{Key: wanted.Key, Earlier: entry.UnknownEarlier()}
+			list.Last = entry.Items{Key: wanted.Key, Original: entry.UnknownOriginal()}
 		}
 		list.Exchange = func(document *jsonedit.Document) (err error) {
 			if len(wanted.Items) > 0 {
@@ -72,7 +72,7 @@ func (f *Folder) PlanItems(path string, wanted entry.Items, next *entry.Manifest
 		}
 	}
 	var planned entry.Items
-	part.Edit, planned, err = wanted.Plan(entry.File{Path: path, Found: found, Content: buffer.Bytes()}, list)
+	part.Edit, planned, err = wanted.Plan(entry.File{Path: path, State: found, Content: buffer.Bytes()}, list)
 	switch {
 	case err != nil:
 		return Part{}, fmt.Errorf("%s: %w", f.Path(path), err)
@@ -93,21 +93,21 @@ func (f *Folder) hooks() host.HookList {
 }
 
 func (f *Folder) surroundings() host.Surroundings {
-	return host.Surroundings{GlobalDir: f.Dir, ReadFile: func(path string) []byte { return store.BytesOf(f.disk, path) }}
+	return host.Surroundings{GlobalDir: f.Dir, ReadFile: func(path string) []byte { return store.ReadOrNil(f.disk, path) }}
 }
 
 // HasOurHook says that the host's list of hooks has ours, whatever the manifest says.
 func (f *Folder) HasOurHook(list host.List) bool {
-	document, err := jsonedit.Parse(string(store.BytesOf(f.disk, f.Path(list.File))))
+	document, err := jsonedit.Parse(string(store.ReadOrNil(f.disk, f.Path(list.File))))
 	return err == nil && f.hooks() != nil && f.hooks().HasOurs(document)
 }
 
-// RivalHooks describes the other hooks that may rewrite a spawn, and gives the file that ours would go into.
-func (f *Folder) RivalHooks() (file string, rivals []string) {
+// ConflictingHooks describes the other hooks that may rewrite a spawn, and gives the file that ours would go into.
+func (f *Folder) ConflictingHooks() (file string, rivals []string) {
 	if f.hooks() == nil {
 		return "", nil
 	}
-	return f.Host.Live.Extension("").Lists[0].File, f.hooks().Rivals(f.surroundings())
+	return f.Host.Live.Extension("").Lists[0].File, f.hooks().Conflicting(f.surroundings())
 }
 
 // An Extension is the state of a target's spawn-time extension.
@@ -131,7 +131,7 @@ func (f *Folder) Extension() Extension {
 
 func (f *Folder) isAsRecorded(parts []Part) bool {
 	return !slices.ContainsFunc(parts, func(part Part) bool {
-		file, err := f.Look(part.Path, &bytes.Buffer{})
-		return err != nil || !f.Manifest.Extension[part.Path].Landed(file.Content)
+		file, err := f.Inspect(part.Path, &bytes.Buffer{})
+		return err != nil || !f.Manifest.Extension[part.Path].IsApplied(file.Content)
 	})
 }

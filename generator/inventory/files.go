@@ -49,8 +49,8 @@ func FilesBelow(disk store.Disk, dir, extension string, subfolders bool) ([]stri
 			if info, err := disk.Fs.Stat(below); !subfolders || err != nil || !info.IsDir() || store.IsTemp(name) {
 				continue
 			}
-			seen[disk.Real(dir)] = true
-			if resolved := disk.Real(below); !seen[resolved] {
+			seen[disk.RealPath(dir)] = true
+			if resolved := disk.RealPath(below); !seen[resolved] {
 				seen[resolved] = true
 				pending = append(pending, prefix+name+"/")
 			}

@@ -29,12 +29,12 @@ type Folder struct {
 	// IsRecovered says that there are such, and Abandoned has the paths that that run meant to write.
 	IsRecovered bool
 	Abandoned   []string
-	// GSDCores has the hash of each path in gsd-core's manifest, and GSDCoreErr why that cannot be read, if it cannot.
-	GSDCores   map[string]string
-	GSDCoreErr error
+	// GSDCoreFiles has the hash of each path in gsd-core's manifest, and GSDCoreErr why that cannot be read, if it cannot.
+	GSDCoreFiles map[string]string
+	GSDCoreErr   error
 	// Levels has each agent's level in the settings of a host whose effort travels there, and TheirLevels the same
 	// without our items.
-	Levels, TheirLevels map[string]resolver.Effort
+	Levels, OriginalLevels map[string]resolver.Effort
 
 	disk store.Disk
 	// adoptions has the places in Manifest.Adoptions of each agent's name, and of each fingerprint.
@@ -49,7 +49,7 @@ func Open(disk store.Disk, target Target) (*Folder, error) {
 		if err = f.readStored(); err == nil {
 			err = f.recover()
 		}
-		f.GSDCores, f.GSDCoreErr = gsdCoreFiles(disk, target)
+		f.GSDCoreFiles, f.GSDCoreErr = gsdCoreFiles(disk, target)
 	}
 	f.indexAdoptions()
 	f.readLevels()
@@ -80,7 +80,7 @@ func (f *Folder) recover() error {
 			return nil // no file is written until the pending manifest is whole
 		}
 		isRecovered := f.Manifest.Recover(f.Host, other, func(path string) entry.File {
-			file, err := f.Look(path, &bytes.Buffer{})
+			file, err := f.Inspect(path, &bytes.Buffer{})
 			errs = append(errs, err)
 			return file
 		})
@@ -101,10 +101,10 @@ func (f *Folder) Path(relative string) string {
 	return filepath.Join(f.Dir, filepath.FromSlash(relative))
 }
 
-// Look gives what lies at a path. The content is good until the buffer is used again.
-func (f *Folder) Look(relative string, buffer *bytes.Buffer) (entry.File, error) {
-	found, err := f.disk.Look(f.Path(relative), buffer)
-	return entry.File{Path: relative, Found: found, Content: buffer.Bytes()}, err
+// Inspect gives what lies at a path. The content is good until the buffer is used again.
+func (f *Folder) Inspect(relative string, buffer *bytes.Buffer) (entry.File, error) {
+	found, err := f.disk.Inspect(f.Path(relative), buffer)
+	return entry.File{Path: relative, State: found, Content: buffer.Bytes()}, err
 }
 
 // HasInstall says that the manifest remembers templates.
@@ -124,7 +124,7 @@ func (f *Folder) readLevels() {
 	key := strings.Split(carrier.Key, ".")
 	f.Levels = f.Host.SettingsLevels(document.Items(key))
 	if document.Exchange(key, f.Manifest.Lists[carrier.SettingsFile].JSON(), nil) == nil {
-		f.TheirLevels = f.Host.SettingsLevels(document.Items(key))
+		f.OriginalLevels = f.Host.SettingsLevels(document.Items(key))
 	}
 }
 
@@ -135,7 +135,7 @@ func gsdCoreFiles(disk store.Disk, target Target) (map[string]string, error) {
 	if errors.Is(err, fs.ErrNotExist) {
 		return nil, nil
 	}
-	content = text.Unmarked(content)
+	content = text.TrimBOM(content)
 	if err == nil && !text.IsJSON(content) {
 		err = errors.New("it is not JSON")
 	}
@@ -164,7 +164,7 @@ func (f *Folder) ClaimItems(names []string) {
 	}
 	if len(claimed) > 0 {
 		items := entry.NewItems(carrier.Key, claimed)
-		items.Earlier = entry.UnknownEarlier()
+		items.Original = entry.UnknownOriginal()
 		f.Manifest.Lists[carrier.SettingsFile] = items
 		f.readLevels()
 	}

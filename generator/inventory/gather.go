@@ -8,7 +8,7 @@ import (
 )
 
 // gather puts agents of every origin in the order in which they win, and settles the clashes.
-func (s *Snapshot) gather(read func(*View) []HostAgent, wantsPlugin func(host.Plugin) bool) []HostAgent {
+func (s *Snapshot) gather(read func(*Listing) []HostAgent, wantsPlugin func(host.Plugin) bool) []HostAgent {
 	var agents []HostAgent
 	for i, layer := range s.layers {
 		var files []HostAgent

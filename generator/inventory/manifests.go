@@ -16,7 +16,7 @@ func Manifests(h *host.Host, agents []HostAgent) map[string]string {
 			bare := *agent.Entry
 			bare.Source = "" // it can be a URL
 			bare.Template = ""
-			bare.Model.Earlier.Text = ""
+			bare.Model.Original.Text = ""
 			ours.Agents[agent.Relative] = bare
 		case agent.Origin == GSDCore:
 			gsdCores[agent.Relative] = ""

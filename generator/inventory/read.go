@@ -40,16 +40,16 @@ func (f *Folder) readAll(paths []string) []HostAgent {
 // read is what every question about an agent's file comes down to. Its error is the agent's Problem too.
 func (f *Folder) read(relative string, buffer *bytes.Buffer) (HostAgent, error) {
 	agent := f.identify(relative)
-	file, err := f.Look(relative, buffer)
-	agent.Found = file.Found
+	file, err := f.Inspect(relative, buffer)
+	agent.FileState = file.State
 	ours := agent.Entry
 	switch {
 	case err != nil:
 		agent.Problem = fmt.Errorf("cannot be read: %w", errors.Unwrap(err))
-	case file.Found.Info == nil || ours != nil && file.Found.Readable && len(file.Content) == 0:
+	case file.State.Info == nil || ours != nil && file.State.Readable && len(file.Content) == 0:
 		agent.Problem = ErrMissing
-	case !file.Found.Readable:
-		agent.Problem = fmt.Errorf("%s, and cannot be read", file.Found.Obstacle)
+	case !file.State.Readable:
+		agent.Problem = fmt.Errorf("%s, and cannot be read", file.State.BlockedBy)
 	default:
 		agent.File, agent.Problem = f.Host.Read(string(file.Content))
 		agent.File = agent.File.Detached()
@@ -63,10 +63,10 @@ func (f *Folder) identify(relative string) HostAgent {
 	agent := HostAgent{Origin: HandWritten, Target: f.Target, Relative: relative, Path: f.Path(relative)}
 	if ours, isOurs := f.Manifest.Agents[relative]; isOurs {
 		agent.Origin = Installed
-		agent.Spec = ours.Subject()
+		agent.Spec = ours.Spec()
 		agent.Name = ours.NameOnHost()
 		agent.Entry = &ours
-	} else if f.GSDCores[relative] != "" {
+	} else if f.GSDCoreFiles[relative] != "" {
 		agent.Origin = GSDCore
 	}
 	return agent
@@ -79,7 +79,7 @@ func (f *Folder) describe(agent *HostAgent, content []byte) {
 		agent.Name = name
 		agent.Rejection = dropped
 	}
-	if agent.Found.Obstacle == store.IsLink && f.Host.DropsLinks {
+	if agent.FileState.BlockedBy == store.IsLink && f.Host.DropsLinks {
 		agent.Rejection = "it is a link"
 	}
 	agent.ModelInFile = agent.File.Model
@@ -87,17 +87,17 @@ func (f *Folder) describe(agent *HostAgent, content []byte) {
 	if agent.Origin != Installed {
 		agent.Adoption = f.adoptionOf(*agent, content)
 	} else {
-		authors = agent.Entry.Authors(agent.File)
+		authors = agent.Entry.Original(agent.File)
 	}
 	if adoption := agent.Adoption; adoption != nil {
 		agent.Name = cmp.Or(agent.Name, adoption.Agent)
-		authors = adoption.Authors(agent.File)
+		authors = adoption.Original(agent.File)
 	}
 	agent.Name = cmp.Or(agent.Name, name)
 	if f.Host.Carrier.Channel == host.InSettings {
 		agent.File.Effort = string(f.Levels[agent.Name])
 		agent.File.HasEffort = agent.File.Effort != ""
-		authors.Effort = string(f.TheirLevels[agent.Name])
+		authors.Effort = string(f.OriginalLevels[agent.Name])
 	}
 	agent.Original = authors
 	if agent.Origin == Installed {

@@ -31,11 +31,11 @@ type Snapshot struct {
 type layer struct {
 	host.Layer
 	target Target
-	view   *View
+	view   *Listing
 }
 
-// Take makes a snapshot.
-func Take(disk store.Disk, h *host.Host, surroundings host.Surroundings) *Snapshot {
+// NewSnapshot makes a snapshot.
+func NewSnapshot(disk store.Disk, h *host.Host, surroundings host.Surroundings) *Snapshot {
 	s := &Snapshot{Host: h, Surroundings: surroundings, Settings: h.Settings(surroundings), disk: disk}
 	for _, place := range s.Settings.Layers {
 		isUsers := place.Dir == surroundings.GlobalDir && place.Project == ""
@@ -55,7 +55,7 @@ func (s *Snapshot) add(place host.Layer) {
 	}
 	if place.Dir != "" {
 		var err error
-		if next.view, err = Look(s.disk, next.target); err != nil {
+		if next.view, err = ListFiles(s.disk, next.target); err != nil {
 			s.Errors = append(slices.Clip(s.Errors), err)
 		}
 		s.Places = append(slices.Clip(s.Places), next.target)
@@ -63,8 +63,8 @@ func (s *Snapshot) add(place host.Layer) {
 	s.layers = append(slices.Clip(s.layers), next)
 }
 
-func (s *Snapshot) views() []*View {
-	var views []*View
+func (s *Snapshot) views() []*Listing {
+	var views []*Listing
 	for _, layer := range s.layers {
 		if layer.view != nil {
 			views = append(views, layer.view)
@@ -109,25 +109,25 @@ func (s *Snapshot) Stems() []string {
 
 // IsAllOurs says that every agent file lies in one folder and is one that we wrote, so that no two can clash.
 func (s *Snapshot) IsAllOurs() bool {
-	filled := slices.DeleteFunc(s.views(), (*View).IsEmpty)
+	filled := slices.DeleteFunc(s.views(), (*Listing).IsEmpty)
 	hasDefinitions := slices.ContainsFunc(s.Settings.Layers, func(l host.Layer) bool { return len(l.Definitions) > 0 })
 	return !hasDefinitions && (len(filled) == 0 || len(filled) == 1 && filled[0].IsAllOurs())
 }
 
 // All reads every agent.
 func (s *Snapshot) All() []HostAgent {
-	return s.gather((*View).All, func(host.Plugin) bool { return true })
+	return s.gather((*Listing).All, func(host.Plugin) bool { return true })
 }
 
 // Names is All with little but each agent's names and place, and costs next to nothing for a file of ours.
 func (s *Snapshot) Names() []HostAgent {
-	return s.gather((*View).Names, func(host.Plugin) bool { return true })
+	return s.gather((*Listing).Names, func(host.Plugin) bool { return true })
 }
 
 // Named gives the agents of one name, the one that the host would run first. It reads only what that name needs.
 func (s *Snapshot) Named(name string) []HostAgent {
 	agents := s.gather(
-		func(view *View) []HostAgent { return view.Named(name) },
+		func(view *Listing) []HostAgent { return view.Named(name) },
 		func(plugin host.Plugin) bool { return plugin.KeepsNames || strings.HasPrefix(name, plugin.Name+":") },
 	)
 	agents = slices.DeleteFunc(agents, func(agent HostAgent) bool { return !agent.IsNamed(name) })

@@ -32,20 +32,20 @@ func (t Target) AgentsDir() string { return filepath.Join(t.Dir, host.AgentsFold
 // ManifestPath gives the path of the target's manifest.
 func (t Target) ManifestPath() string { return filepath.Join(t.Dir, store.ManifestName) }
 
-// Traces are the signs of an install in a target.
-type Traces struct {
+// Markers are the signs of an install in a target.
+type Markers struct {
 	Ours       bool // our manifest
 	Unfinished bool // a run of ours that was cut short
 	GSDCore    bool // gsd-core's manifest
 }
 
-// Traces looks for manifests, without reading them.
-func (t Target) Traces(disk store.Disk) Traces {
+// Markers looks for manifests, without reading them.
+func (t Target) Markers(disk store.Disk) Markers {
 	exists := func(name string) bool {
 		_, err := disk.Lstat(filepath.Join(t.Dir, name))
 		return !errors.Is(err, fs.ErrNotExist)
 	}
-	return Traces{
+	return Markers{
 		Ours:       exists(store.ManifestName),
 		Unfinished: exists(store.PendingName),
 		GSDCore:    exists(GSDCoreManifest),
@@ -74,7 +74,7 @@ func RealDirs(disk store.Disk, t Target) (dir, agents string, err error) {
 // CheckApart refuses a target that shares its folder with one of the others that has an install.
 func (t Target) CheckApart(disk store.Disk, others []Target) error {
 	for _, other := range others {
-		if other.Host.ID != t.Host.ID && other.Traces(disk).Ours {
+		if other.Host.ID != t.Host.ID && other.Markers(disk).Ours {
 			if err := CheckPair(disk, t, other); err != nil {
 				return err
 			}

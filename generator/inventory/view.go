@@ -16,15 +16,15 @@ import (
 	"gsd-install/templates"
 )
 
-// A View is a target's agent files, listed and not yet read.
-type View struct {
+// A Listing is a target's agent files, listed and not yet read.
+type Listing struct {
 	folder *Folder
 	paths  []string
 }
 
-// Look lists the target's agent files. With an error, the view still has all that could be listed.
-func Look(disk store.Disk, target Target) (*View, error) {
-	var view View
+// ListFiles lists the target's agent files. With an error, the view still has all that could be listed.
+func ListFiles(disk store.Disk, target Target) (*Listing, error) {
+	var view Listing
 	var manifestErr, listErr error
 	var listing sync.WaitGroup
 	listing.Go(func() { view.paths, listErr = AgentFiles(disk, target) })
@@ -34,17 +34,17 @@ func Look(disk store.Disk, target Target) (*View, error) {
 }
 
 // All reads every agent, and has a row too for each file of ours that is missing. The winner of a clash comes first.
-func (v *View) All() []HostAgent {
+func (v *Listing) All() []HostAgent {
 	return v.read(slices.AppendSeq(slices.Clone(v.paths), maps.Keys(v.folder.Manifest.Agents)))
 }
 
-func (v *View) read(paths []string) []HostAgent {
+func (v *Listing) read(paths []string) []HostAgent {
 	slices.SortFunc(paths, v.folder.Host.Layout.Compare)
 	return v.folder.readAll(slices.Compact(paths))
 }
 
 // Named is All for one name. A file that a manifest lists is known by that, so it opens few of those.
-func (v *View) Named(name string) []HostAgent {
+func (v *Listing) Named(name string) []HostAgent {
 	fileName := templates.FileName(name)
 	var paths, unlisted []string
 	if ours := entry.PathFor(v.folder.Host, fileName); v.isOurs(ours) {
@@ -59,7 +59,7 @@ func (v *View) Named(name string) []HostAgent {
 		switch {
 		case strings.HasPrefix(path.Base(relative), fileName+"."):
 			paths = append(paths, relative)
-		case !v.isOurs(relative) && v.folder.GSDCores[relative] == "":
+		case !v.isOurs(relative) && v.folder.GSDCoreFiles[relative] == "":
 			unlisted = append(unlisted, relative)
 		}
 	}
@@ -67,17 +67,17 @@ func (v *View) Named(name string) []HostAgent {
 	return slices.DeleteFunc(v.read(paths), func(agent HostAgent) bool { return !agent.IsNamed(name) })
 }
 
-func (v *View) isOurs(relative string) bool {
+func (v *Listing) isOurs(relative string) bool {
 	_, isOurs := v.folder.Manifest.Agents[relative]
 	return isOurs
 }
 
 // mentioning gives the files that could be the agent's, without parsing any.
-func (v *View) mentioning(paths []string, fileName string) []string {
+func (v *Listing) mentioning(paths []string, fileName string) []string {
 	mentions := make([]bool, len(paths))
 	_ = parallel.With(len(paths), func(i int, buffer *bytes.Buffer) error {
 		// A file that cannot be read is nobody's.
-		_, _ = v.folder.Look(paths[i], buffer)
+		_, _ = v.folder.Inspect(paths[i], buffer)
 		mentions[i] = strings.Contains(templates.FileName(paths[i]), fileName) || mayBeNamed(buffer.Bytes(), fileName)
 		return nil
 	})
@@ -92,7 +92,7 @@ func (v *View) mentioning(paths []string, fileName string) []string {
 
 // mayBeNamed says that some line which sets a name has this one, or has one that only a parser could read.
 func mayBeNamed(content []byte, fileName string) bool {
-	for line := range bytes.Lines(text.UnmarkedBytes(content)) {
+	for line := range bytes.Lines(text.TrimBOMBytes(content)) {
 		rest, isName := bytes.CutPrefix(bytes.TrimLeft(line, " \t\"'"), []byte("name"))
 		if !isName {
 			continue
@@ -106,7 +106,7 @@ func mayBeNamed(content []byte, fileName string) bool {
 }
 
 // Names is All with nothing but each agent's names, origin and path. It opens only the files that no manifest lists.
-func (v *View) Names() []HostAgent {
+func (v *Listing) Names() []HostAgent {
 	var agents []HostAgent
 	var unlisted []string
 	for _, relative := range v.paths {
@@ -122,15 +122,15 @@ func (v *View) Names() []HostAgent {
 }
 
 // IsEmpty says that the target has no agent file.
-func (v *View) IsEmpty() bool { return len(v.paths) == 0 }
+func (v *Listing) IsEmpty() bool { return len(v.paths) == 0 }
 
 // IsAllOurs says that we wrote every agent file of the target.
-func (v *View) IsAllOurs() bool {
+func (v *Listing) IsAllOurs() bool {
 	return !slices.ContainsFunc(v.paths, func(relative string) bool { return !v.isOurs(relative) })
 }
 
 // Stems gives the name of each file without its suffix, which for nearly every agent is its file-name form.
-func (v *View) Stems() []string {
+func (v *Listing) Stems() []string {
 	stems := make([]string, len(v.paths))
 	for i, relative := range v.paths {
 		stems[i] = strings.TrimSuffix(path.Base(relative), v.folder.Host.Suffix)

@@ -17,12 +17,12 @@ import (
 
 // A Change writes or removes one file.
 type Change struct {
-	Path  string // slash-separated, within the folder
-	Found Found
+	Path    string // slash-separated, within the folder
+	Current FileState
 	// Content writes the new file into an empty buffer. It is nil for a removal.
 	Content func(*bytes.Buffer) error
-	// Precious says that the content cannot be made again, so that it must last through a power cut.
-	Precious bool
+	// MustSync says that the content cannot be made again, so that it must last through a power cut.
+	MustSync bool
 	// BacksUp says that Backup is saved first.
 	BacksUp bool
 	Backup  string
@@ -42,12 +42,12 @@ type Transaction struct {
 	Spare string
 	// Recovered is the manifest with what a run that was cut short got as far as writing, or "" if that is nothing.
 	Recovered string
-	// Swept has the folders that may hold a killed run's temporary files.
-	Swept []string
-	// Drafted has folders, directly in this one, that are made whole if they are missing. No change lies below one.
-	Drafted []string
-	// Vacated has the folders to remove at the end, if they are empty.
-	Vacated []string
+	// DirsToSweep has the folders that may hold a killed run's temporary files.
+	DirsToSweep []string
+	// DirsToDraft has folders, directly in this one, that are made whole if they are missing. No change lies below one.
+	DirsToDraft []string
+	// DirsToPrune has the folders to remove at the end, if they are empty.
+	DirsToPrune []string
 
 	// drafts has, for each drafted folder that is being made, the temporary one that is filled in its place.
 	drafts map[string]string
@@ -81,13 +81,13 @@ func Apply(transactions []*Transaction) error {
 // Allow asks the disk's watcher about every place that the transaction would write to.
 func (t *Transaction) Allow() error {
 	f := t.Folder
-	places := slices.Clone(t.Vacated)
+	places := slices.Clone(t.DirsToPrune)
 	if !f.Stores(t.Manifest) || f.pending.Info != nil {
 		places = append(places, ".")
 	}
 	for _, change := range t.Changes {
 		places = append(places, path.Dir(change.Path))
-		if change.Found.Through != "" {
+		if change.Current.LinkTarget != "" {
 			places = append(places, change.Path)
 		}
 		if change.BacksUp {
@@ -109,14 +109,14 @@ func (t *Transaction) stages() bool { return t.Manifest != "" && !t.Folder.Store
 func (f *Folder) manifestFile() original { return original{f.Path(ManifestName), f.stored.Info} }
 
 func (f *Folder) original(change *Change) original {
-	return original{cmp.Or(change.Found.Through, f.Path(change.Path)), change.Found.Info}
+	return original{cmp.Or(change.Current.LinkTarget, f.Path(change.Path)), change.Current.Info}
 }
 
 // prepare clears what an earlier run left, and writes the pending manifest.
 func (t *Transaction) prepare() error {
 	f := t.Folder
 	manifestPath := f.Path(ManifestName)
-	if f.stored.Obstacle != "" && (t.Recovered != "" || !f.Stores(t.Manifest)) {
+	if f.stored.BlockedBy != "" && (t.Recovered != "" || !f.Stores(t.Manifest)) {
 		return PathError(manifestPath, "write", errors.New("it is a symlink, which is never replaced"))
 	}
 	if err := t.sweep(); err != nil {
@@ -135,7 +135,7 @@ func (t *Transaction) prepare() error {
 
 func (t *Transaction) sweep() error {
 	f := t.Folder
-	dirs := slices.Concat([]string{".", backupsName}, t.Drafted, t.Swept)
+	dirs := slices.Concat([]string{".", backupsName}, t.DirsToDraft, t.DirsToSweep)
 	slices.Sort(dirs)
 	for _, dir := range slices.Compact(dirs) {
 		if info, err := f.disk.Fs.Stat(f.Path(dir)); err == nil && !info.IsDir() {
@@ -169,7 +169,7 @@ func (f *Folder) settleAbandonedRun(recovered string) error {
 // commit comes last, and puts the manifest in place or removes it.
 func (t *Transaction) commit() error {
 	f := t.Folder
-	for _, dir := range slices.Backward(slices.Sorted(slices.Values(t.Vacated))) {
+	for _, dir := range slices.Backward(slices.Sorted(slices.Values(t.DirsToPrune))) {
 		if err := f.removeIfEmpty(f.Path(dir)); err != nil {
 			return err
 		}
@@ -193,8 +193,8 @@ func (t *Transaction) commit() error {
 
 // removeIfEmpty leaves alone a link to a folder.
 func (f *Folder) removeIfEmpty(dir string) error {
-	found, _, err := f.disk.LookText(dir)
-	if err != nil || found.Obstacle != IsFolder {
+	found, _, err := f.disk.InspectText(dir)
+	if err != nil || found.BlockedBy != IsFolder {
 		return err
 	}
 	names, err := f.disk.Names(dir)

@@ -34,8 +34,8 @@ func (f *Folder) saveAs(backup string, change *Change) (bool, error) {
 	if err := MakeFolder(f.disk, dir); err != nil {
 		return false, err
 	}
-	earlier, content, err := f.disk.LookText(backup)
-	if err != nil || earlier.Info != nil && (content != change.Backup || earlier.Obstacle != "") {
+	earlier, content, err := f.disk.InspectText(backup)
+	if err != nil || earlier.Info != nil && (content != change.Backup || earlier.BlockedBy != "") {
 		return false, err
 	}
 	if earlier.Info == nil {

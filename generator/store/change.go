@@ -58,7 +58,7 @@ func (t *Transaction) makeRoom(touched *atomic.Bool) error {
 				return err
 			}
 		}
-		if dir := path.Dir(change.Path); change.Found.Info == nil && !made[dir] {
+		if dir := path.Dir(change.Path); change.Current.Info == nil && !made[dir] {
 			made[dir] = true
 			if err := t.makeFolder(dir, touched); err != nil {
 				return err
@@ -72,7 +72,7 @@ func (t *Transaction) makeRoom(touched *atomic.Bool) error {
 // spares each file a rename of its own.
 func (t *Transaction) makeFolder(dir string, touched *atomic.Bool) error {
 	f := t.Folder
-	if !slices.Contains(t.Drafted, dir) {
+	if !slices.Contains(t.DirsToDraft, dir) {
 		touched.Store(true) // only the pending manifest knows that the folder is ours
 		return MakeFolder(f.disk, f.Path(dir))
 	}
@@ -95,7 +95,7 @@ func (f *Folder) writeInto(draft string, change *Change, buffer *bytes.Buffer) e
 	err := change.Content(buffer)
 	if err == nil {
 		f.disk.watch().WillWrite(f.Path(change.Path), buffer.Bytes())
-		file := write{content: buffer.Bytes(), durable: change.Precious}
+		file := write{content: buffer.Bytes(), durable: change.MustSync}
 		_, err = f.disk.create(filepath.Join(draft, path.Base(change.Path)), file)
 	}
 	return PathError(f.Path(change.Path), "write", err)
@@ -132,7 +132,7 @@ func (f *Folder) carryOut(change *Change, number int, buffer *bytes.Buffer) erro
 	buffer.Reset()
 	err := change.Content(buffer)
 	if err == nil {
-		change.Lost, err = f.disk.replace(write{content: buffer.Bytes(), like: old, durable: change.Precious}, number)
+		change.Lost, err = f.disk.replace(write{content: buffer.Bytes(), like: old, durable: change.MustSync}, number)
 	}
 	return PathError(old.path, "write", err)
 }

@@ -41,8 +41,8 @@ func (d Disk) Lstat(path string) (fs.FileInfo, error) {
 	return d.Fs.Stat(path)
 }
 
-// Real gives the path with its links resolved, or as it is if it cannot be.
-func (d Disk) Real(path string) string {
+// RealPath gives the path with its links resolved, or as it is if it cannot be.
+func (d Disk) RealPath(path string) string {
 	if d.Resolve != nil {
 		if resolved, err := d.Resolve(path); err == nil {
 			return resolved
@@ -51,8 +51,8 @@ func (d Disk) Real(path string) string {
 	return path
 }
 
-// LiesIn says that path is dir, or lies below it. It follows no link.
-func LiesIn(path, dir string) bool {
+// IsInside says that path is dir, or lies below it. It follows no link.
+func IsInside(path, dir string) bool {
 	relative, err := filepath.Rel(dir, path)
 	return err == nil && filepath.IsLocal(relative)
 }
@@ -72,7 +72,7 @@ func (d Disk) ResolveDir(path string) (resolved string, exists bool, err error) 
 	case !info.IsDir():
 		return "", false, fmt.Errorf("%s: is not a folder; move it out of the way", path)
 	}
-	return d.Real(path), true, nil
+	return d.RealPath(path), true, nil
 }
 
 // Names lists a folder, in no order. One that is not there is empty.
@@ -88,47 +88,47 @@ func (d Disk) Names(dir string) ([]string, error) {
 	return names, PathError(dir, "read", err)
 }
 
-// An Obstacle is why a path is never written.
-type Obstacle string
+// An Blocker is why a path is never written.
+type Blocker string
 
 // The obstacles.
 const (
-	IsLink     Obstacle = "is a symlink"
-	IsFolder   Obstacle = "is a folder"
-	IsSpecial  Obstacle = "is not a regular file"
-	IsTooLarge Obstacle = "is larger than the limit of 64 MiB"
+	IsLink     Blocker = "is a symlink"
+	IsFolder   Blocker = "is a folder"
+	IsSpecial  Blocker = "is not a regular file"
+	IsTooLarge Blocker = "is larger than the limit of 64 MiB"
 )
 
-// A Found is what lay at a path when it was planned for.
-type Found struct {
-	Info     fs.FileInfo // nil when nothing did
-	Obstacle Obstacle
+// A FileState is what lay at a path when it was planned for.
+type FileState struct {
+	Info      fs.FileInfo // nil when nothing did
+	BlockedBy Blocker
 	// Readable says that the content was read. A link's is, since a host reads through it.
 	Readable bool
-	// Through is the file that is read and written in the place of a link, where LookThrough found one.
-	Through string
+	// LinkTarget is the file that is read and written in the place of a link, where LookThrough found one.
+	LinkTarget string
 }
 
-// Look leaves the content, if there is any to read, in the buffer.
-func (d Disk) Look(path string, buffer *bytes.Buffer) (Found, error) {
+// Inspect leaves the content, if there is any to read, in the buffer.
+func (d Disk) Inspect(path string, buffer *bytes.Buffer) (FileState, error) {
 	buffer.Reset()
 	info, err := d.Lstat(path)
 	if errors.Is(err, fs.ErrNotExist) {
-		return Found{}, nil
+		return FileState{}, nil
 	} else if err != nil {
-		return Found{}, PathError(path, "read", err)
+		return FileState{}, PathError(path, "read", err)
 	}
-	found := Found{Info: info}
+	found := FileState{Info: info}
 	switch {
 	case info.Mode()&fs.ModeSymlink != 0:
-		found.Obstacle = IsLink
+		found.BlockedBy = IsLink
 		found.Readable = d.readThroughLinks(path, buffer) == nil
 	case info.IsDir():
-		found.Obstacle = IsFolder
+		found.BlockedBy = IsFolder
 	case !info.Mode().IsRegular():
-		found.Obstacle = IsSpecial
+		found.BlockedBy = IsSpecial
 	case info.Size() > maxFileBytes:
-		found.Obstacle = IsTooLarge
+		found.BlockedBy = IsTooLarge
 	default:
 		err = d.read(path, info.Size(), buffer)
 		found.Readable = err == nil
@@ -136,22 +136,22 @@ func (d Disk) Look(path string, buffer *bytes.Buffer) (Found, error) {
 	return found, PathError(path, "read", err)
 }
 
-// LookThrough is Look for a file that is edited through a link, as a config is.
-func (d Disk) LookThrough(path string, buffer *bytes.Buffer) (Found, error) {
-	found, err := d.Look(path, buffer)
-	if err != nil || found.Obstacle != IsLink || !found.Readable {
+// InspectThroughLink is Look for a file that is edited through a link, as a config is.
+func (d Disk) InspectThroughLink(path string, buffer *bytes.Buffer) (FileState, error) {
+	found, err := d.Inspect(path, buffer)
+	if err != nil || found.BlockedBy != IsLink || !found.Readable {
 		return found, err
 	}
-	target := d.Real(path)
-	found, err = d.Look(target, buffer)
-	found.Through = target
+	target := d.RealPath(path)
+	found, err = d.Inspect(target, buffer)
+	found.LinkTarget = target
 	return found, err
 }
 
-// LookText is Look for a caller that keeps the content.
-func (d Disk) LookText(path string) (Found, string, error) {
+// InspectText is Look for a caller that keeps the content.
+func (d Disk) InspectText(path string) (FileState, string, error) {
 	var buffer bytes.Buffer
-	found, err := d.Look(path, &buffer)
+	found, err := d.Inspect(path, &buffer)
 	return found, buffer.String(), err
 }
 
@@ -228,8 +228,8 @@ func (d Disk) IsSameFile(a, b string) bool {
 	return errA == nil && errB == nil && os.SameFile(infoA, infoB)
 }
 
-// BytesOf is ReadFile for a caller that takes a file that cannot be read for none, which is nil.
-func BytesOf(disk Disk, path string) []byte {
+// ReadOrNil is ReadFile for a caller that takes a file that cannot be read for none, which is nil.
+func ReadOrNil(disk Disk, path string) []byte {
 	var buffer bytes.Buffer
 	if disk.readThroughLinks(path, &buffer) != nil {
 		return nil

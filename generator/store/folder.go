@@ -25,7 +25,7 @@ type Folder struct {
 }
 
 type storedFile struct {
-	Found
+	FileState
 	content []byte
 }
 
@@ -37,7 +37,11 @@ func Open(disk Disk, dir string) (*Folder, error) {
 		return nil, err
 	}
 	if f.stored.Info != nil && !f.stored.Readable {
-		return nil, fmt.Errorf("%s: %s; put the manifest itself there, or remove it", f.Path(ManifestName), f.stored.Obstacle)
+		return nil, fmt.Errorf(
+			"%s: %s; put the manifest itself there, or remove it",
+			f.Path(ManifestName),
+			f.stored.BlockedBy,
+		)
 	}
 	f.pending, err = f.read(PendingName)
 	return f, err
@@ -45,7 +49,7 @@ func Open(disk Disk, dir string) (*Folder, error) {
 
 func (f *Folder) read(name string) (storedFile, error) {
 	var buffer bytes.Buffer
-	found, err := f.disk.Look(f.Path(name), &buffer)
+	found, err := f.disk.Inspect(f.Path(name), &buffer)
 	return storedFile{found, buffer.Bytes()}, err
 }
 

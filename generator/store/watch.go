@@ -80,7 +80,7 @@ func Follow(disk Disk, path string) (place string, links []string) {
 	const mostLinks = 255
 	reader, hasLinks := disk.Fs.(afero.LinkReader)
 	if !hasLinks {
-		return disk.Real(path), nil
+		return disk.RealPath(path), nil
 	}
 	place, pending := rootAndNames(path)
 	for len(pending) > 0 && len(links) <= mostLinks {

@@ -153,19 +153,19 @@ func (d Disk) Rewrite(path string, edit func(content string) (string, error)) (l
 	if err := MakeFolder(d, filepath.Dir(path)); err != nil {
 		return nil, err
 	}
-	target := d.Real(path)
-	dir := d.Real(filepath.Dir(target))
+	target := d.RealPath(path)
+	dir := d.RealPath(filepath.Dir(target))
 	unlock, err := d.LockAll([]string{dir})
 	defer unlock()
 	if err != nil {
 		return nil, err
 	}
-	found, before, err := d.LookText(target)
+	found, before, err := d.InspectText(target)
 	if err != nil {
 		return nil, err
 	}
-	if found.Obstacle != "" {
-		return nil, PathError(path, "write", errors.New("it "+string(found.Obstacle)))
+	if found.BlockedBy != "" {
+		return nil, PathError(path, "write", errors.New("it "+string(found.BlockedBy)))
 	}
 	after, err := edit(before)
 	if err != nil || after == before {
@@ -183,13 +183,13 @@ func (d Disk) Rewrite(path string, edit func(content string) (string, error)) (l
 
 // Restore puts a file back in one step, with its permissions, whatever lies at its path but a folder.
 func Restore(disk Disk, path string, content []byte, mode fs.FileMode) error {
-	found, _, err := disk.LookText(path)
+	found, _, err := disk.InspectText(path)
 	if err != nil {
 		return err
 	}
-	if err = disk.Fs.MkdirAll(filepath.Dir(path), 0o777); err == nil && found.Obstacle == IsLink {
+	if err = disk.Fs.MkdirAll(filepath.Dir(path), 0o777); err == nil && found.BlockedBy == IsLink {
 		err = disk.remove(path)
-		found = Found{}
+		found = FileState{}
 	}
 	if err == nil {
 		_, err = disk.replace(write{content: content, like: original{path, found.Info}, durable: true, mode: mode}, 0)

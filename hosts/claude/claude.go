@@ -42,7 +42,7 @@ func Host() *host.Host {
 		RenderFile:   render,
 		NameFor:      nameFor,
 		ReadName:     nameOf,
-		Suits:        suits,
+		AcceptsModel: suits,
 		OwnFormats:   []resolver.Runtime{resolver.Runtime(templates.ClaudeFormat), resolver.Claude},
 		DropsModel:   dropsModel,
 		EffortArgs:   argv,

@@ -21,6 +21,6 @@ func extension(program string) host.Extension {
 	return host.Extension{Files: map[string]string{
 		dir + ".claude-plugin/plugin.json": text.IndentedJSON(plugin),
 		dir + "hooks/hooks.json":           `{"modules": ["./register.js"]}` + "\n",
-		dir + "hooks/register.js":          host.Asking(script, program),
+		dir + "hooks/register.js":          host.ScriptWithProgram(script, program),
 	}}
 }

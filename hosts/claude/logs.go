@@ -186,7 +186,7 @@ func (r *logReader) contextOf(line loggedLine) logs.Context {
 	}
 	if r.meta == nil {
 		path := strings.TrimSuffix(r.file.Path, ".jsonl") + ".meta.json"
-		r.meta = new(gjson.ParseBytes(text.UnmarkedBytes(logs.ReadSmallFile(r.file.Disk, path))))
+		r.meta = new(gjson.ParseBytes(text.TrimBOMBytes(logs.ReadSmallFile(r.file.Disk, path))))
 	}
 	// A teammate goes by a nickname everywhere but in spawnedAgentType.
 	context.Agent = cmp.Or(r.meta.Get("spawnedAgentType").Str, context.Agent, r.meta.Get("agentType").Str, "(unknown)")

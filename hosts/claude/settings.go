@@ -63,7 +63,7 @@ func readSettings(s host.Surroundings) host.Settings {
 	rules := settingsRules{getenv: s.Getenv}
 	var warnings []string
 	for _, place := range settingsPlaces(s) {
-		file, content := settingsFile{settingsPlace: place}, text.UnmarkedBytes(s.ReadFile(place.path))
+		file, content := settingsFile{settingsPlace: place}, text.TrimBOMBytes(s.ReadFile(place.path))
 		if len(bytes.TrimSpace(content)) == 0 {
 			continue
 		}

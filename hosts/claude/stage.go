@@ -12,8 +12,8 @@ import (
 	"gsd-install/templates"
 )
 
-func stagedAgent() sieve.Agent {
-	return sieve.Agent{Keys: sieve.Allow("model effort routing_tier")}
+func stagedAgent() sieve.AgentRules {
+	return sieve.AgentRules{Keys: sieve.Allow("model effort routing_tier")}
 }
 
 func stagedVariables() []string {
@@ -125,7 +125,7 @@ func stageSkillsBelow(s *host.Stage, path string, depth int) {
 // stageSkill never keeps the body, which can run commands.
 func stageSkill(s *host.Stage, path string) {
 	if content := s.ReadFile(path); content != nil {
-		allowed := sieve.Agent{Keys: sieve.Allow("effort model context agent")}
+		allowed := sieve.AgentRules{Keys: sieve.Allow("effort model context agent")}
 		standIn, _, _ := host.Markdown{}.Rebuild(string(content), allowed) // one with no header needs none
 		s.Write(path, standIn+"This text stands in for the skill's own.\n")
 	}

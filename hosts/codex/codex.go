@@ -33,7 +33,7 @@ func Host() *host.Host {
 		Models:       models(),
 		RenderFile:   render,
 		ReadName:     host.NamedAndDescribed,
-		Suits:        suits,
+		AcceptsModel: suits,
 		PromptNote:   claude.NoteOnPrompt,
 		EffortArgs:   argv,
 		Launcher:     launcher{},

@@ -134,7 +134,7 @@ func (hookList) Remove(document *jsonedit.Document, s host.Surroundings) (warnin
 	return warnings, err
 }
 
-func (hookList) Rivals(s host.Surroundings) []string {
+func (hookList) Conflicting(s host.Surroundings) []string {
 	var config struct{ Hooks struct{ PreToolUse groups } }
 	_ = decodeTOML(string(s.ReadFile(filepath.Join(s.GlobalDir, "config.toml"))), &config) // a broken one has none
 	found := append(readGroups(s), config.Hooks.PreToolUse...)

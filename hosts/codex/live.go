@@ -115,7 +115,7 @@ func ourHook(program string) hook {
 		Type:    "command",
 		Command: host.POSIXCommand(program, "codex"),
 		Windows: fromAnyShell(host.PowerShellCommand(program, "codex")),
-		Timeout: new(host.PatienceSeconds),
+		Timeout: new(host.HookTimeoutSeconds),
 	}
 }
 

@@ -8,8 +8,8 @@ import (
 	"gsd-install/internal/sieve"
 )
 
-func stagedAgent() sieve.Agent {
-	return sieve.Agent{
+func stagedAgent() sieve.AgentRules {
+	return sieve.AgentRules{
 		Keys: sieve.Allow("model " + effortKey + " model_reasoning_summary model_verbosity sandbox_mode approval_policy " +
 			"web_search personality service_tier plan_mode_reasoning_effort nickname_candidates"),
 		Known: strings.Fields("hooks mcp_servers notify otel features skills tools agents instructions profile " +
@@ -44,7 +44,7 @@ func stageConfig(s *host.Stage, path string) {
 		if !isRole || !sieve.IsName(name) {
 			continue
 		}
-		staged, _ := sieve.Agent{}.Header(role)
+		staged, _ := sieve.AgentRules{}.Header(role)
 		if named := sieve.At[string](role, "config_file"); named != "" {
 			file := host.PathFrom(filepath.Dir(path), named)
 			staged["config_file"] = s.Place(file)

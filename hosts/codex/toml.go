@@ -31,7 +31,7 @@ func topLevelPairs(content string) ([]tomlPair, error) {
 	if err := text.CheckTOML(content); err != nil {
 		return nil, err
 	}
-	unmarked := text.Unmarked(content)
+	unmarked := text.TrimBOM(content)
 	shift := len(content) - len(unmarked)
 	var parser unstable.Parser
 	parser.Reset([]byte(unmarked))
@@ -119,7 +119,7 @@ func (f tomlFile) Set(content, key, word string) (string, error) {
 
 // insert puts the line just above the prompt, as a fresh render does, or else at the top.
 func (tomlFile) insert(content string, pairs []tomlPair, key, word string) string {
-	at := len(content) - len(text.Unmarked(content))
+	at := len(content) - len(text.TrimBOM(content))
 	if i := indexOfKey(pairs, promptKey); i > 0 && pairs[i].isString {
 		at = pairs[i-1].end + strings.IndexByte(content[pairs[i-1].end:], '\n') + 1
 	}
@@ -140,7 +140,7 @@ func removePair(content string, p tomlPair) string {
 	return strings.TrimRight(content[:p.start], " \t") + after
 }
 
-func (tomlFile) Rebuild(content string, allowed sieve.Agent) (string, []string, error) {
+func (tomlFile) Rebuild(content string, allowed sieve.AgentRules) (string, []string, error) {
 	var decoded sieve.Object
 	if err := decodeTOML(content, &decoded); err != nil {
 		return "", nil, err
@@ -159,5 +159,5 @@ func decodeTOML[T any](content string, into *T) error {
 	if err := text.CheckTOML(content); err != nil {
 		return err
 	}
-	return toml.Unmarshal([]byte(text.Unmarked(content)), into)
+	return toml.Unmarshal([]byte(text.TrimBOM(content)), into)
 }

@@ -37,7 +37,7 @@ func Host() *host.Host {
 		Reserved:           own,
 		RenderFile:         render,
 		ReadName:           nameOf,
-		Suits:              suits,
+		AcceptsModel:       suits,
 		CarriedKeys:        []string{skillsKey},
 		PromptNote:         claude.NoteOnPrompt,
 		EffortArgs:         argv,

@@ -33,7 +33,7 @@ func extension(program string) host.Extension {
 		Matcher:    "task",
 		Bash:       host.POSIXCommand(program, "copilot"),
 		PowerShell: host.PowerShellCommand(program, "copilot"),
-		Timeout:    host.PatienceSeconds,
+		Timeout:    host.HookTimeoutSeconds,
 	}}}}
 	return host.Extension{Files: map[string]string{"hooks/" + host.ExtensionName + ".json": text.IndentedJSON(file)}}
 }

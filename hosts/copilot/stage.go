@@ -10,8 +10,8 @@ import (
 	"gsd-install/internal/sieve"
 )
 
-func stagedAgent() sieve.Agent {
-	return sieve.Agent{
+func stagedAgent() sieve.AgentRules {
+	return sieve.AgentRules{
 		Keys: sieve.Allow("model reasoning-effort effort routing_tier infer target user-invocable disable-model-invocation"),
 	}
 }

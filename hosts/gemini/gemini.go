@@ -39,7 +39,7 @@ func Host() *host.Host {
 		RenderFile:   render,
 		NameFor:      nameFor,
 		ReadName:     nameOf,
-		Suits:        suits,
+		AcceptsModel: suits,
 		PromptNote:   claude.NoteOnPrompt,
 		ReadSettings: readSettings,
 		JSON:         text.Dialect{Comments: true},

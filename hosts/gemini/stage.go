@@ -10,8 +10,8 @@ import (
 	"gsd-install/internal/text"
 )
 
-func stagedAgent() sieve.Agent {
-	return sieve.Agent{
+func stagedAgent() sieve.AgentRules {
+	return sieve.AgentRules{
 		Keys:  sieve.Allow("model temperature max_turns timeout_mins"),
 		Known: strings.Fields("kind display_name mcp_servers agent_card_url agent_card_json auth"),
 	}

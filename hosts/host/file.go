@@ -43,7 +43,7 @@ type Format interface {
 	// Set gives key the value, or removes it for "", and keeps every other byte.
 	Set(content, key, value string) (string, error)
 	// Rebuild gives a stand-in for the file, and names the keys that it lacks.
-	Rebuild(content string, allowed sieve.Agent) (standIn string, leftOut []string, err error)
+	Rebuild(content string, allowed sieve.AgentRules) (standIn string, leftOut []string, err error)
 }
 
 // Read reads an agent file of this host's. It has an effort only where the Channel is InFile.
@@ -68,8 +68,8 @@ func (h *Host) SetEffort(content string, level resolver.Effort) (string, error) 
 	return h.Format.Set(content, h.Carrier.Key, string(level))
 }
 
-// Disarm gives a stand-in for the file, on which a probe can act safely, and names the keys that it lacks.
-func (h *Host) Disarm(content string) (rest string, removed []string, err error) {
+// SafeCopy gives a stand-in for the file, on which a probe can act safely, and names the keys that it lacks.
+func (h *Host) SafeCopy(content string) (rest string, removed []string, err error) {
 	if !h.HasFiles() {
 		return "", nil, errNoFiles
 	}

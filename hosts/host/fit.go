@@ -110,8 +110,8 @@ func (h *Host) describeLadder(config *resolver.Config, model resolver.Model) str
 	return h.Title + " takes " + levels
 }
 
-// Rungs gives the levels that the model can tell apart, for escalation to climb. Nil is all of them.
-func (h *Host) Rungs(config *resolver.Config, model resolver.Model) resolver.Ladder {
+// DistinctLevels gives the levels that the model can tell apart, for escalation to climb. Nil is all of them.
+func (h *Host) DistinctLevels(config *resolver.Config, model resolver.Model) resolver.Ladder {
 	if h.Carrier.Channel == NoChannel || h.Carrier.NeedsPin && model == "" {
 		return nil
 	}

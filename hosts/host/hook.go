@@ -14,9 +14,9 @@ import (
 // This file has what the hosts share whose extension is a command that may rewrite the spawning call.
 
 const (
-	// PatienceSeconds is how long a host waits for the command.
-	PatienceSeconds = 5
-	effortArgument  = "reasoning_effort"
+	// HookTimeoutSeconds is how long a host waits for the command.
+	HookTimeoutSeconds = 5
+	effortArgument     = "reasoning_effort"
 )
 
 // POSIXCommand always exits 0, and prints only the whole answer of a program that did too: a host takes anything else

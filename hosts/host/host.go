@@ -42,8 +42,8 @@ type Host struct {
 	NameFor func(t templates.Template) string
 	// ReadName gives the name of a file's agent, and why the host would not load the file, if it would not.
 	ReadName func(file File, withinAgents string) (name, dropped string)
-	// Suits says that the host can be given the model.
-	Suits func(model resolver.Model) bool
+	// AcceptsModel says that the host can be given the model.
+	AcceptsModel func(model resolver.Model) bool
 	// OwnFormats are the formats of template that were written for this host. By default that is its id.
 	OwnFormats []resolver.Runtime
 	// DropsModel says that a template's model is not written, though the template is in the host's own format.
@@ -69,7 +69,7 @@ type Host struct {
 	EffortList EffortList
 
 	// StagedAgent is what a probe is given of an agent's file.
-	StagedAgent sieve.Agent
+	StagedAgent sieve.AgentRules
 	// Stage finds all else that a probe is given. It shares nothing with ReadSettings, so that it can judge that.
 	Stage func(stage *Stage)
 	// StageSkills adds a stand-in for each skill. It is nil for a host on which they have no effort.
@@ -80,8 +80,8 @@ type Host struct {
 	DropsLinks bool
 	// ReplacesByFileName says that the host merges only namesakes whose files have different names.
 	ReplacesByFileName bool
-	// TakesEitherNamesake says that the filesystem's order settles a clash within one folder.
-	TakesEitherNamesake bool
+	// HasUnorderedClashes says that the filesystem's order settles a clash within one folder.
+	HasUnorderedClashes bool
 
 	Live *Live
 	Logs logs.Format
@@ -163,8 +163,8 @@ func Define(h Host) *Host {
 	if h.ReadName == nil {
 		h.ReadName = namedOrStem
 	}
-	if h.Suits == nil {
-		h.Suits = func(resolver.Model) bool { return false }
+	if h.AcceptsModel == nil {
+		h.AcceptsModel = func(resolver.Model) bool { return false }
 	}
 	h.Probe.fillDefaults()
 	return &h

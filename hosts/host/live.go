@@ -96,8 +96,8 @@ type HookList interface {
 	Put(document *jsonedit.Document, program string) error
 	// Remove takes ours out, and says what that leaves behind, or costs another hook.
 	Remove(document *jsonedit.Document, s Surroundings) (warnings []string, err error)
-	// Rivals describes the other hooks that may rewrite a spawn.
-	Rivals(s Surroundings) []string
+	// Conflicting describes the other hooks that may rewrite a spawn.
+	Conflicting(s Surroundings) []string
 }
 
 // ScriptLive is for an extension that is JavaScript of ours. It sends a Question as it is, and gets an Answer.
@@ -129,7 +129,7 @@ func writeScriptsAnswer(question Question, answer Answer) []byte {
 	return text.JSON(answer)
 }
 
-// Asking fills the program's path into a script. A JSON string is a JavaScript one too.
-func Asking(script, program string) string {
+// ScriptWithProgram fills the program's path into a script. A JSON string is a JavaScript one too.
+func ScriptWithProgram(script, program string) string {
 	return strings.Replace(script, `"PROGRAM"`, string(text.JSON(program)), 1)
 }

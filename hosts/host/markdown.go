@@ -83,7 +83,7 @@ func (m Markdown) Read(content, effortKey string) (File, error) {
 	file.Tier, _ = document.Get("routing_tier")
 	file.Effort, file.HasEffort = document.Get(effortKey)
 	switch {
-	case !strings.HasPrefix(text.Unmarked(content), "---"):
+	case !strings.HasPrefix(text.TrimBOM(content), "---"):
 		file.Fault = errors.New("the header does not start on the first line")
 	case document.Fault != nil:
 		file.Fault = fmt.Errorf("the header is not valid YAML (%w)", document.Fault)
@@ -104,7 +104,7 @@ func (Markdown) Set(content, key, word string) (string, error) {
 }
 
 // Rebuild is Format's.
-func (Markdown) Rebuild(content string, allowed sieve.Agent) (string, []string, error) {
+func (Markdown) Rebuild(content string, allowed sieve.AgentRules) (string, []string, error) {
 	document, err := templates.ReadDocument(content)
 	if err != nil {
 		return "", nil, err

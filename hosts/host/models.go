@@ -48,7 +48,7 @@ func ladderOf(rules []ModelRule, model resolver.Model) (resolver.Ladder, bool) {
 // FitsModel says that one of the globs fits the model's name, in any letter case.
 func FitsModel(globs []string, model resolver.Model) bool {
 	id := strings.ToLower(string(model))
-	return slices.ContainsFunc(globs, func(pattern string) bool { return glob.FitsName(pattern, id) })
+	return slices.ContainsFunc(globs, func(pattern string) bool { return glob.MatchName(pattern, id) })
 }
 
 func (f Models) accepted(model resolver.Model) resolver.Ladder {

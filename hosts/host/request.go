@@ -30,8 +30,8 @@ func (s Settings) Model(spawn Spawn) resolver.Model {
 	return spawn.Model
 }
 
-// Fixes says that the user's settings give the spawn one level whatever its own, which live then leaves as it is.
-func (s Settings) Fixes(spawn Spawn) bool {
+// ForcesEffort says that the user's settings give the spawn one level whatever its own, which live then leaves as it is.
+func (s Settings) ForcesEffort(spawn Spawn) bool {
 	spawn.Effort = resolver.Minimal // no cap lies below it
 	return s.Rules.Effort(spawn).IsSet()
 }

@@ -131,7 +131,7 @@ func DecodeSettings[T any](content []byte) (settings T) {
 	if text.AnyJSON().Check(string(content)) != nil {
 		return settings
 	}
-	standard, err := hujson.Standardize([]byte(text.Unmarked(string(content)) + "\n"))
+	standard, err := hujson.Standardize([]byte(text.TrimBOM(string(content)) + "\n"))
 	if err == nil {
 		_ = json.Unmarshal(standard, &settings) // it goes on past a wrong type
 	}

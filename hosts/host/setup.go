@@ -29,17 +29,17 @@ type Setup struct {
 
 // ChosenModel gives the agent's model from effort.agent_models, if the host can take it.
 func ChosenModel(h *Host, config *resolver.Config, agent resolver.Agent) resolver.Sourced[resolver.Model] {
-	if chosen := config.AgentModel(agent, h.ID); chosen.IsSet() && h.Suits(chosen.Value) {
+	if chosen := config.AgentModel(agent, h.ID); chosen.IsSet() && h.AcceptsModel(chosen.Value) {
 		return chosen
 	}
 	return resolver.Sourced[resolver.Model]{}
 }
 
-// Equip gives a Setup with all but its effort.
-func Equip(h *Host, config *resolver.Config, agent resolver.Agent) Setup {
+// NewSetup gives a Setup with all but its effort.
+func NewSetup(h *Host, config *resolver.Config, agent resolver.Agent) Setup {
 	var s Setup
 	for _, pin := range config.Pins(agent, h.ID) {
-		if h.Suits(pin.Value) {
+		if h.AcceptsModel(pin.Value) {
 			s.Pin = pin.Value
 			break
 		}

@@ -137,7 +137,7 @@ func (s *Stage) Agent(path string) {
 	if content == nil {
 		return
 	}
-	standIn, leftOut, err := s.host.Disarm(string(content))
+	standIn, leftOut, err := s.host.SafeCopy(string(content))
 	if err != nil {
 		standIn = "This is no agent.\n"
 	}

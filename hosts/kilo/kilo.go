@@ -10,7 +10,7 @@ import (
 
 // Host describes Kilo.
 func Host() *host.Host {
-	h := opencode.Twin{Name: "kilo", Places: places()}.Describe("Kilo")
+	h := opencode.Flavor{Name: "kilo", Places: places()}.Describe("Kilo")
 	h.Reserved = append(h.Reserved, "code", "ask", "debug", "orchestrator")
 	h.RenderFile = render
 	command := h.Probe.Command

@@ -11,6 +11,6 @@ var script string
 
 func extension(program string) host.Extension {
 	return host.Extension{
-		Files: map[string]string{"plugins/" + host.ExtensionName + ".js": host.Asking(script, program)},
+		Files: map[string]string{"plugins/" + host.ExtensionName + ".js": host.ScriptWithProgram(script, program)},
 	}
 }

@@ -19,7 +19,7 @@ const messagesQuery = `
 	FROM message m LEFT JOIN session s ON s.id = m.session_id
 	WHERE NOT json_valid(m.data) OR m.data ->> 'role' = 'assistant'`
 
-func (d Twin) logFormat() logs.Format {
+func (d Flavor) logFormat() logs.Format {
 	return logs.Format{
 		Folders: []string{"."},
 		// A build of another channel has a database of its own.

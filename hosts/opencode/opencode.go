@@ -11,23 +11,23 @@ import (
 
 // Host describes OpenCode.
 func Host() *host.Host {
-	h := Twin{Name: "opencode", Places: ownPlaces()}.Describe("OpenCode")
+	h := Flavor{Name: "opencode", Places: ownPlaces()}.Describe("OpenCode")
 	// Queries give the argument for no twin, as gsd-core gives none.
 	h.EffortArgs = func(level resolver.Effort) []string { return []string{"--variant", string(level)} }
 	h.Live = host.ScriptLive(extension, "primary agents, and agents on a model that has no variants")
 	return host.Define(h)
 }
 
-// A Twin is OpenCode, or a fork that differs from it in little else.
-type Twin struct {
+// A Flavor is OpenCode, or a fork that differs from it in little else.
+type Flavor struct {
 	Name string
 	Places
 }
 
-func (d Twin) variable(name string) string { return strings.ToUpper(d.Name) + "_" + name }
+func (d Flavor) variable(name string) string { return strings.ToUpper(d.Name) + "_" + name }
 
 // Describe gives what the twins have in common.
-func (d Twin) Describe(title string) host.Host {
+func (d Flavor) Describe(title string) host.Host {
 	name := d.Name
 	carrier := host.FileKey("variant")
 	carrier.NeedsPin = true
@@ -57,7 +57,7 @@ func (d Twin) Describe(title string) host.Host {
 		Reserved:     primaries(),
 		RenderFile:   render,
 		ReadName:     nameOf,
-		Suits:        suits,
+		AcceptsModel: suits,
 		PromptNote:   claude.NoteOnPrompt,
 		FastMode:     &host.FastMode{Key: "speed or serviceTier", WorksWith: hasFastMode},
 		ReadSettings: d.readSettings,
@@ -65,7 +65,7 @@ func (d Twin) Describe(title string) host.Host {
 		Stage:        d.stage,
 		Logs:         d.logFormat(),
 
-		TakesEitherNamesake: true,
+		HasUnorderedClashes: true,
 	}
 }
 

@@ -11,7 +11,7 @@ import (
 	"gsd-install/resolver"
 )
 
-func (d Twin) probe() host.Probe {
+func (d Flavor) probe() host.Probe {
 	return host.Probe{
 		Command:       d.probeCommand,
 		Spawn:         spawnCall,
@@ -20,7 +20,7 @@ func (d Twin) probe() host.Probe {
 	}
 }
 
-func (d Twin) probeCommand(run host.ProbeRun) (args, env []string) {
+func (d Flavor) probeCommand(run host.ProbeRun) (args, env []string) {
 	type provider struct {
 		Options map[string]string `json:"options"`
 	}

@@ -33,7 +33,7 @@ func ownPlaces() Places {
 }
 
 // configDir is the user's folder, which the variable CONFIG_DIR does not move, but adds to.
-func (d Twin) configDir(s host.Surroundings) string {
+func (d Flavor) configDir(s host.Surroundings) string {
 	if s.Getenv(d.variable("CONFIG_DIR")) == "" {
 		return s.GlobalDir
 	}
@@ -41,7 +41,7 @@ func (d Twin) configDir(s host.Surroundings) string {
 }
 
 // layers follows the host's loader, which merges each layer over those before it.
-func (d Twin) layers(s host.Surroundings) []host.Layer {
+func (d Flavor) layers(s host.Surroundings) []host.Layer {
 	var layers []host.Layer
 	addFiles := func(dir string, names ...string) {
 		for _, name := range names {
@@ -87,7 +87,7 @@ func (d Twin) layers(s host.Surroundings) []host.Layer {
 	return layers
 }
 
-func (d Twin) readSettings(s host.Surroundings) host.Settings {
+func (d Flavor) readSettings(s host.Surroundings) host.Settings {
 	settings := host.Settings{Layers: d.layers(s), Rules: host.NoRules{}, Fallback: fallback}
 	if pure := d.variable("PURE"); host.IsOn(s.Getenv(pure)) {
 		settings.ExtensionsOff = pure + " is set"

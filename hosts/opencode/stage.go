@@ -9,14 +9,14 @@ import (
 	"gsd-install/internal/text"
 )
 
-func stagedAgent() sieve.Agent {
-	return sieve.Agent{Keys: sieve.Allow(agentKeys + " color routing_tier")}
+func stagedAgent() sieve.AgentRules {
+	return sieve.AgentRules{Keys: sieve.Allow(agentKeys + " color routing_tier")}
 }
 
 // agentKeys are those of a header, and of an agent in a config file.
 const agentKeys = "model variant mode disable hidden reasoningEffort effort options.reasoningEffort options.effort"
 
-func (d Twin) stage(s *host.Stage) {
+func (d Flavor) stage(s *host.Stage) {
 	var allowed sieve.Keys
 	for key := range strings.FieldsSeq(agentKeys) {
 		allowed = append(allowed, "agent.*."+key)

@@ -8,22 +8,22 @@ import (
 	"github.com/bmatcuk/doublestar/v4"
 )
 
-// Is says that the text has a wildcard.
-func Is(text string) bool { return strings.ContainsAny(text, "*?[") }
+// HasWildcard says that the text has a wildcard.
+func HasWildcard(text string) bool { return strings.ContainsAny(text, "*?[") }
 
 // Valid says that the pattern is well formed. One that is not fits nothing.
 func Valid(pattern string) bool { return doublestar.ValidatePattern(inDialect(pattern)) }
 
-// FitsPath matches a slash-separated path, in which * stays within one folder.
-func FitsPath(pattern, path string) bool {
+// MatchPath matches a slash-separated path, in which * stays within one folder.
+func MatchPath(pattern, path string) bool {
 	fits, _ := doublestar.Match(inDialect(pattern), path)
 	return fits
 }
 
-// FitsName matches a name, which is no path: * crosses the slash of "UI/UX Designer".
-func FitsName(pattern, name string) bool {
+// MatchName matches a name, which is no path: * crosses the slash of "UI/UX Designer".
+func MatchName(pattern, name string) bool {
 	const standIn = "\x00"
-	return FitsPath(strings.ReplaceAll(pattern, "/", standIn), strings.ReplaceAll(name, "/", standIn))
+	return MatchPath(strings.ReplaceAll(pattern, "/", standIn), strings.ReplaceAll(name, "/", standIn))
 }
 
 // inDialect escapes what the library would act on and this dialect does not.

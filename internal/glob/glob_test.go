@@ -23,7 +23,7 @@ func TestTheDialectFitsWhatPathMatchFitsAndTheIndexMissesNone(t *testing.T) {
 		pattern := randomText(random, "a", "b", "*a", "b*", "?", "[ab]", "[^a]", "[!a]", "{", "}", ",", `\*`, "é")
 		name := randomText(random, "a", "b", "!", "{", "}", ",", "*", "é")
 		want, _ := path.Match(pattern, name)
-		if FitsPath(pattern, name) != want || FitsName(pattern, name) != want {
+		if MatchPath(pattern, name) != want || MatchName(pattern, name) != want {
 			t.Fatalf("%q on %q: want %t", pattern, name, want)
 		}
 		if want && !slices.Contains(NewIndex([]string{pattern, "a*"}).Candidates(name), pattern) {
@@ -39,7 +39,7 @@ func TestTheDialectFitsWhatPathMatchFitsAndTheIndexMissesNone(t *testing.T) {
 }
 
 func TestSlashes(t *testing.T) {
-	if !FitsName("UI*er", "UI/UX Designer") || FitsPath("a*c", "a/b/c") || !FitsPath("a/**/d", "a/b/c/d") {
+	if !MatchName("UI*er", "UI/UX Designer") || MatchPath("a*c", "a/b/c") || !MatchPath("a/**/d", "a/b/c/d") {
 		t.Error("* must cross a slash in a name only, and ** in a path")
 	}
 }

@@ -33,7 +33,7 @@ func Parse(content string) (*Document, error) {
 	if len(content) > mostBytes {
 		return nil, errors.New("is larger than the limit of 8 MiB for a file that is edited")
 	}
-	mark, unmarked := text.CutMark(content)
+	mark, unmarked := text.CutBOM(content)
 	d := &Document{mark: mark, lineEnd: "\n", indent: "  "}
 	if strings.Contains(content, "\r\n") {
 		d.lineEnd = "\r\n"

@@ -7,8 +7,8 @@ import (
 	"strings"
 )
 
-// An Agent says what may be staged of one host's agent files, beside the name and the tools.
-type Agent struct {
+// An AgentRules says what may be staged of one host's agent files, beside the name and the tools.
+type AgentRules struct {
 	Keys Keys
 	// Known is for a host that drops an agent for a key that it does not know. It has the keys that the host knows
 	// and that are left out. Any other is staged with an empty value, so that the host still judges it.
@@ -33,7 +33,7 @@ func Prompt(written string) string {
 }
 
 // Header rebuilds an agent's keys, and names those that it left out.
-func (a Agent) Header(decoded Object) (kept Object, leftOut []string) {
+func (a AgentRules) Header(decoded Object) (kept Object, leftOut []string) {
 	kept = a.Keys.Keep(decoded)
 	for _, key := range slices.Sorted(maps.Keys(decoded)) {
 		written, isText := decoded[key].(string)
@@ -78,7 +78,7 @@ func tools(value any) any {
 
 // BrokenHeader is for a header that no decoder takes, and that a host may read line by line. It keeps each line that
 // gives an allowed key a word, and masks all else, so that the copy is broken in the same way.
-func (a Agent) BrokenHeader(header string) string {
+func (a AgentRules) BrokenHeader(header string) string {
 	lines := strings.SplitAfter(header, "\n")
 	masks := strings.SplitAfter(Mask(header), "\n")
 	for i, line := range lines {

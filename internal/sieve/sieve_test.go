@@ -22,7 +22,7 @@ func TestOnlyWordsUnderAllowedKeysComeThrough(t *testing.T) {
 }
 
 func TestAStrictHostStillSeesAKeyThatItDoesNotKnow(t *testing.T) {
-	strict := Agent{Known: []string{"servers"}}
+	strict := AgentRules{Known: []string{"servers"}}
 	kept, leftOut := strict.Header(Object{"color": "SECRET", "servers": "SECRET", "tools": "Read, Bash(SECRET, x)"})
 	if got := string(text.JSON(kept)); got != `{"color":"","tools":"Read, Bash"}` || !slices.Equal(leftOut, strict.Known) {
 		t.Errorf("got %s without %q", got, leftOut)
@@ -30,7 +30,7 @@ func TestAStrictHostStillSeesAKeyThatItDoesNotKnow(t *testing.T) {
 }
 
 func TestABrokenHeaderStaysBrokenAndSaysNothing(t *testing.T) {
-	got := Agent{Keys: Allow("effort")}.BrokenHeader("name: a\ndescription: x: y\neffort: low\nhooks :\n  run: x\n")
+	got := AgentRules{Keys: Allow("effort")}.BrokenHeader("name: a\ndescription: x: y\neffort: low\nhooks :\n  run: x\n")
 	if want := "name: a\ndescription: w4: w5\neffort: low\nw8 :\n  w9: w4\n"; got != want {
 		t.Errorf("got %q", got)
 	}

@@ -35,7 +35,7 @@ func Template(file, content string) templates.Template {
 // LoadTemplates reads every template in the sources, and keeps all their prompts.
 func LoadTemplates(sources []templates.Source, options templates.Options) (templates.Set, error) {
 	noDigest := func(templates.Template) struct{} { return struct{}{} }
-	set, _, err := templates.Scan(sources, options, templates.Room{Bytes: math.MaxInt64}, noDigest)
+	set, _, err := templates.Scan(sources, options, templates.PromptBudget{Bytes: math.MaxInt64}, noDigest)
 	return set, err
 }
 

@@ -8,8 +8,8 @@ import (
 )
 
 const (
-	// MostLevels bounds the nesting of every reader that recurses.
-	MostLevels = 1000
+	// MaxDepth bounds the nesting of every reader that recurses.
+	MaxDepth = 1000
 	// mostValues bounds a reader that builds a tree, which takes about a hundred bytes for each.
 	mostValues = 400_000
 )
@@ -26,8 +26,8 @@ func (d Dialect) Check(content string) error {
 	shape := measure(content)
 	lineOf := func(offset int) int { return 1 + strings.Count(content[:offset], "\n") }
 	switch {
-	case shape.depth > MostLevels:
-		return fmt.Errorf("is nested deeper than the limit of %d levels", MostLevels)
+	case shape.depth > MaxDepth:
+		return fmt.Errorf("is nested deeper than the limit of %d levels", MaxDepth)
 	case shape.values > mostValues:
 		return fmt.Errorf("has more than the limit of %d values", mostValues)
 	case shape.comment >= 0 && !d.Comments:
@@ -41,8 +41,8 @@ func (d Dialect) Check(content string) error {
 
 // IsJSON says that the text is standard JSON, nested no deeper than the limit.
 func IsJSON(content string) bool {
-	mayBeDeep := strings.Count(content, "[")+strings.Count(content, "{") > MostLevels
-	return (!mayBeDeep || measure(content).depth <= MostLevels) && gjson.Valid(content)
+	mayBeDeep := strings.Count(content, "[")+strings.Count(content, "{") > MaxDepth
+	return (!mayBeDeep || measure(content).depth <= MaxDepth) && gjson.Valid(content)
 }
 
 // A shape has the offsets of the first comment and the first trailing comma, or -1.
@@ -51,7 +51,7 @@ type shape struct{ depth, values, comment, trailingComma int }
 func measure(content string) shape {
 	found := shape{comment: -1, trailingComma: -1}
 	depth, comma := 0, -1
-	for i := 0; i < len(content) && found.depth <= MostLevels; i++ {
+	for i := 0; i < len(content) && found.depth <= MaxDepth; i++ {
 		switch content[i] {
 		case ' ', '\t', '\r', '\n':
 			continue

@@ -8,9 +8,9 @@ import (
 )
 
 func TestDepthCountsOutsideStringsAndComments(t *testing.T) {
-	deep := strings.Repeat("[", MostLevels+1)
+	deep := strings.Repeat("[", MaxDepth+1)
 	for toml, isRefused := range map[string]bool{
-		"a = " + deep: true, strings.Repeat("a.", MostLevels+1): true, strings.Repeat("a=1\n", mostTOMLValues+1): true,
+		"a = " + deep: true, strings.Repeat("a.", MaxDepth+1): true, strings.Repeat("a=1\n", mostTOMLValues+1): true,
 		`a = "\"` + deep + `"`: false, "# " + deep: false, "a = '''\n'" + deep + "'''": false,
 		`a = ["\\", ` + deep: true, `a = ["""x"""", ` + deep: true, `a = ["", '\', ` + deep: true,
 	} {
@@ -32,10 +32,10 @@ func FuzzLimits(f *testing.F) {
 	f.Add(`a = """\"""" # [`)
 	f.Add(`{"a": [1, /* c */ "\\"]}`)
 	f.Fuzz(func(t *testing.T, content string) {
-		if len(content) <= MostLevels && (CheckTOML(content) != nil || AnyJSON().Check(content) != nil) {
+		if len(content) <= MaxDepth && (CheckTOML(content) != nil || AnyJSON().Check(content) != nil) {
 			t.Errorf("%q is too short to be past a limit", content)
 		}
-		if json.Valid([]byte(content)) && len(content) <= MostLevels && (Dialect{}).Check(content) != nil {
+		if json.Valid([]byte(content)) && len(content) <= MaxDepth && (Dialect{}).Check(content) != nil {
 			t.Errorf("%q is standard JSON", content)
 		}
 	})

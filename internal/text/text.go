@@ -12,15 +12,15 @@ import (
 
 const byteOrderMark = "\ufeff"
 
-// Unmarked gives UTF-8 text without the byte-order mark that Windows editors start it with.
-func Unmarked(content string) string { return strings.TrimPrefix(content, byteOrderMark) }
+// TrimBOM gives UTF-8 text without the byte-order mark that Windows editors start it with.
+func TrimBOM(content string) string { return strings.TrimPrefix(content, byteOrderMark) }
 
-// UnmarkedBytes is Unmarked for bytes.
-func UnmarkedBytes(content []byte) []byte { return bytes.TrimPrefix(content, []byte(byteOrderMark)) }
+// TrimBOMBytes is Unmarked for bytes.
+func TrimBOMBytes(content []byte) []byte { return bytes.TrimPrefix(content, []byte(byteOrderMark)) }
 
-// CutMark is Unmarked for an editor, which must put the mark back.
-func CutMark(content string) (mark, rest string) {
-	rest = Unmarked(content)
+// CutBOM is Unmarked for an editor, which must put the mark back.
+func CutBOM(content string) (mark, rest string) {
+	rest = TrimBOM(content)
 	return content[:len(content)-len(rest)], rest
 }
 

@@ -8,7 +8,7 @@ func TestEveryMarkedEncodingGivesTheSameText(t *testing.T) {
 			t.Errorf("%q gives %q, %v", file, got, err)
 		}
 	}
-	if mark, rest := CutMark("\ufeffa"); mark != "\ufeff" || rest != "a" {
+	if mark, rest := CutBOM("\ufeffa"); mark != "\ufeff" || rest != "a" {
 		t.Errorf("%q and %q", mark, rest)
 	}
 }

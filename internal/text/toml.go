@@ -11,7 +11,7 @@ const mostTOMLValues = 20_000
 // CheckTOML refuses TOML that is too deep or too large to build a tree of. It checks no syntax.
 func CheckTOML(content string) error {
 	depth, dots, values := 0, 0, 0
-	for rest := content; depth+dots <= MostLevels && values <= mostTOMLValues; {
+	for rest := content; depth+dots <= MaxDepth && values <= mostTOMLValues; {
 		at := strings.IndexAny(rest, "\"'#[]{}.,=\n")
 		if at < 0 {
 			return nil
@@ -36,7 +36,7 @@ func CheckTOML(content string) error {
 	if values > mostTOMLValues {
 		return fmt.Errorf("has more than the limit of %d values", mostTOMLValues)
 	}
-	return fmt.Errorf("is nested deeper than the limit of %d levels", MostLevels)
+	return fmt.Errorf("is nested deeper than the limit of %d levels", MaxDepth)
 }
 
 // afterTOMLToken passes over the comment, the string or else the one byte that the text starts with.

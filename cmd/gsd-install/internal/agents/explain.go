@@ -137,11 +137,11 @@ func addUninstalled(
 }
 
 // hostResult returns the result for one target. file is the zero value if the target does not have the agent.
-func (view View) hostResult(target inventory.Target, spec resolver.Agent, file inventory.HostAgent) HostResult {
-	setup := view.Decider.Decide(inventory.FromTemplate(target, spec).Facts(), decide.NewFile{}).Setup
+func (v View) hostResult(target inventory.Target, spec resolver.Agent, file inventory.HostAgent) HostResult {
+	setup := v.Decider.Decide(inventory.FromTemplate(target, spec).Facts(), decide.NewFile{}).Setup
 	var result HostResult
 	if file.Origin != "" && !errors.Is(file.Problem, inventory.ErrMissing) {
-		result.Outcome = view.Outcome(file)
+		result.Outcome = v.Outcome(file)
 	} else {
 		result.Target = target
 		result.State = decide.NotInstalled

@@ -40,10 +40,10 @@ func AnswerLive(ws *workspace.Workspace, h *host.Host, question host.Question) h
 }
 
 // decidingSkill gives the turn's latest skill that has a level. Failing that, an agent decides for itself.
-func (view View) decidingSkill(question host.Question) (skill inventory.HostAgent, decides bool) {
+func (v View) decidingSkill(question host.Question) (skill inventory.HostAgent, decides bool) {
 	for _, used := range slices.Backward(question.Skills) {
-		skill = view.UsedSkill(used)
-		if used.Effort != "" || view.Decider.Config.SkillEffort(skill.Spec).Value.Rank() >= 0 {
+		skill = v.UsedSkill(used)
+		if used.Effort != "" || v.Decider.Config.SkillEffort(skill.Spec).Value.Rank() >= 0 {
 			return skill, true
 		}
 	}
@@ -51,16 +51,16 @@ func (view View) decidingSkill(question host.Question) (skill inventory.HostAgen
 }
 
 // UsedSkill gives a skill of which only the host's word is known.
-func (view View) UsedSkill(used host.UsedSkill) inventory.HostAgent {
+func (v View) UsedSkill(used host.UsedSkill) inventory.HostAgent {
 	found := host.Skill{Name: used.Name, File: host.File{Effort: string(used.Effort), HasEffort: used.Effort != ""}}
-	if plugin, _, isQualified := strings.Cut(used.Name, ":"); isQualified && view.hasPlugin(plugin) {
+	if plugin, _, isQualified := strings.Cut(used.Name, ":"); isQualified && v.hasPlugin(plugin) {
 		found.Plugin = plugin
 	}
-	return inventory.SkillOf(view.Host, found).HostAgent
+	return inventory.SkillOf(v.Host, found).HostAgent
 }
 
-func (view View) hasPlugin(name string) bool {
-	return slices.ContainsFunc(view.Settings.Plugins, func(plugin host.Plugin) bool { return plugin.Name == name })
+func (v View) hasPlugin(name string) bool {
+	return slices.ContainsFunc(v.Settings.Plugins, func(plugin host.Plugin) bool { return plugin.Name == name })
 }
 
 func spawnOf(question host.Question) decide.Spawn {

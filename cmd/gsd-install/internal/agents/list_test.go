@@ -88,7 +88,8 @@ func TestVerifyExpectsTheNamesakeOfAFileThatTheHostRejects(t *testing.T) {
 	jobs, _, err := verify.AgentJobs(m.open("gemini"), nil, []string{"*"}, nil)
 	must(0, err)
 	agent := jobs[0].Agents[0]
-	if agent.Foretold != "high" || !strings.Contains(agent.Overridden, m.path("home/.gemini/extensions/kit/agents/a.md")) {
+	if agent.Predicted != "high" ||
+		!strings.Contains(agent.Overridden, m.path("home/.gemini/extensions/kit/agents/a.md")) {
 		t.Errorf("%+v", agent)
 	}
 }

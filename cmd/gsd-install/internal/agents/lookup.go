@@ -104,12 +104,12 @@ func CheckExists(ws *workspace.Workspace, name string) error {
 		return fmt.Errorf("%q is not a valid glob; close its [ or escape it as \\[", name)
 	}
 	names := resolver.CatalogNames()
-	if slices.ContainsFunc(names, func(known string) bool { return glob.FitsName(name, known) }) {
+	if slices.ContainsFunc(names, func(known string) bool { return glob.MatchName(name, known) }) {
 		return nil
 	}
 	for _, h := range ws.HostsToSearch() {
 		for _, agent := range ws.Snapshot(h).Names() {
-			if IsMeant(agent.Spec, name) {
+			if MatchesKey(agent.Spec, name) {
 				return nil
 			}
 			names = append(names, agent.Spec.Name)
@@ -119,4 +119,6 @@ func CheckExists(ws *workspace.Workspace, name string) error {
 	return cmp.Or(nearMiss(ws, name, ws.HostsToSearch()), fmt.Errorf("no host has an agent %q%s", name, hint))
 }
 
-func IsMeant(agent resolver.Agent, key string) bool { return agent.Name == key || agent.Matches(key) }
+func MatchesKey(agent resolver.Agent, key string) bool {
+	return agent.Name == key || agent.Matches(key)
+}

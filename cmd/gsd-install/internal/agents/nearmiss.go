@@ -47,7 +47,7 @@ func nearMiss(ws *workspace.Workspace, name string, among []*host.Host) error {
 		return miss
 	}
 	skill := strings.TrimPrefix(name, "/")
-	if slices.ContainsFunc(AllSkills(ws), func(o *Outcome) bool { return IsMeant(o.Spec, skill) }) {
+	if slices.ContainsFunc(AllSkills(ws), func(o *Outcome) bool { return MatchesKey(o.Spec, skill) }) {
 		miss.Message = fmt.Sprintf("%q is a skill, and no agent; set, explain and verify take one with --skill", name)
 		miss.Meant = []string{skill}
 		miss.IsSkill = true

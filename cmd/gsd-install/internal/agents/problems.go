@@ -121,16 +121,16 @@ func ProblemOf(ws *workspace.Workspace, view View, o Outcome) Problem {
 func adviseRename(o Outcome) string {
 	const advice = "; remove or rename one of the two"
 	winner := o.Cause.Source.File
-	if o.Target.Host.TakesEitherNamesake && store.LiesIn(winner, o.Target.Dir) {
+	if o.Target.Host.HasUnorderedClashes && store.IsInside(winner, o.Target.Dir) {
 		return "whether the host takes it or " + winner + " cannot be foretold" + advice
 	}
 	return "it is hidden by " + o.Reason() + advice
 }
 
 func adviseSync(ws *workspace.Workspace, o Outcome) (message string, fix []string) {
-	if o.Found.Obstacle != "" {
+	if o.FileState.BlockedBy != "" {
 		const advice = ", which is never replaced; set the effort in the file that it points to"
-		return "its file " + string(o.Found.Obstacle) + advice, nil
+		return "its file " + string(o.FileState.BlockedBy) + advice, nil
 	}
 	fix = ws.CommandFor(o.Target, "effort-sync")
 	if o.Origin == inventory.GSDCore && !o.File.HasEffort && !o.Cause.IsAboutModel {

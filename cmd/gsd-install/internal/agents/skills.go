@@ -12,18 +12,18 @@ import (
 	"gsd-install/resolver"
 )
 
-func (view View) skillOutcome(skill inventory.Skill) Outcome {
+func (v View) skillOutcome(skill inventory.Skill) Outcome {
 	var use decide.SkillUse
 	if skill.ForksInto != "" {
-		use.Fork = new(view.running(skill.ForksInto).Facts())
+		use.Fork = new(v.running(skill.ForksInto).Facts())
 	}
-	return view.outcomeOn(skill.HostAgent, use)
+	return v.outcomeOn(skill.HostAgent, use)
 }
 
-func (view View) skillOutcomes() []*Outcome {
+func (v View) skillOutcomes() []*Outcome {
 	var outcomes []*Outcome
-	for _, skill := range view.Skills() {
-		outcomes = append(outcomes, new(view.skillOutcome(skill)))
+	for _, skill := range v.Skills() {
+		outcomes = append(outcomes, new(v.skillOutcome(skill)))
 	}
 	return outcomes
 }
@@ -54,7 +54,7 @@ func NamedSkills(ws *workspace.Workspace, names []string) ([]*Outcome, error) {
 		var known []string
 		before := len(named)
 		for _, skill := range skills {
-			if known = append(known, skill.Name); IsMeant(skill.Spec, name) {
+			if known = append(known, skill.Name); MatchesKey(skill.Spec, name) {
 				named = append(named, skill)
 			}
 		}

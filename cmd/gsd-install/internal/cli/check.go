@@ -23,7 +23,7 @@ func (a *app) checkCommand() *cobra.Command {
 	}
 	flags.templates.add(cmd)
 	flags.place.addHostFlags(cmd)
-	addMannerFlags(cmd, &flags.manner) // check always does both, so a script may pass them
+	addMannerFlags(cmd, &flags.options) // check always does both, so a script may pass them
 	hideFlags(cmd, "dry-run", "diff")
 	a.addOutputFlags(cmd)
 	return cmd

@@ -20,9 +20,9 @@ import (
 )
 
 type editFlags struct {
-	place  placeFlags
-	edit   edit.Edit
-	manner workspace.WriteOptions
+	place   placeFlags
+	edit    edit.Edit
+	options workspace.WriteOptions
 }
 
 // A setting is a key and a value, as they were typed. With no value it removes the key.
@@ -54,7 +54,7 @@ func (a *app) editCommand(cmd *cobra.Command, flags *editFlags, settings setting
 	flags.place.addHostFlags(cmd)
 	explainFlag(cmd, "global", "keep it in your own config (the default, unless the project has a config or an install)")
 	explainFlag(cmd, "local", "keep it in the project's config, to commit")
-	flags.place.addWritingFlags(cmd, &flags.manner)
+	flags.place.addWritingFlags(cmd, &flags.options)
 	a.addOutputFlags(cmd)
 }
 
@@ -116,7 +116,7 @@ func (a *app) edit(ws *workspace.Workspace, flags *editFlags, settings []setting
 			return err
 		}
 	}
-	edited, failure := edit.Config(ws, edits, flags.manner)
+	edited, failure := edit.Config(ws, edits, flags.options)
 	if failure != nil && len(edited.Plan.Folders) == 0 {
 		return failure
 	}
@@ -124,9 +124,9 @@ func (a *app) edit(ws *workspace.Workspace, flags *editFlags, settings []setting
 	for i, e := range edits {
 		keys[i] = editedKeyJSON{e.Key.String(), e.Value, edited.Changed[i]}
 	}
-	a.printEdit(keys, edited, flags.manner)
+	a.printEdit(keys, edited, flags.options)
 	for _, folder := range edited.Plan.Folders {
-		a.printMoved(folder, edited.Remarks, flags.manner)
+		a.printMoved(folder, edited.Remarks, flags.options)
 	}
 	a.warnOf(edited.Plan.Warnings)
 	a.warn(edited.Remarks...)
@@ -137,13 +137,13 @@ func (a *app) edit(ws *workspace.Workspace, flags *editFlags, settings []setting
 			editedKeyJSON
 			Keys []editedKeyJSON `json:"keys"`
 			planJSON
-		}{edited.Path, first, keys, a.planAsJSON(edited.Plan, flags.manner)})
+		}{edited.Path, first, keys, a.planAsJSON(edited.Plan, flags.options)})
 	}
 	return cmp.Or(failure, err, differsIf(edited.Plan.Count(entry.Conflict) > 0))
 }
 
 // printEdit names a key that was not there only if nothing else is to be said.
-func (a *app) printEdit(keys []editedKeyJSON, edited edit.Edited, manner workspace.WriteOptions) {
+func (a *app) printEdit(keys []editedKeyJSON, edited edit.Edited, options workspace.WriteOptions) {
 	for i, key := range keys {
 		change := fmt.Sprintf("%s = %s", key.Key, bare(key.Value))
 		if key.Value == nil {
@@ -154,18 +154,18 @@ func (a *app) printEdit(keys []editedKeyJSON, edited edit.Edited, manner workspa
 			continue
 		case !key.Changed:
 			change += " already"
-		case manner.DryRun:
+		case options.DryRun:
 			change += " (not written)"
 		}
 		a.say(bold, "%s: %s", edited.Path, change)
 	}
-	if manner.Diff {
+	if options.Diff {
 		a.printDiff(udiff.Unified(edited.Path, edited.Path, text.WithLF(edited.Before), text.WithLF(edited.After)))
 	}
 }
 
 // printMoved shows a folder only if something in it moved, and only the notes on that which no remark repeats.
-func (a *app) printMoved(folder *generator.FolderPlan, remarks []string, manner workspace.WriteOptions) {
+func (a *app) printMoved(folder *generator.FolderPlan, remarks []string, options workspace.WriteOptions) {
 	if folder.Count(entry.Unchanged) == len(folder.Steps) {
 		return
 	}
@@ -181,6 +181,6 @@ func (a *app) printMoved(folder *generator.FolderPlan, remarks []string, manner 
 			notes = append(notes, note)
 		}
 	}
-	a.printFolder(folder, manner)
+	a.printFolder(folder, options)
 	a.noteGrouped(folder.Host.Title, notes)
 }

@@ -44,14 +44,14 @@ of the host's that beats your choice.`,
 
 // An explanation is one agent's effort, from the config to each host's file.
 type explanation struct {
-	Agent      string          `json:"agent"`
-	Tier       nullable        `json:"tier"`
-	TierSource nullable        `json:"tier_source"`
-	Effort     resolver.Effort `json:"effort"`
-	Source     string          `json:"effort_source"`
-	FastMode   bool            `json:"fast_mode"`
-	Layers     []layerJSON     `json:"layers,omitempty"`
-	Hosts      []landing       `json:"hosts"`
+	Agent      string           `json:"agent"`
+	Tier       nullable         `json:"tier"`
+	TierSource nullable         `json:"tier_source"`
+	Effort     resolver.Effort  `json:"effort"`
+	Source     string           `json:"effort_source"`
+	FastMode   bool             `json:"fast_mode"`
+	Layers     []layerJSON      `json:"layers,omitempty"`
+	Hosts      []hostResultJSON `json:"hosts"`
 
 	// why is Source for people.
 	why string
@@ -64,8 +64,8 @@ type layerJSON struct {
 	Decides bool     `json:"decides"`
 }
 
-// A landing is an agent on one host.
-type landing struct {
+// A hostResultJSON is an agent on one host.
+type hostResultJSON struct {
 	Host      resolver.Runtime `json:"host"`
 	Path      nullable         `json:"path"`
 	Wanted    resolver.Effort  `json:"wanted"`
@@ -137,8 +137,8 @@ func explanationOf(found agents.Explanation, withLayers bool) explanation {
 	return e
 }
 
-func landingOf(found agents.HostResult) landing {
-	l := landing{
+func landingOf(found agents.HostResult) hostResultJSON {
+	l := hostResultJSON{
 		Host:        found.Target.Host.ID,
 		Path:        nullable(found.Path),
 		Wanted:      cmp.Or(found.Effort.Wanted.Level, resolver.Effort(found.File.Effort), resolver.Inherit),
@@ -159,7 +159,7 @@ func landingOf(found agents.HostResult) landing {
 	return l
 }
 
-func (l landing) cell() string {
+func (l hostResultJSON) cell() string {
 	cell := string(l.Wanted) + " / " + cmp.Or(string(l.Installed), "-")
 	switch {
 	case l.State != decide.InStep && l.State != decide.NotInstalled:
@@ -171,5 +171,5 @@ func (l landing) cell() string {
 }
 
 func (e explanation) isStale() bool {
-	return slices.ContainsFunc(e.Hosts, func(l landing) bool { return l.State == decide.Stale })
+	return slices.ContainsFunc(e.Hosts, func(l hostResultJSON) bool { return l.State == decide.Stale })
 }

@@ -124,7 +124,7 @@ func (a *app) printWhatRuns(e explanation) {
 }
 
 // whatRuns gives a sentence that lacks only the agent's name.
-func (l landing) whatRuns() (tint, string) {
+func (l hostResultJSON) whatRuns() (tint, string) {
 	unforetold := map[host.Follows]string{host.ModelsDefault: "the model's default", host.Nothing: "no effort"}
 	runs := fmt.Sprintf("runs at %s on %s", cmp.Or(string(l.Effort), unforetold[l.follows], "the session's level"), l.Host)
 	state := stateInWords(l.State)

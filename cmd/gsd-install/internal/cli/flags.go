@@ -101,9 +101,9 @@ func (a *app) openWithTemplates(
 	return ws, selection, err
 }
 
-func addMannerFlags(cmd *cobra.Command, manner *workspace.WriteOptions) {
-	cmd.Flags().BoolVar(&manner.DryRun, "dry-run", false, "say what would happen, and write nothing")
-	cmd.Flags().BoolVar(&manner.Diff, "diff", false, "also print a unified diff of each change")
+func addMannerFlags(cmd *cobra.Command, options *workspace.WriteOptions) {
+	cmd.Flags().BoolVar(&options.DryRun, "dry-run", false, "say what would happen, and write nothing")
+	cmd.Flags().BoolVar(&options.Diff, "diff", false, "also print a unified diff of each change")
 }
 
 func (a *app) addOutputFlags(cmd *cobra.Command) {

@@ -49,7 +49,7 @@ func answerSpawn(args []string, w world) []byte {
 	} else {
 		input, _ = io.ReadAll(io.LimitReader(w.stdin, maxQuestionBytes)) // a part of it does not parse
 	}
-	question, err := point.Read(text.UnmarkedBytes(input))
+	question, err := point.Read(text.TrimBOMBytes(input))
 	if err != nil {
 		return nil
 	}

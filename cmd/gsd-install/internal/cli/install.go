@@ -15,7 +15,7 @@ import (
 type installFlags struct {
 	place     placeFlags
 	templates templateFlags
-	manner    workspace.WriteOptions
+	options   workspace.WriteOptions
 	force     bool
 }
 
@@ -37,7 +37,7 @@ the rest goes ahead, and the exit code is 2.`,
 	flags.place.addHostFlags(cmd)
 	explainDestination(cmd)
 	addReplaceFlag(cmd, &flags.force)
-	flags.place.addWritingFlags(cmd, &flags.manner)
+	flags.place.addWritingFlags(cmd, &flags.options)
 	a.addOutputFlags(cmd)
 	return cmd
 }
@@ -47,11 +47,11 @@ func (a *app) install(flags *installFlags) error {
 	if err != nil {
 		return err
 	}
-	plan, err := edit.Install(ws, selection, flags.force, flags.manner)
+	plan, err := edit.Install(ws, selection, flags.force, flags.options)
 	if err != nil {
 		return err
 	}
-	err = a.report(plan, a.printMoves(ws, plan, flags.manner))
+	err = a.report(plan, a.printMoves(ws, plan, flags.options))
 	a.printInstalledLevels(ws, plan)
 	return err
 }

@@ -14,8 +14,8 @@ import (
 )
 
 type liveFlags struct {
-	place  placeFlags
-	manner workspace.WriteOptions
+	place   placeFlags
+	options workspace.WriteOptions
 }
 
 func (a *app) liveCommand() *cobra.Command {
@@ -26,12 +26,12 @@ func (a *app) liveCommand() *cobra.Command {
 			if err != nil {
 				return err
 			}
-			return run(ws, flags.manner)
+			return run(ws, flags.options)
 		}}
 		cmd.Example = "gsd-install live " + name
 		flags.place.addHostFlags(cmd)
 		hideFlags(cmd, "global", "local")
-		flags.place.addWritingFlags(cmd, &flags.manner)
+		flags.place.addWritingFlags(cmd, &flags.options)
 		if name == "status" {
 			flags.place.writes = nil
 			hideFlags(cmd, "dry-run", "diff", "follow-links")
@@ -41,7 +41,9 @@ func (a *app) liveCommand() *cobra.Command {
 	}
 	var force bool
 	on := subcommand("on", "Put the extension into each host's folder",
-		func(ws *workspace.Workspace, manner workspace.WriteOptions) error { return a.liveOn(ws, force, manner) })
+		func(ws *workspace.Workspace, options workspace.WriteOptions) error {
+			return a.liveOn(ws, force, options)
+		})
 	on.Flags().BoolVar(&force, "force", false, "install it even beside another hook that may change how agents start")
 	live := group("live", "Also reach built-in agents, plugins' agents and skills", on,
 		subcommand("off", "Remove the extensions", a.liveOff),
@@ -53,7 +55,7 @@ effort and the model each time that it starts one.`
 	return live
 }
 
-func (a *app) liveOn(ws *workspace.Workspace, force bool, manner workspace.WriteOptions) error {
+func (a *app) liveOn(ws *workspace.Workspace, force bool, options workspace.WriteOptions) error {
 	program, err := a.program()
 	if err != nil {
 		return err
@@ -65,7 +67,7 @@ func (a *app) liveOn(ws *workspace.Workspace, force bool, manner workspace.Write
 	if force {
 		job = job.Forced()
 	}
-	plan, failure := ws.Apply(job, manner)
+	plan, failure := ws.Apply(job, options)
 	if len(plan.Folders) == 0 {
 		return failure
 	}
@@ -80,19 +82,19 @@ func (a *app) liveOn(ws *workspace.Workspace, force bool, manner workspace.Write
 			notes.List,
 			generator.Note{Message: "live does not reach " + status.Unreached, Agents: []string{}},
 		)
-		if status.Obstacle != "" && !manner.DryRun {
-			a.warn(status.Target.Host.Title + ": " + status.Obstacle)
+		if status.BlockedBy != "" && !options.DryRun {
+			a.warn(status.Target.Host.Title + ": " + status.BlockedBy)
 		}
 	}
-	return cmp.Or(failure, err, a.report(plan, manner))
+	return cmp.Or(failure, err, a.report(plan, options))
 }
 
-func (a *app) liveOff(ws *workspace.Workspace, manner workspace.WriteOptions) error {
+func (a *app) liveOff(ws *workspace.Workspace, options workspace.WriteOptions) error {
 	job, err := edit.LiveOff(ws)
 	if err != nil {
 		return err
 	}
-	return a.carryOut(ws, job, manner)
+	return a.carryOut(ws, job, options)
 }
 
 type liveJSON struct {
@@ -101,7 +103,7 @@ type liveJSON struct {
 	WillLoad        bool             `json:"will_load"`
 	Program         nullable         `json:"program"`
 	ProgramFound    bool             `json:"program_found"`
-	Obstacle        nullable         `json:"obstacle"`
+	BlockedBy       nullable         `json:"obstacle"`
 	Unreached       string           `json:"unreached"`
 	UnreachedAgents []string         `json:"unreached_agents"`
 }
@@ -123,7 +125,7 @@ func (a *app) liveStatus(ws *workspace.Workspace, _ workspace.WriteOptions) erro
 			WillLoad:        status.WillLoad(),
 			Program:         nullable(status.Program),
 			ProgramFound:    status.ProgramFound,
-			Obstacle:        nullable(status.Obstacle),
+			BlockedBy:       nullable(status.BlockedBy),
 			Unreached:       status.Unreached,
 			UnreachedAgents: append([]string{}, status.UnreachedAgents...),
 		})
@@ -146,7 +148,7 @@ func (a *app) printLiveStatus(status edit.LiveStatus) {
 	case status.WillLoad():
 		a.say(green, "%s: on, and asks %s", title, status.Program)
 	default:
-		a.say(yellow, "%s: on, but not in force: %s", title, status.Obstacle)
+		a.say(yellow, "%s: on, but not in force: %s", title, status.BlockedBy)
 	}
 	a.say(plain, "  It does not reach %s.", generator.Note{Message: status.Unreached, Agents: status.UnreachedAgents})
 }

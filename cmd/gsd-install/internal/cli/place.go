@@ -63,9 +63,9 @@ func (f *placeFlags) addHostFlags(cmd *cobra.Command) {
 }
 
 // addWritingFlags makes the command one step for undo, unless it is a dry run.
-func (f *placeFlags) addWritingFlags(cmd *cobra.Command, manner *workspace.WriteOptions) {
-	f.writes = manner
-	addMannerFlags(cmd, manner)
+func (f *placeFlags) addWritingFlags(cmd *cobra.Command, options *workspace.WriteOptions) {
+	f.writes = options
+	addMannerFlags(cmd, options)
 	f.addFollowLinksFlag(cmd)
 }
 

@@ -97,9 +97,9 @@ func outcomes() []outcome {
 	}
 }
 
-func (a *app) printFolder(folder *generator.FolderPlan, manner workspace.WriteOptions) {
+func (a *app) printFolder(folder *generator.FolderPlan, options workspace.WriteOptions) {
 	for _, step := range folder.Steps {
-		if manner.Diff && !a.quiet && !a.json {
+		if options.Diff && !a.quiet && !a.json {
 			a.printDiff(folder.Diff(step))
 		}
 	}
@@ -113,7 +113,7 @@ func (a *app) printFolder(folder *generator.FolderPlan, manner workspace.WriteOp
 	var totals []string
 	for _, o := range outcomes() {
 		count, label := folder.Count(o.action), o.done
-		if manner.DryRun {
+		if options.DryRun {
 			label = o.planned
 		}
 		if count == 0 {
@@ -179,10 +179,10 @@ func shownName(step generator.Step) string {
 }
 
 // carryOut applies a job in which a host that fails keeps no other from going ahead, and reports both.
-func (a *app) carryOut(ws *workspace.Workspace, job generator.Job, manner workspace.WriteOptions) error {
-	plan, err := ws.Apply(job, manner)
+func (a *app) carryOut(ws *workspace.Workspace, job generator.Job, options workspace.WriteOptions) error {
+	plan, err := ws.Apply(job, options)
 	if err != nil && len(plan.Folders) == 0 {
 		return err
 	}
-	return cmp.Or(err, a.report(plan, manner))
+	return cmp.Or(err, a.report(plan, options))
 }

@@ -46,7 +46,7 @@ keys replace the agent's, and its text is added to the prompt:
 	addReplaceFlag(cmd, &flags.force)
 	flags.place.addHostFlags(cmd)
 	explainDestination(cmd)
-	flags.place.addWritingFlags(cmd, &flags.manner)
+	flags.place.addWritingFlags(cmd, &flags.options)
 	a.addOutputFlags(cmd)
 	return cmd
 }
@@ -56,11 +56,11 @@ func (a *app) add(flags *installFlags, names []string) error {
 	if err != nil {
 		return err
 	}
-	plan, err := edit.Add(ws, selection, names, flags.force, flags.manner)
+	plan, err := edit.Add(ws, selection, names, flags.force, flags.options)
 	if err != nil {
 		return err
 	}
-	return a.report(plan, flags.manner)
+	return a.report(plan, flags.options)
 }
 
 func (a *app) listOffered(flags *installFlags) error {
@@ -105,16 +105,16 @@ that. A file that you edited is kept.`,
 			if err != nil {
 				return err
 			}
-			plan, err := edit.Remove(ws, selection, names, flags.manner)
+			plan, err := edit.Remove(ws, selection, names, flags.options)
 			if err != nil {
 				return err
 			}
-			return a.report(plan, flags.manner)
+			return a.report(plan, flags.options)
 		},
 	}
 	flags.templates.flags = cmd.Flags()
 	flags.place.addHostFlags(cmd)
-	flags.place.addWritingFlags(cmd, &flags.manner)
+	flags.place.addWritingFlags(cmd, &flags.options)
 	a.addOutputFlags(cmd)
 	return cmd
 }
@@ -166,13 +166,13 @@ func (a *app) sources(place *placeFlags) error {
 	return nil
 }
 
-// printMoves says what became of each source, and gives the manner for the rest, which then needs no diff.
+// printMoves says what became of each source, and gives the options for the rest, which then needs no diff.
 func (a *app) printMoves(
 	ws *workspace.Workspace,
 	plan generator.Plan,
-	manner workspace.WriteOptions,
+	options workspace.WriteOptions,
 ) workspace.WriteOptions {
-	rest := manner
+	rest := options
 	for _, move := range plan.Moves {
 		switch {
 		case move.IsDropped:
@@ -195,7 +195,7 @@ func (a *app) printMoves(
 				a.say(plain, "  %s: %s", []string{"came", "went", "changed"}[i], strings.Join(agents, ", "))
 			}
 		}
-		if manner.Diff && !a.json {
+		if options.Diff && !a.json {
 			diff := move.Diff()
 			a.printDiff(diff)
 			rest.Diff = rest.Diff && diff == ""

@@ -11,7 +11,7 @@ import (
 
 type syncFlags struct {
 	place   placeFlags
-	manner  workspace.WriteOptions
+	options workspace.WriteOptions
 	include []string
 	check   bool
 }
@@ -31,20 +31,20 @@ gsd-core installed, and the hand-written agents that set or --include has named.
 	addIncludeFlag(cmd, &flags.include)
 	cmd.Flags().BoolVar(&flags.check, "check", false, "write nothing, and exit 2 if a sync would change something")
 	flags.place.addHostFlags(cmd)
-	flags.place.addWritingFlags(cmd, &flags.manner)
+	flags.place.addWritingFlags(cmd, &flags.options)
 	a.addOutputFlags(cmd)
 	return cmd
 }
 
 func (a *app) sync(flags *syncFlags) error {
-	flags.manner.DryRun = flags.manner.DryRun || flags.check
+	flags.options.DryRun = flags.options.DryRun || flags.check
 	ws, err := a.open(&flags.place)
 	if err != nil {
 		return err
 	}
-	plan, err := edit.Sync(ws, flags.include, flags.manner)
+	plan, err := edit.Sync(ws, flags.include, flags.options)
 	if err != nil {
 		return err
 	}
-	return cmp.Or(a.report(plan, flags.manner), differsIf(flags.check && plan.Drifts()))
+	return cmp.Or(a.report(plan, flags.options), differsIf(flags.check && plan.Drifts()))
 }

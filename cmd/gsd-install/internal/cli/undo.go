@@ -16,7 +16,7 @@ import (
 
 type undoFlags struct {
 	place       placeFlags
-	manner      workspace.WriteOptions
+	options     workspace.WriteOptions
 	force, list bool
 }
 
@@ -35,7 +35,7 @@ If a file has changed since, nothing is written and the exit code is 2.`,
 	}
 	cmd.Flags().BoolVar(&flags.list, "list", false, "show the steps, the newest first, and undo none")
 	cmd.Flags().BoolVar(&flags.force, "force", false, "back up a file that has changed since, and go on")
-	addMannerFlags(cmd, &flags.manner)
+	addMannerFlags(cmd, &flags.options)
 	flags.place.addConfigFlags(cmd)
 	hideFlags(cmd, "config")
 	a.addOutputFlags(cmd)
@@ -64,7 +64,7 @@ func (a *app) undo(flags *undoFlags) error {
 	if flags.list {
 		return a.listSteps(ws)
 	}
-	undone, err := edit.Undo(ws, flags.force, flags.manner)
+	undone, err := edit.Undo(ws, flags.force, flags.options)
 	if err != nil {
 		return err
 	}
@@ -80,7 +80,7 @@ func (a *app) undo(flags *undoFlags) error {
 		files = append(files, undoneFileJSON{file.Path, action, file.HasChanged, file.Backup, file.Diff})
 	}
 	if !undone.IsRefused {
-		a.printUndone(undone, flags.manner)
+		a.printUndone(undone, flags.options)
 	}
 	if a.json {
 		err = printJSON(a.printer, struct {
@@ -91,16 +91,16 @@ func (a *app) undo(flags *undoFlags) error {
 			Warnings []string         `json:"warnings"`
 		}{
 			stepOfHistoryJSON{undone.Command, undone.Time, nullable(undone.Project)},
-			flags.manner.DryRun, !undone.IsRefused && !flags.manner.DryRun, files, a.allWarnings(),
+			flags.options.DryRun, !undone.IsRefused && !flags.options.DryRun, files, a.allWarnings(),
 		})
 	}
 	return cmp.Or(err, differsIf(undone.IsRefused))
 }
 
 // printUndone gives one line to all the agents of a host.
-func (a *app) printUndone(undone edit.Undone, manner workspace.WriteOptions) {
+func (a *app) printUndone(undone edit.Undone, options workspace.WriteOptions) {
 	heading, verbs := "Undoing", map[bool]string{false: "restored", true: "removed"}
-	if manner.DryRun {
+	if options.DryRun {
 		heading, verbs = "Would undo", map[bool]string{false: "to restore", true: "to remove"}
 	}
 	a.say(

@@ -11,7 +11,7 @@ import (
 
 type uninstallFlags struct {
 	place        placeFlags
-	manner       workspace.WriteOptions
+	options      workspace.WriteOptions
 	force, purge bool
 }
 
@@ -36,7 +36,7 @@ your config and the backups stay.`,
 		false,
 		"also remove the history and the cache, so that nothing can be undone",
 	)
-	flags.place.addWritingFlags(cmd, &flags.manner)
+	flags.place.addWritingFlags(cmd, &flags.options)
 	a.addOutputFlags(cmd)
 	return cmd
 }
@@ -50,17 +50,17 @@ func (a *app) uninstall(flags *uninstallFlags) error {
 	if err != nil {
 		return err
 	}
-	asks := fallsBack && !flags.manner.DryRun && isTerminal(a.stdin)
+	asks := fallsBack && !flags.options.DryRun && isTerminal(a.stdin)
 	if asks && !a.confirms("This project has no install. Remove your global one instead?") {
 		return errors.New("nothing was removed; pass --global to remove the global install")
 	}
 	// The history is the way back from a run that went wrong, so it stays then.
-	if err := a.carryOut(ws, job, flags.manner); err != nil || !flags.purge {
+	if err := a.carryOut(ws, job, flags.options); err != nil || !flags.purge {
 		return err
 	}
-	removed, configs, err := edit.Purge(ws, flags.manner)
+	removed, configs, err := edit.Purge(ws, flags.options)
 	verb := "removed"
-	if flags.manner.DryRun {
+	if flags.options.DryRun {
 		verb = "to remove"
 	}
 	for _, dir := range removed {

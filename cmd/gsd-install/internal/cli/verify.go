@@ -90,7 +90,7 @@ func (a *app) verify(ctx context.Context, flags *verifyFlags, names []string) er
 				Status:       r.Status,
 				Error:        nullable(r.Cause),
 				AwaitsTrust:  r.AwaitsTrust,
-				ListWasWrong: r.Surprise != "",
+				ListWasWrong: r.WrongPrediction != "",
 			})
 		}
 	}
@@ -170,8 +170,8 @@ func (a *app) printVerified(target inventory.Target, report verify.Report, isOfS
 		if r.AwaitsTrust && r.Status == verify.Proven {
 			verdict += " once trusted"
 		}
-		if r.Surprise != "" {
-			causes.Add(r.Agent, r.Surprise)
+		if r.WrongPrediction != "" {
+			causes.Add(r.Agent, r.WrongPrediction)
 		}
 		rows = append(rows, row{tintOf(r.Status), []string{
 			r.Agent, string(r.Want), cmp.Or(r.Got, "-"), cmp.Or(r.Model, "-"), verdict,

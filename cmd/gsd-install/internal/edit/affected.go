@@ -25,7 +25,7 @@ type change struct {
 // names reports whether the change's key names the agent.
 func (c change) names(spec resolver.Agent) bool {
 	name, ok := c.Key.Agent()
-	return ok && agents.IsMeant(spec, name)
+	return ok && agents.MatchesKey(spec, name)
 }
 
 // affectedAgents tells which agents of one host a change affects: those that its key names, and those whose decision
@@ -84,7 +84,7 @@ func syncChanges(ws *workspace.Workspace, changes []change, options workspace.Wr
 		}
 		return slices.ContainsFunc(affected[i], func(c affectedAgents) bool { return c.needsSync(agent) })
 	}
-	plan, err := ws.Apply(generator.SyncSome(ws.Disk, ws.Config, targets, covers).Tolerant(), options)
+	plan, err := ws.Apply(generator.SyncSome(ws.Disk, ws.Config, targets, covers).KeepGoing(), options)
 	for _, folder := range plan.Folders {
 		if folder.Count(entry.Update) > 0 {
 			warnOfCrossedConfig(ws, []inventory.Target{folder.Target})

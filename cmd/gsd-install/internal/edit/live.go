@@ -19,8 +19,8 @@ type LiveStatus struct {
 	On           bool
 	Program      string
 	ProgramFound bool
-	// Obstacle says why the host will not run an extension that is on, and the way out.
-	Obstacle string
+	// BlockedBy says why the host will not run an extension that is on, and the way out.
+	BlockedBy string
 	// Unreached describes the agents that it cannot reach.
 	Unreached string
 	// UnreachedAgents names those of them that are here. Only Workspace.LiveStatus fills it in.
@@ -28,7 +28,7 @@ type LiveStatus struct {
 }
 
 // WillLoad says that the host will ask us at each spawn.
-func (s LiveStatus) WillLoad() bool { return s.On && s.Obstacle == "" }
+func (s LiveStatus) WillLoad() bool { return s.On && s.BlockedBy == "" }
 
 // liveTargets gives the user's folder of each named host, or else of each host that is here and has an extension point.
 func liveTargets(ws *workspace.Workspace) ([]inventory.Target, error) {
@@ -67,13 +67,13 @@ func LiveOn(ws *workspace.Workspace, program string) (generator.Job, error) {
 	if err == nil && len(targets) == 0 {
 		err = errors.New("found no host's folder; name a host with --host")
 	}
-	return generator.LiveOn(ws.Disk, targets, program).Tolerant(), err
+	return generator.LiveOn(ws.Disk, targets, program).KeepGoing(), err
 }
 
 // LiveOff gives the job that removes the extensions.
 func LiveOff(ws *workspace.Workspace) (generator.Job, error) {
 	targets, err := liveTargets(ws)
-	return generator.LiveOff(ws.Disk, targets).Tolerant(), err
+	return generator.LiveOff(ws.Disk, targets).KeepGoing(), err
 }
 
 // LiveStatuses gives each host's, as the disk now has it.
@@ -87,7 +87,7 @@ func LiveStatuses(ws *workspace.Workspace) ([]LiveStatus, error) {
 			On:           snapshot.Live.Program != "",
 			Program:      snapshot.Live.Program,
 			ProgramFound: snapshot.Live.ProgramFound,
-			Obstacle:     agents.WhyLiveIsBlocked(snapshot.Live),
+			BlockedBy:    agents.WhyLiveIsBlocked(snapshot.Live),
 			Unreached:    target.Host.Live.Unreached,
 		}
 		for _, agent := range snapshot.All() {

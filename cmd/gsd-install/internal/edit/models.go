@@ -20,7 +20,7 @@ func HostsForModel(ws *workspace.Workspace, agent string, model resolver.Model, 
 	having := slices.DeleteFunc(slices.Clone(among), func(h *host.Host) bool {
 		return !slices.ContainsFunc(
 			ws.Snapshot(h).Names(),
-			func(found inventory.HostAgent) bool { return agents.IsMeant(found.Spec, agent) },
+			func(found inventory.HostAgent) bool { return agents.MatchesKey(found.Spec, agent) },
 		)
 	})
 	if len(having) == 0 {
@@ -34,7 +34,7 @@ func HostsForModel(ws *workspace.Workspace, agent string, model resolver.Model, 
 		func(h *host.Host) bool { return !host.KnowsModel(h, model) },
 	)
 	if force && (len(suited) == 0 || len(ws.Options.Hosts) > 0) {
-		suited = slices.DeleteFunc(slices.Clone(having), func(h *host.Host) bool { return !h.Suits(model) })
+		suited = slices.DeleteFunc(slices.Clone(having), func(h *host.Host) bool { return !h.AcceptsModel(model) })
 	}
 	if len(suited) == 0 {
 		return nil, UnknownModelError(model, having)
@@ -58,7 +58,7 @@ func UnknownModelError(model resolver.Model, among []*host.Host) error {
 	if hint == "" {
 		examples := resolver.Strings(among[0].Models.Known.List()[:3])
 		hint = "; name one such as " + strings.Join(examples, ", ")
-		if among[0].Suits(model) {
+		if among[0].AcceptsModel(model) {
 			hint += ", or pass --force if it is a newer one"
 		}
 	}

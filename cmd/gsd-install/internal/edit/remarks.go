@@ -178,7 +178,7 @@ func (c affectedAgents) remarkOnModel(o agents.Outcome, isPlanned bool) string {
 	switch {
 	case inForce.Source != c.ws.Config.Value(c.Key).Source:
 		return fmt.Sprintf("%s still wins, with %s", inForce.Source, inForce.Value)
-	case !c.after.Host.Suits(inForce.Value):
+	case !c.after.Host.AcceptsModel(inForce.Value):
 		return fmt.Sprintf("%s cannot take the model %q", h, inForce.Value)
 	case o.State == decide.NeedsLive || isUnwritten && c.orLive(o) != "":
 		return "only `" + c.ws.Advice("live", "on") + "` can carry this to " + h

@@ -130,7 +130,7 @@ func installedAgents(
 	for _, source := range sources {
 		known = append(append(known, source.Name), source.Agents...)
 		for _, name := range source.Agents {
-			if agents.IsMeant(inventory.SpecOfName(name), pattern) {
+			if agents.MatchesKey(inventory.SpecOfName(name), pattern) {
 				fitting = append(fitting, name)
 				bySource[source.Name] = append(bySource[source.Name], name)
 			}

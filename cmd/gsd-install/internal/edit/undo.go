@@ -21,7 +21,7 @@ func Steps(ws *workspace.Workspace) ([]history.Step, error) {
 	if !exists {
 		return nil, nil
 	}
-	for step, err := range steps.Steps(ws.Disk.Real(ws.Project)) {
+	for step, err := range steps.Steps(ws.Disk.RealPath(ws.Project)) {
 		if err != nil {
 			return nil, err
 		}
@@ -65,7 +65,7 @@ func Undo(ws *workspace.Workspace, force bool, options workspace.WriteOptions) (
 	if !exists {
 		return Undone{}, errNothingToUndo
 	}
-	for step, err := range steps.Steps(ws.Disk.Real(ws.Project)) {
+	for step, err := range steps.Steps(ws.Disk.RealPath(ws.Project)) {
 		if err != nil {
 			return Undone{}, err
 		}
@@ -89,7 +89,7 @@ func examine(
 	hostOf := map[string]*host.Host{}
 	for _, scope := range []workspace.Scope{workspace.Global, workspace.Local} {
 		for _, target := range ws.TargetsWith(scope, nil, workspace.AnyFolder) {
-			hostOf[ws.Disk.Real(target.AgentsDir())] = target.Host
+			hostOf[ws.Disk.RealPath(target.AgentsDir())] = target.Host
 		}
 	}
 	for _, file := range step.Files {

@@ -22,7 +22,7 @@ func Uninstall(ws *workspace.Workspace, force bool) (job generator.Job, fallsBac
 	if scope == workspace.Global {
 		targets = append(targets, ws.MovedGSDCoreInstalls()...)
 	}
-	return generator.Uninstall(ws.Disk, targets, force).Tolerant(), fallsBack, err
+	return generator.Uninstall(ws.Disk, targets, force).KeepGoing(), fallsBack, err
 }
 
 // Purge removes the history and the cache, and gives their folders and the config files that stay.

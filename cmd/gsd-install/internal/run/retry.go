@@ -48,7 +48,7 @@ func (j Job) attempt(failed int, effort resolver.Sourced[resolver.Effort], routi
 	if d.State == decide.LeftAlone {
 		a.Why = "your config says nothing of it"
 	}
-	if routed := d.Model.Wanted; routed != "" && !j.Host.Suits(routed) {
+	if routed := d.Model.Wanted; routed != "" && !j.Host.AcceptsModel(routed) {
 		a.Notes = append(a.Notes, fmt.Sprintf("routing chose the model %q, which %s cannot take", routed, j.Host.Title))
 	}
 	a.Notes = append(a.Notes, a.Effort.Notes()...)

@@ -39,7 +39,7 @@ func (c costMeter) settle(start Run) (host.Report, error) {
 		start.Started.Add(-clockSlack),
 		func(int, int) {},
 	)
-	requests := slices.DeleteFunc(log.Requests, func(r usage.Request) bool { return !store.LiesIn(r.Dir, start.Dir) })
+	requests := slices.DeleteFunc(log.Requests, func(r usage.Request) bool { return !store.IsInside(r.Dir, start.Dir) })
 	if len(requests) == 0 && report.Cost != nil {
 		return report, nil
 	}

@@ -119,7 +119,7 @@ func levelsToTry(
 		efforts = resolver.Span(resolver.Minimal, today.Effort)
 	}
 	for _, model := range append(slices.Clone(request.Models), today.Model) {
-		if model != today.Model && !view.Host.Suits(model) {
+		if model != today.Model && !view.Host.AcceptsModel(model) {
 			return today, nil, edit.UnknownModelError(model, []*host.Host{view.Host})
 		}
 		ofModel := []Level{fit(today.Effort, model)}
@@ -202,7 +202,7 @@ func changesToACopy(
 	if h := agent.Target.Host; workspace.ScopeOf(agent.Target) == workspace.Local && agent.Relative != "" &&
 		agent.Origin != inventory.Plugin {
 		path := agent.Path
-		if !store.LiesIn(path, root) { // as a worktree has its main checkout's
+		if !store.IsInside(path, root) { // as a worktree has its main checkout's
 			path = filepath.Join(root, h.LocalDir, agent.Relative)
 		}
 		change(path, ws.ReadFile(agent.Path))

@@ -99,7 +99,7 @@ func (r Result) valid(task Task, level Level) Tally {
 // ReadRecord gives the valid trials of a record, since an invalid one is tried again. A line that a kill cut short is
 // passed over.
 func ReadRecord(path, content string) (trials []Trial, err error) {
-	for i, line := range strings.Split(text.Unmarked(content), "\n") {
+	for i, line := range strings.Split(text.TrimBOM(content), "\n") {
 		var trial Trial
 		line = strings.TrimSpace(line)
 		isWhole := json.Unmarshal([]byte(line), &trial) == nil

@@ -113,7 +113,7 @@ func unpricedModels(requests []Request, price Pricer) []resolver.Model {
 func SourceOf(ws *workspace.Workspace, target inventory.Target) Source {
 	source := Source{Host: target.Host.ID, Dir: target.Dir}
 	if database := target.Host.Logs.Database; database != nil {
-		data := cmp.Or(ws.MovedBy("XDG_DATA_HOME"), filepath.Join(ws.Home, ".local", "share"))
+		data := cmp.Or(ws.DirFromEnv("XDG_DATA_HOME"), filepath.Join(ws.Home, ".local", "share"))
 		source.Dir = filepath.Join(data, database.Folder)
 	}
 	return source
@@ -173,7 +173,7 @@ func leavesOut(ws *workspace.Workspace, query Query) func(Request) bool {
 		if at.Before(query.Since) || !query.Until.IsZero() && !at.Before(query.Until) {
 			return true
 		}
-		if query.Project != "" && !store.LiesIn(request.Dir, project) {
+		if query.Project != "" && !store.IsInside(request.Dir, project) {
 			return true
 		}
 		return len(query.Globs) > 0 && !slices.ContainsFunc(query.Globs, loggedAgent(request.Agent).Matches) &&

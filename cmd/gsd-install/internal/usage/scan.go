@@ -131,7 +131,7 @@ func (s *scanner) start(source io.Reader, isCompressed bool) (err error) {
 // readLine passes over a line that its start shows to be of no interest, without parsing or gathering it.
 func (s *scanner) readLine(reader logs.LineReader) (isRead bool, err error) {
 	line, err := s.buffer.ReadSlice('\n')
-	line = text.UnmarkedBytes(line)
+	line = text.TrimBOMBytes(line)
 	head := line[:min(len(line), headBytes)]
 	kind := gjson.GetBytes(head, "type")
 	isKnown := kind.Type == gjson.String && len(kind.Raw) > 1 && strings.HasSuffix(kind.Raw, `"`)

@@ -177,14 +177,14 @@ func (p planner) probeJob(probed []inventory.HostAgent, given trust) Job {
 	for _, agent := range probed {
 		o := p.Outcome(agent)
 		expected := p.probeAgent(o)
-		if namesake, runs := running[agent.Name]; runs && expected.Foretold == NoSpawn {
-			expected.Foretold = foretold(p.Outcome(namesake))
+		if namesake, runs := running[agent.Name]; runs && expected.Predicted == NoSpawn {
+			expected.Predicted = foretold(p.Outcome(namesake))
 			expected.Overridden = fmt.Sprintf("the host runs %s instead: %s", cmp.Or(namesake.Path, "its own"), o.Summary())
 		}
 		expected.AwaitsTrust = given == trustGiven ||
 			(o.Effort.ByLive || o.Model.ByLive) && p.Live.BlockedBy == inventory.AwaitsTrust
 		if given == trustGiven || p.isOutOfSight {
-			expected.Foretold = "" // list speaks of the project as it is, and of the folders that the host looks in
+			expected.Predicted = "" // list speaks of the project as it is, and of the folders that the host looks in
 		}
 		job.Agents = append(job.Agents, expected)
 	}
@@ -207,8 +207,8 @@ func foretold(o agents.Outcome) string {
 }
 
 // probeAgent gives what is wanted, and our prediction, which supplies no more than the cause of a failure.
-func (p planner) probeAgent(o agents.Outcome) Agent {
-	agent := Agent{
+func (p planner) probeAgent(o agents.Outcome) Expectation {
+	agent := Expectation{
 		Name:      o.Name,
 		Path:      cmp.Or(o.Path, "the built-in agent "+o.Name),
 		File:      o.File,
@@ -217,7 +217,7 @@ func (p planner) probeAgent(o agents.Outcome) Agent {
 		WantModel: o.Model.Wanted,
 		AtMost:    o.Effort.AtMost,
 		Problem:   o.Problem,
-		Foretold:  foretold(o),
+		Predicted: foretold(o),
 	}
 	if o.Effort.Wanted.Level == "" {
 		own := resolver.Effort(strings.ToLower(o.File.Effort))

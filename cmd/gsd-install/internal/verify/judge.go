@@ -11,7 +11,7 @@ import (
 )
 
 // judge passes an agent by its request alone. What we expected only names the cause of a failure.
-func judge(agent Agent, seen, session sighting) (Status, string) {
+func judge(agent Expectation, seen, session sighting) (Status, string) {
 	want, file, got := agent.Want, agent.File, cmp.Or(seen.effort, "no effort")
 	inStep := file.Effort == string(want.Written) || agent.Live
 	// A host hands the session's level down only to the same model, and another takes its own.
@@ -33,7 +33,7 @@ func judge(agent Agent, seen, session sighting) (Status, string) {
 		)
 	case agent.Overridden != "":
 		return Overridden, agent.Overridden
-	case want.Loss != "" && (inStep || agent.Foretold != "" && agent.Remedy == ""):
+	case want.Loss != "" && (inStep || agent.Predicted != "" && agent.Remedy == ""):
 		return NotApplied, want.Loss
 	case !inStep:
 		return Mismatch, fmt.Sprintf("%s says %s, but the config gives %s; %s",
@@ -44,7 +44,7 @@ func judge(agent Agent, seen, session sighting) (Status, string) {
 }
 
 // modelFault says how the request's model differs from the wanted one, or gives "".
-func (s *sandbox) modelFault(agent Agent, seen, session sighting) string {
+func (s *sandbox) modelFault(agent Expectation, seen, session sighting) string {
 	want, sent := agent.WantModel, resolver.Model(seen.model)
 	if want.IsInherit() {
 		want = resolver.Model(session.model)
@@ -58,18 +58,18 @@ func (s *sandbox) modelFault(agent Agent, seen, session sighting) string {
 }
 
 // surprise says how the wire differs from what list foretold, or gives "".
-func surprise(agent Agent, seen, session sighting) string {
+func surprise(agent Expectation, seen, session sighting) string {
 	got := cmp.Or(seen.effort, string(host.Nothing))
 	if !seen.seen {
 		got = NoSpawn
 	}
-	follows := host.Follows(agent.Foretold)
-	isRight := agent.Foretold == "" || agent.Foretold == got || seen.seen && follows == host.ModelsDefault ||
+	follows := host.Follows(agent.Predicted)
+	isRight := agent.Predicted == "" || agent.Predicted == got || seen.seen && follows == host.ModelsDefault ||
 		seen.seen && follows == host.TheSession && (seen.follows(session) || seen.effort == string(agent.AtMost))
 	if isRight {
 		return ""
 	}
-	return fmt.Sprintf("list was wrong about this setup: it foretold %s, and the wire had %s", agent.Foretold, got)
+	return fmt.Sprintf("list was wrong about this setup: it foretold %s, and the wire had %s", agent.Predicted, got)
 }
 
 // follows allows for a session with no level to hand down, beside which another model takes its own default.
@@ -77,14 +77,14 @@ func (s sighting) follows(session sighting) bool {
 	return s.effort == session.effort || session.effort == "" && s.model != session.model
 }
 
-func faultOf(agent Agent) string {
+func faultOf(agent Expectation) string {
 	if agent.File.Fault == nil {
 		return ""
 	}
 	return "; " + agent.File.Fault.Error()
 }
 
-func (s *sandbox) whyRefused(agent Agent, refusal string, printed output) string {
+func (s *sandbox) whyRefused(agent Expectation, refusal string, printed output) string {
 	if agent.Problem != nil {
 		return fmt.Sprintf("%s: %v", agent.Path, agent.Problem)
 	}

@@ -7,7 +7,7 @@ import (
 )
 
 func TestOnlyASessionWithNoLevelLeavesAnotherModelItsDefault(t *testing.T) {
-	agent := Agent{Foretold: string(host.TheSession)}
+	agent := Expectation{Predicted: string(host.TheSession)}
 	seen := sighting{seen: true, effort: "medium", model: "small"}
 	for session, isSurprise := range map[sighting]bool{
 		{model: "large"}:                   false,

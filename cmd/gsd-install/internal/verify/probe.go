@@ -20,8 +20,8 @@ import (
 // agentsPerStart is under every host's limit on agents running at once.
 const agentsPerStart = 20
 
-// An Agent is an installed file, and the effort that the config wants of it.
-type Agent struct {
+// An Expectation is an installed file, and the effort that the config wants of it.
+type Expectation struct {
 	Name string
 	Path string
 	File host.File
@@ -34,8 +34,8 @@ type Agent struct {
 	Remedy string
 	// Problem is why the file cannot be loaded.
 	Problem error
-	// Foretold is what list says of the request: a level, what the agent follows, or NoSpawn. It may be empty.
-	Foretold string
+	// Predicted is what list says of the request: a level, what the agent follows, or NoSpawn. It may be empty.
+	Predicted string
 	// WantModel is the model that the policy gives, if it gives one. AliasMeans is what the user's settings make of it,
 	// and ModelRemedy what to do if it is not sent.
 	WantModel, AliasMeans resolver.Model
@@ -58,7 +58,7 @@ type Job struct {
 	Host    *host.Host
 	Program string // its absolute path
 	Missing error  // why there is no program, which fails every agent
-	Agents  []Agent
+	Agents  []Expectation
 	// SystemEnv is all that the host gets of the user's environment: enough to find its own interpreter.
 	SystemEnv []string
 	Timeout   time.Duration // for each start of the host; 0 is the host's own
@@ -91,9 +91,9 @@ type Result struct {
 	Status    Status
 	Cause     string
 	LeftOut   []string // keys that the probe's copy did not have
-	// Surprise says how list was wrong about the agent, if it was.
-	Surprise    string
-	AwaitsTrust bool
+	// WrongPrediction says how list was wrong about the agent, if it was.
+	WrongPrediction string
+	AwaitsTrust     bool
 }
 
 // A Report has a result for each agent of a Job, in order.
@@ -155,7 +155,7 @@ func (j Job) run(ctx context.Context) (report Report, err error) {
 		report.Version, broken = box.version(ctx)
 	}
 	perStart := agentsPerStart
-	if slices.ContainsFunc(j.Agents, func(agent Agent) bool { return agent.IsSkill }) {
+	if slices.ContainsFunc(j.Agents, func(agent Expectation) bool { return agent.IsSkill }) {
 		perStart = 1 // a prompt holds one command
 	}
 	for _, session := range resolver.Efforts() {
@@ -175,7 +175,7 @@ func (j Job) run(ctx context.Context) (report Report, err error) {
 }
 
 // prepare returns the start of the agent's result. It has a status only if the agent cannot be probed.
-func (s *sandbox) prepare(agent Agent) Result {
+func (s *sandbox) prepare(agent Expectation) Result {
 	result := Result{
 		Agent:       agent.Name,
 		Want:        agent.Want.Level,
@@ -192,7 +192,7 @@ func (s *sandbox) prepare(agent Agent) Result {
 
 // sessionEffort is one that the agent neither should have nor says it has.
 // Otherwise a host that ignored the file would pass by handing down its own.
-func (j Job) sessionEffort(agent Agent) resolver.Effort {
+func (j Job) sessionEffort(agent Expectation) resolver.Effort {
 	if j.Host.Probe.SessionHasEffort && agent.AtMost != "" {
 		return resolver.XHigh // every model that has an effort takes it, or is given less
 	}
@@ -225,14 +225,14 @@ func (s *sandbox) probe(ctx context.Context, batch []int, session resolver.Effor
 		case seen.seen:
 			result.Got = seen.effort
 			result.Model = seen.model
-			result.Surprise = surprise(s.Agents[i], seen, sessions)
+			result.WrongPrediction = surprise(s.Agents[i], seen, sessions)
 			result.Status, result.Cause = judge(s.Agents[i], seen, sessions)
 			if fault := s.modelFault(s.Agents[i], seen, sessions); fault != "" {
 				result.Status = Mismatch
 				result.Cause = strings.TrimPrefix(result.Cause+"; "+fault, "; ")
 			}
 		case seen.settled():
-			result.Surprise = surprise(s.Agents[i], seen, sessions)
+			result.WrongPrediction = surprise(s.Agents[i], seen, sessions)
 			result.Status, result.Cause = Failed, s.whyRefused(s.Agents[i], seen.refusal, printed)
 		default:
 			broken = fmt.Errorf("%s: %w", s.Program, ended)

@@ -13,7 +13,7 @@ func TestWithNoProgramEveryAgentFailsOnEveryHost(t *testing.T) {
 		job := Job{
 			Host:    h,
 			Missing: errors.New("not installed"),
-			Agents:  []Agent{{Name: "a"}, {Name: "b"}},
+			Agents:  []Expectation{{Name: "a"}, {Name: "b"}},
 			Stage:   func(root string) *host.Stage { return &host.Stage{Root: root} },
 		}
 		reports, err := Verify(t.Context(), []Job{job})

@@ -145,7 +145,7 @@ func TestTheSessionsEffortCanNeverPassForTheAgents(t *testing.T) {
 	job := Job{Host: hosts.ForRuntime("codex")}
 	for _, want := range resolver.Efforts() {
 		for _, inFile := range resolver.Levels() {
-			session := job.sessionEffort(Agent{Want: host.Fit{Level: want}, File: host.File{Effort: string(inFile)}})
+			session := job.sessionEffort(Expectation{Want: host.Fit{Level: want}, File: host.File{Effort: string(inFile)}})
 			if session == want || session == inFile || session.Rank() < 0 {
 				t.Errorf("wanting %s of a file that says %s, the session runs at %s", want, inFile, session)
 			}
@@ -172,7 +172,7 @@ func TestJudge(t *testing.T) {
 		{lost, "", "", NotApplied}, {lost, "", "high", NotApplied}, {lost, "high", "low", Mismatch},
 	} {
 		status, cause := judge(
-			Agent{Want: c.want, File: host.File{Effort: c.inFile}},
+			Expectation{Want: c.want, File: host.File{Effort: c.inFile}},
 			sighting{seen: true, effort: c.got},
 			sighting{effort: "medium"},
 		)

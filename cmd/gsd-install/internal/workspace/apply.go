@@ -16,13 +16,13 @@ type WriteOptions struct {
 
 // Apply plans a job and, unless it is a dry run, carries the plan out.
 func (w *Workspace) Apply(job generator.Job, options WriteOptions) (generator.Plan, error) {
-	job = job.Knowing(w.inheritedModels)
+	job = job.WithInheritedModels(w.inheritedModels)
 	if options.DryRun {
-		return job.Lean().Plan()
+		return job.WithoutFileCopies().Plan()
 	}
 	defer clear(w.snapshots)
 	if !options.Diff {
-		job = job.Lean()
+		job = job.WithoutFileCopies()
 	}
 	return job.Apply()
 }

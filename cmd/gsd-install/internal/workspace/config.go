@@ -22,7 +22,7 @@ func ProjectConfigPath(project string) string { return filepath.Join(project, Pr
 
 // HomeConfigPath is empty where there is no home folder.
 func (w *Workspace) HomeConfigPath() string {
-	if home := cmp.Or(w.MovedBy("GSD_HOME"), w.Home); home != "" {
+	if home := cmp.Or(w.DirFromEnv("GSD_HOME"), w.Home); home != "" {
 		return filepath.Join(home, HomeConfig)
 	}
 	return ""

@@ -30,7 +30,7 @@ func (g *guard) Allow(path string) error {
 	defer g.mutex.Unlock()
 	w := g.w
 	if g.recorder != nil && w.isProjects(path) {
-		g.recorder.BelongTo(w.Disk.Real(w.Project))
+		g.recorder.BelongTo(w.Disk.RealPath(w.Project))
 	}
 	place, links := store.Follow(w.Disk, path)
 	for _, link := range links {
@@ -54,7 +54,7 @@ func (w *Workspace) leavesTheProject(link, place string) bool {
 	for _, root := range w.projectRoots() {
 		within, err := filepath.Rel(root, place)
 		isGits := slices.Contains(strings.Split(strings.ToLower(filepath.ToSlash(within)), "/"), ".git")
-		if !store.LiesIn(link, root) {
+		if !store.IsInside(link, root) {
 			continue
 		}
 		if err == nil && filepath.IsLocal(within) && !isGits && !w.isInANestedHome(place, root) {
@@ -68,7 +68,7 @@ func (w *Workspace) leavesTheProject(link, place string) bool {
 // isInANestedHome is for a home folder that lies in the project, as --home may make it.
 func (w *Workspace) isInANestedHome(path, root string) bool {
 	home, _ := store.Follow(w.Disk, w.Home)
-	return w.Home != "" && store.LiesIn(home, root) && store.LiesIn(path, home)
+	return w.Home != "" && store.IsInside(home, root) && store.IsInside(path, home)
 }
 
 // projectRoots gives the real folders that came with the project: its own, its config's, and their repositories.
@@ -78,9 +78,9 @@ func (w *Workspace) projectRoots() []string {
 		if dir == "" {
 			continue
 		}
-		roots = append(roots, w.Disk.Real(dir))
+		roots = append(roots, w.Disk.RealPath(dir))
 		if repository, found := host.FindRepository(dir, w.ReadFile); found && !w.isHome(repository.Root) {
-			roots = append(roots, w.Disk.Real(repository.Root))
+			roots = append(roots, w.Disk.RealPath(repository.Root))
 		}
 	}
 	return roots
@@ -95,9 +95,9 @@ func (w *Workspace) isProjects(path string) bool {
 	for _, target := range w.TargetsWith(Local, nil, AnyFolder) {
 		places = append(places, target.Dir)
 	}
-	isBelow := func(dir string) bool { return store.LiesIn(path, dir) }
+	isBelow := func(dir string) bool { return store.IsInside(path, dir) }
 	isElsewhereInIt := isBelow(w.Project) && w.IsInAProject() &&
-		!w.isInANestedHome(w.Disk.Real(path), w.Disk.Real(w.Project))
+		!w.isInANestedHome(w.Disk.RealPath(path), w.Disk.RealPath(w.Project))
 	return isElsewhereInIt || slices.ContainsFunc(places, isBelow)
 }
 

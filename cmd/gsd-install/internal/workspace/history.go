@@ -14,7 +14,7 @@ import (
 
 // History returns the user's undo history. It returns false if there is no folder to keep one in.
 func (w *Workspace) History() (history.History, bool) {
-	state := w.MovedBy("XDG_STATE_HOME")
+	state := w.DirFromEnv("XDG_STATE_HOME")
 	if state == "" && w.Home != "" {
 		state = filepath.Join(w.Home, ".local", "state")
 	}
@@ -54,7 +54,7 @@ func (w *Workspace) EndStep() error {
 
 // LockHome locks the home folder, which every command of one user shares.
 func (w *Workspace) LockHome() (unlock func(), err error) {
-	home, lock := w.Disk.Real(w.Home), w.Disk.Lock
+	home, lock := w.Disk.RealPath(w.Home), w.Disk.Lock
 	if lock == nil || !w.Disk.IsDir(home) {
 		return func() {}, nil
 	}

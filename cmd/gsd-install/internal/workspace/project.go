@@ -66,7 +66,7 @@ func (w *Workspace) configRootOutside(root string) string {
 }
 
 func (w *Workspace) claims(parent, repository string) bool {
-	config := text.Unmarked(string(w.ReadFile(ProjectConfigPath(parent))))
+	config := text.TrimBOM(string(w.ReadFile(ProjectConfigPath(parent))))
 	relative, _ := filepath.Rel(parent, repository) // one lies below the other
 	top, _, _ := strings.Cut(filepath.ToSlash(relative), "/")
 	listed := gjson.Get(config, "sub_repos")

@@ -18,7 +18,7 @@ func (w *Workspace) Snapshot(h *host.Host) *inventory.Snapshot {
 }
 
 func (w *Workspace) readHost(h *host.Host) *inventory.Snapshot {
-	snapshot := inventory.Take(w.Disk, h, w.surroundings(h))
+	snapshot := inventory.NewSnapshot(w.Disk, h, w.surroundings(h))
 	isGivenFolder := w.Options.ConfigDir != "" && w.Options.Local && h.HasFiles()
 	if target, err := w.Target(h, Local); err == nil && isGivenFolder {
 		snapshot = snapshot.With(target)
@@ -43,7 +43,7 @@ func (w *Workspace) surroundings(h *host.Host) host.Surroundings {
 	}
 	s.Getenv = func(name string) string {
 		if slices.Contains(h.DirVars(), name) {
-			return w.MovedBy(name)
+			return w.DirFromEnv(name)
 		}
 		return w.Getenv(name)
 	}
@@ -51,7 +51,7 @@ func (w *Workspace) surroundings(h *host.Host) host.Surroundings {
 		s.Upward = w.upward(w.Project)
 	}
 	if w.Project != "" {
-		s.RealProject = w.Disk.Real(w.Project)
+		s.RealProject = w.Disk.RealPath(w.Project)
 	}
 	for _, pattern := range h.ManagedGlobs {
 		files, _ := afero.Glob(w.Disk.Fs, pattern) // the patterns are ours, and valid

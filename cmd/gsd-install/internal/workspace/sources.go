@@ -43,7 +43,7 @@ func (w *Workspace) ResolveSource(typed string) string {
 
 // CacheDir returns the folder for fetched repositories, or "" if there is no place for one.
 func (w *Workspace) CacheDir() string {
-	if cache := cmp.Or(w.MovedBy("XDG_CACHE_HOME"), w.MovedBy("LOCALAPPDATA")); cache != "" {
+	if cache := cmp.Or(w.DirFromEnv("XDG_CACHE_HOME"), w.DirFromEnv("LOCALAPPDATA")); cache != "" {
 		return filepath.Join(cache, "gsd-install")
 	}
 	if w.Home != "" {

@@ -33,7 +33,7 @@ func (w *Workspace) UsualTarget(h *host.Host, scope Scope) (inventory.Target, bo
 	if scope == Local {
 		return inventory.Target{Host: h, Dir: filepath.Join(w.Project, h.LocalDir), Project: w.Project}, w.Project != ""
 	}
-	dir := h.GlobalDir(w.Home, w.MovedBy)
+	dir := h.GlobalDir(w.Home, w.DirFromEnv)
 	return inventory.Target{Host: h, Dir: dir}, w.Home != "" || filepath.IsAbs(dir)
 }
 
@@ -70,7 +70,7 @@ type TargetFilter func(inventory.Target) bool
 func AnyFolder(inventory.Target) bool { return true }
 
 func (w *Workspace) HasOurInstall(target inventory.Target) bool  { return target.HasInstall(w.Disk) }
-func (w *Workspace) HasOurManifest(target inventory.Target) bool { return target.Traces(w.Disk).Ours }
+func (w *Workspace) HasOurManifest(target inventory.Target) bool { return target.Markers(w.Disk).Ours }
 
 // HasAnythingOfOurs holds too for a folder whose manifest is lost, and has left a spare.
 func (w *Workspace) HasAnythingOfOurs(target inventory.Target) bool {
@@ -78,11 +78,11 @@ func (w *Workspace) HasAnythingOfOurs(target inventory.Target) bool {
 }
 
 func (w *Workspace) HasAnyInstall(target inventory.Target) bool {
-	return target.Traces(w.Disk).GSDCore || w.HasOurInstall(target)
+	return target.Markers(w.Disk).GSDCore || w.HasOurInstall(target)
 }
 
 func (w *Workspace) HasAnyManifest(target inventory.Target) bool {
-	return target.Traces(w.Disk).GSDCore || w.HasAnythingOfOurs(target)
+	return target.Markers(w.Disk).GSDCore || w.HasAnythingOfOurs(target)
 }
 
 // TargetsWith gives the scope's folders that have the sign, of the named hosts or else of all.
@@ -117,7 +117,7 @@ func (w *Workspace) Targets(scope Scope, has TargetFilter) ([]inventory.Target, 
 			isSigned := slices.ContainsFunc(signed, func(t inventory.Target) bool { return t.Host.ID == h.ID })
 			// A host that a killed run had not finished is one that it meant.
 			target, err := w.Target(h, scope)
-			if isSigned || len(signed) == 0 && h.Default || err == nil && target.Traces(w.Disk).Unfinished {
+			if isSigned || len(signed) == 0 && h.Default || err == nil && target.Markers(w.Disk).Unfinished {
 				chosen = append(chosen, h)
 			}
 		}
@@ -161,11 +161,11 @@ func (w *Workspace) MovedGSDCoreInstalls() []inventory.Target {
 	var moved []inventory.Target
 	for _, usual := range w.TargetsWith(Global, w.Options.Hosts, AnyFolder) {
 		for _, variable := range usual.Host.Layout.GSDCoreDirVars {
-			target := inventory.Target{Host: usual.Host, Dir: w.MovedBy(variable)}
+			target := inventory.Target{Host: usual.Host, Dir: w.DirFromEnv(variable)}
 			if target.Dir == "" || w.Options.ConfigDir != "" || w.Disk.IsSameFile(target.Dir, usual.Dir) {
 				continue
 			}
-			if target.Traces(w.Disk).GSDCore {
+			if target.Markers(w.Disk).GSDCore {
 				moved = append(moved, target)
 				w.Warn(fmt.Sprintf("%s: gsd-core installed here for %s, which %s ignores; set %s to it too",
 					target.Dir, variable, usual.Host.Title, usual.Host.DirVars()[0]))

@@ -159,8 +159,8 @@ func (w *Workspace) Absolute(path string) string {
 	return filepath.Join(w.Cwd, path)
 }
 
-// MovedBy reads a variable that moves a folder, which --home switches off.
-func (w *Workspace) MovedBy(variable string) string {
+// DirFromEnv reads a variable that moves a folder, which --home switches off.
+func (w *Workspace) DirFromEnv(variable string) string {
 	if dir := w.Getenv(variable); dir != "" && w.Options.Home == "" {
 		return w.Absolute(dir)
 	}
@@ -168,7 +168,7 @@ func (w *Workspace) MovedBy(variable string) string {
 }
 
 // ReadFile gives nil for a file that cannot be read.
-func (w *Workspace) ReadFile(path string) []byte { return store.BytesOf(w.Disk, path) }
+func (w *Workspace) ReadFile(path string) []byte { return store.ReadOrNil(w.Disk, path) }
 
 // Open opens a file that the user named.
 func (w *Workspace) Open(name string) (io.ReadCloser, error) {

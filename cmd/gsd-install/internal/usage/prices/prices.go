@@ -32,7 +32,7 @@ func List() (table Table, date string) {
 
 // Parse reads a price file.
 func Parse(content string) (Table, error) {
-	content = text.Unmarked(content)
+	content = text.TrimBOM(content)
 	if !text.IsJSON(content) {
 		content = ""
 	}
