@@ -14,7 +14,7 @@ import (
 
 const released = checkout + "testdata/released/"
 
-// storedBy gives a scratch whose home and working folder hold what a release wrote.
+// storedBy returns a scratch whose home and working folder hold what a release wrote.
 func storedBy(t *testing.T, release string) *scratch {
 	t.Helper()
 	s := newScratch(t)
@@ -87,16 +87,7 @@ func TestWhatTheSecondReleaseTookIsGivenBack(t *testing.T) {
 
 func TestTheSecondReleasesPinAndPersonalLayerStillHold(t *testing.T) {
 	s := storedBy(t, "0be274b")
-	s.write("repo/.keep", "")
-	s.git("repo", "init", "--quiet")
-	importer := exec.Command("git", "fast-import", "--quiet")
-	importer.Dir, importer.Env = s.path("repo"), s.env
-	importer.Stdin = bytes.NewReader(must(os.ReadFile(released + "0be274b/agents.fast-export")))
-	must(0, importer.Run())
-	s.git("repo", "checkout", "--quiet", "main")
-	s.write("repo/scout.md", agentTemplate("scout", "")+"Newer.")
-	s.commit("repo")
-	s.write("home/.gitconfig", fmt.Sprintf("[url %q]\ninsteadOf = %s\n", s.url("repo"), exampleURL))
+	s.exampleSourceHasMovedOn()
 
 	s.says(0, "check", "1 unchanged")
 	s.says(0, "resolve-execution scout --raw", "low")
@@ -104,4 +95,23 @@ func TestTheSecondReleasesPinAndPersonalLayerStillHold(t *testing.T) {
 	s.lacks("work/.claude/agents/scout.md", "Newer.")
 	s.says(0, "install --update", "1 updated")
 	s.has("work/.claude/agents/scout.md", "Newer.")
+}
+
+// importRepository makes dir a repository from the output of git fast-export.
+func (s *scratch) importRepository(dir, exported string) {
+	s.write(dir+"/.keep", "")
+	s.git(dir, "init", "--quiet")
+	importer := exec.Command("git", "fast-import", "--quiet")
+	importer.Dir, importer.Env = s.path(dir), s.env
+	importer.Stdin = bytes.NewReader(must(os.ReadFile(exported)))
+	must(0, importer.Run())
+	s.git(dir, "checkout", "--quiet", "main")
+}
+
+// exampleSourceHasMovedOn serves the git source that the releases pinned, with one more commit.
+func (s *scratch) exampleSourceHasMovedOn() {
+	s.importRepository("repo", released+"0be274b/agents.fast-export")
+	s.write("repo/scout.md", agentTemplate("scout", "")+"Newer.")
+	s.commit("repo")
+	s.write("home/.gitconfig", fmt.Sprintf("[url %q]\ninsteadOf = %s\n", s.url("repo"), exampleURL))
 }

@@ -157,21 +157,23 @@ func TestWireATurnWithNoSkillAndNoSubagentStartsNoProcess(t *testing.T) {
 	}
 }
 
-func TestWireTheSecondReleasesExtensionsStillWork(t *testing.T) {
+func TestWireTheExtensionsOfEarlierReleasesStillWork(t *testing.T) {
 	t.Parallel()
-	for host, cast := range liveCast() {
-		t.Run(host, func(t *testing.T) {
-			s := realHosts(t)
-			must(0, os.CopyFS(s.path("home"), os.DirFS(released+"0be274b/home")))
-			const old = "/opt/example/gsd-install"
-			for name, content := range s.homeTree() {
-				s.write(name, strings.ReplaceAll(content, old, s.program))
-			}
-			if host == "codex" {
-				s.trustHooks()
-			}
-			s.write(homeConfig, `{"effort": {"agent_overrides": {"`+cast[0]+`": "xhigh"}}}`)
-			s.sends(&play{host: host, chain: cast[:1]}, "xhigh", "-")
-		})
+	for _, release := range []string{"0be274b", "b41635b"} {
+		for host, cast := range liveCast() {
+			t.Run(release+"/"+host, func(t *testing.T) {
+				s := realHosts(t)
+				must(0, os.CopyFS(s.path("home"), os.DirFS(released+release+"/home")))
+				const old = "/opt/example/gsd-install"
+				for name, content := range s.homeTree() {
+					s.write(name, strings.ReplaceAll(content, old, s.program))
+				}
+				if host == "codex" {
+					s.trustHooks()
+				}
+				s.write(homeConfig, `{"effort": {"agent_overrides": {"`+cast[0]+`": "xhigh"}}}`)
+				s.sends(&play{host: host, chain: cast[:1]}, "xhigh", "-")
+			})
+		}
 	}
 }

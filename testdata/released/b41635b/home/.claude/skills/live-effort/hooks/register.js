@@ -1,0 +1,115 @@
+// Written by `gsd-install live on`, and removed by `gsd-install live off`.
+// It asks gsd-install what each subagent and skill is to run with. If anything fails, they keep what they had.
+
+const program = "/opt/example/gsd-install";
+const patienceMs = 4000;
+const session = ""; // in the place of an agent's id
+
+const calls = new Map(); // by the id of a tool call that is under way: the effort that it asks for
+const spawns = new Map(); // by the id of an agent: what its spawn said
+const starting = new Set(); // the spawns that do not know their agent's id yet
+const invoking = new Set(); // the typed and called skills that wait for their prompts
+const forks = new Map(); // by a name of it: a skill that runs as an agent
+const skills = new Map(); // by the id of an agent: the skills of its turn
+const answers = new Map(); // by the id of an agent: the level that it is to have, or ""
+let sessionEffort;
+
+const after = ($, ms) => $.clock.sleep(ms);
+const bare = (name) => String(name).split(/[:/]/).pop();
+
+async function ask($, question) {
+  try {
+    const text = JSON.stringify({ v: 2, session_effort: sessionEffort, ...question });
+    const result = await $.process.run([program, "hook", "claude", text], { timeoutMs: patienceMs });
+    return (result.exitCode === 0 && JSON.parse(result.stdout)) || {};
+  } catch {
+    return {};
+  }
+}
+
+async function agentOf($, id) {
+  // An agent's first step can begin before its spawn has returned.
+  if (!spawns.has(id)) await Promise.race([Promise.allSettled([...starting]), after($, 1000)]);
+  const listed = (await $.agent.list()).find((agent) => agent.id === id);
+  const fork = !spawns.has(id) && listed?.description?.startsWith("/") && forks.get(bare(listed.description));
+  return { agent: listed?.type, cwd: listed?.cwd, ...spawns.get(id), skills: fork ? [fork] : [] };
+}
+
+async function levelOf($, step) {
+  if (await $.env.get("CLAUDE_CODE_EFFORT_LEVEL")) return "";
+  const question = step.agentId ? await agentOf($, step.agentId) : { skills: [] };
+  question.skills.push(...(skills.get(step.agentId ?? session) ?? []));
+  const { effort } = await ask($, { ...question, runs_on: step.model, effort: step.effort });
+  return ["low", "medium", "high", "xhigh", "max"].includes(effort) ? effort : "";
+}
+
+async function during(set, item, work) {
+  set.add(item);
+  try {
+    return await work();
+  } finally {
+    set.delete(item);
+  }
+}
+
+export function register(on) {
+  on("tool.call", { tool: "Agent" }, async ($, e, next) => {
+    calls.set(e.tool_use_id, e.effort);
+    try {
+      return await next(e);
+    } finally {
+      calls.delete(e.tool_use_id);
+    }
+  });
+
+  on("agent.spawn", async ($, e, next) => {
+    const question = {
+      agent: e.subagentType,
+      task: String(e.prompt ?? "").slice(0, 100),
+      model: e.model,
+      session_model: e.parentModel,
+      callers_effort: calls.get(e.tool_use_id),
+      scripted: Boolean(e.workflow),
+    };
+    const { model } = await ask($, question);
+    const spawn = next(typeof model === "string" ? { ...e, model } : e).then((result) => {
+      spawns.set(result?.agentId, question);
+      return result;
+    });
+    return during(starting, spawn, () => spawn);
+  });
+
+  on("command.run", ($, e, next) => during(invoking, { name: bare(e.command), id: session }, () => next(e)));
+  on("tool.call", { tool: "Skill" }, ($, e, next) =>
+    during(invoking, { name: bare(e.skill), id: e.agentId ?? session }, () => next(e)),
+  );
+
+  on("skill.prompt", ($, e, next) => {
+    // A skill that an agent only preloads comes here too, and has no effort.
+    const names = [bare(e.skill), bare(e.frontmatter?.name ?? e.skill)];
+    const call = [...invoking].find(({ name }) => names.includes(name));
+    const skill = { name: e.skill, effort: String(e.frontmatter?.effort ?? "") };
+    if (invoking.delete(call) && e.frontmatter?.context === "fork") {
+      for (const name of names) forks.set(name, skill);
+    } else if (call) {
+      skills.set(call.id, [...(skills.get(call.id) ?? []), skill]);
+      answers.delete(call.id);
+    }
+    return next(e);
+  });
+
+  on("turn.step", async function* ($, e, next) {
+    const id = e.agentId ?? session;
+    if (id === session && (!skills.has(id) || !sessionEffort)) sessionEffort = e.effort;
+    // A model without effort has none.
+    if (e.effort === undefined || (id === session && !skills.has(id))) return yield* next(e);
+    if (!answers.has(id)) answers.set(id, await levelOf($, e).catch(() => ""));
+    const effort = answers.get(id);
+    return yield* next(effort ? { ...e, effort } : e);
+  });
+
+  on("turn.complete", ($, e, next) => {
+    if (skills.delete(e.agentId ?? session)) answers.delete(e.agentId ?? session);
+    return next(e);
+  });
+}
