@@ -33,7 +33,7 @@ func (b bench) everyday() error {
 	)
 }
 
-// trustOnCodex leaves status no problem to fail on.
+// trustOnCodex marks the project as trusted, since status would otherwise report a problem and fail.
 func (b bench) trustOnCodex(project string) error {
 	dir := filepath.Join(b.root, "home", ".codex")
 	config := fmt.Sprintf("[projects.%q]\ntrust_level = 'trusted'\n", project)

@@ -16,7 +16,7 @@ import (
 )
 
 const (
-	lastRelease = "0be274b"
+	lastRelease = "b41635b"
 	tableHead   = "| Work | gsd-install | Beside | Its time | Ratio of the two |\n|---|---|---|---|---|\n"
 )
 
@@ -127,7 +127,7 @@ func (b bench) installs(agents int) error {
 		contender{name: "rulesync `--check`", dir: theirs, args: append(rulesync.args, "--check")})
 }
 
-// installed gives a project with an install of so many agents.
+// installed returns a project with an install of so many agents.
 func (b bench) installed(agents int) (string, error) {
 	project, err := b.project("ours", agents)
 	if err == nil {
@@ -173,7 +173,7 @@ func (b bench) queries() error {
 	)
 }
 
-// asReleased gives the same command of the last release, which needs a folder with manifests that it can read.
+// asReleased returns the same command for the last release, in a folder with manifests that it can read.
 func (b bench) asReleased(ours contender, dir string) contender {
 	ours.name = lastRelease
 	ours.dir = dir

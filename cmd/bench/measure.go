@@ -20,7 +20,7 @@ type contender struct {
 	home      string // empty for the benchmark's own
 	args      []string
 	writes    []string
-	// afterwards is a command that takes the run back, and is not timed.
+	// afterwards is a command that undoes the run, and is not timed.
 	afterwards []string
 }
 
@@ -29,8 +29,8 @@ type result struct {
 	peakKiB int64
 }
 
-// medians runs the contenders in turn, so that they share the machine's moods.
-// It gives each one's median time and highest memory, after a round to warm up.
+// medians runs the contenders in turn, so that a slow moment of the machine hits them all.
+// It returns each one's median time and highest memory, after a round to warm up.
 func (b bench) medians(contenders []contender) ([]result, error) {
 	times, results := make([][]time.Duration, len(contenders)), make([]result, len(contenders))
 	for round := range b.rounds + 1 {

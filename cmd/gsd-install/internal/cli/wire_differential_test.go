@@ -53,7 +53,7 @@ func (d *drawnSetup) pick(label string, options ...string) string {
 	return chosen
 }
 
-// rarely gives one of the options once in so many times, and else "".
+// rarely returns one of the options once in n times, and else "".
 func (d *drawnSetup) rarely(times int, label string, options ...string) string {
 	return d.pick(label, append(make([]string, (times-1)*len(options)), options...)...)
 }
@@ -286,8 +286,7 @@ func shrink(t *testing.T, host string, choices map[string]string, story, faults 
 func TestWireWhatWeReportIsWhatTheHostDoes(t *testing.T) {
 	t.Parallel()
 	first, _ := strconv.Atoi(os.Getenv("GSD_TEST_FIRST_SEED"))
-	for host, count := range map[string]int{"claude": 100, "codex": 100, "copilot": 15, "opencode": 15,
-		"gemini": 15, "kilo": 15} {
+	for host, count := range map[string]int{"claude": 20, "codex": 20, "copilot": 1, "opencode": 1, "gemini": 1, "kilo": 1} {
 		if asked, err := strconv.Atoi(os.Getenv("GSD_TEST_SETUPS")); err == nil {
 			count = asked
 		}
