@@ -9,7 +9,7 @@ import (
 	"pgregory.net/rapid"
 )
 
-// A setup is agents of every standing on one host, under a drawn policy.
+// A setup is agents of every kind of ownership on one host, under a drawn policy.
 type setup struct {
 	*scratch
 	host string
@@ -58,7 +58,7 @@ func (s setup) field(path string, args ...string) string {
 	return gjson.Get(s.call(append(args, "--json", "--host", s.host)...).stdout, path).String()
 }
 
-// answers gives, by command, the level that is wanted of an agent, or "" for one that is left alone.
+// answers returns, by command, the level that is wanted of an agent, or "" for one that is left alone.
 func (s setup) answers(row listed) map[string]string {
 	name, own := row.Name, s.field("agents.0.hosts.0.installed", "explain", row.Name)
 	answers := map[string]string{

@@ -15,7 +15,7 @@ import (
 
 // The rule of this file: a repository that you clone cannot act through us.
 
-// cloned gives the home nine agents and a settings file, and the project a template.
+// cloned installs nine agents and a settings file in the home, and puts a template in the project.
 func (s *scratch) cloned() {
 	s.expect(0, "install", "--global", "--claude")
 	s.write("home/.claude/settings.json", "{}\n")

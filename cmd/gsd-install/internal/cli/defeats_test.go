@@ -6,7 +6,7 @@ import (
 	"testing"
 )
 
-// A defeat is something of the user's that beats the agent a, whose file says xhigh.
+// A defeat is a setting or a variable that overrides the agent a, whose file says xhigh.
 type defeat struct {
 	host string
 	// file and content are a file within the home folder, or env is a variable.

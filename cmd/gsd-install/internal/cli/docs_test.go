@@ -53,7 +53,7 @@ func TestTheManualsKeyTableIsTheDefinition(t *testing.T) {
 	}
 }
 
-// manual gives each page by its path in the checkout.
+// manual returns each page by its path in the checkout.
 func manual() map[string]string {
 	pages := map[string]string{}
 	for _, page := range append(must(filepath.Glob(checkout+"docs/*.md")), checkout+"README.md") {
@@ -105,7 +105,7 @@ func TestTheManualsCommandLinesParse(t *testing.T) {
 	}
 }
 
-// jsonExamples gives the JSON blocks of a page, in order.
+// jsonExamples returns the JSON blocks of a page, in order.
 func jsonExamples(page string) []string {
 	var examples []string
 	for _, rest := range strings.Split(string(must(os.ReadFile("../../../../"+page))), "```json\n")[1:] {

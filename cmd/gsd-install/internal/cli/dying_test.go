@@ -13,7 +13,7 @@ import (
 	"github.com/spf13/afero"
 )
 
-// A dyingFs takes so many changes and no more, as if the program were killed.
+// A dyingFs accepts a fixed number of changes and then fails, as if the program were killed.
 type dyingFs struct {
 	afero.OsFs
 	left *atomic.Int64

@@ -16,7 +16,7 @@ const (
 	exampleURL = "https://example.com/agents.git"
 )
 
-// prepareExamples gives the scratch what the manual's examples assume: an agent of the user's own, and the
+// prepareExamples sets up what the manual's examples assume: an agent of the user's own, and the
 // repository that exampleURL stands for.
 func prepareExamples(s *scratch) {
 	s.write("home/.claude/agents/test-runner.md", agentTemplate("test-runner", "effort: high\n"))
@@ -39,7 +39,7 @@ func logSpawns(s *scratch, agent, effort string, spawns, output int) {
 }
 
 // checkExamples runs the commands of a page's console blocks in order, and compares their output with the page's.
-// answer gives one command's output, or false to leave what the page shows unjudged.
+// answer returns one command's output, or false to leave the page's output unchecked.
 func checkExamples(t *testing.T, page string, answer func(args []string) (string, bool)) {
 	const opening, closing, prompt = "```console\n", "```", "$ gsd-install "
 	shown := strings.ReplaceAll(string(must(os.ReadFile(checkout+page))), "\r\n", "\n")
@@ -66,7 +66,7 @@ func checkExamples(t *testing.T, page string, answer func(args []string) (string
 	}
 }
 
-// example runs a command of the manual's, and gives what a reader would see.
+// example runs a command of the manual's, and returns what a reader would see.
 func (s *scratch) example(args []string) string {
 	url := s.url("agents")
 	for i := range args {
@@ -88,7 +88,7 @@ func TestTheOutputOfStatusInTheManualIsReal(t *testing.T) {
 	checkExamples(t, "docs/set.md", func(args []string) (string, bool) { return s.example(args), true })
 }
 
-// walkToSpendLess checks the guide's output. verify's is judged only if verifyFlags name a real host.
+// walkToSpendLess checks the guide's output. The output of verify is checked only if verifyFlags name a real host.
 func walkToSpendLess(s *scratch, verifyFlags ...string) {
 	const page = "docs/spend-less.md"
 	s.toTune("")
@@ -108,7 +108,7 @@ func walkToSpendLess(s *scratch, verifyFlags ...string) {
 
 func TestTheWalkToSpendLessIsReal(t *testing.T) { walkToSpendLess(newScratch(t)) }
 
-// firstBlock gives a page's first block of code in a language.
+// firstBlock returns a page's first block of code in a language.
 func firstBlock(page, language string) string {
 	shown := strings.ReplaceAll(string(must(os.ReadFile(checkout+page))), "\r\n", "\n")
 	_, rest, _ := strings.Cut(shown, "```"+language+"\n")

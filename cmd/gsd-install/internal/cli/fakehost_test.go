@@ -114,7 +114,7 @@ func tap() {
 	}
 }
 
-// quirkyModel makes the stand-in do what no table of ours foretells: it sends max.
+// quirkyModel makes the stand-in do what none of our tables predicts: it sends max.
 const quirkyModel = "claude-quirky"
 
 // fakeTrial solves any task from medium up, for four cents a level. It edits only with permission, and notes each

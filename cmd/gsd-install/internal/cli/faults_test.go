@@ -135,7 +135,7 @@ func TestNoAgentIsWiderThanItsTemplateOrBreaksItsHost(t *testing.T) {
 	})
 }
 
-// worktree makes a repository whose config is not committed, and gives a worktree of it.
+// worktree makes a repository whose config is not committed, and returns a worktree of it.
 func worktree(s *scratch) string {
 	s.write("main/file", "")
 	s.commit("main")
@@ -144,7 +144,7 @@ func worktree(s *scratch) string {
 	return "tree"
 }
 
-// layouts have a config that gives gsd-planner low, or must not, and give the folder to ask from.
+// layouts have a config that gives gsd-planner low, or must not, and return the folder to ask from.
 func layouts() map[string]func(*scratch) (cwd, effort string) {
 	parentSays := func(claim, effort string) func(*scratch) (string, string) {
 		return func(s *scratch) (string, string) {

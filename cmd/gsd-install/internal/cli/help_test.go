@@ -7,7 +7,7 @@ import (
 	"github.com/spf13/cobra"
 )
 
-// everyCommand gives the words of each command that has no others below it.
+// everyCommand returns the words of each command that has no others below it.
 func everyCommand(parent *cobra.Command) (commands []string) {
 	for _, cmd := range parent.Commands() {
 		if !cmd.HasSubCommands() {

@@ -31,7 +31,7 @@ func (s *scratch) huge(name, start string) {
 	must(0, os.Truncate(s.path(name), 8<<30))
 }
 
-// A repeater gives its text over and over.
+// A repeater yields its text over and over.
 type repeater struct {
 	text string
 	at   int

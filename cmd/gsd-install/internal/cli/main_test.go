@@ -78,7 +78,7 @@ func must[T any](value T, err error) T {
 	return value
 }
 
-// A result is what a command line gave.
+// A result is the exit code and the output of a command.
 type result struct {
 	code           int
 	stdout, stderr string
@@ -96,7 +96,8 @@ type scratch struct {
 
 func newScratch(t *testing.T) *scratch {
 	t.Helper()
-	s := &scratch{t: t, root: t.TempDir(), disk: store.OSDisk(), program: must(exec.LookPath("gsd-install"))}
+	root := must(filepath.EvalSymlinks(t.TempDir())) // the hosts, and some of our messages, name real paths
+	s := &scratch{t: t, root: root, disk: store.OSDisk(), program: must(exec.LookPath("gsd-install"))}
 	s.write("work/.git/HEAD", "")
 	s.write("tmp/.keep", "")
 	s.env = []string{"HOME=" + s.path("home"), "USERPROFILE=" + s.path("home"), "TMPDIR=" + s.path("tmp")}
@@ -140,7 +141,7 @@ func (s *scratch) call(args ...string) result {
 	return result{code, stdout.String(), stderr.String()}
 }
 
-// expect is call, for a command line that must give the exit code.
+// expect is like call, and fails unless the command exits with the code.
 func (s *scratch) expect(code int, args ...string) result {
 	s.t.Helper()
 	r := s.call(args...)
@@ -159,7 +160,7 @@ func (s *scratch) read(name string) string {
 	return string(data)
 }
 
-// isState says that a file is of the history.
+// isState reports whether a file belongs to the undo history.
 func isState(name string) bool { return strings.Contains(filepath.ToSlash(name), ".local/state/") }
 
 func (s *scratch) homeTree() map[string]string {
@@ -177,7 +178,7 @@ const trivialSlice = `{"slice_id":"s","classification":{"reversibility":"high","
 	`"risk_of_error":"low",` +
 	`"blast_radius":"local","context_need":"local","tool_need":"write"}}`
 
-// says is expect for a command line that is split at spaces, and must print the text on either stream.
+// says is like expect, splits the line at spaces, and fails unless either stream has the text.
 func (s *scratch) says(code int, line, text string) {
 	s.t.Helper()
 	if r := s.expect(code, strings.Fields(line)...); !strings.Contains(filepath.ToSlash(r.stdout+r.stderr), text) {
@@ -203,7 +204,7 @@ func (s *scratch) lacks(name, text string) {
 
 type listed struct{ Host, Name, Origin, Model, Effort, Wanted, Source, State string }
 
-// list gives one host's rows by name. Of two of one name it keeps ours.
+// list returns one host's rows by name. Of two agents with one name, it keeps the installed one.
 func (s *scratch) list(host string, args ...string) map[string]listed {
 	s.t.Helper()
 	rows := map[string]listed{}

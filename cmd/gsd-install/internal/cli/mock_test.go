@@ -218,7 +218,7 @@ func (p *play) spawnCall(i int, tools []string) host.ToolCall {
 	return call
 }
 
-// depthOf gives the place in the chain of the agent that sent a request, or -1. It is the highest mark before the
+// depthOf returns the place in the chain of the agent that sent a request, or -1. It is the highest mark before the
 // agent's first reply: Claude Code quotes the session's prompt to a subagent, and a parent's calls hold later marks.
 func (p *play) depthOf(body string) int {
 	depth, mark := -1, regexp.MustCompile(p.mark+`(\d)`)

@@ -7,7 +7,7 @@ import (
 	"testing"
 )
 
-// withEveryOrigin gives a home that --home must name, with an agent of each origin and a skill.
+// withEveryOrigin returns a home that --home must name, with an agent of each origin and a skill.
 func withEveryOrigin(s *scratch) {
 	s.write("work/demo/.claude/agents/mine.md", agentTemplate("mine", "effort: high\n"))
 	s.write("work/demo/.claude/skills/deploy/SKILL.md", agentTemplate("deploy", ""))

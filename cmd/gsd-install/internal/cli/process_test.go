@@ -67,7 +67,7 @@ func eventually(t *testing.T, what string, holds func() bool) {
 	}
 }
 
-// interrupt sends Ctrl-C's signal once the hanging host is up, and gives the exit code.
+// interrupt sends Ctrl-C's signal once the hanging host is up, and returns the exit code.
 func (s *scratch) interrupt(args ...string) int {
 	cmd := s.command(args...)
 	must(0, cmd.Start())

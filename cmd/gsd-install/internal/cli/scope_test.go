@@ -29,6 +29,7 @@ func (s *scratch) is(name, want string) {
 }
 
 func TestACommandChangesWhatWasAskedAndNoMore(t *testing.T) {
+	t.Parallel()
 	opus := agentTemplate("a", "model: opus\n")
 	withA := func(then func(*scratch)) func(*scratch) {
 		return func(s *scratch) {

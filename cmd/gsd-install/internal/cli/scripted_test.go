@@ -30,7 +30,7 @@ type scriptedModel struct {
 	url string
 	// repeatsID gives every reply one id, as some gateways do.
 	repeatsID bool
-	// script may change the request's tokens, and gives the reply's tool calls.
+	// script may change the request's tokens, and returns the reply's tool calls.
 	script func(request *served) []host.ToolCall
 
 	mutex    sync.Mutex
@@ -60,7 +60,7 @@ func (m *scriptedModel) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 	})
 }
 
-// first gives the first request that holds the words.
+// first returns the first request that holds the words.
 func (m *scriptedModel) first(words string) served {
 	m.mutex.Lock()
 	defer m.mutex.Unlock()
@@ -84,7 +84,7 @@ func callsOnce(tool, arguments string) func(*served) []host.ToolCall {
 	}
 }
 
-// converse gives one process of Claude Code the prompts, each once the turn before it has ended. It gives each
+// converse sends the prompts to one process of Claude Code, each once the turn before it has ended. It returns each
 // turn's result.
 func (s *scratch) converse(
 	model *scriptedModel,

@@ -23,7 +23,7 @@ func modelsByHost() map[string][2]string {
 	}
 }
 
-// handWritten gives the host an agent of the user's own, and gives its file.
+// handWritten writes an agent of the user's own for the host, and returns its file.
 func (s *scratch) handWritten(h, name, effort, model string) string {
 	facts := hosts.ForRuntime(resolver.Runtime(h))
 	file := filepath.Join(facts.GlobalDir("home", func(string) string { return "" }), "agents", name+facts.Suffix)
@@ -42,6 +42,7 @@ func (s *scratch) handWritten(h, name, effort, model string) string {
 }
 
 func TestASyncOfModelsGivesWhatAnInstallGivesAndUnsetGivesAllBack(t *testing.T) {
+	t.Parallel()
 	checkSome(t, 12, func(rt *rapid.T) {
 		s, h := newScratch(t), rapid.SampledFrom(hostNames()).Draw(rt, "host")
 		models := modelsByHost()[h]

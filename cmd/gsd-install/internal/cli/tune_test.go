@@ -20,7 +20,7 @@ const (
 	tuneScout = "tune scout --tasks tasks.yaml --yes --max-cost "
 )
 
-// toTune gives a repository with tasks, and an agent at high that is not committed.
+// toTune makes a repository with tasks, and an agent at high that is not committed.
 func (s *scratch) toTune(tasks string) {
 	s.remove("work/.git")
 	s.write("work/file", "broken")
@@ -30,7 +30,7 @@ func (s *scratch) toTune(tasks string) {
 	s.write("work/.claude/agents/scout.md", agentTemplate("scout", "effort: high\n"))
 }
 
-// tuned gives each level's effort, trials, passes, invalid trials and cents, and then the recommended effort.
+// tuned returns each level's effort, trials, passes, invalid trials and cents, and then the recommended effort.
 func (s *scratch) tuned(code int, line string) string {
 	s.t.Helper()
 	flags, extra, _ := strings.Cut(line, " -- ")
@@ -73,6 +73,7 @@ func (s *scratch) workTree() map[string]string {
 }
 
 func TestTune(t *testing.T) {
+	t.Parallel()
 	rows(t, map[string]func(*scratch){
 		"it finds the level, in turns, and leaves the repository alone": func(s *scratch) {
 			s.toTune(findTask + editTask)

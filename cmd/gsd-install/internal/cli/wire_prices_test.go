@@ -89,7 +89,7 @@ func (s *scratch) openCodesPrices() map[string]priceEntry {
 	return entries
 }
 
-// takeOpenCodes gives the cache the price of plain input where it has none of its own.
+// takeOpenCodes uses the price of plain input for a model that has no price for its cache.
 func (e priceEntry) takeOpenCodes(cost gjson.Result, suffix string) {
 	for key, path := range map[string]string{
 		"input_cost_per_token": "input", "output_cost_per_token": "output",
@@ -103,7 +103,7 @@ func (e priceEntry) takeOpenCodes(cost gjson.Result, suffix string) {
 	}
 }
 
-// claudesCosts gives what Claude Code charges for each of these replies.
+// claudesCosts returns what Claude Code charges for each of these replies.
 func (s *scratch) claudesCosts(model resolver.Model, replies ...served) (costs []float64) {
 	prompts := slices.Repeat([]string{"Go on."}, len(replies))
 	mock := s.scriptedModel(func(request *served) []host.ToolCall {

@@ -28,7 +28,7 @@ func required(t *testing.T, variable string) string {
 	return value
 }
 
-// realHosts gives a scratch whose PATH has the pinned hosts and the system's tools, and no stand-in.
+// realHosts returns a scratch whose PATH has the pinned hosts and the system's tools, and no stand-in.
 func realHosts(t *testing.T) *scratch {
 	t.Helper()
 	for _, link := range must(net.Interfaces()) {
@@ -48,7 +48,7 @@ func realHost(t *testing.T, h resolver.Runtime) string {
 
 type verified struct{ Host, Agent, Want, Got, Model, Status, Error string }
 
-// verify gives the results by agent. Later --bin flags beat the pinned host's.
+// verify returns the results by agent. Later --bin flags beat the pinned host's.
 func (s *scratch) verify(code int, h resolver.Runtime, args ...string) map[string]verified {
 	s.t.Helper()
 	pinned := string(h) + "=" + realHost(s.t, h)

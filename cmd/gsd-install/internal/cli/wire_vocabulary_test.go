@@ -28,7 +28,7 @@ func vocabularies() map[string]func(*drawnSetup) {
 	}
 }
 
-// folders gives the user's folders, and each of the names in each project.
+// folders returns the user's folders, and each of the names in each project.
 func (d *drawnSetup) folders(users []string, names ...string) []string {
 	for _, project := range d.projects {
 		for _, name := range names {
