@@ -7,7 +7,7 @@ import (
 	"gsd-install/cmd/gsd-install/internal/cli"
 )
 
-// version is stamped by the release script, through the linker.
+// version is set by the release script, through the linker. It is empty in any other build.
 var version string
 
 func main() { os.Exit(cli.Main(version)) }

@@ -22,15 +22,15 @@ func (a *app) checkCommand() *cobra.Command {
 		RunE:    func(*cobra.Command, []string) error { return a.check(&flags) },
 	}
 	flags.templates.add(cmd)
-	flags.place.addHostFlags(cmd)
-	addMannerFlags(cmd, &flags.options) // check always does both, so a script may pass them
+	flags.location.addHostFlags(cmd)
+	addDryRunFlags(cmd, &flags.options) // accepted for scripts, though check always acts as if given both
 	hideFlags(cmd, "dry-run", "diff")
 	a.addOutputFlags(cmd)
 	return cmd
 }
 
 func (a *app) check(flags *installFlags) error {
-	ws, selection, err := a.openWithTemplates(&flags.place, &flags.templates)
+	ws, selection, err := a.openWithTemplates(&flags.location, &flags.templates)
 	if err != nil {
 		return err
 	}
@@ -39,16 +39,17 @@ func (a *app) check(flags *installFlags) error {
 		return err
 	}
 	plan := checked.Plan
-	// The diff would bury the warning that points to effort-sync under thousands of lines.
+	// If only gsd-core has installed here, the diff would have thousands of lines about agents that nobody asked for,
+	// and would bury the warning that points to effort-sync.
 	if checked.IsGSDCoresAlone && plan.Drifts() && !a.json {
-		a.say(red, "Nothing here was installed by gsd-install.")
+		a.printf(red, "Nothing here was installed by gsd-install.")
 		return exitDiffers
 	}
-	if err := a.report(plan, workspace.WriteOptions{DryRun: true, Diff: true}); err != nil {
+	if err := a.reportPlan(plan, workspace.WriteOptions{DryRun: true, Diff: true}); err != nil {
 		return err
 	}
 	if plan.Drifts() {
-		a.say(red, "Out of step. To write these changes: %s", workspace.CommandLine(a.asInstall()))
+		a.printf(red, "Out of step. To write these changes: %s", workspace.CommandLine(a.installArgs()))
 		return exitDiffers
 	}
 	for _, folder := range plan.Folders {
@@ -56,12 +57,13 @@ func (a *app) check(flags *installFlags) error {
 			a.note("%s: the agents are in step, but install would update this record of them", folder.ManifestPath())
 		}
 	}
-	a.say(green, "In step.")
+	a.printf(green, "In step.")
 	return nil
 }
 
-// asInstall gives the command line of this check with install in its place, which takes the same flags.
-func (a *app) asInstall() []string {
-	words := a.retyped("check", "install")
-	return slices.DeleteFunc(words, func(word string) bool { return word == "--dry-run" || word == "--diff" })
+// installArgs returns the install command line that would write what this check found. The two commands take the same
+// flags.
+func (a *app) installArgs() []string {
+	args := a.argsReplacing("check", "install")
+	return slices.DeleteFunc(args, func(arg string) bool { return arg == "--dry-run" || arg == "--diff" })
 }

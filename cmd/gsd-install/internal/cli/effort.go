@@ -11,13 +11,15 @@ import (
 	"gsd-install/resolver"
 )
 
-// gsdSyncFlags are those of gsd-core's `effort sync`.
+// gsdSyncFlags are the flags of `effort sync`, which match those of gsd-core's command.
 type gsdSyncFlags struct {
-	place              placeFlags
+	location           locationFlags
 	runtime            string
 	apply, dryRun, raw bool
 }
 
+// effortCommand returns `effort sync`, which is effort-sync with gsd-core's flags and output. See effort_sync.go for
+// our own form.
 func (a *app) effortCommand() *cobra.Command {
 	var flags gsdSyncFlags
 	sync := &cobra.Command{
@@ -31,16 +33,18 @@ that tool's JSON. Like it, this covers every agent named gsd-*.`,
 	}
 	sync.Flags().BoolVar(&flags.apply, "apply", false, "write the changes")
 	sync.Flags().BoolVar(&flags.dryRun, "dry-run", false, "write nothing (the default)")
-	sync.Flags().Var(word{value: &flags.runtime, name: "HOST"}, "runtime", "the host (default: the config's runtime)")
+	sync.Flags().Var(stringFlag{value: &flags.runtime, placeholder: "HOST"}, "runtime",
+		"the host (default: the config's runtime)")
 	sync.Flags().BoolVar(&flags.raw, "raw", false, "print only ok, changed or failed")
 	completeWith(sync, "runtime", hostNames)
-	flags.place.addScopeFlags(sync)
-	flags.place.ConfigDirIsRuntimes = true
-	flags.place.addFollowLinksFlag(sync)
+	flags.location.addScopeFlags(sync)
+	flags.location.ConfigDirIsRuntimes = true
+	flags.location.addFollowLinksFlag(sync)
 	acceptJSONFlag(sync)
-	return group("effort", "gsd-core's spelling of effort-sync, for its scripts", sync)
+	return groupCommand("effort", "gsd-core's spelling of effort-sync, for its scripts", sync)
 }
 
+// gsdSyncJSON is the output of `effort sync`, in gsd-core's format.
 type gsdSyncJSON struct {
 	Synced    int             `json:"synced"`
 	Skipped   int             `json:"skipped"`
@@ -59,28 +63,33 @@ type gsdChangeJSON struct {
 }
 
 func (a *app) gsdSync(flags *gsdSyncFlags) error {
-	flags.place.writes = &workspace.WriteOptions{DryRun: !flags.apply || flags.dryRun}
-	ws, err := a.open(&flags.place)
+	flags.location.writes = &workspace.WriteOptions{DryRun: !flags.apply || flags.dryRun}
+	ws, err := a.open(&flags.location)
 	if err != nil {
 		return err
 	}
-	result := gsdSyncJSON{Changes: []gsdChangeJSON{}, DryRun: flags.place.writes.DryRun}
-	if err := a.syncRuntime(ws, cmp.Or(resolver.ParseRuntime(flags.runtime), ws.Config.Runtime()), &result); err != nil {
+	result := gsdSyncJSON{Changes: []gsdChangeJSON{}, DryRun: flags.location.writes.DryRun}
+	runtime := cmp.Or(resolver.ParseRuntime(flags.runtime), ws.Config.Runtime())
+	if err := a.syncRuntime(ws, runtime, &result); err != nil {
 		return err
 	}
 	switch {
 	case !flags.raw:
 		err = printJSON(a.printer, result)
 	case result.conflicts > 0:
-		a.say(plain, "failed")
+		a.printf(plain, "failed")
 	case result.Synced > 0:
-		a.say(plain, "changed")
+		a.printf(plain, "changed")
 	default:
-		a.say(plain, "ok")
+		a.printf(plain, "ok")
 	}
-	return cmp.Or(err, differsIf(result.conflicts > 0))
+	if err != nil {
+		return err
+	}
+	return exitDiffersIf(result.conflicts > 0)
 }
 
+// syncRuntime syncs the agents of one host, fills in result, and prints the warnings and notes.
 func (a *app) syncRuntime(ws *workspace.Workspace, runtime resolver.Runtime, result *gsdSyncJSON) error {
 	synced, err := edit.SyncRuntime(ws, runtime, workspace.WriteOptions{DryRun: result.DryRun})
 	result.AgentsDir = synced.AgentsDir
@@ -98,7 +107,7 @@ func (a *app) syncRuntime(ws *workspace.Workspace, runtime resolver.Runtime, res
 	result.Synced = len(result.Changes)
 	result.conflicts = folder.Count(entry.Conflict)
 	result.Skipped = len(folder.Steps) - result.Synced
-	a.warnOf(append(plan.Warnings, leftAlone(folder)...))
-	a.noteGrouped(folder.Host.Title, folder.Notes.List)
+	a.warnProblems(append(plan.Warnings, untouchedFileWarnings(folder)...))
+	a.printNotes(folder.Host.Title, folder.Notes.List)
 	return nil
 }

@@ -13,7 +13,7 @@ import (
 )
 
 type explainFlags struct {
-	place     placeFlags
+	location  locationFlags
 	templates templateFlags
 	include   []string
 	isSkill   bool
@@ -28,21 +28,22 @@ func (a *app) explainCommand() *cobra.Command {
 With no name, it shows one line for each installed agent. It warns of a setting
 of the host's that beats your choice.`,
 		Example:           "gsd-install explain Explore",
-		Args:              takes(0, 1, "at most one agent's name"),
-		ValidArgsFunction: a.completeAgents(&flags.place, 1),
+		Args:              argsBetween(0, 1, "at most one agent's name"),
+		ValidArgsFunction: a.completeAgents(&flags.location, 1),
 		RunE:              func(_ *cobra.Command, args []string) error { return a.explain(&flags, args) },
 	}
 	flags.templates.add(cmd)
-	hideFlags(cmd, "only", "exclude", "skip-invalid") // they only narrow --templates, as they do for install
-	explainFlag(cmd, "templates", "explain the agents of this `SOURCE`, before they are installed")
+	hideFlags(cmd, "only", "exclude", "skip-invalid") // they only refine --templates, as they do for install
+	setFlagUsage(cmd, "templates", "explain the agents of this `SOURCE`, before they are installed")
 	addSkillFlag(cmd, &flags.isSkill)
 	addIncludeFlag(cmd, &flags.include)
-	flags.place.addHostFlags(cmd)
+	flags.location.addHostFlags(cmd)
 	a.addOutputFlags(cmd)
 	return cmd
 }
 
-// An explanation is one agent's effort, from the config to each host's file.
+// An explanation traces one agent's effort from the config to each host's file. It is both the JSON output and the
+// input of the text output.
 type explanation struct {
 	Agent      string           `json:"agent"`
 	Tier       nullable         `json:"tier"`
@@ -53,10 +54,11 @@ type explanation struct {
 	Layers     []layerJSON      `json:"layers,omitempty"`
 	Hosts      []hostResultJSON `json:"hosts"`
 
-	// why is Source for people.
+	// why is a plainer wording of Source, for the table. It is empty if Source is to be shown as it is.
 	why string
 }
 
+// A layerJSON is one rule that could give an agent its level. Decides is true for the rule that does.
 type layerJSON struct {
 	Layer   string   `json:"layer"`
 	Effort  nullable `json:"effort"`
@@ -64,7 +66,7 @@ type layerJSON struct {
 	Decides bool     `json:"decides"`
 }
 
-// A hostResultJSON is an agent on one host.
+// A hostResultJSON is the state of an agent on one host.
 type hostResultJSON struct {
 	Host      resolver.Runtime `json:"host"`
 	Path      nullable         `json:"path"`
@@ -73,21 +75,25 @@ type hostResultJSON struct {
 	Model     nullable         `json:"model"`
 	State     decide.State     `json:"state"`
 	Notes     []string         `json:"notes"`
-	// Effort is what will run, and Source why.
+	// Effort is the level that the agent will run at, and Source is the reason.
 	Effort      nullable `json:"effort"`
 	Source      nullable `json:"source"`
 	Origin      nullable `json:"origin"`
 	WantedModel nullable `json:"wanted_model"`
 
-	isLive, isOfModel bool
-	follows           host.Follows
+	// isLive reports whether the effort reaches the agent through live, rather than through its file.
+	isLive bool
+	// isAboutModel reports whether Source is about the model, rather than the effort.
+	isAboutModel bool
+	// follows is what the agent runs at if Effort is empty.
+	follows host.Follows
 }
 
 func (a *app) explain(flags *explainFlags, names []string) error {
 	if flags.isSkill {
-		return a.explainSkills(&flags.place, names)
+		return a.explainSkills(&flags.location, names)
 	}
-	ws, selection, err := a.openWithTemplates(&flags.place, &flags.templates)
+	ws, selection, err := a.openWithTemplates(&flags.location, &flags.templates)
 	if err != nil {
 		return err
 	}
@@ -97,13 +103,15 @@ func (a *app) explain(flags *explainFlags, names []string) error {
 	}
 	explanations := make([]explanation, len(found))
 	for i, e := range found {
-		explanations[i] = explanationOf(e, len(names) > 0)
+		explanations[i] = newExplanation(e, len(names) > 0)
 	}
 	return a.printExplanations(ws, explanations, targets)
 }
 
-func explanationOf(found agents.Explanation, withLayers bool) explanation {
-	tier, effort := found.Config.Tier(found.Spec), found.Level
+// newExplanation converts an explanation for output. It includes the list of rules only if withLayers is true.
+func newExplanation(found agents.Explanation, withLayers bool) explanation {
+	tier := found.Config.Tier(found.Spec)
+	effort := found.Level
 	e := explanation{
 		Agent:      found.Spec.Name,
 		Tier:       nullable(tier.Value),
@@ -115,17 +123,16 @@ func explanationOf(found agents.Explanation, withLayers bool) explanation {
 	if effort.Source.IsBuiltIn() {
 		e.why = briefSource(effort.Source)
 	}
-	for _, l := range found.Hosts {
-		e.Hosts = append(e.Hosts, landingOf(l))
+	for _, result := range found.Hosts {
+		e.Hosts = append(e.Hosts, hostResultAsJSON(result))
 	}
-	layers := found.Layers()
 	if found.IsLeftAlone {
 		e.Effort = cmp.Or(found.Spec.Effort, resolver.Inherit)
 		e.Source = "left alone"
-		e.why = stateInWords(decide.LeftAlone)
+		e.why = describeState(decide.LeftAlone)
 	}
-	for _, layer := range layers {
-		if withLayers {
+	if withLayers {
+		for _, layer := range found.Layers() {
 			e.Layers = append(e.Layers, layerJSON{
 				Layer:   layer.Name,
 				Effort:  nullable(layer.Effort.Value),
@@ -137,39 +144,42 @@ func explanationOf(found agents.Explanation, withLayers bool) explanation {
 	return e
 }
 
-func landingOf(found agents.HostResult) hostResultJSON {
-	l := hostResultJSON{
-		Host:        found.Target.Host.ID,
-		Path:        nullable(found.Path),
-		Wanted:      cmp.Or(found.Effort.Wanted.Level, resolver.Effort(found.File.Effort), resolver.Inherit),
-		Model:       nullable(found.Model.Sent),
-		State:       found.State,
-		Notes:       append([]string{}, found.Notes...),
-		Effort:      nullable(found.Effort.Sent),
-		Source:      nullable(found.Reason()),
-		Origin:      nullable(found.Origin),
-		WantedModel: nullable(found.Model.Wanted),
-		isOfModel:   found.Cause.IsAboutModel,
-		isLive:      found.Effort.ByLive,
-		follows:     found.Effort.Follows,
+func hostResultAsJSON(found agents.HostResult) hostResultJSON {
+	result := hostResultJSON{
+		Host:         found.Target.Host.ID,
+		Path:         nullable(found.Path),
+		Wanted:       cmp.Or(found.Effort.Wanted.Level, resolver.Effort(found.File.Effort), resolver.Inherit),
+		Model:        nullable(found.Model.Sent),
+		State:        found.State,
+		Notes:        append([]string{}, found.Notes...),
+		Effort:       nullable(found.Effort.Sent),
+		Source:       nullable(found.Reason()),
+		Origin:       nullable(found.Origin),
+		WantedModel:  nullable(found.Model.Wanted),
+		isAboutModel: found.Cause.IsAboutModel,
+		isLive:       found.Effort.ByLive,
+		follows:      found.Effort.Follows,
 	}
 	if found.State != decide.NotInstalled && found.State != decide.Unreadable {
-		l.Installed = nullable(cmp.Or(found.File.Effort, noEffort))
+		result.Installed = nullable(cmp.Or(found.File.Effort, noEffort))
 	}
-	return l
+	return result
 }
 
-func (l hostResultJSON) cell() string {
-	cell := string(l.Wanted) + " / " + cmp.Or(string(l.Installed), "-")
+// cell returns the table cell "wanted / installed", followed by the state if it needs attention, or by "(live)" if live
+// applies the effort.
+func (r hostResultJSON) cell() string {
+	cell := string(r.Wanted) + " / " + cmp.Or(string(r.Installed), "-")
 	switch {
-	case l.State != decide.InStep && l.State != decide.NotInstalled:
-		return cell + " (" + stateInWords(l.State) + ")"
-	case l.isLive:
+	case r.State != decide.InStep && r.State != decide.NotInstalled:
+		return cell + " (" + describeState(r.State) + ")"
+	case r.isLive:
 		return cell + " (live)"
 	}
 	return cell
 }
 
+// isStale reports whether the agent's file is out of date on any host.
 func (e explanation) isStale() bool {
-	return slices.ContainsFunc(e.Hosts, func(l hostResultJSON) bool { return l.State == decide.Stale })
+	return slices.ContainsFunc(e.Hosts, func(result hostResultJSON) bool { return result.State == decide.Stale })
 }

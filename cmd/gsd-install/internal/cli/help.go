@@ -11,17 +11,17 @@ import (
 	"gsd-install/hosts/host"
 )
 
-// helpWidth is the width of the narrowest terminal that people use.
+// helpWidth is the column at which help text wraps. It is the width of the narrowest terminal in common use.
 const helpWidth = 80
 
-const introduction = `gsd-install shows, sets and proves the reasoning effort of your coding agents:
+const topHelpHeader = `gsd-install shows, sets and proves the reasoning effort of your coding agents:
 how hard each one thinks, and so what it costs. It works on these tools, called
 hosts: %s.
 
 Usage: gsd-install COMMAND [flags]
 `
 
-const conclusion = `
+const topHelpFooter = `
 For scripts: run, govern, schema, completion, --version
 As in gsd-core: resolve-execution, resolve-model, effort sync
 
@@ -46,26 +46,28 @@ const foldersHelp = `These flags choose where a command looks, and where it writ
 The project is the nearest folder upward that has .planning or .git.
 `
 
+// topHelp returns the text of `gsd-install --help`.
 func (a *app) topHelp() string {
 	var help strings.Builder
-	fmt.Fprintf(&help, introduction, titlesOf((*host.Host).HasFiles))
+	fmt.Fprintf(&help, topHelpHeader, hostTitles((*host.Host).HasFiles))
 	help.WriteString("\n")
-	job := ""
+	section := ""
 	for _, item := range a.menu() {
-		if item.job == forScripts {
+		if item.section == forScripts {
 			continue
 		}
-		if item.job != job {
-			job = item.job
-			help.WriteString(job + "\n")
+		if item.section != section {
+			section = item.section
+			help.WriteString(section + "\n")
 		}
 		help.WriteString(menuLine(item.build()))
 	}
-	return help.String() + conclusion
+	return help.String() + topHelpFooter
 }
 
 func menuLine(cmd *cobra.Command) string { return fmt.Sprintf("  %-12s %s\n", cmd.Name(), cmd.Short) }
 
+// printHelp prints the help of any command. It replaces cobra's template.
 func (a *app) printHelp(cmd *cobra.Command, _ []string) {
 	if !cmd.HasParent() {
 		cmd.Print(a.topHelp())
@@ -77,8 +79,8 @@ func (a *app) printHelp(cmd *cobra.Command, _ []string) {
 	}
 	if cmd.HasSubCommands() {
 		menu := "Usage: " + cmd.CommandPath() + " COMMAND\n"
-		for _, below := range cmd.Commands() {
-			menu += menuLine(below)
+		for _, subcommand := range cmd.Commands() {
+			menu += menuLine(subcommand)
 		}
 		paragraphs = append(paragraphs, menu)
 	} else {
@@ -94,32 +96,36 @@ func (a *app) printHelp(cmd *cobra.Command, _ []string) {
 	cmd.Println(strings.Join(paragraphs, "\n\n"))
 }
 
-// folderFlag marks the flags that `help folders` explains, and that a command's help only names.
-const folderFlag = "folder"
+// folderAnnotation marks the flags that `help folders` explains. A command's own help only lists their names.
+const folderAnnotation = "folder"
 
 func markFolderFlags(cmd *cobra.Command, names ...string) {
 	for _, name := range names {
-		cmd.Flags().Lookup(name).Annotations = map[string][]string{folderFlag: nil}
+		cmd.Flags().Lookup(name).Annotations = map[string][]string{folderAnnotation: nil}
 	}
 }
 
-// explainFlag gives a flag a meaning of its own in this command's help.
-func explainFlag(cmd *cobra.Command, name, usage string) {
+// setFlagUsage replaces a shared flag's description for one command. A folder flag is then described in full in that
+// command's help.
+func setFlagUsage(cmd *cobra.Command, name, usage string) {
 	flag := cmd.Flags().Lookup(name)
 	flag.Usage = usage
-	delete(flag.Annotations, folderFlag)
+	delete(flag.Annotations, folderAnnotation)
 }
 
+// flagsHelp returns the help's paragraphs about flags: one that describes the command's own flags, and one that lists
+// the folder flags. An empty paragraph is left out.
 func flagsHelp(flags *pflag.FlagSet) (paragraphs []string) {
 	own := pflag.NewFlagSet("", pflag.ContinueOnError)
 	own.SortFlags = false
 	var folders []string
 	flags.VisitAll(func(flag *pflag.Flag) {
-		switch _, isOfFolders := flag.Annotations[folderFlag]; {
-		case flag.Hidden || flag.Name == "help":
-		case isOfFolders:
+		if flag.Hidden || flag.Name == "help" {
+			return
+		}
+		if _, isFolderFlag := flag.Annotations[folderAnnotation]; isFolderFlag {
 			folders = append(folders, "--"+flag.Name)
-		default:
+		} else {
 			own.AddFlag(flag)
 		}
 	})
@@ -132,7 +138,7 @@ func flagsHelp(flags *pflag.FlagSet) (paragraphs []string) {
 	return paragraphs
 }
 
-// helpCommand knows two topics beside the commands.
+// helpCommand returns the help command, which explains any command and two other topics: config and folders.
 func helpCommand() *cobra.Command {
 	return &cobra.Command{
 		Use:     "help [COMMAND | config | folders]",
@@ -150,8 +156,8 @@ func helpCommand() *cobra.Command {
 				cmd.Printf(foldersHelp, hosts.IDs()[0])
 				return nil
 			}
-			nearest, unknown, _ := cmd.Root().Find(topic) // what it does not find is reported below
-			if err := noSuchCommand(nearest, unknown); err != nil {
+			nearest, unknown, _ := cmd.Root().Find(topic) // the words that Find does not know are reported next
+			if err := rejectUnknownCommand(nearest, unknown); err != nil {
 				return err
 			}
 			return nearest.Help()

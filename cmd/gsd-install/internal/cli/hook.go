@@ -14,51 +14,58 @@ import (
 
 const (
 	hookCommand = "hook"
-	// hookPatience is below the time that any extension waits for.
-	hookPatience     = 3 * time.Second
+	// hookTimeout is shorter than the time for which any host's extension waits for an answer.
+	hookTimeout      = 3 * time.Second
 	maxQuestionBytes = 16 << 20
 )
 
-// hook answers `hook HOST [QUESTION]`, which live's extensions call at each spawn. Whatever goes wrong, it prints
-// nothing and the program exits 0, so that the spawn goes ahead as it is.
+// hook runs `hook HOST [QUESTION]`, which live's extensions call each time that a host starts an agent. Without the
+// argument, the question is read from stdin. If anything goes wrong or takes too long, hook prints nothing and the
+// program exits 0, so that the host starts the agent unchanged.
 func hook(args []string, w world) {
 	answers := make(chan []byte, 1)
 	go func() {
 		defer func() {
-			_ = recover()
+			_ = recover() // even a panic must not fail the spawn
 			close(answers)
 		}()
 		answers <- answerSpawn(args, w)
 	}()
 	select {
 	case answer := <-answers:
-		_, _ = w.stdout.Write(answer) // a host that has stopped listening is no error of ours
-	case <-time.After(hookPatience):
+		_, _ = w.stdout.Write(answer) // if the host has stopped listening, there is nobody to tell
+	case <-time.After(hookTimeout):
 	}
 }
 
+// answerSpawn returns the answer to a host's question, in that host's format. It returns nil if there is nothing to
+// change, or if anything fails.
 func answerSpawn(args []string, w world) []byte {
 	h := hosts.ForRuntime(resolver.Runtime(args[0]))
-	point := h.Live
-	if point == nil {
+	live := h.Live
+	if live == nil {
 		return nil
 	}
 	var input []byte
 	if len(args) > 1 {
 		input = []byte(args[1])
 	} else {
-		input, _ = io.ReadAll(io.LimitReader(w.stdin, maxQuestionBytes)) // a part of it does not parse
+		input, _ = io.ReadAll(io.LimitReader(w.stdin, maxQuestionBytes)) // incomplete input fails to parse below
 	}
-	question, err := point.Read(text.TrimBOMBytes(input))
+	question, err := live.Read(text.TrimBOMBytes(input))
 	if err != nil {
 		return nil
 	}
 	ws, err := workspace.Locate(w.Environment, workspace.Options{Cwd: question.Dir})
-	if err != nil || ws.LoadConfig() != nil {
+	if err != nil {
 		return nil
 	}
-	if answer := agents.AnswerLive(ws, h, question); answer != (host.Answer{}) {
-		return point.Write(question, answer)
+	if err := ws.LoadConfig(); err != nil {
+		return nil
 	}
-	return nil
+	answer := agents.AnswerLive(ws, h, question)
+	if answer == (host.Answer{}) {
+		return nil
+	}
+	return live.Write(question, answer)
 }

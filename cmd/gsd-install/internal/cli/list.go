@@ -13,10 +13,10 @@ import (
 )
 
 type listFlags struct {
-	place  placeFlags
-	filter agents.Filter
-	skills bool
-	orders []agents.Order
+	location locationFlags
+	filter   agents.Filter
+	skills   bool
+	orders   []agents.Order
 }
 
 func (a *app) listCommand() *cobra.Command {
@@ -27,7 +27,7 @@ func (a *app) listCommand() *cobra.Command {
 		Long: `Shows the agents that each host would load in this folder: installed,
 hand-written, from a plugin or built in. It needs no setup, and writes nothing.`,
 		Example:           "gsd-install list 'review*' --sort effort",
-		ValidArgsFunction: a.completeAgents(&flags.place, 0),
+		ValidArgsFunction: a.completeAgents(&flags.location, unlimited),
 		RunE:              func(_ *cobra.Command, globs []string) error { return a.list(&flags, globs) },
 	}
 	cmd.Flags().BoolVar(&flags.skills, "skills", false, "show skills and slash commands, in place of agents")
@@ -35,11 +35,12 @@ hand-written, from a plugin or built in. It needs no setup, and writes nothing.`
 	addChoicesFlag(cmd, &flags.filter.Efforts, "effort", "only these efforts", resolver.Efforts())
 	addChoicesFlag(cmd, &flags.filter.States, "state", "only these states", decide.States())
 	addChoicesFlag(cmd, &flags.orders, "sort", "the order", agents.Orders())
-	flags.place.addHostFlags(cmd)
+	flags.location.addHostFlags(cmd)
 	a.addOutputFlags(cmd)
 	return cmd
 }
 
+// A listedJSON is one agent or skill in the JSON output of list.
 type listedJSON struct {
 	Host        resolver.Runtime `json:"host"`
 	Name        string           `json:"name"`
@@ -58,13 +59,13 @@ type listedJSON struct {
 }
 
 func (a *app) list(flags *listFlags, globs []string) error {
-	ws, err := a.openLeniently(&flags.place)
+	ws, err := a.openLeniently(&flags.location)
 	if err != nil {
 		return err
 	}
 	flags.filter.Globs = globs
 	if len(flags.orders) > 0 {
-		flags.filter.Order = flags.orders[len(flags.orders)-1]
+		flags.filter.Order = flags.orders[len(flags.orders)-1] // the last --sort wins
 	}
 	if flags.skills {
 		return a.listSkills(ws, flags.filter)
@@ -79,14 +80,14 @@ func (a *app) list(flags *listFlags, globs []string) error {
 	case len(outcomes) > 0:
 		a.printList(ws, outcomes)
 	case flags.filter.IsEmpty():
-		a.say(plain, "No agents found. `%s` writes some, and --host shows a host's built-in ones.", ws.Advice("install"))
+		a.printf(plain, "No agents found. `%s` writes some, and --host shows a host's built-in ones.", ws.Advice("install"))
 	default:
-		a.say(plain, "No agent fits.")
+		a.printf(plain, "No agent fits.")
 	}
 	return nil
 }
 
-func listedOf(outcomes []*agents.Outcome) []listedJSON {
+func outcomesAsJSON(outcomes []*agents.Outcome) []listedJSON {
 	listed := make([]listedJSON, len(outcomes))
 	for i, o := range outcomes {
 		listed[i] = listedJSON{
@@ -113,27 +114,37 @@ func (a *app) printListJSON(outcomes []*agents.Outcome) error {
 	return printJSON(a.printer, struct {
 		Agents   []listedJSON `json:"agents"`
 		Warnings []string     `json:"warnings"`
-	}{listedOf(outcomes), a.allWarnings()})
+	}{outcomesAsJSON(outcomes), a.allWarnings()})
 }
 
+// printList prints a table for each host, and then the problems. The outcomes must be grouped by host.
 func (a *app) printList(ws *workspace.Workspace, outcomes []*agents.Outcome) {
-	for rest := outcomes; len(rest) > 0; {
-		host := rest[0].Target.Host
-		rows := []row{{bold, []string{"AGENT", "ORIGIN", "MODEL", "EFFORT", "WHY"}}}
-		levels := map[resolver.Effort]int{}
-		for ; len(rest) > 0 && rest[0].Target.Host.ID == host.ID; rest = rest[1:] {
-			rows = append(rows, listRow(rest[0]))
-			if rest[0].State != decide.Hidden && (rest[0].Effort.Sent != "" || rest[0].Effort.Follows != "") {
-				levels[cmp.Or(rest[0].Effort.Sent, resolver.Effort(rest[0].Effort.Follows))]++
-			}
-
+	for start := 0; start < len(outcomes); {
+		end := start + 1
+		for end < len(outcomes) && outcomes[end].Target.Host.ID == outcomes[start].Target.Host.ID {
+			end++
 		}
-		a.say(bold, "%s", host.Title)
-		a.table("  ", a.squeeze(rows, 2, 0, 2, 4))
-		a.say(plain, "  %s: %s", counted(len(rows)-1, "agent"), cmp.Or(describeLevels(levels), "none that runs"))
-		a.say(plain, "")
+		a.printHostList(outcomes[start:end])
+		start = end
 	}
 	a.printProblems(ws, agents.Problems(ws, outcomes))
-	a.say(plain, "To change one: %s", ws.Advice("set", "AGENT", "LEVEL"))
-	a.say(plain, "To see why:    %s", ws.Advice("explain", "AGENT"))
+	a.printf(plain, "To change one: %s", ws.Advice("set", "AGENT", "LEVEL"))
+	a.printf(plain, "To see why:    %s", ws.Advice("explain", "AGENT"))
+}
+
+// printHostList prints the table of one host's agents, and how many of them run at each level.
+func (a *app) printHostList(outcomes []*agents.Outcome) {
+	rows := []row{{bold, []string{"AGENT", "ORIGIN", "MODEL", "EFFORT", "WHY"}}}
+	levels := map[resolver.Effort]int{}
+	for _, o := range outcomes {
+		rows = append(rows, listRow(o))
+		level := cmp.Or(o.Effort.Sent, resolver.Effort(o.Effort.Follows))
+		if o.State != decide.Hidden && level != "" {
+			levels[level]++
+		}
+	}
+	a.printf(bold, "%s", outcomes[0].Target.Host.Title)
+	a.printTable("  ", a.fitToTerminal(rows, 2, nameColumn, modelColumn, whyColumn))
+	a.printf(plain, "  %s: %s", pluralize(len(outcomes), "agent"), cmp.Or(describeLevelCounts(levels), "none that runs"))
+	a.printf(plain, "")
 }

@@ -1,7 +1,6 @@
 package cli
 
 import (
-	"cmp"
 	"slices"
 
 	"github.com/spf13/cobra"
@@ -14,40 +13,20 @@ import (
 )
 
 type liveFlags struct {
-	place   placeFlags
-	options workspace.WriteOptions
+	location locationFlags
+	options  workspace.WriteOptions
 }
 
 func (a *app) liveCommand() *cobra.Command {
-	subcommand := func(name, short string, run func(*workspace.Workspace, workspace.WriteOptions) error) *cobra.Command {
-		var flags liveFlags
-		cmd := &cobra.Command{Use: name, Short: short, Args: noArguments(), RunE: func(*cobra.Command, []string) error {
-			ws, err := a.openLeniently(&flags.place)
-			if err != nil {
-				return err
-			}
-			return run(ws, flags.options)
-		}}
-		cmd.Example = "gsd-install live " + name
-		flags.place.addHostFlags(cmd)
-		hideFlags(cmd, "global", "local")
-		flags.place.addWritingFlags(cmd, &flags.options)
-		if name == "status" {
-			flags.place.writes = nil
-			hideFlags(cmd, "dry-run", "diff", "follow-links")
-		}
-		a.addOutputFlags(cmd)
-		return cmd
-	}
 	var force bool
-	on := subcommand("on", "Put the extension into each host's folder",
+	on := a.liveSubcommand("on", "Put the extension into each host's folder",
 		func(ws *workspace.Workspace, options workspace.WriteOptions) error {
 			return a.liveOn(ws, force, options)
 		})
 	on.Flags().BoolVar(&force, "force", false, "install it even beside another hook that may change how agents start")
-	live := group("live", "Also reach built-in agents, plugins' agents and skills", on,
-		subcommand("off", "Remove the extensions", a.liveOff),
-		subcommand("status", "Say whether each host will ask, and what live cannot reach", a.liveStatus))
+	live := groupCommand("live", "Also reach built-in agents, plugins' agents and skills", on,
+		a.liveSubcommand("off", "Remove the extensions", a.liveOff),
+		a.liveSubcommand("status", "Say whether each host will ask, and what live cannot reach", a.liveStatus))
 	live.Long = `Built-in agents, plugins' agents and skills have no file that gsd-install may
 edit. With live on, a small extension makes the host ask gsd-install for the
 effort and the model each time that it starts one.`
@@ -55,6 +34,37 @@ effort and the model each time that it starts one.`
 	return live
 }
 
+// liveSubcommand returns a subcommand of live, which opens the workspace and then calls action.
+func (a *app) liveSubcommand(
+	name, short string, action func(*workspace.Workspace, workspace.WriteOptions) error,
+) *cobra.Command {
+	var flags liveFlags
+	cmd := &cobra.Command{
+		Use:     name,
+		Short:   short,
+		Example: "gsd-install live " + name,
+		Args:    noArguments(),
+		RunE: func(*cobra.Command, []string) error {
+			ws, err := a.openLeniently(&flags.location)
+			if err != nil {
+				return err
+			}
+			return action(ws, flags.options)
+		},
+	}
+	flags.location.addHostFlags(cmd)
+	hideFlags(cmd, "global", "local")
+	flags.location.addWritingFlags(cmd, &flags.options)
+	if name == "status" { // it accepts the same flags as on and off, but writes nothing
+		flags.location.writes = nil
+		hideFlags(cmd, "dry-run", "diff", "follow-links")
+	}
+	a.addOutputFlags(cmd)
+	return cmd
+}
+
+// liveOn installs the extensions. For each host that gets one, it notes what live cannot reach, and warns if the host
+// will not run it.
 func (a *app) liveOn(ws *workspace.Workspace, force bool, options workspace.WriteOptions) error {
 	program, err := a.program()
 	if err != nil {
@@ -67,26 +77,31 @@ func (a *app) liveOn(ws *workspace.Workspace, force bool, options workspace.Writ
 	if force {
 		job = job.Forced()
 	}
-	plan, failure := ws.Apply(job, options)
+	plan, applyErr := ws.Apply(job, options)
 	if len(plan.Folders) == 0 {
-		return failure
+		return applyErr
 	}
-	statuses, err := edit.LiveStatuses(ws)
+	statuses, statusErr := edit.LiveStatuses(ws)
 	for _, status := range statuses {
 		at := slices.IndexFunc(plan.Folders, func(f *generator.FolderPlan) bool { return f.Dir == status.Target.Dir })
 		if at < 0 || plan.Folders[at].Count(entry.Conflict) > 0 {
 			continue
 		}
 		notes := &plan.Folders[at].Notes
-		notes.List = append(
-			notes.List,
-			generator.Note{Message: "live does not reach " + status.Unreached, Agents: []string{}},
-		)
+		unreached := generator.Note{Message: "live does not reach " + status.Unreached, Agents: []string{}}
+		notes.List = append(notes.List, unreached)
 		if status.BlockedBy != "" && !options.DryRun {
 			a.warn(status.Target.Host.Title + ": " + status.BlockedBy)
 		}
 	}
-	return cmp.Or(failure, err, a.report(plan, options))
+	reportErr := a.reportPlan(plan, options)
+	if applyErr != nil {
+		return applyErr
+	}
+	if statusErr != nil {
+		return statusErr
+	}
+	return reportErr
 }
 
 func (a *app) liveOff(ws *workspace.Workspace, options workspace.WriteOptions) error {
@@ -94,7 +109,7 @@ func (a *app) liveOff(ws *workspace.Workspace, options workspace.WriteOptions) e
 	if err != nil {
 		return err
 	}
-	return a.carryOut(ws, job, options)
+	return a.applyAndReport(ws, job, options)
 }
 
 type liveJSON struct {
@@ -114,7 +129,7 @@ func (a *app) liveStatus(ws *workspace.Workspace, _ workspace.WriteOptions) erro
 		return err
 	}
 	if len(statuses) == 0 {
-		a.say(plain, "Found no host that live has an extension for.")
+		a.printf(plain, "Found no host that live has an extension for.")
 	}
 	results := []liveJSON{}
 	for _, status := range statuses {
@@ -143,12 +158,12 @@ func (a *app) printLiveStatus(status edit.LiveStatus) {
 	title := status.Target.Host.Title
 	switch {
 	case !status.On:
-		a.say(bold, "%s: off", title)
+		a.printf(bold, "%s: off", title)
 		return
 	case status.WillLoad():
-		a.say(green, "%s: on, and asks %s", title, status.Program)
+		a.printf(green, "%s: on, and asks %s", title, status.Program)
 	default:
-		a.say(yellow, "%s: on, but not in force: %s", title, status.BlockedBy)
+		a.printf(yellow, "%s: on, but not in force: %s", title, status.BlockedBy)
 	}
-	a.say(plain, "  It does not reach %s.", generator.Note{Message: status.Unreached, Agents: status.UnreachedAgents})
+	a.printf(plain, "  It does not reach %s.", generator.Note{Message: status.Unreached, Agents: status.UnreachedAgents})
 }

@@ -10,36 +10,17 @@ import (
 	"github.com/spf13/pflag"
 )
 
-// An exitCode ends a command that has already said all that it has to.
-type exitCode int
-
-const (
-	exitError       exitCode = 1
-	exitDiffers     exitCode = 2
-	exitNeedsHuman  exitCode = 3
-	exitInterrupted exitCode = 130
-)
-
-func (c exitCode) Error() string { return fmt.Sprintf("exit code %d", int(c)) }
-
-// differsIf gives exit code 2 for something that ran but is not in step.
-func differsIf(differs bool) error {
-	if differs {
-		return exitDiffers
-	}
-	return nil
-}
-
-// An app is one run of the program.
+// An app is the state of one run of the program. The commands are its methods.
 type app struct {
 	world
 	*printer
-	// args is the command line, and endStep ends the step for undo that the command has begun, if it has.
-	args    []string
+	// args is the command line as it was typed, without the program's name.
+	args []string
+	// endStep finishes the step in the undo history that the command began. It does nothing if there is none.
 	endStep func()
 }
 
-// execute runs one command line and gives its exit code.
+// execute runs one command line and returns its exit code.
 func execute(args []string, w world) int {
 	if len(args) > 1 && args[0] == hookCommand {
 		hook(args[1:], w)
@@ -47,17 +28,17 @@ func execute(args []string, w world) int {
 	}
 	a := &app{world: w, printer: newPrinter(w), args: args, endStep: func() {}}
 	root := a.rootCommand(args)
-	args, err := protectPrompt(root, args)
+	args, err := normalizeRunArgs(root, args)
 	if err == nil {
 		root.SetArgs(args)
-		err = a.withMeantName(root.ExecuteC())
+		err = a.suggestAgentName(root.ExecuteC())
 	}
 	a.endStep()
-	if flushing := a.flush(); flushing != nil {
-		err = fmt.Errorf("cannot write the output: %w", flushing)
+	if flushErr := a.flush(); flushErr != nil {
+		err = fmt.Errorf("cannot write the output: %w", flushErr)
 	}
-	code, decided := errors.AsType[exitCode](err)
-	if err != nil && !decided {
+	code, isExitCode := errors.AsType[exitCode](err)
+	if err != nil && !isExitCode {
 		a.printError(err)
 		_ = a.flush() // there is nowhere left to report a failure
 		return int(exitError)
@@ -65,15 +46,16 @@ func execute(args []string, w world) int {
 	return int(code)
 }
 
-// A menuItem is a command, and the job under which the help shows it.
+// A menuItem is a top-level command, and the section of the top help that lists it.
 type menuItem struct {
-	job, name string
-	build     func() *cobra.Command
+	section, name string
+	build         func() *cobra.Command
 }
 
-// forScripts is the job of the commands that the top help only names.
+// forScripts is the section of the commands that get no line of their own in the top help.
 const forScripts = ""
 
+// menu returns the top-level commands, in the order in which the help lists them.
 func (a *app) menu() []menuItem {
 	const see, set, prove, spendLess = "See", "Set", "Prove", "Spend less"
 	const takeBack, share = "Take back", "Install agents, for you or a team"
@@ -84,7 +66,7 @@ func (a *app) menu() []menuItem {
 		{set, "set", a.setCommand},
 		{set, "live", a.liveCommand},
 		{set, "config", a.configCommand},
-		{set, "effort-sync", a.syncCommand},
+		{set, "effort-sync", a.effortSyncCommand},
 		{prove, "verify", a.verifyCommand},
 		{spendLess, "usage", a.usageCommand},
 		{spendLess, "tune", a.tuneCommand},
@@ -106,28 +88,23 @@ func (a *app) menu() []menuItem {
 	}
 }
 
-func (a *app) queryCommand() *cobra.Command {
-	query := group("query", "Accepted before a query, for scripts written against gsd-core",
-		a.resolveExecutionCommand(), a.resolveModelCommand(), a.effortCommand())
-	query.Hidden = true
-	return query
-}
-
-// rootCommand builds only the command that the arguments start with, if they do, since start-up time counts.
+// rootCommand returns the command tree. If args starts with the name of a command, only that command is built, to keep
+// start-up fast.
 func (a *app) rootCommand(args []string) *cobra.Command {
+	// The root is a copy of install with its flags hidden, so that gsd-core's `gsd-install --codex --global` installs.
 	root := a.installCommand()
 	install := root.RunE
 	root.Use = "gsd-install"
 	root.Version = a.version
 	root.SilenceErrors = true
 	root.SilenceUsage = true
-	root.Args = noSuchCommand
+	root.Args = rejectUnknownCommand
 	root.Flags().VisitAll(func(flag *pflag.Flag) { flag.Hidden = true })
 	root.RunE = func(cmd *cobra.Command, args []string) error {
-		switch {
-		case namesHostOrScope(cmd.Flags()):
+		if hasHostOrScopeFlag(cmd.Flags()) {
 			return install(cmd, args)
-		case cmd.Flags().NFlag() > 0:
+		}
+		if cmd.Flags().NFlag() > 0 {
 			return usageError(cmd, errors.New("name a command, such as install"))
 		}
 		return cmd.Help()
@@ -150,12 +127,12 @@ func (a *app) rootCommand(args []string) *cobra.Command {
 	return root
 }
 
-// group makes a command that only holds others, and fails without one of them.
-func group(name, short string, commands ...*cobra.Command) *cobra.Command {
+// groupCommand returns a command that only contains subcommands. Running it without one is an error.
+func groupCommand(name, short string, commands ...*cobra.Command) *cobra.Command {
 	cmd := &cobra.Command{
 		Use:   name,
 		Short: short,
-		Args:  noSuchCommand,
+		Args:  rejectUnknownCommand,
 		RunE: func(cmd *cobra.Command, _ []string) error {
 			return usageError(cmd, fmt.Errorf("%s needs one of: %s", name, strings.Join(commandNames(cmd), ", ")))
 		},

@@ -13,7 +13,7 @@ import (
 )
 
 type runFlags struct {
-	place                        placeFlags
+	location                     locationFlags
 	effort, until, slice, record string
 	bins                         []string
 	attempts                     int
@@ -25,15 +25,15 @@ func (a *app) runCommand() *cobra.Command {
 	cmd := &cobra.Command{
 		Use:   "run AGENT PROMPT [-- HOST_ARGS...]",
 		Short: "Run an agent on a real host, and retry with more effort",
-		Long: "Starts a host (" + titlesOf(canLaunch) + `) as one of your agents, with its effort.
+		Long: "Starts a host (" + hostTitles(canLaunch) + `) as one of your agents, with its effort.
 A PROMPT of - is read from stdin. This uses your own login and tokens.
 
 An attempt fails when the host or the --until command does. There is one, unless
 --attempts, --slice or the config's dynamic_routing allows more. The exit code
 is 2 if no attempt passed, and 3 if a human must decide.`,
 		Example:           `gsd-install run fixer "Fix the tests" --until "go test ./..." --attempts 3`,
-		Args:              promptAndHostArgs,
-		ValidArgsFunction: a.completeAgents(&f.place, 1),
+		Args:              checkRunArgs,
+		ValidArgsFunction: a.completeAgents(&f.location, 1),
 		RunE: func(cmd *cobra.Command, args []string) error {
 			if cmd.Flags().Changed("attempts") && f.attempts < 1 {
 				return errors.New("--attempts must be 1 or more")
@@ -42,32 +42,32 @@ is 2 if no attempt passed, and 3 if a human must decide.`,
 		},
 	}
 	flags := cmd.Flags()
-	flags.Var(word{value: &f.effort, name: "LEVEL"}, "effort", "use this effort on every attempt")
-	flags.Var(word{value: &f.until, name: "CMD"}, "until", "a shell command that exits 0 once the task is done")
+	flags.Var(stringFlag{value: &f.effort, placeholder: "LEVEL"}, "effort", "use this effort on every attempt")
+	flags.Var(stringFlag{value: &f.until, placeholder: "CMD"}, "until",
+		"a shell command that exits 0 once the task is done")
 	flags.IntVar(&f.attempts, "attempts", 0, "make up to `N` attempts, each with more effort than the last")
-	flags.Var(
-		word{value: &f.slice, name: "FILE"},
-		"slice",
-		"govern the run by this description of the work; see govern decide --help",
-	)
-	flags.Var(word{value: &f.record, name: "FILE"}, "record", "with --slice, append a record of the run to this log")
+	flags.Var(stringFlag{value: &f.slice, placeholder: "FILE"}, "slice",
+		"govern the run by this description of the work; see govern decide --help")
+	flags.Var(stringFlag{value: &f.record, placeholder: "FILE"}, "record",
+		"with --slice, append a record of the run to this log")
 	addConfirmedFlag(cmd, &f.confirmed)
 	flags.BoolVar(&f.dryRun, "dry-run", false, "print the first attempt's command, and start nothing")
 	completeWith(cmd, "effort", resolver.Efforts)
-	a.addLaunchFlags(cmd, &f.place, &f.bins)
-	explainFlag(cmd, "json", "with --dry-run, print the command as JSON")
+	a.addLaunchFlags(cmd, &f.location, &f.bins)
+	setFlagUsage(cmd, "json", "with --dry-run, print the command as JSON")
 	return cmd
 }
 
-// addLaunchFlags is for a command that starts one host.
-func (a *app) addLaunchFlags(cmd *cobra.Command, place *placeFlags, bins *[]string) {
+// addLaunchFlags adds the flags that run and tune share, as commands that start one host.
+func (a *app) addLaunchFlags(cmd *cobra.Command, location *locationFlags, bins *[]string) {
 	addBinFlag(cmd, bins)
-	place.addHostFlags(cmd)
-	place.addFollowLinksFlag(cmd)
+	location.addHostFlags(cmd)
+	location.addFollowLinksFlag(cmd)
 	a.addOutputFlags(cmd)
-	explainFlag(cmd, "host", "the `HOST` to start (default: the first that has the agent)")
+	setFlagUsage(cmd, "host", "the `HOST` to start (default: the first that has the agent)")
 }
 
+// run runs the agent args[0] with the prompt args[1]. The remaining args are passed to the host.
 func (a *app) run(ctx context.Context, f *runFlags, args []string) error {
 	switch {
 	case f.record != "" && f.slice == "":
@@ -77,27 +77,28 @@ func (a *app) run(ctx context.Context, f *runFlags, args []string) error {
 	case f.slice == "-" && args[1] == "-":
 		return errors.New("the prompt and the slice cannot both be stdin; put one in a file")
 	}
-	ws, err := a.open(&f.place)
+	ws, err := a.open(&f.location)
 	if err != nil {
 		return err
 	}
-	job, err := a.runJob(ws, f, args)
+	job, err := a.newRunJob(ws, f, args)
 	if err != nil {
 		return err
 	}
 	if f.dryRun {
-		return a.showFirstAttempt(job)
+		return a.printFirstAttempt(job)
 	}
 	log, err := run.OpenRecordLog(ws, f.record)
 	if err != nil {
 		return err
 	}
-	a.warn()
-	outcome, err := job.Run(ctx)
-	if err := errors.Join(err, log.AppendAndClose(outcome.Record, job.Agent.Spec)); err != nil {
+	a.flushWarnings()
+	outcome, runErr := job.Run(ctx)
+	logErr := log.AppendAndClose(outcome.Record, job.Agent.Spec)
+	if err := errors.Join(runErr, logErr); err != nil {
 		return err
 	}
-	err = a.conclude(outcome)
+	err = a.reportRun(outcome)
 	failedOnce := outcome.Ending == run.NeverPassed && outcome.Attempts == 1 && outcome.Hopeless == ""
 	if failedOnce && f.attempts == 0 && f.slice == "" {
 		a.note("--attempts 3 would retry with more effort each time")
@@ -105,8 +106,9 @@ func (a *app) run(ctx context.Context, f *runFlags, args []string) error {
 	return err
 }
 
-func (a *app) runJob(ws *workspace.Workspace, f *runFlags, args []string) (job run.Job, err error) {
-	effort, err := effortOverride(f.effort)
+// newRunJob returns the job that the flags and arguments describe. It reads the slice and the prompt.
+func (a *app) newRunJob(ws *workspace.Workspace, f *runFlags, args []string) (job run.Job, err error) {
+	effort, err := parseEffortFlag(f.effort)
 	if err != nil {
 		return job, err
 	}
@@ -114,7 +116,8 @@ func (a *app) runJob(ws *workspace.Workspace, f *runFlags, args []string) (job r
 	if err != nil {
 		return job, err
 	}
-	if job, err = run.NewJob(ws, args[0], programs); err != nil {
+	job, err = run.NewJob(ws, args[0], programs)
+	if err != nil {
 		return job, err
 	}
 	job.Effort = effort
@@ -123,7 +126,7 @@ func (a *app) runJob(ws *workspace.Workspace, f *runFlags, args []string) (job r
 	job.Extra = args[2:]
 	job.Stdout = a.stdout
 	job.Stderr = a.stderr
-	job.Announce = a.announce
+	job.Announce = a.printAttempt
 	launcher := job.Host.Launcher
 	for _, name := range launcher.OverridingVars() {
 		if a.Getenv(name) != "" {

@@ -9,7 +9,7 @@ import (
 )
 
 func (a *app) schemaCommand() *cobra.Command {
-	printing := func(name, short string, schema func() ([]byte, error)) *cobra.Command {
+	subcommand := func(name, short string, schema func() ([]byte, error)) *cobra.Command {
 		return &cobra.Command{
 			Use:     name,
 			Short:   short,
@@ -17,15 +17,16 @@ func (a *app) schemaCommand() *cobra.Command {
 			Args:    noArguments(),
 			RunE: func(*cobra.Command, []string) error {
 				text, err := schema()
-				if err == nil {
-					_, err = a.out.Write(append(text, '\n'))
+				if err != nil {
+					return err
 				}
+				_, err = a.out.Write(append(text, '\n'))
 				return err
 			},
 		}
 	}
 	configSchema := func() ([]byte, error) { return resolver.ConfigSchema(hosts.IDs()) }
-	return group("schema", "Print the JSON Schema of the config or a governance record",
-		printing("config", "The schema of the config files, for editors", configSchema),
-		printing("record", "The schema of a governance record", governance.RecordSchema))
+	return groupCommand("schema", "Print the JSON Schema of the config or a governance record",
+		subcommand("config", "The schema of the config files, for editors", configSchema),
+		subcommand("record", "The schema of a governance record", governance.RecordSchema))
 }

@@ -3,26 +3,24 @@ package cli
 import (
 	"errors"
 	"fmt"
-	"slices"
 	"strings"
 
 	"github.com/spf13/cobra"
 
 	"gsd-install/cmd/gsd-install/internal/edit"
 	"gsd-install/cmd/gsd-install/internal/workspace"
-	"gsd-install/hosts"
-	"gsd-install/hosts/host"
 	"gsd-install/internal/text"
 	"gsd-install/resolver"
 )
 
+// setFlags are the flags of set and unset.
 type setFlags struct {
 	editFlags
 	model   string
 	isSkill bool
 }
 
-// levelKey gives the key of an agent's effort, or of a skill's.
+// levelKey returns the config key for the effort of the named agent, or of the named skill with --skill.
 func (f *setFlags) levelKey(name string) string {
 	if f.isSkill {
 		return "effort.skill_overrides." + name
@@ -30,6 +28,7 @@ func (f *setFlags) levelKey(name string) string {
 	return "effort.agent_overrides." + name
 }
 
+// modelKey returns the config key for an agent's model on one host.
 func modelKey(h resolver.Runtime, agent string) string {
 	return "effort.agent_models." + string(h) + "." + agent
 }
@@ -45,13 +44,14 @@ max; with inherit, the agent runs at your session's level.
 
 A built-in agent, a plugin's agent or a skill also needs: gsd-install live on`,
 		Example: "gsd-install set Explore low --model haiku",
-		Args:    takes(1, 2, "an agent and a level"),
+		Args:    argsBetween(1, 2, "an agent and a level"),
 	}
-	cmd.Flags().Var(word{value: &flags.model, name: "MODEL"}, "model", "run it on this model, on each host that has that")
+	cmd.Flags().Var(stringFlag{value: &flags.model, placeholder: "MODEL"}, "model",
+		"run it on this model, on each host that has that")
 	addSkillFlag(cmd, &flags.isSkill)
-	a.editCommand(cmd, &flags.editFlags, func(ws *workspace.Workspace, args []string) ([]setting, error) {
+	a.setUpEditCommand(cmd, &flags.editFlags, func(ws *workspace.Workspace, args []string) ([]setting, error) {
 		if len(args) > 1 && !flags.edit.Force {
-			if err := a.slipInSet(args[0], args[1]); err != nil {
+			if err := a.checkSetArgs(args[0], args[1]); err != nil {
 				return nil, err
 			}
 		}
@@ -61,11 +61,13 @@ A built-in agent, a plugin's agent or a skill also needs: gsd-install live on`,
 		if len(args) == 1 {
 			return resolver.Strings(resolver.Efforts()), cobra.ShellCompDirectiveNoFileComp
 		}
-		return a.completeAgents(&flags.place, 1)(cmd, args, prefix)
+		return a.completeAgents(&flags.location, 1)(cmd, args, prefix)
 	}
 	return cmd
 }
 
+// settings returns what `set AGENT [LEVEL]` writes: the level if one is given, and with --model the model for each host
+// that it suits.
 func (f *setFlags) settings(ws *workspace.Workspace, args []string) ([]setting, error) {
 	var settings []setting
 	if len(args) > 1 {
@@ -79,36 +81,10 @@ func (f *setFlags) settings(ws *workspace.Workspace, args []string) ([]setting, 
 	case f.isSkill:
 		return nil, errors.New("a skill takes only a level; leave out --model")
 	}
+	quotedModel := string(text.JSON(f.model))
 	suited, err := edit.HostsForModel(ws, args[0], resolver.Model(strings.TrimSpace(f.model)), f.edit.Force)
 	for _, h := range suited {
-		settings = append(settings, setting{modelKey(h.ID, args[0]), new(string(text.JSON(f.model)))})
+		settings = append(settings, setting{modelKey(h.ID, args[0]), &quotedModel})
 	}
 	return settings, err
-}
-
-func (a *app) unsetCommand() *cobra.Command {
-	var flags setFlags
-	cmd := &cobra.Command{
-		Use:   "unset AGENT",
-		Short: "Take back the effort and the model that set gave",
-		Long: `Removes the agent's effort and model from your config. A hand-written agent gets
-its author's lines back.`,
-		Example:           "gsd-install unset Explore",
-		Args:              takes(1, 1, "an agent"),
-		ValidArgsFunction: a.completeAgents(&flags.place, 1),
-	}
-	addSkillFlag(cmd, &flags.isSkill)
-	a.editCommand(cmd, &flags.editFlags, func(_ *workspace.Workspace, args []string) ([]setting, error) {
-		settings := []setting{{key: flags.levelKey(args[0])}}
-		named, err := flags.place.namedHosts()
-		for _, h := range hosts.All() {
-			isNamed := len(named) == 0 || slices.ContainsFunc(named, func(h *host.Host) bool { return h.ID == h.ID })
-			if isNamed && !flags.isSkill {
-				settings = append(settings, setting{key: modelKey(h.ID, args[0])})
-			}
-		}
-		return settings, err
-	})
-	hideFlags(cmd, "force")
-	return cmd
 }

@@ -1,7 +1,6 @@
 package cli
 
 import (
-	"cmp"
 	"fmt"
 	"strings"
 
@@ -13,7 +12,7 @@ import (
 )
 
 func (a *app) statusCommand() *cobra.Command {
-	var place placeFlags
+	var location locationFlags
 	cmd := &cobra.Command{
 		Use:   "status",
 		Short: "Say whether all that you set is in force, and what to do",
@@ -21,10 +20,10 @@ func (a *app) statusCommand() *cobra.Command {
 the command that mends it. It starts no host and writes nothing. The exit code
 is 2 if there is a problem.`,
 		Example: "gsd-install status --json",
-		Args:    a.noNames(&place, commandFor("explain")),
-		RunE:    func(*cobra.Command, []string) error { return a.status(&place) },
+		Args:    a.rejectNames(&location, fixedCommand("explain")),
+		RunE:    func(*cobra.Command, []string) error { return a.status(&location) },
 	}
-	place.addHostFlags(cmd)
+	location.addHostFlags(cmd)
 	a.addOutputFlags(cmd)
 	return cmd
 }
@@ -45,74 +44,81 @@ type statusProblemJSON struct {
 	Fix     []string           `json:"fix"`
 }
 
-func (a *app) status(place *placeFlags) error {
-	ws, err := a.locate(place)
+func (a *app) status(location *locationFlags) error {
+	ws, err := a.locate(location)
 	if err != nil {
 		return err
 	}
-	statuses, problems, err := agents.Status(ws, ws.LoadConfig())
+	configErr := ws.LoadConfig() // a broken config is reported as one of the problems
+	statuses, problems, err := agents.Status(ws, configErr)
 	if err != nil {
 		return err
 	}
-	ws.TakeWarnings() // those that matter are problems
+	ws.TakeWarnings() // discard them: those that matter are among the problems
 	if a.json {
-		return cmp.Or(a.printStatusJSON(statuses, problems), differsIf(len(problems) > 0))
+		if err := a.printStatusJSON(statuses, problems); err != nil {
+			return err
+		}
+		return exitDiffersIf(len(problems) > 0)
 	}
 	var rows []row
 	for _, status := range statuses {
 		rows = append(rows, row{plain, []string{status.Host.Title, describeStatus(status)}})
 	}
-	a.table("", rows)
+	a.printTable("", rows)
 	if len(problems) == 0 {
-		a.say(green, "No problem found.")
+		a.printf(green, "No problem found.")
 		return nil
 	}
-	a.say(plain, "")
+	a.printf(plain, "")
 	a.printProblems(ws, problems)
 	return exitDiffers
 }
 
 func describeStatus(status agents.HostStatus) string {
-	line := fmt.Sprintf("%s, %d set by your config or by default", counted(status.Agents, "agent"), status.SetByPolicy)
+	line := fmt.Sprintf("%s, %d set by your config or by default", pluralize(status.Agents, "agent"), status.SetByPolicy)
 	if status.Broken > 0 {
-		line += fmt.Sprintf(", and %s that it does not load", counted(status.Broken, "file"))
+		line += fmt.Sprintf(", and %s that it does not load", pluralize(status.Broken, "file"))
 	}
-	return line + map[agents.LiveWord]string{
+	liveSuffixes := map[agents.LiveWord]string{
 		"on": "; live is on", "off": "; live is off",
 		"awaits_trust": "; live waits for your trust", "not_loading": "; live is on, but will not load",
-	}[status.Live]
+	}
+	return line + liveSuffixes[status.Live]
 }
 
-// printProblems fits one screen.
+// printProblems prints each problem with the command that fixes it. It prints only the first few, so that they fit on
+// one screen.
 func (a *app) printProblems(ws *workspace.Workspace, problems []agents.Problem) {
-	const most, named = 8, 3
-	for _, problem := range problems[:min(len(problems), most)] {
-		subject := strings.Join(problem.Agents, ", ") + " on "
-		if len(problem.Agents) > named {
-			subject = counted(len(problem.Agents), "agent") + " on "
+	const maxProblems, maxNames = 8, 3
+	for _, problem := range problems[:min(len(problems), maxProblems)] {
+		affected := strings.Join(problem.Agents, ", ")
+		if len(problem.Agents) > maxNames {
+			affected = pluralize(len(problem.Agents), "agent")
 		}
 		switch {
 		case problem.Host == nil:
-			a.say(yellow, "%s", problem.Message)
+			a.printf(yellow, "%s", problem.Message)
 		case len(problem.Agents) == 0:
-			a.say(yellow, "%s: %s", problem.Host.Title, problem.Message)
+			a.printf(yellow, "%s: %s", problem.Host.Title, problem.Message)
 		default:
-			a.say(yellow, "%s%s: %s", subject, problem.Host.Title, problem.Message)
+			a.printf(yellow, "%s on %s: %s", affected, problem.Host.Title, problem.Message)
 		}
 		if problem.Fix != nil {
-			a.say(plain, "  %s", workspace.CommandLine(problem.Fix))
+			a.printf(plain, "  %s", workspace.CommandLine(problem.Fix))
 		}
 	}
-	if len(problems) > most {
-		a.say(plain, "There are %d more, which `%s` lists.", len(problems)-most, ws.Advice("status", "--json"))
+	if len(problems) > maxProblems {
+		a.printf(plain, "There are %d more, which `%s` lists.", len(problems)-maxProblems, ws.Advice("status", "--json"))
 	}
 }
 
 func (a *app) printStatusJSON(statuses []agents.HostStatus, problems []agents.Problem) error {
-	hostRows, problemRows := []hostStatusJSON{}, []statusProblemJSON{}
+	hostRows := []hostStatusJSON{}
 	for _, s := range statuses {
 		hostRows = append(hostRows, hostStatusJSON{s.Host.ID, s.Agents, s.SetByPolicy, s.Broken, s.Live})
 	}
+	problemRows := []statusProblemJSON{}
 	for _, p := range problems {
 		listed := statusProblemJSON{Agents: append([]string{}, p.Agents...), Kind: p.Kind, Message: p.Message, Fix: p.Fix}
 		if p.Host != nil {

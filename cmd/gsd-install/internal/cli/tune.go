@@ -19,7 +19,7 @@ import (
 )
 
 type tuneFlags struct {
-	place        placeFlags
+	location     locationFlags
 	request      tune.Request
 	models, bins []string
 	repeat       int
@@ -50,9 +50,9 @@ there: --permission-mode acceptEdits, or --sandbox workspace-write.`,
 			if dash := cmd.ArgsLenAtDash(); dash >= 0 {
 				args = args[:dash]
 			}
-			return takes(1, 1, "one agent's name")(cmd, args)
+			return argsBetween(1, 1, "one agent's name")(cmd, args)
 		},
-		ValidArgsFunction: a.completeAgents(&f.place, 1),
+		ValidArgsFunction: a.completeAgents(&f.location, 1),
 		RunE: func(cmd *cobra.Command, args []string) error {
 			if err := f.check(); err != nil {
 				return usageError(cmd, err)
@@ -63,30 +63,33 @@ there: --permission-mode acceptEdits, or --sandbox workspace-write.`,
 		},
 	}
 	flags := cmd.Flags()
-	flags.Var(word{value: &f.request.Tasks, name: "FILE"}, "tasks", "the tasks, each with its check")
+	flags.Var(stringFlag{value: &f.request.Tasks, placeholder: "FILE"}, "tasks", "the tasks, each with its check")
 	flags.Float64Var(&f.maxCost, "max-cost", 0, "start no trial once so many `DOLLARS` are spent")
 	addChoicesFlag(cmd, &f.request.Efforts, "levels", "the levels to try beside today's", resolver.Levels())
-	explainFlag(cmd, "levels", "`LEVELS` to try beside today's, joined by commas (default: those below it)")
+	setFlagUsage(cmd, "levels", "`LEVELS` to try beside today's, joined by commas (default: those below it)")
 	flags.StringSliceVar(&f.models, "models", nil, "`MODELS` to try beside today's, joined by commas")
 	flags.IntVar(&f.repeat, "repeat", 3, "try each task `N` times at each level")
 	flags.DurationVar(&f.request.Timeout, "timeout", 15*time.Minute, "how long the host, or a check, may take in a trial")
-	flags.Var(word{value: &f.request.Record, name: "FILE"}, "record", "keep each trial in FILE, and resume from it")
+	flags.Var(stringFlag{value: &f.request.Record, placeholder: "FILE"}, "record",
+		"keep each trial in FILE, and resume from it")
 	addPricesFlag(cmd, &f.request.PriceFile)
 	flags.BoolVar(&f.yes, "yes", false, "start without asking")
 	flags.BoolVar(&f.dryRun, "dry-run", false, "show the plan, and start nothing")
-	a.addLaunchFlags(cmd, &f.place, &f.bins)
+	a.addLaunchFlags(cmd, &f.location, &f.bins)
 	return cmd
 }
 
+// check returns an error if a required flag is missing, or if a value is out of range.
 func (f *tuneFlags) check() error {
-	const mostRepeats = 1000
+	const maxRepeats = 1000
+	hasBudget := f.maxCost > 0 // false for NaN too
 	switch {
 	case f.request.Tasks == "":
 		return errors.New("tune needs --tasks FILE")
-	case !(f.maxCost > 0) && !f.dryRun || math.IsInf(f.maxCost, 0):
+	case (!hasBudget && !f.dryRun) || math.IsInf(f.maxCost, 0):
 		return errors.New("tune spends money, so it needs --max-cost with an amount in dollars above 0")
-	case f.repeat < 1 || f.repeat > mostRepeats:
-		return fmt.Errorf("--repeat must be from 1 to %d", mostRepeats)
+	case f.repeat < 1 || f.repeat > maxRepeats:
+		return fmt.Errorf("--repeat must be from 1 to %d", maxRepeats)
 	case f.request.Timeout <= 0:
 		return errors.New("--timeout must be above 0, as in 10m")
 	}
@@ -94,11 +97,12 @@ func (f *tuneFlags) check() error {
 }
 
 func (a *app) tune(ctx context.Context, f *tuneFlags) error {
-	ws, err := a.open(&f.place)
+	ws, err := a.open(&f.location)
 	if err != nil {
 		return err
 	}
-	if f.request.Programs, err = parseBins(ws, f.bins); err != nil {
+	f.request.Programs, err = parseBins(ws, f.bins)
+	if err != nil {
 		return err
 	}
 	for _, model := range f.models {
@@ -118,7 +122,7 @@ func (a *app) tune(ctx context.Context, f *tuneFlags) error {
 		if tuning.Missing != nil {
 			return tuning.Missing
 		}
-		if err := a.agreeTo(describePlan(tuning, len(done.Trials), len(pending)), f.yes); err != nil {
+		if err := a.confirmPlan(describeTuningPlan(tuning, len(done.Trials), len(pending)), f.yes); err != nil {
 			return err
 		}
 	}
@@ -126,45 +130,54 @@ func (a *app) tune(ctx context.Context, f *tuneFlags) error {
 	if err != nil {
 		return err
 	}
-	result, err := tuning.Run(ctx, func(sofar tune.Result) error {
-		a.showTrials(sofar, len(done.Trials)+len(pending))
-		return log.Append(text.JSON(sofar.Trials[len(sofar.Trials)-1]))
+	result, err := tuning.Run(ctx, func(soFar tune.Result) error {
+		a.printTrialProgress(soFar, len(done.Trials)+len(pending))
+		return log.Append(text.JSON(soFar.Trials[len(soFar.Trials)-1]))
 	})
 	a.progress("")
-	return a.concludeTuning(ws, tuning, result, errors.Join(err, log.Close()))
+	closeErr := log.Close()
+	return a.reportTuning(ws, tuning, result, errors.Join(err, closeErr))
 }
 
-func (a *app) agreeTo(plan string, hasAgreed bool) error {
+// confirmPlan prints the plan and asks whether to start, unless the user has already agreed with --yes. It returns an
+// error if the trials must not start.
+func (a *app) confirmPlan(plan string, hasAgreed bool) error {
 	if !hasAgreed || !a.quiet {
-		a.tell("%s", plan)
+		a.logf("%s", plan)
 	}
-	switch {
-	case hasAgreed:
+	if hasAgreed {
 		return nil
-	case !isTerminal(a.stdin):
+	}
+	if !isTerminal(a.stdin) {
 		return errors.New("nothing was started, because there is no terminal to ask on; pass --yes")
-	case !a.confirms("Start?"):
+	}
+	if !a.confirm("Start?") {
 		return errors.New("nothing was started; --dry-run only shows the plan")
 	}
 	return nil
 }
 
-// concludeTuning shows what has been paid for, even after a failure.
-func (a *app) concludeTuning(
+// reportTuning prints the result, and returns the command's error or exit code. The trials that finished are printed
+// even if runErr ended the tuning early, because the user has paid for them.
+func (a *app) reportTuning(
 	ws *workspace.Workspace,
 	tuning tune.Tuning,
 	result tune.Result,
-	failure error,
+	runErr error,
 ) error {
-	if failure != nil && len(result.Trials) == 0 && !errors.Is(failure, tune.ErrInterrupted) {
-		return failure
+	interrupted := errors.Is(runErr, tune.ErrInterrupted)
+	if runErr != nil && !interrupted && len(result.Trials) == 0 {
+		return runErr
 	}
-	if failure != nil {
-		result.Stopped = cmp.Or(result.Stopped, failure.Error())
+	if runErr != nil {
+		result.Stopped = cmp.Or(result.Stopped, runErr.Error())
 	}
 	err := a.printTuning(ws, tuning, result)
-	if errors.Is(failure, tune.ErrInterrupted) {
+	if interrupted {
 		return exitInterrupted
 	}
-	return cmp.Or(err, differsIf(result.Stopped != ""))
+	if err != nil {
+		return err
+	}
+	return exitDiffersIf(result.Stopped != "")
 }

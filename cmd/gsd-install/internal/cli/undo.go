@@ -15,7 +15,7 @@ import (
 )
 
 type undoFlags struct {
-	place       placeFlags
+	location    locationFlags
 	options     workspace.WriteOptions
 	force, list bool
 }
@@ -30,19 +30,19 @@ this project, and removes what it created. Run it again to go further back.
 
 If a file has changed since, nothing is written and the exit code is 2.`,
 		Example: "gsd-install undo --dry-run --diff",
-		Args:    a.noNames(&flags.place, takingBack),
+		Args:    a.rejectNames(&flags.location, removalCommand),
 		RunE:    func(*cobra.Command, []string) error { return a.undo(&flags) },
 	}
 	cmd.Flags().BoolVar(&flags.list, "list", false, "show the steps, the newest first, and undo none")
 	cmd.Flags().BoolVar(&flags.force, "force", false, "back up a file that has changed since, and go on")
-	addMannerFlags(cmd, &flags.options)
-	flags.place.addConfigFlags(cmd)
+	addDryRunFlags(cmd, &flags.options)
+	flags.location.addConfigFlags(cmd)
 	hideFlags(cmd, "config")
 	a.addOutputFlags(cmd)
 	return cmd
 }
 
-type stepOfHistoryJSON struct {
+type historyStepJSON struct {
 	Command []string  `json:"command"`
 	Time    time.Time `json:"time"`
 	Project nullable  `json:"project"`
@@ -57,7 +57,7 @@ type undoneFileJSON struct {
 }
 
 func (a *app) undo(flags *undoFlags) error {
-	ws, err := a.locate(&flags.place)
+	ws, err := a.locate(&flags.location)
 	if err != nil {
 		return err
 	}
@@ -84,86 +84,105 @@ func (a *app) undo(flags *undoFlags) error {
 	}
 	if a.json {
 		err = printJSON(a.printer, struct {
-			stepOfHistoryJSON
+			historyStepJSON
 			DryRun   bool             `json:"dry_run"`
 			Undone   bool             `json:"undone"`
 			Files    []undoneFileJSON `json:"files"`
 			Warnings []string         `json:"warnings"`
 		}{
-			stepOfHistoryJSON{undone.Command, undone.Time, nullable(undone.Project)},
+			historyStepJSON{undone.Command, undone.Time, nullable(undone.Project)},
 			flags.options.DryRun, !undone.IsRefused && !flags.options.DryRun, files, a.allWarnings(),
 		})
 	}
-	return cmp.Or(err, differsIf(undone.IsRefused))
+	if err != nil {
+		return err
+	}
+	return exitDiffersIf(undone.IsRefused)
 }
 
-// printUndone gives one line to all the agents of a host.
+// printUndone prints the command that was undone, and its files. The agents of one host are counted on a single line
+// for each verb, unless they have a backup to show.
 func (a *app) printUndone(undone edit.Undone, options workspace.WriteOptions) {
-	heading, verbs := "Undoing", map[bool]string{false: "restored", true: "removed"}
+	heading := "Undoing"
 	if options.DryRun {
-		heading, verbs = "Would undo", map[bool]string{false: "to restore", true: "to remove"}
+		heading = "Would undo"
 	}
-	a.say(
-		bold,
-		"%s `%s`, of %s",
-		heading,
-		text.CommandLine(runtime.GOOS, undone.Command...),
-		ago(a.now().Sub(undone.Time)),
-	)
+	command := text.CommandLine(runtime.GOOS, undone.Command...)
+	a.printf(bold, "%s `%s`, of %s", heading, command, formatAge(a.now().Sub(undone.Time)))
+
+	type group struct{ verb, host string }
+	agentCounts := map[group]int{}
 	var rows []row
-	agents := map[[2]string]int{}
 	for _, file := range undone.Results {
 		a.printDiff(file.Diff)
-		switch verb := verbs[file.WasCreated]; {
+		verb := undoVerb(file, options.DryRun)
+		switch {
 		case file.Backup != "":
 			rows = append(rows, row{yellow, []string{verb, file.Path, "backup: " + file.Backup}})
 		case file.Host != nil:
-			agents[[2]string{verb, file.Host.Title}]++
+			agentCounts[group{verb, file.Host.Title}]++
 		default:
 			rows = append(rows, row{plain, []string{verb, file.Path}})
 		}
 	}
-	byWords := func(a, b [2]string) int { return slices.Compare(a[:], b[:]) }
-	for _, key := range slices.SortedFunc(maps.Keys(agents), byWords) {
-		rows = append(rows, row{plain, []string{key[0], counted(agents[key], "agent") + " on " + key[1]}})
+	byVerbAndHost := func(x, y group) int { return cmp.Or(cmp.Compare(x.verb, y.verb), cmp.Compare(x.host, y.host)) }
+	for _, g := range slices.SortedFunc(maps.Keys(agentCounts), byVerbAndHost) {
+		rows = append(rows, row{plain, []string{g.verb, pluralize(agentCounts[g], "agent") + " on " + g.host}})
 	}
-	a.table("  ", rows)
+	a.printTable("  ", rows)
 }
 
+// undoVerb returns the word for what undo does to a file. It removes a file that the command created, and restores any
+// other.
+func undoVerb(file edit.UndoneFile, dryRun bool) string {
+	switch {
+	case file.WasCreated && dryRun:
+		return "to remove"
+	case file.WasCreated:
+		return "removed"
+	case dryRun:
+		return "to restore"
+	default:
+		return "restored"
+	}
+}
+
+// listSteps runs `undo --list`.
 func (a *app) listSteps(ws *workspace.Workspace) error {
 	steps, err := edit.Steps(ws)
 	if err != nil {
 		return err
 	}
 	if len(steps) == 0 {
-		a.say(plain, "There is nothing to undo.")
+		a.printf(plain, "There is nothing to undo.")
 	}
 	var rows []row
-	listed := []stepOfHistoryJSON{}
+	listed := []historyStepJSON{}
 	for _, step := range steps {
-		listed = append(listed, stepOfHistoryJSON{step.Command, step.Time, nullable(step.Project)})
-		rows = append(rows, row{plain, []string{
-			ago(a.now().Sub(step.Time)), counted(len(step.Files), "file"), text.CommandLine(runtime.GOOS, step.Command...),
-		}})
+		listed = append(listed, historyStepJSON{step.Command, step.Time, nullable(step.Project)})
+		age := formatAge(a.now().Sub(step.Time))
+		command := text.CommandLine(runtime.GOOS, step.Command...)
+		rows = append(rows, row{plain, []string{age, pluralize(len(step.Files), "file"), command}})
 	}
-	a.table("", rows)
+	a.printTable("", rows)
 	if !a.json {
 		return nil
 	}
 	return printJSON(a.printer, struct {
-		Steps []stepOfHistoryJSON `json:"steps"`
+		Steps []historyStepJSON `json:"steps"`
 	}{listed})
 }
 
-func ago(span time.Duration) string {
+// formatAge returns how long ago something happened, as in "3 hours ago", rounded down.
+func formatAge(span time.Duration) string {
 	const day = 24 * time.Hour
 	switch {
 	case span < time.Minute:
 		return "a moment ago"
 	case span < time.Hour:
-		return counted(int(span/time.Minute), "minute") + " ago"
+		return pluralize(int(span/time.Minute), "minute") + " ago"
 	case span < day:
-		return counted(int(span/time.Hour), "hour") + " ago"
+		return pluralize(int(span/time.Hour), "hour") + " ago"
 	}
-	return counted(int(span/day), "day") + " ago"
+	return pluralize(int(span/day), "day") + " ago"
 }

@@ -10,7 +10,7 @@ import (
 )
 
 type uninstallFlags struct {
-	place        placeFlags
+	location     locationFlags
 	options      workspace.WriteOptions
 	force, purge bool
 }
@@ -24,39 +24,37 @@ func (a *app) uninstallCommand() *cobra.Command {
 off. Every other agent gets its author's effort and model back. Edited files,
 your config and the backups stay.`,
 		Example: "gsd-install uninstall --purge",
-		Args:    a.noNames(&flags.place, takingBack),
+		Args:    a.rejectNames(&flags.location, removalCommand),
 		RunE:    func(*cobra.Command, []string) error { return a.uninstall(&flags) },
 	}
-	flags.place.addHostFlags(cmd)
+	flags.location.addHostFlags(cmd)
 	cmd.Flags().BoolVar(&flags.force, "force", false,
 		"remove edited files too, after saving each under gsd-install-backups/")
-	cmd.Flags().BoolVar(
-		&flags.purge,
-		"purge",
-		false,
-		"also remove the history and the cache, so that nothing can be undone",
-	)
-	flags.place.addWritingFlags(cmd, &flags.options)
+	cmd.Flags().BoolVar(&flags.purge, "purge", false,
+		"also remove the history and the cache, so that nothing can be undone")
+	flags.location.addWritingFlags(cmd, &flags.options)
 	a.addOutputFlags(cmd)
 	return cmd
 }
 
 func (a *app) uninstall(flags *uninstallFlags) error {
-	ws, err := a.open(&flags.place)
+	ws, err := a.open(&flags.location)
 	if err != nil {
 		return err
 	}
-	job, fallsBack, err := edit.Uninstall(ws, flags.force)
+	job, fallsBackToGlobal, err := edit.Uninstall(ws, flags.force)
 	if err != nil {
 		return err
 	}
-	asks := fallsBack && !flags.options.DryRun && isTerminal(a.stdin)
-	if asks && !a.confirms("This project has no install. Remove your global one instead?") {
+	mustAsk := fallsBackToGlobal && !flags.options.DryRun && isTerminal(a.stdin)
+	if mustAsk && !a.confirm("This project has no install. Remove your global one instead?") {
 		return errors.New("nothing was removed; pass --global to remove the global install")
 	}
-	// The history is the way back from a run that went wrong, so it stays then.
-	if err := a.carryOut(ws, job, flags.options); err != nil || !flags.purge {
-		return err
+	if err := a.applyAndReport(ws, job, flags.options); err != nil {
+		return err // do not purge, since the user needs the history to undo an uninstall that went wrong
+	}
+	if !flags.purge {
+		return nil
 	}
 	removed, configs, err := edit.Purge(ws, flags.options)
 	verb := "removed"
@@ -64,10 +62,10 @@ func (a *app) uninstall(flags *uninstallFlags) error {
 		verb = "to remove"
 	}
 	for _, dir := range removed {
-		a.say(plain, "%s: %s", verb, dir)
+		a.printf(plain, "%s: %s", verb, dir)
 	}
 	for _, config := range configs {
-		a.say(plain, "Your config stays, for you to keep or delete: %s", config)
+		a.printf(plain, "Your config stays, for you to keep or delete: %s", config)
 	}
 	return err
 }

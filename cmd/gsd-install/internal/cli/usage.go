@@ -1,8 +1,6 @@
 package cli
 
 import (
-	"cmp"
-	"encoding/csv"
 	"errors"
 	"fmt"
 	"slices"
@@ -14,12 +12,10 @@ import (
 
 	"gsd-install/cmd/gsd-install/internal/usage"
 	"gsd-install/hosts/host"
-	"gsd-install/hosts/logs"
-	"gsd-install/resolver"
 )
 
 type usageFlags struct {
-	place        placeFlags
+	location     locationFlags
 	query        usage.Query
 	since, until string
 	csv, check   bool
@@ -30,23 +26,23 @@ func (a *app) usageCommand() *cobra.Command {
 	cmd := &cobra.Command{
 		Use:   "usage [GLOB...]",
 		Short: "Show what each agent ran at, and what it cost",
-		Long: "Reads the logs of " + titlesOf(hasLogs) + `,
+		Long: "Reads the logs of " + hostTitles(hasLogs) + `,
 and sums them by agent, model and effort, at list prices. It writes nothing,
 sends nothing, and prints no prompt or reply.`,
 		Example:           "gsd-install usage --since 7d",
-		ValidArgsFunction: a.completeAgents(&f.place, 0),
+		ValidArgsFunction: a.completeAgents(&f.location, unlimited),
 		RunE:              func(_ *cobra.Command, globs []string) error { return a.usage(&f, globs) },
 	}
 	flags := cmd.Flags()
-	flags.Var(word{value: &f.since, name: "WHEN"}, "since",
+	flags.Var(stringFlag{value: &f.since, placeholder: "WHEN"}, "since",
 		"from this local date (2026-01-31), or so long ago (12h, 7d, 2w)")
-	flags.Var(word{value: &f.until, name: "WHEN"}, "until", "up to and including this date")
-	flags.Var(word{value: &f.query.Project, name: "DIR"}, "project", "only requests made in or below DIR")
+	flags.Var(stringFlag{value: &f.until, placeholder: "WHEN"}, "until", "up to and including this date")
+	flags.Var(stringFlag{value: &f.query.Project, placeholder: "DIR"}, "project", "only requests made in or below DIR")
 	addChoicesFlag(cmd, &f.query.By, "by", "what tells rows apart, by default the first three", usage.Dimensions())
 	addPricesFlag(cmd, &f.query.PriceFile)
 	flags.BoolVar(&f.check, "check", false, "exit 2 if a row's effort or model is not what the policy gives today")
 	flags.BoolVar(&f.csv, "csv", false, "print the rows as CSV")
-	f.place.addHostFlags(cmd)
+	f.location.addHostFlags(cmd)
 	hideFlags(cmd, "global", "local")
 	a.addOutputFlags(cmd)
 	return cmd
@@ -56,11 +52,11 @@ func (a *app) usage(f *usageFlags, globs []string) error {
 	if f.csv && a.json {
 		return errors.New("--csv and --json exclude each other; pass one")
 	}
-	ws, err := a.locate(&f.place)
+	ws, err := a.locate(&f.location)
 	if err != nil {
 		return err
 	}
-	query, err := f.completeQuery(a.now())
+	query, err := f.buildQuery(a.now())
 	if err != nil {
 		return err
 	}
@@ -80,127 +76,68 @@ func (a *app) usage(f *usageFlags, globs []string) error {
 	case f.csv:
 		err = a.printUsageCSV(result.Rows, query)
 	default:
-		_ = ws.LoadConfig() // the requests' own folders have warned of theirs
+		_ = ws.LoadConfig() // Summarize has already warned of a broken config in any request's folder
 		a.printUsage(ws, result, query)
 	}
 	if result.Files == 0 && (a.json || f.csv) {
 		a.note("found no logs in %s", strings.Join(result.Looked, ", "))
 	}
-	isOff := slices.ContainsFunc(result.Rows, func(row usage.Row) bool { return row.OffPolicy })
-	return cmp.Or(err, differsIf(f.check && isOff))
+	isOffPolicy := slices.ContainsFunc(result.Rows, func(row usage.Row) bool { return row.OffPolicy })
+	if err != nil {
+		return err
+	}
+	return exitDiffersIf(f.check && isOffPolicy)
 }
 
-func (f *usageFlags) completeQuery(now time.Time) (query usage.Query, err error) {
-	query = f.query
+// buildQuery returns the query that the flags describe. Spans such as 7d are counted back from now.
+func (f *usageFlags) buildQuery(now time.Time) (usage.Query, error) {
+	query := f.query
 	if len(query.By) == 0 {
-		query.By = usage.Dimensions()[:3]
+		query.By = usage.Dimensions()[:3] // agent, model and effort
 	}
-	if query.Since, _, err = parseWhen(f.since, now); err != nil {
+	since, _, err := parseWhen(f.since, now)
+	if err != nil {
 		return query, fmt.Errorf("--since: %w", err)
 	}
-	if _, query.Until, err = parseWhen(f.until, now); err != nil {
+	_, until, err := parseWhen(f.until, now)
+	if err != nil {
 		return query, fmt.Errorf("--until: %w", err)
 	}
+	query.Since = since
+	query.Until = until
 	return query, nil
 }
 
-// parseWhen gives the start and the end of a local day, or twice a moment. Both are zero for no text.
+// parseWhen parses the value of --since or --until. For a date, it returns the start of that local day and the start of
+// the next. For a span such as 7d, both are the moment that long before now. For "", both are the zero time.
 func parseWhen(text string, now time.Time) (start, end time.Time, err error) {
-	if text = strings.ToLower(strings.TrimSpace(text)); text == "" {
+	text = strings.ToLower(strings.TrimSpace(text))
+	if text == "" {
 		return start, end, nil
 	}
 	if day, err := time.ParseInLocation(time.DateOnly, text, now.Location()); err == nil {
 		return day, day.AddDate(0, 0, 1), nil
 	}
-	unit := map[byte]time.Duration{'h': time.Hour, 'd': 24 * time.Hour, 'w': 7 * 24 * time.Hour}[text[len(text)-1]]
-	const most = 10_000
-	if count, err := strconv.Atoi(text[:len(text)-1]); err == nil && unit > 0 && count >= 0 && count <= most {
-		moment := now.Add(-time.Duration(count) * unit)
+	if span, ok := parseSpan(text); ok {
+		moment := now.Add(-span)
 		return moment, moment, nil
 	}
 	return start, end, fmt.Errorf("%q is neither a date, as in 2026-01-31, nor a span, as in 12h, 7d or 2w", text)
 }
 
-type usageRowJSON struct {
-	Host        resolver.Runtime `json:"host"`
-	Agent       nullable         `json:"agent"`
-	Model       nullable         `json:"model"`
-	Effort      nullable         `json:"effort"`
-	Skill       nullable         `json:"skill"`
-	Day         string           `json:"day,omitempty"`
-	Project     string           `json:"project,omitempty"`
-	Wanted      nullable         `json:"wanted"`
-	WantedModel nullable         `json:"wanted_model"`
-	OffPolicy   bool             `json:"off_policy"`
-	Spawns      int              `json:"spawns"`
-	Requests    int              `json:"requests"`
-	logs.Tokens
-	Cost *float64 `json:"cost"`
-}
-
-func (a *app) printUsageJSON(result usage.Summary) error {
-	rows := make([]usageRowJSON, len(result.Rows))
-	for i, r := range result.Rows {
-		rows[i] = usageRowJSON{
-			Host:        r.Host,
-			Agent:       nullable(r.Agent),
-			Model:       nullable(r.Model),
-			Effort:      nullable(r.Effort),
-			Skill:       nullable(r.Skill),
-			Cost:        r.Cost,
-			Day:         r.Day,
-			Project:     r.Project,
-			Wanted:      nullable(r.Wanted),
-			WantedModel: nullable(r.WantedModel),
-			OffPolicy:   r.OffPolicy,
-			Spawns:      r.Spawns,
-			Requests:    r.Requests,
-			Tokens:      r.Tokens,
-		}
+// parseSpan parses a number of hours, days or weeks, such as 12h, 7d or 2w. text must not be empty.
+func parseSpan(text string) (span time.Duration, ok bool) {
+	const maxCount = 10_000 // so that the span cannot overflow
+	units := map[byte]time.Duration{'h': time.Hour, 'd': 24 * time.Hour, 'w': 7 * 24 * time.Hour}
+	unit, ok := units[text[len(text)-1]]
+	if !ok {
+		return 0, false
 	}
-	return printJSON(a.printer, struct {
-		Rows              []usageRowJSON `json:"rows"`
-		TotalCost         float64        `json:"total_cost"`
-		UnpricedModels    []string       `json:"unpriced_models"`
-		PricesDate        string         `json:"prices_date"`
-		UnreadLines       int            `json:"unread_lines"`
-		FilesWithoutUsage int            `json:"files_without_usage"`
-		Warnings          []string       `json:"warnings"`
-	}{
-		rows, result.Cost, resolver.Strings(result.Unpriced), result.PricesDate,
-		result.UnreadLines, result.FilesWithoutUsage, a.allWarnings(),
-	})
-}
-
-func (a *app) printUsageCSV(rows []usage.Row, query usage.Query) error {
-	heading := slices.Concat([]string{"host"}, resolver.Strings(query.By),
-		strings.Fields("wanted off_policy spawns requests input cache_read cache_write output reasoning cost"))
-	records := [][]string{heading}
-	for _, r := range rows {
-		record := []string{string(r.Host)}
-		for _, dimension := range query.By {
-			record = append(record, inertCell(r.Of(dimension)))
-		}
-		record = append(record, string(r.Wanted), strconv.FormatBool(r.OffPolicy), strconv.Itoa(r.Spawns),
-			strconv.Itoa(r.Requests))
-		for _, count := range []int64{r.Input, r.CacheRead, r.CacheWrite, r.Output, r.Reasoning} {
-			record = append(record, strconv.FormatInt(count, 10))
-		}
-		cost := ""
-		if r.Cost != nil {
-			cost = fmt.Sprintf("%.6f", *r.Cost)
-		}
-		records = append(records, append(record, cost))
+	count, err := strconv.Atoi(text[:len(text)-1])
+	if err != nil || count < 0 || count > maxCount {
+		return 0, false
 	}
-	return csv.NewWriter(a.out).WriteAll(records)
-}
-
-// inertCell keeps a spreadsheet from taking a name for a formula.
-func inertCell(text string) string {
-	if text = printable(text); strings.IndexAny(strings.TrimLeft(text, " "), "=+-@\t") == 0 {
-		return "'" + text
-	}
-	return text
+	return time.Duration(count) * unit, true
 }
 
 func hasLogs(h *host.Host) bool { return h.Logs.IsLog != nil }

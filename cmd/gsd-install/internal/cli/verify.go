@@ -20,7 +20,7 @@ import (
 )
 
 type verifyFlags struct {
-	place         placeFlags
+	location      locationFlags
 	include, bins []string
 	skills        bool
 	timeout       time.Duration
@@ -36,7 +36,7 @@ the model on 127.0.0.1, and reads each agent's effort and model off its request.
 It uses no login and costs no tokens. With no name, it proves each agent that
 you set or installed. The exit code is 2 if one is wrong, or could not be seen.`,
 		Example:           "gsd-install verify Explore",
-		ValidArgsFunction: a.completeAgents(&flags.place, 0),
+		ValidArgsFunction: a.completeAgents(&flags.location, unlimited),
 		RunE:              func(cmd *cobra.Command, args []string) error { return a.verify(cmd.Context(), &flags, args) },
 	}
 	addBinFlag(cmd, &flags.bins)
@@ -44,13 +44,13 @@ you set or installed. The exit code is 2 if one is wrong, or could not be seen.`
 		"how long each start of a host may take (default 30s, and more for a slow host)")
 	cmd.Flags().BoolVar(&flags.skills, "skill", false, "prove skills, in place of agents")
 	addIncludeFlag(cmd, &flags.include)
-	flags.place.addHostFlags(cmd)
+	flags.location.addHostFlags(cmd)
 	a.addOutputFlags(cmd)
 	return cmd
 }
 
 func (a *app) verify(ctx context.Context, flags *verifyFlags, names []string) error {
-	ws, err := a.open(&flags.place)
+	ws, err := a.open(&flags.location)
 	if err != nil {
 		return err
 	}
@@ -65,13 +65,14 @@ func (a *app) verify(ctx context.Context, flags *verifyFlags, names []string) er
 	for i := range jobs {
 		jobs[i].Timeout = flags.timeout
 	}
-	a.warn()
-	a.countProgress(jobs)
+	a.flushWarnings()
+	a.trackVerifyProgress(jobs)
 	reports, err := verify.Verify(ctx, jobs)
 	a.progress("")
 	if errors.Is(err, verify.ErrInterrupted) {
 		return exitInterrupted
-	} else if err != nil {
+	}
+	if err != nil {
 		return err
 	}
 	results := []verifiedJSON{}
@@ -100,9 +101,14 @@ func (a *app) verify(ctx context.Context, flags *verifyFlags, names []string) er
 			Warnings []string       `json:"warnings"`
 		}{results, a.allWarnings()})
 	}
-	return cmp.Or(err, differsIf(slices.ContainsFunc(results, func(r verifiedJSON) bool { return isFailure(r.Status) })))
+	anyFailed := slices.ContainsFunc(results, func(r verifiedJSON) bool { return isFailure(r.Status) })
+	if err != nil {
+		return err
+	}
+	return exitDiffersIf(anyFailed)
 }
 
+// jobs returns the jobs to run, and the folder that each of them is about.
 func (f *verifyFlags) jobs(
 	ws *workspace.Workspace,
 	names []string,
@@ -114,6 +120,7 @@ func (f *verifyFlags) jobs(
 	return verify.AgentJobs(ws, names, f.include, programs)
 }
 
+// isFailure reports whether a result makes verify exit with code 2.
 func isFailure(status verify.Status) bool {
 	return status != verify.Proven && status != verify.NotApplied
 }
@@ -133,8 +140,8 @@ type verifiedJSON struct {
 	ListWasWrong bool             `json:"list_was_wrong"`
 }
 
-// countProgress counts agents on one line of a terminal.
-func (a *app) countProgress(jobs []verify.Job) {
+// trackVerifyProgress makes the jobs count their finished agents on the terminal's progress line.
+func (a *app) trackVerifyProgress(jobs []verify.Job) {
 	var done atomic.Int64
 	total := 0
 	for i := range jobs {
@@ -144,7 +151,7 @@ func (a *app) countProgress(jobs []verify.Job) {
 	a.progress(fmt.Sprintf("verifying: 0 of %d", total))
 }
 
-func tintOf(status verify.Status) tint {
+func styleOf(status verify.Status) style {
 	switch status {
 	case verify.Proven:
 		return green
@@ -155,25 +162,28 @@ func tintOf(status verify.Status) tint {
 	}
 }
 
-func (a *app) printVerified(target inventory.Target, report verify.Report, isOfSkills bool) {
-	subject, dir := "AGENT", target.AgentsDir()
-	if isOfSkills {
-		subject, dir = "SKILL", target.Dir
+// printVerified prints the results for one folder, and then the causes of any that were not as expected.
+func (a *app) printVerified(target inventory.Target, report verify.Report, forSkills bool) {
+	nameHeading := "AGENT"
+	dir := target.AgentsDir()
+	if forSkills {
+		nameHeading = "SKILL"
+		dir = target.Dir
 	}
-	a.say(bold, "%s: %s (%s)", strings.TrimSpace(target.Host.Title+" "+report.Version), dir, workspace.ScopeOf(target))
-	rows := []row{{plain, []string{subject, "WANTED", "SEEN", "MODEL", "RESULT"}}}
+	a.printf(bold, "%s: %s (%s)", strings.TrimSpace(target.Host.Title+" "+report.Version), dir, workspace.ScopeOf(target))
+	rows := []row{{plain, []string{nameHeading, "WANTED", "SEEN", "MODEL", "RESULT"}}}
 	counts := map[verify.Status]int{}
 	var causes, leftOut generator.Notes
 	for _, r := range report.Results {
 		counts[r.Status]++
-		verdict := spaced(r.Status)
+		verdict := underscoresToSpaces(r.Status)
 		if r.AwaitsTrust && r.Status == verify.Proven {
 			verdict += " once trusted"
 		}
 		if r.WrongPrediction != "" {
 			causes.Add(r.Agent, r.WrongPrediction)
 		}
-		rows = append(rows, row{tintOf(r.Status), []string{
+		rows = append(rows, row{styleOf(r.Status), []string{
 			r.Agent, string(r.Want), cmp.Or(r.Got, "-"), cmp.Or(r.Model, "-"), verdict,
 		}})
 		if r.Cause != "" {
@@ -183,16 +193,11 @@ func (a *app) printVerified(target inventory.Target, report verify.Report, isOfS
 			leftOut.Add(r.Agent, "verified without "+strings.Join(r.LeftOut, ", ")+", since only safe keys are copied")
 		}
 	}
-	a.table("  ", rows)
-	a.say(
-		plain,
-		"  %d proven, %d failed, %d not applied",
-		counts[verify.Proven],
-		counts[verify.Mismatch]+counts[verify.Overridden]+counts[verify.Failed],
-		counts[verify.NotApplied],
-	)
+	a.printTable("  ", rows)
+	failed := counts[verify.Mismatch] + counts[verify.Overridden] + counts[verify.Failed]
+	a.printf(plain, "  %d proven, %d failed, %d not applied", counts[verify.Proven], failed, counts[verify.NotApplied])
 	for _, cause := range causes.List {
-		a.tell("%s", cause)
+		a.logf("%s", cause)
 	}
-	a.noteGrouped(target.Host.Title, leftOut.List)
+	a.printNotes(target.Host.Title, leftOut.List)
 }

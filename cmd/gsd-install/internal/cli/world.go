@@ -1,5 +1,8 @@
-// Package cli turns flags into calls of the workspace, and its answers into text or JSON. It has a file per command,
-// and decides nothing about agents.
+// Package cli is the command line of gsd-install. It parses flags, calls the package that does the work (such as edit,
+// agents or verify), and prints the result as text or JSON. It decides nothing about agents itself.
+//
+// Each command is in the file of its name: effort-sync is in effort_sync.go. Subcommands and longer parts of a command
+// are in files that start with that name, such as config_get.go and tune_print.go. The list of commands is in root.go.
 package cli
 
 import (
@@ -16,33 +19,35 @@ import (
 	"gsd-install/generator/store"
 )
 
-// A world is all that the program can see of the outside.
+// A world is everything that the program can see of the outside. Tests pass their own to execute.
 type world struct {
 	workspace.Environment
 	stdin          io.Reader
 	stdout, stderr io.Writer
 	version        string
 	now            func() time.Time
-	// program gives the path by which this program can be started again.
+	// program returns the path by which this program can be started again.
 	program func() (string, error)
 }
 
-// Main runs the process's command line, and gives its exit code. stamped is a release's version, or empty.
+// Main runs the process's command line and returns its exit code. stamped is the version that a release build sets, or
+// "".
 func Main(stamped string) int {
-	paceCollector(0)
-	dir, _ := os.Getwd() // without one, relative paths fail with their own errors
+	paceGC(0)
+	dir, _ := os.Getwd() // if this fails, each use of a relative path reports its own error
 	return execute(os.Args[1:], world{
 		Environment: workspace.Environment{Disk: store.OSDisk(), Environ: os.Environ(), Dir: dir},
 		stdin:       os.Stdin,
 		stdout:      os.Stdout,
 		stderr:      os.Stderr,
 		version:     versionOf(stamped, debug.ReadBuildInfo),
-		program:     ownPath,
+		program:     executablePath,
 		now:         time.Now,
 	})
 }
 
-// versionOf falls back on the module's version, and then on the commit.
+// versionOf returns the version to show. That is the stamped one if there is one, or else the module's version, or else
+// the commit, or else "dev".
 func versionOf(stamped string, readBuildInfo func() (*debug.BuildInfo, bool)) string {
 	if stamped != "" {
 		return stamped
@@ -62,18 +67,25 @@ func versionOf(stamped string, readBuildInfo func() (*debug.BuildInfo, bool)) st
 	return "dev"
 }
 
-// ownPath prefers the link that the program was started by, which a package manager keeps from version to version.
-func ownPath() (string, error) {
+// executablePath returns the path of the running program. If the program was started through a link, it returns the
+// link, because a package manager keeps that the same from one version to the next.
+func executablePath() (string, error) {
 	executable, err := os.Executable()
 	if err != nil {
 		return "", err
 	}
-	invoked, _ := exec.LookPath(os.Args[0]) // without one, the two are not the same file
-	invokedInfo, invokedErr := os.Stat(invoked)
-	if info, err := os.Stat(executable); err == nil && invokedErr == nil && os.SameFile(info, invokedInfo) {
+	invoked, _ := exec.LookPath(os.Args[0]) // "" if it is not found, which is not the same file as anything
+	if isSameFile(executable, invoked) {
 		return filepath.Abs(invoked)
 	}
 	return executable, nil
+}
+
+// isSameFile reports whether both paths exist and lead to the same file.
+func isSameFile(a, b string) bool {
+	infoA, errA := os.Stat(a)
+	infoB, errB := os.Stat(b)
+	return errA == nil && errB == nil && os.SameFile(infoA, infoB)
 }
 
 func isTerminal[Stream any](stream Stream) bool {
@@ -81,9 +93,10 @@ func isTerminal[Stream any](stream Stream) bool {
 	return ok && term.IsTerminal(int(file.Fd()))
 }
 
-func widthOf(stream io.Writer) (width int) {
+// terminalWidth returns the width of the terminal that stream writes to, or 0 if it is not a terminal.
+func terminalWidth(stream io.Writer) (width int) {
 	if file, ok := stream.(*os.File); ok {
-		width, _, _ = term.GetSize(int(file.Fd())) // what is no terminal has none
+		width, _, _ = term.GetSize(int(file.Fd())) // fails, and returns no width, if it is not a terminal
 	}
 	return max(width, 0)
 }

@@ -28,16 +28,20 @@ func (a *app) resolveExecutionCommand() *cobra.Command {
 		Long: `For a script that starts agents. The answer is the one that install uses, and a
 script written for gsd-core's command of this name works unchanged.`,
 		Example: "gsd-install resolve-execution gsd-planner --raw",
-		Args:    takes(1, 1, "one agent's name"),
+		Args:    argsBetween(1, 1, "one agent's name"),
 		RunE:    func(_ *cobra.Command, args []string) error { return a.resolveExecution(&f, args[0]) },
 	}
 	flags := cmd.Flags()
-	flags.Var(word{&f.effort, "LEVEL", true}, "effort", "use this effort on every attempt, whatever the config says")
-	flags.Var(word{&f.fastMode, "BOOL", true}, "fast-mode", "override fast mode: true or false")
-	flags.Var(word{value: &f.attempt, name: "N"}, "attempt", "the attempt's number, from 0, for dynamic_routing")
-	flags.Var(word{value: &f.failure, name: "CLASS"}, "failure-class",
+	flags.Var(stringFlag{value: &f.effort, placeholder: "LEVEL", allowEmpty: true}, "effort",
+		"use this effort on every attempt, whatever the config says")
+	flags.Var(stringFlag{value: &f.fastMode, placeholder: "BOOL", allowEmpty: true}, "fast-mode",
+		"override fast mode: true or false")
+	flags.Var(stringFlag{value: &f.attempt, placeholder: "N"}, "attempt",
+		"the attempt's number, from 0, for dynamic_routing")
+	flags.Var(stringFlag{value: &f.failure, placeholder: "CLASS"}, "failure-class",
 		"why the last attempt failed: "+strings.Join(resolver.Strings(resolver.FailureClasses()), ", "))
-	flags.Var(word{&f.host, "HOST", true}, "host", "add the arguments that pass the effort to this host")
+	flags.Var(stringFlag{value: &f.host, placeholder: "HOST", allowEmpty: true}, "host",
+		"add the arguments that pass the effort to this host")
 	completeWith(cmd, "effort", resolver.Efforts)
 	completeWith(cmd, "fast-mode", func() []string { return []string{"true", "false"} })
 	completeWith(cmd, "failure-class", resolver.FailureClasses)
@@ -46,6 +50,7 @@ script written for gsd-core's command of this name works unchanged.`,
 	return cmd
 }
 
+// executionJSON is the output of resolve-execution. Scripts written for gsd-core read it, so its field names are fixed.
 type executionJSON struct {
 	Model           resolver.Model  `json:"model"`
 	Profile         string          `json:"profile"`
@@ -67,7 +72,7 @@ type executionJSON struct {
 	Escalation   *resolver.Escalation `json:"escalation,omitempty"`
 }
 
-// requestJSON is the fragment to merge into a call to the API.
+// requestJSON is the fragment that a script merges into its request to the API.
 type requestJSON struct {
 	OutputConfig struct {
 		Effort resolver.Effort `json:"effort"`
@@ -75,6 +80,7 @@ type requestJSON struct {
 	Speed string `json:"speed,omitempty"`
 }
 
+// argvJSON is the part of the output that --host adds: the arguments that pass the effort to that host.
 type argvJSON struct {
 	Host       resolver.Runtime `json:"host"`
 	Surface    string           `json:"effort_surface"`
@@ -84,7 +90,7 @@ type argvJSON struct {
 }
 
 func (a *app) resolveExecution(f *executionFlags, name string) error {
-	query, err := a.readQuery(f)
+	query, err := a.parseQuery(f)
 	if err != nil {
 		return err
 	}
@@ -99,43 +105,50 @@ func (a *app) resolveExecution(f *executionFlags, name string) error {
 	queried := agents.Query(ws, name, query, argvHost)
 
 	runtime := hosts.ForRuntime(ws.Config.Runtime())
-	result := describe(runtime, queried)
+	result := executionAsJSON(runtime, queried)
 	result.Profile = ws.Config.Profile()
 	if argvHost != nil {
-		result.argvJSON = a.describeArgv(argvHost, queried.Argument)
+		result.argvJSON = a.argvAsJSON(argvHost, queried.Argument)
 	}
 	if result.FastMode && !result.FastSupported {
 		a.note("%s", runtime.NoFastMode())
 	}
-	return answer(a.printer, &f.queryFlags, result, string(result.Effort))
+	return printQueryResult(a.printer, &f.queryFlags, result, string(result.Effort))
 }
 
-// readQuery lets an invalid override fall through with a warning, like any other layer.
-func (a *app) readQuery(f *executionFlags) (call decide.Query, err error) {
+// parseQuery returns the query that the flags describe. An invalid --effort or --fast-mode is ignored with a warning,
+// like an invalid value in the config, so that the next rule decides.
+func (a *app) parseQuery(f *executionFlags) (decide.Query, error) {
+	var query decide.Query
 	if f.attempt != "" {
 		attempt, err := strconv.Atoi(f.attempt)
-		call.Attempt = &attempt
 		if err != nil || attempt < 0 {
-			return call, fmt.Errorf("--attempt: %q is not a whole number, 0 or more", f.attempt)
+			return query, fmt.Errorf("--attempt: %q is not a whole number, 0 or more", f.attempt)
 		}
+		query.Attempt = &attempt
 	}
 	if f.failure != "" {
-		if call.Failure, err = resolver.ParseWord(f.failure, resolver.FailureClasses()); err != nil {
-			return call, fmt.Errorf("--failure-class: %w", err)
+		failure, err := resolver.ParseWord(f.failure, resolver.FailureClasses())
+		if err != nil {
+			return query, fmt.Errorf("--failure-class: %w", err)
 		}
+		query.Failure = failure
 	}
-	if call.Override, err = effortOverride(f.effort); err != nil {
+	override, err := parseEffortFlag(f.effort)
+	if err != nil {
 		a.warn(err.Error() + " (ignored)")
 	}
+	query.Override = override
 	if f.fastMode == "true" || f.fastMode == "false" {
-		call.FastMode = resolver.FromFlag(f.fastMode == "true", "--fast-mode")
+		query.FastMode = resolver.FromFlag(f.fastMode == "true", "--fast-mode")
 	} else if f.fastMode != "" {
 		a.warn(fmt.Sprintf("--fast-mode: %q is not true or false (ignored)", f.fastMode))
 	}
-	return call, nil
+	return query, nil
 }
 
-func effortOverride(text string) (resolver.Sourced[resolver.Effort], error) {
+// parseEffortFlag parses the value of --effort. It returns the zero value, which overrides nothing, for "".
+func parseEffortFlag(text string) (resolver.Sourced[resolver.Effort], error) {
 	var override resolver.Sourced[resolver.Effort]
 	if text == "" {
 		return override, nil
@@ -147,8 +160,9 @@ func effortOverride(text string) (resolver.Sourced[resolver.Effort], error) {
 	return resolver.FromFlag(effort, "--effort"), nil
 }
 
-func describe(runtime *host.Host, queried agents.Queried) executionJSON {
-	fit, execution := queried.Effort.Wanted, queried.Execution
+func executionAsJSON(runtime *host.Host, queried agents.Queried) executionJSON {
+	fit := queried.Effort.Wanted
+	execution := queried.Execution
 	result := executionJSON{
 		Model:         execution.Model.Value,
 		Effort:        fit.Requested,
@@ -177,7 +191,8 @@ func describe(runtime *host.Host, queried agents.Queried) executionJSON {
 	return result
 }
 
-// effectiveEffort gives what the runtime's installed file says, in gsd-core's words.
+// effectiveEffort returns the effort in the agent's installed file, or the resolved effort if there is no file. source
+// says which it is, in the terms that gsd-core uses.
 func effectiveEffort(installed inventory.HostAgent, resolved resolver.Effort) (effort, source string) {
 	switch {
 	case installed.Path == "":
@@ -188,7 +203,8 @@ func effectiveEffort(installed inventory.HostAgent, resolved resolver.Effort) (e
 	return string(resolver.Inherit), "frontmatter-absent"
 }
 
-func (a *app) describeArgv(h *host.Host, fit host.Fit) *argvJSON {
+// argvAsJSON returns the arguments that pass the level to the host. It prints a note if the level had to be clamped.
+func (a *app) argvAsJSON(h *host.Host, fit host.Fit) *argvJSON {
 	result := &argvJSON{Host: h.ID, Surface: "none", Argv: h.Argv(fit.Level)}
 	result.ArgvString = strings.Join(result.Argv, " ")
 	if h.HasArgv() {

@@ -11,34 +11,37 @@ import (
 	"gsd-install/resolver"
 )
 
-func describePlan(tuning tune.Tuning, done, pending int) string {
+// describeTuningPlan says how many trials there are and what limits their cost. done is the number that the record
+// already has, and pending is the number still to run.
+func describeTuningPlan(tuning tune.Tuning, done, pending int) string {
 	plan := fmt.Sprintf(
 		"%s of %s on %s: %s at %s, %s each",
-		counted(done+pending, "trial"),
+		pluralize(done+pending, "trial"),
 		tuning.Agent,
 		tuning.Host.Title,
-		counted(len(tuning.Tasks), "task"),
-		counted(len(tuning.Levels), "level"),
-		counted(tuning.Repeat, "time"),
+		pluralize(len(tuning.Tasks), "task"),
+		pluralize(len(tuning.Levels), "level"),
+		pluralize(tuning.Repeat, "time"),
 	)
 	if done > 0 {
 		plan += fmt.Sprintf("; the record has %d", done)
 	}
 	if tuning.MaxCost > 0 {
-		plan += ". None starts once " + dollars(tuning.MaxCost) + " is spent"
+		plan += ". None starts once " + formatDollars(tuning.MaxCost) + " is spent"
 	}
 	return plan + "."
 }
 
-func describeLevel(tuning tune.Tuning, level tune.Level) string {
-	words := string(level.Effort)
+// describeTuneLevel returns the name of a level. It includes the model only if the tuning tries more than one.
+func describeTuneLevel(tuning tune.Tuning, level tune.Level) string {
+	label := string(level.Effort)
 	if level.Effort == resolver.Inherit {
-		words = "session"
+		label = "session"
 	}
 	if slices.ContainsFunc(tuning.Levels, func(other tune.Level) bool { return other.Model != level.Model }) {
-		words += " on " + cmp.Or(string(level.Model), "the session's model")
+		label += " on " + cmp.Or(string(level.Model), "the session's model")
 	}
-	return words
+	return label
 }
 
 func (a *app) printTuningPlan(tuning tune.Tuning, done, pending int) error {
@@ -47,27 +50,25 @@ func (a *app) printTuningPlan(tuning tune.Tuning, done, pending int) error {
 	}
 	var levels []string
 	for _, level := range tuning.Levels {
-		levels = append(levels, describeLevel(tuning, level))
+		levels = append(levels, describeTuneLevel(tuning, level))
 	}
-	a.say(plain, "%s", describePlan(tuning, done, pending))
-	a.say(
-		plain,
-		"The levels are %s. Today it runs at %s.",
-		strings.Join(levels, ", "),
-		describeLevel(tuning, tuning.Today),
-	)
+	a.printf(plain, "%s", describeTuningPlan(tuning, done, pending))
+	today := describeTuneLevel(tuning, tuning.Today)
+	a.printf(plain, "The levels are %s. Today it runs at %s.", strings.Join(levels, ", "), today)
 	return nil
 }
 
-// showTrials tells of an invalid trial at once, since the user may want to stop.
-func (a *app) showTrials(sofar tune.Result, all int) {
-	if cause := sofar.Trials[len(sofar.Trials)-1].Invalid; cause != "" {
+// printTrialProgress updates the progress line after a trial. It warns of an invalid trial at once, since the user may
+// want to stop.
+func (a *app) printTrialProgress(soFar tune.Result, total int) {
+	if cause := soFar.Trials[len(soFar.Trials)-1].Invalid; cause != "" {
 		a.progress("")
 		a.warn("a trial is invalid: " + cause)
 	}
-	a.progress(fmt.Sprintf("trials: %d of %d, %s so far", len(sofar.Trials), all, dollars(sofar.Total().Cost)))
+	a.progress(fmt.Sprintf("trials: %d of %d, %s so far", len(soFar.Trials), total, formatDollars(soFar.Total().Cost)))
 }
 
+// printTuning prints the results at each level, and the recommendation.
 func (a *app) printTuning(ws *workspace.Workspace, tuning tune.Tuning, result tune.Result) error {
 	if result.Stopped != "" {
 		a.warn("stopped short: " + result.Stopped)
@@ -80,42 +81,46 @@ func (a *app) printTuning(ws *workspace.Workspace, tuning tune.Tuning, result tu
 	for _, level := range tuning.Levels {
 		rows = append(rows, tallyRow(tuning, level, result.At(level), isFound && level == best))
 	}
-	a.table("", rows)
-	a.say(plain, "Spent: %s", dollars(result.Total().Cost))
-	if isThin(tuning, result) {
-		a.say(
+	a.printTable("", rows)
+	a.printf(plain, "Spent: %s", formatDollars(result.Total().Cost))
+	if hasThinEvidence(tuning, result) {
+		a.printf(
 			yellow,
 			"The evidence is thin, with under %d valid trials at a level. Add tasks, or raise --repeat.",
 			tune.ThinEvidence,
 		)
 	}
-	switch fix := []string{"set", tuning.Agent, string(best.Effort)}; {
+	fix := []string{"set", tuning.Agent, string(best.Effort)}
+	switch {
 	case !isFound && result.At(tuning.Today).Passed == 0:
-		a.say(yellow, "Nothing is recommended, because today's level passed nothing.")
+		a.printf(yellow, "Nothing is recommended, because today's level passed nothing.")
 	case !isFound:
-		a.say(yellow, "Nothing is recommended, because today's level lacks a valid trial of some task.")
+		a.printf(yellow, "Nothing is recommended, because today's level lacks a valid trial of some task.")
 	case best == tuning.Today:
-		a.say(plain, "Keep today's level.")
+		a.printf(plain, "Keep today's level.")
 	case best.Model != tuning.Today.Model:
-		a.say(plain, "To use it: %s", ws.Advice(append(fix, "--model", string(best.Model))...))
+		a.printf(plain, "To use it: %s", ws.Advice(append(fix, "--model", string(best.Model))...))
 	default:
-		a.say(plain, "To use it: %s", ws.Advice(fix...))
+		a.printf(plain, "To use it: %s", ws.Advice(fix...))
 	}
 	return nil
 }
 
+// tallyRow returns the table row for one level. The cost and the time are averages over its trials.
 func tallyRow(tuning tune.Tuning, level tune.Level, tally tune.Tally, isBest bool) row {
-	var remarks []string
-	line := row{cells: []string{describeLevel(tuning, level), fmt.Sprintf("%d/%d", tally.Passed, tally.Valid()), "-", "-"}}
+	cost, duration := "-", "-"
 	if trials := float64(tally.Trials); trials > 0 {
-		line.cells[2] = dollars(tally.Cost / trials)
-		line.cells[3] = fmt.Sprintf("%.0fs", tally.Seconds/trials)
+		cost = formatDollars(tally.Cost / trials)
+		duration = fmt.Sprintf("%.0fs", tally.Seconds/trials)
 	}
+	passed := fmt.Sprintf("%d/%d", tally.Passed, tally.Valid())
+	line := row{cells: []string{describeTuneLevel(tuning, level), passed, cost, duration}}
+	var remarks []string
 	if level == tuning.Today {
 		remarks = append(remarks, "today")
 	}
 	if isBest {
-		line.tint = green
+		line.style = green
 		remarks = append(remarks, "cheapest that keeps today's quality")
 	}
 	if tally.Invalid > 0 {
@@ -125,11 +130,11 @@ func tallyRow(tuning tune.Tuning, level tune.Level, tally tune.Tally, isBest boo
 	return line
 }
 
-func isThin(tuning tune.Tuning, result tune.Result) bool {
-	return slices.ContainsFunc(
-		tuning.Levels,
-		func(level tune.Level) bool { return result.At(level).Valid() < tune.ThinEvidence },
-	)
+// hasThinEvidence reports whether any level has too few valid trials for the result to be trusted.
+func hasThinEvidence(tuning tune.Tuning, result tune.Result) bool {
+	return slices.ContainsFunc(tuning.Levels, func(level tune.Level) bool {
+		return result.At(level).Valid() < tune.ThinEvidence
+	})
 }
 
 type levelJSON struct {
@@ -168,7 +173,7 @@ func (a *app) printTuningJSON(tuning tune.Tuning, result tune.Result, planned in
 		TodaysModel: nullable(tuning.Today.Model),
 		Spent:       result.Total().Cost,
 		Planned:     planned,
-		IsThin:      isThin(tuning, result),
+		IsThin:      hasThinEvidence(tuning, result),
 		Stopped:     nullable(result.Stopped),
 		Warnings:    a.allWarnings(),
 	}

@@ -9,27 +9,38 @@ import (
 	"gsd-install/resolver"
 )
 
-// listRow gives the name, the origin, the model, the effort and why.
+// The indexes of the cells in a row that listRow returns.
+const (
+	nameColumn   = 0
+	modelColumn  = 2
+	effortColumn = 3
+	whyColumn    = 4
+)
+
+// listRow returns an agent's row in the list: its name, its origin, its model, its effort, and the reason for that.
 func listRow(o *agents.Outcome) row {
-	effort, colour := cmp.Or(string(o.Effort.Sent), followed(o.Effort.Follows)), yellow
+	effort := cmp.Or(string(o.Effort.Sent), describeFollows(o.Effort.Follows))
 	if o.Effort.AtMost != "" {
 		effort += ", at most " + string(o.Effort.AtMost)
 	}
+	var lineStyle style
 	switch o.State {
 	case decide.InStep, decide.LeftAlone:
-		colour = plain
+		lineStyle = plain
 	case decide.Unreadable:
 		effort = "-"
-		colour = red
+		lineStyle = red
 	default:
+		lineStyle = yellow
 	}
-	return row{colour, []string{o.Name, string(o.Origin), cmp.Or(string(o.Model.Sent), "-"), effort, whyOf(o)}}
+	return row{lineStyle, []string{o.Name, string(o.Origin), cmp.Or(string(o.Model.Sent), "-"), effort, describeWhy(o)}}
 }
 
-func whyOf(o *agents.Outcome) string {
+// describeWhy returns the text of the WHY column.
+func describeWhy(o *agents.Outcome) string {
 	switch o.State {
 	case decide.InStep:
-		if o.Effort.ByLive || o.Cause.IsAboutModel && o.Model.ByLive {
+		if o.Effort.ByLive || (o.Cause.IsAboutModel && o.Model.ByLive) {
 			return briefReason(o) + ", through live"
 		}
 		return briefReason(o)
@@ -38,7 +49,7 @@ func whyOf(o *agents.Outcome) string {
 			return "its author's choice"
 		}
 	case decide.Stale, decide.NeedsLive:
-		return stateInWords(o.State) + "; should be " + wantedOf(o)
+		return describeState(o.State) + "; should be " + describeWanted(o)
 	case decide.NotApplied:
 		if o.Effort.Sent == "" && o.Effort.Follows == "" {
 			return "the host will not start it"
@@ -47,11 +58,11 @@ func whyOf(o *agents.Outcome) string {
 		return "overridden by " + briefReason(o)
 	default:
 	}
-	return stateInWords(o.State)
+	return describeState(o.State)
 }
 
-// stateInWords gives a state for people. JSON and --state keep the state's own name.
-func stateInWords(state decide.State) string {
+// describeState returns a state in plain words. JSON output and --state use the state's own name instead.
+func describeState(state decide.State) string {
 	return cmp.Or(map[decide.State]string{
 		decide.LeftAlone:  "not set by you",
 		decide.Stale:      "file out of date",
@@ -59,17 +70,18 @@ func stateInWords(state decide.State) string {
 		decide.NotApplied: "the host cannot apply it",
 		decide.Hidden:     "hidden by another of its name",
 		decide.Unreadable: "the host cannot load it",
-	}[state], spaced(state))
+	}[state], underscoresToSpaces(state))
 }
 
-func wantedOf(o *agents.Outcome) string {
+// describeWanted returns the model or the level that the agent should have, whichever of the two its state is about.
+func describeWanted(o *agents.Outcome) string {
 	if o.Cause.IsAboutModel {
 		return cmp.Or(string(o.Model.Wanted), "its author's model")
 	}
 	return string(o.Effort.Wanted.Level)
 }
 
-// briefReason is a short form of the outcome's reason, for a table.
+// briefReason returns a form of the outcome's reason that is short enough for a table.
 func briefReason(o *agents.Outcome) string {
 	if o.Cause.Source.IsSet() {
 		return briefSource(o.Cause.Source)
@@ -77,7 +89,7 @@ func briefReason(o *agents.Outcome) string {
 	return o.Reason()
 }
 
-// briefSource leaves out the file, and the agent's own name.
+// briefSource describes where a value comes from, without naming the config file or the agent.
 func briefSource(source resolver.Source) string {
 	switch source.Kind {
 	case resolver.AgentOverride:
@@ -102,8 +114,8 @@ func briefSource(source resolver.Source) string {
 	}
 }
 
-// followed words what stands in for a level.
-func followed(follows host.Follows) string {
+// describeFollows returns the text of the EFFORT column for an agent that has no level of its own.
+func describeFollows(follows host.Follows) string {
 	return map[host.Follows]string{
 		host.TheSession: "session", host.ModelsDefault: "the model's default", host.Nothing: "none", "": "-",
 	}[follows]

@@ -8,6 +8,7 @@ import (
 	"gsd-install/resolver"
 )
 
+// modelJSON is the output of resolve-model.
 type modelJSON struct {
 	Model        resolver.Model  `json:"model"`
 	Profile      string          `json:"profile"`
@@ -24,7 +25,7 @@ func (a *app) resolveModelCommand() *cobra.Command {
 		Long: `Prints the model that the config gives an agent on its runtime. As in gsd-core,
 extra arguments are ignored.`,
 		Example:            "gsd-install resolve-model gsd-planner --raw",
-		Args:               takes(1, -1, "an agent's name"),
+		Args:               argsBetween(1, unlimited, "an agent's name"),
 		FParseErrWhitelist: cobra.FParseErrWhitelist{UnknownFlags: true},
 		RunE: func(_ *cobra.Command, args []string) error {
 			ws, err := a.openQuery(&flags)
@@ -33,8 +34,14 @@ extra arguments are ignored.`,
 			}
 			queried := agents.Query(ws, args[0], decide.Query{}, nil)
 			model := queried.Execution.Model
-			result := modelJSON{model.Value, ws.Config.Profile(), queried.Effort.Wanted.Requested, model.Tier, !queried.IsKnown}
-			return answer(a.printer, &flags, result, string(model.Value))
+			result := modelJSON{
+				Model:        model.Value,
+				Profile:      ws.Config.Profile(),
+				Effort:       queried.Effort.Wanted.Requested,
+				Tier:         model.Tier,
+				UnknownAgent: !queried.IsKnown,
+			}
+			return printQueryResult(a.printer, &flags, result, string(model.Value))
 		},
 	}
 	a.addQueryFlags(cmd, &flags, "model")

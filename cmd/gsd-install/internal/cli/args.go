@@ -3,10 +3,11 @@ package cli
 import (
 	"errors"
 	"fmt"
-	"gsd-install/resolver"
 
 	"github.com/spf13/cobra"
 	"github.com/spf13/pflag"
+
+	"gsd-install/resolver"
 )
 
 func commandNames(parent *cobra.Command) []string {
@@ -17,25 +18,33 @@ func commandNames(parent *cobra.Command) []string {
 	return names
 }
 
-func noSuchCommand(cmd *cobra.Command, args []string) error {
+// rejectUnknownCommand is the argument check of a command that has subcommands. An argument that is left over is
+// reported as an unknown command.
+func rejectUnknownCommand(cmd *cobra.Command, args []string) error {
 	if len(args) == 0 {
 		return nil
 	}
 	return usageError(cmd, fmt.Errorf("unknown command %q%s", args[0], suggestCommand(cmd, args[0])))
 }
 
-// takes checks the number of arguments. A maximum below 0 is none.
-func takes(least, most int, what string) cobra.PositionalArgs {
+// unlimited is the maximum of a command that takes any number of arguments.
+const unlimited = -1
+
+// argsBetween returns a check that a command has from minArgs to maxArgs arguments. what describes the arguments for
+// the error message.
+func argsBetween(minArgs, maxArgs int, what string) cobra.PositionalArgs {
 	return func(cmd *cobra.Command, args []string) error {
-		if len(args) < least || most >= 0 && len(args) > most {
+		tooMany := maxArgs != unlimited && len(args) > maxArgs
+		if len(args) < minArgs || tooMany {
 			return usageError(cmd, fmt.Errorf("%s takes %s, and was given %d", cmd.Name(), what, len(args)))
 		}
 		return nil
 	}
 }
 
-func noArguments() cobra.PositionalArgs { return takes(0, 0, "no arguments") }
+func noArguments() cobra.PositionalArgs { return argsBetween(0, 0, "no arguments") }
 
+// flagError turns an error from parsing flags into a usage error. For an unknown flag, it suggests a similar one.
 func flagError(cmd *cobra.Command, err error) error {
 	if unknown, ok := errors.AsType[*pflag.NotExistError](err); ok {
 		var names []string
@@ -45,6 +54,7 @@ func flagError(cmd *cobra.Command, err error) error {
 	return usageError(cmd, err)
 }
 
+// usageError returns err with a line that points to the command's help.
 func usageError(cmd *cobra.Command, err error) error {
 	return fmt.Errorf("%w\nsee: %s --help", err, cmd.CommandPath())
 }

@@ -9,6 +9,7 @@ import (
 	"gsd-install/resolver"
 )
 
+// planJSON is the JSON output of the commands that write agents' files.
 type planJSON struct {
 	DryRun   bool          `json:"dry_run"`
 	InStep   bool          `json:"in_step"`
@@ -47,15 +48,17 @@ type problemJSON struct {
 	Message string `json:"reason"`
 }
 
-func (a *app) planAsJSON(plan generator.Plan, flags workspace.WriteOptions) planJSON {
+// planAsJSON converts a plan for output. InStep means that nothing would change in a dry run, and that there was no
+// conflict in a real one.
+func (a *app) planAsJSON(plan generator.Plan, options workspace.WriteOptions) planJSON {
 	result := planJSON{
-		DryRun:   flags.DryRun,
+		DryRun:   options.DryRun,
 		InStep:   plan.Count(entry.Conflict) == 0,
 		Hosts:    []folderJSON{},
 		Skipped:  []problemJSON{},
 		Warnings: a.allWarnings(),
 	}
-	if flags.DryRun {
+	if options.DryRun {
 		result.InStep = !plan.Drifts()
 	}
 	for _, problem := range slices.Concat(plan.Invalid, plan.Skipped) {
@@ -79,7 +82,7 @@ func (a *app) planAsJSON(plan generator.Plan, flags workspace.WriteOptions) plan
 				Reason: step.Reason,
 				Backup: step.Backup,
 			}
-			if flags.Diff {
+			if options.Diff {
 				s.Diff = folder.Diff(step)
 			}
 			f.Files = append(f.Files, s)

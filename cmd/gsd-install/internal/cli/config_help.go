@@ -9,6 +9,7 @@ import (
 	"gsd-install/resolver"
 )
 
+// configSummary is printed by `config --help`.
 const configSummary = `Your choices, together called your policy, are kept in ~/.gsd/defaults.json or
 in a project's .planning/config.json. These keys set many agents at once:
 
@@ -19,6 +20,7 @@ in a project's .planning/config.json. These keys set many agents at once:
 
 For every key: gsd-install help config`
 
+// configIntroduction is the start of `help config`.
 const configIntroduction = `The config is JSON, in gsd-core's own files:
 
   ~/.gsd/defaults.json         yours (GSD_HOME replaces ~)
@@ -34,6 +36,7 @@ A tier is a class of agents by weight, and a model tier is one of models. A
 slice is one piece of work under gsd-install govern.
 `
 
+// configHelp returns the text of `help config`, which describes every key.
 func configHelp() string {
 	var help strings.Builder
 	help.WriteString(configIntroduction)
@@ -47,38 +50,42 @@ func configHelp() string {
 	return help.String() + "\n" + strings.Join(placeholderLines(), "\n") + "\n"
 }
 
-// driven names, from the hosts' descriptors, the fields that a control ends up in.
+// driven returns the text for a key's "Drives" line in the help: the field that the key sets on each host that has one.
 func driven(control resolver.Control) string {
 	if control == resolver.DrivesAnswers {
 		return "no installed file; the answers to queries, and the effort and model arguments of run"
 	}
 	var fields []string
-	for _, host := range append(hosts.All(), hosts.ForRuntime(resolver.API)) {
-		field, hasIt := host.Carrier.Key, true
+	for _, h := range append(hosts.All(), hosts.ForRuntime(resolver.API)) {
+		field := h.Carrier.Key
+		hasField := true
 		switch control {
 		case resolver.DrivesFastMode:
-			field, hasIt = host.FastModeKey()
+			field, hasField = h.FastModeKey()
 		case resolver.DrivesPin:
 			field = "model"
-			hasIt = host.HasFiles()
+			hasField = h.HasFiles()
 		case resolver.DrivesPrompt:
-			field = host.PromptKey
-			hasIt = host.HasFiles()
+			field = h.PromptKey
+			hasField = h.HasFiles()
 		default:
 		}
-		if hasIt {
-			fields = append(fields, strings.TrimPrefix(host.Title, "the ")+" "+field)
+		if hasField {
+			fields = append(fields, strings.TrimPrefix(h.Title, "the ")+" "+field)
 		}
 	}
 	return strings.Join(fields, "; ")
 }
 
+// placeholderLines returns a line for each placeholder in the paths of the config keys, which lists its possible
+// values.
 func placeholderLines() []string {
 	var lines []string
 	for _, key := range resolver.Keys(hosts.IDs()) {
 		for segment := range strings.SplitSeq(key.Path, ".") {
 			choices := resolver.Choices(segment, hosts.IDs())
-			if line := segment + " is one of " + strings.Join(choices, ", "); len(choices) > 1 && !slices.Contains(lines, line) {
+			line := segment + " is one of " + strings.Join(choices, ", ")
+			if len(choices) > 1 && !slices.Contains(lines, line) {
 				lines = append(lines, line)
 			}
 		}
