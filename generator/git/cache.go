@@ -18,23 +18,25 @@ import (
 )
 
 const (
+	// scratchPrefix starts the name of the temporary folder of each fetch.
 	scratchPrefix = "fetch-"
-	// digestName is the file, in a checkout, by which a damaged one is known.
-	digestName = ".gsd-install-digest"
+	// digestFile is the file in a checkout that stores its digest, so that damage can be detected.
+	digestFile = ".gsd-install-digest"
 
-	// The cache keeps so many checkouts of each repository, and none that has lain unused for so long.
-	mostCheckouts = 2
-	longestUnused = 90 * 24 * time.Hour
+	// maxCheckouts is how many checkouts of each source Prune keeps.
+	maxCheckouts = 2
+	// maxUnusedTime is how long Prune keeps a checkout after its last use.
+	maxUnusedTime = 90 * 24 * time.Hour
 )
 
-// digestOf covers the name and the content of every file and link in a checkout.
+// digestOf returns a hash of the name and content of every file and link in a checkout.
 func digestOf(dir string) (string, error) {
 	digest, tree := xxhash.New(), os.DirFS(dir)
 	err := fs.WalkDir(tree, ".", func(name string, entry fs.DirEntry, err error) error {
-		if err != nil || entry.IsDir() || name == digestName {
+		if err != nil || entry.IsDir() || name == digestFile {
 			return err
 		}
-		_, _ = fmt.Fprintf(digest, "\x00%q", name) // a hash takes every write
+		_, _ = fmt.Fprintf(digest, "\x00%q", name) // writing to a hash never fails
 		if !entry.Type().IsRegular() {
 			target, err := fs.ReadLink(tree, name)
 			_, _ = digest.WriteString(target)
@@ -51,8 +53,9 @@ func digestOf(dir string) (string, error) {
 	return strconv.FormatUint(digest.Sum64(), 16), err
 }
 
-func isSound(dir string) bool {
-	recorded, err := os.ReadFile(filepath.Join(dir, digestName))
+// isIntact reports whether dir is a checkout that still matches its stored digest.
+func isIntact(dir string) bool {
+	recorded, err := os.ReadFile(filepath.Join(dir, digestFile))
 	if err != nil {
 		return false
 	}
@@ -60,9 +63,10 @@ func isSound(dir string) bool {
 	return err == nil && digest == string(recorded)
 }
 
-// enter moves a fresh tree into the cache, in the place of a damaged checkout.
-func enter(tree, dir string) error {
-	if isSound(dir) {
+// moveIntoCache stores the digest of a newly fetched tree and renames the tree to dir, replacing a damaged checkout. It
+// does nothing if dir is intact.
+func moveIntoCache(tree, dir string) error {
+	if isIntact(dir) {
 		return nil
 	}
 	digest, err := digestOf(tree)
@@ -70,68 +74,75 @@ func enter(tree, dir string) error {
 		return err
 	}
 	err = errors.Join(
-		os.RemoveAll(filepath.Join(tree, digestName)), // the repository's own could be a link
-		os.WriteFile(filepath.Join(tree, digestName), []byte(digest), 0o600),
+		os.RemoveAll(filepath.Join(tree, digestFile)), // the repository could have a link of this name
+		os.WriteFile(filepath.Join(tree, digestFile), []byte(digest), 0o600),
 		os.MkdirAll(filepath.Dir(dir), 0o700),
 		os.RemoveAll(dir),
 	)
 	if err == nil {
 		err = os.Rename(tree, dir)
 	}
-	if err != nil && isSound(dir) {
-		return nil // a run beside this one has put it there
+	if err != nil && isIntact(dir) {
+		return nil // a concurrent run has cached the same commit
 	}
 	return err
 }
 
-// makeScratch gives a folder for one fetch, which is locked while that runs.
+// makeScratch creates and locks a temporary folder for one fetch. Calling remove unlocks and deletes it.
 func makeScratch(cacheDir string) (dir string, remove func() error, err error) {
 	if err := os.MkdirAll(cacheDir, 0o700); err != nil {
 		return "", nil, err
 	}
-	sweep(cacheDir)
-	if dir, err = os.MkdirTemp(cacheDir, scratchPrefix); err != nil {
+	removeStaleScratch(cacheDir)
+	dir, err = os.MkdirTemp(cacheDir, scratchPrefix)
+	if err != nil {
 		return "", nil, err
 	}
-	lock := lockOf(dir)
-	_, _ = lock.TryLock() // where there are no locks, nothing is swept either
+	lock := scratchLock(dir)
+	_, _ = lock.TryLock() // on a filesystem without locks, removeStaleScratch cannot lock it either
 	return dir, func() error { return errors.Join(lock.Close(), os.RemoveAll(dir)) }, nil
 }
 
-func lockOf(scratch string) *flock.Flock { return flock.New(filepath.Join(scratch, "lock")) }
+func scratchLock(scratch string) *flock.Flock { return flock.New(filepath.Join(scratch, "lock")) }
 
-// sweep removes what killed fetches left.
-func sweep(cacheDir string) {
+// removeStaleScratch removes the temporary folders of fetches that were killed, which are those that are not locked.
+func removeStaleScratch(cacheDir string) {
 	entries, _ := os.ReadDir(cacheDir)
 	for _, entry := range entries {
-		scratch := filepath.Join(cacheDir, entry.Name())
-		inside, _ := os.ReadDir(scratch)
-		if !strings.HasPrefix(entry.Name(), scratchPrefix) || len(inside) == 0 { // an empty one is about to be locked
+		if !strings.HasPrefix(entry.Name(), scratchPrefix) {
 			continue
 		}
-		lock := lockOf(scratch)
-		if isFree, _ := lock.TryLock(); isFree && lock.Close() == nil {
+		scratch := filepath.Join(cacheDir, entry.Name())
+		if inside, _ := os.ReadDir(scratch); len(inside) == 0 {
+			continue // another run has just created it, and is about to lock it
+		}
+		lock := scratchLock(scratch)
+		gotLock, _ := lock.TryLock()
+		if !gotLock {
+			continue
+		}
+		if err := lock.Close(); err == nil {
 			_ = os.RemoveAll(scratch) // the next run tries again
 		}
 	}
 }
 
-// Prune removes old checkouts. One that is needed again is fetched again.
+// Prune removes old checkouts from the cache, and ignores errors. A checkout that is needed later is fetched again.
 func Prune(cacheDir string, now time.Time) {
 	if cacheDir == "" {
 		return
 	}
-	sweep(cacheDir)
+	removeStaleScratch(cacheDir)
 	repositories, _ := os.ReadDir(filepath.Join(cacheDir, "git"))
 	for _, repository := range repositories {
 		dir := filepath.Join(cacheDir, "git", repository.Name())
 		checkouts, _ := afero.ReadDir(afero.NewOsFs(), dir)
 		slices.SortFunc(checkouts, func(a, b fs.FileInfo) int { return b.ModTime().Compare(a.ModTime()) })
 		for i, checkout := range checkouts {
-			if i >= mostCheckouts || now.Sub(checkout.ModTime()) > longestUnused {
+			if i >= maxCheckouts || now.Sub(checkout.ModTime()) > maxUnusedTime {
 				_ = os.RemoveAll(filepath.Join(dir, checkout.Name())) // the next run tries again
 			}
 		}
-		_ = os.Remove(dir) // only if it is empty
+		_ = os.Remove(dir) // fails, as intended, unless it is empty
 	}
 }

@@ -8,22 +8,22 @@ import (
 	"gsd-install/hosts/host"
 )
 
-// Tracks says that the path, which lies in the repository, is in its index. Where git cannot say, an index that exists
-// is taken to have it.
+// Tracks reports whether path, which must be inside the repository, is in the repository's index. If git fails, Tracks
+// assumes that the path is tracked, unless the repository has no index at all.
 func Tracks(repository host.Repository, path string, environ []string) bool {
 	relative, err := filepath.Rel(repository.Root, path)
 	if err != nil {
 		return true
 	}
-	// The folder is named, so that git takes none of the clone's own for a repository.
+	// Pass --git-dir, so that git cannot mistake a folder that came with the clone for a repository.
 	cmd := exec.Command("git", "--git-dir", filepath.Join(repository.Root, ".git"), "--work-tree", repository.Root,
 		"-c", "core.fsmonitor=false", "ls-files", "-z", "--", ":(literal,icase)"+filepath.ToSlash(relative))
 	cmd.Dir = repository.Root
 	cmd.Env = OutsideARepository(environ)
 	listed, err := cmd.Output()
 	if err != nil {
-		_, noIndex := os.Stat(filepath.Join(repository.GitDir, "index"))
-		return noIndex == nil
+		_, statErr := os.Stat(filepath.Join(repository.GitDir, "index"))
+		return statErr == nil
 	}
 	return len(listed) > 0
 }

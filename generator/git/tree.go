@@ -1,7 +1,6 @@
 package git
 
 import (
-	"cmp"
 	"errors"
 	"io/fs"
 	"os"
@@ -9,7 +8,8 @@ import (
 	"strings"
 )
 
-// removeEscapingLinks keeps a repository from making an agent of one of the user's files.
+// removeEscapingLinks removes each link that does not lead to something inside tree, and lists those links in
+// removedLinksFile. Otherwise a repository could use a link to turn one of the user's files into an agent.
 func removeEscapingLinks(tree string) error {
 	root, err := os.OpenRoot(tree)
 	if err != nil {
@@ -21,7 +21,7 @@ func removeEscapingLinks(tree string) error {
 		if err != nil || entry.Type()&fs.ModeSymlink == 0 {
 			return err
 		}
-		if _, outside := root.Stat(name); outside != nil {
+		if _, err := root.Stat(name); err != nil {
 			removed = append(removed, name)
 			return root.Remove(name)
 		}
@@ -30,13 +30,14 @@ func removeEscapingLinks(tree string) error {
 	if err != nil {
 		return err
 	}
-	if err := root.RemoveAll(removedName); err != nil {
+	if err := root.RemoveAll(removedLinksFile); err != nil {
 		return err
 	}
-	return root.WriteFile(removedName, []byte(strings.Join(removed, "\x00")), 0o600)
+	return root.WriteFile(removedLinksFile, []byte(strings.Join(removed, "\x00")), 0o600)
 }
 
-// copySubfolder makes a tree that has the subfolder alone. A link to a file elsewhere in the repository becomes a copy.
+// copySubfolder copies only the subfolder, and removedLinksFile, from the tree whole to the new tree part. A link to a
+// file is replaced with a copy of that file, which may be elsewhere in the repository. Links to folders are skipped.
 func copySubfolder(whole, subfolder, part string) error {
 	root, err := os.OpenRoot(whole)
 	if err != nil {
@@ -55,10 +56,13 @@ func copySubfolder(whole, subfolder, part string) error {
 			return err
 		}
 		content, err := root.ReadFile(name)
-		return cmp.Or(err, os.WriteFile(copied, content, 0o600))
+		if err != nil {
+			return err
+		}
+		return os.WriteFile(copied, content, 0o600)
 	}
 	if err := fs.WalkDir(root.FS(), subfolder, copyFile); err != nil && !errors.Is(err, fs.ErrNotExist) {
 		return err
 	}
-	return fs.WalkDir(root.FS(), removedName, copyFile)
+	return fs.WalkDir(root.FS(), removedLinksFile, copyFile)
 }

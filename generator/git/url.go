@@ -1,4 +1,5 @@
-// Package git fetches templates from a repository into the user's cache, with the user's own git.
+// Package git fetches templates from a repository into the user's cache. It runs the git program that the user has
+// installed, so the user's credentials and settings apply.
 package git
 
 import (
@@ -11,28 +12,31 @@ import (
 	"strings"
 )
 
-// A Location is URL[#REF[:SUBFOLDER]], as Docker writes them.
+// A Location is a folder in a git repository. It is written URL[#REF[:SUBFOLDER]], like a Docker build context.
 type Location struct {
 	Ref       string
 	Subfolder string // slash-separated, "." for the whole repository
 
-	url string // as given, so perhaps with a password
+	url string // as the user wrote it, so it may contain a password
 }
 
-// IsURL says that a source of templates is meant as a URL, whether or not one that we take.
+// IsURL reports whether a source of templates is meant as a URL rather than a path. Parse may still reject it.
 func IsURL(source string) bool {
 	scheme, _, hasScheme := strings.Cut(source, "://")
 	helper, _, hasHelper := strings.Cut(source, "::")
-	isWord := func(text string) bool { return len(text) > 1 && !strings.ContainsAny(text, `/\`) }
-	return hasScheme && isWord(scheme) || hasHelper && isWord(helper) || isSCPLike(source)
+	// A single letter is a Windows drive, and text with a separator is part of a path.
+	isScheme := func(text string) bool { return len(text) > 1 && !strings.ContainsAny(text, `/\`) }
+	return (hasScheme && isScheme(scheme)) || (hasHelper && isScheme(helper)) || isSCPLike(source)
 }
 
-// isSCPLike holds for user@host:path, where neither the user nor the host could be taken for an option.
+// isSCPLike reports whether source has the form user@host:path. Neither the user nor the host may start with a hyphen,
+// which would make it look like an option.
 func isSCPLike(source string) bool {
 	return strings.Contains(source, "@") && regexp.MustCompile(`^\w[\w.-]*@\w[\w.-]*:`).MatchString(source)
 }
 
-// Expand gives the location that owner/repo[/folder], or the address of a page on GitHub, stands for.
+// Expand converts owner/repo[/folder], or the address of a folder or file page on GitHub, to the form that Parse
+// accepts. isShort reports whether source was one of those; if not, expanded should be ignored.
 func Expand(source string) (expanded string, isShort bool) {
 	const site = "https://github.com/"
 	pageAddress := regexp.MustCompile(`^(https://github\.com/[^/#]+/[^/#]+)/(?:tree|blob)/([^/#?]+)/?([^#?]*)`)
@@ -47,13 +51,15 @@ func Expand(source string) (expanded string, isShort bool) {
 	return site + short[1] + "#:" + short[2], true
 }
 
-// Parse refuses what git would take for an option, or for a program to run.
+// Parse parses URL[#REF[:SUBFOLDER]]. It rejects anything that git would treat as an option or as a program to run, and
+// a subfolder that is outside the repository.
 func Parse(source string) (Location, error) {
 	url, fragment, _ := strings.Cut(source, "#")
 	ref, subfolder, _ := strings.Cut(fragment, ":")
 	l := Location{url: url, Ref: ref, Subfolder: path.Clean("./" + subfolder)}
+	scheme, _, _ := strings.Cut(url, "://")
 	var err error
-	switch scheme, _, _ := strings.Cut(url, "://"); {
+	switch {
 	case scheme != "https" && scheme != "ssh" && scheme != "file" && !isSCPLike(url):
 		err = errors.New("only https, ssh, git@ and file URLs are taken, and user@host:path")
 	case strings.HasPrefix(ref, "-") || strings.HasPrefix(ref, "+") || strings.ContainsAny(ref, " *"):
@@ -67,8 +73,9 @@ func Parse(source string) (Location, error) {
 	return l, nil
 }
 
-// split gives the URL around its credentials. Over https even a lone user name is often a token.
-func (l Location) split() (public, secret string) {
+// splitCredentials returns the URL without its credentials, and the secret part of them. Except with ssh, a user name
+// without a password counts as a secret, because it is often a token.
+func (l Location) splitCredentials() (public, secret string) {
 	scheme, rest, hasScheme := strings.Cut(l.url, "://")
 	authority, _, _ := strings.Cut(rest, "/")
 	at := strings.LastIndexByte(authority, '@')
@@ -85,13 +92,13 @@ func (l Location) split() (public, secret string) {
 	return scheme + "://" + rest[at+1:], user
 }
 
-// Repository gives the URL without its credentials.
+// Repository returns the URL without its credentials.
 func (l Location) Repository() string {
-	public, _ := l.split()
+	public, _ := l.splitCredentials()
 	return public
 }
 
-// String gives the location as it is stored and shown.
+// String returns the location as it is stored and shown, which is without credentials.
 func (l Location) String() string {
 	switch {
 	case l.Subfolder != ".":
@@ -102,7 +109,8 @@ func (l Location) String() string {
 	return l.Repository()
 }
 
-// Name starts the path of each of its templates.
+// Name returns the repository's base name joined with the subfolder. The path of each template from the location starts
+// with it.
 func (l Location) Name() string {
 	repository := strings.TrimSuffix(strings.TrimRight(l.Repository(), "/"), ".git")
 	return path.Join(repository[strings.LastIndexAny(repository, `/:\`)+1:], l.Subfolder)
