@@ -11,15 +11,16 @@ import (
 	"gsd-install/resolver"
 )
 
-// An adopted agent is a hand-written one, or one of gsd-core's, whose effort we set. Its entry keeps the line that its
-// author wrote.
+// This file plans for adopted agents. An agent is adopted when we set its effort or model although we did not install
+// it: it is hand-written, or belongs to gsd-core. Its entry in the manifest keeps the lines that its author wrote.
 
 func fileOf(agent inventory.HostAgent) entry.File {
 	return entry.File{Path: agent.Relative, State: agent.FileState, Content: []byte(agent.Content)}
 }
 
-// stepFor gives the step of an edit to the keys of an agent's file.
-func stepFor(agent inventory.HostAgent, edit entry.Edit, to string, model resolver.Model) Step {
+// keyEditStep returns the step for an edit that gives an existing agent file the effort to and the model. The step is a
+// conflict if the file has a problem.
+func keyEditStep(agent inventory.HostAgent, edit entry.Edit, to string, model resolver.Model) Step {
 	if agent.Problem != nil {
 		edit = entry.Refuse(agent.Problem)
 	}
@@ -34,42 +35,50 @@ func stepFor(agent inventory.HostAgent, edit entry.Edit, to string, model resolv
 	return step
 }
 
-// adopterOf gives what has adopted the agent, or else what is about to.
+// adopterOf returns the adopter to record for the agent. next is the adopter of the running command, if it has one. An
+// agent keeps the adopter that it has, except that --include replaces it, and that ByGSDCore applies only as long as
+// gsd-core owns the file.
 func adopterOf(agent inventory.HostAgent, next entry.Adopter) entry.Adopter {
 	adoption := agent.Adoption
+	hasAdopter := adoption != nil && adoption.By != "" && adoption.By != entry.ByGSDCore
 	switch {
 	case agent.Origin == inventory.GSDCore:
 		return entry.ByGSDCore
-	case adoption == nil || adoption.By == "" || adoption.By == entry.ByGSDCore || next == entry.ByInclude:
+	case !hasAdopter || next == entry.ByInclude:
 		return next
 	}
 	return adoption.By
 }
 
-// addAdoption gives someone else's agent the config's effort, or else its author's. next is empty where the command
-// adopts nothing by itself.
+// addAdoption plans to give someone else's agent the effort and model from the config, or the original ones where the
+// config sets none. next is empty if the command does not itself adopt agents.
 func (p *FolderPlan) addAdoption(d decide.Decider, agent inventory.HostAgent, next entry.Adopter) {
 	by := adopterOf(agent, next)
-	lent := agent
-	lent.File.Model = cmp.Or(p.folder.models[agent.Path], agent.File.Model)
-	decision := d.Decide(lent.FactsOnceAdopted(by), decide.File{})
+	withInheritedModel := agent
+	withInheritedModel.File.Model = cmp.Or(p.folder.inheritedModels[agent.Path], agent.File.Model)
+	decision := d.Decide(withInheritedModel.FactsOnceAdopted(by), decide.File{})
 	effort, model := decision.Effort, decision.Model.Wanted
-	adoption := *cmp.Or(agent.Adoption, &entry.Adoption{})
+
+	var adoption entry.Adoption
+	if agent.Adoption != nil {
+		adoption = *agent.Adoption
+	}
 	adoption.Agent = agent.Name
 	adoption.By = by
-	values, to := map[entry.KeyName]string{}, agent.Original.Effort
+	values := map[entry.KeyName]string{}
+	to := agent.Original.Effort
 	if !effort.KeepsOriginal {
 		to = string(effort.Wanted.Written)
 		values[entry.EffortKey] = to
-		p.noteSyncOf(d, agent, effort.Wanted)
+		p.addSyncNotes(d, agent, effort.Wanted)
 	}
 	if model != "" {
 		values[entry.ModelKey] = string(model)
 	}
 	edit, planned := adoption.Plan(p.Host, fileOf(agent), values)
-	step := stepFor(agent, edit, to, cmp.Or(model, agent.Original.Model))
+	step := keyEditStep(agent, edit, to, cmp.Or(model, agent.Original.Model))
 	if effort.KeepsOriginal && p.Host.Carrier.Channel == host.InSettings {
-		step.To = "" // the author's level is in the author's own items
+		step.To = "" // the original level is already in the host's settings, so we need no item for it
 	}
 	p.Steps = append(p.Steps, step)
 	if step.Action == entry.Conflict {
@@ -78,67 +87,76 @@ func (p *FolderPlan) addAdoption(d decide.Decider, agent inventory.HostAgent, ne
 	if !p.mayBeAnotherVersion(agent, planned) {
 		p.forgetAdoption(agent.Adoption)
 	}
+	// No entry is needed for a gsd-core agent that we never changed, or for an agent that the config no longer sets.
 	isUntouched := by == entry.ByGSDCore && agent.Adoption == nil && step.Action == entry.Unchanged
-	isGivenBack := by == entry.ByConfig && len(values) == 0
-	if !isUntouched && !isGivenBack {
+	isReleased := by == entry.ByConfig && len(values) == 0
+	if !isUntouched && !isReleased {
 		p.next.Adoptions = append(p.next.Adoptions, planned)
 	}
 }
 
-// mayBeAnotherVersion says that the file is not the one that we set keys in, which may be on another branch, and come
-// back.
+// mayBeAnotherVersion reports whether the agent's file differs from the one that we set keys in. That one may be on
+// another git branch and come back, so its adoption must be kept.
 func (p *FolderPlan) mayBeAnotherVersion(agent inventory.HostAgent, planned entry.Adoption) bool {
 	last := agent.Adoption
-	return last != nil && agent.Origin == inventory.HandWritten && last.Fingerprint != "" &&
-		last.Fingerprint != planned.Fingerprint && !last.IsApplied(p.Host, agent.File)
+	if last == nil || last.Fingerprint == "" || agent.Origin != inventory.HandWritten {
+		return false
+	}
+	return last.Fingerprint != planned.Fingerprint && !last.IsApplied(p.Host, agent.File)
 }
 
-// awayAdoptions gives those whose agents are not among these.
-func (p *FolderPlan) awayAdoptions(present []inventory.HostAgent) []*entry.Adoption {
+// adoptionsOfMissingAgents returns the adoptions in the manifest whose agents are not in present.
+func (p *FolderPlan) adoptionsOfMissingAgents(present []inventory.HostAgent) []*entry.Adoption {
 	isSeen := map[*entry.Adoption]bool{}
 	for _, agent := range present {
 		isSeen[agent.Adoption] = true
 	}
-	var away []*entry.Adoption
+	var missing []*entry.Adoption
 	for i := range p.folder.Manifest.Adoptions {
 		if adoption := &p.folder.Manifest.Adoptions[i]; !isSeen[adoption] {
-			away = append(away, adoption)
+			missing = append(missing, adoption)
 		}
 	}
-	return away
+	return missing
 }
 
-// release ends an adoption.
-func (p *FolderPlan) release(agent inventory.HostAgent) {
-	step := stepFor(agent, agent.Adoption.Revert(p.Host, fileOf(agent)), agent.Original.Effort, agent.Original.Model)
+// revertAdoption plans to restore the agent's original lines, and to drop its entry.
+func (p *FolderPlan) revertAdoption(agent inventory.HostAgent) {
+	edit := agent.Adoption.Revert(p.Host, fileOf(agent))
+	step := keyEditStep(agent, edit, agent.Original.Effort, agent.Original.Model)
 	if step.Action != entry.Conflict {
 		p.forgetAdoption(agent.Adoption)
 	}
 	p.Steps = append(p.Steps, step)
 }
 
-// forgetAdoption takes nil for none.
+// forgetAdoption leaves an adoption out of the next manifest. It does nothing if last is nil.
 func (p *FolderPlan) forgetAdoption(last *entry.Adoption) {
 	if last != nil {
-		p.ended[last] = true
+		p.droppedAdoptions[last] = true
 	}
 }
 
-// settleAdoptions keeps those of the last manifest that the plan has not ended, since their agents may be back.
-func (p *FolderPlan) settleAdoptions() {
+// carryOverAdoptions copies to the next manifest each adoption that the plan has not dropped. That includes those of
+// missing agents, which may come back.
+func (p *FolderPlan) carryOverAdoptions() {
 	for i := range p.folder.Manifest.Adoptions {
-		if last := &p.folder.Manifest.Adoptions[i]; !p.ended[last] {
+		if last := &p.folder.Manifest.Adoptions[i]; !p.droppedAdoptions[last] {
 			p.next.Adoptions = append(p.next.Adoptions, *last)
 		}
 	}
 }
 
-// asItsAuthorLeftIt gives what a backup should hold of a file that may be among the adopted.
-func (f *folder) asItsAuthorLeftIt(path, content string, adopted []inventory.HostAgent) string {
-	if at := slices.IndexFunc(adopted, func(agent inventory.HostAgent) bool { return agent.Relative == path }); at >= 0 {
-		if restored, err := adopted[at].Adoption.OriginalContent(f.Host, content); err == nil {
-			return restored
-		}
+// withoutOurKeys returns the content of the file at path with its original lines restored, for use as a backup. It
+// returns content unchanged if the file is not one of the adopted agents, or cannot be restored.
+func (f *folder) withoutOurKeys(path, content string, adopted []inventory.HostAgent) string {
+	at := slices.IndexFunc(adopted, func(agent inventory.HostAgent) bool { return agent.Relative == path })
+	if at < 0 {
+		return content
 	}
-	return content
+	restored, err := adopted[at].Adoption.OriginalContent(f.Host, content)
+	if err != nil {
+		return content
+	}
+	return restored
 }

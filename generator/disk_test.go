@@ -70,10 +70,10 @@ func TestTheTableOfFilesOnDisk(t *testing.T) {
 				s := realSite(t)
 				s.run(install)
 				c.arrange(s)
-				before, hadTheirs := s.read(claudeA), s.holds(theirs)
+				before, hadTheirs := s.read(claudeA), s.anyFileContains(theirs)
 				got := stepOf(s.run(step.run))
-				if got.Action != step.want || hadTheirs != s.holds(theirs) {
-					t.Fatalf("the step is %q, want %q; the user's text survives: %t", got.Action, step.want, s.holds(theirs))
+				if got.Action != step.want || hadTheirs != s.anyFileContains(theirs) {
+					t.Fatalf("the step is %q, want %q; the user's text survives: %t", got.Action, step.want, s.anyFileContains(theirs))
 				}
 				checkOutcome(t, s, got, before, column == "uninstall")
 			})
@@ -87,8 +87,8 @@ func checkOutcome(t *testing.T, s *site, step generator.Step, before string, uni
 	recorded := strings.Contains(s.read(manifest), "agents/a.md")
 	switch step.Action {
 	case entry.Create, entry.Update, entry.Unchanged:
-		if !s.inStep() || !recorded {
-			t.Errorf("in step: %t, recorded: %t", s.inStep(), recorded)
+		if !s.isUpToDate() || !recorded {
+			t.Errorf("in step: %t, recorded: %t", s.isUpToDate(), recorded)
 		}
 	case entry.Delete, entry.Forget:
 		if err == nil || recorded {
@@ -164,7 +164,7 @@ func TestLinkedFoldersStayLinks(t *testing.T) {
 	s.run(forced)
 	if !strings.Contains(s.read("dotfiles/shared/a.md"), "effort: high") ||
 		s.read("dotfiles/claude/gsd-install-backups/a.md") != "mine" ||
-		!s.inStep() {
+		!s.isUpToDate() {
 		t.Errorf("after install: %v", s.tree())
 	}
 	s.run(uninstall)
@@ -250,8 +250,8 @@ func TestASkippedTemplatesFilesStay(t *testing.T) {
 		t.Fatalf("a bad template did not stop the install: %v", err)
 	}
 	plan := s.run(installWith(generator.Selection{SkipInvalid: new(true)}, false))
-	if len(plan.Invalid) != 1 || !s.holds("Prompt c.") || !strings.Contains(s.read(manifest), "agents/c.md") ||
-		!s.inStep() {
+	if len(plan.Invalid) != 1 || !s.anyFileContains("Prompt c.") || !strings.Contains(s.read(manifest), "agents/c.md") ||
+		!s.isUpToDate() {
 		t.Errorf("invalid %v, tree %v", plan.Invalid, s.tree())
 	}
 }
@@ -295,7 +295,7 @@ func TestAFileThatAppearsDuringAFirstInstallIsNotOverwritten(t *testing.T) {
 	}
 }
 
-// link skips the test on a system that makes no links, such as Wine.
+// link creates a symbolic link. It skips the test on a system that cannot, such as Wine.
 func (s *site) link(target, name string) {
 	s.t.Helper()
 	err := os.Symlink(target, name)
@@ -305,7 +305,7 @@ func (s *site) link(target, name string) {
 	s.must(err)
 }
 
-// keptMode gives what the system keeps of a mode. Windows knows only whether a file is read-only.
+// keptMode returns the part of a mode that the system stores. Windows stores only whether a file is read-only.
 func keptMode(mode os.FileMode) os.FileMode {
 	if runtime.GOOS == "windows" {
 		return 0o444 | (mode>>7&1)*0o222

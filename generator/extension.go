@@ -11,43 +11,52 @@ import (
 	"gsd-install/hosts/host"
 )
 
-// LiveOn installs the extension that asks the program at this absolute path.
+// LiveOn returns a job that installs the spawn-time extension. program is the absolute path of the executable that the
+// extension calls. If it is empty, LiveOn is the same as LiveOff.
 func LiveOn(disk store.Disk, targets []inventory.Target, program string) Job {
 	if program == "" {
 		return LiveOff(disk, targets)
 	}
-	return Job{disk: disk, targets: targets, creates: true, planFolder: func(_ int, p *FolderPlan) error {
+	return Job{disk: disk, targets: targets, createsFolders: true, planFolder: func(_ int, p *FolderPlan) error {
 		return p.addExtension(program)
 	}}
 }
 
-// LiveOff removes the extension. A file of it that was edited goes into a backup.
+// LiveOff returns a job that removes the extension. Any of its files that someone has edited is backed up first.
 func LiveOff(disk store.Disk, targets []inventory.Target) Job {
 	return Job{disk: disk, targets: targets, planFolder: func(_ int, p *FolderPlan) error { return p.removeExtension() }}
 }
 
-// addExtension leaves the host out if another hook may rewrite the same spawns, unless ours is there already.
+// addExtension plans to install the extension. If another hook may rewrite the same spawns, it plans a conflict
+// instead, unless the job is forced or the extension is already installed.
 func (p *FolderPlan) addExtension(program string) error {
-	if file, rivals := p.folder.ConflictingHooks(); len(rivals) > 0 {
-		clash := "another hook may rewrite the same spawns, and only the last to finish counts: " + strings.Join(rivals, "; ")
-		if !p.forced && p.folder.Manifest.Program() == "" {
-			p.Steps = append(p.Steps, stepAt(file, entry.Leave(entry.Conflict, clash+"; if it rewrites none, pass --force")))
+	if file, otherHooks := p.folder.ConflictingHooks(); len(otherHooks) > 0 {
+		conflict := "another hook may rewrite the same spawns, and only the last to finish counts: " + strings.Join(
+			otherHooks,
+			"; ",
+		)
+		if !p.ignoresHookConflicts && p.folder.Manifest.Program() == "" {
+			p.Steps = append(
+				p.Steps,
+				fileStep(file, entry.Leave(entry.Conflict, conflict+"; if it rewrites none, pass --force")),
+			)
 			return nil
 		}
-		p.warnOf(file, clash)
+		p.warnAbout(file, conflict)
 	}
-	return p.addParts(program)
+	return p.addExtensionParts(program)
 }
 
-// renewExtension is for a folder that may have one. A project's never has: its manifest could name any program.
+// renewExtension plans to bring the extension up to date, if it is installed. It does nothing in a project, whose
+// manifest may have come with a clone and could name any program.
 func (p *FolderPlan) renewExtension() error {
 	if p.Project != "" {
 		return nil
 	}
-	return p.addParts(p.folder.Manifest.Program())
+	return p.addExtensionParts(p.folder.Manifest.Program())
 }
 
-func (p *FolderPlan) addParts(program string) error {
+func (p *FolderPlan) addExtensionParts(program string) error {
 	parts, err := p.folder.PlanExtension(program, &p.next)
 	for _, part := range parts {
 		p.addPart(part)
@@ -55,11 +64,14 @@ func (p *FolderPlan) addParts(program string) error {
 	return err
 }
 
-// removeExtension also takes back the parts that a lost manifest knew of.
+// removeExtension plans to remove the extension, including parts that the manifest does not record because it was lost.
 func (p *FolderPlan) removeExtension() error {
 	live := p.Host.Live
-	if live == nil || p.Project != "" && p.folder.Manifest.Program() == "" {
+	if live == nil {
 		return nil
+	}
+	if p.Project != "" && p.folder.Manifest.Program() == "" {
+		return nil // in a project, only an extension that the manifest records is removed
 	}
 	extension := live.Extension("")
 	for relative := range extension.Files {
@@ -82,18 +94,19 @@ func (p *FolderPlan) removeExtensionFile(relative string) error {
 	last, isListed := p.folder.Manifest.Extension[relative]
 	file, err := p.folder.Inspect(relative, &bytes.Buffer{})
 	if !isListed && (err != nil || !file.State.Readable) {
-		return nil //nolint:nilerr // nothing says that we ever wrote there
-	} else if err != nil {
+		return nil //nolint:nilerr // there is no sign that we ever wrote this file
+	}
+	if err != nil {
 		return err
 	}
 	edit := last.Revert(file)
 	if edit.Action != entry.Conflict {
 		delete(p.next.Extension, relative)
 	}
-	// The folders that bear the extension's name are ours, whether or not the manifest knows them.
+	// Folders that are named after the extension are ours, even if the manifest does not record them.
 	for dir := path.Dir(relative); strings.Contains(dir, host.ExtensionName); dir = path.Dir(dir) {
-		p.vacated = append(p.vacated, dir)
+		p.dirsToPrune = append(p.dirsToPrune, dir)
 	}
-	p.Steps = append(p.Steps, stepAt(relative, edit))
+	p.Steps = append(p.Steps, fileStep(relative, edit))
 	return nil
 }

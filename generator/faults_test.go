@@ -23,7 +23,7 @@ type scenario struct {
 }
 
 func scenarios() map[string]scenario {
-	lived := func(s *site) {
+	withHistory := func(s *site) {
 		s.write("src/stale.md", template("stale", "Old."))
 		s.run(install)
 		s.remove("src/stale.md")
@@ -35,7 +35,7 @@ func scenarios() map[string]scenario {
 	// everyKind has an adopted agent, a list in each of two shared files, and the extension's own files.
 	everyKind := func(isLive bool) func(*site) {
 		return func(s *site) {
-			s.more = []resolver.Runtime{"gemini"}
+			s.extraHosts = []resolver.Runtime{"gemini"}
 			s.remove("src/b.md")
 			s.write("gemini/settings.json", "{ // "+usersWords+"\n}\n")
 			s.write("codex/hooks.json", `{"hooks": {"PreToolUse": [{"matcher": "mine"}]}}`)
@@ -54,8 +54,8 @@ func scenarios() map[string]scenario {
 		"live on": {everyKind(false), liveOn}, "live off": {everyKind(true), liveOff},
 		"sync of every kind": {everyKind(true), sync}, "uninstall of every kind": {everyKind(true), uninstall},
 		"fresh install": {func(s *site) { s.write("claude/agents/mine.md", usersWords) }, install},
-		"install":       {lived, install}, "forced install": {lived, forced}, "sync": {lived, sync},
-		"uninstall": {lived, uninstall}, "forced uninstall": {lived, forcedUninstall},
+		"install":       {withHistory, install}, "forced install": {withHistory, forced}, "sync": {withHistory, sync},
+		"uninstall": {withHistory, uninstall}, "forced uninstall": {withHistory, forcedUninstall},
 	}
 }
 
@@ -89,7 +89,8 @@ func TestFailingEveryOperationInTurn(t *testing.T) {
 	}
 }
 
-// failOnce runs a scenario into its fault, and then again on a sound disk.
+// failOnce runs a scenario on the faulty disk, and then again on a working one. It reports whether the first run
+// failed.
 func failOnce(t *testing.T, c scenario, faulty *faultyFs, before, after map[string]string) (failed bool) {
 	t.Helper()
 	s := realSite(t)
@@ -111,7 +112,7 @@ func failOnce(t *testing.T, c scenario, faulty *faultyFs, before, after map[stri
 			t.Fatalf("%s: %s is neither old nor new: %q", at, name, content)
 		}
 	}
-	if !s.holds(usersWords) || err == nil && !cmp.Equal(after, now) {
+	if !s.anyFileContains(usersWords) || err == nil && !cmp.Equal(after, now) {
 		t.Fatalf("%s: the user's words are lost, or success was claimed for %v", at, now)
 	}
 	if s.run(c.run); !cmp.Equal(after, s.tree()) {
@@ -130,7 +131,7 @@ func TestFilesOfAKilledRunAreOursEvenAfterAConfigChange(t *testing.T) {
 			return
 		}
 		s.config = `{"effort":{"default":"low"}}`
-		if plan := s.run(install); plan.Count(entry.Conflict) > 0 || !s.inStep() || len(s.tree()) != 6 {
+		if plan := s.run(install); plan.Count(entry.Conflict) > 0 || !s.isUpToDate() || len(s.tree()) != 6 {
 			t.Fatalf("killed at %d: %v", n, s.tree())
 		}
 	}

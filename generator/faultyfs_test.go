@@ -113,7 +113,7 @@ func (f faultyFile) Write(p []byte) (int, error) {
 	return f.File.Write(p)
 }
 
-// Sync can fail, and is otherwise left out: no test here cuts the power.
+// Sync can fail, but does not flush, because no test that uses a faultyFs simulates a power cut.
 func (f faultyFile) Sync() error { return f.fs.fault(true) }
 
 func (f faultyFile) Close() error {

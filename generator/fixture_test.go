@@ -24,14 +24,14 @@ type reporter interface {
 	Fatalf(string, ...any)
 }
 
-// A site is a folder with templates under src/, and Claude Code's and Codex's folders.
+// A site is a test folder that contains templates in src/, and the folders of Claude Code and Codex.
 type site struct {
 	t      reporter
 	disk   store.Disk
 	root   string
 	config string
-	// more has the hosts beside those two.
-	more []resolver.Runtime
+	// extraHosts lists the hosts to target in addition to those two.
+	extraHosts []resolver.Runtime
 }
 
 const (
@@ -72,7 +72,7 @@ func (s *site) read(name string) string {
 
 func (s *site) remove(name string) { s.must(s.disk.Fs.Remove(s.path(name))) }
 
-// tree gives every file outside src/.
+// tree returns the content of every file outside src/, keyed by its path.
 func (s *site) tree() map[string]string {
 	files := map[string]string{}
 	s.must(afero.Walk(s.disk.Fs, s.root, func(path string, info fs.FileInfo, err error) error {
@@ -84,7 +84,7 @@ func (s *site) tree() map[string]string {
 	return files
 }
 
-func (s *site) holds(text string) bool {
+func (s *site) anyFileContains(text string) bool {
 	return slices.ContainsFunc(
 		slices.Collect(maps.Values(s.tree())),
 		func(content string) bool { return strings.Contains(content, text) },
@@ -93,7 +93,7 @@ func (s *site) holds(text string) bool {
 
 func (s *site) targets() []inventory.Target {
 	var targets []inventory.Target
-	for _, id := range append([]resolver.Runtime{"claude", "codex"}, s.more...) {
+	for _, id := range append([]resolver.Runtime{"claude", "codex"}, s.extraHosts...) {
 		targets = append(targets, inventory.Target{Host: hosts.ForRuntime(id), Dir: s.path(string(id)), Project: s.root})
 	}
 	return targets
@@ -152,7 +152,7 @@ func (s *site) run(c command) generator.Plan {
 	return plan
 }
 
-func (s *site) inStep() bool {
+func (s *site) isUpToDate() bool {
 	job, err := install(s)
 	s.must(err)
 	plan, err := job.Plan()
@@ -160,7 +160,7 @@ func (s *site) inStep() bool {
 	return plan.Count(entry.Create, entry.Update, entry.Delete, entry.Conflict) == 0
 }
 
-// stepOf finds the step for Claude Code's a.md.
+// stepOf returns the step for Claude Code's a.md.
 func stepOf(plan generator.Plan) generator.Step {
 	for _, step := range plan.Folders[0].Steps {
 		if step.File == "a.md" {

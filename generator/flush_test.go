@@ -8,7 +8,7 @@ import (
 	"github.com/spf13/afero"
 )
 
-// A powerCutFs loses what a file was given unless that was flushed before the file was closed.
+// A powerCutFs simulates a power cut: a file loses its content unless it was flushed before it was closed.
 type powerCutFs struct{ afero.Fs }
 
 type unflushedFile struct {
@@ -31,7 +31,7 @@ func (f *unflushedFile) Sync() error {
 
 func (f *unflushedFile) Close() error {
 	if !f.isFlushed {
-		_ = f.Truncate(0) // a file in memory always can be
+		_ = f.Truncate(0) // truncating a file in memory cannot fail
 	}
 	return f.File.Close()
 }

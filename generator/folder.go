@@ -11,27 +11,29 @@ import (
 	"gsd-install/resolver"
 )
 
-// A folder is a target that is open for planning.
+// A folder is a host's folder, with its manifest read, ready to be planned.
 type folder struct {
 	*inventory.Folder
 	disk store.Disk
-	// realAgents is the agents folder with its links resolved.
-	realAgents string
-	models     map[string]resolver.Model
+	// realAgentsDir is the agents folder with its links resolved.
+	realAgentsDir string
+	// inheritedModels is the map that Job.WithInheritedModels built, or nil.
+	inheritedModels map[string]resolver.Model
 }
 
 func openFolder(disk store.Disk, target inventory.Target) (*folder, error) {
-	_, realAgents, err := inventory.RealDirs(disk, target)
+	_, realAgentsDir, err := inventory.RealDirs(disk, target)
 	if err != nil {
 		return nil, err
 	}
 	opened, err := inventory.Open(disk, target)
-	return &folder{Folder: opened, disk: disk, realAgents: realAgents}, err
+	return &folder{Folder: opened, disk: disk, realAgentsDir: realAgentsDir}, err
 }
 
-// openFolders lists all problems, not only the first.
+// openFolders opens all targets in parallel. Its error covers every target that failed, not only the first.
 func openFolders(disk store.Disk, targets []inventory.Target) ([]*folder, error) {
-	folders, errs := make([]*folder, len(targets)), make([]error, len(targets))
+	folders := make([]*folder, len(targets))
+	errs := make([]error, len(targets))
 	_ = parallel.For(len(targets), func(i int) error {
 		folders[i], errs[i] = openFolder(disk, targets[i])
 		return nil
@@ -39,11 +41,12 @@ func openFolders(disk store.Disk, targets []inventory.Target) ([]*folder, error)
 	if err := errors.Join(errs...); err != nil {
 		return nil, err
 	}
-	return folders, checkApart(disk, targets)
+	return folders, checkNoSharedFolders(disk, targets)
 }
 
-// checkApart refuses hosts whose files would land on each other.
-func checkApart(disk store.Disk, targets []inventory.Target) error {
+// checkNoSharedFolders returns an error if two targets share a folder, so that their hosts would load each other's
+// files.
+func checkNoSharedFolders(disk store.Disk, targets []inventory.Target) error {
 	for i, target := range targets {
 		for _, other := range targets[:i] {
 			if err := inventory.CheckPair(disk, target, other); err != nil {
@@ -54,8 +57,8 @@ func checkApart(disk store.Disk, targets []inventory.Target) error {
 	return nil
 }
 
-// survey reads every agent file of the folder with its content, in the order of their paths.
-func (f *folder) survey() ([]inventory.HostAgent, error) {
+// readAllAgents returns every agent that is in the folder or in its manifest, with its content, sorted by path.
+func (f *folder) readAllAgents() ([]inventory.HostAgent, error) {
 	paths, err := inventory.AgentFiles(f.disk, f.Target)
 	if err != nil {
 		return nil, err
@@ -65,8 +68,8 @@ func (f *folder) survey() ([]inventory.HostAgent, error) {
 	return f.ReadForEdit(slices.Compact(paths))
 }
 
-// adopted is survey for the agents that we have set keys in.
-func (f *folder) adopted() ([]inventory.HostAgent, error) {
+// readAdoptedAgents is like readAllAgents, but returns only the adopted agents.
+func (f *folder) readAdoptedAgents() ([]inventory.HostAgent, error) {
 	if len(f.Manifest.Adoptions) == 0 {
 		return nil, nil
 	}
@@ -75,9 +78,18 @@ func (f *folder) adopted() ([]inventory.HostAgent, error) {
 		return nil, err
 	}
 	slices.Sort(paths)
-	agents, err := f.ReadForEdit(slices.DeleteFunc(paths, func(path string) bool {
-		_, isOurs := f.Manifest.Agents[path]
-		return isOurs
-	}))
+	paths = slices.DeleteFunc(paths, func(path string) bool {
+		_, isInstalled := f.Manifest.Agents[path]
+		return isInstalled
+	})
+	agents, err := f.ReadForEdit(paths)
 	return slices.DeleteFunc(agents, func(agent inventory.HostAgent) bool { return agent.Adoption == nil }), err
+}
+
+// agentsDirLeavesProject reports whether a link puts a project's agents folder outside the project.
+func (f *folder) agentsDirLeavesProject() bool {
+	if f.Project == "" || !f.disk.IsDir(f.AgentsDir()) {
+		return false
+	}
+	return !store.IsInside(f.realAgentsDir, f.disk.RealPath(f.Project))
 }

@@ -12,7 +12,11 @@ import (
 	"gsd-install/resolver"
 )
 
-// Install checks and renders every template. Any problem with them stops it here, before a write.
+// Install returns a job that makes the installed agents of each target match the selected templates. With force, the
+// job backs up and replaces files that conflict.
+//
+// Install itself fetches, checks and renders every template, so a problem with one is reported before any host's folder
+// is changed.
 func Install(
 	disk store.Disk,
 	config *resolver.Config,
@@ -24,7 +28,7 @@ func Install(
 	if err != nil {
 		return Job{}, err
 	}
-	wants, collections, err := findWants(folders, config, selection)
+	wanted, collections, err := findWantedStates(folders, config, selection)
 	if err != nil {
 		return Job{}, err
 	}
@@ -34,29 +38,34 @@ func Install(
 		}
 	}
 	for i, f := range folders {
-		if err := f.checkNoneIsOutput(wants[i].set); err != nil {
+		if err := f.checkNoTemplateIsOutput(wanted[i].set); err != nil {
 			return Job{}, err
 		}
 	}
-	job := Job{disk: disk, targets: targets, creates: true}
-	job.planFolder = func(i int, p *FolderPlan) error { return p.planInstall(wants[i], entry.Force(force)) }
+	job := Job{disk: disk, targets: targets, createsFolders: true}
+	job.planFolder = func(i int, p *FolderPlan) error { return p.planInstall(wanted[i], entry.Force(force)) }
 	job.report = func(plan *Plan) {
 		for _, c := range collections {
 			plan.Warnings = slices.Concat(plan.Warnings, c.warnings, c.set.Warnings)
 			plan.Skipped = slices.Concat(plan.Skipped, c.skipped, c.set.Skipped)
 			plan.Invalid = append(plan.Invalid, c.set.Invalid...)
 			plan.Agents = append(plan.Agents, c.agents...)
-			plan.Warnings = append(plan.Warnings, c.idleSources()...)
+			plan.Warnings = append(plan.Warnings, c.unusedSourceWarnings()...)
 		}
-		plan.Moves = movesOf(folders, wants, selection, plan)
+		plan.Moves = movesOf(folders, wanted, selection, plan)
 	}
 	return job, nil
 }
 
-// findWants gives a want for each folder, and the collections that they are of, still unread.
-func findWants(folders []*folder, config *resolver.Config, selection Selection) ([]want, []*collection, error) {
-	finder := newFinder(selection)
-	wants := make([]want, len(folders))
+// findWantedStates returns the wanted state of each folder, and the collections that those states refer to. Folders
+// with the same sources share a collection. The caller must read the collections before it uses the states.
+func findWantedStates(
+	folders []*folder,
+	config *resolver.Config,
+	selection Selection,
+) ([]wantedState, []*collection, error) {
+	finder := newSourceFinder(selection)
+	wanted := make([]wantedState, len(folders))
 	var collections []*collection
 	for i, f := range folders {
 		found, err := finder.find(f)
@@ -66,20 +75,22 @@ func findWants(folders []*folder, config *resolver.Config, selection Selection) 
 		at := slices.IndexFunc(collections, func(c *collection) bool { return c.key() == found.key() })
 		if at < 0 {
 			at = len(collections)
-			collections = append(collections, &collection{sources: found, change: selection.Change})
+			collections = append(collections, &collection{foundSources: found, change: selection.Change})
 		}
 		c := collections[at]
-		c.isNewToAFolder = c.isNewToAFolder || !f.HasInstall()
-		wants[i] = want{c, len(c.renderers)}
+		if !f.HasInstall() {
+			c.hasFirstInstall = true
+		}
+		wanted[i] = wantedState{collection: c, folderIndex: len(c.renderers)}
 		c.renderers = append(c.renderers, newRenderer(f.Decider(config), f.Target))
 	}
-	return wants, collections, nil
+	return wanted, collections, nil
 }
 
-func (p *FolderPlan) planInstall(w want, force entry.Force) error {
+func (p *FolderPlan) planInstall(w wantedState, force entry.Force) error {
 	p.IsFirstInstall = !p.folder.HasInstall()
 	p.next.Selection = w.remembered
-	adopted, err := p.folder.adopted()
+	adopted, err := p.folder.readAdoptedAgents()
 	if err != nil {
 		return err
 	}
@@ -88,24 +99,11 @@ func (p *FolderPlan) planInstall(w want, force entry.Force) error {
 		return err
 	}
 	for path, last := range p.folder.Manifest.Agents {
-		switch {
-		case wanted[path] || !w.concernsUnwanted(last):
-		case w.isMissed(last):
-			kept := entry.Leave(
-				entry.Keep,
-				"is no longer in its source, and stays installed until you give its name to the remove command",
-			)
-			p.Steps = append(p.Steps, agentStep(path, last.Agent, last.NameOnHost(), kept))
-		case w.set.MayStillHold(last.Template):
-			kept := entry.Leave(
-				entry.Keep,
-				"is kept, because its template may be one that cannot be read; mend that, or --exclude it",
-			)
-			p.Steps = append(p.Steps, agentStep(path, last.Agent, last.NameOnHost(), kept))
-		default:
-			if err := p.removeAgentFile(path, last, entry.LeaveTheirs); err != nil {
-				return err
-			}
+		if wanted[path] || !w.affectsUnwanted(last) {
+			continue
+		}
+		if err := p.addUnwantedFile(w, path, last); err != nil {
+			return err
 		}
 	}
 	for _, agent := range adopted {
@@ -115,21 +113,41 @@ func (p *FolderPlan) planInstall(w want, force entry.Force) error {
 			p.addAdoption(w.renderer().Decider, agent, "")
 		}
 	}
-	if w.change != nil {
-		return p.addEffortSettings()
-	}
-	if err := p.renewExtension(); err != nil {
-		return err
+	if w.change == nil {
+		if err := p.renewExtension(); err != nil {
+			return err
+		}
 	}
 	return p.addEffortSettings()
 }
 
-// addWantedFiles gives the paths that it planned for.
-func (p *FolderPlan) addWantedFiles(w want, adopted []inventory.HostAgent, force entry.Force) (map[string]bool, error) {
+// addUnwantedFile plans for an installed agent that no chosen template produces. The agent is removed, unless its
+// template may have disappeared without the user meaning it to.
+func (p *FolderPlan) addUnwantedFile(w wantedState, path string, last entry.AgentFile) error {
+	var reason string
+	switch {
+	case w.isGoneFromSource(last):
+		reason = "is no longer in its source, and stays installed until you give its name to the remove command"
+	case w.set.MayStillHold(last.Template):
+		reason = "is kept, because its template may be one that cannot be read; mend that, or --exclude it"
+	default:
+		return p.removeAgentFile(path, last, entry.NoForce)
+	}
+	p.Steps = append(p.Steps, agentStep(path, last.Agent, last.NameOnHost(), entry.Leave(entry.Keep, reason)))
+	return nil
+}
+
+// addWantedFiles plans a file for each template. It returns the set of paths that are wanted, which includes those that
+// the command does not affect. It must be the first to add steps to the plan.
+func (p *FolderPlan) addWantedFiles(
+	w wantedState,
+	adopted []inventory.HostAgent,
+	force entry.Force,
+) (map[string]bool, error) {
 	count := len(w.set.Templates)
 	steps := make([]Step, count)
 	err := parallel.With(count, func(i int, buffer *bytes.Buffer) (err error) {
-		if !w.file(i).refused && w.concerns(p.folder, i) {
+		if !w.file(i).refused && w.affectsTemplate(p.folder, i) {
 			steps[i], err = p.folder.stepForWanted(w, i, entry.Install{Force: force}, adopted, buffer)
 		}
 		return err
@@ -138,9 +156,9 @@ func (p *FolderPlan) addWantedFiles(w want, adopted []inventory.HostAgent, force
 		return nil, err
 	}
 	wanted := make(map[string]bool, count)
-	p.Steps = steps[:0]
+	p.Steps = steps[:0] // filter in place, to save memory in a large install
 	for i, step := range steps {
-		if !w.concerns(p.folder, i) {
+		if !w.affectsTemplate(p.folder, i) {
 			wanted[entry.PathFor(p.Host, w.agents[i].FileName)] = true
 			continue
 		}
@@ -157,10 +175,12 @@ func (p *FolderPlan) addWantedFiles(w want, adopted []inventory.HostAgent, force
 	return wanted, nil
 }
 
+// stepForWanted returns the step that installs template i. It reads the existing file into buffer.
 func (f *folder) stepForWanted(
-	w want, i int, install entry.Install, adopted []inventory.HostAgent, buffer *bytes.Buffer,
+	w wantedState, i int, install entry.Install, adopted []inventory.HostAgent, buffer *bytes.Buffer,
 ) (Step, error) {
-	t, wanted := &w.set.Templates[i], w.entry(i)
+	t := &w.set.Templates[i]
+	wanted := w.entry(i)
 	file, err := f.Inspect(entry.PathFor(f.Host, t.FileName), buffer)
 	if err != nil {
 		return Step{}, err
@@ -169,8 +189,8 @@ func (f *folder) stepForWanted(
 		install.Last = &last
 	}
 	install.Render = w.renderer().content(t)
-	install.IsGSDCores = f.GSDCoreFiles[file.Path] != ""
-	install.AsItsAuthorLeftIt = func(content string) string { return f.asItsAuthorLeftIt(file.Path, content, adopted) }
+	install.BelongsToGSDCore = f.GSDCoreFiles[file.Path] != ""
+	install.BackupContent = func(content string) string { return f.withoutOurKeys(file.Path, content, adopted) }
 	step := agentStep(file.Path, t.Name, wanted.NameOnHost(), wanted.Plan(file, install))
 	step.To = string(wanted.Effort)
 	step.ByDefault = w.file(i).byDefault
@@ -180,8 +200,8 @@ func (f *folder) stepForWanted(
 	case step.Action == entry.Update && !step.BacksUp:
 		step.From = string(install.Last.Effort)
 	case step.Action != entry.Create:
-		theirs, _ := f.Host.Read(string(file.Content)) // a file that cannot be read has no effort
-		step.From = strings.Clone(theirs.Effort)
+		existing, _ := f.Host.Read(string(file.Content)) // a file that cannot be parsed has no effort
+		step.From = strings.Clone(existing.Effort)       // a substring would keep the whole file in memory
 	}
 	return step, nil
 }

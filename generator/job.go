@@ -1,7 +1,6 @@
 package generator
 
 import (
-	"cmp"
 	"errors"
 	"fmt"
 	"maps"
@@ -14,64 +13,70 @@ import (
 	"gsd-install/resolver"
 )
 
-// A Job is a command that is ready to be planned against the disk as it then is.
+// A Job is a command that has been prepared but not yet run. Plan and Apply compare it with the disk at the time that
+// they are called.
 type Job struct {
 	disk    store.Disk
 	targets []inventory.Target
-	// creates says that the job makes host folders that are missing.
-	creates                bool
-	lean, tolerant, forced bool
-	// planFolder fills in the plan of the target with this index.
+	// planFolder fills in the plan for targets[i].
 	planFolder func(i int, plan *FolderPlan) error
-	// models has, by their paths, the files whose model a namesake lends.
-	models map[string]resolver.Model
-	// report adds what is about no one folder.
+	// report, if it is not nil, adds to the plan whatever is not about a single folder.
 	report func(plan *Plan)
+	// createsFolders makes Apply create a host's folder if it is missing.
+	createsFolders bool
+
+	// The remaining fields are options, each of which is set by one of the methods below.
+	skipsFileCopies      bool
+	keepsGoing           bool
+	ignoresHookConflicts bool
+	inheritedModels      map[string]resolver.Model
 }
 
-// WithoutFileCopies gives a job whose plans keep no copy of the files that they change, so that memory does not grow with those.
-// Diff then reads the disk, and is right only for a plan that has not been applied.
+// WithoutFileCopies returns a job whose plans do not keep the old content of the files that they change, to save
+// memory. FolderPlan.Diff then reads the disk, so it is correct only until the plan is applied.
 func (j Job) WithoutFileCopies() Job {
-	j.lean = true
+	j.skipsFileCopies = true
 	return j
 }
 
-// KeepGoing gives a job in which a folder that cannot be planned keeps no other from going ahead. Its plan then has the
-// others, beside the error.
+// KeepGoing returns a job in which a folder that cannot be planned does not stop the others. Plan and Apply then return
+// the plan for the other folders together with the error.
 func (j Job) KeepGoing() Job {
-	j.tolerant = true
+	j.keepsGoing = true
 	return j
 }
 
-// Forced gives a job that installs an extension even beside another hook that may rewrite the same spawns.
+// Forced returns a job that installs the extension even if another hook may rewrite the same spawns.
 func (j Job) Forced() Job {
-	j.forced = true
+	j.ignoresHookConflicts = true
 	return j
 }
 
-// WithInheritedModels gives a job that fits each effort to the model that a namesake lends the agent. lent gives those of one
-// target's host, by the agents' paths.
-func (j Job) WithInheritedModels(lent func(inventory.Target) map[string]resolver.Model) Job {
-	j.models = map[string]resolver.Model{}
+// WithInheritedModels returns a job that takes inherited models into account when it clamps the effort of an adopted
+// agent. On some hosts, an agent inherits its model from another agent of the same name. modelsOf returns those models
+// for a target's host, keyed by the path of the agent's file.
+func (j Job) WithInheritedModels(modelsOf func(inventory.Target) map[string]resolver.Model) Job {
+	j.inheritedModels = map[string]resolver.Model{}
 	for _, target := range j.targets {
-		maps.Copy(j.models, lent(target))
+		maps.Copy(j.inheritedModels, modelsOf(target))
 	}
 	return j
 }
 
-// Plan says what Apply would do now.
+// Plan returns what Apply would do now. It writes nothing.
 func (j Job) Plan() (Plan, error) {
 	var plan Plan
-	folders, errs := make([]*FolderPlan, len(j.targets)), make([]error, len(j.targets))
+	folders := make([]*FolderPlan, len(j.targets))
+	errs := make([]error, len(j.targets))
 	_ = parallel.For(len(folders), func(i int) error {
 		folders[i], errs[i] = j.planTarget(i)
-		return nil // all problems are listed, not only the first
+		return nil // collect every error, not only the first
 	})
-	if err := checkApart(j.disk, j.targets); err != nil {
+	if err := checkNoSharedFolders(j.disk, j.targets); err != nil {
 		return Plan{}, err
 	}
 	err := errors.Join(errs...)
-	if err != nil && !j.tolerant {
+	if err != nil && !j.keepsGoing {
 		return Plan{}, err
 	}
 	for i, p := range folders {
@@ -80,9 +85,8 @@ func (j Job) Plan() (Plan, error) {
 		}
 		plan.Folders = append(plan.Folders, p)
 		plan.Warnings = append(plan.Warnings, p.warnings...)
-		if p.Project != "" && j.disk.IsDir(p.AgentsDir()) &&
-			!store.IsInside(p.folder.realAgents, j.disk.RealPath(p.Project)) {
-			plan.warn(fmt.Sprintf("%s: leads out of the project, to %s", p.AgentsDir(), p.folder.realAgents))
+		if p.folder.agentsDirLeavesProject() {
+			plan.warn(fmt.Sprintf("%s: leads out of the project, to %s", p.AgentsDir(), p.folder.realAgentsDir))
 		}
 	}
 	if j.report != nil {
@@ -96,20 +100,23 @@ func (j Job) planTarget(i int) (*FolderPlan, error) {
 	if err != nil {
 		return nil, err
 	}
-	f.models = j.models
+	f.inheritedModels = j.inheritedModels
 	p := newFolderPlan(f)
-	p.forced = j.forced
+	p.ignoresHookConflicts = j.ignoresHookConflicts
 	if err := j.planFolder(i, p); err != nil {
 		return nil, err
 	}
-	if err := p.finish(); err != nil || j.lean {
-		return p, err
+	if err := p.finish(); err != nil {
+		return nil, err
 	}
-	return p, p.keepEarlier()
+	if j.skipsFileCopies {
+		return p, nil
+	}
+	return p, p.saveOldContent()
 }
 
-// Apply locks the folders, plans, and carries the plan out. Whenever it stops,
-// every file is wholly old or wholly new, and running it again finishes the job.
+// Apply locks the folders, makes a plan and carries it out. If it is interrupted at any point, each file is either
+// completely old or completely new, and running the job again finishes it.
 func (j Job) Apply() (Plan, error) {
 	dirs, err := j.dirsToLock()
 	if err != nil {
@@ -120,48 +127,56 @@ func (j Job) Apply() (Plan, error) {
 	if err != nil {
 		return Plan{}, err
 	}
-	plan, unplanned := j.Plan()
+	plan, planErr := j.Plan()
 	transactions := make([]*store.Transaction, len(plan.Folders))
 	for i, p := range plan.Folders {
 		transactions[i] = p.transaction()
 	}
-	if err = store.Apply(transactions); err != nil && j.tolerant {
-		return Plan{}, errors.Join(unplanned, err)
+	applyErr := store.Apply(transactions)
+	if applyErr != nil && j.keepsGoing {
+		return Plan{}, errors.Join(planErr, applyErr)
 	}
 	for _, p := range plan.Folders {
 		for i := range p.Steps {
-			plan.noteOutcome(p, &p.Steps[i])
+			plan.recordOutcome(p, &p.Steps[i])
 		}
 	}
-	return plan, cmp.Or(err, unplanned)
+	if applyErr != nil {
+		return plan, applyErr
+	}
+	return plan, planErr
 }
 
-func (p *Plan) noteOutcome(folder *FolderPlan, step *Step) {
+// recordOutcome records what applying a step revealed: where its backup went, and what the new file could not keep from
+// the old one, such as its owner.
+func (p *Plan) recordOutcome(folder *FolderPlan, step *Step) {
 	if step.change == nil {
 		return
 	}
 	step.Backup = step.change.BackupPath
 	if lost := step.change.Lost; len(lost) > 0 {
-		p.warnOf(folder.Path(*step), "was written anew, without "+strings.Join(lost, ", and "))
+		p.warnAbout(folder.Path(*step), "was written anew, without "+strings.Join(lost, ", and "))
 	}
 }
 
-// dirsToLock gives real folders. The one above the real agents/ is the same for every host folder that links to it.
+// dirsToLock returns the folders to lock, with links resolved. It creates missing host folders if the job does that. If
+// agents/ is a link, the parent of its target is locked too, so that all host folders that link there share a lock.
 func (j Job) dirsToLock() ([]string, error) {
-	var dirs []string
-	for _, target := range j.targets {
-		if j.creates {
-			// A refusal comes before any folder is made.
+	if j.createsFolders {
+		// Check every target first, so that no folder is created if one of them may not be written to.
+		for _, target := range j.targets {
 			if err := store.Allow(j.disk, target.AgentsDir()); err != nil {
 				return nil, err
 			}
 		}
 	}
+	var dirs []string
 	for _, target := range j.targets {
 		dir, exists, err := j.disk.ResolveDir(target.Dir)
-		if err == nil && !exists && j.creates {
+		if err == nil && !exists && j.createsFolders {
 			err = store.MakeFolder(j.disk, target.Dir)
-			dir, exists = j.disk.RealPath(target.Dir), true
+			dir = j.disk.RealPath(target.Dir)
+			exists = true
 		}
 		if err != nil {
 			return nil, err

@@ -39,7 +39,7 @@ func TestWhatAUserWroteIsAlwaysInItsFileOrABackup(t *testing.T) {
 			"uninstall":        running(uninstall),
 			"forced uninstall": running(forcedUninstall),
 			"forced install": func(t *rapid.T) {
-				if s.run(forced); !s.inStep() {
+				if s.run(forced); !s.isUpToDate() {
 					t.Fatalf("not in step: %v", s.tree())
 				}
 			},
@@ -56,7 +56,7 @@ func TestWhatAUserWroteIsAlwaysInItsFileOrABackup(t *testing.T) {
 			},
 			"": func(t *rapid.T) {
 				for mark, file := range written {
-					if !keeps(s.tree(), file, mark) {
+					if !isInFileOrBackup(s.tree(), file, mark) {
 						t.Fatalf("%q is neither in %s nor in a backup of it: %v", mark, file, s.tree())
 					}
 				}
@@ -65,7 +65,7 @@ func TestWhatAUserWroteIsAlwaysInItsFileOrABackup(t *testing.T) {
 	})
 }
 
-func keeps(tree map[string]string, file, mark string) bool {
+func isInFileOrBackup(tree map[string]string, file, mark string) bool {
 	for name, content := range tree {
 		if (name == file || strings.HasPrefix(name, strings.Replace(file, "agents", "gsd-install-backups", 1))) &&
 			strings.Contains(content, mark) {
@@ -86,13 +86,13 @@ func TestSyncLeavesTheSameBytesAsAFreshInstall(t *testing.T) {
 		}
 		fresh.config = synced.config
 		fresh.run(install)
-		if diff := cmp.Diff(fresh.tree(), synced.tree()); diff != "" || !synced.inStep() {
+		if diff := cmp.Diff(fresh.tree(), synced.tree()); diff != "" || !synced.isUpToDate() {
 			t.Fatalf("(-fresh +synced)\n%s", diff)
 		}
 	})
 }
 
-// TestNoSequenceLosesAChoiceOrALastCopy runs on the real disk, for its links.
+// TestNoSequenceLosesAChoiceOrALastCopy runs on the real disk, because it needs links.
 func TestNoSequenceLosesAChoiceOrALastCopy(t *testing.T) {
 	parent := t.TempDir()
 	rapid.Check(t, func(t *rapid.T) {
@@ -100,7 +100,7 @@ func TestNoSequenceLosesAChoiceOrALastCopy(t *testing.T) {
 		disk := store.OSDisk()
 		disk.Fs = &faultyFs{Fs: disk.Fs} // it never flushes
 		s := newSite(t, disk, root)
-		s.more = []resolver.Runtime{"gemini"}
+		s.extraHosts = []resolver.Runtime{"gemini"}
 		theirs := map[string]string{
 			"gemini/settings.json":  "{\r\n  \"ui\": {} // mine\r\n}",
 			"codex/hooks.json":      `{"hooks": {}}`,
@@ -117,7 +117,7 @@ func TestNoSequenceLosesAChoiceOrALastCopy(t *testing.T) {
 		s.run(install)
 		isLastCopy := false
 		trying := func(c command) func(*rapid.T) {
-			return func(*rapid.T) { _, _ = s.try(c) } // a refusal loses nothing either
+			return func(*rapid.T) { _, _ = s.try(c) } // a command that fails must not lose anything either
 		}
 		t.Repeat(map[string]func(*rapid.T){
 			"install": trying(forced), "sync": trying(sync), "live on": trying(liveOn), "live off": trying(liveOff),
@@ -136,7 +136,8 @@ func TestNoSequenceLosesAChoiceOrALastCopy(t *testing.T) {
 					return
 				}
 				s.remove("src/a.md")
-				if isLastCopy = true; drawLink(t, "linked") {
+				isLastCopy = true
+				if drawLink(t, "linked") {
 					s.must(os.Symlink(s.path(claudeA), s.path("src/a.md")))
 				} else {
 					s.write("src/a.md", "")
@@ -160,7 +161,7 @@ func TestNoSequenceLosesAChoiceOrALastCopy(t *testing.T) {
 	})
 }
 
-// drawLink decides whether to make a link. Wine makes none.
+// drawLink draws whether to create a link. It returns false on Windows, because Wine cannot create links.
 func drawLink(t *rapid.T, label string) bool {
 	return rapid.Bool().Draw(t, label) && runtime.GOOS != "windows"
 }

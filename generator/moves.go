@@ -15,35 +15,44 @@ import (
 	"gsd-install/resolver"
 )
 
-// A Move is what a plan does to one source.
+// A Move describes a source that a plan drops, or updates to the newest commit.
 type Move struct {
 	Source string
-	// From and To are commits. IsDropped says that the source leaves the list.
-	From, To  string
+	// From and To are the commits before and after the plan. They are equal if there is no newer commit.
+	From, To string
+	// IsDropped reports whether the source is removed from the manifest.
 	IsDropped bool
-	// Came, Went and Changed name agents.
-	Came, Went, Changed []string
+	// Came lists the agents that the update adds.
+	Came []string
+	// Went lists the agents that the source no longer provides.
+	Went []string
+	// Changed lists the agents that the update changes.
+	Changed []string
 
-	// paths has those agents' templates, within the source.
+	// paths lists the templates of all those agents.
 	paths  []string
 	client git.Client
 }
 
-func movesOf(folders []*folder, wants []want, selection Selection, plan *Plan) []Move {
+// movesOf returns a Move for each source that the plan drops or updates. A source that several folders use is listed
+// once.
+func movesOf(folders []*folder, wanted []wantedState, selection Selection, plan *Plan) []Move {
 	var moves []Move
 	for i, f := range folders {
 		for _, last := range f.Manifest.Sources {
-			at := indexOfSource(wants[i].remembered.Sources, last.Name)
+			at := indexOfSource(wanted[i].remembered.Sources, last.Name)
 			move := Move{Source: last.Name, From: last.Commit, IsDropped: at < 0, client: selection.Git}
 			if !move.IsDropped {
-				move.To = wants[i].remembered.Sources[at].Commit
+				move.To = wanted[i].remembered.Sources[at].Commit
 			}
-			isKnown := slices.ContainsFunc(moves, func(other Move) bool { return other.Source == last.Name })
-			if isKnown || !move.IsDropped && (last.Commit == "" || !selection.Update) {
+			isUpdated := selection.Update && last.Commit != ""
+			isListed := slices.ContainsFunc(moves, func(other Move) bool { return other.Source == last.Name })
+			if isListed || (!move.IsDropped && !isUpdated) {
 				continue
 			}
+			// plan.Folders lines up with folders only if every folder could be planned.
 			if !move.IsDropped && len(plan.Folders) == len(folders) {
-				move.noteAgents(f, wants[i], plan.Folders[i])
+				move.listAgents(f, wanted[i], plan.Folders[i])
 			}
 			moves = append(moves, move)
 		}
@@ -51,13 +60,14 @@ func movesOf(folders []*folder, wants []want, selection Selection, plan *Plan) [
 	return moves
 }
 
-func (m *Move) noteAgents(f *folder, w want, plan *FolderPlan) {
-	now := map[string]entry.AgentFile{}
+// listAgents fills in the lists of agents from the plan for one folder.
+func (m *Move) listAgents(f *folder, w wantedState, plan *FolderPlan) {
+	wantedByName := map[string]entry.AgentFile{}
 	for i, agent := range w.agents {
-		now[agent.Name] = w.entry(i)
+		wantedByName[agent.Name] = w.entry(i)
 	}
 	for _, step := range plan.Steps {
-		agent, isWanted := now[step.Agent]
+		agent, isWanted := wantedByName[step.Agent]
 		if !isWanted {
 			agent = f.Manifest.Agents[step.path]
 		}
@@ -74,11 +84,12 @@ func (m *Move) noteAgents(f *folder, w want, plan *FolderPlan) {
 		}
 		m.paths = append(m.paths, agent.Template)
 	}
-	m.noteBases(w)
+	m.listChangedBases(w)
 }
 
-// noteBases adds the source's templates that an extension has replaced, whose changes flow through.
-func (m *Move) noteBases(w want) {
+// listChangedBases adds each changed template of the source that another template extends and replaces. Such a base is
+// not installed itself, but its changes reach the installed agent.
+func (m *Move) listChangedBases(w wantedState) {
 	for _, base := range w.set.Unchosen {
 		isReplaced := slices.ContainsFunc(
 			w.agents,
@@ -94,24 +105,25 @@ func (m *Move) noteBases(w want) {
 	}
 }
 
-// Diff shows each template's change once. It is empty if the earlier commit can no longer be had.
+// Diff returns a unified diff of the templates of the listed agents. It returns "" if either commit is no longer
+// available.
 func (m Move) Diff() string { return m.diffOf(m.paths) }
 
 func (m Move) diffOf(paths []string) string {
-	location, _ := git.Parse(m.Source) // it has been fetched
+	location, _ := git.Parse(m.Source) // the source was parsed before, when it was fetched
 	before, err := m.client.Checkout(location, m.From)
 	after, errAfter := m.client.Checkout(location, m.To)
 	if err != nil || errAfter != nil {
 		return ""
 	}
 	var diff strings.Builder
-	for _, shown := range paths {
-		within := path.Join(location.Subfolder, strings.TrimPrefix(shown, location.Name()))
+	for _, templatePath := range paths {
+		pathInRepository := path.Join(location.Subfolder, strings.TrimPrefix(templatePath, location.Name()))
 		read := func(checkout git.Checkout) string {
-			content, _ := fs.ReadFile(os.DirFS(checkout.Dir), within) // one that is not there is empty
+			content, _ := fs.ReadFile(os.DirFS(checkout.Dir), pathInRepository) // a missing file counts as empty
 			return text.WithLF(string(content))
 		}
-		diff.WriteString(udiff.Unified(shown, shown, read(before), read(after)))
+		diff.WriteString(udiff.Unified(templatePath, templatePath, read(before), read(after)))
 	}
 	return diff.String()
 }

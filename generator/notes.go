@@ -5,31 +5,33 @@ import (
 	"strings"
 )
 
-// A Note is something that did not carry over, and the agents that it is about.
+// A Note is a message about a setting that could not be carried over to a host, or a similar problem, and the agents
+// that it applies to.
 type Note struct {
 	Message string
 	Agents  []string
 }
 
-// String gives the message, and the agents or the first of many.
+// String returns the message followed by the names of the agents. A long list of names is cut short.
 func (n Note) String() string {
-	const named = 3
+	const maxNamed = 3
 	if len(n.Agents) == 0 {
 		return n.Message
 	}
-	if len(n.Agents) > named {
-		return fmt.Sprintf("%s (%d agents: %s, ...)", n.Message, len(n.Agents), strings.Join(n.Agents[:named-1], ", "))
+	if len(n.Agents) > maxNamed {
+		return fmt.Sprintf("%s (%d agents: %s, ...)", n.Message, len(n.Agents), strings.Join(n.Agents[:maxNamed-1], ", "))
 	}
 	return fmt.Sprintf("%s (%s)", n.Message, strings.Join(n.Agents, ", "))
 }
 
-// Notes keep equal messages together, in the order that they first came.
+// Notes groups agents by message, and keeps the messages in the order in which they were first added. The zero value is
+// ready to use.
 type Notes struct {
 	List  []Note
 	index map[string]int
 }
 
-// Add notes each message for the agent.
+// Add records that each message applies to the agent.
 func (n *Notes) Add(agent string, messages ...string) {
 	if n.index == nil {
 		n.index = map[string]int{}

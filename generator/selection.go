@@ -2,7 +2,6 @@ package generator
 
 import (
 	"slices"
-	"strings"
 
 	"gsd-install/generator/entry"
 	"gsd-install/generator/git"
@@ -11,69 +10,69 @@ import (
 	"gsd-install/templates"
 )
 
-// A Selection chooses templates. What it leaves nil is taken from the manifest.
+// A Selection chooses the templates to install. If Templates, Exclude, Only or SkipInvalid is nil, the value recorded
+// in the manifest is used.
 type Selection struct {
 	Templates   []string // absolute folders or files, git URLs, or templates.BuiltinName
 	Exclude     []string
 	Only        []string
 	SkipInvalid *bool
-	// Update moves each git URL from its pinned commit to the newest of its ref.
+	// Update fetches the newest commit of each git source, instead of using the pinned commit.
 	Update bool
-	// NoDefault gives no built-in agents to a folder whose manifest has no install.
+	// NoDefault stops a folder from getting the built-in agents or a peer's sources, if its manifest has entries but no
+	// install. Such a folder has only adopted agents or the extension.
 	NoDefault bool
 	Git       git.Client
-	// Change is nil but for add and remove.
+	// Change is set only by the add and remove commands.
 	Change *Change
-	// Peers are the scope's folders that have an install. One that has none gets the sources of the first.
+	// Peers are the folders in the same scope that have an install. A folder with no install gets the sources of the first
+	// peer.
 	Peers []inventory.Target
 }
 
-// replaced gives the globs in force. An empty one is how a user clears the list.
-func replaced(remembered, given []string) []string {
+// globsInForce returns the given globs, or the remembered ones if given is nil. It drops empty globs, so a user can
+// clear the list by passing an empty one.
+func globsInForce(remembered, given []string) []string {
 	if given == nil {
 		return remembered
 	}
 	return slices.DeleteFunc(slices.Clone(given), func(glob string) bool { return glob == "" })
 }
 
-// A Change adds to the remembered sources, or takes from them. It writes no agent that it does not concern.
+// A Change adds sources or agents to the remembered selection, or removes them. No other agent is written.
 type Change struct {
-	// Add is a source as in Templates, and Agents the names or globs to take from it. With none, all are taken.
-	Add    string
+	// Add is the source to add, in the same form as an element of Selection.Templates, or "".
+	Add string
+	// Agents lists the names or globs of the agents to take from Add. If it is empty, all are taken.
 	Agents []string
-	// RemoveSources has remembered names, and RemoveAgents each source's agents by such a name.
+	// RemoveSources lists the sources to remove, by their names in the manifest.
 	RemoveSources []string
-	RemoveAgents  map[string][]string
+	// RemoveAgents lists the agents to remove, keyed by the name of their source in the manifest.
+	RemoveAgents map[string][]string
 }
 
-// listFor gives the sources that the folder is to have. last has those that it, or else a peer, remembers.
-func (s Selection) listFor(f *folder, last []entry.Source) ([]entry.Source, error) {
-	var first entry.Source
-	if len(last) > 0 {
-		first = last[0]
+// sourcesFor returns the sources that the folder should have. last is the list that the folder or its peer remembers.
+func (s Selection) sourcesFor(f *folder, last []entry.Source) ([]entry.Source, error) {
+	replacements := s.Templates
+	hasNoSources := len(s.Templates) == 0 && len(last) == 0 && s.Change == nil
+	if hasNoSources && s.allowsDefaultSources(f) {
+		replacements = []string{templates.BuiltinName}
 	}
 	list := slices.Clone(last)
-	if len(s.Templates) > 0 || len(last) == 0 && s.Change == nil && (!s.NoDefault || len(f.Manifest.Paths()) == 0) {
-		list = nil
-		chosen := s.Templates
-		if len(chosen) == 0 {
-			chosen = []string{templates.BuiltinName}
-		}
-		for _, given := range chosen {
-			name, err := f.sourceName(given)
-			if err != nil {
-				return nil, err
-			}
-			if indexOfSource(list, name) < 0 {
-				list = append(list, entry.Source{Name: name, Only: first.Only, Exclude: first.Exclude})
-			}
+	if len(replacements) > 0 {
+		var err error
+		list, err = f.replaceSources(last, replacements)
+		if err != nil {
+			return nil, err
 		}
 	}
 	for i := range list {
-		list[i].Exclude = replaced(list[i].Exclude, s.Exclude)
-		if list[i].Only = replaced(list[i].Only, s.Only); s.Only != nil {
-			list[i].Agents = nil
-			list[i].Removed = nil
+		source := &list[i]
+		source.Exclude = globsInForce(source.Exclude, s.Exclude)
+		source.Only = globsInForce(source.Only, s.Only)
+		if s.Only != nil { // --only also replaces what the add and remove commands chose
+			source.Agents = nil
+			source.Removed = nil
 		}
 	}
 	if s.Change == nil {
@@ -82,6 +81,37 @@ func (s Selection) listFor(f *folder, last []entry.Source) ([]entry.Source, erro
 	return s.Change.applyTo(f, list)
 }
 
+// allowsDefaultSources reports whether a folder with no install may get sources that the user did not name.
+func (s Selection) allowsDefaultSources(f *folder) bool {
+	return !s.NoDefault || len(f.Manifest.Paths()) == 0
+}
+
+// replaceSources returns the given sources without duplicates, as the list that replaces last. Each keeps the --only
+// and --exclude globs of the first source in last.
+func (f *folder) replaceSources(last []entry.Source, given []string) ([]entry.Source, error) {
+	var first entry.Source
+	if len(last) > 0 {
+		first = last[0]
+	}
+	var list []entry.Source
+	for _, source := range given {
+		name, err := f.sourceName(source)
+		if err != nil {
+			return nil, err
+		}
+		if indexOfSource(list, name) < 0 {
+			list = append(list, entry.Source{Name: name, Only: first.Only, Exclude: first.Exclude})
+		}
+	}
+	return list, nil
+}
+
+// takesAllAgents reports whether the source is not limited to a list of names or globs.
+func takesAllAgents(source entry.Source) bool {
+	return len(source.Agents) == 0 && len(source.Only) == 0
+}
+
+// applyTo returns list with the change made. It may modify list.
 func (c Change) applyTo(f *folder, list []entry.Source) ([]entry.Source, error) {
 	list = slices.DeleteFunc(
 		list,
@@ -103,38 +133,17 @@ func (c Change) applyTo(f *folder, list []entry.Source) ([]entry.Source, error) 
 		*known = entry.Source{Name: known.Name, Commit: known.Commit}
 		return list, nil
 	}
-	if len(known.Agents)+len(known.Only) > 0 { // one that is taken whole stays so
+	if !takesAllAgents(*known) { // adding names must not narrow a source from which all agents are taken
 		known.Agents = sortedSet(known.Agents, c.Agents)
 	}
 	known.Removed = slices.DeleteFunc(slices.Clone(known.Removed), func(removed string) bool {
-		return slices.ContainsFunc(
-			c.Agents,
-			resolver.Agent{Name: removed, FileName: templates.FileName(removed)}.Matches,
-		)
+		agent := resolver.Agent{Name: removed, FileName: templates.FileName(removed)}
+		return slices.ContainsFunc(c.Agents, agent.Matches)
 	})
 	return list, nil
 }
 
+// sortedSet returns the strings of all lists, sorted and without duplicates.
 func sortedSet(lists ...[]string) []string {
 	return slices.Compact(slices.Sorted(slices.Values(slices.Concat(lists...))))
-}
-
-// sourceName gives the name that the folder's manifest is to have for a source.
-func (f *folder) sourceName(given string) (string, error) {
-	switch {
-	case given == templates.BuiltinName:
-		return given, nil
-	case git.IsURL(given):
-		location, err := git.Parse(given)
-		return location.String(), err
-	}
-	return rememberedName(given, f.Project)
-}
-
-// indexOfSource takes a URL with .git for the same without.
-func indexOfSource(list []entry.Source, name string) int {
-	bare := func(name string) string { return strings.Replace(name+"#", ".git#", "#", 1) }
-	return slices.IndexFunc(list, func(source entry.Source) bool {
-		return source.Name == name || git.IsURL(name) && bare(source.Name) == bare(name)
-	})
 }

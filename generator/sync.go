@@ -15,9 +15,9 @@ import (
 	"gsd-install/resolver"
 )
 
-// Sync brings the effort and the chosen model of installed, gsd-core's and adopted agents in line with the config, and
-// changes no other byte. It adopts the hand-written agents whose name or file fits a glob in include. It needs no
-// templates.
+// Sync returns a job that updates the effort and the chosen model of installed, adopted and gsd-core agents to match
+// the config, and changes nothing else in their files. The job also adopts each hand-written agent whose name or file
+// matches a glob in include. It does not read templates.
 func Sync(disk store.Disk, config *resolver.Config, targets []inventory.Target, include []string) (Job, error) {
 	if err := CheckGlobs("--include", include); err != nil {
 		return Job{}, err
@@ -37,9 +37,11 @@ func Sync(disk store.Disk, config *resolver.Config, targets []inventory.Target, 
 		for _, agent := range all {
 			plan.Agents = append(plan.Agents, agent.Spec)
 		}
+		if len(all) == 0 {
+			return
+		}
 		for _, pattern := range include {
-			if len(all) > 0 &&
-				!slices.ContainsFunc(all, func(agent inventory.HostAgent) bool { return agent.Matches(pattern) }) {
+			if !slices.ContainsFunc(all, func(agent inventory.HostAgent) bool { return agent.Matches(pattern) }) {
 				plan.warn(fmt.Sprintf("--include %q matches no agent file", pattern))
 			}
 		}
@@ -47,18 +49,18 @@ func Sync(disk store.Disk, config *resolver.Config, targets []inventory.Target, 
 	return job, nil
 }
 
-// A Coverage says whether a sync covers an agent of the target with this index.
+// A Coverage reports whether a sync should include an agent of the target with this index.
 type Coverage func(target int, agent inventory.HostAgent) bool
 
-// SyncSome is Sync for a caller that chooses the agents itself. A hand-written one stays adopted for as long as the
-// config speaks of it.
+// SyncSome is like Sync, but covers chooses the agents. A hand-written agent that it adopts stays adopted for as long
+// as the config sets its effort or model.
 func SyncSome(disk store.Disk, config *resolver.Config, targets []inventory.Target, covers Coverage) Job {
 	job, _ := syncJob(disk, config, targets, covers, func(inventory.HostAgent) entry.Adopter { return entry.ByConfig })
 	return job
 }
 
-// syncJob also gives, once the job has been planned, the agents that it covered in each target. adopter says what
-// adopts an agent that is covered, if anything does.
+// syncJob returns a job that syncs the agents that covers accepts. It also returns a slice in which planning the job
+// stores those agents, for each target. adopter returns what adopts an agent, or "" if this command does not adopt it.
 func syncJob(
 	disk store.Disk,
 	config *resolver.Config,
@@ -67,8 +69,8 @@ func syncJob(
 	adopter func(inventory.HostAgent) entry.Adopter,
 ) (Job, [][]inventory.HostAgent) {
 	covered := make([][]inventory.HostAgent, len(targets))
-	return Job{disk: disk, targets: targets, planFolder: func(i int, p *FolderPlan) error {
-		agents, err := p.folder.survey()
+	planFolder := func(i int, p *FolderPlan) error {
+		agents, err := p.folder.readAllAgents()
 		if err != nil {
 			return err
 		}
@@ -78,10 +80,11 @@ func syncJob(
 			p.addSync(d, agent, adopter(agent))
 		}
 		return p.addEffortSettings()
-	}}, covered
+	}
+	return Job{disk: disk, targets: targets, planFolder: planFolder}, covered
 }
 
-// CheckGlobs refuses a malformed glob that a flag was given.
+// CheckGlobs returns an error if one of the patterns is not a valid glob. The error names the flag that supplied it.
 func CheckGlobs(flag string, patterns []string) error {
 	for _, pattern := range patterns {
 		if !glob.Valid(filepath.ToSlash(pattern)) {
@@ -91,6 +94,7 @@ func CheckGlobs(flag string, patterns []string) error {
 	return nil
 }
 
+// addSync plans to update the effort and the chosen model of one agent.
 func (p *FolderPlan) addSync(d decide.Decider, agent inventory.HostAgent, adopter entry.Adopter) {
 	ours := agent.Entry
 	switch {
@@ -103,26 +107,32 @@ func (p *FolderPlan) addSync(d decide.Decider, agent inventory.HostAgent, adopte
 	}
 	decision := d.Decide(agent.Facts(), decide.File{})
 	wanted := decision.Effort.Wanted
-	p.noteSyncOf(d, agent, wanted)
+	p.addSyncNotes(d, agent, wanted)
 	edit, planned := ours.PlanKeys(p.Host, fileOf(agent), wanted.Written, decision.Model.Wanted)
 	if agent.Problem == nil {
 		p.next.Agents[agent.Relative] = planned
 	}
-	p.Steps = append(p.Steps, stepFor(agent, edit, string(wanted.Written), decision.Model.Written))
+	p.Steps = append(p.Steps, keyEditStep(agent, edit, string(wanted.Written), decision.Model.Written))
 }
 
-func (p *FolderPlan) noteSyncOf(d decide.Decider, agent inventory.HostAgent, fit host.Fit) {
+// addSyncNotes adds notes about how the effort was fitted to the host, about a header that the host may not load, and
+// about settings that a sync does not apply.
+func (p *FolderPlan) addSyncNotes(d decide.Decider, agent inventory.HostAgent, fit host.Fit) {
 	note := func(messages ...string) { p.Notes.Add(agent.Spec.Name, messages...) }
 	note(fit.Notes()...)
 	if agent.File.Fault != nil {
 		note("the header is not plain YAML from its first line, so the host may not load the agent; " +
 			"verify shows whether it does")
 	}
-	setup, ours := d.Decide(agent.Facts(), decide.NewFile{}).Setup, agent.Entry
-	switch {
-	case ours != nil && (setup.Pin != ours.Pin || setup.Fast != ours.Fast):
-		note("the model that the config writes into it, or its fast mode, has changed too, and only install applies that")
-	case ours == nil && (setup.Chosen == "" && setup.Pin != "" && setup.Pin != agent.File.Model || setup.Fast):
+	setup := d.Decide(agent.Facts(), decide.NewFile{}).Setup
+	if ours := agent.Entry; ours != nil {
+		if setup.Pin != ours.Pin || setup.Fast != ours.Fast {
+			note("the model that the config writes into it, or its fast mode, has changed too, and only install applies that")
+		}
+		return
+	}
+	hasUnappliedPin := setup.Chosen == "" && setup.Pin != "" && setup.Pin != agent.File.Model
+	if hasUnappliedPin || setup.Fast {
 		note("the config's model or fast mode is not applied, because it is someone else's file; `set --model` reaches that")
 	}
 }

@@ -37,10 +37,10 @@ func TestSyncCoversOursGSDCoresAndTheIncludedOnly(t *testing.T) {
 	if diff := cmp.Diff(want, s.tree()); diff != "" {
 		t.Fatal(diff)
 	}
-	// The edited file is still an edited one, and the others never became ours.
+	// The edited file still counts as edited, and the adopted files never count as installed.
 	plan := s.run(uninstall)
-	if plan.Count(entry.Keep) != 1 || plan.Count(entry.Delete) != 3 || !s.holds("An edit.") ||
-		!s.holds("name: mine") {
+	if plan.Count(entry.Keep) != 1 || plan.Count(entry.Delete) != 3 || !s.anyFileContains("An edit.") ||
+		!s.anyFileContains("name: mine") {
 		t.Errorf("after uninstall: %v", s.tree())
 	}
 }

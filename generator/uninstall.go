@@ -2,7 +2,6 @@ package generator
 
 import (
 	"bytes"
-	"cmp"
 	"crypto/sha256"
 	"fmt"
 	"maps"
@@ -17,8 +16,8 @@ import (
 	"gsd-install/hosts/host"
 )
 
-// Uninstall removes what we installed and nobody edited, and gives back each key that we set in someone else's file.
-// With force, an edited file goes too, into a backup.
+// Uninstall returns a job that removes the extension and the installed files that nobody has edited, and restores each
+// key that we set in someone else's file. With force, edited files are backed up and removed too.
 func Uninstall(disk store.Disk, targets []inventory.Target, force bool) Job {
 	return Job{disk: disk, targets: targets, planFolder: func(_ int, p *FolderPlan) error {
 		return p.planUninstall(entry.Force(force))
@@ -28,7 +27,7 @@ func Uninstall(disk store.Disk, targets []inventory.Target, force bool) Job {
 func (p *FolderPlan) planUninstall(force entry.Force) error {
 	last := p.folder.Manifest
 	if p.folder.HasInstall() {
-		p.vacated = append(p.vacated, host.AgentsFolder)
+		p.dirsToPrune = append(p.dirsToPrune, host.AgentsFolder)
 	}
 	p.next.Selection = entry.Selection{}
 	for path, ours := range last.Agents {
@@ -36,8 +35,8 @@ func (p *FolderPlan) planUninstall(force entry.Force) error {
 			return err
 		}
 	}
-	clear(p.next.Agents) // a file that stays is the user's from now on
-	if err := p.releaseAll(force); err != nil {
+	clear(p.next.Agents) // a file that is kept belongs to the user from now on
+	if err := p.revertAdoptions(force); err != nil {
 		return err
 	}
 	if items, isOurs := last.Lists[p.Host.Carrier.SettingsFile]; isOurs {
@@ -48,37 +47,45 @@ func (p *FolderPlan) planUninstall(force entry.Force) error {
 	return p.removeExtension()
 }
 
-// releaseAll keeps the author's line of an agent that is away, unless it is forced not to.
-func (p *FolderPlan) releaseAll(force entry.Force) error {
-	agents, err := p.folder.adopted()
-	for _, agent := range agents {
-		p.release(agent)
+// revertAdoptions plans to revert every adoption. If an agent's file is missing, its adoption is kept, so that the
+// original lines can be restored when the file comes back. With force it is dropped.
+func (p *FolderPlan) revertAdoptions(force entry.Force) error {
+	agents, err := p.folder.readAdoptedAgents()
+	if err != nil {
+		return err
 	}
-	for _, away := range p.awayAdoptions(agents) {
-		isSuperseded := slices.ContainsFunc(agents, func(agent inventory.HostAgent) bool { return agent.Name == away.Agent })
+	for _, agent := range agents {
+		p.revertAdoption(agent)
+	}
+	for _, missing := range p.adoptionsOfMissingAgents(agents) {
+		isSuperseded := slices.ContainsFunc(
+			agents,
+			func(agent inventory.HostAgent) bool { return agent.Name == missing.Agent },
+		)
+		hasLinesToRestore := missing.By != entry.ByGSDCore && missing.HasKeysInFile(p.Host)
 		edit := entry.Edit{Action: entry.Forget}
-		if force == entry.BackUpTheirs || isSuperseded || away.By == entry.ByGSDCore || !away.HasKeysInFile(p.Host) {
-			p.forgetAdoption(away)
+		if force == entry.ForceWithBackup || isSuperseded || !hasLinesToRestore {
+			p.forgetAdoption(missing)
 		} else {
 			edit = entry.Leave(entry.Keep, "is not here, so the lock file keeps its author's lines; "+
 				"run uninstall again when it is back, or pass --force to forget them")
 		}
 		if !isSuperseded {
-			p.Steps = append(p.Steps, agentStep(away.Path, away.Agent, away.Agent, edit))
+			p.Steps = append(p.Steps, agentStep(missing.Path, missing.Agent, missing.Agent, edit))
 		}
 	}
-	return cmp.Or(err, p.warnOfUnrestorable())
+	return p.warnAboutUnrestorable()
 }
 
-// warnOfUnrestorable names gsd-core's agents that have an effort and are not as gsd-core wrote them, with no record of
-// ours that says what stood there.
-func (p *FolderPlan) warnOfUnrestorable() error {
+// warnAboutUnrestorable warns about gsd-core agents that will still have an effort after the uninstall, and still
+// differ from what gsd-core wrote, because we have no record of their original content.
+func (p *FolderPlan) warnAboutUnrestorable() error {
 	agents, err := p.folder.ReadForEdit(slices.Sorted(maps.Keys(p.folder.GSDCoreFiles)))
 	var names []string
 	for _, agent := range agents {
 		content := agent.Content
 		if agent.Adoption != nil {
-			content, _ = agent.Adoption.OriginalContent(p.Host, content) // release reports a failure
+			content, _ = agent.Adoption.OriginalContent(p.Host, content) // revertAdoption reports any error
 		}
 		isOriginal := fmt.Sprintf("%x", sha256.Sum256([]byte(content))) == p.folder.GSDCoreFiles[agent.Relative]
 		if agent.Origin == inventory.GSDCore && agent.Original.HasEffort && !isOriginal {
@@ -86,16 +93,16 @@ func (p *FolderPlan) warnOfUnrestorable() error {
 		}
 	}
 	if len(names) > 0 {
-		p.warnOf(host.AgentsFolder, "these agents of gsd-core's are not restorable, because an older gsd-install or "+
+		p.warnAbout(host.AgentsFolder, "these agents of gsd-core's are not restorable, because an older gsd-install or "+
 			"someone else changed them; install gsd-core again to restore them: "+strings.Join(names, ", "))
 	}
 	if p.folder.GSDCoreErr != nil {
-		return nil //nolint:nilerr // that manifest is none of ours, and must not keep us from leaving
+		return nil //nolint:nilerr // a problem with gsd-core's manifest should not block the uninstall
 	}
 	return err
 }
 
-// removeAgentFile plans for a file of ours that is no longer wanted.
+// removeAgentFile plans to remove an installed agent that is no longer wanted.
 func (p *FolderPlan) removeAgentFile(path string, ours entry.AgentFile, force entry.Force) error {
 	file, err := p.folder.Inspect(path, &bytes.Buffer{})
 	if err != nil {
@@ -114,6 +121,7 @@ func (p *FolderPlan) removeAgentFile(path string, ours entry.AgentFile, force en
 	return nil
 }
 
+// isItsOwnTemplate reports whether the agent's template is the installed file itself, for example through a link.
 func (f *folder) isItsOwnTemplate(ours entry.AgentFile, found store.FileState) bool {
 	location, isKnown := f.locate(ours.Template)
 	if !isKnown {

@@ -1,149 +1,56 @@
 package generator
 
 import (
-	"bytes"
-	"strings"
-	"sync"
+	"slices"
 
-	"gsd-install/generator/decide"
 	"gsd-install/generator/entry"
-	"gsd-install/generator/inventory"
-	"gsd-install/hosts/host"
 	"gsd-install/resolver"
-	"gsd-install/resolver/governance"
 	"gsd-install/templates"
 )
 
-// A wantedFile is what is kept of one rendered agent. The content is rendered again if it must be written.
+// A wantedFile summarizes one template as rendered for one folder. To save memory it does not keep the content, which
+// is rendered again if the file has to be written.
 type wantedFile struct {
 	sha256    string
 	effort    resolver.Effort
-	byDefault bool
+	byDefault bool // see Step.ByDefault
 	pin       resolver.Model
 	fast      bool
 	model     entry.Key
-	refused   bool
+	refused   bool // the host cannot take the template, and notes says why
 	notes     []string
 }
 
-// A renderer renders templates for one folder.
-type renderer struct {
-	decide.Decider
-	target inventory.Target
-	// statement ends each prompt, where governance is on.
-	statement string
-	scratch   sync.Pool
-}
-
-// scratch is the memory that one rendering works in.
-type scratch struct {
-	content bytes.Buffer
-	reading templates.Buffers
-}
-
-func newRenderer(d decide.Decider, target inventory.Target) *renderer {
-	r := &renderer{Decider: d, target: target}
-	r.scratch.New = func() any { return &scratch{} }
-	if policy := d.ConfigForFiles(target.IsLocal()).Governance(); policy.Enabled {
-		r.statement = governance.Statement(policy)
-	}
-	return r
-}
-
-func (r *renderer) newFile(spec resolver.Agent) decide.Decision {
-	return r.Decide(inventory.FromTemplate(r.target, spec).Facts(), decide.NewFile{})
-}
-
-func (r *renderer) digest(t templates.Template, agent resolver.Agent) wantedFile {
-	if refusal := r.Host.Refusal(t); refusal != "" {
-		return wantedFile{refused: true, notes: []string{refusal}}
-	}
-	memory := r.scratch.Get().(*scratch)
-	defer r.scratch.Put(memory)
-	decision := r.newFile(agent)
-	setup := decision.Setup
-	text, notes := r.Host.Render(r.withStatement(t), setup)
-	text, model, err := r.withModel(text, setup.Chosen)
-	if err != nil {
-		notes = append(notes, "the chosen model is not written: "+err.Error())
-	}
-	content := text.Into(&memory.content)
-	return wantedFile{
-		sha256:    entry.Hash(content),
-		effort:    setup.Effort.Written,
-		byDefault: decision.Effort.Source.Kind == resolver.BuiltInRule,
-		pin:       setup.Pin,
-		fast:      setup.Fast,
-		model:     model,
-		notes:     notes,
-	}
-}
-
-// content reads the template's prompt again when it is called.
-func (r *renderer) content(t *templates.Template) func(*bytes.Buffer) error {
-	return func(into *bytes.Buffer) error {
-		memory := r.scratch.Get().(*scratch)
-		defer r.scratch.Put(memory)
-		whole, err := t.WithBody(&memory.reading)
-		if err != nil {
-			return err
-		}
-		agent, _ := agentOfTemplate(whole)
-		setup := r.newFile(agent).Setup
-		text, _, _ := r.withModel(r.Host.Content(r.withStatement(whole), setup), setup.Chosen) // digest has noted an error
-		text.Into(into)
-		return nil
-	}
-}
-
-// withModel sets the model as a sync would. With an error it gives the text as it was.
-func (r *renderer) withModel(text host.Text, model resolver.Model) (host.Text, entry.Key, error) {
-	if model == "" {
-		return text, entry.Key{}, nil
-	}
-	content, key, err := entry.WithModel(r.Host, text.String(), model)
-	if err != nil {
-		return text, entry.Key{}, err
-	}
-	return host.Text{content}, key, nil
-}
-
-func (r *renderer) withStatement(t templates.Template) templates.Template {
-	switch {
-	case r.statement == "":
-	case strings.HasSuffix(t.Body, "\n"):
-		t.Body += "\n" + r.statement
-	default:
-		t.Body += "\n\n" + r.statement
-	}
-	return t
-}
-
-// A collection is the templates of one choice of sources, checked and rendered for each folder that has that choice.
+// A collection is the templates of one selection of sources, checked once and rendered for each folder that has that
+// selection.
 type collection struct {
-	sources
-	set       templates.Set
+	foundSources
+	set templates.Set
+	// renderers has one renderer for each of those folders.
 	renderers []*renderer
-	// change is nil but for add and remove.
+	// change is set only by the add and remove commands.
 	change *Change
-	// isNewToAFolder says that one of the folders has no install yet.
-	isNewToAFolder bool
-	// files has, for each template, a file for each renderer.
-	files  [][]wantedFile
+	// hasFirstInstall reports whether one of the folders has no install yet.
+	hasFirstInstall bool
+	// files[i][j] is set.Templates[i] as rendered by renderers[j].
+	files [][]wantedFile
+	// agents[i] is the agent that set.Templates[i] describes.
 	agents []resolver.Agent
 }
 
-// room keeps prompts only for a first install, since a later one writes few files. All else that is kept of an agent
-// takes its share, so that a large install needs no more memory for this.
-func (c *collection) room() templates.PromptBudget {
-	if !c.isNewToAFolder {
+// promptBudget returns how much memory the scan may use to keep prompts, so that they need not be read twice. Only a
+// first install keeps any, because a later one writes few files. PerTemplate deducts the other data that is kept for
+// each agent, so that the prompts do not add to the memory of a large install.
+func (c *collection) promptBudget() templates.PromptBudget {
+	if !c.hasFirstInstall {
 		return templates.PromptBudget{}
 	}
 	return templates.PromptBudget{Bytes: 28 << 20, PerTemplate: 6 << 10}
 }
 
+// read scans and renders the templates, and fills in set, files and agents.
 func (c *collection) read() (err error) {
-	c.set, c.files, err = templates.Scan(c.list, c.options, c.room(), func(t templates.Template) []wantedFile {
+	c.set, c.files, err = templates.Scan(c.list, c.options, c.promptBudget(), func(t templates.Template) []wantedFile {
 		agent, _ := agentOfTemplate(t)
 		files := make([]wantedFile, len(c.renderers))
 		for i, r := range c.renderers {
@@ -160,16 +67,17 @@ func (c *collection) read() (err error) {
 	return err
 }
 
-// A want is everything that an install wants of one folder: one column of a collection.
-type want struct {
+// A wantedState is what an install should put in one folder. It is that folder's view of a collection.
+type wantedState struct {
 	*collection
-	column int
+	folderIndex int // the index in collection.renderers
 }
 
-func (w want) renderer() *renderer   { return w.renderers[w.column] }
-func (w want) file(i int) wantedFile { return w.files[i][w.column] }
+func (w wantedState) renderer() *renderer   { return w.renderers[w.folderIndex] }
+func (w wantedState) file(i int) wantedFile { return w.files[i][w.folderIndex] }
 
-func (w want) entry(i int) entry.AgentFile {
+// entry returns the manifest entry for template i.
+func (w wantedState) entry(i int) entry.AgentFile {
 	agent, file := w.agents[i], w.file(i)
 	ours := entry.AgentFile{
 		SHA256:         file.sha256,
@@ -189,4 +97,35 @@ func (w want) entry(i int) entry.AgentFile {
 		ours.Name = name
 	}
 	return ours
+}
+
+// isGoneFromSource reports whether the agent was chosen by name or glob, and its source has since renamed or removed
+// it.
+func (w wantedState) isGoneFromSource(last entry.AgentFile) bool {
+	at := slices.IndexFunc(w.remembered.Sources, func(source entry.Source) bool { return isFrom(last, source.Name) })
+	return at >= 0 && !w.set.MayStillHold(last.Template) && w.set.Misses(at, last.Agent)
+}
+
+// unusedSourceWarnings returns a warning for each source that provides neither a chosen template nor the base of one.
+func (c *collection) unusedSourceWarnings() []templates.Problem {
+	isUsed := make([]bool, len(c.list))
+	for _, t := range c.set.Templates {
+		isUsed[t.Source] = true
+	}
+	for _, source := range c.set.BaseSources() {
+		isUsed[source] = true
+	}
+	var warnings []templates.Problem
+	for i, source := range c.remembered.Sources {
+		if !isUsed[i] {
+			warnings = append(
+				warnings,
+				templates.Problem{
+					Path:    source.Name,
+					Message: "gives no agent any more; the remove command takes a source out",
+				},
+			)
+		}
+	}
+	return warnings
 }

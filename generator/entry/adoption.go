@@ -12,15 +12,15 @@ import (
 	"gsd-install/resolver"
 )
 
-// An Adoption is the keys that we have set in someone else's agent. It belongs to the agent and not to the path, so
-// it outlasts a rename, and a time in which the file is away.
+// An Adoption records the keys that we have set in someone else's agent file, and the lines that they replaced. It
+// follows the agent, not the path, so it survives when the file is renamed or is missing for a while.
 type Adoption struct {
 	// Path is where the agent was last seen.
 	Path  string `json:"path"`
 	Agent string `json:"agent"`
-	// Fingerprint tells the agent when its name has changed. An entry of an earlier format has none.
+	// Fingerprint identifies the agent after its name has changed. It is empty in entries from older manifest formats.
 	Fingerprint string `json:"fingerprint,omitempty"`
-	// By is empty in an entry of an earlier format, which did not say.
+	// By is what adopted the agent. It is empty in entries from older manifest formats.
 	By   Adopter         `json:"by,omitempty"`
 	Keys map[KeyName]Key `json:"keys"`
 }
@@ -35,13 +35,16 @@ const (
 	ByGSDCore Adopter = "gsd-core" // a sync of gsd-core's install
 )
 
-// Fingerprint is the same for two files that differ only in their line ends, the agent's name and the keys that we set.
+// Fingerprint returns a short hash of an agent file that ignores line ends, the agent's name and the keys that we set.
 func Fingerprint(h *host.Host, content string) string {
-	passedOver := []string{"name", EffortKey.spelling(h), ModelKey.spelling(h)}
+	ignoredKeys := []string{"name", EffortKey.nameOnHost(h), ModelKey.nameOnHost(h)}
 	var kept []byte
 	for line := range strings.Lines(content) {
-		key := line[:max(strings.IndexAny(line, ":="), 0)]
-		if !slices.Contains(passedOver, strings.TrimSpace(key)) {
+		key := ""
+		if end := strings.IndexAny(line, ":="); end >= 0 {
+			key = strings.TrimSpace(line[:end])
+		}
+		if !slices.Contains(ignoredKeys, key) {
 			kept = append(kept, line...)
 		}
 	}
@@ -49,17 +52,17 @@ func Fingerprint(h *host.Host, content string) string {
 	return Hash(kept)[:digits]
 }
 
-// IsApplied says that each of our keys is in the file as we set it.
+// IsApplied reports whether each key that belongs in the file has the value that we set.
 func (a Adoption) IsApplied(h *host.Host, file host.File) bool {
 	for name, key := range a.Keys {
-		if name.isInFile(h) && !name.has(file, key.Value) {
+		if name.isInFile(h) && !name.hasValue(file, key.Value) {
 			return false
 		}
 	}
 	return true
 }
 
-// HasKeysInFile says that the agent's file holds something of ours.
+// HasKeysInFile reports whether the adoption changed any value in the agent's file itself.
 func (a Adoption) HasKeysInFile(h *host.Host) bool {
 	for name, key := range a.Keys {
 		if name.isInFile(h) && key.Value != key.Original.Value {
@@ -69,9 +72,10 @@ func (a Adoption) HasKeysInFile(h *host.Host) bool {
 	return false
 }
 
-// Original gives the file's values as its author meant them. One that somebody has changed since is theirs.
+// Original returns file with the author's values in place of ours. If someone has changed a value since we set it, the
+// new value counts as the author's and is kept.
 func (a Adoption) Original(file host.File) host.File {
-	if key, isOurs := a.Keys[EffortKey]; isOurs && EffortKey.has(file, key.Value) {
+	if key, isOurs := a.Keys[EffortKey]; isOurs && EffortKey.hasValue(file, key.Value) {
 		file.Effort = key.Original.Value
 		file.HasEffort = key.Original.Number > 0
 	}
@@ -81,17 +85,18 @@ func (a Adoption) Original(file host.File) host.File {
 	return file
 }
 
-// Plan gives the file these values, of which "" takes a key out, and gives its author's line back to every other key.
-// It also gives the entry to record.
+// Plan returns the edit that sets values in the file, and the entry to record for it. An empty value removes its key. A
+// key that we set earlier and that is not in values gets its original line back.
 func (a Adoption) Plan(h *host.Host, file File, values map[KeyName]string) (Edit, Adoption) {
 	next := a
 	next.Path = file.Path
 	content := string(file.Content)
-	if !a.holds(h, content, values) {
-		var err error
-		if content, err = a.OriginalContent(h, content); err == nil {
-			content, next.Keys, err = setKeys(h, content, values)
+	if !a.alreadyHas(h, content, values) {
+		original, err := a.OriginalContent(h, content)
+		if err != nil {
+			return file.rewrite("", err), a
 		}
+		content, next.Keys, err = setKeys(h, original, values)
 		if err != nil {
 			return file.rewrite("", err), a
 		}
@@ -100,8 +105,8 @@ func (a Adoption) Plan(h *host.Host, file File, values map[KeyName]string) (Edit
 	return file.rewrite(content, nil), next
 }
 
-// holds says that the entry and the file have these values already.
-func (a Adoption) holds(h *host.Host, content string, values map[KeyName]string) bool {
+// alreadyHas reports whether both the entry and the file have these values.
+func (a Adoption) alreadyHas(h *host.Host, content string, values map[KeyName]string) bool {
 	if !maps.EqualFunc(a.Keys, values, func(key Key, value string) bool { return key.Value == value }) {
 		return false
 	}
@@ -109,31 +114,42 @@ func (a Adoption) holds(h *host.Host, content string, values map[KeyName]string)
 	return err == nil && a.IsApplied(h, file)
 }
 
-// Revert gives each key its author's line.
+// Revert returns the edit that restores the original line of each key.
 func (a Adoption) Revert(h *host.Host, file File) Edit {
 	return file.rewrite(a.OriginalContent(h, string(file.Content)))
 }
 
-// OriginalContent takes our keys out, in the reverse of the order in which they went in.
+// OriginalContent returns content with the original line of each key restored. A key that someone has changed since we
+// set it is left as it is.
 func (a Adoption) OriginalContent(h *host.Host, content string) (string, error) {
 	file, err := h.Read(content)
+	if err != nil {
+		return content, err
+	}
+	// The keys are restored in reverse order, so that each recorded line number is right when it is used.
 	for _, name := range slices.Backward(keyNames()) {
 		key, isOurs := a.Keys[name]
-		if err == nil && isOurs && name.isInFile(h) && name.has(file, key.Value) {
-			content, err = editor{h, name}.restore(content, key.Original, a.trustedPlace())
+		if !isOurs || !name.isInFile(h) || !name.hasValue(file, key.Value) {
+			continue
+		}
+		content, err = keyEditor{h, name}.restore(content, key.Original, a.preferredPosition())
+		if err != nil {
+			return content, err
 		}
 	}
-	return content, err
+	return content, nil
 }
 
-// trustedPlace is where the key stands now, unless an earlier release may have moved it.
-func (a Adoption) trustedPlace() place {
+// preferredPosition returns where to restore an original line. That is where the key is now, unless the entry was
+// written by an older release, which may have moved the key.
+func (a Adoption) preferredPosition() position {
 	if a.Fingerprint == "" {
-		return rememberedPlace
+		return recordedPosition
 	}
-	return presentPlace
+	return currentPosition
 }
 
+// check returns an error if we could not have written the entry.
 func (a Adoption) check(h *host.Host) error {
 	if !store.IsWithin(a.Path) || !h.Layout.Loads(a.Path) || a.Agent == "" {
 		return errMisplaced(a.Path)
@@ -146,7 +162,8 @@ func (a Adoption) check(h *host.Host) error {
 	return nil
 }
 
-// WithoutText gives the entry without the author's own lines, whose comments can hold anything.
+// WithoutText returns a copy of the entry that is safe to share. It drops the original lines, whose comments could
+// contain anything, and masks an original value that does not look like a level or a model.
 func (a Adoption) WithoutText() Adoption {
 	keys := map[KeyName]Key{}
 	for name, key := range a.Keys {

@@ -13,7 +13,7 @@ import (
 	"gsd-install/internal/testkit"
 )
 
-func present(content string) File {
+func existingFile(content string) File {
 	disk := afero.NewMemMapFs()
 	testkit.Must(0, afero.WriteFile(disk, "a", []byte(content), 0o644))
 	return File{
@@ -23,7 +23,7 @@ func present(content string) File {
 	}
 }
 
-func after(edit Edit, content string) string {
+func contentAfter(edit Edit, content string) string {
 	if edit.Change == nil {
 		return content
 	}
@@ -49,20 +49,20 @@ func TestAnySequenceOfKeysGivesTheAuthorsBytesBack(t *testing.T) {
 			}
 		}
 		random.Shuffle(len(lines), func(i, j int) { lines[i], lines[j] = lines[j], lines[i] })
-		authors := strings.ReplaceAll(opening+strings.Join(lines, "")+closing, "\n", pick("\n", "\r\n"))
-		content, adoption := authors, Adoption{}
+		original := strings.ReplaceAll(opening+strings.Join(lines, "")+closing, "\n", pick("\n", "\r\n"))
+		content, adoption := original, Adoption{}
 		for range 4 {
 			values := map[KeyName]string{EffortKey: pick("", "low", "high"), ModelKey: pick("haiku", "opus")}
 			delete(values, KeyName(pick("", "effort", "model")))
 			var edit Edit
-			edit, adoption = adoption.Plan(host, present(content), values)
-			content = after(edit, content)
+			edit, adoption = adoption.Plan(host, existingFile(content), values)
+			content = contentAfter(edit, content)
 			if !adoption.IsApplied(host, testkit.Must(host.Read(content))) || len(adoption.Keys) != len(values) {
 				t.Fatalf("%q did not get %q: %+v", content, values, edit)
 			}
 		}
-		if back := after(adoption.Revert(host, present(content)), content); back != authors {
-			t.Fatalf("%q came back as %q", authors, back)
+		if back := contentAfter(adoption.Revert(host, existingFile(content)), content); back != original {
+			t.Fatalf("%q came back as %q", original, back)
 		}
 	}
 }

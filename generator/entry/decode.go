@@ -2,7 +2,6 @@ package entry
 
 import (
 	"bytes"
-	"cmp"
 	"errors"
 	"fmt"
 	"slices"
@@ -16,57 +15,66 @@ import (
 	"gsd-install/internal/text"
 )
 
-// A storedManifest has the fields of every format.
+// A storedManifest has the fields of every manifest format, so that a file can be decoded before its format is known.
 type storedManifest struct {
 	Manifest
-	earlierFields
+	legacyFields
 }
 
-// Decode reads the host's manifest, of any format up to ours. Its error starts with the path.
+// Decode parses and validates the content of a manifest for the host, and migrates it if it has an older format. The
+// path is used only to start error messages.
 func Decode(h *host.Host, path string, content []byte) (Manifest, error) {
-	const wayOut = "restore it, or delete it and run install again, which takes back the files that nobody changed"
 	content = text.TrimBOMBytes(content)
 	stored := storedManifest{Manifest: Manifest{}.Clone()}
 	err := json.Unmarshal(content, &stored, jsontext.AllowDuplicateNames(true))
-	if broken, ok := errors.AsType[*jsontext.SyntacticError](err); ok {
-		path += fmt.Sprintf(":%d", 1+bytes.Count(content[:broken.ByteOffset], []byte("\n")))
-		err = broken.Err
+	if syntaxErr, ok := errors.AsType[*jsontext.SyntacticError](err); ok {
+		path += fmt.Sprintf(":%d", 1+bytes.Count(content[:syntaxErr.ByteOffset], []byte("\n")))
+		err = syntaxErr.Err
 	}
-	m := stored.withMaps()
+	m := stored.withoutNilMaps()
 	switch {
 	case m.Format > currentFormat:
 		return Manifest{}, fmt.Errorf("%s: has format %d, and this gsd-install reads up to %d; upgrade gsd-install",
 			path, m.Format, currentFormat)
 	case err != nil:
+		return Manifest{}, errDamaged(path, err)
 	case m.Format < 1:
-		err = errors.New("it lacks its format")
+		return Manifest{}, errDamaged(path, errors.New("it lacks its format"))
 	case m.Host != h.ID:
 		return Manifest{}, fmt.Errorf("%s: belongs to the host %.40q, not %s; give each host a folder of its own",
 			path, m.Host, h.ID)
 	case m.Format < currentFormat:
 		m, err = stored.migrate()
+		if err != nil {
+			return Manifest{}, errDamaged(path, err)
+		}
 	}
-	if err = cmp.Or(err, m.check(h)); err != nil {
-		return Manifest{}, fmt.Errorf("%s: is damaged (%w); %s", path, err, wayOut)
+	if err := m.check(h); err != nil {
+		return Manifest{}, errDamaged(path, err)
 	}
 	return m, nil
 }
 
-// withMaps mends a map that the file gave as null.
-func (m Manifest) withMaps() Manifest {
+func errDamaged(path string, cause error) error {
+	const advice = "restore it, or delete it and run install again, which takes back the files that nobody changed"
+	return fmt.Errorf("%s: is damaged (%w); %s", path, cause, advice)
+}
+
+// withoutNilMaps returns m with an empty map in place of each one that was null in the file.
+func (m Manifest) withoutNilMaps() Manifest {
 	if m.Agents == nil || m.Lists == nil || m.Extension == nil {
 		return m.Clone()
 	}
 	return m
 }
 
-// check refuses an entry that we could not have written, so that a manifest which came with a cloned project names no
-// file that is none of our business.
+// check returns an error if the manifest has an entry that we could not have written. A manifest can come with a cloned
+// project, and must not be able to make us change unrelated files.
 func (m Manifest) check(h *host.Host) error {
-	var faults []error
+	var problems []error
 	note := func(err error) {
 		if err != nil {
-			faults = append(faults, err)
+			problems = append(problems, err)
 		}
 	}
 	for path, file := range m.Agents {
@@ -86,11 +94,11 @@ func (m Manifest) check(h *host.Host) error {
 			note(fmt.Errorf("the path %.200q leaves the host's folder", folder))
 		}
 	}
-	if len(faults) == 0 {
+	if len(problems) == 0 {
 		return nil
 	}
-	// The maps have no order, and the message should be the same each time.
-	return slices.MinFunc(faults, func(a, b error) int { return strings.Compare(a.Error(), b.Error()) })
+	// Maps are iterated in random order, so pick by text to report the same problem each time.
+	return slices.MinFunc(problems, func(a, b error) int { return strings.Compare(a.Error(), b.Error()) })
 }
 
 func errMisplaced(path string) error {

@@ -13,7 +13,7 @@ import (
 
 const hash = "0123456789012345678901234567890123456789012345678901234567890123"
 
-func earlierManifests() []string {
+func legacyManifests() []string {
 	return []string{
 		`{"format":1,"host":"codex","templates":["t"],"files":{"agents/a.toml":{"sha256":"` + hash + `","agent":"a"}}}`,
 		`{"format":2,"host":"codex","templates":["t","u"],"commits":{"u":"c"},"only":["a"],"files":{
@@ -39,7 +39,7 @@ func TestEarlierFormatsOpenWhole(t *testing.T) {
 		},
 	} {
 		want.Host = "codex"
-		got := testkit.Must(Decode(hosts.ForRuntime("codex"), "m", []byte(earlierManifests()[i])))
+		got := testkit.Must(Decode(hosts.ForRuntime("codex"), "m", []byte(legacyManifests()[i])))
 		if diff := cmp.Diff(want.Encode(), got.Encode()); diff != "" {
 			t.Errorf("format %d:\n%s", i+1, diff)
 		}
@@ -47,7 +47,7 @@ func TestEarlierFormatsOpenWhole(t *testing.T) {
 }
 
 func FuzzDecode(f *testing.F) {
-	for _, seed := range earlierManifests() {
+	for _, seed := range legacyManifests() {
 		f.Add(seed)
 	}
 	host := hosts.ForRuntime("codex")

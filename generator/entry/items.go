@@ -1,7 +1,6 @@
 package entry
 
 import (
-	"cmp"
 	"encoding/json"
 	"fmt"
 	"slices"
@@ -12,28 +11,31 @@ import (
 	"gsd-install/internal/text"
 )
 
-// Items are ours in one list of a JSON file of the host's own.
+// Items is the entry for the items that we added to one list in a JSON file that belongs to the host.
 type Items struct {
 	// Key is the list's dotted path.
 	Key string `json:"key"`
-	// Items has each as JSON.
+	// Items is the JSON text of each item.
 	Items    []string     `json:"items"`
 	Original OriginalList `json:"earlier"`
-	// Program is the one that the extension asks, if the items are the extension's.
+	// Program is the path of the gsd-install executable that the extension calls. It is empty unless the items are part of
+	// the extension.
 	Program string `json:"program,omitempty"`
 }
 
-// An OriginalList is how the file stood before our first item went in.
+// An OriginalList records the state of a file before we added our first item, so that it can be restored exactly.
 type OriginalList struct {
-	// Depth is how many keys of the list's path were there, and Empty the text of the innermost if that held nothing.
-	Depth int    `json:"depth,omitempty"`
+	// Depth is how many keys of the list's path existed.
+	Depth int `json:"depth,omitempty"`
+	// Empty is the text of the value of the innermost of those keys, if that value was empty.
 	Empty string `json:"empty,omitempty"`
-	// NoFile says that there was none, and BlankFile what a blank one held.
-	NoFile    bool    `json:"no_file,omitempty"`
+	// NoFile reports whether the file did not exist.
+	NoFile bool `json:"no_file,omitempty"`
+	// BlankFile is the content of the file if it had nothing but white space, and otherwise nil.
 	BlankFile *string `json:"blank_file,omitempty"`
 }
 
-// NewItems gives the entry that wants these items in the list at key.
+// NewItems returns an entry for these items in the list at key.
 func NewItems(key string, items []json.RawMessage) Items {
 	wanted := Items{Key: key}
 	for _, item := range items {
@@ -42,7 +44,7 @@ func NewItems(key string, items []json.RawMessage) Items {
 	return wanted
 }
 
-// JSON gives the items.
+// JSON returns the items as raw JSON values.
 func (i Items) JSON() []json.RawMessage {
 	items := make([]json.RawMessage, len(i.Items))
 	for n, item := range i.Items {
@@ -53,15 +55,17 @@ func (i Items) JSON() []json.RawMessage {
 
 func (i Items) path() []string { return strings.Split(i.Key, ".") }
 
-// UnknownOriginal is for items of ours that no entry knew of. Whatever is empty without them was made for them.
+// UnknownOriginal returns the OriginalList to assume for items of ours that the manifest does not record. Any key or
+// file that is empty once they are removed is assumed to have been created for them.
 func UnknownOriginal() OriginalList { return OriginalList{NoFile: true} }
 
-// A List is what planning needs to know of one.
+// A List is the input to Items.Plan.
 type List struct {
-	// Last is the zero value if there is no entry.
+	// Last is the manifest's current entry for the file, or the zero value.
 	Last    Items
 	Dialect text.Dialect
-	// Exchange, if it is not nil, makes the edit in the place of an exchange of whole items.
+	// Exchange, if it is not nil, is called to edit the document. By default the items of Last are replaced with the new
+	// ones.
 	Exchange func(*jsonedit.Document) error
 }
 
@@ -72,75 +76,96 @@ func (l List) edit(document *jsonedit.Document, wanted Items) error {
 	return document.Exchange(wanted.path(), l.Last.JSON(), wanted.JSON())
 }
 
-// Plan puts these items, and none of the last entry's, into the list. With no items it takes the entry back, and gives
-// the file as it was but for what others have put into it since. It also gives the entry to record.
+// Plan returns the edit that replaces the items of list.Last with these items, and the entry to record for it. If
+// there are no items, the edit restores the file to its original state, apart from what others have added since.
 func (i Items) Plan(file File, list List) (Edit, Items, error) {
-	last := list.Last
 	if file.exists() && !file.State.Readable {
 		return Edit{}, i, fmt.Errorf("%s, and cannot be read; move it out of the way", file.State.BlockedBy)
 	}
 	before := string(file.Content)
 	document, err := jsonedit.Parse(before)
-	if err == nil {
-		i.Original = i.earlier(file, document, last)
-		err = list.edit(document, i)
-	}
-	if err == nil && len(i.Items) > 0 {
-		err = cmp.Or(list.Dialect.Check(before), readsAgain(document))
-	}
 	if err != nil {
-		return Edit{}, i, fmt.Errorf("%w; mend it, since only a file that parses is edited", err)
+		return Edit{}, i, errNotEditable(err)
 	}
-	earlier := jsonedit.Earlier{Depth: i.Original.Depth, Empty: i.Original.Empty}
-	isEmpty := len(i.Items) == 0 && document.Restore(i.path(), earlier)
+	i.Original = i.originalState(file, document, list.Last)
+	if err := list.edit(document, i); err != nil {
+		return Edit{}, i, errNotEditable(err)
+	}
+
+	isEmpty := false
+	if len(i.Items) == 0 {
+		isEmpty = document.Restore(i.path(), jsonedit.Earlier{Depth: i.Original.Depth, Empty: i.Original.Empty})
+	} else if err := list.checkSyntax(before, document); err != nil {
+		return Edit{}, i, errNotEditable(err)
+	}
 	after := document.String()
 	if isEmpty && i.Original.BlankFile != nil {
 		after = *i.Original.BlankFile
 	}
-	removes := isEmpty && i.Original.NoFile && file.State.LinkTarget == ""
+
+	isOnlyOurs := isEmpty && i.Original.NoFile && file.State.LinkTarget == ""
+	isFirstEditOfSettings := i.Program == "" && list.Last.Key == "" && file.exists()
 	switch {
 	case !file.exists() && len(i.Items) == 0:
 		return Edit{Action: Forget}, i, nil
-	case after == before && !removes:
-		return unchanged(), i, nil
-	case removes:
+	case isOnlyOurs:
 		return file.remove(), i, nil
-	case i.Program == "" && last.Key == "" && file.exists(): // the first edit of the host's settings
-		return file.write(after).backingUp(before), i, nil
+	case after == before:
+		return unchanged(), i, nil
+	case isFirstEditOfSettings:
+		return file.write(after).withBackup(before), i, nil
 	}
 	return file.write(after), i, nil
 }
 
-func (i Items) earlier(file File, document *jsonedit.Document, last Items) OriginalList {
+// checkSyntax returns an error if the host could not parse the file before the edit, or we cannot parse it afterwards.
+func (l List) checkSyntax(before string, edited *jsonedit.Document) error {
+	if err := l.Dialect.Check(before); err != nil {
+		return err
+	}
+	_, err := jsonedit.Parse(edited.String())
+	return err
+}
+
+func errNotEditable(cause error) error {
+	return fmt.Errorf("%w; mend it, since only a file that parses is edited", cause)
+}
+
+// originalState returns the state of the file before our first item was added. That is what last recorded, or the
+// current state if there is no entry yet or the file has been deleted.
+func (i Items) originalState(file File, document *jsonedit.Document, last Items) OriginalList {
 	if last.Key != "" && file.exists() {
 		return last.Original
 	}
 	now := document.Before(i.path())
-	earlier := OriginalList{Depth: now.Depth, Empty: now.Empty, NoFile: !file.exists()}
+	original := OriginalList{Depth: now.Depth, Empty: now.Empty, NoFile: !file.exists()}
 	if content := string(file.Content); file.exists() && strings.TrimSpace(text.TrimBOM(content)) == "" {
-		earlier.BlankFile = &content
+		original.BlankFile = &content
 	}
-	return earlier
+	return original
 }
 
-// IsApplied says that the file has these items, and none that only the last entry had.
+// IsApplied reports whether content has all of these items, and none that only last has.
 func (i Items) IsApplied(last Items, content string) bool {
 	document, err := jsonedit.Parse(content)
-	return err == nil &&
-		document.Exchange(i.path(), append(last.JSON(), i.JSON()...), i.JSON()) == nil &&
-		document.String() == content
+	if err != nil {
+		return false
+	}
+	// The items are applied if putting them in place of both the old and the new ones changes nothing.
+	oldAndNew := append(last.JSON(), i.JSON()...)
+	if err := document.Exchange(i.path(), oldAndNew, i.JSON()); err != nil {
+		return false
+	}
+	return document.String() == content
 }
 
+// check returns an error unless the entry is for the host's list of efforts, or for one of the lists of its extension.
 func (i Items) check(h *host.Host, file string) error {
 	isHere := func(list host.List) bool { return list.File == file && list.Key == i.Key }
 	isEffortList := i.Program == "" && file != "" && file == h.Carrier.SettingsFile && i.Key == h.Carrier.Key
-	if !isEffortList && (i.Program == "" || !slices.ContainsFunc(extensionOf(h).Lists, isHere)) {
+	isExtensionList := i.Program != "" && slices.ContainsFunc(extensionOf(h).Lists, isHere)
+	if !isEffortList && !isExtensionList {
 		return errMisplaced(file)
 	}
 	return nil
-}
-
-func readsAgain(document *jsonedit.Document) error {
-	_, err := jsonedit.Parse(document.String())
-	return err
 }

@@ -7,7 +7,7 @@ import (
 	"gsd-install/hosts/host"
 )
 
-// A KeyName is a key that we may set in an agent's file, however the host spells it.
+// A KeyName identifies a key that we may set in an agent's file. The host may have another name for it.
 type KeyName string
 
 // The keys.
@@ -16,17 +16,18 @@ const (
 	ModelKey  KeyName = "model"
 )
 
-// keyNames gives the order in which keys go into a file.
+// keyNames returns all keys, in the order in which they are set in a file.
 func keyNames() []KeyName { return []KeyName{EffortKey, ModelKey} }
 
-func (k KeyName) spelling(h *host.Host) string {
+func (k KeyName) nameOnHost(h *host.Host) string {
 	if k == EffortKey {
 		return h.Carrier.Key
 	}
 	return string(k)
 }
 
-// isInFile is false for an effort that travels in the host's settings.
+// isInFile reports whether the host reads the key from the agent's file. Some hosts read the effort from their settings
+// instead.
 func (k KeyName) isInFile(h *host.Host) bool {
 	return k != EffortKey || h.Carrier.Channel == host.InFile
 }
@@ -38,20 +39,29 @@ func (k KeyName) valueIn(file host.File) string {
 	return string(file.Model)
 }
 
-// A Key is our value of one, which is empty where we took the key out, and what stood there before.
+// hasValue reports whether the key has this value in the file. An empty value means that we removed the key, so an
+// effort key that is present but empty does not match: someone else wrote it.
+func (k KeyName) hasValue(file host.File, value string) bool {
+	if k == EffortKey && value == "" && file.HasEffort {
+		return false
+	}
+	return k.valueIn(file) == value
+}
+
+// A Key records the value that we set for a key, and the line that it replaced. Value is empty if we removed the key.
 type Key struct {
 	Value    string `json:"value,omitempty"`
 	Original Line   `json:"earlier"`
 }
 
-// A Line is a key as its author wrote it. Its Number, from 1, is 0 if there was none.
+// A Line is a key as its author wrote it. Number counts from 1, and is 0 if the file did not have the key.
 type Line struct {
 	Value  string `json:"value,omitempty"`
 	Text   string `json:"text,omitempty"`
 	Number int    `json:"line,omitempty"`
 }
 
-// setKeys gives the file with the values, and what each took the place of.
+// setKeys returns content with the values set, and a record of what each value replaced.
 func setKeys(h *host.Host, content string, values map[KeyName]string) (string, map[KeyName]Key, error) {
 	keys := map[KeyName]Key{}
 	for _, name := range keyNames() {
@@ -59,33 +69,39 @@ func setKeys(h *host.Host, content string, values map[KeyName]string) (string, m
 		if !isWanted {
 			continue
 		}
-		key, edit := Key{Value: value}, editor{h, name}
-		if name.isInFile(h) {
-			key.Original = edit.line(content)
+		if !name.isInFile(h) {
+			keys[name] = Key{Value: value}
+			continue
 		}
-		if name.isInFile(h) && (value != key.Original.Value || value == "") {
-			var err error
-			if content, err = edit.set(content, value); err != nil {
-				return "", nil, err
-			}
+		editor := keyEditor{h, name}
+		original := editor.line(content)
+		keys[name] = Key{Value: value, Original: original}
+		if value != "" && value == original.Value {
+			continue // keep the author's formatting
 		}
-		keys[name] = key
+		edited, err := editor.set(content, value)
+		if err != nil {
+			return "", nil, err
+		}
+		content = edited
 	}
 	return content, keys, nil
 }
 
-// An editor changes one key of a host's agent files, and no other byte.
-type editor struct {
+// A keyEditor changes one key in a host's agent files, and leaves every other byte as it is.
+type keyEditor struct {
 	host *host.Host
 	key  KeyName
 }
 
-func (e editor) set(content, value string) (string, error) {
-	return e.host.Format.Set(content, e.key.spelling(e.host), value)
+// set returns content with the key set to value, or without the key if value is empty.
+func (e keyEditor) set(content, value string) (string, error) {
+	return e.host.Format.Set(content, e.key.nameOnHost(e.host), value)
 }
 
-// line finds the key's line as the first that changes when the key is taken out.
-func (e editor) line(content string) Line {
+// line returns the line that sets the key, or the zero Line if there is none. To work for every file format, it removes
+// the key and looks for the first line that changed.
+func (e keyEditor) line(content string) Line {
 	without, err := e.set(content, "")
 	if err != nil || without == content {
 		return Line{}
@@ -95,53 +111,59 @@ func (e editor) line(content string) Line {
 	for at < len(after) && at < len(before)-1 && before[at] == after[at] {
 		at++
 	}
-	file, _ := e.host.Read(content) // it could be edited
+	file, _ := e.host.Read(content) // set succeeded, so the content parses
 	return Line{Value: e.key.valueIn(file), Text: before[at], Number: at + 1}
 }
 
-// A place is where an author's line is tried first.
-type place int
+// A position says where restore first tries to put an original line.
+type position int
 
 const (
-	presentPlace place = iota
-	rememberedPlace
+	currentPosition  position = iota // where the key is now
+	recordedPosition                 // where the key was when we first set it
 )
 
-// restore puts the author's key back. It takes the very line, wherever that costs no byte that the user has written
-// since, and adds nothing but that key.
-func (e editor) restore(content string, authors Line, first place) (string, error) {
-	bare, err := e.set(content, "")
-	if err != nil || authors.Number <= 0 {
-		return bare, err
+// restore returns content with the key as its author wrote it, or without the key if the author had none.
+//
+// It puts back the exact original line if there is a position where that adds only this key, and loses nothing that
+// the user has written since. Otherwise it restores just the value.
+func (e keyEditor) restore(content string, original Line, first position) (string, error) {
+	withoutKey, err := e.set(content, "")
+	if err != nil || original.Number <= 0 {
+		return withoutKey, err
 	}
-	numbers := []int{e.line(content).Number, authors.Number}
-	if first == rememberedPlace {
+	numbers := []int{e.line(content).Number, original.Number}
+	if first == recordedPosition {
 		slices.Reverse(numbers)
 	}
-	lines := strings.SplitAfter(bare, "\n")
-	// Taking the key out leaves a comment that shared its line. That marks the place, wherever it has moved.
-	if comment := slices.IndexFunc(lines, authors.endsInComment); comment >= 0 {
+	lines := strings.SplitAfter(withoutKey, "\n")
+	// Removing a key leaves behind a comment that was on its line. That comment marks the position, even if it has moved.
+	if comment := slices.IndexFunc(lines, original.endsInComment); comment >= 0 {
 		numbers = append(numbers, comment+1)
 	}
 	for _, number := range numbers {
+		// Try inserting the original line, and then replacing a line with it, since it may include that comment.
 		for _, replaced := range []int{0, 1} {
-			if number < 1 || number > len(lines)+1-replaced {
+			start := number - 1
+			if start < 0 || start > len(lines)-replaced {
 				continue
 			}
-			candidate := strings.Join(slices.Concat(lines[:number-1], []string{authors.Text}, lines[number-1+replaced:]), "")
-			if without, err := e.set(candidate, ""); err == nil && without == bare && e.line(candidate).Value == authors.Value {
+			candidate := strings.Join(lines[:start], "") + original.Text + strings.Join(lines[start+replaced:], "")
+			if e.addsOnlyKey(candidate, withoutKey, original.Value) {
 				return candidate, nil
 			}
 		}
 	}
-	return e.set(content, authors.Value)
+	return e.set(content, original.Value)
 }
 
+// addsOnlyKey reports whether candidate differs from withoutKey only by having the key with this value.
+func (e keyEditor) addsOnlyKey(candidate, withoutKey, value string) bool {
+	rest, err := e.set(candidate, "")
+	return err == nil && rest == withoutKey && e.line(candidate).Value == value
+}
+
+// endsInComment reports whether line is only a comment, and l ends with that comment.
 func (l Line) endsInComment(line string) bool {
 	return strings.HasPrefix(strings.TrimSpace(line), "#") && strings.HasSuffix(l.Text, strings.TrimLeft(line, " \t"))
-}
-
-// has says that the file holds our value. Where we took the effort out, even an empty key is someone else's.
-func (k KeyName) has(file host.File, value string) bool {
-	return k.valueIn(file) == value && (k != EffortKey || value != "" || !file.HasEffort)
 }

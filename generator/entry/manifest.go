@@ -3,7 +3,6 @@ package entry
 import (
 	"cmp"
 	"maps"
-	"reflect"
 	"slices"
 
 	"gsd-install/hosts/host"
@@ -13,12 +12,12 @@ import (
 
 const currentFormat = 3
 
-// A Manifest is what we last wrote into one folder. Each path is slash-separated, and lies within the folder.
+// A Manifest records what we last wrote in one host's folder. Each path is slash-separated and relative to that folder.
 type Manifest struct {
 	Format int              `json:"format"`
 	Host   resolver.Runtime `json:"host"`
 	Selection
-	// Folders are those that were made for an entry, and that go with it if they are empty.
+	// Folders lists the folders that we created for an entry. They are removed with the entry if they are then empty.
 	Folders []string `json:"folders,omitempty"`
 
 	Agents    map[string]AgentFile     `json:"agents,omitempty"`
@@ -27,29 +26,31 @@ type Manifest struct {
 	Extension map[string]ExtensionFile `json:"extension,omitempty"`
 }
 
-// A Selection is the remembered choice of templates. A folder with no install has no sources.
+// A Selection records which templates were chosen. It has no sources if install has not been run for the folder.
 type Selection struct {
 	Sources     []Source `json:"sources,omitempty"`
 	SkipInvalid bool     `json:"skip_invalid,omitempty"`
 }
 
-// A Source is one place of templates, and what is taken from it.
+// A Source is a location of templates, and the choice of which agents to install from it.
 type Source struct {
-	// Name is a git URL, the built-in source's name, or a path, which in a local install is relative to the project.
-	Name   string `json:"source"`
+	// Name is a git URL, the name of the built-in source, or a path. In a local install a path is relative to the project.
+	Name string `json:"source"`
+	// Commit is the commit that a git source is pinned to.
 	Commit string `json:"commit,omitempty"`
-	// Agents has the names and globs that were added, and Removed the names that were taken out again.
-	Agents  []string `json:"agents,omitempty"`
+	// Agents lists the names and globs that were given to the add command.
+	Agents []string `json:"agents,omitempty"`
+	// Removed lists the names that were given to the remove command.
 	Removed []string `json:"removed,omitempty"`
-	// Only and Exclude are the flags of those names.
+	// Only and Exclude are the values of --only and --exclude.
 	Only    []string `json:"only,omitempty"`
 	Exclude []string `json:"exclude,omitempty"`
 }
 
-// NewManifest gives the manifest of a folder in which nothing is ours.
+// NewManifest returns an empty manifest for the host.
 func NewManifest(h *host.Host) Manifest { return Manifest{Host: h.ID}.Clone() }
 
-// Clone gives a copy whose entries can be changed.
+// Clone returns a copy in which entries can be added, replaced and removed without affecting m. Its maps are never nil.
 func (m Manifest) Clone() Manifest {
 	m.Folders = slices.Clone(m.Folders)
 	m.Agents = cloneMap(m.Agents)
@@ -66,7 +67,7 @@ func cloneMap[T any](entries map[string]T) map[string]T {
 	return maps.Clone(entries)
 }
 
-// Paths gives the path of every entry, in no order.
+// Paths returns the path of every entry, in no particular order.
 func (m Manifest) Paths() []string {
 	paths := slices.Collect(maps.Keys(m.Agents))
 	paths = slices.AppendSeq(paths, maps.Keys(m.Lists))
@@ -77,7 +78,8 @@ func (m Manifest) Paths() []string {
 	return paths
 }
 
-// Program gives the one that the folder's extension asks, or "" if live is off.
+// Program returns the path of the executable that the folder's extension calls, or "" if live is off. If the entries
+// disagree, it returns the path that sorts last, so that the result does not depend on map order.
 func (m Manifest) Program() string {
 	program := ""
 	for _, file := range m.Extension {
@@ -89,7 +91,7 @@ func (m Manifest) Program() string {
 	return program
 }
 
-// Encode gives the manifest's file, or "" for a manifest with nothing to remember.
+// Encode returns the content of the manifest file, or "" if there is nothing to record.
 func (m Manifest) Encode() string {
 	if len(m.Sources)+len(m.Folders)+len(m.Paths()) == 0 {
 		return ""
@@ -101,54 +103,8 @@ func (m Manifest) Encode() string {
 	return text.IndentedJSON(m)
 }
 
-// Recover adds the entries of a pending manifest that its run got as far as writing, and says whether there were any.
-// look gives what lies at a path.
-func (m *Manifest) Recover(h *host.Host, pending Manifest, look func(path string) File) bool {
-	away := func(adoption Adoption) bool { return len(adoption.Keys) > 0 && !look(adoption.Path).exists() }
-	before := m.Encode()
-	for path, next := range pending.Agents {
-		if m.Agents[path] != next && next.IsApplied(look(path).Content) {
-			m.Agents[path] = next
-		}
-	}
-	for path, next := range pending.Extension {
-		if next.IsApplied(look(path).Content) {
-			m.Extension[path] = next
-		}
-	}
-	for path, next := range pending.Lists {
-		if file := look(path); next.IsApplied(m.Lists[path], string(file.Content)) || next.Program != "" && file.exists() {
-			m.Lists[path] = next
-		}
-	}
-	for _, next := range pending.Adoptions {
-		file, err := h.Read(string(look(next.Path).Content))
-		if err == nil && next.IsApplied(h, file) || away(next) {
-			m.recoverAdoption(pending, next)
-		}
-	}
-	if m.Encode() != before && len(m.Sources) == 0 {
-		m.Selection = pending.Selection
-	}
-	for _, made := range pending.Folders {
-		if !slices.Contains(m.Folders, made) {
-			m.Folders = append(m.Folders, made)
-		}
-	}
-	return m.Encode() != before
-}
-
-// recoverAdoption puts next in the place of the entries for its agent that the pending manifest no longer has.
-func (m *Manifest) recoverAdoption(pending Manifest, next Adoption) {
-	m.Adoptions = slices.DeleteFunc(m.Adoptions, func(last Adoption) bool {
-		isLast := func(other Adoption) bool { return reflect.DeepEqual(other, last) }
-		isReplaced := last.Agent == next.Agent && !slices.ContainsFunc(pending.Adoptions, isLast)
-		return isReplaced || isLast(next)
-	})
-	m.Adoptions = append(m.Adoptions, next)
-}
-
-// Spare gives the entries that no install could make again: what stood in other people's files before our edits.
+// Spare returns the part of the manifest that is worth a second copy, because install could not rebuild it if the
+// manifest were lost. Above all, that is what other people's files contained before we edited them.
 func (m Manifest) Spare() Manifest {
 	return Manifest{Host: m.Host, Folders: m.Folders, Adoptions: m.Adoptions, Lists: m.Lists, Extension: m.Extension}
 }

@@ -6,16 +6,17 @@ import (
 	"slices"
 )
 
-// earlierFields are those of formats 1 and 2, which had one selection for all sources and one type for all entries.
-type earlierFields struct {
-	Templates []string                `json:"templates"`
-	Commits   map[string]string       `json:"commits"`
-	Exclude   []string                `json:"exclude"`
-	Only      []string                `json:"only"`
-	Files     map[string]earlierEntry `json:"files"`
+// legacyFields are the fields of formats 1 and 2, which had one selection for all sources and one type for all entries.
+type legacyFields struct {
+	Templates []string               `json:"templates"`
+	Commits   map[string]string      `json:"commits"`
+	Exclude   []string               `json:"exclude"`
+	Only      []string               `json:"only"`
+	Files     map[string]legacyEntry `json:"files"`
 }
 
-type earlierEntry struct {
+// A legacyEntry is an entry of any kind in format 1 or 2.
+type legacyEntry struct {
 	AgentFile
 	// Kind is absent in format 1, where every entry was a whole file.
 	Kind string `json:"kind"`
@@ -31,9 +32,10 @@ type earlierEntry struct {
 	Program string `json:"program"`
 }
 
+// migrate converts a manifest of format 1 or 2 to the current layout.
 func (s storedManifest) migrate() (Manifest, error) {
 	m := Manifest{Format: s.Format, Host: s.Host, Folders: s.Folders}.Clone()
-	if s.Files == nil || s.Format == 1 && len(s.Templates) == 0 {
+	if s.Files == nil || (s.Format == 1 && len(s.Templates) == 0) {
 		return m, errors.New("it lacks its format, templates or files")
 	}
 	m.SkipInvalid = s.SkipInvalid
@@ -41,7 +43,8 @@ func (s storedManifest) migrate() (Manifest, error) {
 		m.Sources = append(m.Sources, Source{Name: name, Commit: s.Commits[name], Only: s.Only, Exclude: s.Exclude})
 	}
 	for _, path := range slices.Sorted(maps.Keys(s.Files)) {
-		switch old := s.Files[path]; {
+		old := s.Files[path]
+		switch {
 		case s.Format == 1 || old.Kind == "file":
 			m.Agents[path] = old.AgentFile
 		case old.Kind == "extension":

@@ -2,22 +2,20 @@ package generator
 
 import (
 	"slices"
-	"strings"
 
-	"gsd-install/generator/entry"
-	"gsd-install/generator/git"
 	"gsd-install/generator/inventory"
 	"gsd-install/generator/store"
+	"gsd-install/resolver"
 	"gsd-install/templates"
 )
 
-// A Source is a remembered one, with the agents that are installed from it.
+// A Source is a source that a manifest records, with the names of the agents that are installed from it.
 type Source struct {
 	Name, Commit string
 	Agents       []string
 }
 
-// Sources gives the target's, from its manifest alone.
+// Sources returns the sources in the target's manifest. It neither reads nor fetches the sources themselves.
 func Sources(disk store.Disk, target inventory.Target) ([]Source, error) {
 	f, err := inventory.Open(disk, target)
 	var sources []Source
@@ -34,13 +32,10 @@ func Sources(disk store.Disk, target inventory.Target) ([]Source, error) {
 	return sources, err
 }
 
-// Offers gives every agent that each of the selection's sources has, taken or not, by the source's name.
+// Offers returns every template in the selection's sources, whether or not it is chosen, keyed by the name of its
+// source. Invalid templates are skipped.
 func (s Selection) Offers(disk store.Disk, target inventory.Target) (map[string][]templates.Template, error) {
-	f, err := openFolder(disk, target)
-	if err != nil {
-		return nil, err
-	}
-	found, err := newFinder(s).find(f)
+	found, err := s.findSources(disk, target)
 	if err != nil {
 		return nil, err
 	}
@@ -59,13 +54,24 @@ func (s Selection) Offers(disk store.Disk, target inventory.Target) (map[string]
 	return offers, err
 }
 
-// isFrom tells an entry of an earlier format, which names no source, by its template's path.
-func isFrom(agent entry.AgentFile, source string) bool {
-	if agent.Source != "" {
-		return agent.Source == source
+// Agents returns the agents that an install of the selection would write into the target.
+func (s Selection) Agents(disk store.Disk, target inventory.Target) ([]resolver.Agent, error) {
+	found, err := s.findSources(disk, target)
+	if err != nil {
+		return nil, err
 	}
-	if location, err := git.Parse(source); err == nil {
-		source = location.Name()
+	digest := func(t templates.Template) resolver.Agent {
+		agent, _ := agentOfTemplate(t)
+		return agent
 	}
-	return source == "." || strings.HasPrefix(agent.Template+"/", source+"/")
+	_, agents, err := templates.Scan(found.list, found.options, templates.PromptBudget{}, digest)
+	return agents, err
+}
+
+func (s Selection) findSources(disk store.Disk, target inventory.Target) (foundSources, error) {
+	f, err := openFolder(disk, target)
+	if err != nil {
+		return foundSources{}, err
+	}
+	return newSourceFinder(s).find(f)
 }
