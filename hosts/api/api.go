@@ -1,4 +1,5 @@
-// Package api is the runtime of a caller that sends its own requests to Anthropic's API.
+// Package api describes the runtime of a caller that sends its own requests to Anthropic's API. That runtime has no
+// program and no agent files.
 package api
 
 import (
@@ -7,7 +8,7 @@ import (
 	"gsd-install/resolver"
 )
 
-// Host describes that runtime.
+// Host returns the description of the API runtime.
 func Host() *host.Host {
 	return host.Define(host.Host{
 		ID:       resolver.API,

@@ -19,7 +19,8 @@ func tokenKeys() logs.TokenKeys {
 	}
 }
 
-// readBilling reads the rest of a usage object, and gives the turns that an advisor took within the request.
+// readBilling reads the fields of a usage object, other than the token counts, that affect the price. It also returns
+// the usage of each advisor turn within the request.
 func readBilling(usage gjson.Result, tokens logs.Tokens) (billing logs.Billing, advisors []gjson.Result) {
 	for key, value := range usage.ForEach {
 		switch key.Str {
@@ -40,20 +41,21 @@ func readBilling(usage gjson.Result, tokens logs.Tokens) (billing logs.Billing, 
 	return billing, advisors
 }
 
-// readIterations gives the largest prompt of the model's own turns, where the request's counts are their sum.
-func readIterations(iterations gjson.Result, all logs.Tokens) (prompt int32, advisors []gjson.Result) {
-	rest := logs.PromptOf(all)
+// readIterations reads the turns of a request that took several. It returns the size of the largest prompt among the
+// model's own turns, and the advisor's turns. The size is 0 unless those prompts add up to the request's total.
+func readIterations(iterations gjson.Result, total logs.Tokens) (prompt int32, advisors []gjson.Result) {
+	unaccounted := logs.PromptOf(total)
 	for _, iteration := range iterations.ForEach {
 		switch iteration.Get("type").Str {
 		case "advisor_message":
 			advisors = append(advisors, iteration)
 		case "message":
-			tokens, _ := tokenKeys().Read(iteration) // one that lacks them has no size
+			tokens, _ := tokenKeys().Read(iteration) // a missing count is read as 0
 			prompt = max(prompt, int32(min(logs.PromptOf(tokens), math.MaxInt32)))
-			rest -= logs.PromptOf(tokens)
+			unaccounted -= logs.PromptOf(tokens)
 		}
 	}
-	if rest != 0 {
+	if unaccounted != 0 {
 		return 0, advisors
 	}
 	return prompt, advisors

@@ -1,4 +1,4 @@
-// Package claude is everything about Claude Code.
+// Package claude describes Claude Code: its agent files, settings, plugins, skills and logs, and how to start it.
 package claude
 
 import (
@@ -8,16 +8,16 @@ import (
 )
 
 const (
-	// Dir is Claude Code's folder, in the home and in a project.
+	// Dir is the name of Claude Code's folder, both in the home folder and in a project.
 	Dir = ".claude"
-	// Param is the effort's place in a request to Anthropic's API.
+	// Param is the dotted path of the effort in a request to Anthropic's API.
 	Param = "output_config.effort"
 
 	dirVar    = "CLAUDE_CONFIG_DIR"
 	effortVar = "CLAUDE_CODE_EFFORT_LEVEL"
 )
 
-// Host describes Claude Code.
+// Host returns the description of Claude Code.
 func Host() *host.Host {
 	carrier := host.FileKey("effort")
 	carrier.Param = Param
@@ -41,11 +41,11 @@ func Host() *host.Host {
 		Models:       Models(),
 		RenderFile:   render,
 		NameFor:      nameFor,
-		ReadName:     nameOf,
-		AcceptsModel: suits,
+		ReadName:     readName,
+		AcceptsModel: acceptsModel,
 		OwnFormats:   []resolver.Runtime{resolver.Runtime(templates.ClaudeFormat), resolver.Claude},
 		DropsModel:   dropsModel,
-		EffortArgs:   argv,
+		EffortArgs:   effortArgs,
 		Launcher:     launcher{},
 		Trials:       &host.Trials{Args: []string{"--output-format", "json"}, Read: readReport, ByName: true},
 		ReadSettings: readSettings,

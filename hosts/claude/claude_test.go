@@ -10,7 +10,7 @@ import (
 	"gsd-install/resolver"
 )
 
-func TestATemplateKeepsItsHeaderButNotAnotherVendorsModel(t *testing.T) {
+func TestATemplateKeepsItsHeaderButNotAModelOfAnotherVendor(t *testing.T) {
 	template := testkit.Template("a.md", testkit.Agent("a", "color: red # mine\nmodel: gpt-5.5\n"))
 	content, notes := Host().Render(template, host.Setup{Effort: host.Fit{Written: resolver.Low}})
 	const want = "---\neffort: low\nname: a\ndescription: d\ncolor: red # mine\n---\nThe prompt of a.\n"
@@ -19,14 +19,14 @@ func TestATemplateKeepsItsHeaderButNotAnotherVendorsModel(t *testing.T) {
 	}
 }
 
-func TestAPromptIsNeverTakenForASlashCommand(t *testing.T) {
+func TestAPromptIsNeverReadAsASlashCommand(t *testing.T) {
 	args, stdin := launcher{}.Command(host.Call{Agent: host.File{Name: "a"}, Effort: resolver.Inherit, Prompt: "/x"})
 	if strings.Join(args, " ") != "--agent a -p" || stdin != " /x" {
 		t.Errorf("%q, with %q", args, stdin)
 	}
 }
 
-func TestAReplysBlocksAreOneRequest(t *testing.T) {
+func TestTheBlocksOfAReplyAreOneRequest(t *testing.T) {
 	const block = `{"type": "assistant", "attributionAgent": "a", "effort": "low", "timestamp": "t", "requestId": "r",
 		"message": {"id": "m", "usage": {"input_tokens": 1, "output_tokens": 2}}}`
 	records := testkit.Records(logFormat(), block, block)

@@ -1,16 +1,17 @@
 package claude
 
 import (
-	"gsd-install/hosts/host"
-
 	_ "embed"
 
+	"gsd-install/hosts/host"
 	"gsd-install/internal/text"
 )
 
 //go:embed live.js
 var script string
 
+// extension returns the files of a plugin whose hooks ask program about each spawn. Claude Code loads a plugin from the
+// user's skills folder without an install step.
 func extension(program string) host.Extension {
 	const dir = "skills/" + host.ExtensionName + "/"
 	plugin := map[string]string{

@@ -22,28 +22,35 @@ func logFormat() logs.Format {
 	}
 }
 
+// A logReader implements logs.LineReader for the log of one session or one subagent.
 type logReader struct {
 	file logs.File
-	// sessionAgent is the one that a session was started as, and meta the file beside a subagent's log.
+	// sessionAgent is the agent that the session was started as, if any.
 	sessionAgent string
-	meta         *gjson.Result
-	sawReply     bool
-	// prompts counts the user's own turns so far.
+	// meta is the .meta.json file beside a subagent's log. It is nil until it is first needed.
+	meta     *gjson.Result
+	sawReply bool
+	// prompts counts the user's turns so far. Tool results are not counted.
 	prompts int
-	// counted is the last request. Each further block of its reply repeats it.
-	counted loggedMessage
-	// repeats is for the replies that have no id of their request.
+	// lastCounted is the last reply that was recorded. Claude Code logs each content block of a reply on a line of its
+	// own, and repeats the usage on each.
+	lastCounted loggedMessage
+	// repeats tracks the replies that have no request ID, by session and reply.
 	repeats map[string]repeat
 }
 
-// A repeat counts the turns in which a session got one reply, and has the latest of them.
+// A repeat tracks replies in one session that have the same message ID and input counts.
 type repeat struct {
-	count, prompts int
-	timestamp      string
+	// count is the number of later turns in which the reply came again.
+	count int
+	// prompts and timestamp are from the latest time that the reply was seen.
+	prompts   int
+	timestamp string
 }
 
 func (r *logReader) SawReply() bool { return r.sawReply }
 
+// Wants also counts the user's turns, which needs only the start of each line.
 func (r *logReader) Wants(kind string, head []byte) bool {
 	if kind != "user" {
 		return kind == "assistant" || kind == "agent-setting" || bytes.Contains(head, []byte(`"role":"assistant"`))
@@ -66,12 +73,13 @@ func (r *logReader) Read(kind string, line gjson.Result) bool {
 	return true
 }
 
-// A loggedMessage is what tells one reply from the next.
+// A loggedMessage has the fields that distinguish one reply from the next.
 type loggedMessage struct {
 	id, request, model, usage string
 	hasEnded                  bool
 }
 
+// A loggedLine has the fields that are needed from a line of type "assistant".
 type loggedLine struct {
 	loggedMessage
 	context                           logs.Context
@@ -79,7 +87,7 @@ type loggedLine struct {
 	isSidechain                       bool
 }
 
-// readLine goes over the line once, since a reply's text can be long.
+// readLine extracts the fields in a single pass, because a reply's text can be long.
 func readLine(line gjson.Result) (l loggedLine) {
 	for key, value := range line.ForEach {
 		switch key.Str {
@@ -127,37 +135,44 @@ func (m *loggedMessage) readMessage(object gjson.Result) {
 	}
 }
 
+// readReply records the request behind a reply, and any advisor turns within it. It returns false if the line lacks a
+// required field.
 func (r *logReader) readReply(line loggedLine) bool {
-	if line.model == "<synthetic>" || line.request != "" && line.loggedMessage == r.counted {
+	isAlreadyCounted := line.request != "" && line.loggedMessage == r.lastCounted
+	if line.model == "<synthetic>" || isAlreadyCounted {
 		return true
 	}
 	usage := gjson.Parse(line.usage)
-	tokens, isRead := tokenKeys().Read(usage)
-	if !isRead || cmp.Or(line.id, line.request, line.uuid) == "" {
+	tokens, ok := tokenKeys().Read(usage)
+	if !ok || cmp.Or(line.id, line.request, line.uuid) == "" {
 		return false
 	}
 	billing, advisors := readBilling(usage, tokens)
 	record := logs.Record{
-		ID:         r.requestOf(line, tokens),
-		Timestamp:  line.timestamp,
-		Context:    r.contextOf(line),
-		Tokens:     tokens,
-		Billing:    billing,
-		IsCopy:     line.isSidechain, // a side question logs its parent's replies again, under new ids of requests
+		ID:        r.recordID(line, tokens),
+		Timestamp: line.timestamp,
+		Context:   r.contextOf(line),
+		Tokens:    tokens,
+		Billing:   billing,
+		// A side question logs its parent's replies again, under new request IDs.
+		IsCopy:     line.isSidechain,
 		Echo:       line.id + line.timestamp + strconv.FormatInt(tokens.Output, 10),
 		IsDoubtful: line.request == "" && line.hasEnded,
 	}
-	r.counted = line.loggedMessage
-	isRead = r.file.Add(record)
+	r.lastCounted = line.loggedMessage
+	ok = r.file.Add(record)
 	for i, advisor := range advisors {
-		isRead = r.addAdvisor(record, i, advisor) && isRead
+		if !r.addAdvisor(record, i, advisor) {
+			ok = false
+		}
 	}
-	return isRead
+	return ok
 }
 
-// requestOf gives what all the lines of one request share, in any session that repeats it. A message's id is not
-// enough, since a gateway may give one to many.
-func (r *logReader) requestOf(line loggedLine, tokens logs.Tokens) string {
+// recordID returns an ID that all lines of one request share, even in another session that repeats them. The message ID
+// alone is not enough, because a gateway may give many replies the same one. So if the line has no request ID, the
+// result includes the input counts, and the number of earlier turns that had the same reply.
+func (r *logReader) recordID(line loggedLine, tokens logs.Tokens) string {
 	if line.request != "" {
 		return line.id + line.request
 	}
@@ -173,6 +188,7 @@ func (r *logReader) requestOf(line loggedLine, tokens logs.Tokens) string {
 	return reply + " " + strconv.Itoa(last.count)
 }
 
+// contextOf returns the context of a reply, and works out which agent it belongs to.
 func (r *logReader) contextOf(line loggedLine) logs.Context {
 	context := line.context
 	context.Model = resolver.Model(line.model)
@@ -188,21 +204,26 @@ func (r *logReader) contextOf(line loggedLine) logs.Context {
 		path := strings.TrimSuffix(r.file.Path, ".jsonl") + ".meta.json"
 		r.meta = new(gjson.ParseBytes(text.TrimBOMBytes(logs.ReadSmallFile(r.file.Disk, path))))
 	}
-	// A teammate goes by a nickname everywhere but in spawnedAgentType.
+	// A teammate is logged under a nickname everywhere except in spawnedAgentType.
 	context.Agent = cmp.Or(r.meta.Get("spawnedAgentType").Str, context.Agent, r.meta.Get("agentType").Str, "(unknown)")
 	return context
 }
 
-// addAdvisor books a turn of the advisor, which is in no count of the request's own, on its own model.
-func (r *logReader) addAdvisor(of logs.Record, i int, usage gjson.Result) bool {
-	record, isRead := of, false
+// addAdvisor records the i'th advisor turn of a request as a request of its own, on the advisor's model. The parent
+// request's token counts do not include it. It returns false if the turn lacks a required field.
+func (r *logReader) addAdvisor(parent logs.Record, i int, usage gjson.Result) bool {
+	tokens, ok := tokenKeys().Read(usage)
+	if !ok {
+		return false
+	}
+	record := parent
 	record.ID += " advisor " + strconv.Itoa(i)
 	record.Echo += " advisor " + strconv.Itoa(i)
 	record.Context.Agent = "(advisor)"
 	record.Context.Effort = ""
-	record.Context.Model = cmp.Or(resolver.Model(usage.Get("model").Str), of.Context.Model)
-	record.Tokens, isRead = tokenKeys().Read(usage)
-	record.Billing, _ = readBilling(usage, record.Tokens)
-	record.Billing.IsRegional = of.Billing.IsRegional
-	return isRead && r.file.Add(record)
+	record.Context.Model = cmp.Or(resolver.Model(usage.Get("model").Str), parent.Context.Model)
+	record.Tokens = tokens
+	record.Billing, _ = readBilling(usage, tokens)
+	record.Billing.IsRegional = parent.Billing.IsRegional
+	return r.file.Add(record)
 }

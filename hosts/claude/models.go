@@ -7,7 +7,7 @@ import (
 	"gsd-install/resolver"
 )
 
-// Models gives the levels that each model gets.
+// Models returns the models that Claude Code knows, and the levels that it sends to each.
 func Models() host.Models {
 	return host.Models{
 		Ladder: resolver.Span(resolver.Low, resolver.Max),
@@ -29,7 +29,8 @@ func Models() host.Models {
 	}
 }
 
-// modelID gives the model that Claude Code takes a name for, without any mark of its context size.
+// modelID returns the ID of the model that Claude Code uses for a name or an alias, without a context-size suffix such
+// as [1m].
 func modelID(model resolver.Model) resolver.Model {
 	name, _, _ := strings.Cut(strings.ToLower(strings.TrimSpace(string(model))), "[")
 	switch name {
@@ -45,25 +46,28 @@ func modelID(model resolver.Model) resolver.Model {
 	return resolver.Model(name)
 }
 
-// IsOwnModel says that the name is one of Anthropic's models, or an alias for one.
+// IsOwnModel reports whether the name is one of Anthropic's models, or an alias for one.
 func IsOwnModel(model resolver.Model) bool {
 	return model.IsAlias() || strings.Contains(strings.ToLower(string(model)), "claude")
 }
 
-// isOtherVendors says that the name is another vendor's model, or the way that a model picker shows one.
-func isOtherVendors(model resolver.Model) bool {
+// isOtherVendorModel reports whether the name is another vendor's model, or a display name with spaces, such as a model
+// picker shows.
+func isOtherVendorModel(model resolver.Model) bool {
 	return host.FitsModel([]string{"* *", "gpt-*", "o[1-9]", "o[1-9]-*", "gemini-*", "grok-*"}, model)
 }
 
-func suits(model resolver.Model) bool {
+func acceptsModel(model resolver.Model) bool {
 	return IsOwnModel(model) || model.IsInherit()
 }
 
-// dropsModel is there because Claude Code would send any name as it stands, and a template that was converted by hand
-// often still names another vendor's.
-func dropsModel(agent resolver.Agent) bool { return agent.Format == "" && isOtherVendors(agent.Model) }
+// dropsModel reports whether a template's model must be left out of the file. Claude Code would send any name
+// unchanged, and a template that was converted by hand often still names another vendor's model.
+func dropsModel(agent resolver.Agent) bool {
+	return agent.Format == "" && isOtherVendorModel(agent.Model)
+}
 
-// familyOf gives opus, sonnet, haiku or fable, or "".
+// familyOf returns "opus", "sonnet", "haiku" or "fable". It returns "" for any other model.
 func familyOf(model resolver.Model) string {
 	for _, family := range []string{"opus", "sonnet", "haiku", "fable"} {
 		if strings.Contains(string(modelID(model)), family) {
@@ -73,7 +77,8 @@ func familyOf(model resolver.Model) string {
 	return ""
 }
 
-// defaultLevel gives what a model runs at when nothing chooses, or "" if we have not seen that.
+// defaultLevel returns the level that a model runs at when nothing sets one. It returns "" for a model whose default
+// has not been measured.
 func defaultLevel(id resolver.Model) resolver.Effort {
 	switch id {
 	case "claude-opus-5-6",
@@ -97,5 +102,6 @@ func defaultLevel(id resolver.Model) resolver.Effort {
 	return ""
 }
 
-// takesUsersLevel is false for the newest models, which the effortLevel of the user's own file does not reach.
-func takesUsersLevel(id resolver.Model) bool { return defaultLevel(id) != resolver.Medium }
+// followsUserEffortLevel reports whether effortLevel in the user's own settings file applies to the model. It does not
+// apply to the newest models, which are the ones that default to medium.
+func followsUserEffortLevel(id resolver.Model) bool { return defaultLevel(id) != resolver.Medium }

@@ -14,6 +14,7 @@ import (
 	"gsd-install/resolver"
 )
 
+// plugins returns the plugins that Claude Code loads in the start folder. It loads none in safe mode.
 func (r settingsRules) plugins(s host.Surroundings) []host.Plugin {
 	if r.safeMode() != "" {
 		return nil
@@ -27,23 +28,28 @@ func (r settingsRules) plugins(s host.Surroundings) []host.Plugin {
 	var plugins []host.Plugin
 	for _, id := range slices.Sorted(maps.Keys(record.Plugins)) {
 		for _, install := range record.Plugins[id] {
-			isHere := install.ProjectPath == "" || slices.Contains(host.UpToTheRepository(s), install.ProjectPath) ||
-				install.ProjectPath == s.RealProject
-			if isHere && r.enablement(id).Value {
+			if appliesHere(s, install.ProjectPath) && r.pluginEnabled(id).Value {
 				name, _, _ := strings.Cut(id, "@")
 				plugin := ReadPlugin(s, install.InstallPath, name)
-				plugin.Agents = append(plugin.Agents, placesIn(install.EntryDeclarations.Agents)...)
+				plugin.Agents = append(plugin.Agents, manifestPaths(install.EntryDeclarations.Agents)...)
 				plugin.Local = install.ProjectPath != ""
 				plugins = append(plugins, plugin)
 				break
 			}
 		}
 	}
-	return append(plugins, r.pluginsAmongSkills(s)...)
+	return append(plugins, r.pluginsInSkillsFolder(s)...)
 }
 
-// pluginsAmongSkills gives the folders under the user's skills/ that have a plugin's manifest.
-func (r settingsRules) pluginsAmongSkills(s host.Surroundings) []host.Plugin {
+// appliesHere reports whether a plugin that was installed for projectPath applies in the start folder. The path is
+// empty for a plugin that was installed for all projects.
+func appliesHere(s host.Surroundings, projectPath string) bool {
+	return projectPath == "" || projectPath == s.RealProject || slices.Contains(host.UpToTheRepository(s), projectPath)
+}
+
+// pluginsInSkillsFolder returns the folders under the user's skills/ that have a plugin manifest. Unlike an installed
+// plugin, such a plugin is enabled unless a setting disables it.
+func (r settingsRules) pluginsInSkillsFolder(s host.Surroundings) []host.Plugin {
 	var plugins []host.Plugin
 	for _, name := range s.Names(filepath.Join(s.GlobalDir, "skills")) {
 		dir := filepath.Join(s.GlobalDir, "skills", name)
@@ -51,7 +57,7 @@ func (r settingsRules) pluginsAmongSkills(s host.Surroundings) []host.Plugin {
 			continue
 		}
 		plugin := ReadPlugin(s, dir, name)
-		if word := r.enablement(plugin.Name + "@skills-dir"); !word.IsSet() || word.Value {
+		if enabled := r.pluginEnabled(plugin.Name + "@skills-dir"); !enabled.IsSet() || enabled.Value {
 			plugins = append(plugins, plugin)
 		}
 	}
@@ -60,34 +66,36 @@ func (r settingsRules) pluginsAmongSkills(s host.Surroundings) []host.Plugin {
 
 const pluginManifest = ".claude-plugin/plugin.json"
 
-// placesIn reads a manifest's path, or list of paths, within the plugin.
-func placesIn(listed json.RawMessage) []string {
-	var places []string
-	for _, place := range gjson.ParseBytes(listed).Array() {
-		if filepath.IsLocal(place.Str) {
-			places = append(places, filepath.Clean(place.Str))
+// manifestPaths parses a manifest value that is a path or a list of paths. It skips any path that leads out of the
+// plugin.
+func manifestPaths(listed json.RawMessage) []string {
+	var paths []string
+	for _, item := range gjson.ParseBytes(listed).Array() {
+		if filepath.IsLocal(item.Str) {
+			paths = append(paths, filepath.Clean(item.Str))
 		}
 	}
-	return places
+	return paths
 }
 
-// ReadPlugin takes the plugin's name and the places of its agents from its own manifest, if that gives them.
+// ReadPlugin returns the plugin in dir. Its name and the paths of its agents come from its manifest, and default to
+// name and the agents folder.
 func ReadPlugin(s host.Surroundings, dir, name string) host.Plugin {
 	manifest := host.DecodeSettings[struct {
 		Name   string
 		Agents json.RawMessage
 	}](s.ReadFile(filepath.Join(dir, pluginManifest)))
-	plugin := host.Plugin{Name: cmp.Or(manifest.Name, name), Dir: dir, Agents: placesIn(manifest.Agents)}
+	plugin := host.Plugin{Name: cmp.Or(manifest.Name, name), Dir: dir, Agents: manifestPaths(manifest.Agents)}
 	if len(plugin.Agents) == 0 {
 		plugin.Agents = []string{host.AgentsFolder}
 	}
 	return plugin
 }
 
-// enablement gives the strongest file's word on a plugin.
-func (r settingsRules) enablement(id string) resolver.Sourced[bool] {
+// pluginEnabled returns the plugin's entry under enabledPlugins in the strongest settings file that has one.
+func (r settingsRules) pluginEnabled(id string) resolver.Sourced[bool] {
 	for _, file := range r.files {
-		if enabled, speaks := file.EnabledPlugins[id]; speaks {
+		if enabled, ok := file.EnabledPlugins[id]; ok {
 			return host.Setting(enabled, "enabledPlugins."+id, file.path)
 		}
 	}

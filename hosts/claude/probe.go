@@ -15,6 +15,8 @@ func probe() host.Probe {
 	}
 }
 
+// probeCommand points both Anthropic's API and Vertex at the recorder, and turns off all other traffic. It disables
+// hooks unless the run is to test the live extension.
 func probeCommand(run host.ProbeRun) (args, env []string) {
 	args = []string{"-p", run.Prompt, "--no-session-persistence", "--strict-mcp-config"}
 	if !run.Live {

@@ -2,10 +2,7 @@ package claude
 
 import (
 	"bytes"
-	"cmp"
 	"encoding/json"
-	"fmt"
-	"maps"
 	"slices"
 	"strings"
 
@@ -23,7 +20,7 @@ const (
 	capKey       = "maxEffortLevel"
 )
 
-// A settingsFile has the keys of a settings file that bear on agents.
+// A settingsFile has the keys of one settings file that affect agents.
 type settingsFile struct {
 	Env             map[string]json.RawMessage
 	Model           resolver.Model
@@ -38,43 +35,57 @@ type settingsFile struct {
 	DisableAllHooks *bool
 	EnabledPlugins  map[string]bool
 
-	// Only an administrator's file has these.
+	// These keys count only in an administrator's file.
 	Locked                  resolver.Effort `json:"lockedEffortLevel"`
 	AllowManagedHooksOnly   bool
 	StrictKnownMarketplaces json.RawMessage
 	PluginOnly              json.RawMessage `json:"strictPluginOnlyCustomization"`
 
-	settingsPlace `json:"-"`
+	settingsLocation `json:"-"`
 }
 
-// locks says that an administrator allows this kind of thing only from approved plugins.
-func (f settingsFile) locks(kind string) bool {
-	isIt := func(item gjson.Result) bool { return item.Type == gjson.True || item.Str == kind }
-	return f.owner == administrator && slices.ContainsFunc(gjson.ParseBytes(f.PluginOnly).Array(), isIt)
+// allowsOnlyPlugins reports whether this is an administrator's file that allows a kind of customization, such as
+// "agents" or "hooks", only from approved plugins. The setting is either true or a list of kinds.
+func (f settingsFile) allowsOnlyPlugins(kind string) bool {
+	coversKind := func(item gjson.Result) bool { return item.Type == gjson.True || item.Str == kind }
+	return f.owner == administrator && slices.ContainsFunc(gjson.ParseBytes(f.PluginOnly).Array(), coversKind)
 }
 
-// settingsRules have the settings files, the strongest first.
+// blocksUserExtensions reports whether this is an administrator's file that keeps the user's own extensions from
+// loading.
+func (f settingsFile) blocksUserExtensions() bool {
+	if f.owner != administrator {
+		return false
+	}
+	return f.AllowManagedHooksOnly || f.StrictKnownMarketplaces != nil ||
+		f.allowsOnlyPlugins("skills") || f.allowsOnlyPlugins("hooks")
+}
+
+// settingsRules implements host.Rules from the settings files and the environment.
 type settingsRules struct {
-	files  []settingsFile
+	files  []settingsFile // the strongest first
 	getenv func(string) string
 }
 
+// readSettings reads the settings files. Claude Code ignores a whole file that is not strict JSON or has a value of the
+// wrong type, so such a file only adds a warning.
 func readSettings(s host.Surroundings) host.Settings {
 	rules := settingsRules{getenv: s.Getenv}
 	var warnings []string
-	for _, place := range settingsPlaces(s) {
-		file, content := settingsFile{settingsPlace: place}, text.TrimBOMBytes(s.ReadFile(place.path))
+	for _, location := range settingsLocations(s) {
+		file := settingsFile{settingsLocation: location}
+		content := text.TrimBOMBytes(s.ReadFile(location.path))
 		if len(bytes.TrimSpace(content)) == 0 {
 			continue
 		}
 		if json.Unmarshal(content, &file) != nil {
-			warnings = append(warnings, place.path+": Claude Code ignores this whole file, because it has a comment, "+
+			warnings = append(warnings, location.path+": Claude Code ignores this whole file, because it has a comment, "+
 				"a trailing comma or a value of the wrong type; mend it")
 			continue
 		}
 		rules.files = append(rules.files, file)
 	}
-	state := settingsFile{settingsPlace: settingsPlace{stateFile(s), user}}
+	state := settingsFile{settingsLocation: settingsLocation{stateFile(s), user}}
 	state.Env = host.DecodeSettings[map[string]json.RawMessage](
 		[]byte(gjson.GetBytes(s.ReadFile(state.path), "env").Raw),
 	)
@@ -83,16 +94,17 @@ func readSettings(s host.Surroundings) host.Settings {
 	return host.Settings{
 		Warnings:      append(warnings, rules.warnings()...),
 		Plugins:       plugins,
-		ExtensionsOff: rules.modsOff(),
+		ExtensionsOff: rules.whyExtensionsOff(),
 		Layers:        rules.layers(s, host.AgentsFolder),
 		Rules:         rules,
 		Fallback:      rules.fallback,
-		Disabled:      rules.denied(),
-		BlocksModel:   rules.modelBar,
+		Disabled:      rules.disabledAgents(),
+		BlocksModel:   rules.modelBlockedBy,
 		Skills:        func() []host.Skill { return rules.skills(s, plugins) },
 	}
 }
 
+// layers returns the result of layersOf, with Distrust set on each layer that safe mode or an administrator turns off.
 func (r settingsRules) layers(s host.Surroundings, folder string) []host.Layer {
 	layers := layersOf(s, folder)
 	if safe := r.safeMode(); safe != "" {
@@ -102,7 +114,7 @@ func (r settingsRules) layers(s host.Surroundings, folder string) []host.Layer {
 	}
 	for _, file := range r.files {
 		for i := range layers {
-			if file.locks(folder) && !layers[i].IsForeign {
+			if file.allowsOnlyPlugins(folder) && !layers[i].IsForeign {
 				layers[i].Distrust = "strictPluginOnlyCustomization in " + file.path + " allows only plugins' agents"
 			}
 		}
@@ -110,14 +122,16 @@ func (r settingsRules) layers(s host.Surroundings, folder string) []host.Layer {
 	return layers
 }
 
-func (r settingsRules) denied() map[string]resolver.Source {
+// disabledAgents returns the setting that turns each agent off, by the agent's name.
+func (r settingsRules) disabledAgents() map[string]resolver.Source {
 	denied := map[string]resolver.Source{}
 	if r.safeMode() != "" {
 		denied["statusline-setup"] = r.variable(safeModeVar).Source
 	}
 	for _, file := range r.files {
 		for _, rule := range file.Permissions.Deny {
-			if tool, name, _ := strings.Cut(strings.TrimSuffix(rule, ")"), "("); tool == "Agent" || tool == "Task" {
+			tool, name, _ := strings.Cut(strings.TrimSuffix(rule, ")"), "(")
+			if tool == "Agent" || tool == "Task" {
 				denied[name] = resolver.Source{Key: "permissions.deny", File: file.path}
 			}
 		}
@@ -125,7 +139,8 @@ func (r settingsRules) denied() map[string]resolver.Source {
 	return denied
 }
 
-// variable prefers the settings' env to the environment, as Claude Code does.
+// variable returns the value of an environment variable. As in Claude Code, a value under env in a settings file wins
+// over the real environment.
 func (r settingsRules) variable(name string) resolver.Sourced[string] {
 	for _, file := range r.files {
 		if value := gjson.ParseBytes(file.Env[name]).String(); value != "" {
@@ -138,110 +153,16 @@ func (r settingsRules) variable(name string) resolver.Sourced[string] {
 	return resolver.Sourced[string]{}
 }
 
-// Effort applies, from the weakest: the variable, the cap, an administrator's lock, and the extra body.
-func (r settingsRules) Effort(spawn host.Spawn) resolver.Sourced[resolver.Effort] {
-	forced := r.variableLevel()
-	level := spawn.Effort
-	if forced.IsSet() {
-		level = forced.Value
-	}
-	if limit := r.limit(spawn.Model); limit.IsSet() && level.Rank() > limit.Value.Rank() {
-		forced = limit
-	}
-	return cmp.Or(r.extraBodyLevel(), r.lock(), forced)
-}
-
-// variableLevel is set to no level for auto. A word that Claude Code does not know has no effect.
-func (r settingsRules) variableLevel() resolver.Sourced[resolver.Effort] {
-	value := r.variable(effortVar)
-	level, err := resolver.ParseWord(value.Value, append(Models().Ladder, "auto", "unset"))
-	switch {
-	case err != nil:
-		return resolver.Sourced[resolver.Effort]{}
-	case level.Rank() < 0:
-		level = ""
-	}
-	return resolver.Sourced[resolver.Effort]{Value: level, Source: value.Source}
-}
-
-func (r settingsRules) extraBodyLevel() resolver.Sourced[resolver.Effort] {
-	body := r.variable(extraBodyVar)
-	if level := gjson.Get(body.Value, Param).Str; level != "" {
-		return host.Setting(resolver.Effort(level), body.Source.Key+"'s "+Param, body.Source.File)
-	}
-	return resolver.Sourced[resolver.Effort]{}
-}
-
-func (r settingsRules) lock() resolver.Sourced[resolver.Effort] {
-	for _, file := range r.files {
-		if file.owner == administrator && file.Locked.Rank() >= 0 {
-			return host.Setting(file.Locked, "lockedEffortLevel", file.path)
-		}
-	}
-	return resolver.Sourced[resolver.Effort]{}
-}
-
-// limit gives the lowest cap of any file. The two local files of a subfolder and its repository count as one.
-func (r settingsRules) limit(model resolver.Model) (lowest resolver.Sourced[resolver.Effort]) {
-	locals := slices.DeleteFunc(slices.Clone(r.files), func(file settingsFile) bool { return !file.isLocal() })
-	for _, file := range r.files {
-		asOne := []settingsFile{file}
-		if file.isLocal() {
-			asOne = locals
-		}
-		limit := r.capIn(asOne, modelID(cmp.Or(model, "default")))
-		if limit.Value.Rank() >= 0 && (!lowest.IsSet() || limit.Value.Rank() < lowest.Value.Rank()) {
-			lowest = limit
-		}
-	}
-	return lowest
-}
-
-// capIn lets the model's own cap replace the general one.
-func (r settingsRules) capIn(files []settingsFile, id resolver.Model) resolver.Sourced[resolver.Effort] {
-	var general, own resolver.Sourced[resolver.Effort]
-	for _, file := range slices.Backward(files) {
-		if file.Cap != "" {
-			general = host.Setting(file.Cap, capKey, file.path)
-		}
-		for _, name := range slices.Sorted(maps.Keys(file.ModelSettings)) {
-			if level := file.ModelSettings[name].Cap; level != "" && r.means(name, id) {
-				own = host.Setting(level, "modelSettings."+string(name)+"."+capKey, file.path)
-			}
-		}
-	}
-	return cmp.Or(own, general)
-}
-
-func (r settingsRules) warnings() []string {
-	var warnings []string
-	for _, forced := range []resolver.Sourced[resolver.Effort]{r.variableLevel(), r.extraBodyLevel(), r.lock()} {
-		if forced.IsSet() {
-			where := strings.TrimPrefix(forced.Source.File+": "+forced.Source.Key, ": ")
-			warnings = append(warnings, fmt.Sprintf("%s is %.40q, which beats every agent's effort on Claude Code; remove it",
-				where, cmp.Or(forced.Value, "auto")))
-		}
-	}
-	for _, file := range r.files {
-		if file.Cap.Rank() >= 0 && file.Cap != resolver.Max {
-			warnings = append(warnings,
-				fmt.Sprintf("%s: %s caps every agent at %q; raise or remove it", file.path, capKey, file.Cap))
-		}
-	}
-	return warnings
-}
-
-func (r settingsRules) modsOff() string {
-	if ours := r.enablement(host.ExtensionName + "@skills-dir"); ours.IsSet() && !ours.Value {
+// whyExtensionsOff returns the reason that Claude Code will not load the live extension, or "" if it will.
+func (r settingsRules) whyExtensionsOff() string {
+	if ours := r.pluginEnabled(host.ExtensionName + "@skills-dir"); ours.IsSet() && !ours.Value {
 		return ours.Source.String() + " is false"
 	}
 	if safe := r.safeMode(); safe != "" {
 		return safe
 	}
 	for _, file := range r.files {
-		isRestricted := file.AllowManagedHooksOnly || file.StrictKnownMarketplaces != nil || file.locks("skills") ||
-			file.locks("hooks")
-		if file.owner == administrator && isRestricted {
+		if file.blocksUserExtensions() {
 			return file.path + " allows only the administrator's own"
 		}
 	}
@@ -252,12 +173,12 @@ func (r settingsRules) modsOff() string {
 		if *file.DisableAllHooks {
 			return "disableAllHooks in " + file.path + " is true"
 		}
-		break
+		break // the strongest file that has the key decides
 	}
 	return ""
 }
 
-// safeMode names the variable that turns it on, or gives "".
+// safeMode returns a clause that names the setting which turned safe mode on, or "" if safe mode is off.
 func (r settingsRules) safeMode() string {
 	if safe := r.variable(safeModeVar); host.IsOn(safe.Value) {
 		return safe.Source.String() + " is set"

@@ -15,80 +15,89 @@ const (
 	skillsFolder   = "skills"
 	commandsFolder = "commands"
 	skillFile      = "SKILL.md"
-	// deepestCommand bounds a search, since a link can lead in a circle.
-	deepestCommand = 8
+	// maxCommandDepth limits how deep a search goes, because symbolic links can form a cycle.
+	maxCommandDepth = 8
 )
 
-// A skillFinder gathers the skills of one folder after another.
+// A skillFinder collects skills and commands from a series of folders.
 type skillFinder struct {
 	host.Surroundings
 	found []host.Skill
-	// from has the plugin or the project of the folder in hand.
-	from host.Skill
+	// origin has the Plugin and Project of the folder that is being read. Each skill starts as a copy of it.
+	origin host.Skill
 }
 
-// skills gives the user's before the project's, since that is the order in which they win.
+// skills returns all skills and commands. Of several with one name, the one that Claude Code uses comes first, so the
+// user's skills come before a project's.
 func (r settingsRules) skills(s host.Surroundings, plugins []host.Plugin) []host.Skill {
 	finder := &skillFinder{Surroundings: s}
-	for _, layer := range r.usersFirst(s, skillsFolder) {
-		finder.from = host.Skill{Project: layer.Project}
-		finder.skillsIn(filepath.Join(layer.Dir, skillsFolder))
+	for _, layer := range r.skillLayers(s, skillsFolder) {
+		finder.origin = host.Skill{Project: layer.Project}
+		finder.addSkills(filepath.Join(layer.Dir, skillsFolder))
 	}
-	for _, layer := range r.usersFirst(s, commandsFolder) {
-		finder.from = host.Skill{Project: layer.Project}
-		finder.commandsIn(filepath.Join(layer.Dir, commandsFolder), nil)
+	for _, layer := range r.skillLayers(s, commandsFolder) {
+		finder.origin = host.Skill{Project: layer.Project}
+		finder.addCommands(filepath.Join(layer.Dir, commandsFolder), nil)
 	}
 	for _, plugin := range plugins {
-		finder.ofPlugin(plugin)
+		finder.addPlugin(plugin)
 	}
 	return finder.found
 }
 
-func (f *skillFinder) ofPlugin(plugin host.Plugin) {
-	f.from = host.Skill{Plugin: plugin.Name}
+// addPlugin adds a plugin's skills and commands. Paths in the manifest add to the skills folder, but replace the
+// commands folder.
+func (f *skillFinder) addPlugin(plugin host.Plugin) {
+	f.origin = host.Skill{Plugin: plugin.Name}
 	if plugin.Local {
-		f.from.Project = f.Project
+		f.origin.Project = f.Project
 	}
 	manifest := host.DecodeSettings[struct{ Skills, Commands json.RawMessage }](
 		f.ReadFile(filepath.Join(plugin.Dir, pluginManifest)))
-	for _, place := range append(placesIn(manifest.Skills), skillsFolder) {
-		f.add(filepath.Base(place), filepath.Join(plugin.Dir, place, skillFile))
-		f.skillsIn(filepath.Join(plugin.Dir, place))
+	for _, relative := range append(manifestPaths(manifest.Skills), skillsFolder) {
+		f.add(filepath.Base(relative), filepath.Join(plugin.Dir, relative, skillFile))
+		f.addSkills(filepath.Join(plugin.Dir, relative))
 	}
-	commands := placesIn(manifest.Commands)
+	commands := manifestPaths(manifest.Commands)
 	if len(commands) == 0 {
 		commands = []string{commandsFolder}
 	}
-	for _, place := range commands {
-		f.add(host.StemOf(filepath.Base(place)), filepath.Join(plugin.Dir, place))
-		f.commandsIn(filepath.Join(plugin.Dir, place), nil)
+	for _, relative := range commands {
+		f.add(host.StemOf(filepath.Base(relative)), filepath.Join(plugin.Dir, relative))
+		f.addCommands(filepath.Join(plugin.Dir, relative), nil)
 	}
 }
 
-// skillsIn names each after its folder, whatever its header says.
-func (f *skillFinder) skillsIn(dir string) {
+// addSkills adds the skills in dir. Claude Code names a skill after its folder, whatever its header says.
+func (f *skillFinder) addSkills(dir string) {
 	for _, name := range f.Names(dir) {
 		f.add(name, filepath.Join(dir, name, skillFile))
 	}
 }
 
-func (f *skillFinder) commandsIn(dir string, groups []string) {
+// addCommands adds the commands in and below dir. A command's name starts with the subfolders that lead to it, which
+// are in groups: a/b.md is named a:b.
+func (f *skillFinder) addCommands(dir string, groups []string) {
 	for _, name := range f.Names(dir) {
 		if stem, isCommand := strings.CutSuffix(name, ".md"); isCommand {
 			f.add(strings.Join(append(slices.Clip(groups), stem), ":"), filepath.Join(dir, name))
-		} else if len(groups) < deepestCommand {
-			f.commandsIn(filepath.Join(dir, name), append(slices.Clip(groups), name))
+		} else if len(groups) < maxCommandDepth {
+			f.addCommands(filepath.Join(dir, name), append(slices.Clip(groups), name))
 		}
 	}
 }
 
+// add adds the skill in the file at path, if that file can be read.
 func (f *skillFinder) add(name, path string) {
 	content := f.ReadFile(path)
 	if content == nil {
 		return
 	}
-	skill := f.from
-	skill.Name = strings.TrimPrefix(skill.Plugin+":"+name, ":")
+	skill := f.origin
+	skill.Name = name
+	if skill.Plugin != "" {
+		skill.Name = skill.Plugin + ":" + name
+	}
 	skill.Path = path
 	format := host.Markdown{Inspect: func(document templates.Document, _ *host.File) {
 		if context, _ := document.Get("context"); context == "fork" {
@@ -96,13 +105,23 @@ func (f *skillFinder) add(name, path string) {
 			skill.ForksInto = strings.Clone(cmp.Or(agent, "general-purpose"))
 		}
 	}}
-	file, _ := format.Read(string(content), "effort") // a skill needs no header
+	file, _ := format.Read(string(content), "effort") // a skill without a header is valid
 	skill.File = file.Detached()
 	f.found = append(f.found, skill)
 }
 
-func (r settingsRules) usersFirst(s host.Surroundings, folder string) []host.Layer {
-	layers := slices.DeleteFunc(r.layers(s, folder), func(layer host.Layer) bool { return layer.Distrust != "" })
-	slices.SortStableFunc(layers, func(a, b host.Layer) int { return min(len(a.Project), 1) - min(len(b.Project), 1) })
-	return layers
+// skillLayers returns the layers that Claude Code loads skills or commands from, with the projects last.
+func (r settingsRules) skillLayers(s host.Surroundings, folder string) []host.Layer {
+	var global, projects []host.Layer
+	for _, layer := range r.layers(s, folder) {
+		if layer.Distrust != "" {
+			continue
+		}
+		if layer.Project == "" {
+			global = append(global, layer)
+		} else {
+			projects = append(projects, layer)
+		}
+	}
+	return append(global, projects...)
 }

@@ -16,6 +16,7 @@ func stagedAgent() sieve.AgentRules {
 	return sieve.AgentRules{Keys: sieve.Allow("model effort routing_tier")}
 }
 
+// stagedVariables returns the environment variables that affect which agents load, and their models and efforts.
 func stagedVariables() []string {
 	return strings.Fields(`CLAUDE_CODE_EFFORT_LEVEL CLAUDE_CODE_SUBAGENT_EFFORT CLAUDE_CODE_ALWAYS_ENABLE_EFFORT
 		CLAUDE_CODE_SUBAGENT_MODEL CLAUDE_CODE_SUBAGENT_MODEL_FORCE CLAUDE_CODE_SUBAGENT_NO_SMALL_MODELS ANTHROPIC_MODEL
@@ -24,9 +25,10 @@ func stagedVariables() []string {
 		CLAUDE_CODE_DISABLE_EXPLORE_PLAN_AGENTS CLAUDE_AGENT_SDK_DISABLE_BUILTIN_AGENTS`)
 }
 
+// stage rebuilds the user's variables, settings, agents and plugins for verify.
 func stage(s *host.Stage) {
 	s.Variables(stagedVariables()...)
-	if body := stagedBody(s.Getenv(extraBodyVar)); body != "" {
+	if body := stagedExtraBody(s.Getenv(extraBodyVar)); body != "" {
 		s.Env = append(s.Env, extraBodyVar+"="+body)
 	}
 	var envKeys sieve.Keys
@@ -34,8 +36,8 @@ func stage(s *host.Stage) {
 		envKeys = append(envKeys, "env."+name)
 	}
 	settingsKeys := append(sieve.Allow(`model availableModels modelOverrides.* effortLevel maxEffortLevel
-		modelSettings.*.effortLevel modelSettings.*.maxEffortLevel alwaysThinkingEnabled disableAllHooks `+
-		`enabledPlugins.*`), envKeys...)
+		modelSettings.*.effortLevel modelSettings.*.maxEffortLevel alwaysThinkingEnabled disableAllHooks
+		enabledPlugins.*`), envKeys...)
 	s.JSON(filepath.Join(s.Home, ".claude.json"), envKeys, amendSettings)
 	for _, dir := range s.Folders(Dir) {
 		s.Agents(filepath.Join(dir, host.AgentsFolder))
@@ -43,7 +45,8 @@ func stage(s *host.Stage) {
 		s.JSON(filepath.Join(dir, "settings.json"), settingsKeys, amendSettings)
 		s.JSON(filepath.Join(dir, "settings.local.json"), settingsKeys, amendSettings)
 		for _, name := range s.Names(filepath.Join(dir, "skills")) {
-			if plugin := filepath.Join(dir, "skills", name); s.ReadFile(filepath.Join(plugin, pluginManifest)) != nil {
+			plugin := filepath.Join(dir, "skills", name)
+			if s.ReadFile(filepath.Join(plugin, pluginManifest)) != nil {
 				StagePlugin(s, plugin, nil)
 			}
 		}
@@ -51,8 +54,8 @@ func stage(s *host.Stage) {
 	stageInstalledPlugins(s)
 }
 
-// stagedBody keeps only the effort of an extra body.
-func stagedBody(body string) string {
+// stagedExtraBody returns the JSON of CLAUDE_CODE_EXTRA_BODY reduced to its effort, or "" if nothing is left of it.
+func stagedExtraBody(body string) string {
 	kept := sieve.Allow(Param).Keep(host.DecodeSettings[sieve.Object]([]byte(body)))
 	if len(kept) == 0 {
 		return ""
@@ -60,15 +63,17 @@ func stagedBody(body string) string {
 	return string(text.JSON(kept))
 }
 
-// amendSettings adds the extra body, and the rules that deny an agent.
-func amendSettings(theirs, kept sieve.Object) {
-	if body := stagedBody(sieve.At[string](theirs, "env", extraBodyVar)); body != "" {
+// amendSettings adds the two settings that a list of allowed keys cannot select: the effort inside the extra body, and
+// the permission rules that deny an agent.
+func amendSettings(original, kept sieve.Object) {
+	if body := stagedExtraBody(sieve.At[string](original, "env", extraBodyVar)); body != "" {
 		sieve.At[sieve.Object](kept, "env")[extraBodyVar] = body
 	}
 	var denied []string
-	for _, rule := range sieve.At[[]any](theirs, "permissions", "deny") {
-		if rule, _ := rule.(string); sieve.IsName(rule) &&
-			(strings.HasPrefix(rule, "Agent(") || strings.HasPrefix(rule, "Task(")) {
+	for _, item := range sieve.At[[]any](original, "permissions", "deny") {
+		rule, _ := item.(string)
+		deniesAgent := strings.HasPrefix(rule, "Agent(") || strings.HasPrefix(rule, "Task(")
+		if deniesAgent && sieve.IsName(rule) {
 			denied = append(denied, rule)
 		}
 	}
@@ -77,22 +82,24 @@ func amendSettings(theirs, kept sieve.Object) {
 	}
 }
 
-// StagePlugin stages a plugin's manifest, and the agents in its usual folder, in the manifest's places and in these.
-func StagePlugin(s *host.Stage, dir string, places []string) {
+// StagePlugin stages the manifest and the agents of the plugin in dir, and its skills if the stage includes skills. It
+// looks for agents in the usual folder, at the paths that the manifest lists, and at agentPaths, which are relative to
+// dir.
+func StagePlugin(s *host.Stage, dir string, agentPaths []string) {
 	for _, name := range []string{pluginManifest, "plugin.json", ".plugin/plugin.json", ".github/plugin/plugin.json"} {
-		s.JSON(filepath.Join(dir, name), sieve.Allow("name version agents skills commands"), func(theirs, _ sieve.Object) {
-			places = append(places, placesIn(text.JSON(theirs["agents"]))...)
+		s.JSON(filepath.Join(dir, name), sieve.Allow("name version agents skills commands"), func(original, _ sieve.Object) {
+			agentPaths = append(agentPaths, manifestPaths(text.JSON(original["agents"]))...)
 		})
 	}
-	for _, place := range append(places, host.AgentsFolder) {
-		s.Agents(filepath.Join(dir, place))
+	for _, relative := range append(agentPaths, host.AgentsFolder) {
+		s.Agents(filepath.Join(dir, relative))
 	}
 	if s.HasSkills {
-		stagePluginsSkills(s, dir)
+		stagePluginSkills(s, dir)
 	}
 }
 
-// stageSkills stages those of the user and the projects. A plugin's are staged with it.
+// stageSkills stages the skills and commands of the user and of the projects. StagePlugin stages those of a plugin.
 func stageSkills(s *host.Stage) {
 	for _, dir := range s.Folders(Dir) {
 		for _, name := range s.Names(filepath.Join(dir, skillsFolder)) {
@@ -102,76 +109,83 @@ func stageSkills(s *host.Stage) {
 	}
 }
 
-func stagePluginsSkills(s *host.Stage, dir string) {
+func stagePluginSkills(s *host.Stage, dir string) {
 	manifest := host.DecodeSettings[map[string]json.RawMessage](s.ReadFile(filepath.Join(dir, pluginManifest)))
 	for _, kind := range []string{skillsFolder, commandsFolder} {
-		for _, place := range append(placesIn(manifest[kind]), kind) {
-			stageSkillsBelow(s, filepath.Join(dir, place), 0)
+		for _, relative := range append(manifestPaths(manifest[kind]), kind) {
+			stageSkillsBelow(s, filepath.Join(dir, relative), 0)
 		}
 	}
 }
 
+// stageSkillsBelow stages every Markdown file at or below path as a skill.
 func stageSkillsBelow(s *host.Stage, path string, depth int) {
 	if strings.HasSuffix(path, ".md") {
 		stageSkill(s, path)
 	}
 	for _, name := range s.Names(path) {
-		if depth < deepestCommand {
+		if depth < maxCommandDepth {
 			stageSkillsBelow(s, filepath.Join(path, name), depth+1)
 		}
 	}
 }
 
-// stageSkill never keeps the body, which can run commands.
+// stageSkill stages a skill's header with a placeholder for its body. The real body is never staged, because it can run
+// commands.
 func stageSkill(s *host.Stage, path string) {
 	if content := s.ReadFile(path); content != nil {
 		allowed := sieve.AgentRules{Keys: sieve.Allow("effort model context agent")}
-		standIn, _, _ := host.Markdown{}.Rebuild(string(content), allowed) // one with no header needs none
-		s.Write(path, standIn+"This text stands in for the skill's own.\n")
+		// Rebuild fails for a skill with no header, and then the copy needs no header either.
+		safeCopy, _, _ := host.Markdown{}.Rebuild(string(content), allowed)
+		s.Write(path, safeCopy+"This text stands in for the skill's own.\n")
 	}
 }
 
-// stageInstalledPlugins also makes up each one's marketplace, since the user's would name a URL.
+// stageInstalledPlugins stages the plugins of installed_plugins.json. It also invents a local marketplace for each,
+// because the user's real marketplace would name a URL.
 func stageInstalledPlugins(s *host.Stage) {
-	dir, offers := filepath.Join(s.GlobalDir, "plugins"), map[string][]sieve.Object{}
+	dir := filepath.Join(s.GlobalDir, "plugins")
+	entriesByMarket := map[string][]sieve.Object{}
 	allowed := sieve.Allow(
 		"version plugins.*.scope plugins.*.version plugins.*.entryDeclarations.agents plugins.*.entryDeclarations.strict",
 	)
-	s.JSON(filepath.Join(dir, "installed_plugins.json"), allowed, func(theirs, kept sieve.Object) {
+	s.JSON(filepath.Join(dir, "installed_plugins.json"), allowed, func(original, kept sieve.Object) {
 		for id, installs := range sieve.At[sieve.Object](kept, "plugins") {
-			originals := sieve.Objects(sieve.At[any](theirs, "plugins", id))
+			originals := sieve.Objects(sieve.At[any](original, "plugins", id))
 			for i, install := range sieve.Objects(installs) {
 				name, market, _ := strings.Cut(id, "@")
-				offers[market] = append(offers[market], stageInstall(s, name, market, originals[i], install))
+				entriesByMarket[market] = append(entriesByMarket[market], stageInstall(s, name, market, originals[i], install))
 			}
 		}
 	})
 	known := sieve.Object{}
-	for market, plugins := range offers {
-		home := marketDir(s, market)
-		s.Files[filepath.Join(home, ".claude-plugin", "marketplace.json")] = text.IndentedJSON(
+	for market, plugins := range entriesByMarket {
+		marketRoot := marketDir(s, market)
+		s.Files[filepath.Join(marketRoot, ".claude-plugin", "marketplace.json")] = text.IndentedJSON(
 			sieve.Object{"name": market, "owner": sieve.Object{"name": "stage"}, "plugins": plugins},
 		)
 		known[market] = sieve.Object{
-			"source":          sieve.Object{"source": "directory", "path": home},
-			"installLocation": home,
+			"source":          sieve.Object{"source": "directory", "path": marketRoot},
+			"installLocation": marketRoot,
 			"lastUpdated":     "2026-01-01T00:00:00Z",
 		}
 	}
 	s.Write(filepath.Join(dir, "known_marketplaces.json"), text.IndentedJSON(known))
 }
 
-// stageInstall gives the plugin's entry for its marketplace.
-func stageInstall(s *host.Stage, name, market string, theirs, kept sieve.Object) sieve.Object {
-	dir, declared := sieve.At[string](theirs, "installPath"), sieve.At[sieve.Object](kept, "entryDeclarations")
+// stageInstall stages one installed plugin, copies it into its marketplace, and points the paths in kept at the stage.
+// It returns the plugin's entry for marketplace.json.
+func stageInstall(s *host.Stage, name, market string, original, kept sieve.Object) sieve.Object {
+	dir := sieve.At[string](original, "installPath")
+	declared := sieve.At[sieve.Object](kept, "entryDeclarations")
 	kept["installPath"] = s.Place(dir)
-	if project := sieve.At[string](theirs, "projectPath"); project != "" {
+	if project := sieve.At[string](original, "projectPath"); project != "" {
 		kept["projectPath"] = s.Place(project)
 	}
-	StagePlugin(s, dir, placesIn(text.JSON(declared["agents"])))
+	StagePlugin(s, dir, manifestPaths(text.JSON(declared["agents"])))
 	folder := templates.FileName(name)
 	for path, content := range maps.Clone(s.Files) {
-		if within, isItsOwn := strings.CutPrefix(path, s.Place(dir)+string(filepath.Separator)); isItsOwn {
+		if within, isInPlugin := strings.CutPrefix(path, s.Place(dir)+string(filepath.Separator)); isInPlugin {
 			s.Files[filepath.Join(marketDir(s, market), folder, within)] = content
 		}
 	}

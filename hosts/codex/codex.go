@@ -1,4 +1,5 @@
-// Package codex is everything about Codex.
+// Package codex describes Codex: its agent files, settings, hooks and logs, and how to start it. Codex calls an agent a
+// role.
 package codex
 
 import (
@@ -12,7 +13,7 @@ const (
 	localDir  = ".codex"
 )
 
-// Host describes Codex.
+// Host returns the description of Codex.
 func Host() *host.Host {
 	carrier := host.FileKey(effortKey)
 	carrier.Propagation = "api"
@@ -33,9 +34,9 @@ func Host() *host.Host {
 		Models:       models(),
 		RenderFile:   render,
 		ReadName:     host.NamedAndDescribed,
-		AcceptsModel: suits,
+		AcceptsModel: acceptsModel,
 		PromptNote:   claude.NoteOnPrompt,
-		EffortArgs:   argv,
+		EffortArgs:   effortArgs,
 		Launcher:     launcher{},
 		Trials:       &host.Trials{Args: []string{"--json"}, Read: readReport, RefusalInLog: refusalInLog},
 		ReadSettings: readSettings,

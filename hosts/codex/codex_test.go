@@ -18,7 +18,7 @@ func TestAnAnswerKeepsEveryArgumentOfTheCall(t *testing.T) {
 	}
 }
 
-func TestAForksCopyOfARequestIsMarked(t *testing.T) {
+func TestARequestThatAForkCopiedIsMarked(t *testing.T) {
 	request := func(thread string) string {
 		return `{"type": "token_usage_record", "payload": {"thread_id": "` + thread +
 			`", "usage": {"input_tokens": 10, "cached_input_tokens": 3, "output_tokens": 1}}}`

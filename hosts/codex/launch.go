@@ -8,22 +8,23 @@ import (
 	"gsd-install/resolver"
 )
 
-// maxArgumentBytes keeps under Linux's limit of 128 KiB for one argument.
+// maxArgumentBytes is a little below Linux's limit of 128 KiB for one argument.
 const maxArgumentBytes = 120 << 10
 
+// launcher implements host.Launcher.
 type launcher struct{}
 
-func argv(level resolver.Effort) []string {
+func effortArgs(level resolver.Effort) []string {
 	return []string{"-c", effortKey + "=" + string(level)}
 }
 
-// Command gives exec the agent's instructions, since it cannot start as an agent.
-// Where they cannot be an argument, they lead the prompt.
+// Command passes the agent's instructions to codex exec as a config override, because exec cannot start as an agent. If
+// the instructions do not fit in an argument, they go at the start of the prompt.
 func (launcher) Command(call host.Call) ([]string, string) {
 	args := append([]string{"exec"}, Host().Argv(call.Effort)...)
 	stdin := call.Prompt
 	instructions := encodeTOML(map[string]string{promptKey: call.Agent.Prompt})
-	// On Windows npm's launcher is a batch file, whose command line is short and has no line breaks.
+	// On Windows, npm starts Codex through a batch file, whose command line must be short and on one line.
 	if len(instructions) > maxArgumentBytes || runtime.GOOS == "windows" {
 		stdin = call.Agent.Prompt + "\n\n" + stdin
 	} else {

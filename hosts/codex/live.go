@@ -36,8 +36,8 @@ func live() *host.Live {
 	}
 }
 
-// fromAnyShell wraps a PowerShell command so that cmd and PowerShell, either of which Codex may use, read it alike.
-func fromAnyShell(command string) string {
+// encodedCommand wraps a PowerShell command so that cmd and PowerShell both run it the same way. Codex may use either.
+func encodedCommand(command string) string {
 	var littleEndian []byte
 	for _, unit := range utf16.Encode([]rune(command)) {
 		littleEndian = binary.LittleEndian.AppendUint16(littleEndian, unit)
@@ -51,6 +51,7 @@ func extension(program string) host.Extension {
 	}
 }
 
+// readQuestion parses the PreToolUse event that Codex sends to the hook.
 func readQuestion(input []byte) (host.Question, error) {
 	var event struct {
 		Cwd       string
@@ -66,25 +67,29 @@ func readQuestion(input []byte) (host.Question, error) {
 	return question, err
 }
 
-// sessionEffort gives the level of the log's latest turn, since the hook itself is not told it.
+// sessionEffort returns the level of the latest turn in a session's log. Codex does not tell a hook that level.
 func sessionEffort(log io.Reader) (level resolver.Effort) {
-	const headBytes, mostBytes = 400, 32 << 20
+	const headBytes, maxLineBytes = 400, 32 << 20
 	lines := bufio.NewScanner(log)
-	lines.Buffer(nil, mostBytes)
+	lines.Buffer(nil, maxLineBytes)
 	for lines.Scan() {
-		if line := lines.Bytes(); gjson.GetBytes(line[:min(len(line), headBytes)], "type").Str == "turn_context" {
-			model := resolver.Model(gjson.GetBytes(line, "payload.model").Str)
-			setting := resolver.Effort(gjson.GetBytes(line, "payload.effort").Str)
-			level = sentLevel(cmp.Or(setting, defaultLevel(model)), model)
+		line := lines.Bytes()
+		head := line[:min(len(line), headBytes)] // the type comes early, and a line can be very long
+		if gjson.GetBytes(head, "type").Str != "turn_context" {
+			continue
 		}
+		model := resolver.Model(gjson.GetBytes(line, "payload.model").Str)
+		setting := resolver.Effort(gjson.GetBytes(line, "payload.effort").Str)
+		level = sentLevel(cmp.Or(setting, defaultLevel(model)), model)
 	}
 	return level
 }
 
+// writeAnswer returns the hook output that rewrites the arguments of the spawn.
 func writeAnswer(question host.Question, answer host.Answer) []byte {
 	type output struct {
 		Event     string                     `json:"hookEventName"`
-		Decision  string                     `json:"permissionDecision"` // without allow, the rewrite is ignored
+		Decision  string                     `json:"permissionDecision"` // must be "allow", or Codex ignores updatedInput
 		Arguments map[string]json.RawMessage `json:"updatedInput"`
 	}
 	return host.EncodeASCII(
@@ -92,9 +97,10 @@ func writeAnswer(question host.Question, answer host.Answer) []byte {
 	)
 }
 
+// spawnMatcher matches every name of the tool that spawns an agent.
 const spawnMatcher = "spawn_agent$"
 
-// A hook is one command that Codex runs.
+// A hook is one command that Codex runs before a tool call.
 type hook struct {
 	Type    string `json:"type"`
 	Command string `json:"command"`
@@ -104,26 +110,30 @@ type hook struct {
 	Status  string `json:"statusMessage,omitempty"`
 }
 
-// A group is the hooks of the tools that fit one matcher.
+// A group is a list of hooks, and the matcher that selects the tools they run for.
 type group struct {
 	Matcher *string `json:"matcher"`
 	Hooks   []hook  `json:"hooks"`
 }
 
+// ourHook returns the hook that asks program about a spawn.
 func ourHook(program string) hook {
 	return hook{
 		Type:    "command",
 		Command: host.POSIXCommand(program, "codex"),
-		Windows: fromAnyShell(host.PowerShellCommand(program, "codex")),
+		Windows: encodedCommand(host.PowerShellCommand(program, "codex")),
 		Timeout: new(host.HookTimeoutSeconds),
 	}
 }
 
+// ourGroup returns the JSON of a group that has only our hook.
 func ourGroup(program string) json.RawMessage {
 	return text.JSON(group{new(spawnMatcher), []hook{ourHook(program)}})
 }
 
-// isOurs says that the command is ours, whichever program it asks.
+// isOurs reports whether gsd-install wrote the hook, whatever program path it has.
 func (h hook) isOurs() bool {
-	return strings.HasPrefix(h.Command, strings.TrimSuffix(ourHook("").Command, "'"))
+	// The command ends with the quoted path, so the prefix stops after the opening quote.
+	prefix := strings.TrimSuffix(ourHook("").Command, "'")
+	return strings.HasPrefix(h.Command, prefix)
 }

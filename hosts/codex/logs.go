@@ -24,8 +24,10 @@ func logFormat() logs.Format {
 	}
 }
 
+// A logReader implements logs.LineReader for the log of one thread.
 type logReader struct {
-	file     logs.File
+	file logs.File
+	// context and speed are as the latest lines set them, and apply to the requests that follow.
 	context  logs.Context
 	speed    logs.Speed
 	sawReply bool
@@ -38,7 +40,7 @@ func (r *logReader) Wants(kind string, head []byte) bool {
 	case "session_meta", "turn_context", "token_usage_record":
 		return true
 	case "event_msg":
-		// A token_count repeats the usage, and its totals carry into forks, so it is never summed.
+		// A token_count event repeats the usage, and a fork inherits its totals, so these events are never summed.
 		r.sawReply = r.sawReply || bytes.Contains(head, []byte(`"token_count"`))
 		return bytes.Contains(head, []byte(`"thread_settings_applied"`))
 	}
@@ -49,7 +51,8 @@ func (r *logReader) Wants(kind string, head []byte) bool {
 func (r *logReader) Read(kind string, line gjson.Result) bool {
 	payload := line.Get("payload")
 	switch {
-	case kind == "session_meta" && r.context.Spawn == "": // a fork replays its parent's after its own
+	case kind == "session_meta" && r.context.Spawn == "":
+		// Only the first one counts, because a fork logs its parent's session_meta after its own.
 		r.context.Spawn = payload.Get("id").Str
 		r.context.Dir = payload.Get("cwd").Str
 		r.context.Agent = agentOf(payload)
@@ -61,19 +64,32 @@ func (r *logReader) Read(kind string, line gjson.Result) bool {
 		speeds := map[string]logs.Speed{"priority": logs.Priority, "fast": logs.Priority, "flex": logs.Flex}
 		r.speed = speeds[payload.Get("thread_settings.service_tier").Str]
 	case kind == "token_usage_record":
-		context := r.context
-		context.Model = cmp.Or(resolver.Model(payload.Get("model").Str), context.Model)
-		context.Effort = cmp.Or(sentLevel(context.Effort, context.Model), context.Effort)
-		tokens, ok := tokenKeys().Read(payload.Get("usage"))
-		// A gateway may give many replies one id, and a fork's copy keeps the thread and the counts.
-		thread := payload.Get("thread_id").Str
-		id := fmt.Sprint(payload.Get("response_id").Str, thread, payload.Get("turn_id").Str, tokens)
-		return ok && r.file.Add(logs.Record{
-			ID: id, Timestamp: line.Get("timestamp").Str, Context: context, Tokens: logs.WithoutCache(tokens),
-			Billing: logs.Billing{Speed: r.speed}, IsCopy: thread != context.Spawn,
-		})
+		return r.readUsage(payload, line.Get("timestamp").Str)
 	}
 	return true
+}
+
+// readUsage records one request. It returns false if the line lacks a required field.
+func (r *logReader) readUsage(payload gjson.Result, timestamp string) bool {
+	tokens, ok := tokenKeys().Read(payload.Get("usage"))
+	if !ok {
+		return false
+	}
+	context := r.context
+	context.Model = cmp.Or(resolver.Model(payload.Get("model").Str), context.Model)
+	context.Effort = cmp.Or(sentLevel(context.Effort, context.Model), context.Effort)
+	thread := payload.Get("thread_id").Str
+	// A gateway may give many replies the same response ID, so the ID includes the thread, the turn and the counts. A
+	// fork's copy of a request keeps all of these, and so gets the ID of the original.
+	id := fmt.Sprint(payload.Get("response_id").Str, thread, payload.Get("turn_id").Str, tokens)
+	return r.file.Add(logs.Record{
+		ID:        id,
+		Timestamp: timestamp,
+		Context:   context,
+		Tokens:    logs.WithoutCache(tokens),
+		Billing:   logs.Billing{Speed: r.speed},
+		IsCopy:    thread != context.Spawn,
+	})
 }
 
 func tokenKeys() logs.TokenKeys {
@@ -86,15 +102,18 @@ func tokenKeys() logs.TokenKeys {
 	}
 }
 
-// agentOf puts a thread that Codex starts for a job of its own, such as a review, in brackets, since that is no role.
+// agentOf returns the agent that a session_meta line names. A thread that Codex starts for a job of its own, such as a
+// review, has no role, so it is named after the job, in parentheses.
 func agentOf(meta gjson.Result) string {
 	source := meta.Get("source.subagent")
-	role := cmp.Or(meta.Get("agent_role").Str, source.Get("thread_spawn.agent_role").Str)
-	switch job := cmp.Or(source.Str, source.Get("other").Str, meta.Get("source.internal").Str); {
-	case job != "":
+	if job := cmp.Or(source.Str, source.Get("other").Str, meta.Get("source.internal").Str); job != "" {
 		return "(" + job + ")"
-	case role != "" || meta.Get("parent_thread_id").Str != "" || source.Exists():
-		return cmp.Or(role, "default")
+	}
+	if role := cmp.Or(meta.Get("agent_role").Str, source.Get("thread_spawn.agent_role").Str); role != "" {
+		return role
+	}
+	if meta.Get("parent_thread_id").Str != "" || source.Exists() {
+		return "default"
 	}
 	return logs.Main
 }

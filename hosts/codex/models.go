@@ -8,11 +8,12 @@ import (
 	"gsd-install/resolver"
 )
 
-// catalog is from `codex debug models`. Codex knows no level of any other model.
+// catalog lists the models that `codex debug models` prints. Codex knows no levels for any other model.
 const catalog = `gpt-6.3-astra gpt-6.2-astra gpt-6-astra gpt-6.2-sol gpt-6.1-sol gpt-6-sol gpt-6.1-terra gpt-6-luna
 	gpt-5.6-sol gpt-5.6-terra gpt-5.6-luna gpt-5.5 gpt-daybreak-blue-latest gpt-daybreak-red-latest`
 
-// models is cautious, because a level that the model lacks refuses the spawn.
+// models returns the levels that each model accepts. The lists are cautious, because Codex refuses to spawn an agent at
+// a level that its model lacks.
 func models() host.Models {
 	return host.Models{
 		Ladder: resolver.Span(resolver.Low, resolver.XHigh),
@@ -27,11 +28,12 @@ func models() host.Models {
 	}
 }
 
-func suits(model resolver.Model) bool {
+func acceptsModel(model resolver.Model) bool {
 	return !claude.IsOwnModel(model) && !model.IsInherit()
 }
 
-// defaultLevel is from `codex debug models`. It gives "" for a model that is not there.
+// defaultLevel returns a model's default level, as `codex debug models` prints it. It returns "" for a model that is
+// not in the catalog.
 func defaultLevel(model resolver.Model) resolver.Effort {
 	switch {
 	case host.FitsModel(strings.Fields("gpt-6-sol gpt-6-luna gpt-5.6-terra gpt-5.6-luna gpt-5.5 *-red-latest"), model):
@@ -42,16 +44,26 @@ func defaultLevel(model resolver.Model) resolver.Effort {
 	return ""
 }
 
-// sentLevel gives what is sent for a setting, or "" for one that a model of the catalog lacks.
+// sentLevel returns the level that Codex sends to a model for a setting. It returns "" if the model is in the catalog
+// and lacks that level.
 func sentLevel(setting resolver.Effort, model resolver.Model) resolver.Effort {
-	fits := func(globs string) bool { return host.FitsModel(strings.Fields(globs), model) }
-	switch {
-	case defaultLevel(model) != "" && setting == resolver.Minimal,
-		fits("gpt-5.5") && setting == resolver.Max, fits("gpt-5.5 *-luna") && setting == "ultra":
-		return ""
-	case setting == "ultra" && fits("*-astra gpt-6.[12]-*"): // they have a multi_agent_reasoning_effort
-		return resolver.XHigh
-	case setting == "ultra":
+	modelIs := func(globs string) bool { return host.FitsModel(strings.Fields(globs), model) }
+	switch setting {
+	case resolver.Minimal:
+		if defaultLevel(model) != "" { // no model in the catalog has minimal
+			return ""
+		}
+	case resolver.Max:
+		if modelIs("gpt-5.5") {
+			return ""
+		}
+	case "ultra":
+		if modelIs("gpt-5.5 *-luna") {
+			return ""
+		}
+		if modelIs("*-astra gpt-6.[12]-*") { // their catalog entries have a multi_agent_reasoning_effort
+			return resolver.XHigh
+		}
 		return resolver.Max
 	}
 	return setting

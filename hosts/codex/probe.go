@@ -16,16 +16,19 @@ func probe() host.Probe {
 		Spawn:            spawnCall,
 		Complaints:       complaints,
 		SessionHasEffort: true,
-		Started:          func(result string) bool { return strings.HasPrefix(result, "{") }, // a refusal is prose
+		// A spawn that succeeds returns JSON, and one that is refused returns plain text.
+		Started: func(result string) bool { return strings.HasPrefix(result, "{") },
 	}
 }
 
 func probeCommand(run host.ProbeRun) (args, env []string) {
 	args = append([]string{"exec", "--skip-git-repo-check", "--json"}, Host().Argv(run.Effort)...)
 	if run.Live {
-		args = append(args, "--dangerously-bypass-hook-trust") // the throwaway home has our hook and no other
+		// This is safe because the throwaway home has our hook and no other.
+		args = append(args, "--dangerously-bypass-hook-trust")
 	} else {
-		args = append(args, "-c", "features.hooks=false", "--ephemeral") // live reads the session's log
+		// A live run cannot be ephemeral, because the hook reads the session's log.
+		args = append(args, "-c", "features.hooks=false", "--ephemeral")
 	}
 	for _, option := range []string{
 		"model_provider=recorder",
@@ -49,7 +52,8 @@ func probeCommand(run host.ProbeRun) (args, env []string) {
 	return append(args, run.Prompt), []string{"RECORDER_KEY=" + host.DummyKey}
 }
 
-// spawnCall uses whichever generation of the tool the session's model is given.
+// spawnCall returns the call that spawns an agent. Codex has two versions of the tool, and the session's model
+// determines which one is offered.
 func spawnCall(request host.SpawnRequest, offered []string) (host.ToolCall, bool) {
 	arguments := map[string]string{"agent_type": request.Agent, "message": request.Prompt}
 	namespace := "multi_agent_v1"
@@ -61,6 +65,7 @@ func spawnCall(request host.SpawnRequest, offered []string) (host.ToolCall, bool
 	return host.ToolCall{Namespace: namespace, Name: "spawn_agent", Arguments: text.JSON(arguments)}, len(offered) > 0
 }
 
+// complaints returns the messages of the error events in the output of codex exec --json.
 func complaints(stdout string) []string {
 	var messages []string
 	for line := range strings.Lines(stdout) {

@@ -8,13 +8,14 @@ import (
 	"gsd-install/templates"
 )
 
-// render writes no key of another host's: one that Codex does not know drops the agent.
+// render returns the agent's file, and notes on what did not carry over. It writes no key that belongs to another host,
+// because Codex drops an agent that has a key it does not know.
 func render(t templates.Template, s host.Setup) (host.Text, []string) {
 	head := encodeTOML(struct {
 		Name        string `toml:"name"`
 		Description string `toml:"description"`
 		Model       string `toml:"model,omitempty"`
-	}{t.Name, t.Description, string(modelOf(s))})
+	}{t.Name, t.Description, string(modelToRender(s))})
 	if s.Effort.Written != "" {
 		head += tomlWordLine(effortKey, string(s.Effort.Written))
 	}
@@ -28,8 +29,9 @@ func render(t templates.Template, s host.Setup) (host.Text, []string) {
 	return file, nil
 }
 
-// modelOf leaves out the chosen model, which is set afterwards.
-func modelOf(s host.Setup) resolver.Model {
+// modelToRender returns the model that render writes. That is never the chosen model, which the caller sets in the file
+// afterwards.
+func modelToRender(s host.Setup) resolver.Model {
 	if s.Chosen == "" {
 		return s.Model
 	}

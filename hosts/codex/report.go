@@ -11,27 +11,32 @@ import (
 	"gsd-install/hosts/logs"
 )
 
-const refusal = "its sandbox refused it a tool; allow that after --, as with --sandbox workspace-write"
+const sandboxRefusal = "its sandbox refused it a tool; allow that after --, as with --sandbox workspace-write"
 
-// readReport looks for refused tools itself, since a run that had one still exits 0.
+// readReport parses the events that codex exec --json prints. It checks for refused tools, because Codex exits 0 even
+// if a run was refused one.
 func readReport(stdout string) (report host.Report) {
 	hasEnded := false
 	for line := range strings.Lines(stdout) {
 		event := gjson.Parse(line)
-		kind, status := event.Get("item.type").Str, event.Get("item.status").Str
-		switch name := event.Get("type").Str; {
-		case name == "thread.started":
+		eventType := event.Get("type").Str
+		itemType := event.Get("item.type").Str
+		status := event.Get("item.status").Str
+		isFailedEdit := itemType == "file_change" && status == "failed"
+		switch {
+		case eventType == "thread.started":
 			report.Session = event.Get("thread_id").Str
-		case name == "turn.completed":
-			tokens, _ := tokenKeys().Read(event.Get("usage")) // the logs are asked first
+		case eventType == "turn.completed":
+			// Missing counts are no fault, because callers prefer the counts in the session's log.
+			tokens, _ := tokenKeys().Read(event.Get("usage"))
 			report.Tokens.Add(logs.WithoutCache(tokens))
 			hasEnded = true
-		case name == "turn.failed":
+		case eventType == "turn.failed":
 			report.Fault = "it ended with an error: " + event.Get("error.message").Str
-		case kind == "agent_message":
+		case itemType == "agent_message":
 			report.Answer = event.Get("item.text").Str
-		case status == "declined" || kind == "file_change" && status == "failed":
-			report.Fault = refusal
+		case status == "declined" || isFailedEdit:
+			report.Fault = sandboxRefusal
 		}
 	}
 	if !hasEnded {
@@ -40,7 +45,8 @@ func readReport(stdout string) (report host.Report) {
 	return report
 }
 
-// refusalInLog finds a command that the sandbox stopped, for which exec prints no event.
+// refusalInLog returns a fault if the session's log shows a command that the sandbox stopped, and "" otherwise. codex
+// exec prints no event for such a command.
 func refusalInLog(log string) string {
 	stopped := regexp.MustCompile(`: (Read-only file system|Operation not permitted)|rejected by user approval settings`)
 	succeeded := regexp.MustCompile(`exited with code 0|Exit code: 0|"exit_code\\*": ?0`)
@@ -50,7 +56,7 @@ func refusalInLog(log string) string {
 		}
 		output := gjson.Get(line, "payload.output").String()
 		if stopped.MatchString(output) && !succeeded.MatchString(output) {
-			return refusal
+			return sandboxRefusal
 		}
 	}
 	return ""

@@ -13,10 +13,10 @@ import (
 	"gsd-install/resolver"
 )
 
-// A configFile is one config.toml.
+// A configFile has the keys of one config.toml that affect agents.
 type configFile struct {
 	Model resolver.Model
-	// Agents has a table for each role, among plain settings.
+	// Agents mixes plain settings with one table for each role.
 	Agents   map[string]any
 	Features struct{ Hooks *bool }
 	Projects map[string]struct {
@@ -29,12 +29,12 @@ type configFile struct {
 func readConfig(s host.Surroundings, dir string) configFile {
 	var config configFile
 	path := filepath.Join(dir, "config.toml")
-	_ = decodeTOML(string(s.ReadFile(path)), &config) // a config that Codex cannot read says nothing
+	_ = decodeTOML(string(s.ReadFile(path)), &config) // an unreadable config counts as empty
 	config.path = path
 	return config
 }
 
-// settingsRules have what a spawn gets when its role says nothing.
+// settingsRules implements host.Rules. It has the defaults that apply when a role sets no model or effort.
 type settingsRules struct {
 	host.NoRules
 	subagentModel, sessionModel resolver.Sourced[resolver.Model]
@@ -42,6 +42,8 @@ type settingsRules struct {
 	hooks                       resolver.Sourced[bool]
 }
 
+// Model returns the model of a spawn whose role names none: default_subagent_model, or else the config's model. The
+// config's model is not used if Codex has told us the session's real model.
 func (r settingsRules) Model(spawn host.Spawn) (chosen resolver.Sourced[resolver.Model]) {
 	switch {
 	case spawn.Model != "":
@@ -52,12 +54,14 @@ func (r settingsRules) Model(spawn host.Spawn) (chosen resolver.Sourced[resolver
 	return cmp.Or(r.subagentModel, r.sessionModel)
 }
 
-// systemDir is the administrator's folder.
+// systemDir is the folder in which an administrator puts settings and agents for the whole machine.
 const systemDir = "/etc/codex"
 
+// readSettings reads the config of each layer. Codex ignores both the config and the agents of a project that the user
+// has not trusted.
 func readSettings(s host.Surroundings) host.Settings {
 	var settings host.Settings
-	users := readConfig(s, s.GlobalDir)
+	userConfig := readConfig(s, s.GlobalDir)
 	projects := host.StartOf(s)
 	if _, found := host.RepositoryOf(s); found {
 		projects = host.UpToTheRepository(s)
@@ -69,16 +73,17 @@ func readSettings(s host.Surroundings) host.Settings {
 	)
 	var rules settingsRules
 	for i := range layers {
-		layer, config := &layers[i], users
-		if layer.Project != "" && !users.trusts(s, layer.Project, runtime.GOOS == "windows") {
+		layer := &layers[i]
+		if layer.Project != "" && !userConfig.trusts(s, layer.Project, runtime.GOOS == "windows") {
 			layer.Distrust = fmt.Sprintf(
 				"%s: does not trust %s, so Codex loads none of its agents; start codex there once and trust it",
-				users.path,
+				userConfig.path,
 				layer.Project,
 			)
 			settings.Distrust = layer.Distrust
 			continue
 		}
+		config := userConfig
 		if layer.Dir != s.GlobalDir {
 			config = readConfig(s, layer.Dir)
 		}
@@ -94,7 +99,7 @@ func readSettings(s host.Surroundings) host.Settings {
 	return settings
 }
 
-// fillFrom takes the keys that no stronger file has.
+// fillFrom copies the settings that are still unset from config. Call it for the strongest file first.
 func (r *settingsRules) fillFrom(config configFile) {
 	const modelKey, levelKey = "default_subagent_model", "default_subagent_reasoning_effort"
 	if model, _ := config.Agents[modelKey].(string); model != "" {
@@ -111,7 +116,8 @@ func (r *settingsRules) fillFrom(config configFile) {
 	}
 }
 
-// fallback takes the default of the subagents' model even for a role that has a model of its own.
+// fallback returns what a spawn runs at if its role has no effort. If default_subagent_model is set, Codex uses the
+// default level of that model, even for a role that names another model.
 func (r settingsRules) fallback(host.Spawn) host.Fallback {
 	switch {
 	case r.subagentLevel.IsSet():
@@ -125,9 +131,10 @@ func (r settingsRules) fallback(host.Spawn) host.Fallback {
 	return host.Fallback{Follows: host.TheSession}
 }
 
-// trusts asks, as Codex does, about the folder, its repository and that one's main checkout. The first that has an
-// entry decides, and no other parent counts.
-func (c configFile) trusts(s host.Surroundings, folder string, foldsCase bool) bool {
+// trusts reports whether the config trusts a folder. Like Codex, it looks up the folder, the root of its repository,
+// and that repository's main checkout. The first that has an entry decides, and no other parent folder counts. Paths
+// with their links resolved are tried first.
+func (c configFile) trusts(s host.Surroundings, folder string, ignoreCase bool) bool {
 	spellings := []string{folder}
 	if within, err := filepath.Rel(s.Project, folder); err == nil && s.RealProject != "" {
 		spellings = []string{filepath.Join(s.RealProject, within), folder}
@@ -140,8 +147,9 @@ func (c configFile) trusts(s host.Surroundings, folder string, foldsCase bool) b
 	}
 	for _, dir := range dirs {
 		for key, project := range c.Projects {
-			key = strings.TrimPrefix(key, `\\?\`)
-			if project.Trust != "" && (key == dir || foldsCase && strings.EqualFold(key, dir)) {
+			key = strings.TrimPrefix(key, `\\?\`) // the prefix of an extended-length path on Windows
+			isSameFolder := key == dir || ignoreCase && strings.EqualFold(key, dir)
+			if project.Trust != "" && isSameFolder {
 				return project.Trust == "trusted"
 			}
 		}
@@ -149,6 +157,7 @@ func (c configFile) trusts(s host.Surroundings, folder string, foldsCase bool) b
 	return false
 }
 
+// roles returns the agents that the config defines in [agents.NAME] tables.
 func (c configFile) roles(s host.Surroundings) []host.Definition {
 	var roles []host.Definition
 	for _, name := range slices.Sorted(maps.Keys(c.Agents)) {
@@ -157,11 +166,12 @@ func (c configFile) roles(s host.Surroundings) []host.Definition {
 			continue
 		}
 		role := host.Definition{Path: c.path, Source: resolver.Source{Key: "agents." + name, File: c.path}, Yields: true}
-		if named, _ := table["config_file"].(string); named != "" {
-			role.Path = host.PathFrom(filepath.Dir(c.path), named)
+		if configPath, _ := table["config_file"].(string); configPath != "" {
+			role.Path = host.PathFrom(filepath.Dir(c.path), configPath)
 			role.Source.Key += ".config_file"
 			role.Yields = false
-			role.File, _ = tomlFile{}.Read(string(s.ReadFile(role.Path)), effortKey) // one that cannot be read sets nothing
+			// A file that cannot be read sets nothing.
+			role.File, _ = tomlFile{}.Read(string(s.ReadFile(role.Path)), effortKey)
 		}
 		role.File.Name = name
 		roles = append(roles, role)

@@ -19,7 +19,9 @@ func stagedAgent() sieve.AgentRules {
 	}
 }
 
+// stage rebuilds the user's agents and config files for verify.
 func stage(s *host.Stage) {
+	// The loop replaces this file if the user has a config of their own.
 	s.Write(filepath.Join(s.GlobalDir, "config.toml"), encodeTOML(sieve.Object{"projects": stagedTrust(s, nil)}))
 	for _, dir := range s.Folders(localDir) {
 		s.Agents(filepath.Join(dir, host.AgentsFolder))
@@ -27,26 +29,29 @@ func stage(s *host.Stage) {
 	}
 }
 
+// stageConfig stages a config.toml and the role files that it names. If the file is not valid TOML, neither is its
+// copy.
 func stageConfig(s *host.Stage, path string) {
 	content := s.ReadFile(path)
-	var theirs sieve.Object
 	if content == nil {
 		return
-	} else if decodeTOML(string(content), &theirs) != nil {
+	}
+	var original sieve.Object
+	if decodeTOML(string(content), &original) != nil {
 		s.Write(path, "broken")
 		return
 	}
 	kept := sieve.Allow("model " + effortKey + ` project_root_markers features.hooks features.multi_agent
-		agents.default_subagent_model agents.default_subagent_reasoning_effort agents.enabled`).Keep(theirs)
-	kept["projects"] = stagedTrust(s, sieve.At[sieve.Object](theirs, "projects"))
-	for name, value := range sieve.At[sieve.Object](theirs, "agents") {
+		agents.default_subagent_model agents.default_subagent_reasoning_effort agents.enabled`).Keep(original)
+	kept["projects"] = stagedTrust(s, sieve.At[sieve.Object](original, "projects"))
+	for name, value := range sieve.At[sieve.Object](original, "agents") {
 		role, isRole := value.(sieve.Object)
 		if !isRole || !sieve.IsName(name) {
 			continue
 		}
 		staged, _ := sieve.AgentRules{}.Header(role)
-		if named := sieve.At[string](role, "config_file"); named != "" {
-			file := host.PathFrom(filepath.Dir(path), named)
+		if configPath := sieve.At[string](role, "config_file"); configPath != "" {
+			file := host.PathFrom(filepath.Dir(path), configPath)
 			staged["config_file"] = s.Place(file)
 			s.Agent(file)
 		}
@@ -55,14 +60,18 @@ func stageConfig(s *host.Stage, path string) {
 	s.Write(path, encodeTOML(kept))
 }
 
-func stagedTrust(s *host.Stage, theirs sieve.Object) sieve.Object {
+// stagedTrust returns the projects table of a staged config. It gives each staged folder the trust level that the
+// user's table gives the real folder, or trusts every folder if s.Trusts is set.
+func stagedTrust(s *host.Stage, original sieve.Object) sieve.Object {
 	trust := sieve.Object{}
 	for _, dir := range s.Bases() {
-		spelling := dir
-		if within, err := filepath.Rel(s.Project, dir); err == nil && s.RealProject != "" && theirs[dir] == nil {
-			spelling = filepath.Join(s.RealProject, within)
+		// The user's table may list the folder under its path with links resolved.
+		key := dir
+		if within, err := filepath.Rel(s.Project, dir); err == nil && s.RealProject != "" && original[dir] == nil {
+			key = filepath.Join(s.RealProject, within)
 		}
-		if level := sieve.At[string](theirs, spelling, "trust_level"); s.Trusts {
+		level := sieve.At[string](original, key, "trust_level")
+		if s.Trusts {
 			trust[s.Place(dir)] = sieve.Object{"trust_level": "trusted"}
 		} else if level != "" {
 			trust[s.Place(dir)] = sieve.Object{"trust_level": sieve.Word(level)}

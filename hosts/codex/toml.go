@@ -16,52 +16,56 @@ import (
 	"gsd-install/templates"
 )
 
-// tomlFile is a flat TOML document with the prompt under promptKey.
+// tomlFile implements host.Format for a flat TOML document that has the prompt under promptKey.
 type tomlFile struct{}
 
-// A tomlPair is a top-level key or table, and where it lies in the file.
+// A tomlPair is a top-level key or table, with its byte offsets in the file.
 type tomlPair struct {
-	key, value             string
-	isString               bool
-	start, valueStart, end int // the key's first byte, the value's first, and just past the value
+	key, value string
+	isString   bool
+	start      int // of the key
+	valueStart int
+	end        int // just past the value
 }
 
-// topLevelPairs checks the whole file's syntax, and lists its top-level keys.
+// topLevelPairs checks the syntax of the whole file, and returns its top-level keys and tables in order.
 func topLevelPairs(content string) ([]tomlPair, error) {
 	if err := text.CheckTOML(content); err != nil {
 		return nil, err
 	}
-	unmarked := text.TrimBOM(content)
-	shift := len(content) - len(unmarked)
+	withoutBOM := text.TrimBOM(content)
+	bomLength := len(content) - len(withoutBOM)
 	var parser unstable.Parser
-	parser.Reset([]byte(unmarked))
+	parser.Reset([]byte(withoutBOM))
 	var pairs []tomlPair
-	for inTable := false; parser.NextExpression(); {
+	inTable := false
+	for parser.NextExpression() {
 		node := parser.Expression()
 		if node.Kind == unstable.KeyValue && inTable {
 			continue
 		}
 		key := node.Key()
 		key.Next()
-		pair := tomlPair{key: string(key.Node().Data), start: shift + int(key.Node().Raw.Offset)}
+		pair := tomlPair{key: string(key.Node().Data), start: bomLength + int(key.Node().Raw.Offset)}
 		inTable = node.Kind != unstable.KeyValue
 		if !inTable {
 			value := node.Value()
 			pair.value = string(value.Data)
 			pair.isString = value.Kind == unstable.String && key.IsLast()
-			pair.valueStart = shift + int(value.Raw.Offset)
-			pair.end = shift + int(node.Raw.Offset+node.Raw.Length)
+			pair.valueStart = bomLength + int(value.Raw.Offset)
+			pair.end = bomLength + int(node.Raw.Offset+node.Raw.Length)
 		}
 		pairs = append(pairs, pair)
 	}
-	if broken, ok := errors.AsType[*unstable.ParserError](parser.Error()); ok {
-		// The highlight is a slice of the parser's input, so their capacities give its place.
-		at := min(max(cap(parser.Data())-cap(broken.Highlight), 0), len(unmarked))
-		return nil, problemAt(unmarked, at, "is not valid TOML: "+broken.Message)
+	if parseErr, ok := errors.AsType[*unstable.ParserError](parser.Error()); ok {
+		// The highlight is a slice of the parser's input, so the difference of their capacities is its offset.
+		at := min(max(cap(parser.Data())-cap(parseErr.Highlight), 0), len(withoutBOM))
+		return nil, problemAt(withoutBOM, at, "is not valid TOML: "+parseErr.Message)
 	}
 	return pairs, parser.Error()
 }
 
+// problemAt returns an error that names the line of a byte offset.
 func problemAt(content string, offset int, message string) error {
 	return templates.Problem{Line: 1 + strings.Count(content[:offset], "\n"), Message: message}
 }
@@ -91,16 +95,18 @@ func (tomlFile) Read(content, effortKey string) (host.File, error) {
 	return file, err
 }
 
-func (f tomlFile) Set(content, key, word string) (string, error) {
+// Set sets a top-level key to a string, or removes the key if value is "". It keeps every other byte.
+func (f tomlFile) Set(content, key, value string) (string, error) {
 	pairs, err := topLevelPairs(content)
 	if err != nil {
 		return "", err
 	}
 	i := indexOfKey(pairs, key)
-	if i < 0 && word == "" {
-		return content, nil
-	} else if i < 0 {
-		return f.insert(content, pairs, key, word), nil
+	if i < 0 {
+		if value == "" {
+			return content, nil
+		}
+		return f.insert(content, pairs, key, value), nil
 	}
 	switch p := pairs[i]; {
 	case indexOfKey(pairs[i+1:], key) >= 0:
@@ -108,29 +114,30 @@ func (f tomlFile) Set(content, key, word string) (string, error) {
 	case !p.isString:
 		return "", problemAt(content, p.start,
 			fmt.Sprintf(`%s is not a string; write it as %[1]s = "high", or remove it`, key))
-	case word == "":
+	case value == "":
 		return removePair(content, p), nil
-	case p.value == word:
+	case p.value == value:
 		return content, nil
 	default:
-		return content[:p.valueStart] + tomlString(word) + content[p.end:], nil
+		return content[:p.valueStart] + tomlString(value) + content[p.end:], nil
 	}
 }
 
-// insert puts the line just above the prompt, as a fresh render does, or else at the top.
-func (tomlFile) insert(content string, pairs []tomlPair, key, word string) string {
+// insert adds a line for the key just above the prompt, where render puts it, or else at the top of the file. The line
+// ends as the file's first line does.
+func (tomlFile) insert(content string, pairs []tomlPair, key, value string) string {
 	at := len(content) - len(text.TrimBOM(content))
 	if i := indexOfKey(pairs, promptKey); i > 0 && pairs[i].isString {
 		at = pairs[i-1].end + strings.IndexByte(content[pairs[i-1].end:], '\n') + 1
 	}
-	line := tomlWordLine(key, word)
+	line := tomlWordLine(key, value)
 	if first, _, _ := strings.Cut(content, "\n"); strings.HasSuffix(first, "\r") {
 		line = strings.Replace(line, "\n", "\r\n", 1)
 	}
 	return content[:at] + line + content[at:]
 }
 
-// removePair takes the whole line, unless a comment shares it.
+// removePair removes the pair's whole line, or only the pair if a comment follows it on that line.
 func removePair(content string, p tomlPair) string {
 	after := strings.TrimLeft(content[p.end:], " \t")
 	if strings.HasPrefix(after, "#") {
@@ -140,6 +147,8 @@ func removePair(content string, p tomlPair) string {
 	return strings.TrimRight(content[:p.start], " \t") + after
 }
 
+// Rebuild returns a copy of the file that has only the allowed keys and a placeholder prompt, and the keys that it left
+// out.
 func (tomlFile) Rebuild(content string, allowed sieve.AgentRules) (string, []string, error) {
 	var decoded sieve.Object
 	if err := decodeTOML(content, &decoded); err != nil {

@@ -1,4 +1,4 @@
-// Package copilot is everything about Copilot CLI.
+// Package copilot describes Copilot CLI: its agent files, settings, hook and logs.
 package copilot
 
 import (
@@ -12,9 +12,11 @@ const (
 	skillsKey = "skills"
 )
 
-// Host describes Copilot CLI.
+// Host returns the description of Copilot CLI.
 func Host() *host.Host {
-	own := []string{"explore", "task", "general-purpose", "rubber-duck", "code-review", "research", "security-review"}
+	builtIn := []string{
+		"explore", "task", "general-purpose", "rubber-duck", "code-review", "research", "security-review",
+	}
 	return host.Define(host.Host{
 		ID:        "copilot",
 		Title:     "Copilot CLI",
@@ -29,18 +31,18 @@ func Host() *host.Host {
 			Extension:      ".md",
 			GSDCoreDirVars: []string{"COPILOT_CONFIG_DIR"},
 		},
-		BuiltIn:            host.BuiltIns(own...),
+		BuiltIn:            host.BuiltIns(builtIn...),
 		Probe:              probe(),
 		Home:               host.HomeFolder{Path: ".copilot", Variables: []host.DirVariable{{Name: "COPILOT_HOME"}}},
 		Format:             host.Markdown{Inspect: inspect},
 		Models:             models(),
-		Reserved:           own,
+		Reserved:           builtIn,
 		RenderFile:         render,
-		ReadName:           nameOf,
-		AcceptsModel:       suits,
+		ReadName:           readName,
+		AcceptsModel:       acceptsModel,
 		CarriedKeys:        []string{skillsKey},
 		PromptNote:         claude.NoteOnPrompt,
-		EffortArgs:         argv,
+		EffortArgs:         effortArgs,
 		ReadSettings:       readSettings,
 		StagedAgent:        stagedAgent(),
 		Stage:              stage,
@@ -50,6 +52,7 @@ func Host() *host.Host {
 		Logs:               logFormat(),
 	})
 }
-func argv(level resolver.Effort) []string {
+
+func effortArgs(level resolver.Effort) []string {
 	return []string{"--reasoning-effort", string(level)}
 }

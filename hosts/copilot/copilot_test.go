@@ -16,7 +16,7 @@ func TestOnlyToolsThatAreGrantedWholeAreListed(t *testing.T) {
 	}
 }
 
-func TestTheCallersOwnEffortIsSeen(t *testing.T) {
+func TestTheEffortInTheSpawningCallIsRead(t *testing.T) {
 	question := testkit.Must(readQuestion([]byte(`{"toolArgs": {"agent_type": "task", "reasoning_effort": "max"}}`)))
 	if question.Agent != "task" || question.CallersEffort != "max" {
 		t.Errorf("%+v", question)

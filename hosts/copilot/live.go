@@ -17,6 +17,7 @@ func live() *host.Live {
 	}
 }
 
+// extension returns a hooks file that asks program about each call of the task tool, which spawns an agent.
 func extension(program string) host.Extension {
 	type hook struct {
 		Type       string `json:"type"`
@@ -38,6 +39,7 @@ func extension(program string) host.Extension {
 	return host.Extension{Files: map[string]string{"hooks/" + host.ExtensionName + ".json": text.IndentedJSON(file)}}
 }
 
+// readQuestion parses the preToolUse event that Copilot CLI sends to the hook.
 func readQuestion(input []byte) (host.Question, error) {
 	var event struct {
 		Cwd      string
@@ -47,6 +49,7 @@ func readQuestion(input []byte) (host.Question, error) {
 	return host.QuestionOf(event.Cwd, event.ToolArgs, "prompt"), err
 }
 
+// writeAnswer returns the hook output that rewrites the arguments of the spawn.
 func writeAnswer(question host.Question, answer host.Answer) []byte {
 	return host.EncodeASCII(
 		map[string]map[string]json.RawMessage{"modifiedArgs": host.ArgumentsWith(question, answer)},

@@ -21,14 +21,16 @@ func logFormat() logs.Format {
 	}
 }
 
+// A logReader implements logs.LineReader for the log of one session, which includes its subagents.
 type logReader struct {
 	file     logs.File
 	dir      string
-	agents   map[string]string // names, by id
+	agents   map[string]string // agent names by agent ID
 	sawReply bool
-	// sitting is the time since the last shutdown, and totals has what that gave for each model.
-	sitting sitting
-	totals  map[string]total
+	// sinceShutdown covers the lines since the last shutdown event.
+	sinceShutdown activity
+	// lastTotals has the totals of the last shutdown event, by model.
+	lastTotals map[string]total
 }
 
 func (r *logReader) SawReply() bool { return r.sawReply }
@@ -36,7 +38,7 @@ func (r *logReader) SawReply() bool { return r.sawReply }
 func (r *logReader) Wants(kind string, _ []byte) bool {
 	if kind == "assistant.message" {
 		r.sawReply = true
-		r.sitting.replies++
+		r.sinceShutdown.replies++
 	}
 	return kind == "session.start" || kind == "subagent.started" || kind == "session.usage_record" ||
 		kind == "session.shutdown"
@@ -54,7 +56,7 @@ func (r *logReader) Read(kind string, line gjson.Result) bool {
 	case "session.shutdown":
 		return r.readShutdown(line)
 	case "session.usage_record":
-		r.sitting.hasRecords = true
+		r.sinceShutdown.hasRecords = true
 		usage := line.Get("data.usage")
 		context := logs.Context{
 			Agent:  cmp.Or(r.agents[agentID], "(unknown)"),
@@ -64,8 +66,12 @@ func (r *logReader) Read(kind string, line gjson.Result) bool {
 			Spawn:  filepath.Base(filepath.Dir(r.file.Path)) + agentID,
 		}
 		tokens, ok := tokenKeys().Read(usage)
-		id := fmt.Sprint(cmp.Or(usage.Get("apiCallId").Str, line.Get("id").Str), tokens) // a gateway may repeat an id
-		return ok && r.file.Add(logs.Record{
+		if !ok {
+			return false
+		}
+		// The ID includes the counts, because a gateway may give many replies the same ID.
+		id := fmt.Sprint(cmp.Or(usage.Get("apiCallId").Str, line.Get("id").Str), tokens)
+		return r.file.Add(logs.Record{
 			ID: id, Timestamp: line.Get("timestamp").Str, Context: context, Tokens: logs.WithoutCache(tokens),
 		})
 	}

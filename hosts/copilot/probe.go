@@ -16,7 +16,7 @@ func probe() host.Probe {
 }
 
 func probeCommand(run host.ProbeRun) (args, env []string) {
-	// The flag lets the recorder's one kind of tool call, a spawn, through without a prompt.
+	// --allow-all-tools lets a spawn run without asking for permission. The recorder calls no other tool.
 	return append([]string{"--allow-all-tools", "-p", run.Prompt}, Host().Argv(run.Effort)...), []string{
 		"COPILOT_OFFLINE=true",
 		"COPILOT_AUTO_UPDATE=false",

@@ -10,16 +10,18 @@ import (
 	"gsd-install/templates"
 )
 
-func nameOf(file host.File, withinAgents string) (name, dropped string) {
+func readName(file host.File, withinAgents string) (name, dropped string) {
 	if !file.Described {
 		dropped = "it has no description"
 	}
 	return cmp.Or(file.Name, host.StemOf(withinAgents)), dropped
 }
 
+// render returns the agent's file, and notes on what did not carry over. A template in Copilot's own format keeps its
+// header.
 func render(t templates.Template, s host.Setup) (host.Text, []string) {
 	var notes []string
-	if dotted := spelling(s.Pin); dotted != s.Pin {
+	if dotted := githubID(s.Pin); dotted != s.Pin {
 		notes = append(notes, fmt.Sprintf("the model is written as it is, but GitHub's own id for that model is %q", dotted))
 	}
 	if t.Format == templates.CopilotFormat {
@@ -27,9 +29,9 @@ func render(t templates.Template, s host.Setup) (host.Text, []string) {
 	}
 	header := host.IdentityLines(t, s)
 	if t.Tools.Limited() {
-		tools, narrowed := toolsFor(t.Tools)
+		tools, toolNotes := toolsFor(t.Tools)
 		header += templates.HeaderList("tools", tools)
-		notes = append(notes, narrowed...)
+		notes = append(notes, toolNotes...)
 	}
 	if len(t.Skills) > 0 {
 		header += templates.HeaderList(skillsKey, t.Skills)
@@ -37,16 +39,17 @@ func render(t templates.Template, s host.Setup) (host.Text, []string) {
 	return host.MarkdownFile(s, header, t.Body), notes
 }
 
-// toolsFor passes on no name that it does not know, since Copilot has many aliases for a shell and an editor.
+// toolsFor converts a tool limit to the list of allowed tools. It leaves out names that it does not know, because
+// Copilot has many aliases for its shell and its editor, and an unknown name could grant either.
 func toolsFor(limit templates.Tools) (tools, notes []string) {
 	table := templates.ToolTable()
 	names, listNotes := toollimit.AllowList(limit, table)
 	for _, name := range names {
-		server, served, isMCP := templates.MCPTool(name)
+		server, mcpTool, isMCP := templates.MCPTool(name)
 		tool, isKnown := toollimit.ToolNamed(table, name)
 		switch {
 		case isMCP && !limit.Denies(name):
-			tools = append(tools, server+"/"+served)
+			tools = append(tools, server+"/"+mcpTool)
 		case isKnown && toollimit.GrantsCapability(limit, table, tool.Can):
 			tools = append(tools, name)
 		}

@@ -10,7 +10,7 @@ import (
 	"gsd-install/templates"
 )
 
-// A settingsFile is one settings.json.
+// A settingsFile has the keys of one settings.json that affect agents.
 type settingsFile struct {
 	Subagents struct {
 		Agents map[string]struct {
@@ -24,6 +24,8 @@ type settingsFile struct {
 	path string
 }
 
+// settingsRules implements host.Rules from the user's settings.json, whose entries under subagents.agents override an
+// agent's file.
 type settingsRules struct{ settingsFile }
 
 func (r settingsRules) Model(spawn host.Spawn) (chosen resolver.Sourced[resolver.Model]) {
@@ -40,17 +42,18 @@ func (r settingsRules) Effort(spawn host.Spawn) (forced resolver.Sourced[resolve
 	return forced
 }
 
-// agentLayers gives the places of agents, the strongest first.
+// agentLayers returns the folders that Copilot CLI loads agents from, the strongest first. The user's folder wins over
+// a project's, and a project's .claude folder is read too.
 func agentLayers(s host.Surroundings) []host.Layer {
 	projects := host.UpToTheRepository(s)
-	borrowed := host.LayersIn(projects, claude.Dir)
-	for i := range borrowed {
-		borrowed[i].IsForeign = true
+	claudeLayers := host.LayersIn(projects, claude.Dir)
+	for i := range claudeLayers {
+		claudeLayers[i].IsForeign = true
 	}
-	return slices.Concat([]host.Layer{{Dir: s.GlobalDir}}, host.LayersIn(projects, localDir), borrowed)
+	return slices.Concat([]host.Layer{{Dir: s.GlobalDir}}, host.LayersIn(projects, localDir), claudeLayers)
 }
 
-// A stateFile is config.json, which Copilot CLI keeps itself.
+// A stateFile has the keys that are needed from config.json, in which Copilot CLI keeps its own state.
 type stateFile struct {
 	TrustedFolders   []string
 	InstalledPlugins []struct {
@@ -60,17 +63,18 @@ type stateFile struct {
 	}
 }
 
-func readFile(s host.Surroundings, path string) settingsFile {
+func readSettingsFile(s host.Surroundings, path string) settingsFile {
 	file := host.DecodeSettings[settingsFile](s.ReadFile(path))
 	file.path = path
 	return file
 }
 
 func readSettings(s host.Surroundings) host.Settings {
-	users := readFile(s, filepath.Join(s.GlobalDir, "settings.json"))
+	userSettings := readSettingsFile(s, filepath.Join(s.GlobalDir, "settings.json"))
 	state := host.DecodeSettings[stateFile](s.ReadFile(filepath.Join(s.GlobalDir, "config.json")))
 	var settings host.Settings
-	for _, file := range repositoryFiles(s, state) { // in the user's own settings, the key stops no file of hooks
+	// Only a repository's settings matter here. In the user's own settings, disableAllHooks does not stop hook files.
+	for _, file := range repositoryFiles(s, state) {
 		if file.DisableAllHooks {
 			settings.ExtensionsOff = "disableAllHooks in " + file.path + " is true"
 		}
@@ -83,19 +87,21 @@ func readSettings(s host.Surroundings) host.Settings {
 		}
 	}
 	disabled := map[string]resolver.Source{}
-	for _, name := range users.Subagents.DisabledSubagents {
-		disabled[name] = resolver.Source{Key: "subagents.disabledSubagents", File: users.path}
+	for _, name := range userSettings.Subagents.DisabledSubagents {
+		disabled[name] = resolver.Source{Key: "subagents.disabledSubagents", File: userSettings.path}
 	}
 	settings.Layers = agentLayers(s)
-	settings.Rules = settingsRules{users}
+	settings.Rules = settingsRules{userSettings}
 	settings.Fallback = fallback
 	settings.Disabled = disabled
 	return settings
 }
 
-// repositoryFiles gives a project's settings, which count only once it is trusted.
+// repositoryFiles returns a project's settings files. It returns nil if the user has not trusted the project, because
+// Copilot CLI then ignores them.
 func repositoryFiles(s host.Surroundings, state stateFile) []settingsFile {
-	if !slices.ContainsFunc(s.Upward, func(dir string) bool { return slices.Contains(state.TrustedFolders, dir) }) {
+	isTrusted := func(dir string) bool { return slices.Contains(state.TrustedFolders, dir) }
+	if !slices.ContainsFunc(s.Upward, isTrusted) {
 		return nil
 	}
 	root := s.Upward[0]
@@ -104,11 +110,13 @@ func repositoryFiles(s host.Surroundings, state stateFile) []settingsFile {
 	}
 	dir := filepath.Join(root, localDir, "copilot")
 	return []settingsFile{
-		readFile(s, filepath.Join(dir, "settings.local.json")),
-		readFile(s, filepath.Join(dir, "settings.json")),
+		readSettingsFile(s, filepath.Join(dir, "settings.local.json")),
+		readSettingsFile(s, filepath.Join(dir, "settings.json")),
 	}
 }
 
+// fallback returns what a spawn runs at if it has no effort: low for the built-in explore, and the session's level for
+// any other agent.
 func fallback(spawn host.Spawn) host.Fallback {
 	if spawn.BuiltIn && spawn.Name == "explore" {
 		return host.Fallback{Level: resolver.Low}
@@ -116,6 +124,7 @@ func fallback(spawn host.Spawn) host.Fallback {
 	return host.Fallback{Follows: host.TheSession}
 }
 
+// inspect marks an agent that the model is not allowed to spawn.
 func inspect(document templates.Document, file *host.File) {
 	if off, _ := document.Get("disable-model-invocation"); off == "true" {
 		file.Rejection = "disable-model-invocation keeps it from being spawned"

@@ -10,19 +10,23 @@ import (
 	"gsd-install/resolver"
 )
 
-// Older logs have no record of a request, only the sums that each shutdown gives for each model.
+// Older versions of Copilot CLI do not log each request. They only log a total for each model when a session shuts
+// down, and this file turns those totals into records.
 
-type sitting struct {
-	replies    int64
+// An activity is what the log shows between two shutdowns.
+type activity struct {
+	replies int64
+	// hasRecords reports whether requests were logged one by one, in which case the totals are not needed.
 	hasRecords bool
 }
 
+// A total is the usage of one model in a shutdown event.
 type total struct {
 	requests int64
 	logs.Tokens
 }
 
-func (t total) less(earlier total) total {
+func (t total) minus(earlier total) total {
 	return total{t.requests - earlier.requests, logs.Tokens{
 		Input:      t.Input - earlier.Input,
 		CacheRead:  t.CacheRead - earlier.CacheRead,
@@ -32,47 +36,69 @@ func (t total) less(earlier total) total {
 	}}
 }
 
+// readShutdown adds one record for each model, with its usage since the last shutdown. It returns false if the line
+// lacks a required field.
 func (r *logReader) readShutdown(line gjson.Result) bool {
-	totals, isRead := map[string]total{}, true
+	totals := map[string]total{}
+	isValid := true
 	for model, metrics := range line.Get("data.modelMetrics").ForEach {
 		tokens, ok := tokenKeys().Read(metrics.Get("usage"))
 		totals[model.Str] = total{metrics.Get("requests.count").Int(), tokens}
-		isRead = isRead && ok
+		isValid = isValid && ok
 	}
-	if !r.carriesOn(totals) {
-		clear(r.totals)
+	if !r.isCumulative(totals) {
+		clear(r.lastTotals)
 	}
-	session, timestamp := filepath.Base(filepath.Dir(r.file.Path)), line.Get("timestamp").Str
-	for model, sum := range totals {
-		if sum = sum.less(r.totals[model]); r.sitting.hasRecords || sum.Tokens == (logs.Tokens{}) {
-			continue
-		}
-		isRead = isRead && r.file.Add(logs.Record{
-			ID:        fmt.Sprint(session, timestamp, model, sum),
-			Timestamp: timestamp,
-			Context:   logs.Context{Agent: "(session)", Model: resolver.Model(model), Dir: r.dir, Spawn: session},
-			Tokens:    logs.WithoutCache(sum.Tokens),
-			Billing:   logs.Billing{Requests: int32(sum.requests), Prompt: 1}, // a sum is no long prompt
-		})
+	if isValid && !r.sinceShutdown.hasRecords {
+		isValid = r.addTotals(totals, line.Get("timestamp").Str)
 	}
-	r.totals = totals
-	r.sitting = sitting{}
-	return isRead
+	r.lastTotals = totals
+	r.sinceShutdown = activity{}
+	return isValid
 }
 
-// carriesOn says that the totals include those of the last shutdown. Some versions start again at each resume, which
-// shows in a count that falls, or in requests that this sitting's replies account for.
-func (r *logReader) carriesOn(totals map[string]total) bool {
-	var all, earlier int64
-	for model, before := range r.totals {
-		more := totals[model].less(before)
-		if min(more.requests, more.Input, more.CacheRead, more.CacheWrite, more.Output) < 0 {
+// addTotals records how much each total has grown since the last shutdown. It returns false if a record is rejected.
+func (r *logReader) addTotals(totals map[string]total, timestamp string) bool {
+	session := filepath.Base(filepath.Dir(r.file.Path))
+	for model, sum := range totals {
+		growth := sum.minus(r.lastTotals[model])
+		if growth.Tokens == (logs.Tokens{}) {
+			continue
+		}
+		record := logs.Record{
+			ID:        fmt.Sprint(session, timestamp, model, growth),
+			Timestamp: timestamp,
+			Context:   logs.Context{Agent: "(session)", Model: resolver.Model(model), Dir: r.dir, Spawn: session},
+			Tokens:    logs.WithoutCache(growth.Tokens),
+			// A Prompt of 1 keeps the sum of many requests from being priced as one long prompt.
+			Billing: logs.Billing{Requests: int32(growth.requests), Prompt: 1},
+		}
+		if !r.file.Add(record) {
 			return false
 		}
-		earlier += before.requests
+	}
+	return true
+}
+
+// isCumulative reports whether the totals include those of the last shutdown. Some versions restart their counts each
+// time a session is resumed. That shows as a count that has fallen, or as a number of requests that the replies since
+// the last shutdown mostly explain.
+func (r *logReader) isCumulative(totals map[string]total) bool {
+	var requests, earlierRequests int64
+	for model, before := range r.lastTotals {
+		growth := totals[model].minus(before)
+		if min(growth.requests, growth.Input, growth.CacheRead, growth.CacheWrite, growth.Output) < 0 {
+			return false
+		}
+		earlierRequests += before.requests
 	}
 	for _, sum := range totals {
-		all += sum.requests
+		requests += sum.requests
 	}
-	return r.sitting.replies == 0 || 2*(all-r.sitting.replies) >= earlier
+	if r.sinceShutdown.replies == 0 {
+		return true
+	}
+	// This is near earlierRequests if the totals are cumulative, and near 0 if they are not.
+	unexplained := requests - r.sinceShutdown.replies
+	return 2*unexplained >= earlierRequests
 }

@@ -16,6 +16,7 @@ func stagedAgent() sieve.AgentRules {
 	}
 }
 
+// stage rebuilds the user's agents, settings, plugins and trusted folders for verify.
 func stage(s *host.Stage) {
 	allowed := sieve.Allow(`disableAllHooks enabledPlugins.* subagents.disabledSubagents
 		subagents.agents.*.model subagents.agents.*.effortLevel`)
@@ -29,8 +30,8 @@ func stage(s *host.Stage) {
 	for key := range strings.FieldsSeq("name marketplace version installed_at enabled") {
 		allowed = append(allowed, "installedPlugins."+key)
 	}
-	s.JSON(filepath.Join(s.GlobalDir, "config.json"), allowed, func(theirs, kept sieve.Object) {
-		originals := sieve.Objects(theirs["installedPlugins"])
+	s.JSON(filepath.Join(s.GlobalDir, "config.json"), allowed, func(original, kept sieve.Object) {
+		originals := sieve.Objects(original["installedPlugins"])
 		for i, plugin := range sieve.Objects(kept["installedPlugins"]) {
 			dir := sieve.At[string](originals[i], "cache_path")
 			plugin["cache_path"] = s.Place(dir)
@@ -38,7 +39,7 @@ func stage(s *host.Stage) {
 		}
 		trusted := []string{}
 		for _, dir := range s.Bases() {
-			if slices.Contains(sieve.At[[]any](theirs, "trustedFolders"), any(dir)) {
+			if slices.Contains(sieve.At[[]any](original, "trustedFolders"), any(dir)) {
 				trusted = append(trusted, s.Place(dir))
 			}
 		}

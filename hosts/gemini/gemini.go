@@ -1,4 +1,5 @@
-// Package gemini is everything about Gemini CLI.
+// Package gemini describes Gemini CLI: its agent files and settings. No key in an agent's file sets its effort, so the
+// efforts are entries of a list in settings.json.
 package gemini
 
 import (
@@ -9,9 +10,9 @@ import (
 
 const localDir = ".gemini"
 
-// Host describes Gemini CLI.
+// Host returns the description of Gemini CLI.
 func Host() *host.Host {
-	own := []string{"codebase_investigator", "cli_help", "generalist"}
+	builtIn := []string{"codebase_investigator", "cli_help", "generalist"}
 	return host.Define(host.Host{
 		ID:        "gemini",
 		Title:     "Gemini CLI",
@@ -27,7 +28,7 @@ func Host() *host.Host {
 			Propagation:  "settings",
 		},
 		Layout:  host.Layout{SkipsPrefix: []string{"_"}},
-		BuiltIn: host.BuiltIns(own...),
+		BuiltIn: host.BuiltIns(builtIn...),
 		Probe:   probe(),
 		Home: host.HomeFolder{
 			Path:      localDir,
@@ -35,11 +36,11 @@ func Host() *host.Host {
 		},
 		Format:       host.Markdown{Inspect: inspect},
 		Models:       models(),
-		Reserved:     own,
+		Reserved:     builtIn,
 		RenderFile:   render,
 		NameFor:      nameFor,
-		ReadName:     nameOf,
-		AcceptsModel: suits,
+		ReadName:     readName,
+		AcceptsModel: acceptsModel,
 		PromptNote:   claude.NoteOnPrompt,
 		ReadSettings: readSettings,
 		JSON:         text.Dialect{Comments: true},

@@ -16,7 +16,8 @@ func models() host.Models {
 			host.Rule("gemini-3-flash* gemini-3.[156]-flash* gemini-2.5-*", resolver.Span(resolver.Minimal, resolver.High)),
 		},
 		Sends: []host.ModelRule{
-			// Our entries hang on the two families of its alias table, and reach no model outside it.
+			// Our list entries match the two model families in Gemini CLI's alias table. A model that is not in that table gets
+			// no effort.
 			host.Rule(
 				"pro flash flash-lite auto* inherit gemini-3-pro-preview gemini-3-flash-preview gemini-3.1-pro-preview* "+
 					"gemini-3.1-flash-lite* gemini-3.5-flash gemini-3.5-flash-lite gemini-3.8-flash gemini-2.5-pro "+
@@ -28,12 +29,13 @@ func models() host.Models {
 	}
 }
 
-// budgets gives Gemini 2.5's thinking budget for each level. Every model of that family takes all four.
+// budgets returns Gemini 2.5's thinking budget, in tokens, for each level. Every model of that family accepts all four.
 func budgets() map[resolver.Effort]int {
 	return map[resolver.Effort]int{resolver.Minimal: 512, resolver.Low: 2048, resolver.Medium: 8192, resolver.High: 24576}
 }
 
-// levelOfBudget gives the lowest level whose budget is not below this one.
+// levelOfBudget returns the lowest level whose budget is at least tokens. It returns high for a budget that is larger
+// than all of them, or negative.
 func levelOfBudget(tokens int) resolver.Effort {
 	for _, level := range resolver.Span(resolver.Minimal, resolver.Medium) {
 		if tokens >= 0 && tokens <= budgets()[level] {
@@ -43,11 +45,12 @@ func levelOfBudget(tokens int) resolver.Effort {
 	return resolver.High
 }
 
-func suits(model resolver.Model) bool {
+func acceptsModel(model resolver.Model) bool {
 	return host.FitsModel([]string{"gemini-*", "gemma-*", "pro", "flash", "flash-lite", "auto"}, model)
 }
 
-// successor gives the model that is sent in a name's place under an API key, or "".
+// successor returns the model that Gemini CLI sends in place of this one when it runs with an API key. It returns ""
+// for a model that is sent unchanged.
 func successor(model resolver.Model) resolver.Model {
 	return map[resolver.Model]resolver.Model{
 		"gemini-3-flash":        "gemini-3.8-flash",

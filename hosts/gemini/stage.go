@@ -17,6 +17,7 @@ func stagedAgent() sieve.AgentRules {
 	}
 }
 
+// stage rebuilds the user's agents, settings and extensions for verify.
 func stage(s *host.Stage) {
 	allowed := sieve.Allow(`experimental.enableAgents agents.overrides.*.enabled agents.overrides.*.modelConfig.model
 		agents.overrides.*.modelConfig.generateContentConfig.thinkingConfig.*`)
@@ -43,21 +44,24 @@ func stage(s *host.Stage) {
 	stageAcknowledgments(s)
 }
 
-// stageAcknowledgments accepts the stand-in of each agent that the user has accepted.
+// stageAcknowledgments marks the staged copy of a project's agent as accepted if the user has accepted the original, or
+// if s.Trusts is set. The user's own record would not do, because the copy has another hash.
 func stageAcknowledgments(s *host.Stage) {
-	record, dir := filepath.Join(s.GlobalDir, acknowledgmentsFile), filepath.Join(s.Start, localDir, host.AgentsFolder)
-	theirs, accepted := host.DecodeSettings[acknowledgments](s.ReadFile(record))[s.Start], map[string]string{}
+	record := filepath.Join(s.GlobalDir, acknowledgmentsFile)
+	acceptedByUser := host.DecodeSettings[acknowledgments](s.ReadFile(record))[s.Start]
+	dir := filepath.Join(s.Start, localDir, host.AgentsFolder)
+	accepted := map[string]string{}
 	for _, name := range s.Names(dir) {
 		path := filepath.Join(dir, name)
-		standIn := s.Files[s.Place(path)]
-		file, err := host.Markdown{}.Read(standIn, "")
-		if err == nil && (s.Trusts || theirs[file.Name] == hashOf(s.ReadFile(path))) {
-			accepted[file.Name] = hashOf([]byte(standIn))
+		safeCopy := s.Files[s.Place(path)]
+		file, err := host.Markdown{}.Read(safeCopy, "")
+		if err == nil && (s.Trusts || acceptedByUser[file.Name] == hashOf(s.ReadFile(path))) {
+			accepted[file.Name] = hashOf([]byte(safeCopy))
 		}
 	}
 	s.Write(record, text.IndentedJSON(acknowledgments{s.Place(s.Start): accepted}))
 }
 
-// probeSettings let the host start with a key, and keep it from calling home.
+// probeSettings make Gemini CLI log in with an API key, and turn off its usage statistics and updates.
 const probeSettings = `{"security": {"auth": {"selectedType": "gemini-api-key"}},
 	"privacy": {"usageStatisticsEnabled": false}, "general": {"enableAutoUpdate": false}}`

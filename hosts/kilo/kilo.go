@@ -1,4 +1,4 @@
-// Package kilo is everything in which Kilo differs from OpenCode, of which it is a fork.
+// Package kilo describes Kilo, which is a fork of OpenCode. It has only what differs from package opencode.
 package kilo
 
 import (
@@ -8,7 +8,7 @@ import (
 	"gsd-install/hosts/opencode"
 )
 
-// Host describes Kilo.
+// Host returns the description of Kilo.
 func Host() *host.Host {
 	h := opencode.Flavor{Name: "kilo", Places: places()}.Describe("Kilo")
 	h.Reserved = append(h.Reserved, "code", "ask", "debug", "orchestrator")

@@ -9,21 +9,22 @@ import (
 	"gsd-install/templates"
 )
 
-// render keeps Kilo from putting a variable's value, or a file's content, into the user's text.
+// render returns the agent's file, and notes on what did not carry over. Kilo would replace {env:NAME} with a
+// variable's value and {file:PATH} with a file's content, so render puts an invisible character into both.
 func render(t templates.Template, s host.Setup) (host.Text, []string) {
-	inert := strings.NewReplacer("{env:", "{env"+host.WordJoiner+":", "{file:", "{file"+host.WordJoiner+":")
-	written := len(t.Body) + len(t.Description)
-	t.Body = inert.Replace(t.Body)
-	t.Description = inert.Replace(t.Description)
-	content, notes := opencode.Convert(t, s, denials(t.Tools))
-	if len(t.Body)+len(t.Description) != written {
+	escaper := strings.NewReplacer("{env:", "{env"+host.WordJoiner+":", "{file:", "{file"+host.WordJoiner+":")
+	originalLength := len(t.Body) + len(t.Description)
+	t.Body = escaper.Replace(t.Body)
+	t.Description = escaper.Replace(t.Description)
+	content, notes := opencode.Convert(t, s, deniedTools(t.Tools))
+	if len(t.Body)+len(t.Description) != originalLength {
 		notes = append(notes, "an invisible character was put into {env:...} and {file:...}, which Kilo would expand")
 	}
 	return content, notes
 }
 
-// denials has the tools of Kilo's own that a limited agent must not have.
-func denials(limit templates.Tools) []string {
+// deniedTools returns the tools that Kilo adds to OpenCode's, and that an agent with this tool limit must not have.
+func deniedTools(limit templates.Tools) []string {
 	denied := strings.Fields("board_post board_read cancel_wakeup cron_create cron_delete cron_list goal " +
 		"kilo_local_recall link_pr schedule_wakeup")
 	for _, tool := range templates.ToolTable() {

@@ -12,31 +12,36 @@ import (
 	"gsd-install/resolver"
 )
 
-// A user's message can hold a whole diff, so the query leaves those out.
+// messagesQuery selects the assistant's messages, and any message that is not valid JSON so that it can be counted as
+// unread. It leaves out the user's messages, which can contain a whole diff.
 const messagesQuery = `
 	SELECT json_object('id', m.id, 'session', m.session_id, 'parent', s.parent_id, 'since', s.time_created,
 		'data', CASE WHEN json_valid(m.data) THEN json(m.data) END)
 	FROM message m LEFT JOIN session s ON s.id = m.session_id
 	WHERE NOT json_valid(m.data) OR m.data ->> 'role' = 'assistant'`
 
-func (d Flavor) logFormat() logs.Format {
+func (f Flavor) logFormat() logs.Format {
 	return logs.Format{
 		Folders: []string{"."},
-		// A build of another channel has a database of its own.
-		IsLog:    func(name string) bool { return strings.HasPrefix(name, d.Name) && strings.HasSuffix(name, ".db") },
-		Database: &logs.Database{Folder: d.Name, Query: messagesQuery, Read: readMessage},
+		// Each release channel has a database of its own.
+		IsLog:    func(name string) bool { return strings.HasPrefix(name, f.Name) && strings.HasSuffix(name, ".db") },
+		Database: &logs.Database{Folder: f.Name, Query: messagesQuery, Read: readMessage},
 	}
 }
 
+// readMessage records the request behind one row of messagesQuery. It returns false if the row lacks a required field.
 func readMessage(file logs.File, row gjson.Result) bool {
 	data := row.Get("data")
-	tokens, isRead := logs.TokenKeys{Input: "input", Output: "output", Reasoning: "reasoning"}.Read(data.Get("tokens"))
-	tokens.Output += tokens.Reasoning
+	tokens, ok := logs.TokenKeys{Input: "input", Output: "output", Reasoning: "reasoning"}.Read(data.Get("tokens"))
+	tokens.Output += tokens.Reasoning // OpenCode's output count excludes the reasoning
 	tokens.CacheRead = max(data.Get("tokens.cache.read").Int(), 0)
 	tokens.CacheWrite = max(data.Get("tokens.cache.write").Int(), 0)
 	created := data.Get("time.created").Int()
-	if !isRead || created == 0 || tokens == (logs.Tokens{}) {
-		return isRead && created != 0 // one with no tokens has failed, or is under way
+	if !ok || created == 0 {
+		return false
+	}
+	if tokens == (logs.Tokens{}) {
+		return true // the request failed, or is still running
 	}
 	record := logs.Record{
 		ID:        row.Get("id").Str,
@@ -44,7 +49,7 @@ func readMessage(file logs.File, row gjson.Result) bool {
 		Context:   contextOf(row, data),
 		Tokens:    tokens,
 		Billing:   logs.Billing{Logged: data.Get("cost").Num},
-		// A fork copies each message under a new id, and keeps its time.
+		// A forked session copies each message under a new ID but keeps its time, so a copy is older than its session.
 		Echo:   fmt.Sprint(created, tokens),
 		IsCopy: created < row.Get("since").Int(),
 	}

@@ -7,7 +7,7 @@ import (
 	"gsd-install/resolver"
 )
 
-// models is from `opencode models --verbose`.
+// models returns the levels of each model, as `opencode models --verbose` lists them. OpenCode calls a level a variant.
 func models() host.Models {
 	return host.Models{
 		Accepts: []host.ModelRule{
@@ -41,7 +41,8 @@ func models() host.Models {
 	}
 }
 
-// levelOfBudget reads the two variants of the models that take a thinking budget.
+// levelOfBudget returns the variant that a thinking budget stands for. A model that takes a budget has only the
+// variants high and max.
 func levelOfBudget(tokens int) resolver.Effort {
 	const highBudget = 16000
 	if tokens > highBudget {
@@ -50,14 +51,15 @@ func levelOfBudget(tokens int) resolver.Effort {
 	return resolver.High
 }
 
-func suits(model resolver.Model) bool {
+// acceptsModel reports whether the name has the form provider/id.
+func acceptsModel(model resolver.Model) bool {
 	provider, id, _ := strings.Cut(string(model), "/")
 	return provider != "" && id != ""
 }
 
 func hasFastMode(model resolver.Model) bool { return fastLine(model) != "" }
 
-// fastLines has the providers that we know, each with the line that turns fast mode on.
+// fastLines returns the header line that turns fast mode on, for each provider that we know.
 func fastLines() map[string]string {
 	return map[string]string{
 		"anthropic": "speed: fast\n",
@@ -66,12 +68,13 @@ func fastLines() map[string]string {
 	}
 }
 
+// fastLine returns the header line that turns fast mode on for the model, or "" if its provider is not known.
 func fastLine(model resolver.Model) string {
 	provider, _, _ := strings.Cut(string(model), "/")
 	return fastLines()[provider]
 }
 
-// knownModels are those of the three large providers that can call tools.
+// knownModels lists the models of Anthropic, Google and OpenAI that can call tools.
 const knownModels = `
 anthropic/claude-fable-5 anthropic/claude-fable-5-1 anthropic/claude-haiku-4-5 anthropic/claude-haiku-5-5
 anthropic/claude-opus-4-5 anthropic/claude-opus-4-6 anthropic/claude-opus-4-7 anthropic/claude-opus-4-8

@@ -1,4 +1,5 @@
-// Package opencode is everything about OpenCode. Its twins build on it.
+// Package opencode describes OpenCode: its agent files, settings, plugin and logs. A fork of OpenCode builds its own
+// description on Flavor.
 package opencode
 
 import (
@@ -9,26 +10,29 @@ import (
 	"gsd-install/resolver"
 )
 
-// Host describes OpenCode.
+// Host returns the description of OpenCode.
 func Host() *host.Host {
-	h := Flavor{Name: "opencode", Places: ownPlaces()}.Describe("OpenCode")
-	// Queries give the argument for no twin, as gsd-core gives none.
+	h := Flavor{Name: "opencode", Places: openCodePlaces()}.Describe("OpenCode")
+	// This is not in Describe, because gsd-core's queries return no such argument for a fork, and ours match them.
 	h.EffortArgs = func(level resolver.Effort) []string { return []string{"--variant", string(level)} }
 	h.Live = host.ScriptLive(extension, "primary agents, and agents on a model that has no variants")
 	return host.Define(h)
 }
 
-// A Flavor is OpenCode, or a fork that differs from it in little else.
+// A Flavor is OpenCode itself, or a fork that differs from it in little more than its name and its config paths.
 type Flavor struct {
+	// Name is the host's ID and its program's name. Its folders and variables are named after it.
 	Name string
 	Places
 }
 
-func (d Flavor) variable(name string) string { return strings.ToUpper(d.Name) + "_" + name }
+// variable returns the full name of one of the flavor's environment variables, such as OPENCODE_CONFIG for CONFIG.
+func (f Flavor) variable(name string) string { return strings.ToUpper(f.Name) + "_" + name }
 
-// Describe gives what the twins have in common.
-func (d Flavor) Describe(title string) host.Host {
-	name := d.Name
+// Describe returns the fields that all flavors have in common. The caller adds its own, and passes the result to
+// host.Define.
+func (f Flavor) Describe(title string) host.Host {
+	name := f.Name
 	carrier := host.FileKey("variant")
 	carrier.NeedsPin = true
 	return host.Host{
@@ -40,33 +44,34 @@ func (d Flavor) Describe(title string) host.Host {
 		PromptKey: "body",
 		Carrier:   carrier,
 		Layout: host.Layout{
-			// The host's own order between these two is not fixed, so the one that we do not write counts as the winner.
+			// The host loads these two in no fixed order. To be safe, assume that the folder we do not write wins.
 			Folders:    []string{"agent", host.AgentsFolder},
 			Subfolders: true,
 			LastWins:   true,
 			Merges:     true,
 		},
 		BuiltIn: host.BuiltIns("explore", "general"),
-		Probe:   d.probe(),
+		Probe:   f.probe(),
 		Home: host.HomeFolder{Path: ".config/" + name, Variables: []host.DirVariable{
-			{Name: d.variable("CONFIG_DIR")},
+			{Name: f.variable("CONFIG_DIR")},
 			{Name: "XDG_CONFIG_HOME", Within: name},
 		}},
 		Format:       host.Markdown{Inspect: inspect},
 		Models:       models(),
-		Reserved:     primaries(),
+		Reserved:     primaryAgents(),
 		RenderFile:   render,
-		ReadName:     nameOf,
-		AcceptsModel: suits,
+		ReadName:     readName,
+		AcceptsModel: acceptsModel,
 		PromptNote:   claude.NoteOnPrompt,
 		FastMode:     &host.FastMode{Key: "speed or serviceTier", WorksWith: hasFastMode},
-		ReadSettings: d.readSettings,
+		ReadSettings: f.readSettings,
 		StagedAgent:  stagedAgent(),
-		Stage:        d.stage,
-		Logs:         d.logFormat(),
+		Stage:        f.stage,
+		Logs:         f.logFormat(),
 
 		HasUnorderedClashes: true,
 	}
 }
 
-func primaries() []string { return []string{"build", "plan", "compaction", "summary", "title"} }
+// primaryAgents returns the names of the built-in agents that are not subagents.
+func primaryAgents() []string { return []string{"build", "plan", "compaction", "summary", "title"} }

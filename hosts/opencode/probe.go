@@ -11,16 +11,17 @@ import (
 	"gsd-install/resolver"
 )
 
-func (d Flavor) probe() host.Probe {
+func (f Flavor) probe() host.Probe {
 	return host.Probe{
-		Command:       d.probeCommand,
+		Command:       f.probeCommand,
 		Spawn:         spawnCall,
 		LevelOfBudget: levelOfBudget,
-		Reaches:       func(model resolver.Model) bool { return model == "" || fastLine(model) != "" },
+		// probeCommand redirects only the providers in fastLines to the recorder.
+		Reaches: func(model resolver.Model) bool { return model == "" || fastLine(model) != "" },
 	}
 }
 
-func (d Flavor) probeCommand(run host.ProbeRun) (args, env []string) {
+func (f Flavor) probeCommand(run host.ProbeRun) (args, env []string) {
 	type provider struct {
 		Options map[string]string `json:"options"`
 	}
@@ -30,12 +31,12 @@ func (d Flavor) probeCommand(run host.ProbeRun) (args, env []string) {
 	}
 	config := sieve.Object{"provider": providers}
 	maps.Copy(config, host.DecodeSettings[sieve.Object]([]byte(run.Inline)))
-	env = []string{"npm_config_offline=true", d.variable("CONFIG_CONTENT") + "=" + string(text.JSON(config))}
+	env = []string{"npm_config_offline=true", f.variable("CONFIG_CONTENT") + "=" + string(text.JSON(config))}
 	if !run.Live {
-		env = append(env, d.variable("PURE=1"))
+		env = append(env, f.variable("PURE=1"))
 	}
 	for feature := range strings.FieldsSeq("AUTOUPDATE MODELS_FETCH DEFAULT_PLUGINS LSP_DOWNLOAD SHARE") {
-		env = append(env, d.variable("DISABLE_"+feature+"=1"))
+		env = append(env, f.variable("DISABLE_"+feature+"=1"))
 	}
 	return []string{"run", "--model", "anthropic/claude-opus-4-8", "--title", "verify", run.Prompt}, env
 }

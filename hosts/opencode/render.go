@@ -10,10 +10,13 @@ import (
 	"gsd-install/templates"
 )
 
-func nameOf(file host.File, withinAgents string) (name, dropped string) {
+// readName returns the name in the header, or else the file's path within the agents folder, without its suffix.
+func readName(file host.File, withinAgents string) (name, dropped string) {
 	return cmp.Or(file.Name, strings.TrimSuffix(withinAgents, ".md")), ""
 }
 
+// render returns the agent's file, and notes on what did not carry over. A template in OpenCode's own format keeps its
+// header.
 func render(t templates.Template, s host.Setup) (host.Text, []string) {
 	if t.Format != templates.OpenCodeFormat {
 		return Convert(t, s, nil)
@@ -25,8 +28,11 @@ func render(t templates.Template, s host.Setup) (host.Text, []string) {
 	return host.MarkdownFile(s, header, t.Body), nil
 }
 
-// Convert writes no Claude key: tools or color would invalidate the user's whole config. It never writes
-// allow, which would override the user's own global deny.
+// Convert returns an agent's file with a newly written header, and notes on what did not carry over. If the template
+// limits its tools, those in moreDenied are denied too.
+//
+// It writes none of Claude Code's keys, because tools or color would invalidate the user's whole config. It never
+// writes an allow permission, which would override a global deny of the user's.
 func Convert(t templates.Template, s host.Setup, moreDenied []string) (host.Text, []string) {
 	header := host.IdentityLines(t, s) + "mode: subagent\n"
 	if s.Fast {
@@ -42,7 +48,8 @@ func Convert(t templates.Template, s host.Setup, moreDenied []string) (host.Text
 			denied = append(denied, tool.OpenCode[0])
 		}
 	}
-	if denied = append(slices.Compact(denied), moreDenied...); len(denied) > 0 {
+	denied = append(slices.Compact(denied), moreDenied...)
+	if len(denied) > 0 {
 		header += "permission:\n  " + strings.Join(denied, ": deny\n  ") + ": deny\n"
 	}
 	notes := append(toollimit.NarrowingNotes(t.Tools, table), toollimit.OneEditToolNotes(t.Tools, table)...)

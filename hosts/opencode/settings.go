@@ -12,17 +12,24 @@ import (
 	"gsd-install/templates"
 )
 
-// Places are the names under which a twin looks for its config, each list with the weakest first.
+// Places has the names of the folders and files in which a flavor looks for its config. In each list, a later name
+// overrides an earlier one.
 type Places struct {
-	// Folders lie in a project and in the home folder.
+	// Folders are looked for in a project and in the home folder.
 	Folders []string
-	// GlobalFiles lie in the config folder, ProjectFiles in a project, and FolderFiles in one of the Folders.
-	GlobalFiles, ProjectFiles, FolderFiles []string
-	// ReadsMainCheckout says that a worktree also gets the Folders of its main checkout, below its own.
+	// GlobalFiles are looked for in the user's config folder.
+	GlobalFiles []string
+	// ProjectFiles are looked for in a project. They come in pairs, a .json name and a .jsonc name, and each pair is read
+	// in all of the project's folders before the next pair.
+	ProjectFiles []string
+	// FolderFiles are looked for in each of the Folders.
+	FolderFiles []string
+	// ReadsMainCheckout reports whether a git worktree also loads the Folders of its main checkout, which its own
+	// override.
 	ReadsMainCheckout bool
 }
 
-func ownPlaces() Places {
+func openCodePlaces() Places {
 	files := []string{"opencode.json", "opencode.jsonc"}
 	return Places{
 		Folders:      []string{".opencode"},
@@ -32,70 +39,74 @@ func ownPlaces() Places {
 	}
 }
 
-// configDir is the user's folder, which the variable CONFIG_DIR does not move, but adds to.
-func (d Flavor) configDir(s host.Surroundings) string {
-	if s.Getenv(d.variable("CONFIG_DIR")) == "" {
+// configDir returns the user's config folder. The variable CONFIG_DIR adds a second folder and does not replace this
+// one, so when it is set, this folder can differ from s.GlobalDir.
+func (f Flavor) configDir(s host.Surroundings) string {
+	if s.Getenv(f.variable("CONFIG_DIR")) == "" {
 		return s.GlobalDir
 	}
-	return filepath.Join(cmp.Or(s.Getenv("XDG_CONFIG_HOME"), filepath.Join(s.Home, ".config")), d.Name)
+	return filepath.Join(cmp.Or(s.Getenv("XDG_CONFIG_HOME"), filepath.Join(s.Home, ".config")), f.Name)
 }
 
-// layers follows the host's loader, which merges each layer over those before it.
-func (d Flavor) layers(s host.Surroundings) []host.Layer {
+// layers returns the sources of agents, the strongest first. It collects them in the order of the host's own loader,
+// which merges each one over those before it, and then reverses the list.
+func (f Flavor) layers(s host.Surroundings) []host.Layer {
 	var layers []host.Layer
 	addFiles := func(dir string, names ...string) {
 		for _, name := range names {
 			path := filepath.Join(dir, name)
-			layers = append(layers, definedIn(path, s.ReadFile(path)))
+			layers = append(layers, configLayer(path, s.ReadFile(path)))
 		}
 	}
 	addFolder := func(dir, project string) {
-		addFiles(dir, d.FolderFiles...)
+		addFiles(dir, f.FolderFiles...)
 		layers = append(layers, host.Layer{Dir: dir, Project: project})
 	}
 	projects := host.UpToTheRepository(s)
-	if host.IsOn(s.Getenv(d.variable("DISABLE_PROJECT_CONFIG"))) {
+	if host.IsOn(s.Getenv(f.variable("DISABLE_PROJECT_CONFIG"))) {
 		projects = nil
 	}
-	addFiles(d.configDir(s), d.GlobalFiles...)
-	if named := s.Getenv(d.variable("CONFIG")); named != "" {
-		addFiles("", named)
+	addFiles(f.configDir(s), f.GlobalFiles...)
+	if path := s.Getenv(f.variable("CONFIG")); path != "" {
+		addFiles("", path)
 	}
-	for pair := range slices.Chunk(d.ProjectFiles, 2) {
+	for pair := range slices.Chunk(f.ProjectFiles, 2) {
 		for _, project := range slices.Backward(projects) {
 			addFiles(project, pair...)
 		}
 	}
-	layers = append(layers, host.Layer{Dir: d.configDir(s)})
-	if d.ReadsMainCheckout && projects != nil {
+	layers = append(layers, host.Layer{Dir: f.configDir(s)})
+	if f.ReadsMainCheckout && projects != nil {
 		projects = append(host.InTheMainCheckout(s), projects...)
 	}
-	for _, project := range projects { // here the farthest wins
-		for _, name := range d.Folders {
+	// Unlike with the files above, the folder that is farthest from the start folder wins.
+	for _, project := range projects {
+		for _, name := range f.Folders {
 			addFolder(filepath.Join(project, name), project)
 		}
 	}
-	for _, name := range d.Folders {
+	for _, name := range f.Folders {
 		addFolder(filepath.Join(s.Home, name), "")
 	}
-	if d.configDir(s) != s.GlobalDir {
+	if f.configDir(s) != s.GlobalDir {
 		addFolder(s.GlobalDir, "")
 	}
-	inline := d.variable("CONFIG_CONTENT")
-	layers = append(layers, definedIn(inline, []byte(s.Getenv(inline))))
+	inline := f.variable("CONFIG_CONTENT")
+	layers = append(layers, configLayer(inline, []byte(s.Getenv(inline))))
 	slices.Reverse(layers)
 	return layers
 }
 
-func (d Flavor) readSettings(s host.Surroundings) host.Settings {
-	settings := host.Settings{Layers: d.layers(s), Rules: host.NoRules{}, Fallback: fallback}
-	if pure := d.variable("PURE"); host.IsOn(s.Getenv(pure)) {
+func (f Flavor) readSettings(s host.Surroundings) host.Settings {
+	settings := host.Settings{Layers: f.layers(s), Rules: host.NoRules{}, Fallback: fallback}
+	if pure := f.variable("PURE"); host.IsOn(s.Getenv(pure)) {
 		settings.ExtensionsOff = pure + " is set"
 	}
 	return settings
 }
 
-func definedIn(path string, content []byte) host.Layer {
+// configLayer returns a layer with the subagents that a config defines under its agent key.
+func configLayer(path string, content []byte) host.Layer {
 	agents := host.DecodeSettings[struct {
 		Agent map[string]struct {
 			Model                    resolver.Model
@@ -111,7 +122,7 @@ func definedIn(path string, content []byte) host.Layer {
 			Name: name, Model: agent.Model, Effort: agent.Variant, HasEffort: agent.Variant != "",
 			Option: cmp.Or(agent.ReasoningEffort, agent.Options.ReasoningEffort), Disabled: string(agent.Disable),
 		}
-		if !slices.Contains(primaries(), name) {
+		if !slices.Contains(primaryAgents(), name) {
 			source := resolver.Source{Key: "agent." + name, File: path}
 			layer.Definitions = append(layer.Definitions, host.Definition{File: file, Path: path, Source: source})
 		}
@@ -119,12 +130,15 @@ func definedIn(path string, content []byte) host.Layer {
 	return layer
 }
 
+// inspect reads the header keys that only OpenCode and its forks have.
 func inspect(document templates.Document, file *host.File) {
 	file.Option, _ = document.Get("reasoningEffort")
 	file.Disabled, _ = document.Get("disable")
 }
 
-// fallback hands the session's variant only to an agent with no model. reasoningEffort is an option of OpenAI's.
+// fallback returns what a spawn runs at if it has no variant. Only an agent with no model inherits the session's
+// variant. Any other gets its reasoningEffort, or else the model's default. reasoningEffort is an option of OpenAI's
+// API, and has no effect on the models of Anthropic and Google.
 func fallback(spawn host.Spawn) host.Fallback {
 	switch {
 	case spawn.Model == "":

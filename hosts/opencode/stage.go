@@ -13,21 +13,22 @@ func stagedAgent() sieve.AgentRules {
 	return sieve.AgentRules{Keys: sieve.Allow(agentKeys + " color routing_tier")}
 }
 
-// agentKeys are those of a header, and of an agent in a config file.
+// agentKeys are the keys to stage, both from an agent file's header and from an agent in a config file.
 const agentKeys = "model variant mode disable hidden reasoningEffort effort options.reasoningEffort options.effort"
 
-func (d Flavor) stage(s *host.Stage) {
+// stage rebuilds the user's variables, agents and config files for verify.
+func (f Flavor) stage(s *host.Stage) {
 	var allowed sieve.Keys
 	for key := range strings.FieldsSeq(agentKeys) {
 		allowed = append(allowed, "agent.*."+key)
 	}
-	s.Variables(d.variable("PURE"), d.variable("DISABLE_PROJECT_CONFIG"))
-	inline := host.DecodeSettings[sieve.Object]([]byte(s.Getenv(d.variable("CONFIG_CONTENT"))))
+	s.Variables(f.variable("PURE"), f.variable("DISABLE_PROJECT_CONFIG"))
+	inline := host.DecodeSettings[sieve.Object]([]byte(s.Getenv(f.variable("CONFIG_CONTENT"))))
 	s.Inline = string(text.JSON(allowed.Keep(inline)))
-	s.JSON(s.PathVariable(d.variable("CONFIG")), allowed, nil)
-	folders := s.Folders(".opencode", "."+d.Name, "."+d.Name+"code", ".config/"+d.Name)
+	s.JSON(s.PathVariable(f.variable("CONFIG")), allowed, nil)
+	folders := s.Folders(".opencode", "."+f.Name, "."+f.Name+"code", ".config/"+f.Name)
 	if config := s.Getenv("XDG_CONFIG_HOME"); config != "" {
-		folders = append(folders, filepath.Join(config, d.Name))
+		folders = append(folders, filepath.Join(config, f.Name))
 	}
 	for _, dir := range folders {
 		s.Agents(filepath.Join(dir, "agent"))
@@ -35,7 +36,7 @@ func (d Flavor) stage(s *host.Stage) {
 		s.JSON(filepath.Join(dir, "config.json"), allowed, nil)
 	}
 	for _, dir := range append(folders, s.Bases()...) {
-		for _, name := range []string{"opencode.json", "opencode.jsonc", d.Name + ".json", d.Name + ".jsonc"} {
+		for _, name := range []string{"opencode.json", "opencode.jsonc", f.Name + ".json", f.Name + ".jsonc"} {
 			s.JSON(filepath.Join(dir, name), allowed, nil)
 		}
 	}

@@ -1,4 +1,5 @@
-// Package toollimit fits a template's tool limit to a host that has coarser switches than the template.
+// Package toollimit converts a template's tool limit, which is written in Claude Code's tool names, for a host that
+// cannot allow and deny tools as finely.
 package toollimit
 
 import (
@@ -9,13 +10,13 @@ import (
 	"gsd-install/templates"
 )
 
-// GrantsTool says that the template allows one of the tool's names, and denies none.
+// GrantsTool reports whether the limit allows at least one of the tool's names and denies none of them.
 func GrantsTool(limit templates.Tools, tool templates.Tool) bool {
 	return slices.ContainsFunc(tool.Claude, limit.Grants) && !slices.ContainsFunc(tool.Claude, limit.Denies)
 }
 
-// GrantsCapability is for a host that has one switch where Claude Code has several tools: the template allows one of
-// them, and denies none.
+// GrantsCapability reports whether the limit allows at least one tool with the capability and denies none. It is for a
+// host that has one switch where Claude Code has several tools.
 func GrantsCapability(limit templates.Tools, table []templates.Tool, capability templates.Capability) bool {
 	granted := false
 	for _, tool := range table {
@@ -30,9 +31,11 @@ func GrantsCapability(limit templates.Tools, table []templates.Tool, capability 
 	return granted
 }
 
+// hasPattern reports whether an entry restricts its tool's arguments, as Bash(git *) does.
 func hasPattern(entry string) bool { return strings.Contains(entry, "(") }
 
-// NarrowingNotes covers the limits that only Claude Code can express.
+// NarrowingNotes returns notes on the parts of the limit that only Claude Code can express, and that leave the agent
+// with fewer tools on another host.
 func NarrowingNotes(limit templates.Tools, table []templates.Tool) []string {
 	var notes []string
 	if slices.ContainsFunc(limit.Allowed, hasPattern) || slices.ContainsFunc(limit.Disallowed, hasPattern) {
@@ -52,7 +55,8 @@ func NarrowingNotes(limit templates.Tools, table []templates.Tool) []string {
 	return notes
 }
 
-// OneEditToolNotes is for a host on which Write and Edit go together.
+// OneEditToolNotes is for a host on which Write and Edit are one tool. It returns a note if the limit allows only one
+// of the two.
 func OneEditToolNotes(limit templates.Tools, table []templates.Tool) []string {
 	switch {
 	case limit.Grants("Write") == limit.Grants("Edit"):
@@ -63,7 +67,7 @@ func OneEditToolNotes(limit templates.Tools, table []templates.Tool) []string {
 	return []string{"Write and Edit are one tool on this host, so the agent gets neither"}
 }
 
-// ToolNamed finds a tool by the name that a template gives it.
+// ToolNamed returns the tool that a template calls name, and reports whether the table has one.
 func ToolNamed(table []templates.Tool, name string) (templates.Tool, bool) {
 	for _, tool := range table {
 		if slices.Contains(tool.Claude, name) {
@@ -73,7 +77,9 @@ func ToolNamed(table []templates.Tool, name string) (templates.Tool, bool) {
 	return templates.Tool{}, false
 }
 
-// AllowList gives the names to consider for a host that takes only a list of what is allowed.
+// AllowList returns the candidate tool names for a host that accepts only a list of allowed tools. These are the names
+// that the template lists or, if it lists none, all built-in tools, with a note. The caller must still remove the names
+// that the limit denies.
 func AllowList(limit templates.Tools, table []templates.Tool) (names, notes []string) {
 	if limit.Listed {
 		return limit.Allowed, nil
