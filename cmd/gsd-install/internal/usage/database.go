@@ -11,20 +11,22 @@ import (
 	"gsd-install/internal/text"
 )
 
-// query reads a database while its host may be writing to it. SQLite opens the real disk.
-func (f *logFile) query(database *logs.Database, view logs.File) error {
-	const patience = 5 * time.Second
-	// The path is escaped whole, so that a drive's letter or a share's name is never taken for a part of the URI.
+// readDatabase reads the requests in a SQLite log, which its host may be writing to at the same time. SQLite opens the
+// file on the real disk, not through f.disk.
+func (f *logFile) readDatabase(database *logs.Database, view logs.File) error {
+	const busyTimeout = 5 * time.Second
+	// The whole path is escaped, so that a drive letter or a share name is never parsed as part of the URI's syntax.
 	address := url.URL{Scheme: "file", Opaque: url.PathEscape(f.path), RawQuery: "mode=ro"}
 	if _, err := f.disk.Stat(f.path + "-wal"); err != nil {
-		address.RawQuery += "&immutable=1" // no host has it open, and so we make no file beside it
+		// With no write-ahead log, no host has the database open. This option keeps SQLite from creating files beside it.
+		address.RawQuery += "&immutable=1"
 	}
 	connection, err := sqlite3.OpenFlags(address.String(), sqlite3.OPEN_READONLY|sqlite3.OPEN_URI)
 	if err != nil {
 		return err
 	}
 	defer connection.Close()
-	if err := connection.BusyTimeout(patience); err != nil {
+	if err := connection.BusyTimeout(busyTimeout); err != nil {
 		return err
 	}
 	rows, _, err := connection.Prepare(database.Query)
@@ -33,7 +35,9 @@ func (f *logFile) query(database *logs.Database, view logs.File) error {
 	}
 	defer rows.Close()
 	for rows.Step() {
-		if row := rows.ColumnText(0); !text.IsJSON(row) || !database.Read(view, gjson.Parse(row)) {
+		row := rows.ColumnText(0)
+		ok := text.IsJSON(row) && database.Read(view, gjson.Parse(row))
+		if !ok {
 			f.unreadLines++
 		}
 	}

@@ -19,35 +19,42 @@ import (
 	"gsd-install/resolver"
 )
 
-// A Query chooses requests, and how they are summed. A zero time or an empty field chooses all.
+// A Query selects requests, and says how to group them. A zero time or an empty filter selects all requests.
 type Query struct {
+	// Globs select requests by the name of their agent or skill.
 	Globs []string
-	// Since is the first moment that counts, and Until the first that does not.
+	// Since is inclusive, and Until is exclusive.
 	Since, Until time.Time
 	Project      string
 	By           []Dimension
-	// PriceFile is as the user typed it. Its prices win over the list's.
+	// PriceFile is the path of a price file, as the user typed it. Its prices win over the list prices.
 	PriceFile string
-	Progress  func(done, total int)
+	// Progress is called after each log file, from any goroutine. It must not be nil.
+	Progress func(done, total int)
 }
 
-// A Summary is what the logs say.
+// A Summary is the result of a Query.
 type Summary struct {
+	// Rows has the selected requests, grouped as the query asked.
 	Rows []Row
-	// ByAgent has the same requests by agent and effort.
+	// ByAgent has the same requests, grouped by agent and effort.
 	ByAgent []Row
-	// BySkill has those of the session's own that a skill made, by skill and effort.
+	// BySkill has the requests that a skill made within the session's own turn, grouped by skill and effort.
 	BySkill []Row
-	// Cost is that of the requests that have a price, and Unpriced has the models of the others.
-	Cost     float64
+	// Cost is the total, in dollars, of the requests that have a price.
+	Cost float64
+	// Unpriced has the models of the requests that have no price.
 	Unpriced []resolver.Model
 	// PricesDate is the day on which the list prices were read.
-	PricesDate                            string
-	Looked                                []string
+	PricesDate string
+	// Looked has the folders that were searched for logs.
+	Looked []string
+	// Files, UnreadLines and FilesWithoutUsage are copied from the Log.
 	Files, UnreadLines, FilesWithoutUsage int
 }
 
-// Summarize reads the logs of the named hosts, or of all.
+// Summarize reads the logs of the hosts that the user named, or of all hosts, and sums the requests that the query
+// selects. A log that cannot be read causes a warning and not an error.
 func Summarize(ws *workspace.Workspace, query Query) (Summary, error) {
 	if err := generator.CheckGlobs("the pattern", query.Globs); err != nil {
 		return Summary{}, err
@@ -56,7 +63,8 @@ func Summarize(ws *workspace.Workspace, query Query) (Summary, error) {
 	if err != nil {
 		return Summary{}, err
 	}
-	result, price := Summary{PricesDate: book.Date}, At(book)
+	result := Summary{PricesDate: book.Date}
+	price := At(book)
 	var sources []Source
 	for _, target := range ws.TargetsWith(workspace.Global, ws.Options.Hosts, workspace.AnyFolder) {
 		source := SourceOf(ws, target)
@@ -70,17 +78,12 @@ func Summarize(ws *workspace.Workspace, query Query) (Summary, error) {
 	result.Files = log.Files
 	result.UnreadLines = log.UnreadLines
 	result.FilesWithoutUsage = log.FilesWithoutUsage
-	warnOfUnread(ws, log)
-	requests := slices.DeleteFunc(log.Requests, leavesOut(ws, query))
-	verdictOf := verdictsOn(ws, requests)
-	result.Rows = Tabulate(requests, query.By, verdictOf, price)
-	result.ByAgent = Tabulate(requests, []Dimension{ByAgent, ByEffort}, verdictOf, price)
-	result.BySkill = Tabulate(
-		inlineSkills(requests),
-		[]Dimension{BySkill, ByEffort},
-		verdictOf,
-		price,
-	)
+	warnAboutUnread(ws, log)
+	requests := slices.DeleteFunc(log.Requests, excludedBy(ws, query))
+	policyOf := lookUpPolicies(ws, requests)
+	result.Rows = Tabulate(requests, query.By, policyOf, price)
+	result.ByAgent = Tabulate(requests, []Dimension{ByAgent, ByEffort}, policyOf, price)
+	result.BySkill = Tabulate(inlineSkills(requests), []Dimension{BySkill, ByEffort}, policyOf, price)
 	for _, row := range result.Rows {
 		result.Cost += row.AtLeast
 	}
@@ -90,13 +93,14 @@ func Summarize(ws *workspace.Workspace, query Query) (Summary, error) {
 	return result, nil
 }
 
-func inlineSkills(requests []Request) (ofSkills []Request) {
+// inlineSkills returns the requests that a skill made within the session's own turn.
+func inlineSkills(requests []Request) (inline []Request) {
 	for _, request := range requests {
 		if request.Skill != "" && request.Agent == logs.Main {
-			ofSkills = append(ofSkills, request)
+			inline = append(inline, request)
 		}
 	}
-	return ofSkills
+	return inline
 }
 
 func unpricedModels(requests []Request, price Pricer) []resolver.Model {
@@ -109,7 +113,7 @@ func unpricedModels(requests []Request, price Pricer) []resolver.Model {
 	return slices.Sorted(maps.Keys(models))
 }
 
-// SourceOf takes a host's global folder.
+// SourceOf returns where a host keeps its logs. The target must be the host's global folder.
 func SourceOf(ws *workspace.Workspace, target inventory.Target) Source {
 	source := Source{Host: target.Host.ID, Dir: target.Dir}
 	if database := target.Host.Logs.Database; database != nil {
@@ -119,41 +123,50 @@ func SourceOf(ws *workspace.Workspace, target inventory.Target) Source {
 	return source
 }
 
-// PriceBook takes the file that --prices names, or "".
+// PriceBook returns the list prices, overridden by those in the file that --prices names. file is "" if there is none.
 func PriceBook(ws *workspace.Workspace, file string) (*prices.Book, error) {
 	if file == "" {
 		return prices.NewBook(nil), nil
 	}
-	var own prices.Table
+	var userPrices prices.Table
 	content, err := ws.Disk.ReadFile(ws.Absolute(file))
 	if err == nil {
-		own, err = prices.Parse(content)
+		userPrices, err = prices.Parse(content)
 	}
 	if err != nil {
 		return nil, fmt.Errorf("--prices %s: %w", file, err)
 	}
-	return prices.NewBook(own), nil
+	return prices.NewBook(userPrices), nil
 }
 
-// Lowering gives the command that lowers an agent by one level, or nil if there is none. The rows are its own, by
-// effort. The level lies below the one that most spawns ran at. One that the user has lowered since gets no advice.
+// Lowering returns the command that lowers an agent or a skill by one level, from the level at which most of its spawns
+// ran. rows must be the rows of that one agent or skill, grouped by effort, and must not be empty.
+//
+// It returns nil if that level is low or less, if the user has lowered it since, or if the agent or skill no longer
+// exists.
 func Lowering(ws *workspace.Workspace, rows []Row) []string {
-	most := slices.MaxFunc(rows, func(a, b Row) int { return a.Spawns - b.Spawns })
-	rank := resolver.Effort(most.Effort).Rank()
-	if wanted := most.Wanted.Rank(); rank <= resolver.Low.Rank() || wanted >= 0 && wanted < rank {
+	commonest := slices.MaxFunc(rows, func(a, b Row) int { return a.Spawns - b.Spawns })
+	rank := resolver.Effort(commonest.Effort).Rank()
+	wantedRank := commonest.Wanted.Rank()
+	isAlreadyLowered := wantedRank >= 0 && wantedRank < rank
+	if rank <= resolver.Low.Rank() || isAlreadyLowered {
 		return nil
 	}
 	lower := string(resolver.Levels()[rank-1])
-	if most.Skill == "" && !strings.HasPrefix(most.Agent, "-") && agents.CheckExists(ws, most.Agent) == nil {
-		return ws.Command("set", most.Agent, lower)
+	if commonest.Skill != "" {
+		if _, err := agents.NamedSkills(ws, []string{commonest.Skill}); err != nil {
+			return nil
+		}
+		return ws.Command("set", "--skill", commonest.Skill, lower)
 	}
-	if _, err := agents.NamedSkills(ws, []string{most.Skill}); most.Skill != "" && err == nil {
-		return ws.Command("set", "--skill", most.Skill, lower)
+	looksLikeFlag := strings.HasPrefix(commonest.Agent, "-")
+	if looksLikeFlag || agents.CheckExists(ws, commonest.Agent) != nil {
+		return nil
 	}
-	return nil
+	return ws.Command("set", commonest.Agent, lower)
 }
 
-func warnOfUnread(ws *workspace.Workspace, log Log) {
+func warnAboutUnread(ws *workspace.Workspace, log Log) {
 	for _, err := range log.Errors {
 		ws.Warn(err.Error())
 	}
@@ -166,22 +179,28 @@ func warnOfUnread(ws *workspace.Workspace, log Log) {
 	}
 }
 
-func leavesOut(ws *workspace.Workspace, query Query) func(Request) bool {
+// excludedBy returns a function that reports whether the query excludes a request.
+func excludedBy(ws *workspace.Workspace, query Query) func(Request) bool {
 	project := ws.Absolute(query.Project)
+	matchesGlobs := func(name string) bool { return slices.ContainsFunc(query.Globs, loggedAgent(name).Matches) }
 	return func(request Request) bool {
 		at := time.UnixMilli(request.UnixMilli)
-		if at.Before(query.Since) || !query.Until.IsZero() && !at.Before(query.Until) {
+		isTooLate := !query.Until.IsZero() && !at.Before(query.Until)
+		if at.Before(query.Since) || isTooLate {
 			return true
 		}
 		if query.Project != "" && !store.IsInside(request.Dir, project) {
 			return true
 		}
-		return len(query.Globs) > 0 && !slices.ContainsFunc(query.Globs, loggedAgent(request.Agent).Matches) &&
-			(request.Skill == "" || !slices.ContainsFunc(query.Globs, loggedAgent(request.Skill).Matches))
+		if len(query.Globs) == 0 || matchesGlobs(request.Agent) {
+			return false
+		}
+		return request.Skill == "" || !matchesGlobs(request.Skill)
 	}
 }
 
-// loggedAgent is for a name that the inventory may no longer have.
+// loggedAgent returns an agent to match globs against. It is built from the logged name alone, because the agent may no
+// longer exist.
 func loggedAgent(name string) resolver.Agent {
 	agent := inventory.SpecOfName(name)
 	if at := strings.LastIndexByte(name, ':'); at >= 0 {

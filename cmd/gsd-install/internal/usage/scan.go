@@ -19,14 +19,15 @@ import (
 )
 
 const (
-	// bufferBytes fits the processor's cache. A longer line that is wanted is gathered beside it.
+	// bufferBytes is small enough for the processor's cache. A longer line that is needed is collected in a second buffer.
 	bufferBytes  = 256 << 10
 	maxLineBytes = 32 << 20
-	// headBytes is as far into a line as a host writes its type, unless a message comes first.
+	// headBytes is how far into a line to look for its type. Hosts write the type within this many bytes, unless a message
+	// comes before it.
 	headBytes = 400
 )
 
-// A logFile is one log, and what has been read of it.
+// A logFile is one log, and what has been read from it so far.
 type logFile struct {
 	disk   afero.Fs
 	host   resolver.Runtime
@@ -34,14 +35,17 @@ type logFile struct {
 	path   string
 	seed   maphash.Seed
 
-	requests    []Request
+	requests []Request
+	// ids has the hash of each request's ID, at the same index.
 	ids         []uint64
 	unreadLines int
-	lacksUsage  bool
-	last        *logs.Context
+	// lacksUsage reports whether the file shows replies but has no usage records.
+	lacksUsage bool
+	// lastContext is the context of the last request. Consecutive requests with equal contexts share it.
+	lastContext *logs.Context
 }
 
-// add keeps a request. It says false for one that lacks its id or its time.
+// add stores a record as a request. It returns false if the record lacks an ID or a valid time.
 func (f *logFile) add(record logs.Record) bool {
 	context := record.Context
 	at, err := time.Parse(time.RFC3339, record.Timestamp)
@@ -49,9 +53,9 @@ func (f *logFile) add(record logs.Record) bool {
 		return false
 	}
 	context.Host = f.host
-	if f.last == nil || *f.last != context {
-		// Copies, so that no request keeps its whole line in memory.
-		f.last = &logs.Context{
+	if f.lastContext == nil || *f.lastContext != context {
+		// The strings are cloned so that no request keeps its whole line in memory.
+		f.lastContext = &logs.Context{
 			Host:     f.host,
 			Agent:    strings.Clone(context.Agent),
 			Model:    resolver.Model(strings.Clone(string(context.Model))),
@@ -63,7 +67,7 @@ func (f *logFile) add(record logs.Record) bool {
 		}
 	}
 	request := Request{
-		Context: f.last, Tokens: record.Tokens, UnixMilli: at.UnixMilli(),
+		Context: f.lastContext, Tokens: record.Tokens, UnixMilli: at.UnixMilli(),
 		billing: record.Billing, isCopy: record.IsCopy, isDoubtful: record.IsDoubtful,
 	}
 	if record.Echo != "" {
@@ -74,33 +78,36 @@ func (f *logFile) add(record logs.Record) bool {
 	return true
 }
 
-// A scanner reads one file after another through the same buffers.
+// A scanner reads a series of log files, and reuses its buffers for all of them.
 type scanner struct {
 	buffer       *bufio.Reader
-	long         []byte
+	longLine     []byte
 	decompressor *zstd.Decoder
 }
 
+// scan reads all the requests in a log into file. If it returns an error, file keeps those that were read before it.
 func (s *scanner) scan(file *logFile) error {
 	if info, err := file.disk.Stat(file.path); err == nil && !info.Mode().IsRegular() {
 		return errors.New("it is not a regular file")
 	}
-	format, view := file.format, logs.File{Disk: file.disk, Path: file.path, Add: file.add}
+	format := file.format
+	view := logs.File{Disk: file.disk, Path: file.path, Add: file.add}
 	if format.Database != nil {
-		return file.query(format.Database, view)
+		return file.readDatabase(format.Database, view)
 	}
 	opened, err := file.disk.Open(file.path)
 	if err != nil {
 		return err
 	}
 	defer opened.Close()
-	if err := s.start(opened, strings.HasSuffix(file.path, ".zst")); err != nil {
+	if err := s.reset(opened, strings.HasSuffix(file.path, ".zst")); err != nil {
 		return err
 	}
 	reader := format.Open(view)
 	for err == nil {
-		var isRead bool
-		if isRead, err = s.readLine(reader); !isRead {
+		var ok bool
+		ok, err = s.readLine(reader)
+		if !ok {
 			file.unreadLines++
 		}
 	}
@@ -111,64 +118,91 @@ func (s *scanner) scan(file *logFile) error {
 	return err
 }
 
-func (s *scanner) start(source io.Reader, isCompressed bool) (err error) {
-	if isCompressed && s.decompressor == nil {
-		// With no concurrency it starts no goroutine, and so need not be closed.
-		s.decompressor, err = zstd.NewReader(nil, zstd.WithDecoderConcurrency(1), zstd.WithDecoderLowmem(true),
-			zstd.WithDecoderMaxWindow(maxLineBytes))
-	}
-	if isCompressed && err == nil {
-		err = s.decompressor.Reset(source)
+// reset makes the scanner read from source.
+func (s *scanner) reset(source io.Reader, isCompressed bool) error {
+	if isCompressed {
+		if err := s.resetDecompressor(source); err != nil {
+			return err
+		}
 		source = s.decompressor
 	}
 	if s.buffer == nil {
 		s.buffer = bufio.NewReaderSize(nil, bufferBytes)
 	}
 	s.buffer.Reset(source)
-	return err
+	return nil
 }
 
-// readLine passes over a line that its start shows to be of no interest, without parsing or gathering it.
-func (s *scanner) readLine(reader logs.LineReader) (isRead bool, err error) {
+// resetDecompressor makes the decompressor read from source, and creates it on first use.
+func (s *scanner) resetDecompressor(source io.Reader) error {
+	if s.decompressor == nil {
+		// With a concurrency of 1 the decoder starts no goroutine, so it does not need to be closed.
+		decoder, err := zstd.NewReader(nil, zstd.WithDecoderConcurrency(1), zstd.WithDecoderLowmem(true),
+			zstd.WithDecoderMaxWindow(maxLineBytes))
+		if err != nil {
+			return err
+		}
+		s.decompressor = decoder
+	}
+	return s.decompressor.Reset(source)
+}
+
+// readLine reads one line, and passes it to the reader. If the start of the line shows that the reader does not want
+// it, the line is neither parsed nor collected. ok is false for a line that is broken or lacks a required field.
+func (s *scanner) readLine(reader logs.LineReader) (ok bool, err error) {
 	line, err := s.buffer.ReadSlice('\n')
 	line = text.TrimBOMBytes(line)
 	head := line[:min(len(line), headBytes)]
 	kind := gjson.GetBytes(head, "type")
-	isKnown := kind.Type == gjson.String && len(kind.Raw) > 1 && strings.HasSuffix(kind.Raw, `"`)
-	isSkipped := isKnown && !reader.Wants(kind.Str, head)
+	// The head may end in the middle of the type, so check for the closing quote.
+	headHasType := kind.Type == gjson.String && len(kind.Raw) > 1 && strings.HasSuffix(kind.Raw, `"`)
+	isSkipped := headHasType && !reader.Wants(kind.Str, head)
 	if errors.Is(err, bufio.ErrBufferFull) {
-		line, err = s.rest(line, isSkipped)
+		line, err = s.readLongLine(line, isSkipped)
 	}
-	switch line = bytes.TrimSpace(line); {
+	line = bytes.TrimSpace(line)
+	switch {
 	case len(line) == 0:
 		return !isSkipped, err
 	case isSkipped:
-		return line[len(line)-1] == '}', err
+		return line[len(line)-1] == '}', err // a cheap check that the line was not cut off
 	}
 	whole := string(line)
 	if !text.IsJSON(whole) {
 		return false, err
 	}
 	parsed := gjson.Parse(whole)
-	if !isKnown {
+	if !headHasType {
 		kind = parsed.Get("type")
 	}
-	return kind.Str != "" && reader.Read(kind.Str, parsed), err
+	if kind.Str == "" {
+		return false, err
+	}
+	return reader.Read(kind.Str, parsed), err
 }
 
-// rest gives the whole of a line that is longer than the buffer or, if it is skipped or too long, only its end.
-func (s *scanner) rest(start []byte, isSkipped bool) ([]byte, error) {
+// readLongLine reads the rest of a line that did not fit in the buffer, and returns the whole line. If the line is
+// skipped, or grows past maxLineBytes, it returns only the last few bytes.
+func (s *scanner) readLongLine(start []byte, isSkipped bool) ([]byte, error) {
 	const endBytes = 16
+	s.longLine = s.longLine[:0]
+	piece := start
 	err := bufio.ErrBufferFull
-	s.long = s.long[:0]
-	for piece := start; ; piece, err = s.buffer.ReadSlice('\n') {
-		if isSkipped = isSkipped || len(s.long) > maxLineBytes; isSkipped {
-			s.long = append(s.long[:0], s.long[max(len(s.long)-endBytes, 0):]...)
-			piece = piece[max(len(piece)-endBytes, 0):]
+	for {
+		if len(s.longLine) > maxLineBytes {
+			isSkipped = true
 		}
-		s.long = append(s.long, piece...)
+		if isSkipped {
+			s.longLine = append(s.longLine[:0], lastBytes(s.longLine, endBytes)...)
+			piece = lastBytes(piece, endBytes)
+		}
+		s.longLine = append(s.longLine, piece...)
 		if !errors.Is(err, bufio.ErrBufferFull) {
-			return s.long, err
+			return s.longLine, err
 		}
+		piece, err = s.buffer.ReadSlice('\n')
 	}
 }
+
+// lastBytes returns the last n bytes of data, or all of it if it is shorter.
+func lastBytes(data []byte, n int) []byte { return data[max(len(data)-n, 0):] }

@@ -11,7 +11,7 @@ import (
 	"gsd-install/resolver"
 )
 
-// A Dimension is something that rows can be told apart by, beside the host.
+// A Dimension is a property by which requests can be grouped into rows. Rows are always grouped by host as well.
 type Dimension string
 
 // The dimensions.
@@ -24,84 +24,108 @@ const (
 	BySkill   Dimension = "skill"
 )
 
-// Dimensions gives them all. The first three are the default.
+// Dimensions returns all dimensions. The first three are the default grouping.
 func Dimensions() []Dimension {
 	return []Dimension{ByAgent, ByModel, ByEffort, ByDay, ByProject, BySkill}
 }
 
-// A Key tells one row from another. A dimension that was not asked for is empty.
+// A Key identifies a row. The field of a dimension that was not asked for is empty, except that the row of a forked
+// skill has its Skill whenever it has its Agent.
 type Key struct {
 	Host                                      resolver.Runtime
 	Agent, Model, Effort, Day, Project, Skill string
 }
 
-// Of gives the key's value in a dimension.
-func (k Key) Of(dimension Dimension) string { return *k.field(dimension) }
-
-func (k *Key) field(dimension Dimension) *string {
-	return []*string{&k.Agent, &k.Model, &k.Effort, &k.Day, &k.Project, &k.Skill}[slices.Index(Dimensions(), dimension)]
+// Of returns the key's value in a dimension, which must be one of Dimensions.
+func (k Key) Of(dimension Dimension) string {
+	switch dimension {
+	case ByAgent:
+		return k.Agent
+	case ByModel:
+		return k.Model
+	case ByEffort:
+		return k.Effort
+	case ByDay:
+		return k.Day
+	case ByProject:
+		return k.Project
+	case BySkill:
+		return k.Skill
+	}
+	panic("usage: unknown dimension " + string(dimension))
 }
 
-// A Row is the sum of some requests.
+// sortName returns a string by which keys sort field by field.
+func (k Key) sortName() string {
+	return strings.Join([]string{string(k.Host), k.Agent, k.Model, k.Effort, k.Day, k.Project, k.Skill}, "\x00")
+}
+
+// A Row is the sum of the requests that share a Key.
 type Row struct {
 	Key
 	logs.Tokens
 	Spawns, Requests int
-	// Wanted is what the policy gives today, for a request that is off it if there is one. It may be empty.
-	Wanted    resolver.Effort
+	// Wanted is the level that the policy gives today. If some requests ran at another level, it is the level that is
+	// wanted for one of those. It is empty if the policy gives none, or gives the requests different levels.
+	Wanted resolver.Effort
+	// OffPolicy reports whether any request had an effort or a model other than the one that the policy gives today.
 	OffPolicy bool
-	// WantedModel is the one that the policy gives today, if it gives one.
+	// WantedModel is the model that the policy gives today, if any.
 	WantedModel resolver.Model
-	// Cost is nil unless every request has a price. AtLeast is the cost of those that have one.
-	Cost    *float64
+	// Cost is the cost in dollars. It is nil unless every request has a price.
+	Cost *float64
+	// AtLeast is the cost of the requests that have a price.
 	AtLeast float64
 
 	spawns map[string]bool
 }
 
-// A Verdict is what the policy says of a request's context.
-type Verdict struct {
+// A Policy is what the config gives today for the requests of one logs.Context.
+type Policy struct {
+	// Project is the project whose config applies, or the request's folder if that is in no project.
 	Project string
-	// Wanted is empty for an agent that is left alone, or a model that takes no effort.
+	// Wanted is empty if the config gives the agent no level, or if the model takes no effort.
 	Wanted resolver.Effort
-	// WantedModel is the policy's, and IsOffModel says that the request had another.
+	// WantedModel is empty if the config gives the agent no model.
 	WantedModel resolver.Model
-	IsOffModel  bool
+	// IsOffModel reports whether the requests went to a model other than WantedModel.
+	IsOffModel bool
 }
 
-// A Pricer gives a request's cost, or false if it has no price.
+// A Pricer returns a request's cost in dollars, and reports whether the request has a price.
 type Pricer func(Request) (dollars float64, isPriced bool)
 
-// At prices requests by the book.
+// At returns a Pricer that uses the prices in book.
 func At(book *prices.Book) Pricer {
 	return func(r Request) (float64, bool) { return book.Cost(r.Model, r.Tokens, r.billing) }
 }
 
-// Tabulate gives the rows, the dearest first.
-func Tabulate(requests []Request, by []Dimension, judge func(logs.Context) Verdict, price Pricer) []Row {
+// Tabulate groups the requests into rows by the given dimensions, and returns the rows with the most expensive first.
+func Tabulate(requests []Request, by []Dimension, policyOf func(logs.Context) Policy, price Pricer) []Row {
 	rows := map[Key]*Row{}
 	isByDay := slices.Contains(by, ByDay)
-	var last *logs.Context
-	var verdict Verdict
+	var lastContext *logs.Context
+	var policy Policy
 	var row *Row
 	for _, request := range requests {
-		// The requests of a spawn come together, and share their context and so their row.
-		isLikeTheLast := request.Context == last
-		if !isLikeTheLast {
-			last = request.Context
-			verdict = judge(*last)
+		// Consecutive requests of one spawn share a context, so the policy and the row can usually be reused.
+		hasSameContext := request.Context == lastContext
+		if !hasSameContext {
+			lastContext = request.Context
+			policy = policyOf(*lastContext)
 		}
-		if !isLikeTheLast || isByDay {
-			key := keyOf(request, verdict, by)
+		if !hasSameContext || isByDay {
+			key := keyOf(request, policy, by)
 			if rows[key] == nil {
-				rows[key] = &Row{Key: key, Wanted: verdict.Wanted, Cost: new(0.0), spawns: map[string]bool{}}
+				rows[key] = &Row{Key: key, Wanted: policy.Wanted, Cost: new(0.0), spawns: map[string]bool{}}
 			}
 			row = rows[key]
 			row.spawns[request.Spawn] = true
 		}
-		row.add(request, verdict.Wanted, price)
-		row.WantedModel = max(row.WantedModel, verdict.WantedModel)
-		row.OffPolicy = row.OffPolicy || verdict.IsOffModel
+		row.add(request, policy.Wanted, price)
+		// If the requests want different models, max picks the same one in any order.
+		row.WantedModel = max(row.WantedModel, policy.WantedModel)
+		row.OffPolicy = row.OffPolicy || policy.IsOffModel
 	}
 	sorted := make([]Row, 0, len(rows))
 	for _, row := range rows {
@@ -110,19 +134,16 @@ func Tabulate(requests []Request, by []Dimension, judge func(logs.Context) Verdi
 		sorted = append(sorted, *row)
 	}
 	slices.SortFunc(sorted, func(a, b Row) int {
-		name := func(k Key) string {
-			return strings.Join([]string{string(k.Host), k.Agent, k.Model, k.Effort, k.Day, k.Project, k.Skill}, "\x00")
-		}
 		return cmp.Or(
 			cmp.Compare(b.AtLeast, a.AtLeast),
 			cmp.Compare(b.Output, a.Output),
-			strings.Compare(name(a.Key), name(b.Key)),
+			strings.Compare(a.sortName(), b.sortName()),
 		)
 	})
 	return sorted
 }
 
-func keyOf(request Request, verdict Verdict, by []Dimension) Key {
+func keyOf(request Request, policy Policy, by []Dimension) Key {
 	key := Key{Host: request.Host}
 	for _, dimension := range by {
 		switch dimension {
@@ -140,21 +161,24 @@ func keyOf(request Request, verdict Verdict, by []Dimension) Key {
 		case ByDay:
 			key.Day = time.UnixMilli(request.UnixMilli).Format(time.DateOnly)
 		case ByProject:
-			key.Project = verdict.Project
+			key.Project = policy.Project
 		}
 	}
 	return key
 }
 
+// add adds a request to the row. wanted is the level that the policy gives that request today.
 func (r *Row) add(request Request, wanted resolver.Effort, price Pricer) {
 	r.Requests += int(max(request.billing.Requests, 1))
 	r.Add(request.Tokens)
-	switch isOff := wanted != "" && wanted != resolver.Inherit && wanted != request.Effort; {
+	isOff := wanted != "" && wanted != resolver.Inherit && wanted != request.Effort
+	switch {
 	case isOff && (!r.OffPolicy || wanted < r.Wanted):
+		// Of several wanted levels, the first in the alphabet is kept, so that the choice is stable.
 		r.OffPolicy = true
 		r.Wanted = wanted
 	case !r.OffPolicy && wanted != r.Wanted:
-		r.Wanted = "" // the row's requests differ in what is wanted of them
+		r.Wanted = "" // the policy gives the row's requests different levels
 	}
 	dollars, isPriced := price(request)
 	r.AtLeast += dollars

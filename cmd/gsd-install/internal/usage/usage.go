@@ -1,5 +1,5 @@
-// Package usage reads the hosts' own logs: what each request ran at, and the tokens that it took.
-// It keeps nothing of a prompt or a reply.
+// Package usage reads the hosts' own logs, and reports the effort, the tokens and the cost of past requests. It keeps
+// no part of a prompt or a reply.
 package usage
 
 import (
@@ -23,12 +23,13 @@ type Request struct {
 	UnixMilli int64
 
 	billing logs.Billing
-	// echo, isCopy and isDoubtful are as a logs.Record has them.
+	// echo is the hash of the logs.Record's Echo, or 0 if it has none. The two flags are copied from the record.
 	echo               uint64
 	isCopy, isDoubtful bool
 }
 
-// A Source is one host's folder or, for a host that logs to a database, the folder of that.
+// A Source is where one host keeps its logs. Dir is the host's global folder or, if the host logs to a database, the
+// folder that contains the database.
 type Source struct {
 	Host resolver.Runtime
 	Dir  string
@@ -36,7 +37,7 @@ type Source struct {
 
 func formatOf(host resolver.Runtime) logs.Format { return hosts.ForRuntime(host).Logs }
 
-// Folders gives the places of a source's logs: none for a host whose logs are not read.
+// Folders returns the folders to search for logs. It returns none for a host whose logs are not supported.
 func (s Source) Folders() []string {
 	f := formatOf(s.Host)
 	dirs := make([]string, len(f.Folders))
@@ -46,37 +47,38 @@ func (s Source) Folders() []string {
 	return dirs
 }
 
-// A Log is all that was read. Each request stands in it once.
+// A Log is the merged content of all the log files that were read. It has each request once.
 type Log struct {
 	Requests []Request
-	Files    int
-	// Paths has the files, in no order.
+	// Files counts the log files, and Paths lists them in no particular order.
+	Files int
 	Paths []string
-	// UnreadLines are broken, or lack a field that they must have.
+	// UnreadLines counts the lines that are broken or lack a required field.
 	UnreadLines int
-	// FilesWithoutUsage show replies, but no record of their tokens that can be summed.
+	// FilesWithoutUsage counts the files that show replies, but have no token counts that can be summed.
 	FilesWithoutUsage int
-	// Errors name the files and folders that could not be read.
+	// Errors has an error for each file or folder that could not be read.
 	Errors []error
 }
 
-// Read reads the logs side by side. It opens no file that was last written before since, and tells progress, from any
-// goroutine, how many files of how many are done.
+// Read reads the sources' logs concurrently. It skips files that were last written before since, but may still return
+// older requests from the other files. After each file it calls progress, from any goroutine.
 func Read(disk afero.Fs, sources []Source, since time.Time, progress func(done, total int)) Log {
-	ledger := ledger{seed: maphash.MakeSeed(), byID: map[uint64]int32{}}
+	c := collector{seed: maphash.MakeSeed(), byID: map[uint64]int32{}}
 	var files []*logFile
 	for _, source := range sources {
 		for _, dir := range source.Folders() {
-			files = append(files, ledger.list(disk, source.Host, dir, since)...)
+			files = append(files, c.findLogs(disk, source.Host, dir, since)...)
 		}
 	}
 	var done atomic.Int64
 	_ = parallel.With(len(files), func(i int, scanner *scanner) error {
-		ledger.enter(files[i], scanner.scan(files[i]))
-		files[i] = nil
+		err := scanner.scan(files[i])
+		c.merge(files[i], err)
+		files[i] = nil // free the file's copy of its requests
 		progress(int(done.Add(1)), len(files))
-		return nil // the ledger keeps the errors
+		return nil // merge has stored the error, and the other files are still to be read
 	})
-	ledger.dropEchoes()
-	return ledger.Log
+	c.dropCopies()
+	return c.Log
 }

@@ -15,8 +15,9 @@ import (
 	"gsd-install/resolver"
 )
 
-// AgentJobs gives a job for each of the targets that has an agent to prove: the named ones, or else those that
-// effort-sync covers and those that live gives a level.
+// AgentJobs returns the jobs that verify the named agents, and the target of each job. With no names, it covers the
+// agents that effort-sync covers, and those to which live gives a level or a model. It returns an error if a name
+// matches no agent, or if there is nothing to verify.
 func AgentJobs(
 	ws *workspace.Workspace,
 	names, include []string,
@@ -31,43 +32,44 @@ func AgentJobs(
 		return nil, nil, err
 	}
 	for _, name := range names {
-		if !slices.ContainsFunc(
-			slices.Concat(covered...),
-			func(agent inventory.HostAgent) bool { return agent.IsNamed(name) },
-		) {
+		hasName := func(agent inventory.HostAgent) bool { return agent.IsNamed(name) }
+		if !slices.ContainsFunc(slices.Concat(covered...), hasName) {
 			return nil, nil, agents.NotFoundError(ws, name, workspace.HostsOf(targets))
 		}
 	}
 	var jobs []Job
-	var probed []inventory.Target
+	var jobTargets []inventory.Target
 	for i, target := range targets {
 		p := newPlanner(ws, target)
-		if len(names) == 0 && agents.IsFirstOfItsHost(targets, i) && p.probesLive() {
+		if len(names) == 0 && agents.IsFirstOfItsHost(targets, i) && p.liveLoads() {
 			covered[i] = append(covered[i], p.reachedOnlyByLive()...)
 		}
 		if len(covered[i]) == 0 {
-			if len(names) == 0 && len(ws.Options.Hosts) > 0 && len(targets) == len(ws.Options.Hosts) {
+			// An empty target is an error if the user asked for its host, and each host has only one target.
+			isOnlyTargetOfNamedHost := len(ws.Options.Hosts) > 0 && len(targets) == len(ws.Options.Hosts)
+			if len(names) == 0 && isOnlyTargetOfNamedHost {
 				return nil, nil, agents.NothingInstalledError(ws, []inventory.Target{target})
 			}
 			continue
 		}
-		if p.isOutOfSight {
+		if p.isNotSearched {
 			ws.Warn(fmt.Sprintf("%s does not look in %s when it starts in %s; start it, and verify, in %s",
 				target.Host.Title, target.Dir, ws.Dir, cmp.Or(target.Project, ws.Project)))
 		}
-		for _, job := range p.probeJobs(covered[i]) {
+		for _, job := range p.jobs(covered[i]) {
 			job.Program, job.Missing = programs.Find(target.Host)
 			jobs = append(jobs, job)
-			probed = append(probed, target)
+			jobTargets = append(jobTargets, target)
 		}
 	}
 	if len(jobs) == 0 {
 		return nil, nil, agents.NothingInstalledError(ws, targets)
 	}
-	return jobs, probed, nil
+	return jobs, jobTargets, nil
 }
 
-// SkillJobs is like AgentJobs for the named skills, or else for all skills that the config has a level for.
+// SkillJobs is like AgentJobs, but for the named skills. With no names, it covers all skills that the config has a
+// level for.
 func SkillJobs(
 	ws *workspace.Workspace,
 	names []string,
@@ -89,9 +91,9 @@ func SkillJobs(
 	}
 	p := newPlanner(ws, target)
 	p.hasSkills = true
-	job := p.probeJob(nil, trustAsItIs)
+	job := p.job(nil, actualTrust)
 	for _, skill := range skills {
-		expected := p.probeAgent(*skill)
+		expected := p.expectation(*skill)
 		expected.IsSkill = true
 		job.Agents = append(job.Agents, expected)
 	}
@@ -102,64 +104,73 @@ func SkillJobs(
 // A planner makes the jobs for one target.
 type planner struct {
 	agents.View
-	ws        *workspace.Workspace
+	ws *workspace.Workspace
+	// hasSkills reports whether skills are staged too.
 	hasSkills bool
-	// isOutOfSight reports whether the host, started in the working folder, does not look in the target.
-	isOutOfSight bool
+	// isNotSearched reports whether the host, started in the working folder, does not look for agents in the target.
+	isNotSearched bool
 }
 
-// newPlanner treats a hook that awaits the user's trust as trusted, because a CI runner never trusts one.
+// newPlanner returns a planner for the target. It treats a hook that the user has yet to trust as trusted, because
+// nobody ever trusts a hook on a CI runner.
 func newPlanner(ws *workspace.Workspace, target inventory.Target) planner {
 	snapshot := ws.Snapshot(target.Host)
 	view := agents.NewView(snapshot.With(target), ws.Config)
 	if view.Live.BlockedBy == inventory.AwaitsTrust {
 		view = view.WithLive()
 	}
-	return planner{View: view, ws: ws, isOutOfSight: !snapshot.LooksIn(target)}
+	return planner{View: view, ws: ws, isNotSearched: !snapshot.LooksIn(target)}
 }
 
-func (p planner) probesLive() bool { return p.Decider.Live == decide.LiveLoads }
+// liveLoads reports whether the host will run the live extension during verification.
+func (p planner) liveLoads() bool { return p.Decider.Live == decide.LiveLoads }
 
+// reachedOnlyByLive returns the unmanaged agents that get an effort or a model from live, except for the built-in
+// agents that the recorder cannot spawn.
 func (p planner) reachedOnlyByLive() []inventory.HostAgent {
 	return slices.DeleteFunc(p.All(), func(agent inventory.HostAgent) bool {
 		o := p.Outcome(agent)
-		return agent.IsManaged() || slices.Contains(p.Host.Unprovable, agent.Name) ||
-			!o.Effort.ByLive && !o.Model.ByLive
+		return agent.IsManaged() || slices.Contains(p.Host.Unprovable, agent.Name) || !usesLive(o)
 	})
 }
 
-// probeJobs gives the agents of a project that awaits trust a job of their own, since trust changes the others too.
-func (p planner) probeJobs(probed []inventory.HostAgent) []Job {
+// usesLive reports whether live supplies the agent's effort or its model.
+func usesLive(o agents.Outcome) bool { return o.Effort.ByLive || o.Model.ByLive }
+
+// jobs returns up to two jobs for the agents. Those that will load only once the user trusts their project get a job of
+// their own, because trusting the project can change the other agents too.
+func (p planner) jobs(selected []inventory.HostAgent) []Job {
 	trusting := p
 	trusting.Snapshot = p.Trusted()
 	onceTrusted := map[string]inventory.HostAgent{}
 	for _, agent := range trusting.All() {
 		onceTrusted[agent.Path] = agent
 	}
-	var asTheyAre, waiting []inventory.HostAgent
-	for _, agent := range probed {
-		isDistrusted := func(agent inventory.HostAgent) bool { return agent.Facts().BlockedBy.Kind == decide.Untrusted }
-		if isDistrusted(agent) && !isDistrusted(onceTrusted[agent.Path]) {
-			waiting = append(waiting, onceTrusted[agent.Path])
+	isUntrusted := func(agent inventory.HostAgent) bool { return agent.Facts().BlockedBy.Kind == decide.Untrusted }
+	var others, awaitingTrust []inventory.HostAgent
+	for _, agent := range selected {
+		if isUntrusted(agent) && !isUntrusted(onceTrusted[agent.Path]) {
+			awaitingTrust = append(awaitingTrust, onceTrusted[agent.Path])
 		} else {
-			asTheyAre = append(asTheyAre, agent)
+			others = append(others, agent)
 		}
 	}
-	jobs := []Job{p.probeJob(asTheyAre, trustAsItIs), trusting.probeJob(waiting, trustGiven)}
+	jobs := []Job{p.job(others, actualTrust), trusting.job(awaitingTrust, assumedTrust)}
 	return slices.DeleteFunc(jobs, func(job Job) bool { return len(job.Agents) == 0 })
 }
 
-// A trust says whether a project is staged as trusted.
-type trust bool
+// A trustMode says whether a project is staged with the trust that the user has really given, or as trusted.
+type trustMode bool
 
 const (
-	trustAsItIs trust = false
-	trustGiven  trust = true
+	actualTrust  trustMode = false
+	assumedTrust trustMode = true
 )
 
-func (p planner) probeJob(probed []inventory.HostAgent, given trust) Job {
+// job returns a job for the agents. The caller sets its Program.
+func (p planner) job(selected []inventory.HostAgent, trust trustMode) Job {
 	job := Job{Host: p.Host, Live: p.Live.ProgramFound && p.Live.BlockedBy != inventory.NotIntact}
-	// All that a host needs to start: npm's launchers look for node on PATH.
+	// These variables are all that a host needs to start. npm's launchers look for node on PATH.
 	for _, name := range []string{"PATH", "PATHEXT", "SystemRoot", "ComSpec"} {
 		if value := p.ws.Getenv(name); value != "" {
 			job.SystemEnv = append(job.SystemEnv, name+"="+value)
@@ -174,41 +185,42 @@ func (p planner) probeJob(probed []inventory.HostAgent, given trust) Job {
 			running[agent.Name] = agent
 		}
 	}
-	for _, agent := range probed {
+	for _, agent := range selected {
 		o := p.Outcome(agent)
-		expected := p.probeAgent(o)
-		if namesake, runs := running[agent.Name]; runs && expected.Predicted == NoSpawn {
-			expected.Predicted = foretold(p.Outcome(namesake))
-			expected.Overridden = fmt.Sprintf("the host runs %s instead: %s", cmp.Or(namesake.Path, "its own"), o.Summary())
+		expected := p.expectation(o)
+		// If this agent does not load but another of the same name does, the spawn starts that one.
+		if winner, runs := running[agent.Name]; runs && expected.Predicted == NoSpawn {
+			expected.Predicted = prediction(p.Outcome(winner))
+			expected.Overridden = fmt.Sprintf("the host runs %s instead: %s", cmp.Or(winner.Path, "its own"), o.Summary())
 		}
-		expected.AwaitsTrust = given == trustGiven ||
-			(o.Effort.ByLive || o.Model.ByLive) && p.Live.BlockedBy == inventory.AwaitsTrust
-		if given == trustGiven || p.isOutOfSight {
-			expected.Predicted = "" // list speaks of the project as it is, and of the folders that the host looks in
+		needsUntrustedHook := usesLive(o) && p.Live.BlockedBy == inventory.AwaitsTrust
+		expected.AwaitsTrust = trust == assumedTrust || needsUntrustedHook
+		if trust == assumedTrust || p.isNotSearched {
+			// list makes no prediction for trust that was not given, or for a folder that the host does not look in.
+			expected.Predicted = ""
 		}
 		job.Agents = append(job.Agents, expected)
 	}
-	job.Stage = p.stager(job, given)
-	return job
-}
-
-func (p planner) stager(job Job, given trust) func(root string) *host.Stage {
-	return func(root string) *host.Stage {
-		stage := p.stage(root, given)
-		if job.Live {
+	withLive := job.Live
+	job.Stage = func(root string) *host.Stage {
+		stage := p.stage(root, trust)
+		if withLive {
 			p.stageLive(stage)
 		}
 		return stage
 	}
+	return job
 }
 
-func foretold(o agents.Outcome) string {
+// prediction returns the value of Expectation.Predicted for an outcome.
+func prediction(o agents.Outcome) string {
 	return cmp.Or(string(o.Effort.Sent), string(o.Effort.Follows), NoSpawn)
 }
 
-// probeAgent gives what is wanted, and our prediction, which supplies no more than the cause of a failure.
-func (p planner) probeAgent(o agents.Outcome) Expectation {
-	agent := Expectation{
+// expectation returns what is wanted of an agent, and what list predicts for it. The prediction is used only to explain
+// a failure.
+func (p planner) expectation(o agents.Outcome) Expectation {
+	expected := Expectation{
 		Name:      o.Name,
 		Path:      cmp.Or(o.Path, "the built-in agent "+o.Name),
 		File:      o.File,
@@ -217,30 +229,31 @@ func (p planner) probeAgent(o agents.Outcome) Expectation {
 		WantModel: o.Model.Wanted,
 		AtMost:    o.Effort.AtMost,
 		Problem:   o.Problem,
-		Predicted: foretold(o),
+		Predicted: prediction(o),
 	}
 	if o.Effort.Wanted.Level == "" {
-		own := resolver.Effort(strings.ToLower(o.File.Effort))
-		agent.Want = host.Fit{Level: cmp.Or(own, resolver.Inherit), Written: own}
-		agent.IsLeftAlone = own == ""
-		if own != "" && o.Effort.Sent != own && o.State == decide.LeftAlone {
-			agent.Want.Loss = o.Reason()
+		// The policy gives no level, so expect the one in the agent's file.
+		fileEffort := resolver.Effort(strings.ToLower(o.File.Effort))
+		expected.Want = host.Fit{Level: cmp.Or(fileEffort, resolver.Inherit), Written: fileEffort}
+		expected.IsLeftAlone = fileEffort == ""
+		if fileEffort != "" && o.Effort.Sent != fileEffort && o.State == decide.LeftAlone {
+			expected.Want.Loss = o.Reason()
 		}
 	}
 	if o.Model.Wanted.IsAlias() && o.State == decide.InStep {
-		agent.AliasMeans = o.Model.Sent
+		expected.AliasMeans = o.Model.Sent
 	}
 	switch {
 	case o.Cause.IsAboutModel && o.State != decide.InStep:
-		agent.ModelRemedy = cmp.Or(agents.ProblemOf(p.ws, p.View, o).Advice(), o.Summary())
+		expected.ModelRemedy = cmp.Or(agents.ProblemOf(p.ws, p.View, o).Advice(), o.Summary())
 	case o.State == decide.Overridden || o.State == decide.Hidden:
-		agent.Overridden = o.Summary()
+		expected.Overridden = o.Summary()
 	case o.State == decide.NotApplied:
-		agent.Want.Loss = cmp.Or(agent.Want.Loss, o.Reason())
+		expected.Want.Loss = cmp.Or(expected.Want.Loss, o.Reason())
 	case o.State == decide.Unreadable && o.Problem == nil:
-		agent.Problem = errors.New(o.Reason())
+		expected.Problem = errors.New(o.Reason())
 	case o.State == decide.Stale || o.State == decide.NeedsLive:
-		agent.Remedy = agents.ProblemOf(p.ws, p.View, o).Advice()
+		expected.Remedy = agents.ProblemOf(p.ws, p.View, o).Advice()
 	}
-	return agent
+	return expected
 }

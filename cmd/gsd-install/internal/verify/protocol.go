@@ -12,7 +12,7 @@ import (
 	"gsd-install/internal/text"
 )
 
-// A request is the part of a call to Anthropic's, OpenAI's or Google's API that we read.
+// A request has the fields that the recorder reads from a call to Anthropic's, OpenAI's or Google's API.
 type request struct {
 	Model string
 	Tools []tool
@@ -58,7 +58,8 @@ type tool struct {
 	FunctionDeclarations []tool
 }
 
-// effort lets a level that a later message states replace the request's own.
+// effort returns the level in the request, or "" if it has none. A level in a message overrides the request's top-level
+// one, and the last such message wins.
 func (r request) effort() string {
 	for _, message := range slices.Backward(r.Messages) {
 		if message.OutputConfig.Effort != "" {
@@ -69,10 +70,12 @@ func (r request) effort() string {
 	return cmp.Or(r.OutputConfig.Effort, r.Reasoning.Effort, level)
 }
 
+// budget returns the request's thinking budget in tokens, or 0 if it has none.
 func (r request) budget() int {
 	return max(r.Thinking.Budget, r.GenerationConfig.ThinkingConfig.ThinkingBudget)
 }
 
+// toolNames returns the names of the tools that the request offers to the model.
 func (r request) toolNames() []string {
 	tools := slices.Clone(r.Tools)
 	for _, item := range r.Input {
@@ -94,14 +97,15 @@ type contentBlock struct {
 	Content json.RawMessage
 }
 
-// blocks reads content that is a list of blocks, or a bare string.
+// blocks parses content that is either a list of blocks or a plain string.
 func blocks(content json.RawMessage) []contentBlock {
 	var list []contentBlock
-	if json.Unmarshal(content, &list) != nil {
-		list = make([]contentBlock, 1)
-		_ = json.Unmarshal(content, &list[0].Text) // anything else holds no text
+	if json.Unmarshal(content, &list) == nil {
+		return list
 	}
-	return list
+	var block contentBlock
+	_ = json.Unmarshal(content, &block.Text) // content of any other type has no text
+	return []contentBlock{block}
 }
 
 func textOf(content json.RawMessage) string {
@@ -112,7 +116,7 @@ func textOf(content json.RawMessage) string {
 	return text.String()
 }
 
-// toolResults gives what the host answered to each tool call, by the call's id.
+// toolResults returns the host's result for each tool call, by the call's ID.
 func (r request) toolResults() map[string]string {
 	results := map[string]string{}
 	for _, message := range r.Messages {
@@ -137,7 +141,7 @@ func (r request) toolResults() map[string]string {
 	return results
 }
 
-// A reply is a model's turn: tool calls, or else a closing word.
+// A reply is one turn of the model. If it has no tool calls, it is the text "done".
 type reply struct {
 	id    int
 	model string
@@ -149,18 +153,25 @@ type identifiedCall struct {
 	host.ToolCall
 }
 
-// event writes one server-sent event. A host that has stopped listening is no error of ours.
-func event(w io.Writer, name, fields string, args ...any) {
+// writeEvent writes one server-sent event. fields is a format for the JSON members that follow the type. Errors are
+// ignored, because the host may have stopped listening.
+func writeEvent(w io.Writer, name, fields string, args ...any) {
 	_, _ = fmt.Fprintf(w, "event: %s\ndata: {\"type\":%s%s}\n\n", name, text.JSON(name), fmt.Sprintf(fields, args...))
 }
 
-func (r reply) asAnthropic(w io.Writer) {
-	event(w, "message_start", `,"message":{"id":"msg_%d","type":"message","role":"assistant","model":%s,"content":[],`+
-		`"usage":{"input_tokens":1,"output_tokens":1}}`, r.id, text.JSON(r.model))
+func (r reply) writeAnthropic(w io.Writer) {
+	writeEvent(
+		w,
+		"message_start",
+		`,"message":{"id":"msg_%d","type":"message","role":"assistant","model":%s,"content":[],`+
+			`"usage":{"input_tokens":1,"output_tokens":1}}`,
+		r.id,
+		text.JSON(r.model),
+	)
 	block := func(index int, start, delta string) {
-		event(w, "content_block_start", `,"index":%d,"content_block":%s`, index, start)
-		event(w, "content_block_delta", `,"index":%d,"delta":%s`, index, delta)
-		event(w, "content_block_stop", `,"index":%d`, index)
+		writeEvent(w, "content_block_start", `,"index":%d,"content_block":%s`, index, start)
+		writeEvent(w, "content_block_delta", `,"index":%d,"delta":%s`, index, delta)
+		writeEvent(w, "content_block_stop", `,"index":%d`, index)
 	}
 	stop := "tool_use"
 	for i, call := range r.calls {
@@ -171,26 +182,26 @@ func (r reply) asAnthropic(w io.Writer) {
 		stop = "end_turn"
 		block(0, `{"type":"text","text":""}`, `{"type":"text_delta","text":"done"}`)
 	}
-	event(w, "message_delta", `,"delta":{"stop_reason":%s},"usage":{"output_tokens":1}`, text.JSON(stop))
-	event(w, "message_stop", "")
+	writeEvent(w, "message_delta", `,"delta":{"stop_reason":%s},"usage":{"output_tokens":1}`, text.JSON(stop))
+	writeEvent(w, "message_stop", "")
 }
 
-func (r reply) asOpenAI(w io.Writer) {
+func (r reply) writeOpenAI(w io.Writer) {
 	const response = `,"response":{"id":"resp_%d","usage":{"input_tokens":1,"output_tokens":1,"total_tokens":2}}`
-	event(w, "response.created", response, r.id)
+	writeEvent(w, "response.created", response, r.id)
 	for _, call := range r.calls {
-		event(w, "response.output_item.done",
+		writeEvent(w, "response.output_item.done",
 			`,"item":{"type":"function_call","call_id":%s,"namespace":%s,"name":%s,"arguments":%s}`, text.JSON(call.id),
 			text.JSON(call.Namespace), text.JSON(call.Name), text.JSON(string(call.Arguments)))
 	}
 	if len(r.calls) == 0 {
-		event(w, "response.output_item.done",
+		writeEvent(w, "response.output_item.done",
 			`,"item":{"type":"message","role":"assistant","content":[{"type":"output_text","text":"done"}]}`)
 	}
-	event(w, "response.completed", response, r.id)
+	writeEvent(w, "response.completed", response, r.id)
 }
 
-func (r reply) asGoogle(w io.Writer) {
+func (r reply) writeGoogle(w io.Writer) {
 	var parts []string
 	for _, call := range r.calls {
 		parts = append(
@@ -207,17 +218,21 @@ func (r reply) asGoogle(w io.Writer) {
 		cmp.Or(strings.Join(parts, ","), `{"text":"done"}`))
 }
 
-// route gives the encoder for a request's path, and the model if the path names it.
+// route returns the function that writes a reply in the API that a URL path belongs to, or nil for an unknown path. It
+// also returns the model, if the path names one.
 func route(path string) (encode func(reply, io.Writer), model string) {
-	switch rest, method, _ := strings.Cut(path, ":"); {
+	// The paths of Google and Vertex end in /MODEL:METHOD.
+	resource, method, _ := strings.Cut(path, ":")
+	model = resource[strings.LastIndexByte(resource, '/')+1:]
+	switch {
 	case strings.HasSuffix(path, "/messages"):
-		return reply.asAnthropic, ""
+		return reply.writeAnthropic, ""
 	case strings.HasSuffix(path, "/responses"):
-		return reply.asOpenAI, ""
+		return reply.writeOpenAI, ""
 	case method == "streamRawPredict":
-		return reply.asAnthropic, rest[strings.LastIndexByte(rest, '/')+1:]
+		return reply.writeAnthropic, model
 	case method == "streamGenerateContent":
-		return reply.asGoogle, rest[strings.LastIndexByte(rest, '/')+1:]
+		return reply.writeGoogle, model
 	}
 	return nil, ""
 }

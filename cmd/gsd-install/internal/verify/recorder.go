@@ -17,50 +17,53 @@ import (
 
 const maxRequestBytes = 64 << 20
 
-// A sighting is what the recorder has learnt of one agent.
-type sighting struct {
-	agent  string
-	seen   bool
-	effort string
-	model  string
+// An observation is what the recorder has seen of one agent, or of the session.
+type observation struct {
+	agent string
+	// hasRequest reports whether the agent made a request. effort and model are from the first one.
+	hasRequest bool
+	effort     string
+	model      string
 	// refusal is the host's answer to a spawn that led to no request.
 	refusal string
 }
 
-func (s sighting) settled() bool { return s.seen || s.refusal != "" }
+// isComplete reports whether the agent has made a request or has been refused.
+func (o observation) isComplete() bool { return o.hasRequest || o.refusal != "" }
 
-// A recorder plays the model for one start of a host. It answers the session's
-// first request with a spawn call per agent. Each call's prompt is a random mark,
-// so a request with that mark and without the session's own is that agent's.
+// A recorder is an HTTP server that acts as the model for one start of a host. It answers the session's first request
+// with one spawn call for each agent. The prompt of each call is a unique random marker, so a request that contains an
+// agent's marker, and not the session's marker, comes from that agent.
 type recorder struct {
 	probe host.Probe
-	mark  string
-	// prompt starts the session.
+	// markerPrefix is the random prefix of all markers.
+	markerPrefix string
+	// prompt is the prompt to start the session with.
 	prompt   string
-	progress func()        // called once for each agent that settles
-	settled  chan struct{} // closed when all have
+	progress func()        // called each time an observation is completed
+	done     chan struct{} // closed when all observations are complete
 
-	mutex     sync.Mutex
-	sightings []sighting
-	replies   int
-	spawned   bool
-	session   sighting
+	mutex        sync.Mutex // guards the fields below
+	observations []observation
+	replies      int
+	spawned      bool
+	session      observation
 }
 
 func newRecorder(probe host.Probe, agents []string, progress func()) *recorder {
-	r := &recorder{probe: probe, mark: rand.Text(), progress: progress, settled: make(chan struct{})}
-	r.prompt = r.sessionMark()
+	r := &recorder{probe: probe, markerPrefix: rand.Text(), progress: progress, done: make(chan struct{})}
+	r.prompt = r.sessionMarker()
 	for _, agent := range agents {
-		r.sightings = append(r.sightings, sighting{agent: agent})
+		r.observations = append(r.observations, observation{agent: agent})
 	}
 	return r
 }
 
-func (r *recorder) sessionMark() string    { return r.mark + "-session" }
-func (r *recorder) agentMark(i int) string { return fmt.Sprintf("%s-%d-agent", r.mark, i) }
-func callID(i int) string                  { return fmt.Sprintf("toolu_verify_%d", i) }
+func (r *recorder) sessionMarker() string    { return r.markerPrefix + "-session" }
+func (r *recorder) agentMarker(i int) string { return fmt.Sprintf("%s-%d-agent", r.markerPrefix, i) }
+func callID(i int) string                    { return fmt.Sprintf("toolu_verify_%d", i) }
 
-// ServeHTTP also stands as the host's proxy, and as one refuses everything.
+// ServeHTTP answers requests for a model. The recorder is also the host's HTTP proxy, and refuses every other request.
 func (r *recorder) ServeHTTP(w http.ResponseWriter, incoming *http.Request) {
 	encode, modelInPath := route(incoming.URL.Path)
 	if encode == nil || incoming.Method != http.MethodPost {
@@ -79,66 +82,72 @@ func (r *recorder) ServeHTTP(w http.ResponseWriter, incoming *http.Request) {
 	call.Model = cmp.Or(call.Model, modelInPath)
 	answer, waiting := r.answer(call, body)
 	if waiting {
-		r.hold(incoming.Context())
+		r.wait(incoming.Context())
 	}
 	w.Header().Set("Content-Type", "text/event-stream")
 	encode(answer, w)
 }
 
-// hold keeps the session open, because a host may exit with it before its agents have called.
-func (r *recorder) hold(ctx context.Context) {
+// wait blocks until all observations are complete or ctx is done. The recorder delays its reply to the session this
+// way, because a host may exit when the session ends, before its agents have made their requests.
+func (r *recorder) wait(ctx context.Context) {
 	select {
-	case <-r.settled:
+	case <-r.done:
 	case <-ctx.Done():
 	}
 }
 
+// answer records a request and returns the reply to it. waiting reports whether that reply must be delayed because
+// agents are still running.
 func (r *recorder) answer(call request, body []byte) (answer reply, waiting bool) {
 	r.mutex.Lock()
 	defer r.mutex.Unlock()
 	r.replies++
 	answer = reply{id: r.replies, model: call.Model}
 	switch {
-	case !bytes.Contains(body, []byte(r.sessionMark())):
+	case !bytes.Contains(body, []byte(r.sessionMarker())):
 		r.noteAgent(call, body)
 	case !r.spawned:
 		answer.calls = r.spawnCalls(call)
 		r.spawned = len(answer.calls) > 0
-		r.session = sighting{effort: r.levelOf(call), model: call.Model}
+		r.session = observation{effort: r.levelOf(call), model: call.Model}
 	default:
 		waiting = r.noteResults(call.toolResults())
 	}
 	return answer, waiting
 }
 
+// spawnCalls returns a spawn call for each agent, or nil if the request does not offer the tool that spawns agents.
 func (r *recorder) spawnCalls(call request) []identifiedCall {
 	var calls []identifiedCall
-	for i, s := range r.sightings {
+	for i, o := range r.observations {
 		spawn, ok := r.probe.Spawn(
-			host.SpawnRequest{Agent: s.agent, ID: callID(i), Prompt: r.agentMark(i)},
+			host.SpawnRequest{Agent: o.agent, ID: callID(i), Prompt: r.agentMarker(i)},
 			call.toolNames(),
 		)
 		if !ok {
-			return nil // a side request of the session's, such as for a title
+			return nil // the session makes side requests too, such as one for its title
 		}
 		calls = append(calls, identifiedCall{callID(i), spawn})
 	}
 	return calls
 }
 
+// noteAgent records a request as an agent's if it contains the marker of exactly one agent.
 func (r *recorder) noteAgent(call request, body []byte) {
 	var marked []int
-	for i := range r.sightings {
-		if bytes.Contains(body, []byte(r.agentMark(i))) {
+	for i := range r.observations {
+		if bytes.Contains(body, []byte(r.agentMarker(i))) {
 			marked = append(marked, i)
 		}
 	}
 	if len(marked) != 1 {
 		return
 	}
-	r.settle(marked[0], sighting{seen: true, effort: r.levelOf(call), model: call.Model})
+	r.complete(marked[0], observation{hasRequest: true, effort: r.levelOf(call), model: call.Model})
 }
 
+// levelOf returns the request's effort, or else the level that its thinking budget stands for.
 func (r *recorder) levelOf(call request) string {
 	if call.effort() == "" && call.budget() > 0 {
 		return string(r.probe.LevelOfBudget(call.budget()))
@@ -146,35 +155,40 @@ func (r *recorder) levelOf(call request) string {
 	return call.effort()
 }
 
-// noteResults says whether any agent was started and has yet to call.
+// noteResults reads the results of the spawn calls. A result that does not announce a running agent counts as a
+// refusal, unless that agent has already made its request. noteResults reports whether any result announces one.
 func (r *recorder) noteResults(results map[string]string) (waiting bool) {
-	for i := range r.sightings {
-		switch result, answered := results[callID(i)]; {
-		case !answered:
-		case r.probe.Started(result):
+	for i := range r.observations {
+		result, answered := results[callID(i)]
+		if !answered {
+			continue
+		}
+		if r.probe.Started(result) {
 			waiting = true
-		default:
-			r.settle(i, sighting{refusal: cmp.Or(result, "it gave no reason")})
+		} else {
+			r.complete(i, observation{refusal: cmp.Or(result, "it gave no reason")})
 		}
 	}
 	return waiting
 }
 
-// settle keeps the first thing learnt of an agent.
-func (r *recorder) settle(i int, s sighting) {
-	if r.sightings[i].settled() {
+// complete stores the observation of agent i, unless that agent already has a complete one.
+func (r *recorder) complete(i int, o observation) {
+	if r.observations[i].isComplete() {
 		return
 	}
-	s.agent = r.sightings[i].agent
-	r.sightings[i] = s
+	o.agent = r.observations[i].agent
+	r.observations[i] = o
 	r.progress()
-	if !slices.ContainsFunc(r.sightings, func(s sighting) bool { return !s.settled() }) {
-		close(r.settled)
+	isPending := func(o observation) bool { return !o.isComplete() }
+	if !slices.ContainsFunc(r.observations, isPending) {
+		close(r.done)
 	}
 }
 
-func (r *recorder) findings() (sightings []sighting, session sighting) {
+// observed returns a copy of what has been seen so far of each agent, and of the session.
+func (r *recorder) observed() (observations []observation, session observation) {
 	r.mutex.Lock()
 	defer r.mutex.Unlock()
-	return slices.Clone(r.sightings), r.session
+	return slices.Clone(r.observations), r.session
 }

@@ -18,7 +18,7 @@ import (
 	"gsd-install/resolver"
 )
 
-// A sandbox is a throwaway home for one host. It is on the real disk, since a real program reads it.
+// A sandbox is a throwaway home folder for one job. It is on the real disk, because a real program reads it.
 type sandbox struct {
 	Job
 	root   string
@@ -31,7 +31,7 @@ func newSandbox(job Job) (*sandbox, error) {
 		return nil, err
 	}
 	if resolved, err := filepath.EvalSymlinks(root); err == nil {
-		root = resolved // hosts key their trust by real paths
+		root = resolved // hosts look up trusted folders by their resolved paths
 	}
 	s := &sandbox{Job: job, root: root}
 	for _, dir := range []string{s.agentsDir(), s.path("tmp")} {
@@ -45,20 +45,35 @@ func newSandbox(job Job) (*sandbox, error) {
 	return s, nil
 }
 
+// stageSetup writes the staged files, and turns each one whose original is a symbolic link into a link.
 func (s *sandbox) stageSetup() error {
 	s.staged = s.Stage(s.root)
 	if err := writeFiles(s.staged.Files); err != nil {
 		return err
 	}
 	for file, isLink := range s.staged.Links {
-		// Where no link can be made, the file stays.
-		if isLink && os.Symlink(file+".target", file+".link") == nil {
-			if err := errors.Join(os.Rename(file, file+".target"), os.Rename(file+".link", file)); err != nil {
-				return err
-			}
+		if !isLink {
+			continue
+		}
+		if err := replaceWithLink(file); err != nil {
+			return err
 		}
 	}
 	return nil
+}
+
+// replaceWithLink moves a file aside, and puts a symbolic link to it in its place. On a system that cannot make links,
+// it leaves the file as it is.
+func replaceWithLink(file string) error {
+	target, link := file+".target", file+".link"
+	canLink := os.Symlink(target, link) == nil
+	if !canLink {
+		return nil
+	}
+	if err := os.Rename(file, target); err != nil {
+		return err
+	}
+	return os.Rename(link, file)
 }
 
 // writeFiles writes each file at its absolute path.
@@ -80,10 +95,11 @@ func (s *sandbox) hostDir() string {
 }
 func (s *sandbox) agentsDir() string { return filepath.Join(s.hostDir(), host.AgentsFolder) }
 
-// remove tries again, because a killed process can finish one last write.
+// remove deletes the sandbox. It retries for about a second, because a killed process can still finish one last write.
 func (s *sandbox) remove() (err error) {
 	for range 20 {
-		if err = os.RemoveAll(s.root); err == nil {
+		err = os.RemoveAll(s.root)
+		if err == nil {
 			break
 		}
 		time.Sleep(50 * time.Millisecond)
@@ -94,7 +110,8 @@ func (s *sandbox) remove() (err error) {
 // output is what a host printed.
 type output struct{ stdout, stderr string }
 
-// run starts the host with an environment built from nothing.
+// run runs the host to its end, or until the timeout. Of the user's environment, the host gets only SystemEnv and the
+// staged variables.
 func (s *sandbox) run(ctx context.Context, args, env []string) (output, error) {
 	ctx, cancel := context.WithTimeoutCause(
 		ctx,
@@ -116,23 +133,26 @@ func (s *sandbox) run(ctx context.Context, args, env []string) (output, error) {
 	return output{stdout.String(), stderr.String()}, err
 }
 
+// version returns the host's version number, or "" if the output of --version has none.
 func (s *sandbox) version(ctx context.Context) (string, error) {
-	// Port 0 takes no connection, so this start has no way out either.
+	// Nothing can listen on port 0, so with this proxy the host cannot reach the network here either.
 	const nowhere = "http://127.0.0.1:0"
 	_, env := s.Host.Probe.Command(host.ProbeRun{URL: nowhere, Effort: resolver.Inherit})
 	printed, err := s.run(ctx, []string{"--version"}, append(env, proxyEnv(nowhere)...))
 	if err != nil {
-		return "", fmt.Errorf("%s --version: %w", s.Program, printed.explain(err))
+		return "", fmt.Errorf("%s --version: %w", s.Program, printed.annotate(err))
 	}
 	for word := range strings.FieldsSeq(printed.stdout) {
-		if word = strings.Trim(word, "v."); word != "" && unicode.IsDigit(rune(word[0])) {
+		word = strings.Trim(word, "v.")
+		if word != "" && unicode.IsDigit(rune(word[0])) {
 			return fmt.Sprintf("%.40s", word), nil
 		}
 	}
 	return "", nil
 }
 
-// proxyEnv sends any traffic that the host's own switches miss to a proxy that refuses it.
+// proxyEnv returns the variables that make url the host's proxy. The proxy refuses any traffic that the host's own
+// settings failed to turn off.
 func proxyEnv(url string) []string {
 	var env []string
 	for name, value := range map[string]string{
@@ -143,8 +163,9 @@ func proxyEnv(url string) []string {
 	return env
 }
 
-// record runs the host against the recorder, and stops it once every agent is accounted for.
-func (s *sandbox) record(ctx context.Context, r *recorder, session resolver.Effort) (output, error) {
+// record runs the host against the recorder, and stops it once every agent has made its request or has been refused.
+// The error is never nil: it says why the host ended, and matters only for the agents that it missed.
+func (s *sandbox) record(ctx context.Context, r *recorder, sessionEffort resolver.Effort) (output, error) {
 	listener, err := new(net.ListenConfig).Listen(ctx, "tcp", "127.0.0.1:0")
 	if err != nil {
 		return output{}, err
@@ -156,25 +177,32 @@ func (s *sandbox) record(ctx context.Context, r *recorder, session resolver.Effo
 	ctx, stop := context.WithCancel(ctx)
 	defer stop()
 	go func() {
-		r.hold(ctx)
+		r.wait(ctx)
 		stop()
 	}()
 	url := "http://" + listener.Addr().String()
-	run := host.ProbeRun{URL: url, Prompt: r.prompt, Effort: session, Agents: len(r.sightings), Live: s.Live}
-	run.Inline = s.staged.Inline
-	args, env := s.Host.Probe.Command(run)
+	args, env := s.Host.Probe.Command(host.ProbeRun{
+		URL:    url,
+		Prompt: r.prompt,
+		Effort: sessionEffort,
+		Agents: len(r.observations),
+		Live:   s.Live,
+		Inline: s.staged.Inline,
+	})
 	printed, err := s.run(ctx, args, append(env, proxyEnv(url)...))
 	if err == nil {
 		err = errors.New("exited without spawning the agent")
 	}
-	return printed, printed.explain(err)
+	return printed, printed.annotate(err)
 }
 
-// explain adds the end of what the host said.
-func (o output) explain(err error) error {
-	said := strings.Join(strings.Fields(o.stdout+" "+o.stderr), " ")
-	if said == "" {
+// annotate returns err with the end of the host's output added to it.
+func (o output) annotate(err error) error {
+	const maxBytes = 400
+	printed := oneLine(o.stdout + " " + o.stderr)
+	if printed == "" {
 		return err
 	}
-	return fmt.Errorf("%w; it said: %s", err, strings.ToValidUTF8(said[max(0, len(said)-400):], ""))
+	tail := printed[max(0, len(printed)-maxBytes):]
+	return fmt.Errorf("%w; it said: %s", err, strings.ToValidUTF8(tail, ""))
 }

@@ -17,8 +17,8 @@ import (
 )
 
 // stage rebuilds the user's setup below root.
-func (p planner) stage(root string, given trust) *host.Stage {
-	stage := &host.Stage{Surroundings: p.Surroundings, Trusts: given == trustGiven, Start: p.ws.Cwd, Root: root}
+func (p planner) stage(root string, trust trustMode) *host.Stage {
+	stage := &host.Stage{Surroundings: p.Surroundings, Trusts: trust == assumedTrust, Start: p.ws.Cwd, Root: root}
 	stage.HasSkills = p.hasSkills
 	stage.IsLink = func(path string) bool {
 		info, err := p.ws.Disk.Lstat(path)
@@ -28,17 +28,20 @@ func (p planner) stage(root string, given trust) *host.Stage {
 	return stage
 }
 
+// stageLive stages the live extension, and the files that gsd-install reads when the extension asks it about a spawn.
 func (p planner) stageLive(stage *host.Stage) {
 	p.stageExtension(stage)
 	p.stageConfig(stage)
 	p.stageManifests(stage)
 }
 
+// stageExtension stages the extension's files, and its entries in the host's own JSON files.
 func (p planner) stageExtension(stage *host.Stage) {
 	extension := p.Host.Live.Extension(p.Live.Program)
 	for name := range extension.Files {
 		path := filepath.Join(stage.GlobalDir, name)
-		stage.Write(path, string(p.ws.ReadFile(path))) // it is as a release of ours wrote it
+		// The file is safe to copy, because live is staged only if its files are as gsd-install wrote them.
+		stage.Write(path, string(p.ws.ReadFile(path)))
 	}
 	for _, list := range extension.Lists {
 		var content any = list.Items
@@ -49,7 +52,8 @@ func (p planner) stageExtension(stage *host.Stage) {
 	}
 }
 
-// stageConfig stages what the extension will read, which is never a file that --config names.
+// stageConfig stages the config files that apply when the extension asks about a spawn. A file that --config names is
+// not among them, because the extension never reads one.
 func (p planner) stageConfig(stage *host.Stage) {
 	allowed := sieve.Allow("sub_repos planning.sub_repos multiRepo model_profile_overrides.*.*.model")
 	placeholder := regexp.MustCompile(`<[^>]*>`)
@@ -69,7 +73,7 @@ func (p planner) stageConfig(stage *host.Stage) {
 	}
 }
 
-// stageManifests lets the extension know whose each agent is.
+// stageManifests stages the manifests, from which the extension learns the origin of each agent.
 func (p planner) stageManifests(stage *host.Stage) {
 	byFolder := map[string][]inventory.HostAgent{}
 	for _, agent := range p.All() {

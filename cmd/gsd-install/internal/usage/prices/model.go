@@ -12,49 +12,56 @@ import (
 	"gsd-install/hosts/logs"
 )
 
-// The classes of tokens.
+// The classes of tokens, which index rates.
 const (
 	input = iota
 	output
 	cacheRead
 	cacheWrite
-	hourWrite
+	hourWrite // a cache write that is kept for an hour
 	classes
 )
 
-// rates are dollars per token. A class that has no price has NaN, which any sum keeps.
+// rates has the dollars per token for each class. A class with no price has NaN, which makes any cost that uses it NaN
+// too.
 type rates [classes]float64
 
-// A model is one entry of a table.
+// A model has the prices in one entry of a Table.
 type model struct {
-	usual rates
-	// long has the rates of a whole request whose prompt is above a size, from the smallest size up.
-	long []tier
-	// factors has, for each speed, what it multiplies each rate by.
-	factors          [logs.Flex + 1]rates
-	regional, search float64
+	base rates
+	// longContext has the rates for requests with long prompts, sorted by size.
+	longContext []tier
+	// factors has the multiplier of each rate, for each logs.Speed.
+	factors [logs.Flex + 1]rates
+	// regionalFactor multiplies the token cost of a request that had to stay in the United States.
+	regionalFactor float64
+	// searchCost is the dollars per web search.
+	searchCost float64
 }
 
+// A tier has the rates for the whole of a request whose prompt is above a number of tokens.
 type tier struct {
 	above int64
 	rates
 }
 
+// readModel parses one entry of LiteLLM's price JSON.
 func readModel(entry gjson.Result) *model {
 	unpriced := rates{math.NaN(), math.NaN(), math.NaN(), math.NaN(), math.NaN()}
 	m := &model{
-		usual:    readRates(entry, "", unpriced),
-		regional: cmp.Or(entry.Get("provider_specific_entry.us").Num, 1),
-		search:   entry.Get("search_context_cost_per_query.search_context_size_medium").Num,
+		base:           readRates(entry, "", unpriced),
+		regionalFactor: cmp.Or(entry.Get("provider_specific_entry.us").Num, 1),
+		searchCost:     entry.Get("search_context_cost_per_query.search_context_size_medium").Num,
 	}
+	// Each key such as input_cost_per_token_above_200k_tokens defines a tier.
 	for key := range entry.ForEach {
 		suffix, isInput := strings.CutPrefix(key.Str, "input_cost_per_token")
 		size := strings.TrimSuffix(strings.TrimPrefix(suffix, "_above_"), "k_tokens")
 		if thousands, err := strconv.ParseInt(size, 10, 32); isInput && err == nil {
-			m.long = append(m.long, tier{thousands * 1000, readRates(entry, suffix, m.usual)})
+			m.longContext = append(m.longContext, tier{thousands * 1000, readRates(entry, suffix, m.base)})
 		}
 	}
-	slices.SortFunc(m.long, func(a, b tier) int { return cmp.Compare(a.above, b.above) })
+	slices.SortFunc(m.longContext, func(a, b tier) int { return cmp.Compare(a.above, b.above) })
 
 	fast := cmp.Or(entry.Get("provider_specific_entry.fast").Num, 1)
 	m.factors[logs.Standard] = rates{1, 1, 1, 1, 1}
@@ -64,6 +71,7 @@ func readModel(entry gjson.Result) *model {
 	return m
 }
 
+// rateKeys returns the JSON key of each class's rate.
 func rateKeys() [classes]string {
 	return [classes]string{
 		"input_cost_per_token", "output_cost_per_token", "cache_read_input_token_cost",
@@ -71,48 +79,53 @@ func rateKeys() [classes]string {
 	}
 }
 
-// readRates reads the keys that end in the suffix. Where an hour in the cache has no price, it costs twice the input.
-func readRates(entry gjson.Result, suffix string, otherwise rates) rates {
-	read := otherwise
+// readRates returns the rates whose keys end in suffix. A missing rate is taken from defaults, except that a one-hour
+// cache write then costs twice as much as input.
+func readRates(entry gjson.Result, suffix string, defaults rates) rates {
+	result := defaults
 	for class, key := range rateKeys() {
 		if rate := entry.Get(key + suffix); rate.Type == gjson.Number && rate.Num >= 0 {
-			read[class] = rate.Num
+			result[class] = rate.Num
 		} else if class == hourWrite {
-			read[class] = 2 * read[input]
+			result[class] = 2 * result[input]
 		}
 	}
-	return read
+	return result
 }
 
-func (m *model) readFactors(entry gjson.Result, suffix string, otherwise rates) rates {
-	factors := otherwise
+// readFactors returns the ratio of each rate whose key ends in suffix to its base rate. A missing ratio is taken from
+// defaults.
+func (m *model) readFactors(entry gjson.Result, suffix string, defaults rates) rates {
+	factors := defaults
 	for class, key := range rateKeys() {
-		if rate := entry.Get(key + suffix).Num; rate > 0 && m.usual[class] > 0 {
-			factors[class] = rate / m.usual[class]
+		if rate := entry.Get(key + suffix).Num; rate > 0 && m.base[class] > 0 {
+			factors[class] = rate / m.base[class]
 		}
 	}
 	return factors
 }
 
+// cost returns a request's cost in dollars. isPriced is false if the request used a class of tokens that has no price.
 func (m *model) cost(tokens logs.Tokens, billing logs.Billing) (dollars float64, isPriced bool) {
-	inForce, prompt := m.usual, cmp.Or(int64(billing.Prompt), logs.PromptOf(tokens))
-	for _, tier := range m.long {
+	prompt := cmp.Or(int64(billing.Prompt), logs.PromptOf(tokens))
+	applicable := m.base
+	for _, tier := range m.longContext {
 		if prompt > tier.above {
-			inForce = tier.rates
+			applicable = tier.rates
 		}
 	}
-	forAnHour := min(int64(billing.HourWrites), tokens.CacheWrite)
-	counts := [classes]int64{tokens.Input, tokens.Output, tokens.CacheRead, tokens.CacheWrite - forAnHour, forAnHour}
+	hourWrites := min(int64(billing.HourWrites), tokens.CacheWrite)
+	counts := [classes]int64{tokens.Input, tokens.Output, tokens.CacheRead, tokens.CacheWrite - hourWrites, hourWrites}
 	for class, count := range counts {
 		if count > 0 {
-			dollars += float64(count) * inForce[class] * m.factors[billing.Speed][class]
+			dollars += float64(count) * applicable[class] * m.factors[billing.Speed][class]
 		}
 	}
 	if billing.IsRegional {
-		dollars *= m.regional
+		dollars *= m.regionalFactor
 	}
 	if math.IsNaN(dollars) || math.IsInf(dollars, 0) {
 		return 0, false
 	}
-	return dollars + float64(billing.Searches)*m.search, true
+	return dollars + float64(billing.Searches)*m.searchCost, true
 }

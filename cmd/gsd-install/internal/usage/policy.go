@@ -1,0 +1,136 @@
+package usage
+
+import (
+	"cmp"
+	"maps"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"gsd-install/cmd/gsd-install/internal/agents"
+	"gsd-install/cmd/gsd-install/internal/workspace"
+	"gsd-install/generator/decide"
+	"gsd-install/generator/inventory"
+	"gsd-install/hosts"
+	"gsd-install/hosts/host"
+	"gsd-install/hosts/logs"
+	"gsd-install/resolver"
+)
+
+// A policyKey has the parts of a request's context that its Policy depends on.
+type policyKey struct {
+	host              resolver.Runtime
+	model             resolver.Model
+	agent, skill, dir string
+}
+
+func policyKeyOf(context logs.Context) policyKey {
+	model := context.Model
+	if context.Provider != "" {
+		model = resolver.Model(context.Provider) + "/" + model
+	}
+	return policyKey{context.Host, model, context.Agent, context.Skill, context.Dir}
+}
+
+// lookUpPolicies returns a function that returns the Policy for the context of any of the requests, under the config of
+// the folder that the request was made in. It loads one folder's workspace at a time and then drops it, so that memory
+// does not grow with the number of folders.
+func lookUpPolicies(ws *workspace.Workspace, requests []Request) func(logs.Context) Policy {
+	policies := map[policyKey]Policy{}
+	byFolder := map[string][]*logs.Context{}
+	for _, request := range requests {
+		key := policyKeyOf(*request.Context)
+		if _, isKnown := policies[key]; !isKnown {
+			policies[key] = Policy{} // filled in below
+			folder := nearestFolder(ws, cmp.Or(key.dir, ws.Home))
+			byFolder[folder] = append(byFolder[folder], request.Context)
+		}
+	}
+	for _, folder := range slices.Sorted(maps.Keys(byFolder)) {
+		folderWS := workspaceIn(ws, folder)
+		if err := folderWS.LoadConfig(); err != nil {
+			ws.Warn(err.Error() + " (going on without this file)")
+		}
+		for _, context := range byFolder[folder] {
+			key := policyKeyOf(*context)
+			policies[key] = policyFor(folderWS, key)
+		}
+	}
+	return func(context logs.Context) Policy { return policies[policyKeyOf(context)] }
+}
+
+// nearestFolder returns dir or, if it no longer exists, its nearest parent that does.
+func nearestFolder(ws *workspace.Workspace, dir string) string {
+	dir = ws.Absolute(dir)
+	for !ws.Disk.IsDir(dir) && dir != filepath.Dir(dir) {
+		dir = filepath.Dir(dir)
+	}
+	return dir
+}
+
+// workspaceIn returns a workspace like ws, but with dir as its working folder.
+func workspaceIn(ws *workspace.Workspace, dir string) *workspace.Workspace {
+	env := ws.Environment
+	env.Dir = dir
+	absolute := func(path string) string {
+		if path == "" {
+			return ""
+		}
+		return ws.Absolute(path)
+	}
+	// Locate can fail only because of options that are left out here.
+	folderWS, _ := workspace.Locate(env, workspace.Options{
+		Hosts:     ws.Options.Hosts,
+		Home:      absolute(ws.Options.Home),
+		Config:    absolute(ws.Options.Config),
+		ConfigDir: absolute(ws.Options.ConfigDir),
+	})
+	return folderWS
+}
+
+// policyFor returns the Policy for a key, under the config of ws.
+func policyFor(ws *workspace.Workspace, key policyKey) Policy {
+	policy := Policy{Project: key.dir}
+	if ws.IsInAProject() {
+		policy.Project = ws.Project
+	}
+	h := hosts.ForRuntime(key.host)
+	isSkill := key.skill != "" && (key.agent == logs.Main || key.agent == logs.OfSkill(key.skill))
+	isAgent := !strings.HasPrefix(key.agent, "(") // a name such as (main) or (advisor) is not a real agent
+	switch {
+	case isSkill:
+		policy.Wanted = skillLevel(agents.ViewOf(ws, h), key.skill, key.model)
+	case isAgent:
+		d := decideRequest(ws, h, key.agent, key.model)
+		policy.Wanted = d.Effort.Sent
+		policy.WantedModel = d.Model.Wanted
+		policy.IsOffModel = isOffModel(h, d, key.model)
+	}
+	return policy
+}
+
+// isOffModel reports whether a request ran on a model other than the one that the policy gives.
+func isOffModel(h *host.Host, d decide.Decision, ranOn resolver.Model) bool {
+	if d.Model.Wanted == "" || d.Model.Wanted.IsInherit() || host.IsModel(h, d.Model.Wanted, ranOn) {
+		return false
+	}
+	// The wanted model may be an alias that one of the user's settings maps to the model that ran.
+	isWhatAliasMeans := d.State == decide.InStep && host.IsModel(h, d.Model.Sent, ranOn)
+	return !isWhatAliasMeans
+}
+
+// decideRequest returns the decision for a past request of the named agent, which may no longer exist.
+func decideRequest(ws *workspace.Workspace, h *host.Host, name string, model resolver.Model) decide.Decision {
+	agent, isKnown := agents.Find(ws, h, name)
+	if !isKnown {
+		agent = inventory.Unlisted(h, name)
+	}
+	return agents.ViewOf(ws, h).Decider.Decide(agent.Facts(), decide.PastRequest{Model: model})
+}
+
+// skillLevel returns the level that the policy gives a skill, in the form in which the host sends it to the model.
+func skillLevel(view agents.View, name string, model resolver.Model) resolver.Effort {
+	skill := view.UsedSkill(host.UsedSkill{Name: name})
+	decision := view.Decider.Decide(skill.Facts(), decide.SkillUse{Turn: decide.Spawn{RunsOn: model}})
+	return view.Host.Sent(decision.Effort.Wanted.Level, model)
+}
