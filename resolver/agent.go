@@ -8,24 +8,26 @@ import (
 	"gsd-install/internal/glob"
 )
 
-// An Agent is what resolution needs to know of one. Only Name is required.
+// An Agent is what the resolver needs to know about one agent. Only Name is required.
 type Agent struct {
-	Name     string
-	FileName string // the name's file-name form
-	// BareName is a plugin's agent's name without the plugin's.
+	Name string
+	// FileName is Name in the form that is used for the agent's file, without a suffix.
+	FileName string
+	// BareName is the name of a plugin's agent without the plugin's prefix.
 	BareName string
 
-	// What its template says, if anything. For an agent that we did not install, the template is its own file.
-	Template string // the template's path
-	Effort   Effort
-	Tier     Tier
-	Model    Model
+	// Template is the path of the agent's template. For an agent that we did not install, it is the agent's own file.
+	Template string
+	// Effort, Tier and Model are the values in the template, if it has them.
+	Effort Effort
+	Tier   Tier
+	Model  Model
 	// Format is the host that the template was written for. The zero value is Claude Code.
 	Format Runtime
 }
 
-// spellings gives the names that a config key can call the agent by, the most exact first.
-func (a Agent) spellings() []string {
+// keyNames returns the names by which a config key can refer to the agent, the most exact first.
+func (a Agent) keyNames() []string {
 	names := []string{norm.NFC.String(a.Name)}
 	for _, name := range []string{a.FileName, norm.NFC.String(a.BareName)} {
 		if name != "" && name != names[0] {
@@ -35,10 +37,12 @@ func (a Agent) spellings() []string {
 	return names
 }
 
-// Matches says that the glob fits the agent's name, its file-name form or its bare name.
-func (a Agent) Matches(pattern string) bool { return fitsAny(norm.NFC.String(pattern), a.spellings()) }
+// Matches reports whether the glob matches the agent's Name, FileName or BareName.
+func (a Agent) Matches(pattern string) bool {
+	return matchesAny(norm.NFC.String(pattern), a.keyNames())
+}
 
-func fitsAny(pattern string, names []string) bool {
+func matchesAny(pattern string, names []string) bool {
 	for _, name := range names {
 		if glob.MatchName(pattern, name) {
 			return true
@@ -47,10 +51,11 @@ func fitsAny(pattern string, names []string) bool {
 	return false
 }
 
-// agentKeyName is a per-agent key as it is compared: systems differ in how they compose an accented letter.
-func agentKeyName(written string) string { return norm.NFC.String(strings.TrimSpace(written)) }
+// normalizeAgentKey returns an agent's name or glob in the form in which it is compared. Unicode is normalized because
+// systems differ in how they compose an accented letter.
+func normalizeAgentKey(written string) string { return norm.NFC.String(strings.TrimSpace(written)) }
 
-// byAgent holds values keyed by an agent's name or a glob.
+// A byAgent is a table of values whose keys are agent names or globs.
 type byAgent[T any] struct {
 	values table[string, T]
 	globs  glob.Index
@@ -58,7 +63,7 @@ type byAgent[T any] struct {
 
 func (b *byAgent[T]) set(key string, value Sourced[T]) { b.values.set(key, value) }
 
-// indexGlobs comes after the last set, and before the first lookup.
+// indexGlobs must be called after the last call of set, and before the first call of lookup.
 func (b *byAgent[T]) indexGlobs() {
 	var patterns []string
 	for key := range b.values {
@@ -69,13 +74,13 @@ func (b *byAgent[T]) indexGlobs() {
 	b.globs = glob.NewIndex(patterns)
 }
 
-// lookup prefers an exact spelling, then the longest glob.
-// Equal lengths go by the alphabet, so the order of a file's keys never matters.
+// lookup returns the value for the agent. An exact name wins over a glob, and a longer glob over a shorter one. Among
+// globs of one length the alphabetically first wins, so that the order of a file's keys never matters.
 func (b *byAgent[T]) lookup(agent Agent) Sourced[T] {
 	if len(b.values) == 0 {
 		return Sourced[T]{}
 	}
-	names := agent.spellings()
+	names := agent.keyNames()
 	for _, name := range names {
 		if exact := b.values[name]; exact.IsSet() {
 			return exact
@@ -83,8 +88,8 @@ func (b *byAgent[T]) lookup(agent Agent) Sourced[T] {
 	}
 	best := ""
 	for _, pattern := range b.globs.Candidates(names...) {
-		isBetter := len(pattern) > len(best) || len(pattern) == len(best) && pattern < best
-		if isBetter && fitsAny(pattern, names) {
+		isBetter := len(pattern) > len(best) || (len(pattern) == len(best) && pattern < best)
+		if isBetter && matchesAny(pattern, names) {
 			best = pattern
 		}
 	}

@@ -1,38 +1,40 @@
 package resolver
 
-// InCatalog says that the agent is one of GSD's.
+// InCatalog reports whether the agent is one of GSD's agents.
 func (c *Config) InCatalog(agent Agent) bool {
 	_, ok := c.catalog[agent.Name]
 	return ok
 }
 
-// Tier gives the agent's routing tier, which may be none.
+// Tier returns the agent's routing tier. The config files come first, then the template, then the catalog, and last the
+// tier that the template's model suggests. The result is unset if none of them has a tier.
 func (c *Config) Tier(agent Agent) Sourced[Tier] {
 	return firstSet(
 		c.personal.agentTiers.lookup(agent),
 		c.project.agentTiers.lookup(agent),
 		c.home.agentTiers.lookup(agent),
-		ifGiven(agent.Tier, Source{Key: "routing_tier", File: agent.Template}),
-		ifGiven(c.catalog[agent.Name].tier, Source{Kind: Catalog}),
-		ifGiven(familyTier(agent.Model), Source{Key: "model", File: agent.Template}),
+		ifNotEmpty(agent.Tier, Source{Key: "routing_tier", File: agent.Template}),
+		ifNotEmpty(c.catalog[agent.Name].tier, Source{Kind: Catalog}),
+		ifNotEmpty(familyTier(agent.Model), Source{Key: "model", File: agent.Template}),
 	)
 }
 
-// A Layer is one step of the effort cascade, and what it says, if anything.
+// A Layer is one step of the effort cascade. Effort is unset if the step has no level for the agent.
 type Layer struct {
 	Name   string
 	Effort Sourced[Effort]
 }
 
-// IsBuiltIn says that the layer is a rule of ours, and nothing that anyone wrote.
+// IsBuiltIn reports whether the layer is a built-in rule, as opposed to a config key or a template.
 func (l Layer) IsBuiltIn() bool { return l.Name == builtInTier || l.Name == builtInDefault }
 
-// EffortLayers gives the cascade below --effort, strongest first. The personal layers are there only if that file is.
+// EffortLayers returns every layer of the cascade below --effort, strongest first. The personal layers are included
+// only if the personal file sets something.
 func (c *Config) EffortLayers(agent Agent) []Layer {
 	tier := c.Tier(agent).Value
 	return append(c.configLayers(agent, tier),
 		Layer{"template", agent.OwnEffort()},
-		Layer{builtInTier, ifGiven(builtInEffort(tier), Source{Kind: BuiltInRule, Tier: tier})},
+		Layer{builtInTier, ifNotEmpty(builtInEffort(tier), Source{Kind: BuiltInRule, Tier: tier})},
 		Layer{builtInDefault, builtIn(High)},
 	)
 }
@@ -42,9 +44,10 @@ const (
 	builtInDefault = "built-in default"
 )
 
+// configLayers returns the layers that come from the config files, strongest first.
 func (c *Config) configLayers(agent Agent, tier Tier) []Layer {
-	const most = 12
-	layers := make([]Layer, 0, most)
+	const maxLayers = 12 // with those that EffortLayers appends
+	layers := make([]Layer, 0, maxLayers)
 	if len(c.personal.values) > 0 {
 		layers = append(layers,
 			Layer{"personal agent_overrides", c.personal.effort.overrides.lookup(agent)},
@@ -64,7 +67,7 @@ func (c *Config) configLayers(agent Agent, tier Tier) []Layer {
 
 // OwnEffort returns the effort in the agent's template or own file, if it has one.
 func (a Agent) OwnEffort() Sourced[Effort] {
-	return ifGiven(a.Effort, Source{Key: "effort", File: a.Template, Kind: OwnEffort})
+	return ifNotEmpty(a.Effort, Source{Key: "effort", File: a.Template, Kind: OwnEffort})
 }
 
 func builtInEffort(tier Tier) Effort {
@@ -79,7 +82,7 @@ func builtInEffort(tier Tier) Effort {
 	return ""
 }
 
-func strongest(layers []Layer) Sourced[Effort] {
+func strongestEffort(layers []Layer) Sourced[Effort] {
 	for _, layer := range layers {
 		if layer.Effort.IsSet() {
 			return layer.Effort
@@ -90,13 +93,13 @@ func strongest(layers []Layer) Sourced[Effort] {
 
 // Effort returns the level of the first layer that has one. The ceiling has not been applied to it.
 func (c *Config) Effort(agent Agent) Sourced[Effort] {
-	return strongest(c.EffortLayers(agent))
+	return strongestEffort(c.EffortLayers(agent))
 }
 
 // ConfiguredEffort is like Effort, but leaves out the agent's own effort and the built-in rules. It is unset unless a
 // config file has a level for the agent.
 func (c *Config) ConfiguredEffort(agent Agent) Sourced[Effort] {
-	return strongest(c.configLayers(agent, c.Tier(agent).Value))
+	return strongestEffort(c.configLayers(agent, c.Tier(agent).Value))
 }
 
 // SkillEffort is like ConfiguredEffort for a skill, which no key for agents applies to.
@@ -104,7 +107,7 @@ func (c *Config) SkillEffort(skill Agent) Sourced[Effort] {
 	return firstSet(c.personal.skills.lookup(skill), c.project.skills.lookup(skill), c.home.skills.lookup(skill))
 }
 
-// FastMode says whether the user wants fast mode for the agent. Whether a host can give it is another matter.
+// FastMode returns whether the config asks for fast mode for the agent. It does not check that any host supports it.
 func (c *Config) FastMode(agent Agent) Sourced[bool] {
 	tier := c.Tier(agent).Value
 	personal, project, home := &c.personal.fastMode, &c.project.fastMode, &c.home.fastMode

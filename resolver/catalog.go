@@ -10,7 +10,7 @@ import (
 // Claude is gsd-core's default runtime.
 const Claude Runtime = "claude"
 
-// aliasRuntime is the one runtime that knows a model by an alias, such as opus.
+// aliasRuntime is the only runtime that accepts an alias, such as opus, as the name of a model.
 const aliasRuntime = Claude
 
 // A catalogAgent is one of GSD's agents, with its model tier under each profile.
@@ -20,7 +20,7 @@ type catalogAgent struct {
 	quality, balanced, budget Model
 }
 
-// CatalogNames gives the names of GSD's agents, sorted.
+// CatalogNames returns the names of GSD's agents, sorted.
 func CatalogNames() []string { return slices.Sorted(maps.Keys(catalogAgents())) }
 
 func catalogAgents() map[string]catalogAgent {
@@ -63,10 +63,10 @@ func catalogAgents() map[string]catalogAgent {
 	}
 }
 
-// tierModels are the models that stand for haiku, sonnet and opus.
+// tierModels are the models to use for the model tiers haiku, sonnet and opus, in that order.
 type tierModels [3]Model
 
-// of gives "" for anything but those three.
+// of returns the model for a model tier. It returns "" if tier is not haiku, sonnet or opus.
 func (m tierModels) of(tier Model) Model {
 	if i := slices.Index(modelTiers(), tier); i >= 0 {
 		return m[i]
@@ -74,6 +74,7 @@ func (m tierModels) of(tier Model) Model {
 	return ""
 }
 
+// runtimeModels returns gsd-core's default models for each runtime.
 func runtimeModels() map[Runtime]tierModels {
 	return map[Runtime]tierModels{
 		"claude":   {"claude-haiku-4-5", "claude-sonnet-5", "claude-opus-4-8"},
@@ -87,7 +88,7 @@ func runtimeModels() map[Runtime]tierModels {
 	}
 }
 
-// aliasOf gives the Claude alias that a model is, or that its id is known by, or "".
+// aliasOf returns the Claude alias for a model id, or the model itself if it is such an alias. Otherwise it returns "".
 func aliasOf(model Model) Model {
 	switch model {
 	case opus, "claude-opus-4-8":
@@ -102,6 +103,7 @@ func aliasOf(model Model) Model {
 	return ""
 }
 
+// providerPresets returns the models that model_policy chooses, by provider and budget.
 func providerPresets() map[provider]map[budget]tierModels {
 	return map[provider]map[budget]tierModels{
 		"anthropic": {

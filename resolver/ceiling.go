@@ -4,7 +4,8 @@ package resolver
 type Ceiling struct {
 	Sourced[Effort]
 
-	// projectFile is the project's config, if the user has a ceiling of their own that this file must not get around.
+	// projectFile is the path of the project's config. It is set only if the home or personal config has a ceiling, which
+	// the project must not get around.
 	projectFile string
 }
 
@@ -12,11 +13,12 @@ type Ceiling struct {
 func (c *Config) Ceiling() Ceiling {
 	var ceiling Ceiling
 	for _, file := range c.files() {
-		if file.ceiling.IsSet() && ceiling.Allows(file.ceiling.Value) && file.ceiling.Value != ceiling.Value {
+		isLower := ceiling.Allows(file.ceiling.Value) && file.ceiling.Value != ceiling.Value
+		if file.ceiling.IsSet() && isLower {
 			ceiling.Sourced = file.ceiling
 		}
 	}
-	if c.hasUsersCeiling() {
+	if c.hasUserCeiling() {
 		ceiling.projectFile = c.project.path
 	}
 	return ceiling
@@ -29,13 +31,14 @@ func (c Ceiling) Allows(level Effort) bool {
 
 // Limit returns the ceiling in place of a level that is above it, and any other level unchanged.
 //
-// A level from a flag is final. A project's inherit counts as above the user's own ceiling, because the session may be.
+// A level from a flag is never lowered. If the user has a ceiling of their own, an inherit from the project's config
+// counts as above it, because the session's level may be.
 func (c Ceiling) Limit(level Sourced[Effort]) Sourced[Effort] {
 	if level.Source.Kind == Flag {
 		return level
 	}
-	isProjectsInherit := level.Value == Inherit && c.projectFile != "" && level.Source.File == c.projectFile
-	if isProjectsInherit || !c.Allows(level.Value) {
+	isInheritFromProject := level.Value == Inherit && c.projectFile != "" && level.Source.File == c.projectFile
+	if isInheritFromProject || !c.Allows(level.Value) {
 		return c.Sourced
 	}
 	return level

@@ -8,41 +8,43 @@ import (
 	"sync"
 )
 
-// A File is a config file's path and bytes. No bytes is the same as no file.
+// A File is the path and the content of a config file. Empty Data is the same as a missing file.
 type File struct {
 	Path string
 	Data []byte
 }
 
-// Inputs are what a Config is made from.
+// Inputs are the files that Load makes a Config from.
 type Inputs struct {
+	// Home is the config in the user's home folder.
 	Home File
 	// Project has a Path whenever there is a project, even one with no config file.
 	Project File
-	// Personal is one person's choices in a shared project. It wins over both other files.
+	// Personal is the file with one person's choices in a shared project. It wins over both other files.
 	Personal File
-	// Named says that the user named Project as the whole config, so that no view leaves it out.
+	// Named reports whether the user named Project as the whole config. HomeOnly then does not leave it out.
 	Named bool
-	// Hosts are the names that effort.host_levels takes.
+	// Hosts are the host names that keys such as effort.host_levels accept.
 	Hosts []Runtime
 }
 
 // A Config answers every question about how an agent runs. Load makes one.
 type Config struct {
-	// Warnings are about values that were ignored, each as "file:line: key: problem".
+	// Warnings describes each value that was ignored or looks wrong, as "file:line: key: problem".
 	Warnings []string
 
 	inputs                  Inputs
 	personal, project, home *settings
-	// models is the one file that the keys outside effort and fast_mode come from, with the personal ones laid over it.
+	// models has the keys outside effort and fast_mode, which are not layered. It points to project inside a project, and
+	// to home otherwise. The personal file's values for those keys are stored in it too, and replace its own.
 	models  *settings
 	catalog map[string]catalogAgent
-	// shared and homeOnly load those views of the config when they are first needed.
+	// shared and homeOnly load the results of Shared and HomeOnly on first use.
 	shared, homeOnly func() *Config
 }
 
-// Load reads the files. Its error is about files that are broken as a whole,
-// and the Config is then good to use without them.
+// Load parses the config files. It returns an error if a file is broken as a whole. The Config is usable even then, and
+// treats that file as empty.
 func Load(inputs Inputs) (*Config, error) {
 	config := &Config{
 		inputs:   inputs,
@@ -74,7 +76,7 @@ func (c *Config) readFiles(personal, project, home []member) {
 		c.Warnings = append(c.Warnings, r.warnings...)
 	}
 	if c.models == c.project {
-		home = c.hideBehindProject(home, project, keys)
+		home = c.dropUninheritedKeys(home, project, keys)
 	}
 	read(c.project, c.project, project)
 	read(c.home, c.home, home)
@@ -98,10 +100,10 @@ func (c *Config) readFiles(personal, project, home []member) {
 	c.warnOfIgnoredLevels()
 }
 
-// files gives the settings of each file, the strongest first.
+// files returns the settings of each file, the strongest first.
 func (c *Config) files() [3]*settings { return [3]*settings{c.personal, c.project, c.home} }
 
-// Shared gives the config without the personal layer: what everyone who clones the project has in common.
+// Shared returns the config without the personal file, which is what everyone who clones the project has in common.
 func (c *Config) Shared() *Config { return c.shared() }
 
 func (c *Config) loadShared() *Config {
@@ -114,20 +116,21 @@ func (c *Config) loadShared() *Config {
 	return shared
 }
 
-// HomeOnly gives the config as it is outside any project.
+// HomeOnly returns the config that applies outside any project.
 func (c *Config) HomeOnly() *Config { return c.homeOnly() }
 
 func (c *Config) loadHomeOnly() *Config {
-	if c.inputs.Named || c.inputs.Project.Path == "" && len(c.personal.values) == 0 {
+	isHomeOnly := c.inputs.Project.Path == "" && len(c.personal.values) == 0
+	if c.inputs.Named || isHomeOnly {
 		return c
 	}
-	home, _ := Load(Inputs{Home: c.inputs.Home, Hosts: c.inputs.Hosts}) // as in Shared
+	home, _ := Load(Inputs{Home: c.inputs.Home, Hosts: c.inputs.Hosts}) // the first Load has reported any broken file
 	return home
 }
 
-// hideBehindProject drops home's keys that a project does not inherit, and warns
-// of those that the project does not set itself.
-func (c *Config) hideBehindProject(home, project []member, keys []Key) []member {
+// dropUninheritedKeys returns the top-level members of the home file without the keys that a project does not inherit,
+// which are all of ours but effort and fast_mode. It warns of the dropped keys that the project does not set itself.
+func (c *Config) dropUninheritedKeys(home, project []member, keys []Key) []member {
 	var kept []member
 	var hidden []string
 	firstLine := 0
@@ -154,39 +157,45 @@ func (c *Config) hideBehindProject(home, project []member, keys []Key) []member 
 	return kept
 }
 
-// ProjectShapesFiles gives the path of the project's file, or of the personal one, if it sets anything that
-// installed files depend on.
+// ProjectShapesFiles reports whether the personal file or the project's file sets anything that installed files depend
+// on. It also returns the path of that file, preferring the personal one.
 func (c *Config) ProjectShapesFiles() (string, bool) {
-	if c.personal.shapesFiles {
+	if c.personal.affectsFiles {
 		return c.personal.path, true
 	}
-	return c.project.path, c.project.shapesFiles
+	return c.project.path, c.project.affectsFiles
 }
 
-// HomeShapesFiles is ProjectShapesFiles for the home file.
-func (c *Config) HomeShapesFiles() (string, bool) { return c.home.path, c.home.shapesFiles }
+// HomeShapesFiles returns the path of the home file, and reports whether it sets anything that installed files depend
+// on.
+func (c *Config) HomeShapesFiles() (string, bool) { return c.home.path, c.home.affectsFiles }
 
-// Runtime gives the runtime that queries answer for.
+// Runtime returns the runtime that queries answer for by default.
 func (c *Config) Runtime() Runtime {
 	return firstSet(c.models.runtime, builtIn(aliasRuntime)).Value
 }
 
-// HostLevels gives the ladder that the user put in place of a host's own, if any. Under a ceiling of the user's own, a
-// project's is ignored: it could raise a level, or name one that the host takes for none.
+// HostLevels returns the levels that effort.host_levels puts in place of the host's own, if any. If the user has a
+// ceiling of their own, the project's list is ignored: it could raise a level, or name a level that the host treats as
+// no level at all.
 func (c *Config) HostLevels(host Runtime) Sourced[Ladder] {
-	if c.hasUsersCeiling() {
+	if c.hasUserCeiling() {
 		return firstSet(c.personal.hostLevels[host], c.home.hostLevels[host])
 	}
 	return firstSet(c.personal.hostLevels[host], c.project.hostLevels[host], c.home.hostLevels[host])
 }
 
-func (c *Config) hasUsersCeiling() bool { return c.home.ceiling.IsSet() || c.personal.ceiling.IsSet() }
+// hasUserCeiling reports whether the home or the personal file sets a ceiling.
+func (c *Config) hasUserCeiling() bool { return c.home.ceiling.IsSet() || c.personal.ceiling.IsSet() }
 
+// warnOfIgnoredLevels warns of each list in the project's file that HostLevels ignores.
 func (c *Config) warnOfIgnoredLevels() {
+	if !c.hasUserCeiling() {
+		return
+	}
 	for _, host := range slices.Sorted(maps.Keys(c.project.hostLevels)) {
-		if source := c.project.hostLevels[host].Source; c.hasUsersCeiling() {
-			c.Warnings = append(c.Warnings,
-				source.warning("ignored, because it could lead above your ceiling; set it in your own config if you want it"))
-		}
+		source := c.project.hostLevels[host].Source
+		c.Warnings = append(c.Warnings,
+			source.warning("ignored, because it could lead above your ceiling; set it in your own config if you want it"))
 	}
 }

@@ -1,5 +1,8 @@
-// Package resolver decides how an agent should run: its effort, fast mode and
+// Package resolver parses the config files, and works out from them how an agent should run: its effort, fast mode and
 // model, each with the source that decided it. It does no I/O.
+//
+// Load makes a Config from up to three files: personal, project and home. A value is found through a cascade, which is
+// a list of places to look, strongest first; the first place that has a value wins. Keys defines every config key.
 package resolver
 
 import (
@@ -7,7 +10,7 @@ import (
 	"strings"
 )
 
-// An Effort is a level of the universal ladder, or Inherit.
+// An Effort is a reasoning-effort level, or Inherit.
 type Effort string
 
 // The levels, lowest first, and the value that leaves the choice to the host's session.
@@ -24,20 +27,20 @@ const (
 // A Ladder is a list of levels, lowest first.
 type Ladder []Effort
 
-// Levels gives the universal ladder.
+// Levels returns all the levels, lowest first. A host or a model may support only some of them.
 func Levels() Ladder { return Ladder{Minimal, Low, Medium, High, XHigh, Max} }
 
-// Efforts gives every valid effort: the levels, then Inherit.
+// Efforts returns every valid effort: the levels, and then Inherit.
 func Efforts() []Effort { return append(Levels(), Inherit) }
 
-// Span gives the levels from lowest to highest.
+// Span returns the levels from lowest to highest, including both.
 func Span(lowest, highest Effort) Ladder { return Levels()[lowest.Rank() : highest.Rank()+1] }
 
-// Rank is the level's place on the universal ladder, from 0. It is -1 for Inherit.
+// Rank returns the index of the level in Levels. It returns -1 for Inherit, and for anything else that is not a level.
 func (e Effort) Rank() int { return slices.Index(Levels(), e) }
 
-// Clamp gives the ladder's highest level at or below e, else its lowest.
-// Inherit, and any level on an empty ladder, is unchanged.
+// Clamp returns the ladder's highest level at or below e, or its lowest level if all are above e. It returns e
+// unchanged if e is Inherit or the ladder is empty.
 func (l Ladder) Clamp(e Effort) Effort {
 	if e == Inherit || len(l) == 0 {
 		return e
@@ -50,15 +53,17 @@ func (l Ladder) Clamp(e Effort) Effort {
 	return l[0]
 }
 
-// above gives the next level that the ladder tells apart from e.
+// above returns the level of the ladder that follows the one that e is clamped to. It returns e and false if there is
+// none, or if e is Inherit.
 func (l Ladder) above(e Effort) (Effort, bool) {
-	if next := slices.Index(l, l.Clamp(e)) + 1; e != Inherit && next < len(l) {
-		return l[next], true
+	next := slices.Index(l, l.Clamp(e)) + 1
+	if e == Inherit || next >= len(l) {
+		return e, false
 	}
-	return e, false
+	return l[next], true
 }
 
-// ParseEffort reads an effort in any letter case. Its error names the valid ones.
+// ParseEffort parses an effort in any letter case. Its error lists the valid efforts.
 func ParseEffort(text string) (Effort, error) { return ParseWord(text, Efforts()) }
 
 // A Tier says how demanding an agent's work is. The zero value is no tier.
@@ -71,7 +76,7 @@ const (
 	Heavy    Tier = "heavy"
 )
 
-// Tiers gives the routing tiers, lightest first.
+// Tiers returns the routing tiers, lightest first.
 func Tiers() []Tier { return []Tier{Light, Standard, Heavy} }
 
 // A Runtime names what runs an agent: a host, "api", or a tool that we do not know.
@@ -80,7 +85,8 @@ type Runtime string
 // API is the runtime of a caller that sends its own requests.
 const API Runtime = "api"
 
-// ParseRuntime accepts any name, trimmed and in lower case.
+// ParseRuntime returns text as a Runtime, trimmed and in lower case. Any name is accepted.
 func ParseRuntime(text string) Runtime { return Runtime(fold(text)) }
 
+// fold trims text and puts it in lower case, for comparison with a fixed name.
 func fold(text string) string { return strings.ToLower(strings.TrimSpace(text)) }

@@ -11,7 +11,7 @@ import (
 	"gsd-install/internal/text"
 )
 
-// MaxConfigBytes is the size past which a config file is refused.
+// MaxConfigBytes is the size of the largest config file that Load accepts.
 const MaxConfigBytes = 4 << 20
 
 // A member is one key of a JSON object, with the line that warnings cite.
@@ -22,7 +22,7 @@ type member struct {
 	repeated bool // a later member has the same name, and wins
 }
 
-// decodeConfig gives the members of a config file. An empty file has none.
+// decodeConfig returns the top-level members of a config file. An empty file has none.
 func decodeConfig(file File) ([]member, error) {
 	if len(file.Data) > MaxConfigBytes {
 		return nil, fmt.Errorf("%s: is larger than the limit of 4 MiB for a config file; is it the right file?", file.Path)
@@ -34,7 +34,8 @@ func decodeConfig(file File) ([]member, error) {
 	if len(bytes.TrimSpace(data)) == 0 {
 		return nil, nil
 	}
-	if broken, ok := errors.AsType[*json.SyntaxError](json.Unmarshal(data, new(json.RawMessage))); ok {
+	err = json.Unmarshal(data, new(json.RawMessage))
+	if broken, ok := errors.AsType[*json.SyntaxError](err); ok {
 		before := data[:max(broken.Offset-1, 0)]
 		column := 1 + utf8.RuneCount(before[bytes.LastIndexByte(before, '\n')+1:])
 		return nil, fmt.Errorf(
@@ -52,14 +53,16 @@ func decodeConfig(file File) ([]member, error) {
 	return members, nil
 }
 
-// objectMembers lists valid JSON's members in order, if it is an object that starts on line.
+// objectMembers returns the members of a JSON object in order, or false if data is not an object. data must be valid
+// JSON, and line is the line of the file that it starts on.
 func objectMembers(data []byte, line int) ([]member, bool) {
 	decoder := json.NewDecoder(bytes.NewReader(data))
 	if open, _ := decoder.Token(); open != json.Delim('{') {
 		return nil, false
 	}
 	var members []member
-	last, counted := map[string]int{}, 0
+	indexByName := map[string]int{}
+	counted := 0 // the offset up to which line ends have been counted
 	for decoder.More() {
 		name, _ := decoder.Token()
 		m := member{}
@@ -71,10 +74,10 @@ func objectMembers(data []byte, line int) ([]member, bool) {
 		line += bytes.Count(data[counted:start], []byte("\n"))
 		m.line = line
 		counted = start
-		if earlier, ok := last[m.name]; ok {
+		if earlier, ok := indexByName[m.name]; ok {
 			members[earlier].repeated = true
 		}
-		last[m.name] = len(members)
+		indexByName[m.name] = len(members)
 		members = append(members, m)
 	}
 	return members, true
@@ -82,14 +85,14 @@ func objectMembers(data []byte, line int) ([]member, bool) {
 
 func isNull(value json.RawMessage) bool { return string(value) == "null" }
 
-// decodeAs reads value as a T, and only as a T: null is no value.
+// decodeAs decodes value, and reports whether it is a T. Unlike json.Unmarshal, it does not accept null.
 func decodeAs[T any](value json.RawMessage) (T, bool) {
 	var result T
 	err := json.Unmarshal(value, &result)
 	return result, err == nil && !isNull(value)
 }
 
-// brief shows a JSON value on one short line.
-func brief(value json.RawMessage) string {
+// abbreviate returns a JSON value on one short line, for a message.
+func abbreviate(value json.RawMessage) string {
 	return fmt.Sprintf("%.60s", strings.Join(strings.Fields(string(value)), " "))
 }

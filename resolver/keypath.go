@@ -16,18 +16,20 @@ type KeyPath struct {
 	// Names are the nested keys that lead to the value.
 	Names []string
 
-	key    Key
-	filled []string // what stands for each placeholder
+	key          Key
+	placeholders []string // the name given for each placeholder of key
 }
 
-// ParseKeyPath reads a dotted key. An agent's name, which is always last, may hold dots itself.
+// ParseKeyPath parses a dotted key. An agent's name is always the last part, and may itself contain dots.
 func ParseKeyPath(text string, hosts []Runtime) (KeyPath, error) {
 	r := reader{hosts: hosts}
 	at := position{keys: Keys(hosts)}
-	for rest := strings.TrimSpace(text); ; {
+	rest := strings.TrimSpace(text)
+	for {
 		name, after, hasMore := strings.Cut(rest, ".")
 		if isAgentSegment(at.keys[0].segments[len(at.path)]) {
-			name, hasMore = agentKeyName(rest), false
+			name = normalizeAgentKey(rest)
+			hasMore = false
 		}
 		next := r.step(at, name)
 		if len(next.keys) == 0 || name == "" {
@@ -44,16 +46,18 @@ func ParseKeyPath(text string, hosts []Runtime) (KeyPath, error) {
 		case !hasMore:
 			return KeyPath{}, fmt.Errorf("%s: holds keys; add one of %s", text, strings.Join(r.keysAt(next), ", "))
 		}
-		at, rest = next, after
+		at = next
+		rest = after
 	}
 }
 
 func newKeyPath(at position) KeyPath {
-	path := KeyPath{key: at.keys[0], filled: at.names}
-	fillings := at.names
+	path := KeyPath{key: at.keys[0], placeholders: at.placeholders}
+	remaining := at.placeholders
 	for _, segment := range path.key.segments {
 		if isPlaceholder(segment) {
-			segment, fillings = fillings[0], fillings[1:]
+			segment = remaining[0]
+			remaining = remaining[1:]
 		}
 		path.Names = append(path.Names, segment)
 	}
@@ -62,50 +66,53 @@ func newKeyPath(at position) KeyPath {
 
 func isPlaceholder(segment string) bool { return segment[0] == '<' }
 
-// isAgentSegment holds for a skill's name too, which is spelled and matched alike.
+// isAgentSegment reports whether the segment is a placeholder for the name of an agent. That includes skills, whose
+// names are normalized and matched in the same way.
 func isAgentSegment(segment string) bool {
 	return segment == "<agent>" || segment == "<name>" || segment == skillSegment
 }
 
 const skillSegment = "<skill>"
 
+// String returns the key in its dotted form.
 func (p KeyPath) String() string { return strings.Join(p.Names, ".") }
 
-// Agent gives the name or glob that the key is about, if it is about agents.
+// Agent returns the last name of the key, and reports whether that is the name or glob of an agent.
 func (p KeyPath) Agent() (string, bool) {
 	last := len(p.Names) - 1
 	return p.Names[last], isAgentSegment(p.key.segments[last]) && p.key.segments[last] != skillSegment
 }
 
-// Skill gives the name or glob that the key is about, if it is about skills.
+// Skill returns the last name of the key, and reports whether that is the name or glob of a skill.
 func (p KeyPath) Skill() (string, bool) {
 	last := len(p.Names) - 1
 	return p.Names[last], p.key.segments[last] == skillSegment
 }
 
-// ModelsHost gives the host of a key of effort.agent_models.
+// ModelsHost returns the host in a key under effort.agent_models. It returns false for any other key.
 func (p KeyPath) ModelsHost() (Runtime, bool) {
-	if p.key.kind != AgentModel {
+	if p.key.sourceKind != AgentModel {
 		return "", false
 	}
-	return Runtime(p.filled[0]), true
+	return Runtime(p.placeholders[0]), true
 }
 
-// Drives says what the key controls.
+// Drives returns what the key controls.
 func (p KeyPath) Drives() Control { return p.key.Drives }
 
-// IsSpelled says that the loader reads a file's key, at this depth, as the path's own.
+// IsSpelled reports whether Load would read written, a JSON key at the given depth of a file, as p.Names[depth].
 func (p KeyPath) IsSpelled(depth int, written string) bool {
 	switch segment := p.key.segments[depth]; {
 	case isAgentSegment(segment):
-		return agentKeyName(written) == p.Names[depth]
+		return normalizeAgentKey(written) == p.Names[depth]
 	case isPlaceholder(segment):
 		return fold(written) == p.Names[depth]
 	}
 	return written == p.Names[depth]
 }
 
-// Encode checks a value as a user types it, and gives it as JSON. A list may be joined by commas.
+// Encode validates a value as a user typed it, and returns it as JSON. A list may be typed with commas between its
+// items.
 func (p KeyPath) Encode(typed string) (json.RawMessage, error) {
 	typed = strings.TrimSpace(typed)
 	var value json.RawMessage
@@ -119,53 +126,50 @@ func (p KeyPath) Encode(typed string) (json.RawMessage, error) {
 	default:
 		value = text.JSON(typed)
 	}
-	normal, err := p.key.read(&settings{}, p.filled, value, Source{})
-	if kept, isKept := errors.AsType[keptError](err); isKept {
-		err = kept.error
+	canonical, err := p.key.read(&settings{}, p.placeholders, value, Source{})
+	if warning, ok := errors.AsType[valueWarning](err); ok {
+		err = warning.error
 	}
-	if errors.Is(err, errIdleEffort) {
-		return value, nil // the loader warns of it
+	if errors.Is(err, errIgnoredEffort) {
+		return value, nil // Load warns of it
 	}
 	if err != nil {
 		return nil, fmt.Errorf("%s: %w", p, err)
 	}
-	return normal, nil
+	return canonical, nil
 }
 
-// Value gives the key's value in force, as JSON. It is unset if no file has the key and the key has no default.
+// Value returns the value that is in force for the key, as JSON. It is unset if no file has the key and the key has no
+// default.
 func (c *Config) Value(path KeyPath) Sourced[json.RawMessage] {
 	if ceiling := c.Ceiling(); path.key.Path == ceilingKey && ceiling.IsSet() {
 		return Sourced[json.RawMessage]{text.JSON(ceiling.Value), ceiling.Source}
 	}
-	id := valueID(path.key, path.filled)
+	id := valueID(path.key, path.placeholders)
 	if stored := firstSet(c.personal.values[id], c.project.values[id], c.home.values[id]); stored.IsSet() {
 		return stored
 	}
 	if path.key.Path == depthEffortKey {
-		return builtInValue(text.JSON(c.Governance().DepthEffort[Depth(path.filled[0])]))
+		return builtIn[json.RawMessage](text.JSON(c.Governance().DepthEffort[Depth(path.placeholders[0])]))
 	}
-	if fallback, err := path.Encode(path.key.Default); err == nil && len(path.filled) == 0 {
-		return builtInValue(fallback)
+	if fallback, err := path.Encode(path.key.Default); err == nil && len(path.placeholders) == 0 {
+		return builtIn(fallback)
 	}
 	return Sourced[json.RawMessage]{}
 }
 
-// valueID is the same for every spelling of one key.
-func valueID(key Key, filled []string) string {
-	return key.Path + "\x00" + strings.Join(filled, "\x00")
+// valueID returns an identifier that is the same for every spelling of one key.
+func valueID(key Key, placeholders []string) string {
+	return key.Path + "\x00" + strings.Join(placeholders, "\x00")
 }
 
-func builtInValue(value json.RawMessage) Sourced[json.RawMessage] {
-	return builtIn(value)
-}
-
-// Values gives every key that a file sets, with its value in force, in the order of the keys.
+// Values returns the value that is in force for every key that some file sets, sorted by key.
 func (c *Config) Values() []Sourced[json.RawMessage] {
 	inForce := map[string]Sourced[json.RawMessage]{}
 	for _, file := range c.files() {
 		for id, value := range file.values {
-			isBeaten := value.Source.Kind == ConfigCeiling && value.Source != c.Ceiling().Source
-			if !inForce[id].IsSet() && !isBeaten {
+			isHigherCeiling := value.Source.Kind == ConfigCeiling && value.Source != c.Ceiling().Source
+			if !inForce[id].IsSet() && !isHigherCeiling {
 				inForce[id] = value
 			}
 		}

@@ -56,7 +56,7 @@ func TestTheLowestCeilingCapsAllButAnOverride(t *testing.T) {
 	}
 }
 
-func TestSomeoneElsesAgentHasNoEffortUntilTheConfigSpeaks(t *testing.T) {
+func TestSomeoneElsesAgentHasNoEffortUntilTheConfigSetsOne(t *testing.T) {
 	config := layered(
 		t,
 		"",

@@ -20,18 +20,19 @@ const (
 	fable  Model = "fable"
 )
 
-// modelTiers lines up with Tiers and budgets.
+// modelTiers returns the three sizes of model that gsd-core names. They are in the same order as Tiers and budgets.
 func modelTiers() []Model { return []Model{haiku, sonnet, opus} }
 
-// IsAlias says that only Claude Code knows what the name means, as with "sonnet" or "opus[1m]".
+// IsAlias reports whether the model is a name that only Claude Code understands, such as "sonnet" or "opus[1m]".
 func (m Model) IsAlias() bool {
 	name, _, _ := strings.Cut(fold(string(m)), "[")
 	return slices.Contains([]Model{haiku, sonnet, opus, fable, "best", "opusplan"}, Model(name))
 }
 
-// IsInherit says that the name is "inherit" in any letter case.
+// IsInherit reports whether the model is "inherit", in any letter case.
 func (m Model) IsInherit() bool { return Model(fold(string(m))) == inheritModel }
 
+// The types of gsd-core's model keys: model_profile, models.<phase>, model_policy.provider and model_policy.budget.
 type (
 	profile  string
 	phase    string
@@ -42,13 +43,15 @@ type (
 const (
 	quality        profile = "quality"
 	balanced       profile = "balanced"
-	economy        profile = "budget"
+	budgetProfile  profile = "budget"
 	adaptive       profile = "adaptive"
 	inheritProfile profile = "inherit"
 )
 
-func profiles() []profile { return []profile{quality, balanced, economy, adaptive, inheritProfile} }
-func budgets() []budget   { return []budget{"low", "medium", "high"} }
+func profiles() []profile {
+	return []profile{quality, balanced, budgetProfile, adaptive, inheritProfile}
+}
+func budgets() []budget { return []budget{"low", "medium", "high"} }
 
 func phases() []phase {
 	return []phase{"planning", "discuss", "research", "execution", "verification", "completion"}
@@ -58,12 +61,13 @@ func providers() []provider {
 	return append(slices.Sorted(maps.Keys(providerPresets())), "generic", "custom")
 }
 
-// Profile gives model_profile as the user wrote it.
+// Profile returns model_profile as the user wrote it, or its default.
 func (c *Config) Profile() string { return string(cmp.Or(c.models.profile.Value, balanced)) }
 
 func (c *Config) profile() profile { return profile(fold(c.Profile())) }
 
-// modelTier gives opus, sonnet, haiku or inherit, or "" for an agent outside the catalog.
+// modelTier returns opus, sonnet, haiku or inherit, as models.<phase> or the profile chooses. For an agent that is not
+// in the catalog it returns "", unless the profile is inherit.
 func (c *Config) modelTier(agent Agent) Model {
 	entry := c.catalog[agent.Name]
 	if byPhase := c.models.phaseModels[entry.phase]; byPhase.IsSet() {
@@ -74,18 +78,19 @@ func (c *Config) modelTier(agent Agent) Model {
 		return inheritModel
 	case quality:
 		return entry.quality
-	case economy:
+	case budgetProfile:
 		return entry.budget
 	case adaptive:
 		if c.InCatalog(agent) {
 			return tierAlias(c.Tier(agent).Value)
 		}
-	case balanced:
+		return entry.balanced
+	default: // balanced, or a profile that we do not know
+		return entry.balanced
 	}
-	return entry.balanced
 }
 
-// familyTier gives the routing tier that a model's name suggests, or none.
+// familyTier returns the routing tier that a model's name suggests, or "".
 func familyTier(model Model) Tier {
 	name := fold(string(model))
 	for i, family := range modelTiers() {
@@ -99,6 +104,7 @@ func familyTier(model Model) Tier {
 	return ""
 }
 
+// tierAlias returns the model tier that corresponds to a routing tier. It returns sonnet for no tier.
 func tierAlias(tier Tier) Model {
 	if i := slices.Index(Tiers(), tier); i >= 0 {
 		return modelTiers()[i]
@@ -107,10 +113,10 @@ func tierAlias(tier Tier) Model {
 }
 
 func (c *Config) modelOverride(agent Agent) Sourced[Model] {
-	return firstSet(c.models.modelOverrides[agentKeyName(agent.Name)], c.models.modelOverrides[agent.FileName])
+	return firstSet(c.models.modelOverrides[normalizeAgentKey(agent.Name)], c.models.modelOverrides[agent.FileName])
 }
 
-// AgentModel gives the model that effort.agent_models chooses for the agent on a host, if it chooses one.
+// AgentModel returns the model that effort.agent_models chooses for the agent on a host, if any.
 func (c *Config) AgentModel(agent Agent, host Runtime) Sourced[Model] {
 	for _, file := range c.files() {
 		if models := file.agentModels[host]; models != nil {
@@ -122,7 +128,7 @@ func (c *Config) AgentModel(agent Agent, host Runtime) Sourced[Model] {
 	return Sourced[Model]{}
 }
 
-// namedModel gives the model of a key that names the agent.
+// namedModel returns the model that effort.agent_models or model_overrides has for the agent, if any.
 func (c *Config) namedModel(agent Agent, host Runtime) Sourced[Model] {
 	return firstSet(c.AgentModel(agent, host), c.modelOverride(agent))
 }
@@ -130,13 +136,14 @@ func (c *Config) namedModel(agent Agent, host Runtime) Sourced[Model] {
 // A ModelChoice is the model that a query answers with.
 type ModelChoice struct {
 	Sourced[Model]
-	// Tier is the alias that the choice amounts to, or "unknown".
+	// Tier is the Claude alias that corresponds to the model, or "unknown".
 	Tier Model
-	// Warning is set when a model_policy had to be passed over.
+	// Warning is set if model_policy was ignored, and says why.
 	Warning string
 }
 
-// Model gives the agent's model on a runtime, before any escalation.
+// Model returns the agent's model on a runtime, before any escalation. A key that names the agent comes first, then
+// model_policy, and then the agent's model tier.
 func (c *Config) Model(agent Agent, runtime Runtime) ModelChoice {
 	const unknown Model = "unknown"
 	if override := c.namedModel(agent, runtime); override.IsSet() {
@@ -157,6 +164,7 @@ func (c *Config) Model(agent Agent, runtime Runtime) ModelChoice {
 	return ModelChoice{Sourced: c.tierModel(agent, runtime, tier), Tier: unknown, Warning: warning}
 }
 
+// aliasedFor replaces a model id with its alias, if it has one and the runtime accepts aliases.
 func aliasedFor(runtime Runtime, model Sourced[Model]) Sourced[Model] {
 	if runtime == aliasRuntime {
 		model.Value = cmp.Or(aliasOf(model.Value), model.Value)
@@ -164,6 +172,7 @@ func aliasedFor(runtime Runtime, model Sourced[Model]) Sourced[Model] {
 	return model
 }
 
+// policyModel returns the model that model_policy chooses for a model tier on a runtime, if any.
 func (c *Config) policyModel(runtime Runtime, tier Model) Sourced[Model] {
 	policy := &c.models.policy
 	rank := slices.Index(modelTiers(), tier)
@@ -177,11 +186,12 @@ func (c *Config) policyModel(runtime Runtime, tier Model) Sourced[Model] {
 	if name == "generic" || name == "custom" {
 		return policy.byBudget[budgets()[rank]]
 	}
-	spend := budget(fold(string(cmp.Or(policy.budget.Value, "medium"))))
-	return ifGiven(providerPresets()[name][spend].of(tier), policy.provider.Source)
+	chosenBudget := budget(fold(string(cmp.Or(policy.budget.Value, "medium"))))
+	return ifNotEmpty(providerPresets()[name][chosenBudget].of(tier), policy.provider.Source)
 }
 
-// tierModel is what a model tier means when neither an override nor a policy speaks.
+// tierModel returns the model for a model tier when neither an override nor model_policy applies. The result has a
+// source and no value if resolve_model_ids says to omit the model.
 func (c *Config) tierModel(agent Agent, runtime Runtime, tier Model) Sourced[Model] {
 	if own := c.RuntimeModel(runtime, tier); own.IsSet() && runtime != aliasRuntime {
 		return own
@@ -194,7 +204,7 @@ func (c *Config) tierModel(agent Agent, runtime Runtime, tier Model) Sourced[Mod
 		return aliasedFor(runtime, override)
 	}
 	byProfile := firstSet(
-		ifGiven(tier, c.models.phaseModels[c.catalog[agent.Name].phase].Source),
+		ifNotEmpty(tier, c.models.phaseModels[c.catalog[agent.Name].phase].Source),
 		Sourced[Model]{cmp.Or(tier, c.uncatalogedModel()), Source{Key: "model_profile"}},
 	)
 	if id := runtimeModels()[aliasRuntime].of(tier); id != "" && style.Value == idsInFull {
@@ -203,27 +213,28 @@ func (c *Config) tierModel(agent Agent, runtime Runtime, tier Model) Sourced[Mod
 	return byProfile
 }
 
+// uncatalogedModel returns the model that the profile chooses for an agent that is not in the catalog.
 func (c *Config) uncatalogedModel() Model {
 	switch c.profile() {
 	case quality:
 		return opus
-	case economy:
+	case budgetProfile:
 		return haiku
 	default:
 		return sonnet
 	}
 }
 
-// RuntimeModel gives the model that stands for opus, sonnet or haiku on a runtime, if one does.
+// RuntimeModel returns the model that opus, sonnet or haiku means on a runtime, if any.
 func (c *Config) RuntimeModel(runtime Runtime, alias Model) Sourced[Model] {
 	return firstSet(
 		c.models.profileOverrides[runtimeTier{runtime, alias}],
-		ifGiven(runtimeModels()[runtime].of(alias), Source{Kind: Catalog}),
+		ifNotEmpty(runtimeModels()[runtime].of(alias), Source{Kind: Catalog}),
 	)
 }
 
-// Pins gives the models that gsd-core's keys ask to have written into the agent's file on a host, strongest first. The
-// host takes the first that suits it, and AgentModel is then laid over that.
+// Pins returns the models that gsd-core's keys ask to have written into the agent's file on a host, strongest first.
+// The caller uses the first one that the host accepts, unless AgentModel replaces it.
 func (c *Config) Pins(agent Agent, host Runtime) []Sourced[Model] {
 	tier := c.modelTier(agent)
 	if !c.InCatalog(agent) {

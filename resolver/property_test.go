@@ -12,7 +12,7 @@ import (
 	"gsd-install/resolver"
 )
 
-// A draft is a pair of config files, as "file/dotted.path" and value.
+// A draft describes a pair of config files. It maps "file/dotted.path" to a value.
 type draft map[string]any
 
 func (d draft) config(t *rapid.T) *resolver.Config {
@@ -33,7 +33,7 @@ func (d draft) config(t *rapid.T) *resolver.Config {
 	return load(t, string(home), string(project))
 }
 
-// layers are the config's places for gsd-planner's effort, strongest first, as the design lists them.
+// layers returns the config keys that can set gsd-planner's effort, strongest first.
 func layers() []string {
 	return []string{
 		"project/effort/agent_overrides/gsd-planner",

@@ -2,27 +2,30 @@ package resolver
 
 import (
 	"encoding/json"
-	"errors"
 	"slices"
 	"strings"
 )
 
-// isLayered says that a top-level key is read from every file, and is wholly ours.
+// isLayered reports whether a top-level key is read from all three files. Such a key belongs wholly to gsd-install, so
+// anything unknown under it is a mistake.
 func isLayered(key string) bool { return key == "effort" || key == "fast_mode" }
 
-// A reader walks one file's JSON beside the key definitions.
+// A reader walks the JSON of one file, matches it against the key definitions, and stores the valid values.
 type reader struct {
-	file     *settings // of the file being read
-	into     *settings // where its values go, which for a personal model key is another file's
+	// file has the settings of the file that is being read.
+	file *settings
+	// into is where the values are stored. It is file, except for the model keys of the personal file, which are stored
+	// in Config.models.
+	into     *settings
 	hosts    []Runtime
 	warnings []string
 }
 
-// A position is a place in the file, and the keys that it can still lead to.
+// A position is a place in the file's JSON, with the keys whose paths match it so far.
 type position struct {
-	path  []string
-	names []string // what stood for each placeholder so far
-	keys  []Key
+	path         []string
+	placeholders []string // the name given for each placeholder in path
+	keys         []Key
 }
 
 func (r *reader) readObject(members []member, at position) {
@@ -42,9 +45,10 @@ func (r *reader) readObject(members []member, at position) {
 	}
 }
 
-// step follows one name. Names that come from a list (tiers, hosts) may differ in case.
+// step returns the position of the member called name. It has no keys if the name is unknown. A name for a placeholder
+// with fixed choices, such as a tier or a host, may be in any letter case.
 func (r *reader) step(at position, name string) position {
-	next := position{path: append(slices.Clip(at.path), name), names: at.names}
+	next := position{path: append(slices.Clip(at.path), name), placeholders: at.placeholders}
 	for _, key := range at.keys {
 		switch segment := key.segments[len(at.path)]; {
 		case !isPlaceholder(segment):
@@ -52,9 +56,9 @@ func (r *reader) step(at position, name string) position {
 				continue
 			}
 		case isAgentSegment(segment):
-			next.names = append(slices.Clip(at.names), agentKeyName(name))
+			next.placeholders = append(slices.Clip(at.placeholders), normalizeAgentKey(name))
 		case segment == "<runtime>" || slices.Contains(Choices(segment, r.hosts), fold(name)):
-			next.names = append(slices.Clip(at.names), fold(name))
+			next.placeholders = append(slices.Clip(at.placeholders), fold(name))
 		default:
 			continue
 		}
@@ -68,16 +72,18 @@ func (r *reader) readValue(m member, at position, source Source) {
 		return // gsd-core writes null for a key that is not set
 	}
 	key := at.keys[0]
-	source.Kind = key.kind
-	if key.kind == TierDefault {
-		source.Tier = Tier(at.names[0])
+	source.Kind = key.sourceKind
+	if key.sourceKind == TierDefault {
+		source.Tier = Tier(at.placeholders[0])
 	}
-	stored, err := key.read(r.into, at.names, m.value, source)
+	stored, err := key.read(r.into, at.placeholders, m.value, source)
 	if stored != nil {
-		r.file.values.set(valueID(key, at.names), Sourced[json.RawMessage]{stored, source})
-		r.file.shapesFiles = r.file.shapesFiles || key.Drives != DrivesAnswers
+		r.file.values.set(valueID(key, at.placeholders), Sourced[json.RawMessage]{stored, source})
+		if key.Drives != DrivesAnswers {
+			r.file.affectsFiles = true
+		}
 	}
-	if _, kept := errors.AsType[keptError](err); kept {
+	if isValueWarning(err) {
 		r.warn(source, "%v", err)
 	} else if err != nil {
 		r.warn(source, "ignored: %v", err)
@@ -88,11 +94,13 @@ func (r *reader) readNested(m member, at position, source Source) {
 	members, ok := objectMembers(m.value, m.line)
 	switch {
 	case ok:
-		r.into.policy.present = r.into.policy.present || at.path[0] == "model_policy"
+		if at.path[0] == "model_policy" {
+			r.into.policy.present = true
+		}
 		r.warnOfMisspeltRuntime(at, source)
 		r.readObject(members, at)
 	case !isNull(m.value):
-		r.warn(source, "ignored: %s is not an object; its keys are %s", brief(m.value), strings.Join(r.keysAt(at), ", "))
+		r.warn(source, "ignored: %s is not an object; its keys are %s", abbreviate(m.value), strings.Join(r.keysAt(at), ", "))
 	}
 }
 
@@ -105,7 +113,8 @@ func (r *reader) warnOfMisspeltRuntime(at position, source Source) {
 	}
 }
 
-// warnOfUnknown is silent about other tools' keys, unless one is a slip away from ours.
+// warnOfUnknown warns of a key that we do not define. Other tools share the file, so outside effort and fast_mode it
+// warns only of a key that looks like a typo for one of ours.
 func (r *reader) warnOfUnknown(at position, name string, source Source) {
 	valid := r.keysAt(at)
 	head, _, dotted := strings.Cut(name, ".")
@@ -121,6 +130,7 @@ func (r *reader) warnOfUnknown(at position, name string, source Source) {
 	}
 }
 
+// keysAt returns the names that are valid at a position. A placeholder that accepts any name is listed as itself.
 func (r *reader) keysAt(at position) []string {
 	var valid []string
 	for _, key := range at.keys {

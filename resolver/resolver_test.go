@@ -210,7 +210,7 @@ func TestClamp(t *testing.T) {
 	}
 }
 
-// The schema and the loader come from one definition; this holds their verdicts together.
+// The schema and the loader come from one definition; this checks that they agree.
 func TestTheSchemaAcceptsWhatTheLoaderAcceptsInSilence(t *testing.T) {
 	text, err := resolver.ConfigSchema(hostIDs())
 	if err != nil {

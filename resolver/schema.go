@@ -6,8 +6,8 @@ import (
 	"gsd-install/resolver/internal/schema"
 )
 
-// ConfigSchema gives a JSON Schema for the config files. It lets other tools'
-// keys through, except inside effort and fast_mode.
+// ConfigSchema returns a JSON Schema for the config files. It allows the keys of other tools, except inside effort and
+// fast_mode.
 func ConfigSchema(hosts []Runtime) ([]byte, error) {
 	root := &schema.Schema{Dialect: schema.Dialect, Title: "gsd-install configuration", Type: "object"}
 	for _, key := range Keys(hosts) {
@@ -18,7 +18,8 @@ func ConfigSchema(hosts []Runtime) ([]byte, error) {
 	return json.MarshalIndent(root, "", "  ")
 }
 
-// insertSchema puts leaf at the end of a key's path. A closed object allows no key but ours.
+// insertSchema adds leaf to parent at the path of segments, and creates the objects on the way. If closed is true,
+// those objects allow no keys but ours.
 func insertSchema(parent *schema.Schema, segments []string, leaf *schema.Schema, hosts []Runtime, closed bool) {
 	descend := func(child *schema.Schema) *schema.Schema {
 		if len(segments) == 1 {

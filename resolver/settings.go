@@ -2,12 +2,12 @@ package resolver
 
 import "encoding/json"
 
-// settings are the valid values of one config file. An invalid value is never
-// stored, which is what makes it equal to an absent one.
+// settings are the valid values of one config file. An invalid value is never stored, so it has the same effect as an
+// absent one.
 type settings struct {
 	path string
-	// shapesFiles says that some value here can change an installed file.
-	shapesFiles bool
+	// affectsFiles reports whether the file has a value that can change an installed file.
+	affectsFiles bool
 	// values has each stored value as JSON, by its valueID.
 	values table[string, json.RawMessage]
 
@@ -30,6 +30,7 @@ type settings struct {
 	routing          routingSettings
 }
 
+// A cascade has the three ways to set one value in a file: by agent, by tier, and for all other agents.
 type cascade[T any] struct {
 	overrides byAgent[T]
 	tiers     table[Tier, T]
@@ -43,14 +44,16 @@ type governanceSettings struct {
 	maxToolIterations, maxRevisionLoops Sourced[int]
 }
 
+// policySettings are the values under model_policy.
 type policySettings struct {
-	present      bool
+	present      bool // the file has a model_policy object, even an empty one
 	provider     Sourced[provider]
 	budget       Sourced[budget]
 	byBudget     table[budget, Model]
 	runtimeTiers table[runtimeTier, Model]
 }
 
+// routingSettings are the values under dynamic_routing.
 type routingSettings struct {
 	enabled, escalateOnFailure Sourced[bool]
 	maxEscalations             Sourced[int]
@@ -63,7 +66,7 @@ type runtimeTier struct {
 	tier    Model
 }
 
-// A table is a map whose zero value takes entries.
+// A table is a map that set allocates on first use.
 type table[K comparable, T any] map[K]Sourced[T]
 
 func (t *table[K, T]) set(key K, value Sourced[T]) {
@@ -73,6 +76,7 @@ func (t *table[K, T]) set(key K, value Sourced[T]) {
 	(*t)[key] = value
 }
 
+// modelsOn returns the host's table under effort.agent_models, and creates it if needed.
 func (s *settings) modelsOn(host Runtime) *byAgent[Model] {
 	if s.agentModels == nil {
 		s.agentModels = map[Runtime]*byAgent[Model]{}

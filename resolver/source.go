@@ -7,7 +7,7 @@ type Source struct {
 	Kind SourceKind
 	// Key is the name of a key, a flag or a variable. It is empty for a source that its Kind alone describes.
 	Key string
-	// File and Line are empty unless Key stands in a file.
+	// File and Line are empty unless Key is in a file.
 	File string
 	Line int
 	// Tier is the routing tier that a TierDefault or a BuiltInRule applies to, if any.
@@ -23,14 +23,19 @@ type SourceKind uint8
 
 // The kinds of source.
 const (
+	// AgentOverride is a key under effort.agent_overrides or effort.skill_overrides.
 	AgentOverride SourceKind = iota + 1
+	// TierDefault is a key under effort.routing_tier_defaults.
 	TierDefault
+	// ConfigDefault is effort.default.
 	ConfigDefault
+	// ConfigCeiling is effort.ceiling.
 	ConfigCeiling
+	// AgentModel is a key under effort.agent_models.
 	AgentModel
 	// OwnEffort is the effort in a template, or in an agent's own file.
 	OwnEffort
-	// BuiltInRule is a default of this program's.
+	// BuiltInRule is a default that is built into this program.
 	BuiltInRule
 	// Catalog is gsd-core's list of its agents and models.
 	Catalog
@@ -86,15 +91,16 @@ func (s Source) nameOfRaise() string {
 	return fmt.Sprintf("%s, raising %s from %s", cause, s.RaisedFrom, base.Name())
 }
 
-// A Sourced value knows what decided it. The zero value is one that nothing set.
+// A Sourced is a value together with the source that decided it. The zero value is unset.
 type Sourced[T any] struct {
 	Value  T
 	Source Source
 }
 
-// IsSet says that something gave the value.
+// IsSet reports whether some source has set the value.
 func (s Sourced[T]) IsSet() bool { return s.Source.IsSet() }
 
+// or returns the value, or fallback if it is unset.
 func (s Sourced[T]) or(fallback T) T {
 	if s.IsSet() {
 		return s.Value
@@ -111,7 +117,7 @@ func builtIn[T any](value T) Sourced[T] {
 	return Sourced[T]{Value: value, Source: Source{Kind: BuiltInRule}}
 }
 
-// firstSet is the rule of every cascade.
+// firstSet returns the first of the layers that is set. Every cascade is resolved in this way.
 func firstSet[T any](layers ...Sourced[T]) Sourced[T] {
 	for _, layer := range layers {
 		if layer.IsSet() {
@@ -121,12 +127,13 @@ func firstSet[T any](layers ...Sourced[T]) Sourced[T] {
 	return Sourced[T]{}
 }
 
-// warning gives "file:line: key: message".
+// warning formats a message as "file:line: key: message".
 func (s Source) warning(format string, args ...any) string {
 	return fmt.Sprintf("%s:%d: %s: %s", s.File, s.Line, s.Key, fmt.Sprintf(format, args...))
 }
 
-func ifGiven[T ~string](value T, source Source) Sourced[T] {
+// ifNotEmpty returns the value with its source. The result is unset if the value is empty.
+func ifNotEmpty[T ~string](value T, source Source) Sourced[T] {
 	if value == "" {
 		return Sourced[T]{}
 	}

@@ -18,7 +18,8 @@ type agentKey struct {
 	isGlob bool
 }
 
-// UnmatchedOverrides warns of each per-agent key that fits none of the agents and nothing in the catalog.
+// UnmatchedOverrides returns a warning for each per-agent key that matches neither one of the agents nor an agent in
+// the catalog.
 func (c *Config) UnmatchedOverrides(agents []Agent) []string {
 	unmatched := c.unmatchedKeys(agents)
 	if len(unmatched) == 0 {
@@ -40,7 +41,8 @@ func (c *Config) UnmatchedOverrides(agents []Agent) []string {
 	return warnings
 }
 
-// MatchesEveryOverride says that UnmatchedOverrides has nothing to warn of, without the cost of its hints.
+// MatchesEveryOverride reports whether UnmatchedOverrides would return no warnings. It is faster, because it looks for
+// no suggestions.
 func (c *Config) MatchesEveryOverride(agents []Agent) bool { return len(c.unmatchedKeys(agents)) == 0 }
 
 func (c *Config) unmatchedKeys(agents []Agent) []agentKey {
@@ -55,22 +57,24 @@ func (c *Config) unmatchedKeys(agents []Agent) []agentKey {
 		}
 	}
 	index := glob.NewIndex(patterns)
-	named, fitted := map[string]bool{}, map[string]bool{}
-	see := func(spellings ...string) {
-		for _, name := range spellings {
-			named[name] = true
+	knownNames, matchedGlobs := map[string]bool{}, map[string]bool{}
+	markMatches := func(names ...string) {
+		for _, name := range names {
+			knownNames[name] = true
 		}
-		for _, pattern := range index.Candidates(spellings...) {
-			fitted[pattern] = fitted[pattern] || fitsAny(pattern, spellings)
+		for _, pattern := range index.Candidates(names...) {
+			matchedGlobs[pattern] = matchedGlobs[pattern] || matchesAny(pattern, names)
 		}
 	}
 	for name := range c.catalog {
-		see(name)
+		markMatches(name)
 	}
 	for _, agent := range agents {
-		see(agent.spellings()...)
+		markMatches(agent.keyNames()...)
 	}
-	return slices.DeleteFunc(keys, func(key agentKey) bool { return named[key.name] || key.isGlob && fitted[key.name] })
+	return slices.DeleteFunc(keys, func(key agentKey) bool {
+		return knownNames[key.name] || (key.isGlob && matchedGlobs[key.name])
+	})
 }
 
 func suggestAgent(name string, names []string) string {
@@ -97,9 +101,9 @@ func (c *Config) agentKeys() []agentKey {
 	return keys
 }
 
-func appendAgentKeys[T any](keys []agentKey, values table[string, T], mayGlob bool) []agentKey {
+func appendAgentKeys[T any](keys []agentKey, values table[string, T], allowsGlobs bool) []agentKey {
 	for _, name := range slices.Sorted(maps.Keys(values)) {
-		keys = append(keys, agentKey{name, values[name].Source, mayGlob && glob.HasWildcard(name)})
+		keys = append(keys, agentKey{name, values[name].Source, allowsGlobs && glob.HasWildcard(name)})
 	}
 	return keys
 }

@@ -1,6 +1,6 @@
-// Package governance is the effort governance contract: when a slice of work
-// gets more effort, less, or a human, and how that is recorded. It never picks
-// a model. The vocabulary is AletheIA's, so records are exchangeable with it.
+// Package governance implements the effort governance contract. The contract says when a slice, which is one piece of
+// work, gets more effort, less effort or a human's decision, and how that is recorded. It never chooses a model. The
+// vocabulary is that of the AletheIA project, so that records can be exchanged with it.
 package governance
 
 import "slices"
@@ -40,7 +40,7 @@ func escalationSignals() []Signal {
 	return slices.Concat(alwaysEscalate(), escalateBeforeDeescalate(), conditionalEscalation())
 }
 
-// needsHuman gives the signals that no amount of reasoning settles.
+// needsHuman returns the signals that call for a human, because more reasoning cannot resolve them.
 func needsHuman() []Signal { return []Signal{irreversibleSignal, beyondAuthority} }
 
 // An Intent is something that the user wants of a slice.
@@ -52,7 +52,7 @@ const (
 	autonomy  Intent = "autonomy"
 )
 
-// intents is strongest first.
+// intents returns the intents, strongest first.
 func intents() []Intent { return []Intent{safety, precision, autonomy, "speed", "cost_saving"} }
 
 // A HumanAction is something that only a human may decide to do.
@@ -89,12 +89,12 @@ func stopReasons() []StopReason {
 	return []StopReason{SufficientQuality, BudgetExhausted, HumanDecisionRequired, RiskExceedsAuthority, NotReversible}
 }
 
-// breachStops are the stops that own up to a breached quality floor.
+// breachStops returns the stop reasons that are valid for a slice that breached the quality floor without a checkpoint.
 func breachStops() []StopReason {
 	return []StopReason{HumanDecisionRequired, RiskExceedsAuthority, BudgetExhausted}
 }
 
-// checkpointStops are the stops that hand the slice to a human.
+// checkpointStops returns the stop reasons that hand the slice to a human.
 func checkpointStops() []StopReason {
 	return []StopReason{HumanDecisionRequired, RiskExceedsAuthority, NotReversible}
 }
@@ -126,7 +126,7 @@ type (
 
 const localRadius BlastRadius = "local"
 
-// among gives those of the catalog's words that are present, in the catalog's order.
-func among[T comparable](catalog, present []T) []T {
-	return slices.DeleteFunc(catalog, func(word T) bool { return !slices.Contains(present, word) })
+// presentIn returns the elements of catalog that are in present, in the catalog's order. It modifies catalog.
+func presentIn[T comparable](catalog, present []T) []T {
+	return slices.DeleteFunc(catalog, func(item T) bool { return !slices.Contains(present, item) })
 }

@@ -21,7 +21,8 @@ const (
 // A Decision is the next step of a slice.
 type Decision struct {
 	Action Move `json:"action"`
-	// StartDepth is the slice's depth, or the one that it is classified into, lifted to the quality floor.
+	// StartDepth is the depth before this decision: the slice's own, or else the one that its classification suggests. It
+	// is raised to the lowest depth that the user's intent allows.
 	StartDepth      resolver.Depth  `json:"start_depth"`
 	Depth           resolver.Depth  `json:"depth"`
 	Effort          resolver.Effort `json:"effort"`
@@ -31,7 +32,7 @@ type Decision struct {
 	IntentOrder     []Intent        `json:"intent_order"`
 }
 
-// Decide applies the first of the contract's rules that fits the slice.
+// Decide returns the next step for the slice, from the first of the contract's rules that applies to it.
 func Decide(slice Slice, policy resolver.Policy) Decision {
 	start := slice.startDepth(policy)
 	d := Decision{
@@ -39,39 +40,40 @@ func Decide(slice Slice, policy resolver.Policy) Decision {
 		StartDepth:  start,
 		Depth:       start,
 		Reasons:     []string{},
-		IntentOrder: among(intents(), slice.Intent.Priority),
+		IntentOrder: presentIn(intents(), slice.Intent.Priority),
 	}
-	forHuman, urgent := among(needsHuman(), slice.Signals), among(alwaysEscalate(), slice.Signals)
-	rising := slices.Concat(
+	forHuman := presentIn(needsHuman(), slice.Signals)
+	urgent := presentIn(alwaysEscalate(), slice.Signals)
+	escalating := slices.Concat(
 		urgent,
-		among(escalateBeforeDeescalate(), slice.Signals),
-		among(conditionalEscalation(), slice.Blocking),
+		presentIn(escalateBeforeDeescalate(), slice.Signals),
+		presentIn(conditionalEscalation(), slice.Blocking),
 	)
-	falling := among(deescalationSignals(), slice.Signals)
-	sufficient := len(rising) == 0 && slices.Contains(falling, answerSufficient)
-	spent := slice.ToolIterations >= policy.MaxToolIterations || slice.RevisionLoops >= policy.MaxRevisionLoops
+	deescalating := presentIn(deescalationSignals(), slice.Signals)
+	isSufficient := len(escalating) == 0 && slices.Contains(deescalating, answerSufficient)
+	isBudgetSpent := slice.ToolIterations >= policy.MaxToolIterations || slice.RevisionLoops >= policy.MaxRevisionLoops
 	canRise := start.Rank() < policy.MaxDepth.Rank()
 
 	switch {
 	case len(forHuman) > 0 || len(slice.Actions) > 0:
-		reasons := append(resolver.Strings(forHuman), resolver.Strings(among(humanActions(), slice.Actions))...)
+		reasons := append(resolver.Strings(forHuman), resolver.Strings(presentIn(humanActions(), slice.Actions))...)
 		d.checkpoint(humanStop(slice), reasons)
 		if len(forHuman) > 0 && canRise {
-			d.step(+1)
+			d.moveDepth(+1)
 		}
-	case len(urgent) > 0 && (!canRise || spent):
+	case len(urgent) > 0 && (!canRise || isBudgetSpent):
 		d.checkpoint(HumanDecisionRequired, resolver.Strings(urgent))
-	case spent && !sufficient:
+	case isBudgetSpent && !isSufficient:
 		d.stop(BudgetExhausted)
-	case len(rising) > 0:
-		d.Reasons = resolver.Strings(rising)
+	case len(escalating) > 0:
+		d.Reasons = resolver.Strings(escalating)
 		if canRise {
 			d.Action = Escalate
-			d.step(+1)
+			d.moveDepth(+1)
 		}
-	case len(falling) > 0:
-		d.Reasons = resolver.Strings(falling)
-		d.windDown(start.Rank() > slice.floor().Rank(), sufficient)
+	case len(deescalating) > 0:
+		d.Reasons = resolver.Strings(deescalating)
+		d.deescalate(start.Rank() > slice.minDepth().Rank(), isSufficient)
 	}
 	if slice.AwaitsConfirmation() && d.Action != Stop && d.Action != Checkpoint {
 		d.checkpoint(HumanDecisionRequired, []string{string(askBeforeWrite)})
@@ -80,7 +82,7 @@ func Decide(slice Slice, policy resolver.Policy) Decision {
 	return d
 }
 
-func (d *Decision) step(by int) { d.Depth = resolver.Depths()[d.Depth.Rank()+by] }
+func (d *Decision) moveDepth(by int) { d.Depth = resolver.Depths()[d.Depth.Rank()+by] }
 
 func (d *Decision) stop(reason StopReason) {
 	d.Action = Stop
@@ -98,16 +100,19 @@ func (d *Decision) checkpoint(stop StopReason, reasons []string) {
 	}
 }
 
-func (d *Decision) windDown(canFall, sufficient bool) {
-	if sufficient {
+// deescalate lowers the depth if canFall is true, and sets the stop reason if the answer is sufficient. If both hold,
+// the action is Deescalate.
+func (d *Decision) deescalate(canFall, isSufficient bool) {
+	if isSufficient {
 		d.stop(SufficientQuality)
 	}
 	if canFall {
 		d.Action = Deescalate
-		d.step(-1)
+		d.moveDepth(-1)
 	}
 }
 
+// humanStop returns the stop reason for a slice that has a signal or an action that needs a human.
 func humanStop(slice Slice) StopReason {
 	switch {
 	case slices.Contains(slice.Signals, beyondAuthority) || slices.Contains(slice.Actions, beyondAuthorityAction):
@@ -118,23 +123,24 @@ func humanStop(slice Slice) StopReason {
 	return HumanDecisionRequired
 }
 
-// floor is the lowest depth that the user's intent allows. No config lowers it.
-func (s Slice) floor() resolver.Depth {
+// minDepth returns the lowest depth that the user's intent allows, which is the quality floor. No config key lowers it.
+func (s Slice) minDepth() resolver.Depth {
 	wants := func(intent Intent) bool { return slices.Contains(s.Intent.Priority, intent) }
-	if wants(safety) || wants(precision) && s.Classification.RiskOfError != low {
+	if wants(safety) || (wants(precision) && s.Classification.RiskOfError != low) {
 		return resolver.StandardDepth
 	}
 	return resolver.Lite
 }
 
 func (s Slice) startDepth(policy resolver.Policy) resolver.Depth {
-	depth, c := s.Depth, s.Classification
+	depth := s.Depth
 	if depth == "" {
+		c := s.Classification
 		depth = resolver.StandardDepth
-		trivial := c.Reversibility == high && c.BlastRadius == localRadius && c.Uncertainty == low && c.RiskOfError == low
-		if trivial || policy.MaxDepth == resolver.Lite {
+		isTrivial := c.Reversibility == high && c.BlastRadius == localRadius && c.Uncertainty == low && c.RiskOfError == low
+		if isTrivial || policy.MaxDepth == resolver.Lite {
 			depth = resolver.Lite
 		}
 	}
-	return resolver.Depths()[max(depth.Rank(), s.floor().Rank())]
+	return resolver.Depths()[max(depth.Rank(), s.minDepth().Rank())]
 }

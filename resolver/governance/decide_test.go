@@ -12,7 +12,7 @@ import (
 	"gsd-install/resolver/governance"
 )
 
-// The catalog is spelt out again here, so that a slip in the code's copy shows.
+// The catalog is spelt out again here, so that a typo in the code's copy fails a test.
 const (
 	always = "security_privacy_or_compliance_risk irreversible_or_external_action risk_exceeds_authority " +
 		"quality_floor_at_risk"

@@ -35,9 +35,8 @@ type Record struct {
 	Timestamp           time.Time      `json:"timestamp"`
 }
 
-// NewRecord starts the record of a slice from its first decision. A slice that
-// names no task type is an automation, and one with no intent wants autonomy,
-// which changes no decision.
+// NewRecord starts the record of a slice from its first decision. A record needs a task type and an intent, so they
+// default to automation and autonomy, neither of which changes any decision.
 func NewRecord(slice Slice, first Decision) Record {
 	r := Record{
 		SliceID: slice.ID, TaskType: cmp.Or(slice.TaskType, "automation"),
@@ -52,7 +51,8 @@ func NewRecord(slice Slice, first Decision) Record {
 	return r
 }
 
-// Follow notes a decision: a change of depth is one count, with its strongest reason.
+// Follow updates the record with a decision. A change of depth counts as one move, and is recorded with its strongest
+// reason.
 func (r *Record) Follow(d Decision) {
 	switch {
 	case d.Depth.Rank() > d.StartDepth.Rank():
@@ -66,7 +66,8 @@ func (r *Record) Follow(d Decision) {
 	r.HumanCheckpoint = d.HumanCheckpoint
 }
 
-// timestampPattern is RFC 3339 with its calendar, because validators need not check "format".
+// timestampPattern matches an RFC 3339 time on a date that exists. It is needed because JSON Schema validators may
+// ignore "format".
 func timestampPattern() *regexp.Regexp {
 	const (
 		monthDay = `(0[1-9]|1[0-2])-(0[1-9]|1[0-9]|2[0-8])|(0[13-9]|1[0-2])-(29|30)|(0[13578]|1[02])-31`
@@ -86,8 +87,9 @@ func recordShape() *shape {
 		return list
 	}
 	timestamp := timestampPattern()
-	depth, flag := oneOf(resolver.Depths()...), &shape{Type: "boolean"}
-	properties := append(identity(),
+	depth := oneOf(resolver.Depths()...)
+	flag := &shape{Type: "boolean"}
+	properties := append(sharedProperties(),
 		property{"initial_effort", depth},
 		property{"final_effort", depth},
 		property{"escalation_count", count()},
@@ -104,7 +106,9 @@ func recordShape() *shape {
 	return object(len(properties), properties...)
 }
 
-// RecordSchema gives a standard JSON Schema that enforces the four guardrails.
+// RecordSchema returns a standard JSON Schema for a record. It enforces the same rules as the Faults of Validate: each
+// reason is a signal of its list's direction, each count is the length of its list, and the stop reason suits a
+// breached quality floor and a checkpoint.
 func RecordSchema() ([]byte, error) {
 	s := recordShape()
 	s.Dialect = schema.Dialect
@@ -131,6 +135,8 @@ func fieldIs(name string, value *shape) *shape {
 	return &shape{Properties: map[string]*shape{name: value}}
 }
 
+// countMatchesReasons returns a schema that requires a count to equal the length of its list. JSON Schema cannot
+// compare two fields, so it lists every valid pair.
 func countMatchesReasons(direction string) *shape {
 	s := &shape{
 		Description: fmt.Sprintf("%s_count equals the number of %[1]s_reasons, up to a maximum of %d.", direction, maxMoves),

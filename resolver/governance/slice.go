@@ -25,7 +25,7 @@ type UserIntent struct {
 	ConfirmationStyle ConfirmationStyle `json:"confirmation_style,omitempty"`
 }
 
-// A Slice is one piece of work, as it stands now. Only Classification is required.
+// A Slice is the current state of one piece of work. Only Classification is required.
 type Slice struct {
 	ID             string
 	TaskType       TaskType
@@ -33,24 +33,25 @@ type Slice struct {
 	Intent         UserIntent
 	Depth          resolver.Depth
 	Signals        []Signal
-	Blocking       []Signal // the conditional signals that really block quality
+	Blocking       []Signal // those of the conditional signals that block quality
 	Actions        []HumanAction
 	ToolIterations int
 	RevisionLoops  int
-	// Confirmed says that the user, who asked to be asked before a write, has said yes.
+	// Confirmed reports whether the user has agreed to the write that they wanted to be asked about.
 	Confirmed bool
 }
 
 const askBeforeWrite ConfirmationStyle = "ask_before_write"
 
-// AwaitsConfirmation says that the slice would write or execute, and that its user wants to be asked first.
+// AwaitsConfirmation reports whether the slice would write or execute, and its user wants to be asked first and has not
+// yet agreed.
 func (s Slice) AwaitsConfirmation() bool {
 	changesThings := s.Classification.ToolNeed == "write" || s.Classification.ToolNeed == "execute"
 	return s.Intent.ConfirmationStyle == askBeforeWrite && changesThings && !s.Confirmed
 }
 
-// identity gives the fields that a slice and its record share.
-func identity() []property {
+// sharedProperties returns the fields that a slice and its record have in common.
+func sharedProperties() []property {
 	grade := oneOf(low, medium, high)
 	priority := listOf(oneOf(intents()...))
 	priority.MinItems = 1
@@ -69,7 +70,7 @@ func identity() []property {
 }
 
 func sliceShape() *shape {
-	return object(1, append(identity(),
+	return object(1, append(sharedProperties(),
 		property{"depth", oneOf(resolver.Depths()...)},
 		property{"signals", listOf(oneOf(slices.Concat(escalationSignals(), deescalationSignals())...))},
 		property{"blocking", listOf(oneOf(conditionalEscalation()...))},
@@ -79,7 +80,7 @@ func sliceShape() *shape {
 	)...)
 }
 
-// ReadSlice reads one slice. Its error lists every fault, each starting with name.
+// ReadSlice reads exactly one slice from input. Its error lists every fault, each prefixed with name and a line number.
 func ReadSlice(name string, input io.Reader) (Slice, error) {
 	var found []entry
 	for e, err := range entries(name, input) {
@@ -102,28 +103,28 @@ func ReadSlice(name string, input io.Reader) (Slice, error) {
 	return sliceFrom(members), errors.Join(errs...)
 }
 
-func sliceFrom(c checked) Slice {
-	class, intent := c.child("classification"), c.child("user_intent")
+func sliceFrom(members jsonObject) Slice {
+	class, intent := members.child("classification"), members.child("user_intent")
 	return Slice{
-		ID:       word[string](c, "slice_id"),
-		TaskType: word[TaskType](c, "task_type"),
+		ID:       stringField[string](members, "slice_id"),
+		TaskType: stringField[TaskType](members, "task_type"),
 		Classification: Classification{
-			Reversibility: word[Grade](class, "reversibility"),
-			Uncertainty:   word[Grade](class, "uncertainty"),
-			RiskOfError:   word[Grade](class, "risk_of_error"),
-			BlastRadius:   word[BlastRadius](class, "blast_radius"),
-			ContextNeed:   word[ContextNeed](class, "context_need"),
-			ToolNeed:      word[ToolNeed](class, "tool_need"),
+			Reversibility: stringField[Grade](class, "reversibility"),
+			Uncertainty:   stringField[Grade](class, "uncertainty"),
+			RiskOfError:   stringField[Grade](class, "risk_of_error"),
+			BlastRadius:   stringField[BlastRadius](class, "blast_radius"),
+			ContextNeed:   stringField[ContextNeed](class, "context_need"),
+			ToolNeed:      stringField[ToolNeed](class, "tool_need"),
 		},
 		Intent: UserIntent{
-			wordList[Intent](intent, "priority"),
-			word[ConfirmationStyle](intent, "confirmation_style"),
+			stringsField[Intent](intent, "priority"),
+			stringField[ConfirmationStyle](intent, "confirmation_style"),
 		},
-		Depth:          word[resolver.Depth](c, "depth"),
-		Signals:        wordList[Signal](c, "signals"),
-		Blocking:       wordList[Signal](c, "blocking"),
-		Actions:        wordList[HumanAction](c, "actions"),
-		ToolIterations: c.number("tool_iterations"),
-		RevisionLoops:  c.number("revision_loops"),
+		Depth:          stringField[resolver.Depth](members, "depth"),
+		Signals:        stringsField[Signal](members, "signals"),
+		Blocking:       stringsField[Signal](members, "blocking"),
+		Actions:        stringsField[HumanAction](members, "actions"),
+		ToolIterations: members.number("tool_iterations"),
+		RevisionLoops:  members.number("revision_loops"),
 	}
 }

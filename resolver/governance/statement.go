@@ -7,8 +7,8 @@ import (
 	"gsd-install/resolver"
 )
 
-// Statement gives the contract as a short markdown section for the end of a
-// prompt. It names no effort level, so a change of levels never outdates it.
+// Statement returns the contract as a short markdown section for the end of a prompt. It names no effort level, so it
+// stays correct when the levels change.
 func Statement(policy resolver.Policy) string {
 	depths := resolver.Strings(resolver.Depths()[:policy.MaxDepth.Rank()+1])
 	return fmt.Sprintf(
@@ -30,14 +30,14 @@ Your budget is %d tool iterations and %d revision loops for each slice of work. 
 End by giving your stop reason: %s.
 `,
 		strings.Join(depths, ", "),
-		either(alwaysEscalate()),
-		either(escalateBeforeDeescalate()),
-		either(conditionalEscalation()),
-		either(deescalationSignals()),
-		either(humanActions()),
+		joinWithOr(alwaysEscalate()),
+		joinWithOr(escalateBeforeDeescalate()),
+		joinWithOr(conditionalEscalation()),
+		joinWithOr(deescalationSignals()),
+		joinWithOr(humanActions()),
 		strings.Join(resolver.Strings(intents()), ", "),
 		policy.MaxToolIterations,
 		policy.MaxRevisionLoops,
-		either(stopReasons()),
+		joinWithOr(stopReasons()),
 	)
 }

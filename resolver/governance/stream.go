@@ -28,48 +28,50 @@ var (
 type entry struct {
 	value any
 	line  int
-	// repeated has a fault for a key that an object has twice, of which a decoder keeps only the last.
+	// repeated has a fault for each key that an object has twice. The decoder keeps only the last one, so value does not
+	// show them.
 	repeated []Fault
 }
 
-// A window is the input that the decoder has read and not yet been through. It
-// finds line numbers, and keeps one record from filling the memory.
-type window struct {
+// A readBuffer wraps the decoder's input, and keeps the bytes that the decoder has read and not yet consumed. They are
+// used to find line numbers, and their length is limited so that one record cannot fill the memory.
+type readBuffer struct {
 	source  io.Reader
 	pending []byte
-	offset  int64 // of pending in the input
-	line    int   // of pending
+	offset  int64 // where pending starts in the input
+	line    int   // the line that pending starts on
 }
 
-func (w *window) Read(p []byte) (int, error) {
-	room := maxRecordBytes + 1 - len(w.pending)
+func (b *readBuffer) Read(p []byte) (int, error) {
+	room := maxRecordBytes + 1 - len(b.pending)
 	if room <= 0 {
 		return 0, errTooLarge
 	}
-	n, err := w.source.Read(p[:min(len(p), room)])
-	w.pending = append(w.pending, p[:n]...)
+	n, err := b.source.Read(p[:min(len(p), room)])
+	b.pending = append(b.pending, p[:n]...)
 	return n, err
 }
 
-// advance forgets the input before offset.
-func (w *window) advance(offset int64) {
-	done := w.pending[:offset-w.offset]
-	w.line += bytes.Count(done, []byte("\n"))
-	w.pending = w.pending[len(done):]
-	w.offset = offset
+// advance discards the input before offset.
+func (b *readBuffer) advance(offset int64) {
+	done := b.pending[:offset-b.offset]
+	b.line += bytes.Count(done, []byte("\n"))
+	b.pending = b.pending[len(done):]
+	b.offset = offset
 }
 
-// nextValue gives the pending input from the first byte of the next value, and its line.
-func (w *window) nextValue() ([]byte, int) {
-	value := bytes.TrimLeft(w.pending, ", \t\r\n")
-	return value, w.line + bytes.Count(w.pending[:len(w.pending)-len(value)], []byte("\n"))
+// nextValue returns the pending input from the first byte of the next value, and the line of that byte.
+func (b *readBuffer) nextValue() ([]byte, int) {
+	value := bytes.TrimLeft(b.pending, ", \t\r\n")
+	return value, b.line + bytes.Count(b.pending[:len(b.pending)-len(value)], []byte("\n"))
 }
 
-// entries streams one JSON value, a list of them, or JSON Lines. It ends at the first error.
+// entries returns an iterator over the records in input, which is one JSON value, a list of them, or JSON Lines. It
+// stops after the first error.
 func entries(name string, input io.Reader) iter.Seq2[entry, error] {
 	return func(yield func(entry, error) bool) {
-		w := &window{source: transform.NewReader(input, unicode.BOMOverride(transform.Nop)), line: 1}
-		s := stream{json.NewDecoder(w), w, false}
+		b := &readBuffer{source: transform.NewReader(input, unicode.BOMOverride(transform.Nop)), line: 1}
+		s := stream{decoder: json.NewDecoder(b), buffer: b}
 		for {
 			e, err := s.next()
 			if errors.Is(err, io.EOF) {
@@ -84,17 +86,18 @@ func entries(name string, input io.Reader) iter.Seq2[entry, error] {
 	}
 }
 
+// A stream decodes one record at a time. It steps into a top-level list instead of decoding the list as a whole.
 type stream struct {
 	decoder *json.Decoder
-	window  *window
+	buffer  *readBuffer
 	inList  bool
 }
 
 func (s *stream) next() (entry, error) {
 	for {
 		more := s.decoder.More()
-		s.window.advance(s.decoder.InputOffset())
-		value, _ := s.window.nextValue()
+		s.buffer.advance(s.decoder.InputOffset())
+		value, _ := s.buffer.nextValue()
 		opensList := !s.inList && bytes.HasPrefix(value, []byte("["))
 		closesList := s.inList && !more
 		if !opensList && !closesList {
@@ -116,19 +119,20 @@ func (s *stream) decode() (entry, error) {
 	} else if err != nil {
 		return s.failed(err)
 	}
-	text, line := s.window.nextValue()
+	text, line := s.buffer.nextValue()
 	e.line = line
-	s.window.advance(s.decoder.InputOffset())
-	if nesting(e.value) > maxNesting {
+	s.buffer.advance(s.decoder.InputOffset())
+	if nestingDepth(e.value) > maxNesting {
 		return e, errTooDeep
 	}
-	text = text[:len(text)-len(s.window.pending)]
+	text = text[:len(text)-len(s.buffer.pending)]
 	e.repeated = repeatedKeys(gjson.ParseBytes(text))
 	return e, nil
 }
 
+// failed rewords a decoder's error for the user, and returns it with the line of the value that caused it.
 func (s *stream) failed(err error) (entry, error) {
-	value, line := s.window.nextValue()
+	value, line := s.buffer.nextValue()
 	_, isSyntax := errors.AsType[*json.SyntaxError](err)
 	switch {
 	case isSyntax && strings.HasSuffix(err.Error(), "exceeded max depth"): // the decoder's own, greater limit
@@ -141,16 +145,16 @@ func (s *stream) failed(err error) (entry, error) {
 	return entry{line: line}, err
 }
 
-func nesting(value any) int {
+func nestingDepth(value any) int {
 	deepest := 0
 	switch v := value.(type) {
 	case map[string]any:
 		for _, child := range v {
-			deepest = max(deepest, nesting(child))
+			deepest = max(deepest, nestingDepth(child))
 		}
 	case []any:
 		for _, child := range v {
-			deepest = max(deepest, nesting(child))
+			deepest = max(deepest, nestingDepth(child))
 		}
 	default:
 		return 0
@@ -158,7 +162,8 @@ func nesting(value any) int {
 	return deepest + 1
 }
 
-// repeatedKeys looks through objects alone: the contract has no object within a list.
+// repeatedKeys returns a fault for each key that an object has twice. It does not look inside lists, because the
+// contract has no object within a list.
 func repeatedKeys(value gjson.Result) []Fault {
 	if !value.IsObject() {
 		return nil
@@ -170,7 +175,7 @@ func repeatedKeys(value gjson.Result) []Fault {
 			faults = append(faults, Fault{fmt.Sprintf("%.80s", key.Str), "appears twice; keep one"})
 		}
 		seen[key.Str] = true
-		faults = append(faults, within(key.Str, repeatedKeys(child))...)
+		faults = append(faults, underField(key.Str, repeatedKeys(child))...)
 	}
 	return faults
 }

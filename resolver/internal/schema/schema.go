@@ -31,16 +31,17 @@ type Schema struct {
 	AllOf       []*Schema          `json:"allOf,omitempty"`
 	AnyOf       []*Schema          `json:"anyOf,omitempty"`
 
-	// Order has the names of Properties in the order that faults are reported in.
+	// Order has the names of Properties, in the order in which their errors are reported.
 	Order []string `json:"-"`
-	// Compiled is Pattern, for a schema that values are checked against.
+	// Compiled is Pattern as a regular expression. It is set only in a schema that this program checks values against.
 	Compiled *regexp.Regexp `json:"-"`
 }
 
-// Others says what an object may hold beside its Properties. The zero value allows nothing.
+// Others is additionalProperties: the schema of an object's members that are not in Properties. The zero value allows
+// no such members.
 type Others struct{ Schema *Schema }
 
-// MarshalJSON gives the schema, or false.
+// MarshalJSON encodes the schema, or false if there is none.
 func (o Others) MarshalJSON() ([]byte, error) {
 	if o.Schema == nil {
 		return []byte("false"), nil

@@ -6,8 +6,8 @@ import (
 	"strings"
 )
 
-// ParseWord finds text among the valid words, ignoring letter case and
-// surrounding space. Its error lists them and names the likely one.
+// ParseWord returns the element of valid that text names, ignoring letter case and surrounding space. Its error lists
+// the valid names, and suggests one if text looks like a typo.
 func ParseWord[T ~string](text string, valid []T) (T, error) {
 	if word := T(fold(text)); slices.Contains(valid, word) {
 		return word, nil
@@ -15,25 +15,28 @@ func ParseWord[T ~string](text string, valid []T) (T, error) {
 	return "", fmt.Errorf("%.80q is not one of %s%s", text, strings.Join(Strings(valid), ", "), Suggest(text, valid))
 }
 
-// Suggest gives `; did you mean "x"?` for the candidate that text is most
-// likely a slip for, or nothing.
+// Suggest returns `; did you mean "x"?` for the candidate that text is most likely a typo for, to be appended to a
+// message. It returns "" if no candidate is close.
 func Suggest[T ~string](text string, candidates []T) string {
 	return suggestWithin(min(2, 1+len(text)/5), text, candidates)
 }
 
-func suggestWithin[T ~string](slips int, text string, candidates []T) string {
-	typed, suggestion := squeeze(text), ""
+// suggestWithin is like Suggest, but considers only candidates that are at most maxEdits edits from text.
+func suggestWithin[T ~string](maxEdits int, text string, candidates []T) string {
+	typed := withoutSeparators(text)
+	suggestion := ""
 	for _, candidate := range candidates {
-		if distance := editDistance(typed, squeeze(string(candidate)), slips); distance <= slips {
-			slips = distance - 1 // only a nearer one replaces it
+		if distance := editDistance(typed, withoutSeparators(string(candidate)), maxEdits); distance <= maxEdits {
+			maxEdits = distance - 1 // only a closer candidate replaces this one
 			suggestion = fmt.Sprintf("; did you mean %q?", candidate)
 		}
 	}
 	return suggestion
 }
 
-// squeeze drops the differences that are never meant: case and separators.
-func squeeze(text string) string {
+// withoutSeparators returns text in lower case without dashes, underscores and spaces, so that those differences do not
+// count as edits.
+func withoutSeparators(text string) string {
 	return strings.Map(func(r rune) rune {
 		if strings.ContainsRune("-_ ", r) {
 			return -1
@@ -42,8 +45,8 @@ func squeeze(text string) string {
 	}, fold(text))
 }
 
-// editDistance counts insertions, deletions, substitutions and swaps, giving up
-// with limit+1. The small limit keeps its time linear.
+// editDistance returns the number of insertions, deletions, substitutions and swaps that turn a into b, or limit+1 if
+// that is more than limit. With a small limit it takes linear time.
 func editDistance(a, b string, limit int) int {
 	for a != "" && b != "" && a[0] == b[0] {
 		a, b = a[1:], b[1:]
@@ -58,7 +61,7 @@ func editDistance(a, b string, limit int) int {
 	return best + 1
 }
 
-// Strings gives words as plain strings.
+// Strings converts a slice of any string type to a []string.
 func Strings[T ~string](words []T) []string {
 	result := make([]string, len(words))
 	for i, word := range words {

@@ -12,10 +12,10 @@ const (
 	HighAssurance Depth = "high_assurance"
 )
 
-// Depths gives the depths, shallowest first.
+// Depths returns the depths, shallowest first.
 func Depths() []Depth { return []Depth{Lite, StandardDepth, HighAssurance} }
 
-// Rank is the depth's place among Depths.
+// Rank returns the index of the depth in Depths, or -1 if it is not a depth.
 func (d Depth) Rank() int { return slices.Index(Depths(), d) }
 
 // A Policy is what effort.governance sets, with the defaults filled in.
@@ -27,7 +27,8 @@ type Policy struct {
 	MaxRevisionLoops  int
 }
 
-// Governance gives the governance policy.
+// Governance returns the governance policy. The effort of each depth is limited by the ceiling, and then raised to at
+// least that of the depth before it.
 func (c *Config) Governance() Policy {
 	personal, project, home := &c.personal.governance, &c.project.governance, &c.home.governance
 	policy := Policy{
@@ -48,20 +49,22 @@ func (c *Config) Governance() Policy {
 }
 
 func (c *Config) depthEffort(depth Depth) Sourced[Effort] {
-	usual := []Effort{Low, High, XHigh}[depth.Rank()]
+	byDefault := []Effort{Low, High, XHigh}[depth.Rank()]
 	return firstSet(
 		c.personal.governance.depthEffort[depth],
 		c.project.governance.depthEffort[depth],
 		c.home.governance.depthEffort[depth],
-		builtIn(usual),
+		builtIn(byDefault),
 	)
 }
 
-// warnOfFallingDepths reports a setting under which an escalation would lower the effort.
+// warnOfFallingDepths warns of a depth whose configured effort is below that of a shallower depth, since an escalation
+// would then lower the effort.
 func (c *Config) warnOfFallingDepths() {
 	used := c.Governance().DepthEffort
 	for _, depth := range Depths() {
-		if asked := c.depthEffort(depth); asked.Value.Rank() < used[depth].Rank() && asked.Source.File != "" {
+		asked := c.depthEffort(depth)
+		if asked.Value.Rank() < used[depth].Rank() && asked.Source.File != "" {
 			c.Warnings = append(c.Warnings, asked.Source.warning(
 				"%s is below a shallower depth's %s, which is used instead; lower that one too", asked.Value, used[depth]))
 		}

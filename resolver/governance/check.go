@@ -18,6 +18,7 @@ type Fault struct {
 	Problem string
 }
 
+// Error returns "field: problem", or only the problem if it is about the whole value.
 func (f Fault) Error() string {
 	if f.Field == "" {
 		return f.Problem
@@ -25,7 +26,7 @@ func (f Fault) Error() string {
 	return f.Field + ": " + f.Problem
 }
 
-// A shape is a JSON Schema that values are also checked against, so the two cannot part ways.
+// A shape is a JSON Schema. One shape is both published and used by check, so the two cannot disagree.
 type shape = schema.Schema
 
 type property struct {
@@ -33,13 +34,14 @@ type property struct {
 	shape *shape
 }
 
-func oneOf[T ~string](words ...T) *shape {
-	return &shape{Type: "string", Enum: resolver.Strings(words)}
+func oneOf[T ~string](values ...T) *shape {
+	return &shape{Type: "string", Enum: resolver.Strings(values)}
 }
 func listOf(item *shape) *shape { return &shape{Type: "array", Items: item} }
 func count() *shape             { return &shape{Type: "integer", Minimum: new(0)} }
 
-// object allows the given properties and no others. The first `required` of them must be there.
+// object returns a shape that allows the given properties and no others. required is the number of properties, from the
+// first, that must be present.
 func object(required int, properties ...property) *shape {
 	s := &shape{Type: "object", Others: &schema.Others{}, Properties: map[string]*shape{}}
 	for _, p := range properties {
@@ -50,7 +52,7 @@ func object(required int, properties ...property) *shape {
 	return s
 }
 
-// check gives every fault of a decoded JSON value, with fields named from that value down.
+// check returns every way in which a decoded JSON value differs from the shape. Field names are relative to that value.
 func check(s *shape, value any) []Fault {
 	switch v := value.(type) {
 	case map[string]any:
@@ -75,14 +77,15 @@ func check(s *shape, value any) []Fault {
 		}
 	}
 	shown, _ := json.Marshal(value)
-	return fault("%.60s is not %s", shown, wanted(s))
+	return newFault("%.60s is not %s", shown, describe(s))
 }
 
-func fault(format string, args ...any) []Fault {
+func newFault(format string, args ...any) []Fault {
 	return []Fault{{Problem: fmt.Sprintf(format, args...)}}
 }
 
-func wanted(s *shape) string {
+// describe returns what the shape accepts, for a message.
+func describe(s *shape) string {
 	switch {
 	case s.Enum != nil:
 		return "one of " + strings.Join(s.Enum, ", ")
@@ -99,7 +102,7 @@ func checkText(s *shape, text string) []Fault {
 	isUnlisted := s.Enum != nil && !slices.Contains(s.Enum, text)
 	isMalformed := s.Compiled != nil && !s.Compiled.MatchString(text)
 	if len(text) < s.MinLength || isUnlisted || isMalformed {
-		return fault("%.80q is not %s%s", text, wanted(s), resolver.Suggest(text, s.Enum))
+		return newFault("%.80q is not %s%s", text, describe(s), resolver.Suggest(text, s.Enum))
 	}
 	return nil
 }
@@ -107,14 +110,14 @@ func checkText(s *shape, text string) []Fault {
 func checkList(s *shape, items []any) []Fault {
 	switch {
 	case len(items) < s.MinItems:
-		return fault("is empty; list at least %d of %s", s.MinItems, strings.Join(s.Items.Enum, ", "))
+		return newFault("is empty; list at least %d of %s", s.MinItems, strings.Join(s.Items.Enum, ", "))
 	case s.MaxItems != nil && len(items) > *s.MaxItems:
-		return fault("has %d entries, past the limit of %d; split the slice", len(items), *s.MaxItems)
+		return newFault("has %d entries, past the limit of %d; split the slice", len(items), *s.MaxItems)
 	}
 	var faults []Fault
 	for i, item := range items {
 		if found := check(s.Items, item); found != nil {
-			faults = append(faults, within(fmt.Sprintf("[%d]", i), found)...)
+			faults = append(faults, underField(fmt.Sprintf("[%d]", i), found)...)
 		}
 	}
 	return faults
@@ -126,9 +129,9 @@ func checkObject(s *shape, members map[string]any) []Fault {
 	for i, name := range s.Order {
 		if value, present := members[name]; present {
 			known++
-			faults = append(faults, within(name, check(s.Properties[name], value))...)
+			faults = append(faults, underField(name, check(s.Properties[name], value))...)
 		} else if i < len(s.Required) {
-			faults = append(faults, Fault{name, "is missing; it must be " + wanted(s.Properties[name])})
+			faults = append(faults, Fault{name, "is missing; it must be " + describe(s.Properties[name])})
 		}
 	}
 	if known < len(members) {
@@ -142,7 +145,8 @@ func checkObject(s *shape, members map[string]any) []Fault {
 	return faults
 }
 
-func within(parent string, faults []Fault) []Fault {
+// underField puts parent in front of the field name of each fault. It modifies faults, and returns it.
+func underField(parent string, faults []Fault) []Fault {
 	for i, f := range faults {
 		if f.Field != "" && f.Field[0] != '[' {
 			f.Field = "." + f.Field
@@ -150,37 +154,4 @@ func within(parent string, faults []Fault) []Fault {
 		faults[i].Field = parent + f.Field
 	}
 	return faults
-}
-
-// checked is a JSON object that has been through a shape. A field that failed reads as zero.
-type checked map[string]any
-
-func word[T ~string](object checked, name string) T {
-	text, _ := object[name].(string)
-	return T(text)
-}
-
-func wordList[T ~string](object checked, name string) []T {
-	items, _ := object[name].([]any)
-	words := make([]T, len(items))
-	for i, item := range items {
-		text, _ := item.(string)
-		words[i] = T(text)
-	}
-	return words
-}
-
-func (c checked) number(name string) int {
-	value, _ := c[name].(float64)
-	return int(min(value, math.MaxInt32))
-}
-
-func (c checked) flag(name string) bool {
-	value, _ := c[name].(bool)
-	return value
-}
-
-func (c checked) child(name string) checked {
-	value, _ := c[name].(map[string]any)
-	return value
 }
