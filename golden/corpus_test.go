@@ -44,11 +44,15 @@ func TestPublicCollectionsInstallWhole(t *testing.T) {
 func checkAgainstSource(t *testing.T, h *host.Host, path, header, body string, files map[string]agentFile) {
 	t.Helper()
 	value := func(key string) string {
-		return strings.Trim(append(regexp.MustCompile(`(?m)^`+key+`:(.*)$`).FindStringSubmatch(header), "", "")[1], ` "`)
+		match := regexp.MustCompile(`(?m)^` + key + `:(.*)$`).FindStringSubmatch(header)
+		if match == nil {
+			return ""
+		}
+		return strings.Trim(match[1], ` "`)
 	}
 	file := files[templates.FileName(value("name"))]
 	isNamed := file.keys["name"] == value("name") || h.ID == "gemini" && file.keys["name"] != nil
-	lacksEffort := takesEffortUnpinned(h) && file.keys[h.Carrier.Key] == nil
+	lacksEffort := hasEffortWithoutModel(h) && file.keys[h.Carrier.Key] == nil
 	if strings.ReplaceAll(file.body, "\u2060", "") != body || !isNamed || lacksEffort {
 		t.Errorf("%s on %s: the body, the name or the effort did not arrive", path, h.ID)
 	}

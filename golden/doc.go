@@ -1,4 +1,4 @@
-// Package golden holds the expected installed trees, under testdata/, and the
-// tests that install through afero, read the files back and compare whole trees.
-// After a change that is meant, run `go test ./golden -update` and read the diff.
+// Package golden has the golden-file tests of install. They install into an in-memory filesystem, and compare the whole
+// tree with the expected one under testdata/. After an intended change, run `go test ./golden -update` and read the
+// diff.
 package golden

@@ -23,7 +23,7 @@ var update = flag.Bool("update", false, "rewrite the expected trees")
 
 const project = "/project"
 
-// A tree is files by their slash-separated paths.
+// A tree maps slash-separated paths to the content of files.
 type tree map[string]string
 
 func must[T any](value T, err error) T {
@@ -39,7 +39,7 @@ func readTree(from afero.Fs, root string) tree {
 		if err == nil && !info.IsDir() {
 			files[filepath.ToSlash(must(filepath.Rel(root, path)))] = string(must(afero.ReadFile(from, path)))
 		}
-		return nil // a tree that is not there is an empty one, and the comparison says so
+		return nil // a missing tree is read as empty, which the comparison then reports
 	})
 	return files
 }
@@ -72,7 +72,7 @@ func configOf(text string) *resolver.Config {
 	)
 }
 
-// install takes the built-in agents for nil templates.
+// install installs the templates on the hosts. If templates is nil, it installs the built-in agents.
 func install(t *testing.T, templates tree, config string, on []*host.Host) (installation, error) {
 	t.Helper()
 	i := installation{disk: store.Disk{Fs: afero.NewMemMapFs()}}
@@ -94,8 +94,8 @@ func install(t *testing.T, templates tree, config string, on []*host.Host) (inst
 
 func (i installation) tree() tree { return readTree(i.disk.Fs, filepath.Join(project, "out")) }
 
-// told is all that the user is told of the install.
-func (i installation) told() string {
+// messages returns the warnings and notes that the user is shown for the install.
+func (i installation) messages() string {
 	var lines []string
 	for _, problem := range append(i.plan.Warnings, i.plan.Skipped...) {
 		lines = append(lines, problem.Error())
@@ -158,7 +158,7 @@ func TestInstalledTrees(t *testing.T) {
 		t.Run(c.name, func(t *testing.T) {
 			installed := must(install(t, fixtureTemplates(c.templates), fixtureConfig(c.config), c.on))
 			got := installed.tree()
-			got["notes.txt"] = installed.told()
+			got["notes.txt"] = installed.messages()
 			compare(t, c.name, got)
 		})
 	}
@@ -188,6 +188,6 @@ func TestTwoSourcesAndAnExtension(t *testing.T) {
 	)
 	installed.plan = must(job.Apply())
 	got := installed.tree()
-	got["notes.txt"] = installed.told()
+	got["notes.txt"] = installed.messages()
 	compare(t, "two-sources", got)
 }

@@ -22,7 +22,7 @@ type agentFile struct {
 	body string
 }
 
-// decode cuts a header at the first ---, wherever it stands, as Claude Code does.
+// decode parses an installed file. Like Claude Code, it ends a header at the first ---, even within a line.
 func decode(t *testing.T, name, content string) agentFile {
 	t.Helper()
 	var file agentFile
@@ -52,15 +52,16 @@ func (i installation) agents(t *testing.T, h *host.Host) map[string]agentFile {
 	return files
 }
 
-func takesEffortUnpinned(h *host.Host) bool {
+// hasEffortWithoutModel reports whether the host gets an effort in the file of an agent that names no model.
+func hasEffortWithoutModel(h *host.Host) bool {
 	return h.Carrier.Channel == host.InFile && !h.Carrier.NeedsPin
 }
 
-func one(header, body string) tree { return tree{"t.md": "---\n" + header + "\n---\n" + body} }
+func oneTemplate(header, body string) tree { return tree{"t.md": "---\n" + header + "\n---\n" + body} }
 
 func TestInputsThatBrokeOtherTools(t *testing.T) {
 	const plain = "name: a\ndescription: d\ntools: Read"
-	for name, c := range map[string]struct{ header, body, description, told string }{
+	for name, c := range map[string]struct{ header, body, description, messages string }{
 		"backslashes and quotes": {plain, "match \\d+ in D:\\users\\x\nwith \"\"\" and ''' and \"\"\"\"\" \\\n\"", "d", ""},
 		"a colon": {
 			"name: a\ndescription: Note: use for audits\ntools: Read",
@@ -79,21 +80,21 @@ func TestInputsThatBrokeOtherTools(t *testing.T) {
 		"template syntax":    {plain, "{{ .Name }} ${HOME} $1 %s\n", "d", ""},
 	} {
 		t.Run(name, func(t *testing.T) {
-			installed := must(install(t, one(c.header, c.body), "", hosts.All()))
+			installed := must(install(t, oneTemplate(c.header, c.body), "", hosts.All()))
 			must(
 				must(generator.Sync(installed.disk, configOf(`{"effort":{"default":"medium"}}`), installed.targets, nil)).Apply(),
 			)
 			for _, h := range hosts.All() {
 				file := installed.agents(t, h)["a"]
-				body := strings.ReplaceAll(file.body, "\u2060", "") // a host that expands placeholders is given inert ones
-				lacksEffort := takesEffortUnpinned(h) && file.keys[h.Carrier.Key] != "medium"
+				body := strings.ReplaceAll(file.body, "\u2060", "") // U+2060 keeps a host from expanding a placeholder
+				lacksEffort := hasEffortWithoutModel(h) && file.keys[h.Carrier.Key] != "medium"
 				if body != c.body || file.keys["description"] != c.description || lacksEffort {
 					t.Errorf("%s: %+v", h.ID, file)
 				}
 			}
 			tools := installed.agents(t, hosts.ForRuntime("claude"))["a"].keys["tools"]
-			if tools != "Read" || !strings.Contains(installed.told(), c.told) {
-				t.Errorf("tools %v; told:\n%s", tools, installed.told())
+			if tools != "Read" || !strings.Contains(installed.messages(), c.messages) {
+				t.Errorf("tools %v; told:\n%s", tools, installed.messages())
 			}
 			if codex := installed.tree()["codex/agents/a.toml"]; strings.Count(codex, "\n") < 4+strings.Count(c.body, "\n") {
 				t.Errorf("the Codex file has no real line breaks:\n%s", codex)
@@ -135,7 +136,7 @@ func TestToolLimitsReachTheHostsThatHaveThem(t *testing.T) {
 		"tools: *":                   "all",
 		"tools: []":                  "",
 	} {
-		installed := must(install(t, one("name: a\ndescription: d\n"+line, "x"), "", hosts.All()))
+		installed := must(install(t, oneTemplate("name: a\ndescription: d\n"+line, "x"), "", hosts.All()))
 		got := "all"
 		if tools, limited := installed.agents(t, hosts.ForRuntime("copilot"))["a"].keys["tools"].([]any); limited {
 			got = strings.Trim(strings.ReplaceAll(string(must(yaml.Marshal(tools))), "\n- ", " "), "-[] \n")
@@ -151,7 +152,7 @@ func TestClaudesOwnKeysReachNoOtherHost(t *testing.T) {
 	installed := must(
 		install(
 			t,
-			one("name: ../../x\ndescription: d\nmodel: sonnet\ncolor: red\nrouting_tier: light", "x"),
+			oneTemplate("name: ../../x\ndescription: d\nmodel: sonnet\ncolor: red\nrouting_tier: light", "x"),
 			"",
 			hosts.All(),
 		),
@@ -167,16 +168,16 @@ func TestClaudesOwnKeysReachNoOtherHost(t *testing.T) {
 
 func TestANameThatClaudeCodeDropsIsNoted(t *testing.T) {
 	for name, dropped := range map[string]bool{"-a": true, "a：b": true, "a-": false} {
-		told := must(install(t, one("name: "+name+"\ndescription: d", "x"), "", hosts.All())).told()
-		if strings.Contains(told, "claude: Claude Code will not load") != dropped {
-			t.Errorf("%q: told:\n%s", name, told)
+		messages := must(install(t, oneTemplate("name: "+name+"\ndescription: d", "x"), "", hosts.All())).messages()
+		if strings.Contains(messages, "claude: Claude Code will not load") != dropped {
+			t.Errorf("%q: told:\n%s", name, messages)
 		}
 	}
 }
 
 func TestARefusedTemplateWritesNothing(t *testing.T) {
-	templates := one("name: a\ndescription: |\n  x\n  ---\ntools: Read", "x")
-	templates["good.md"] = one("name: b\ndescription: d", "x")["t.md"]
+	templates := oneTemplate("name: a\ndescription: |\n  x\n  ---\ntools: Read", "x")
+	templates["good.md"] = oneTemplate("name: b\ndescription: d", "x")["t.md"]
 	installed, err := install(t, templates, "", hosts.All())
 	if err == nil || !strings.HasPrefix(err.Error(), "templates/t.md:5: ") || len(installed.tree()) > 0 {
 		t.Errorf("error %v, tree %v", err, installed.tree())

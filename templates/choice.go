@@ -9,35 +9,37 @@ import (
 	"gsd-install/resolver"
 )
 
-// A Choice is what is taken from one source. The zero value takes every agent.
+// A Choice says which agents to take from one source. The zero value takes every agent.
 type Choice struct {
 	// Only and Exclude are as in Options.
 	Only, Exclude []string
-	// Agents has names and globs that are taken, beside those of Only. Removed has names that never are.
+	// Agents has names and globs to take, in addition to those of Only. Removed has names that are never taken.
 	Agents, Removed []string
-	// Newly has the globs of Agents that must fit something. IsNew says that no other source may give the same names.
+	// Newly has the elements of Agents that the user has just added. It is an error if one of them matches no agent.
 	Newly []string
+	// IsNew reports whether the user is adding this source now. It is then an error if another source already provides
+	// an agent of the same name.
 	IsNew bool
 }
 
-// A chooser is a Choice with its globs compiled. Sources with equal lists share their filters, so that a glob counts
-// as used if it fits in any of them.
+// A chooser is a Choice with its globs compiled. Sources with equal lists share their filters, so that a glob counts as
+// used if it matches in any of them.
 type chooser struct {
 	Choice
 	only, exclude, agents filter
 }
 
+// newChoosers returns a chooser for each of count sources. Its error is about the first invalid glob.
 func newChoosers(options Options, count int) ([]chooser, error) {
 	shared := map[string]filter{}
-	var errs []error
-	share := func(flag string, globs []string) filter {
+	sharedFilter := func(flag string, globs []string) (filter, error) {
 		key := fmt.Sprintf("%s%q", flag, globs)
-		if _, isMade := shared[key]; !isMade {
-			made, err := newFilter(flag, globs)
-			errs = append(errs, err)
-			shared[key] = made
+		if f, ok := shared[key]; ok {
+			return f, nil
 		}
-		return shared[key]
+		f, err := newFilter(flag, globs)
+		shared[key] = f
+		return f, err
 	}
 	choosers := make([]chooser, count)
 	for i := range choosers {
@@ -46,42 +48,69 @@ func newChoosers(options Options, count int) ([]chooser, error) {
 			choice = options.BySource[i]
 		}
 		agents, err := newFilter("the name", choice.Agents)
-		errs = append(errs, err)
-		choosers[i] = chooser{choice, share("--only", choice.Only), share("--exclude", choice.Exclude), agents}
+		if err != nil {
+			return nil, err
+		}
+		only, err := sharedFilter("--only", choice.Only)
+		if err != nil {
+			return nil, err
+		}
+		exclude, err := sharedFilter("--exclude", choice.Exclude)
+		if err != nil {
+			return nil, err
+		}
+		choosers[i] = chooser{Choice: choice, only: only, exclude: exclude, agents: agents}
 	}
-	return choosers, cmp.Or(errs...)
+	return choosers, nil
 }
 
-// takes asks every filter, so that each knows which of its globs were used.
-func (c chooser) takes(file candidate, names ...string) bool {
-	byPath, byName, isExcluded := c.only.fitsPath(file), c.only.fitsName(names...), c.exclude.fitsName(names...)
-	switch isAdded := c.agents.fitsName(names...); {
-	case slices.ContainsFunc(names, func(name string) bool { return slices.Contains(c.Removed, name) }):
+// accepts reports whether the agent in file, which has these names, is chosen.
+func (c chooser) accepts(file candidate, names ...string) bool {
+	// Every filter is run before any result is used, because each records which of its globs have matched.
+	isOnlyByPath := c.only.matchesPath(file)
+	isOnlyByName := c.only.matchesName(names...)
+	isExcluded := c.exclude.matchesName(names...)
+	isAdded := c.agents.matchesName(names...)
+
+	isRemoved := slices.ContainsFunc(names, func(name string) bool { return slices.Contains(c.Removed, name) })
+	switch {
+	case isRemoved:
 		return false
 	case isAdded:
 		return true
+	case isExcluded:
+		return false
 	}
-	return !isExcluded && (byPath || byName || c.only.isEmpty() && c.agents.isEmpty())
+	takesAll := c.only.isEmpty() && c.agents.isEmpty()
+	return isOnlyByPath || isOnlyByName || takesAll
 }
 
-// checkNewlyAdded refuses a name that the source does not have.
+// checkNewlyAdded returns an error for each name in Newly that matched no agent of the source. offered has the names to
+// suggest instead.
 func (c chooser) checkNewlyAdded(source Source, offered []string) error {
 	var errs []error
 	for _, pattern := range c.agents.patterns {
-		if written := c.agents.written[pattern]; !c.agents.matched[pattern] && slices.Contains(c.Newly, written) {
-			errs = append(errs, fmt.Errorf("%s: has no agent %q%s", source.shown(), written,
+		written := c.agents.written[pattern]
+		if !c.agents.matched[pattern] && slices.Contains(c.Newly, written) {
+			errs = append(errs, fmt.Errorf("%s: has no agent %q%s", source.displayPath(), written,
 				cmp.Or(resolver.Suggest(written, offered), "; --list shows those that it has")))
 		}
 	}
 	return errors.Join(errs...)
 }
 
-// Misses says that an agent was asked of the source by its name or a glob, and that the source no longer has it.
+// Misses reports whether the choice for a source asks for the agent, by its name or by a glob, and the source no longer
+// has it. It is only meaningful for an agent that is not in Templates.
 func (s Set) Misses(source int, name string) bool {
-	c, names := s.choosers[source], []string{name, FileName(name)}
-	isOffered := slices.ContainsFunc(
-		s.Unchosen,
-		func(t Template) bool { return t.Source == source && t.FileName == names[1] },
-	)
-	return !isOffered && len(c.Agents)+len(c.Only) > 0 && c.takes(candidate{relative: "."}, names...)
+	fileName := FileName(name)
+	isOffered := slices.ContainsFunc(s.Unchosen, func(t Template) bool {
+		return t.Source == source && t.FileName == fileName
+	})
+	c := s.choosers[source]
+	takesAll := len(c.Agents) == 0 && len(c.Only) == 0
+	if isOffered || takesAll {
+		return false
+	}
+	noFile := candidate{relative: "."} // matches no path glob
+	return c.accepts(noFile, name, fileName)
 }

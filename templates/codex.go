@@ -17,7 +17,7 @@ const (
 	codexSandboxKey = "sandbox_mode"
 )
 
-// errNoAgent is for TOML that is something else, such as a project's own settings.
+// errNoAgent is returned for a TOML file that is not an agent, such as a project's own settings.
 var errNoAgent = errors.New("no agent")
 
 // decodeCodex reads a Codex role file.
@@ -36,7 +36,8 @@ func decodeCodex(stem, content string) (Template, []Problem, error) {
 		}
 		return Template{}, nil, problemAt(line, "is not valid TOML: %s", strings.TrimPrefix(err.Error(), "toml: "))
 	}
-	if values[codexPromptKey] == nil || values[keyName] == nil && values[keyDescription] == nil {
+	hasNameOrDescription := values[keyName] != nil || values[keyDescription] != nil
+	if values[codexPromptKey] == nil || !hasNameOrDescription {
 		return Template{}, nil, errNoAgent
 	}
 	lineOf := func(key string) int {
@@ -58,7 +59,9 @@ func decodeCodex(stem, content string) (Template, []Problem, error) {
 	if effort := take(codexEffortKey); effort != "" {
 		t.Effort = Value{Text: effort, Line: lineOf(codexEffortKey)}
 	}
-	t.limitLikeSandbox(values[codexSandboxKey] == "read-only", values[codexSandboxKey] == "workspace-write")
+	sandbox, _ := values[codexSandboxKey].(string)
+	t.applySandbox(sandbox)
+	// The header has a field without text for each remaining key, and then one field with the text of them all.
 	for _, key := range slices.Sorted(maps.Keys(values)) {
 		t.header = append(t.header, field{key: key})
 	}
@@ -70,13 +73,14 @@ func decodeCodex(stem, content string) (Template, []Problem, error) {
 	return t, nil, t.validate(lineOf, lineOf(codexPromptKey))
 }
 
-// limitLikeSandbox leaves a read-only agent no shell, since no other host can keep a shell from writing.
-func (t *Template) limitLikeSandbox(isReadOnly, isConfined bool) {
-	switch {
-	case isReadOnly:
+// applySandbox translates Codex's sandbox mode for the other hosts. A read-only agent gets no shell, because no other
+// host can keep a shell from writing.
+func (t *Template) applySandbox(mode string) {
+	switch mode {
+	case "read-only":
 		t.Tools = Tools{Listed: true, Allowed: []string{"Read", "Grep", "Glob"}}
 		t.Losses = []string{"Codex's read-only sandbox became the tools Read, Grep and Glob"}
-	case isConfined:
+	case "workspace-write":
 		t.Losses = []string{"Codex's workspace-write sandbox is lost, because this host has none per agent"}
 	}
 }

@@ -1,6 +1,10 @@
 package templates
 
-import "slices"
+import (
+	"slices"
+
+	"gsd-install/resolver"
+)
 
 // decodeCopilot reads an agent of Copilot CLI or VS Code.
 func decodeCopilot(stem string, document markdown) (Template, []Problem, error) {
@@ -23,8 +27,18 @@ func decodeCopilot(stem string, document markdown) (Template, []Problem, error) 
 		if err != nil {
 			return Template{}, nil, err
 		}
-		t.Tools.Disallowed, _ = mendDisallowed(withoutPunctuation(names))
+		t.Tools.Disallowed, _ = correctDisallowed(withoutPunctuation(names))
 	}
 	t, err := document.finish(t)
-	return t, document.warningsButEffort(), err
+	return t, document.warningsExceptEffort(), err
+}
+
+// isCopilotAgent reports whether the file has a suffix of Copilot. An agent with a name and one of Claude's aliases as
+// its model is for Claude Code despite that suffix.
+func isCopilotAgent(file string, header fields) bool {
+	if _, hasCopilotSuffix := stemOf(file); !hasCopilotSuffix {
+		return false
+	}
+	isForClaude := header.index(keyName) >= 0 && resolver.Model(valueOf(header, keyModel).Text).IsAlias()
+	return !isForClaude
 }

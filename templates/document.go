@@ -8,8 +8,8 @@ import (
 	"gsd-install/internal/text"
 )
 
-// A Document is an installed markdown agent, open for an edit of one header key
-// that keeps every other byte: line ends, comments and a byte-order mark too.
+// A Document is an installed markdown agent in which one header key can be edited. An edit keeps every other byte,
+// including line ends, comments and a byte-order mark.
 type Document struct {
 	parts  sections
 	header fields
@@ -18,97 +18,113 @@ type Document struct {
 	Fault error
 }
 
-// ReadDocument opens a file for editing. It fails if there is no whole header.
+// ReadDocument parses a file for editing. It returns an error if the file does not have a complete header.
 func ReadDocument(content string) (Document, error) {
-	mark, unmarked := text.CutBOM(content)
-	parts, err := splitSections(unmarked)
+	bom, withoutBOM := text.CutBOM(content)
+	parts, err := splitSections(withoutBOM)
 	if errors.Is(err, errNoFrontmatter) {
 		return Document{}, problemAt(1, "there is no header; an agent file is UTF-8 and starts with ---")
-	} else if err != nil {
+	}
+	if err != nil {
 		return Document{}, err
 	}
-	parts.opening = mark + parts.opening
+	parts.opening = bom + parts.opening
 	d := Document{parts: parts}
-	if d.header, d.Fault = yamlFields(parts.header, parts.headerLine()); d.Fault != nil {
+	d.header, d.Fault = yamlFields(parts.header, parts.headerLine())
+	if d.Fault != nil {
 		d.header = cutAtKeyLines(parts.header, parts.headerLine())
 	}
 	return d, nil
 }
 
-// Get gives the text of a top-level key, and whether the key is there.
+// Get returns the value of a top-level key, and reports whether the key is present.
 func (d Document) Get(key string) (string, bool) {
 	return valueOf(d.header, key).Text, d.header.index(key) >= 0
 }
 
-// Set gives the file with key set to word. A new key is
-// the header's first line. An empty word removes the key, but not its comment.
-func (d Document) Set(key, word string) (string, error) {
+// Set returns the content of the file with key set to value. A new key becomes the header's first line. An empty value
+// removes the key, but keeps a comment on its line.
+func (d Document) Set(key, value string) (string, error) {
 	header := slices.Clone(d.header)
 	lineEnd := "\n"
 	if strings.HasSuffix(d.parts.opening, "\r\n") {
 		lineEnd = "\r\n"
 	}
 	switch i := header.index(key); {
-	case i < 0 && word == "":
+	case i < 0 && value == "":
+		// There is nothing to remove.
 	case i < 0:
-		header = slices.Insert(header, 0, field{text: key + ": " + scalarOf(word) + lineEnd})
+		header = slices.Insert(header, 0, field{text: key + ": " + encodeScalar(value) + lineEnd})
 	case header[i+1:].index(key) >= 0:
 		return "", problemAt(header[i].line, "the key %q appears twice; keep one", key)
 	default:
-		header[i].text = replaceWord(header[i].text, scalarOf(word))
+		header[i].text = replaceValue(header[i].text, encodeScalar(value))
 	}
-	return d.checkedEdit(header, key, word)
+	return d.checkedEdit(header, key, value)
 }
 
-// replaceWord swaps the value on a field's first line.
-func replaceWord(text, word string) string {
+// replaceValue returns the text of a field with the value on its first line replaced. If value is empty, it removes the
+// key too.
+func replaceValue(text, value string) string {
 	line, _, _ := strings.Cut(text, "\n")
 	_, rest, _ := cutKey(line)
-	value := rest
+	old := rest
 	for _, comment := range []string{" #", "\t#"} {
-		value, _, _ = strings.Cut(value, comment)
+		old, _, _ = strings.Cut(old, comment)
 	}
-	value = strings.TrimRight(value, " \t\r")
+	old = strings.TrimRight(old, " \t\r")
 	keyEnd := len(line) - len(rest)
-	after := text[keyEnd+len(value):]
-	if word == "" {
+	after := text[keyEnd+len(old):]
+	if value == "" {
 		after = strings.TrimLeft(after, " \t")
 		return strings.TrimPrefix(strings.TrimPrefix(after, "\r\n"), "\n")
 	}
-	gap := value[:len(value)-len(strings.TrimLeft(value, " \t"))]
+	gap := old[:len(old)-len(strings.TrimLeft(old, " \t"))]
 	if gap == "" {
 		gap = " "
 	}
-	return text[:keyEnd] + gap + word + after
+	return text[:keyEnd] + gap + value + after
 }
 
-// checkedEdit reads the edited file back, and refuses unless the key alone changed.
-func (d Document) checkedEdit(header fields, key, word string) (string, error) {
+// checkedEdit returns the file with the edited header. It parses the result again, and returns an error unless the key
+// has the new value and nothing else has changed.
+func (d Document) checkedEdit(header fields, key, value string) (string, error) {
 	text := d.join(header)
 	edited, err := ReadDocument(text)
-	if err == nil && (d.Fault != nil || edited.Fault == nil) && !d.continues(key) && !edited.continues(key) {
-		value, present := edited.Get(key)
-		if value == word && present == (word != "") && slices.Equal(edited.valuesBut(key), d.valuesBut(key)) {
-			return text, nil
-		}
+	if err != nil || !d.isSafeEdit(edited, key, value) {
+		return "", problemAt(max(valueOf(d.header, key).Line, d.parts.headerLine()),
+			"%s cannot be edited safely; write the header as unindented lines, with `%[1]s: high` on one of its own", key)
 	}
-	return "", problemAt(max(valueOf(d.header, key).Line, d.parts.headerLine()),
-		"%s cannot be edited safely; write the header as unindented lines, with `%[1]s: high` on one of its own", key)
+	return text, nil
 }
 
-// continues says that the key's value goes on below its first line.
-func (d Document) continues(key string) bool {
+func (d Document) isSafeEdit(edited Document, key, value string) bool {
+	brokeYAML := d.Fault == nil && edited.Fault != nil
+	if brokeYAML || d.isMultiline(key) || edited.isMultiline(key) {
+		return false
+	}
+	got, isPresent := edited.Get(key)
+	if got != value || isPresent != (value != "") {
+		return false
+	}
+	return slices.Equal(edited.valuesExcept(key), d.valuesExcept(key))
+}
+
+// isMultiline reports whether the key's value continues below its first line.
+func (d Document) isMultiline(key string) bool {
 	f, _ := d.header.get(key)
 	_, below, _ := strings.Cut(f.text, "\n")
 	for line := range strings.Lines(below) {
-		if line = strings.TrimSpace(line); line != "" && line[0] != '#' {
+		line = strings.TrimSpace(line)
+		if line != "" && line[0] != '#' {
 			return true
 		}
 	}
 	return false
 }
 
-func (d Document) valuesBut(key string) []string {
+// valuesExcept returns each of the other keys, followed by its value.
+func (d Document) valuesExcept(key string) []string {
 	var values []string
 	for _, f := range d.header {
 		if f.key != key && f.key != "" {
@@ -122,7 +138,7 @@ func (d Document) join(header fields) string {
 	return d.parts.opening + header.String() + d.parts.closing + d.parts.body
 }
 
-// Sections gives the file up to and including its first fence, its header, and its prompt.
+// Sections returns the file up to and including its opening --- line, its header, and its prompt.
 func (d Document) Sections() (opening, header, body string) {
 	return d.parts.opening, d.parts.header, d.parts.body
 }

@@ -6,8 +6,8 @@ import (
 	"gopkg.in/yaml.v3"
 )
 
-// HeaderLine encodes one `key: value` line for a frontmatter header. The value
-// is valid UTF-8 and comes back unchanged, whatever it holds.
+// HeaderLine encodes one `key: value` line for a frontmatter header. value must be valid UTF-8. A YAML parser reads it
+// back unchanged, whatever it contains.
 func HeaderLine(key, value string) string {
 	return encodeField(key, textNode(value))
 }
@@ -29,7 +29,8 @@ func textNode(value string) *yaml.Node {
 	return node
 }
 
-// isPlainText says that no YAML version reads value as anything but itself.
+// isPlainText reports whether value can be left unquoted here. It excludes what older versions of YAML read as a
+// boolean, a number or a time; the encoder quotes the remaining special cases itself.
 func isPlainText(value string) bool {
 	switch strings.ToLower(value) {
 	case "", "y", "n", "yes", "no", "on", "off":
@@ -40,8 +41,8 @@ func isPlainText(value string) bool {
 	})
 }
 
-// encodeField writes a key and its value with no --- anywhere in the text,
-// because Claude Code ends a header at the first one it meets.
+// encodeField encodes a key and its value with no --- anywhere in the text, because Claude Code ends a header at the
+// first one that it finds.
 func encodeField(key string, value *yaml.Node) string {
 	pair := &yaml.Node{Kind: yaml.MappingNode, Content: []*yaml.Node{textNode(key), value}}
 	quoteFences(pair)
@@ -56,6 +57,8 @@ func encodeField(key string, value *yaml.Node) string {
 	return text
 }
 
+// quoteFences double-quotes each scalar that contains ---, so that the dashes can be escaped. It also drops all
+// comments, in which they cannot be.
 func quoteFences(node *yaml.Node) {
 	node.HeadComment = ""
 	node.LineComment = ""
@@ -68,7 +71,7 @@ func quoteFences(node *yaml.Node) {
 	}
 }
 
-// withoutFences gives the field's text with the same value and no ---.
+// withoutFences returns the field's text, rewritten to have the same value and no ---.
 func (f field) withoutFences() string {
 	if f.key == "" {
 		return spreadDashes(f.text)
@@ -87,8 +90,8 @@ func spreadDashes(comment string) string {
 	return comment
 }
 
-// scalarOf encodes a value for the rest of a line. An empty one stays empty.
-func scalarOf(value string) string {
+// encodeScalar encodes a value as it is written after a key. It returns "" for an empty value.
+func encodeScalar(value string) string {
 	if value == "" {
 		return ""
 	}

@@ -1,51 +1,43 @@
 package templates
 
 import (
-	"cmp"
 	"slices"
 	"strings"
 )
 
-// An extender lays each template that has `extends` over its base.
+// An extender merges each extension, which is a template that has the key extends, with its base.
 type extender[T any] struct {
-	sources  []Source
-	readings []reading[T]
-	// texts has what each extension came to, as the text of a file in its base's format.
-	texts map[*reading[T]]string
-	// underWay has the extensions that wait for their bases.
-	underWay []*reading[T]
+	sources []Source
+	files   []parsedFile[T]
+	// texts has the merged text of each extension, for use as the base of another.
+	texts map[*parsedFile[T]]string
+	// inProgress is the stack of extensions that are waiting for their bases. It is used to detect a cycle.
+	inProgress []*parsedFile[T]
 }
 
-func extendAll[T any](sources []Source, readings []reading[T], digest Digest[T]) {
-	e := extender[T]{sources: sources, readings: readings, texts: map[*reading[T]]string{}}
-	var extensions []*reading[T]
-	places := map[string]*reading[T]{}
-	for i := range readings {
-		found := &readings[i]
-		if found.template.extension == nil {
-			continue
-		}
-		extensions = append(extensions, found)
-		if other := places[found.template.FileName]; other != nil && found.isChosen {
-			found.err = problemAt(
-				0,
-				"takes the place of %q, as %s does; keep one, or give one a name of its own",
-				found.template.Name,
-				other.path,
-			)
-		} else if found.isChosen {
-			places[found.template.FileName] = found
+// extendAll merges every extension in files with its base, and computes its digest. A chosen extension that has the
+// same name as its base replaces that base. Errors are stored in the files.
+func extendAll[T any](sources []Source, files []parsedFile[T], digest Digest[T]) {
+	var extensions []*parsedFile[T]
+	for i := range files {
+		if files[i].template.extension != nil {
+			extensions = append(extensions, &files[i])
 		}
 	}
-	var replaced []*reading[T]
+	rejectDuplicateExtensions(extensions)
+
+	e := extender[T]{sources: sources, files: files, texts: map[*parsedFile[T]]string{}}
+	var replaced []*parsedFile[T]
 	for _, extension := range extensions {
 		name := extension.template.FileName
-		if base := e.extend(extension); base != nil && extension.isChosen && base.template.FileName == name {
+		base := e.extend(extension)
+		if base != nil && extension.isChosen && base.template.FileName == name {
 			replaced = append(replaced, base)
 		}
 	}
+	// A base is replaced even if its extension is broken, because the extension may have been meant to limit it.
 	for _, base := range replaced {
-		base.isChosen = false // even if its extension is broken, since that may hold a limit
+		base.isChosen = false
 	}
 	for _, extension := range extensions {
 		if extension.err == nil {
@@ -54,49 +46,67 @@ func extendAll[T any](sources []Source, readings []reading[T], digest Digest[T])
 	}
 }
 
-// extend does nothing twice. It gives the base, where it has found one.
-func (e *extender[T]) extend(extension *reading[T]) *reading[T] {
+// rejectDuplicateExtensions sets an error on each chosen extension that has the same file name as an earlier one.
+func rejectDuplicateExtensions[T any](extensions []*parsedFile[T]) {
+	byFileName := map[string]*parsedFile[T]{}
+	for _, extension := range extensions {
+		if !extension.isChosen {
+			continue
+		}
+		first := byFileName[extension.template.FileName]
+		if first == nil {
+			byFileName[extension.template.FileName] = extension
+			continue
+		}
+		extension.err = problemAt(0, "takes the place of %q, as %s does; keep one, or give one a name of its own",
+			extension.template.Name, first.path)
+	}
+}
+
+// extend merges the extension with its base, after doing the same for that base. It does nothing if the file is not an
+// extension, is already merged, or has an error. It returns the base, or nil if none was found.
+func (e *extender[T]) extend(extension *parsedFile[T]) *parsedFile[T] {
 	document := extension.template.extension
 	if document == nil || extension.err != nil {
 		return extension.base
 	}
-	named := valueOf(document.header, keyExtends)
-	if at := slices.Index(e.underWay, extension); at >= 0 {
+	baseName := valueOf(document.header, keyExtends)
+	if at := slices.Index(e.inProgress, extension); at >= 0 {
 		var paths []string
-		for _, member := range e.underWay[at:] {
+		for _, member := range e.inProgress[at:] {
 			paths = append(paths, member.path)
 		}
-		extension.err = problemAt(named.Line, "these extend each other in a circle: %s", strings.Join(paths, ", "))
+		extension.err = problemAt(baseName.Line, "these extend each other in a circle: %s", strings.Join(paths, ", "))
 		return nil
 	}
-	extension.base = e.baseOf(extension, FileName(named.Text))
+	extension.base = e.findBase(extension, FileName(baseName.Text))
 	if extension.base == nil {
 		extension.err = problemAt(
-			named.Line,
+			baseName.Line,
 			"extends %q, which no source has; add its source, or mend the name",
-			named.Text,
+			baseName.Text,
 		)
 		return nil
 	}
-	e.underWay = append(e.underWay, extension)
+	e.inProgress = append(e.inProgress, extension)
 	e.extend(extension.base)
-	e.underWay = e.underWay[:len(e.underWay)-1]
+	e.inProgress = e.inProgress[:len(e.inProgress)-1]
 	if extension.base.err != nil {
-		extension.err = cmp.Or[error](
-			extension.err,
-			problemAt(named.Line, "its base %s cannot be used", extension.base.path),
-		)
+		if extension.err == nil { // otherwise it is part of a cycle, and that error says more
+			extension.err = problemAt(baseName.Line, "its base %s cannot be used", extension.base.path)
+		}
 		return extension.base
 	}
-	extension.err = e.layOver(extension, *document)
+	extension.err = e.merge(extension, *document)
 	return extension.base
 }
 
-// baseOf prefers an agent that stands by itself to an extension, and then one that is taken.
-func (e *extender[T]) baseOf(extension *reading[T], fileName string) *reading[T] {
-	var rivals [4][]*reading[T]
-	for i := range e.readings {
-		other := &e.readings[i]
+// findBase returns the template with this file name that the extension extends, or nil. It prefers a template that is
+// not itself an extension, and after that one that is chosen.
+func (e *extender[T]) findBase(extension *parsedFile[T], fileName string) *parsedFile[T] {
+	var byRank [4][]*parsedFile[T]
+	for i := range e.files {
+		other := &e.files[i]
 		if other == extension || other.template.FileName != fileName {
 			continue
 		}
@@ -107,27 +117,29 @@ func (e *extender[T]) baseOf(extension *reading[T], fileName string) *reading[T]
 		if !other.isChosen {
 			rank++
 		}
-		rivals[rank] = append(rivals[rank], other)
+		byRank[rank] = append(byRank[rank], other)
 	}
-	for _, equals := range rivals {
-		if len(equals) > 0 {
-			winner, _ := pickWinner(equals)
+	for _, group := range byRank {
+		if len(group) > 0 {
+			winner, _ := pickWinner(group)
 			return winner
 		}
 	}
 	return nil
 }
 
-func (e *extender[T]) layOver(extension *reading[T], over markdown) (err error) {
+// merge replaces the extension's template with the result of applying extensionFile to its base.
+func (e *extender[T]) merge(extension *parsedFile[T], extensionFile markdown) error {
 	base := extension.base
-	content, isExtended := e.texts[base]
-	if !isExtended {
-		place := origin{fsys: e.sources[base.source].FS, relative: base.relative}
-		if content, err = new(Buffers).text(place); err != nil {
+	content, isMerged := e.texts[base]
+	if !isMerged {
+		var err error
+		content, err = new(Buffers).text(bodyLocation{fsys: e.sources[base.source].FS, relative: base.relative})
+		if err != nil {
 			return err
 		}
 	}
-	t, warnings, merged, err := overlay(base.template, content, over)
+	t, warnings, merged, err := overlay(base.template, content, extensionFile)
 	if err != nil {
 		return err
 	}
@@ -140,7 +152,8 @@ func (e *extender[T]) layOver(extension *reading[T], over markdown) (err error) 
 	return nil
 }
 
-// BaseSources gives the sources that have a base of one of the set's templates.
+// BaseSources returns the index of the base's source for each template in the set that extends another. An index may
+// appear more than once.
 func (s Set) BaseSources() []int {
 	var sources []int
 	for i := range s.Templates {

@@ -65,7 +65,7 @@ func TestAnExtensionThatCannotWorkNamesItsFiles(t *testing.T) {
 	}
 }
 
-func TestAFileIsTakenForItsOwnHosts(t *testing.T) {
+func TestAFilesFormatIsRecognized(t *testing.T) {
 	for header, want := range map[string]templates.Format{
 		"model: haiku\n": templates.ClaudeFormat, "model: gpt-5\n": templates.CopilotFormat,
 	} {

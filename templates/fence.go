@@ -9,6 +9,7 @@ import (
 )
 
 const (
+	// fence is the line that opens and closes a header.
 	fence          = "---"
 	maxHeaderBytes = 256 << 10
 	// fenceAllowance is room for both fences and any blank lines above them.
@@ -17,7 +18,7 @@ const (
 
 var errNoFrontmatter = errors.New("no frontmatter")
 
-// sections are the four parts of a markdown file, which join to give it back.
+// sections are the four parts of a markdown file. Joined in order, they are the whole file.
 type sections struct {
 	opening string // up to and including the first fence
 	header  string
@@ -28,15 +29,14 @@ type sections struct {
 func (s sections) headerLine() int  { return strings.Count(s.opening, "\n") + 1 }
 func (s sections) closingLine() int { return s.headerLine() + strings.Count(s.header, "\n") }
 
-// splitSections cuts text at its fences. It fails with errNoFrontmatter for a
-// file that does not try to have a header, and with a Problem for one that tries
-// and fails.
+// splitSections splits text at its fences. It returns errNoFrontmatter if the file has no header, and a Problem if it
+// has a malformed one.
 func splitSections(text string) (sections, error) {
 	const window = maxHeaderBytes + fenceAllowance
 	source := &io.LimitedReader{R: strings.NewReader(text), N: window}
 	var headerLen, read int
 	capture := func(header []byte, _ any) error {
-		// Ending the input here spares the library a copy of the body.
+		// The input is ended here, so that the library does not copy the body.
 		headerLen = len(header)
 		read = int(window - source.N)
 		source.N = 0
@@ -44,7 +44,7 @@ func splitSections(text string) (sections, error) {
 	}
 	rest, err := frontmatter.MustParse(source, nil, frontmatter.NewFormat(fence, fence, capture))
 	if err != nil || headerLen > maxHeaderBytes {
-		return sections{}, whyNoHeader(text)
+		return sections{}, noHeaderError(text)
 	}
 	bodyAt := read - len(rest)
 	closingAt := strings.LastIndexByte(text[:bodyAt-1], '\n') + 1
@@ -61,8 +61,9 @@ func splitSections(text string) (sections, error) {
 	return s, nil
 }
 
-// whyNoHeader tells apart the files that the frontmatter library lumps together.
-func whyNoHeader(text string) error {
+// noHeaderError returns the specific reason why text has no usable header. The frontmatter library has one error for
+// them all.
+func noHeaderError(text string) error {
 	start := strings.TrimLeft(text, " \t\r\n")
 	line := 1 + strings.Count(text[:len(text)-len(start)], "\n")
 	first, _, _ := strings.Cut(start, "\n")

@@ -12,11 +12,11 @@ import (
 	"gsd-install/internal/glob"
 )
 
-// A filter is the globs of --exclude or --only, and which of them have matched something.
+// A filter is a list of globs, such as those of --exclude or --only. It records which of them have matched something.
 type filter struct {
 	flag     string
-	patterns []string // as they are matched
-	written  map[string]string
+	patterns []string          // the globs, normalized for matching
+	written  map[string]string // each pattern as the user wrote it
 	index    glob.Index
 	matched  map[string]bool
 }
@@ -24,7 +24,7 @@ type filter struct {
 func newFilter(flag string, globs []string) (filter, error) {
 	f := filter{flag: flag, written: map[string]string{}, matched: map[string]bool{}}
 	for _, written := range globs {
-		// On Windows a backslash parts folders, and escapes nothing.
+		// On Windows a backslash is a path separator, and not an escape.
 		pattern := norm.NFC.String(filepath.ToSlash(written))
 		if !glob.Valid(pattern) {
 			return filter{}, fmt.Errorf("%s %q is not a valid glob; close its [ or escape it as \\[", flag, written)
@@ -39,24 +39,34 @@ func newFilter(flag string, globs []string) (filter, error) {
 
 func (f filter) isEmpty() bool { return len(f.patterns) == 0 }
 
-// fitsPath matches the end of the template's path, or of a folder's within the source.
-func (f filter) fitsPath(c candidate) bool {
+// matchesPath reports whether a glob matches the end of the template's path, or the end of the path of a folder that
+// contains it within the source.
+func (f filter) matchesPath(c candidate) bool {
 	if f.isEmpty() {
 		return false
 	}
 	var forms []string
 	source := strings.TrimSuffix(c.path, c.relative)
 	for prefix := c.relative; prefix != "."; prefix = path.Dir(prefix) {
-		for suffix, more := source+prefix, true; more; _, suffix, more = strings.Cut(suffix, "/") {
+		suffix := source + prefix
+		for {
 			forms = append(forms, suffix)
+			_, rest, hasSlash := strings.Cut(suffix, "/")
+			if !hasSlash {
+				break
+			}
+			suffix = rest
 		}
 	}
-	return f.fits(glob.MatchPath, forms)
+	return f.matchesAny(glob.MatchPath, forms)
 }
 
-func (f filter) fitsName(names ...string) bool { return !f.isEmpty() && f.fits(glob.MatchName, names) }
+func (f filter) matchesName(names ...string) bool {
+	return !f.isEmpty() && f.matchesAny(glob.MatchName, names)
+}
 
-func (f filter) fits(match func(pattern, text string) bool, forms []string) bool {
+// matchesAny reports whether any glob matches any of the forms. It tries them all, to record each glob that matches.
+func (f filter) matchesAny(match func(pattern, text string) bool, forms []string) bool {
 	found := false
 	for _, form := range forms {
 		form = norm.NFC.String(form)
@@ -70,6 +80,7 @@ func (f filter) fits(match func(pattern, text string) bool, forms []string) bool
 	return found
 }
 
+// unused returns a problem for each glob that has matched nothing.
 func (f filter) unused() []Problem {
 	var problems []Problem
 	for _, pattern := range f.patterns {
@@ -80,7 +91,8 @@ func (f filter) unused() []Problem {
 	return problems
 }
 
-// checkUsed is for --only, where a glob that fits nothing would leave the user without an agent that they asked for.
+// checkUsed returns an error for each glob that has matched nothing. It is for --only, where such a glob would leave
+// the user without an agent that they asked for.
 func (f filter) checkUsed() error {
 	var errs []error
 	for _, problem := range f.unused() {

@@ -2,16 +2,13 @@ package templates
 
 import (
 	"path"
-	"slices"
 	"strings"
-
-	"gsd-install/resolver"
 )
 
 // A Format is the kind of agent file that a template is, named after the host that reads it.
 type Format string
 
-// The formats. Each has one decoder, which decode chooses.
+// The formats. Each has its own decoder.
 const (
 	ClaudeFormat   Format = ""
 	CodexFormat    Format = "codex"
@@ -20,15 +17,16 @@ const (
 	GeminiFormat   Format = "gemini"
 )
 
-// isTemplateFile says that a file's name could be a template's.
+// isTemplateFile reports whether the file's suffix is that of a template.
 func isTemplateFile(name string) bool {
 	return isTOML(name) || strings.EqualFold(path.Ext(name), ".md")
 }
 
 func isTOML(name string) bool { return strings.EqualFold(path.Ext(name), ".toml") }
 
-// stemOf gives a file's name without its folder and its suffix, and says whether that suffix is Copilot's.
-func stemOf(file string) (stem string, isCopilots bool) {
+// stemOf returns a file's name without its folder and its suffix, and reports whether that suffix is one that Copilot
+// uses, such as .agent.md.
+func stemOf(file string) (stem string, hasCopilotSuffix bool) {
 	stem = strings.TrimSuffix(path.Base(file), path.Ext(file))
 	if inner := strings.ToLower(path.Ext(stem)); inner == ".agent" || inner == ".chatmode" {
 		return strings.TrimSuffix(stem, path.Ext(stem)), true
@@ -36,7 +34,8 @@ func stemOf(file string) (stem string, isCopilots bool) {
 	return stem, false
 }
 
-// decode reads one file's text. It fails with errNoFrontmatter, errNoAgent or a Problem.
+// decode decodes the text of one file, in whichever format it is. Its error is errNoFrontmatter, errNoAgent or a
+// Problem. For an extension it returns a template that has only a name, and that extendAll completes.
 func decode(file, text string) (Template, []Problem, error) {
 	stem, _ := stemOf(file)
 	if isTOML(file) {
@@ -54,13 +53,14 @@ func decode(file, text string) (Template, []Problem, error) {
 	return decodeMarkdown(formatOf(file, document.header), stem, document)
 }
 
+// formatOf guesses the format of a markdown file from its path and its header.
 func formatOf(file string, header fields) Format {
-	switch _, isCopilots := stemOf(file); {
-	case isCopilots && (header.index(keyName) < 0 || !resolver.Model(valueOf(header, keyModel).Text).IsAlias()):
+	switch {
+	case isCopilotAgent(file, header):
 		return CopilotFormat
-	case isGeminis(file, header):
+	case isGeminiAgent(file, header):
 		return GeminiFormat
-	case isOpenCodes(file, header):
+	case isOpenCodeAgent(file, header):
 		return OpenCodeFormat
 	}
 	return ClaudeFormat
@@ -77,19 +77,4 @@ func decodeMarkdown(format Format, stem string, document markdown) (Template, []
 	default:
 		return decodeClaude(document)
 	}
-}
-
-// isOpenCodes tells OpenCode's markdown from Claude Code's, which has the same suffix.
-func isOpenCodes(file string, header fields) bool {
-	has := func(key string) bool { return header.index(key) >= 0 }
-	if header.isMap(keyTools) || has(keyPermission) && (header.isMap(keyPermission) || !has(keyName)) {
-		return true
-	}
-	hasMode := slices.Contains([]string{"subagent", "primary", "all"}, valueOf(header, "mode").Text)
-	hasOptions := strings.Contains(valueOf(header, keyModel).Text, "/") ||
-		slices.ContainsFunc([]string{"temperature", "top_p", "steps", keyVariant}, has)
-	if has(keyName) {
-		return hasMode && hasOptions && !has(keyTools) && !has(keyDisallowed)
-	}
-	return hasMode || hasOptions || strings.Contains(file, "opencode/")
 }

@@ -7,7 +7,7 @@ import (
 	"testing/fstest"
 )
 
-// parse reads a Claude Code template as Load would.
+// parse reads a Claude Code template as Scan would.
 func parse(text string) (Template, []Problem, error) {
 	return decode("t.md", strings.ReplaceAll(text, "\r\n", "\n"))
 }
@@ -41,7 +41,7 @@ func samples() []sample {
 	}
 }
 
-func TestEachFormatGivesItsNameModelEffortAndLimit(t *testing.T) {
+func TestEachFormatIsDecodedToItsNameModelEffortAndLimit(t *testing.T) {
 	for _, c := range samples() {
 		read, _, err := decode(c.file, c.text)
 		got := fmt.Sprintf("%s %s %s %s %v", read.Format, read.Name, read.Model, read.Effort.Text, read.Tools)

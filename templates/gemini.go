@@ -9,18 +9,19 @@ import (
 	"gopkg.in/yaml.v3"
 )
 
-// isGeminiKey says that Gemini CLI takes the key. It drops an agent that has any other.
+// isGeminiKey reports whether Gemini CLI accepts the key. It does not load an agent that has any other key.
 func isGeminiKey(key string) bool {
 	const known = "kind name description display_name tools mcp_servers model temperature max_turns timeout_mins"
 	return key == "" || slices.Contains(strings.Fields(known), key)
 }
 
-// isGeminis holds for a header that Gemini CLI would load, and that has a key, a model or a tool of its own.
-func isGeminis(file string, header fields) bool {
+// isGeminiAgent reports whether a markdown file is for Gemini CLI. Its header must be one that Gemini CLI would load,
+// apart from effort and routing_tier, and it must have a key, a tool, a model or a folder that only Gemini CLI uses.
+func isGeminiAgent(file string, header fields) bool {
 	name := valueOf(header, keyName).Text
+	isValidName := name != "" && strings.Trim(name, "abcdefghijklmnopqrstuvwxyz0123456789-_") == ""
 	isForeign := func(f field) bool { return !isGeminiKey(f.key) && f.key != keyEffort && f.key != keyRoutingTier }
-	if name == "" || strings.Trim(name, "abcdefghijklmnopqrstuvwxyz0123456789-_") != "" ||
-		slices.ContainsFunc(header, isForeign) {
+	if !isValidName || slices.ContainsFunc(header, isForeign) {
 		return false
 	}
 	var tools []string
@@ -32,14 +33,21 @@ func isGeminis(file string, header fields) bool {
 	}
 	hasOwnKey := slices.ContainsFunc([]string{"kind", "display_name", "mcp_servers", "max_turns", "timeout_mins"},
 		func(key string) bool { return header.index(key) >= 0 })
-	hasOwnTool := slices.ContainsFunc(ToolTable(), func(tool Tool) bool {
-		return slices.ContainsFunc(tool.Gemini, func(own string) bool {
-			return slices.Contains(tools, own) && !slices.Contains(tool.OpenCode, own) &&
-				!slices.Contains(tool.Copilot, own)
-		})
-	})
-	return hasOwnKey || hasOwnTool || strings.HasPrefix(valueOf(header, keyModel).Text, "gemini-") ||
-		strings.Contains(file, ".gemini/")
+	hasOwnModel := strings.HasPrefix(valueOf(header, keyModel).Text, "gemini-")
+	return hasOwnKey || hasGeminiOnlyTool(tools) || hasOwnModel || strings.Contains(file, ".gemini/")
+}
+
+// hasGeminiOnlyTool reports whether names has the name of a tool that only Gemini CLI calls by that name.
+func hasGeminiOnlyTool(names []string) bool {
+	for _, tool := range ToolTable() {
+		for _, name := range tool.Gemini {
+			isShared := slices.Contains(tool.OpenCode, name) || slices.Contains(tool.Copilot, name)
+			if !isShared && slices.Contains(names, name) {
+				return true
+			}
+		}
+	}
+	return false
 }
 
 // decodeGemini reads an agent of Gemini CLI.
@@ -57,7 +65,7 @@ func decodeGemini(document markdown) (Template, []Problem, error) {
 			return Template{}, nil, err
 		}
 		if !slices.Contains(names, "*") {
-			t.limitToGeminis(names)
+			t.setGeminiTools(names)
 		}
 	}
 	t, err := document.finish(t)
@@ -65,20 +73,21 @@ func decodeGemini(document markdown) (Template, []Problem, error) {
 	return t, document.warnings, err
 }
 
-func (t *Template) limitToGeminis(names []string) {
+// setGeminiTools limits the template to the tools that Gemini CLI has these names for.
+func (t *Template) setGeminiTools(names []string) {
 	t.Tools = Tools{Listed: true}
+	table := ToolTable()
+	synonyms := map[string]string{"read_many_files": "read_file", "search_file_content": "grep_search"}
 	for _, name := range names {
-		own := cmp.Or(
-			map[string]string{"read_many_files": "read_file", "search_file_content": "grep_search"}[name],
-			name,
-		)
-		at := slices.IndexFunc(ToolTable(), func(tool Tool) bool { return slices.Contains(tool.Gemini, own) })
-		server, tool, isServed := strings.Cut(strings.TrimPrefix(name, "mcp_"), "_")
+		nameInTable := cmp.Or(synonyms[name], name)
+		at := slices.IndexFunc(table, func(tool Tool) bool { return slices.Contains(tool.Gemini, nameInTable) })
+		serverAndTool, isMCP := strings.CutPrefix(name, "mcp_")
+		server, tool, hasTool := strings.Cut(serverAndTool, "_")
 		switch {
 		case at >= 0:
-			t.Tools.Allowed = appendNew(t.Tools.Allowed, ToolTable()[at].Claude[0])
-		case strings.HasPrefix(name, "mcp_") && isServed && server != "*":
-			t.Tools.Allowed = appendNew(t.Tools.Allowed, strings.TrimSuffix(mcpPrefix+server+"__"+tool, "__*"))
+			t.Tools.Allowed = appendNew(t.Tools.Allowed, table[at].Claude[0])
+		case isMCP && hasTool && server != "*":
+			t.Tools.Allowed = appendNew(t.Tools.Allowed, mcpName(server, tool))
 		default:
 			t.Losses = append(t.Losses, fmt.Sprintf("%.40s is left out, because only Gemini CLI has it", name))
 		}

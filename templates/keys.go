@@ -14,9 +14,9 @@ const (
 	keyExtends     = "extends"
 )
 
-// properSpelling gives the key that we read for any spelling of it that differs in letter case,
-// - or _, or that another tool uses, and "" for every other key.
-func properSpelling(key string) string {
+// canonicalKey returns the correct spelling of a key that we read. It ignores letter case, - and _, and knows the names
+// that other tools use for the key. It returns "" for any other key.
+func canonicalKey(key string) string {
 	folded := strings.ToLower(strings.ReplaceAll(strings.ReplaceAll(key, "-", ""), "_", ""))
 	switch folded {
 	case keyName, keyDescription, keyTools, keyModel, keyEffort:
@@ -39,8 +39,8 @@ func properSpelling(key string) string {
 	return ""
 }
 
-// isAgentKey says that a line starting with key ends the value before it, even
-// in a header that is not YAML: the hosts' keys, and the collections' usual extras.
+// isAgentKey reports whether key is a key of some host, or an extra that public collections of agents often use. In a
+// header that is not valid YAML, a line that starts with such a key ends the value before it.
 func isAgentKey(key string) bool {
 	switch key {
 	case "color", "permissionMode", "maxTurns", "skills", "mcpServers", "hooks", "memory", "background",
@@ -51,10 +51,11 @@ func isAgentKey(key string) bool {
 		"author", "category", "emoji", "license", "metadata", "services", "tags", "version", "vibe":
 		return true
 	}
-	return key != "" && properSpelling(key) == key
+	return key != "" && canonicalKey(key) == key
 }
 
-// isDialogueKey says that key is a speaker in a description's worked example.
+// isDialogueKey reports whether key is the label of a line in an example dialogue, such as "user:", which descriptions
+// often contain.
 func isDialogueKey(key string) bool {
 	return strings.EqualFold(key, "user") || strings.EqualFold(key, "assistant") || key == "Context"
 }

@@ -7,7 +7,7 @@ import (
 	"gopkg.in/yaml.v3"
 )
 
-// markdown is a template with a YAML header, before its format has been judged.
+// markdown is a parsed file with a YAML header, whose format is not yet known.
 type markdown struct {
 	parts    sections
 	header   fields
@@ -22,16 +22,18 @@ func readMarkdown(text string) (markdown, error) {
 	if err := checkUTF8(text); err != nil {
 		return markdown{}, err
 	}
-	// A copy, so that what is kept of the header does not keep the prompt in memory.
+	// The header is copied, so that keeping a part of it does not keep the whole file in memory.
 	header, warnings, err := readHeader(strings.Clone(parts.header), parts.headerLine())
 	return markdown{parts, header, warnings}, err
 }
 
+// lineOf returns the line of the key, or the line of the opening fence if the header does not have the key.
 func (m markdown) lineOf(key string) int {
 	return max(valueOf(m.header, key).Line, m.parts.headerLine()-1)
 }
 
-// template gives what every markdown format has. An agent with no name takes the stem.
+// template returns a Template with the fields that all markdown formats share. If the header has no name, the agent is
+// named stem.
 func (m markdown) template(format Format, stem string) Template {
 	t := Template{
 		Format:      format,
@@ -42,17 +44,18 @@ func (m markdown) template(format Format, stem string) Template {
 		Body:        m.parts.body,
 	}
 	t.setName(valueOf(m.header, keyName).Text, stem)
-	if models, _ := m.header.get(keyModel); t.Model == "" && models.value != nil && len(models.value.Content) > 0 {
+	models, _ := m.header.get(keyModel)
+	if t.Model == "" && models.value != nil && len(models.value.Content) > 0 {
 		t.Model = field{value: models.value.Content[0]}.scalar()
 		t.ListsModels = true
 	}
 	if skills, ok := m.header.get("skills"); ok {
-		t.Skills, _ = nameList(skills) // a map of skills is no host's
+		t.Skills, _ = nameList(skills) // this fails only for a form that no host reads, such as a map
 	}
 	return t
 }
 
-// finish checks the template, and gives it the header that its own host is to get.
+// finish validates the template, and returns it with the header to install on its own host.
 func (m markdown) finish(t Template) (Template, error) {
 	if err := t.validate(m.lineOf, m.parts.closingLine()); err != nil {
 		return Template{}, err
@@ -64,17 +67,19 @@ func (m markdown) finish(t Template) (Template, error) {
 		return Template{}, err
 	}
 	var err error
-	t.header, err = installable(m.header, t.Name)
+	t.header, err = headerToInstall(m.header, t.Name)
 	return t, err
 }
 
-// warningsButEffort is for a format whose own spelling of the effort key is no mistake.
-func (m markdown) warningsButEffort() []Problem {
+// warningsExceptEffort returns the warnings without any about the effort's line. It is for formats that have their own
+// spelling of the effort key, which is then not a mistake.
+func (m markdown) warningsExceptEffort() []Problem {
 	effortLine := valueOf(m.header, keyEffort).Line
 	return slices.DeleteFunc(m.warnings, func(warning Problem) bool { return warning.Line == effortLine })
 }
 
-// checkEarlyFence refuses a header that a stray --- cuts off above its tool limit.
+// checkEarlyFence returns an error if a stray --- seems to have ended the header above a tool limit. The sign of that
+// is a first paragraph of the body that has such a limit, and then another ---.
 func (m markdown) checkEarlyFence() error {
 	paragraph, _, _ := strings.Cut(m.parts.body[:min(len(m.parts.body), maxHeaderBytes)], "\n\n")
 	paragraph, _, _ = strings.Cut(m.parts.closing+paragraph, "\n\n")
@@ -82,13 +87,14 @@ func (m markdown) checkEarlyFence() error {
 	if !fenced || strings.Contains(cutOff, "```") {
 		return nil
 	}
-	if key, _ := buriedKey(field{text: cutOff}, absentLimits(m.header)); key != "" {
+	if key, _ := findKeyInValue(field{text: cutOff}, missingLimitKeys(m.header)); key != "" {
 		return problemAt(m.parts.closingLine(),
 			"this --- ends the header above %s, so the agent would lose its limit; remove it", key)
 	}
 	return nil
 }
 
+// valueOf returns the trimmed value of a key and its line, or the zero Value if the header does not have the key.
 func valueOf(header fields, key string) Value {
 	f, ok := header.get(key)
 	if !ok {
@@ -97,8 +103,9 @@ func valueOf(header fields, key string) Value {
 	return Value{Text: strings.TrimSpace(f.scalar()), Line: f.line}
 }
 
-// installable leaves out the keys that are ours, and mends what a host would misread.
-func installable(header fields, name string) (fields, error) {
+// headerToInstall returns the header without effort and routing_tier, with the name set, and with every --- escaped,
+// since a host would end the header there.
+func headerToInstall(header fields, name string) (fields, error) {
 	kept := make(fields, 0, len(header)+1)
 	edited := header.index(keyName) < 0
 	if edited {
@@ -108,7 +115,8 @@ func installable(header fields, name string) (fields, error) {
 		original := f.text
 		isOurs := f.key == keyEffort || f.key == keyRoutingTier
 		isModel := f.key == keyModel && f.value.Kind != yaml.SequenceNode
-		switch _, trailer := f.cutTrailer(); {
+		_, trailer := f.cutTrailer()
+		switch {
 		case (isOurs || isModel) && !isPlainScalar(f.value):
 			return nil, problemAt(f.line, "%s must be one plain word, with no list, map or anchor", f.key)
 		case isOurs:

@@ -63,7 +63,7 @@ func TestHeadersAreReadAsTheirAuthorsMeant(t *testing.T) {
 	}
 }
 
-// checkInstallable holds the written header to what was read, through an ordinary YAML decoder.
+// checkInstallable checks that an ordinary YAML decoder reads the written header as the template that it came from.
 func checkInstallable(t *testing.T, template Template) {
 	t.Helper()
 	header := "effort: low\n" + template.Header("")

@@ -12,7 +12,7 @@ type Problem struct {
 	Message string
 }
 
-// Error gives "path:line: message", leaving out what is not known.
+// Error returns "path:line: message", without the parts that are not known.
 func (p Problem) Error() string {
 	switch {
 	case p.Path == "" && p.Line == 0:
@@ -29,8 +29,8 @@ func problemAt(line int, format string, args ...any) Problem {
 	return Problem{Line: line, Message: fmt.Sprintf(format, args...)}
 }
 
-// locate gives err, a Problem or an I/O error, the path that it is about.
-func locate(path string, err error) Problem {
+// problemIn returns err, which is a Problem or an I/O error, as a Problem in the file at path.
+func problemIn(path string, err error) Problem {
 	problem, ok := errors.AsType[Problem](err)
 	if !ok {
 		problem.Message = "cannot be read: " + rootCause(err).Error()

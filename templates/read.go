@@ -17,55 +17,57 @@ import (
 
 const maxFileBytes = 4 << 20
 
-// A reading is what was found in a candidate.
-type reading[T any] struct {
+// A parsedFile is the result of reading one candidate.
+type parsedFile[T any] struct {
 	candidate
 	template Template
 	digest   T
 	warnings []Problem
 	isChosen bool
-	// base is what an extension was laid over.
-	base *reading[T]
-	err  error // a Problem, errNoFrontmatter, errBlank or errNoAgent
+	// base is the template that this one extends, once it has been found.
+	base *parsedFile[T]
+	err  error // a Problem, an I/O error, errNoFrontmatter, errBlank or errNoAgent
 }
 
-// names gives those that a glob may fit.
-func (r *reading[T]) names() []string {
+// names returns the names to match globs against. A file that could not be decoded has only its stem.
+func (r *parsedFile[T]) names() []string {
 	if r.err != nil {
 		return []string{r.stem()}
 	}
 	return []string{r.template.Name, r.template.FileName}
 }
 
-// errBlank is for a file with nothing in it, which may be a template that an editor or a crash emptied.
+// errBlank is the error for an empty file, which may be a template that an editor or a crash has emptied.
 var errBlank = errors.New("it is empty")
 
-// readAll keeps prompts in memory only until they fill the room.
-func readAll[T any](sources []Source, candidates []candidate, room int64, digest Digest[T]) []reading[T] {
-	readings := make([]reading[T], len(candidates))
+// readAll reads and decodes the candidates in parallel, and computes the digest of each that is not an extension. Once
+// the files read exceed budget bytes, it drops their prompts and records where to read them again.
+func readAll[T any](sources []Source, candidates []candidate, budget int64, digest Digest[T]) []parsedFile[T] {
+	files := make([]parsedFile[T], len(candidates))
 	seed := maphash.MakeSeed()
 	var used atomic.Int64
 	_ = parallel.With(len(candidates), func(i int, buffers *Buffers) error {
-		found := &readings[i]
-		found.candidate = candidates[i]
-		from := origin{fsys: sources[found.source].FS, relative: found.relative, seed: seed}
-		content := found.read(buffers, from)
-		if found.err != nil || found.template.extension != nil {
+		file := &files[i]
+		file.candidate = candidates[i]
+		from := bodyLocation{fsys: sources[file.source].FS, relative: file.relative, seed: seed}
+		content := file.read(buffers, from)
+		if file.err != nil || file.template.extension != nil {
 			return nil //nolint:nilerr // every template's problem is listed, not only the first
 		}
-		found.digest = digest(found.template)
-		if used.Add(int64(len(content))) > room {
+		file.digest = digest(file.template)
+		if used.Add(int64(len(content))) > budget {
 			from.sum = maphash.String(seed, content)
-			from.bodyBytes = len(found.template.Body)
-			found.template.Body = ""
-			found.template.origin = &from
+			from.bodyBytes = len(file.template.Body)
+			file.template.Body = ""
+			file.template.bodyLocation = &from
 		}
 		return nil
 	})
-	return readings
+	return files
 }
 
-func (r *reading[T]) read(buffers *Buffers, from origin) (text string) {
+// read reads and decodes the file into r, and returns its text.
+func (r *parsedFile[T]) read(buffers *Buffers, from bodyLocation) (text string) {
 	text, r.err = buffers.text(from)
 	if r.err == nil && strings.TrimSpace(text) == "" {
 		r.err = errBlank
@@ -78,8 +80,8 @@ func (r *reading[T]) read(buffers *Buffers, from origin) (text string) {
 	return text
 }
 
-// An origin is where a template's prompt was left, and how to know that it is still the same.
-type origin struct {
+// A bodyLocation says where to read a template's prompt again, and has a checksum to detect that the file has changed.
+type bodyLocation struct {
 	fsys      fs.FS
 	relative  string
 	seed      maphash.Seed
@@ -87,19 +89,20 @@ type origin struct {
 	bodyBytes int
 }
 
-// Buffers are reused from one template's file to the next. They are for one goroutine.
+// Buffers are reused to read one template file after another. They are not safe for concurrent use.
 type Buffers struct{ raw, decoded []byte }
 
-// WithBody gives a template from Scan with its prompt. It fails if the file has changed since it was checked.
+// WithBody returns the template with its prompt, which it reads again if Scan left it on disk. It returns an error if
+// the file has changed since then.
 func (t Template) WithBody(buffers *Buffers) (Template, error) {
-	if t.origin == nil {
+	if t.bodyLocation == nil {
 		return t, nil
 	}
-	text, err := buffers.text(*t.origin)
+	text, err := buffers.text(*t.bodyLocation)
 	if err != nil {
-		return t, locate(t.Path, err)
+		return t, problemIn(t.Path, err)
 	}
-	if maphash.String(t.origin.seed, text) != t.origin.sum {
+	if maphash.String(t.bodyLocation.seed, text) != t.bodyLocation.sum {
 		return t, fmt.Errorf("the template %s changed during this run; run the command again", t.Path)
 	}
 	if t.Format == CodexFormat {
@@ -107,12 +110,12 @@ func (t Template) WithBody(buffers *Buffers) (Template, error) {
 		t.Body = again.Body
 		return t, err
 	}
-	t.Body = text[len(text)-t.origin.bodyBytes:]
+	t.Body = text[len(text)-t.bodyLocation.bodyBytes:]
 	return t, nil
 }
 
-// text gives a file's content as UTF-8 with LF line ends.
-func (b *Buffers) text(from origin) (string, error) {
+// text returns a file's content as UTF-8 with LF line ends.
+func (b *Buffers) text(from bodyLocation) (string, error) {
 	file, err := from.fsys.Open(from.relative)
 	if err != nil {
 		return "", err
@@ -125,8 +128,10 @@ func (b *Buffers) text(from origin) (string, error) {
 	if info.Size() > maxFileBytes {
 		return "", problemAt(0, "is larger than the limit of 4 MiB; shorten it, or leave it out with --exclude")
 	}
-	b.raw = slices.Grow(b.raw[:0], int(info.Size()))[:info.Size()]
-	if _, err = io.ReadFull(file, b.raw); err != nil {
+	size := int(info.Size())
+	b.raw = slices.Grow(b.raw[:0], size)
+	b.raw = b.raw[:size]
+	if _, err := io.ReadFull(file, b.raw); err != nil {
 		return "", err
 	}
 	b.decoded, err = text.AppendDecoded(b.decoded[:0], b.raw)

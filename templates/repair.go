@@ -9,8 +9,8 @@ import (
 	"gopkg.in/yaml.v3"
 )
 
-// readHeader reads a template's header as its author meant it. The fields that
-// it returns are valid YAML, and carry the line numbers of the original.
+// readHeader parses a template's header, and repairs it if YAML would reject it or read it differently from how its
+// author meant it. The fields that it returns are valid YAML, and have the line numbers of the original.
 func readHeader(header string, firstLine int) (result fields, warnings []Problem, err error) {
 	header = dedent(header)
 	chunks := cutAtAgentKeys(header, firstLine)
@@ -18,7 +18,8 @@ func readHeader(header string, firstLine int) (result fields, warnings []Problem
 	if err == nil && readsAsMeant(result, chunks) {
 		return result, nil, nil
 	}
-	if _, refused := errors.AsType[Problem](err); refused && !hasDialogue(cutAtKeyLines(header, firstLine)) {
+	// A Problem, such as a repeated key, is not repaired, unless it may come from the "user:" lines of a dialogue.
+	if _, isProblem := errors.AsType[Problem](err); isProblem && !hasDialogue(cutAtKeyLines(header, firstLine)) {
 		return nil, nil, err
 	}
 	r := repair{}
@@ -31,7 +32,8 @@ func readHeader(header string, firstLine int) (result fields, warnings []Problem
 	return result, r.warnings, err
 }
 
-// dedent removes an indentation that every line of the header shares.
+// dedent removes the first line's indentation from every line, or from the first line alone if the others do not share
+// it.
 func dedent(header string) string {
 	start := strings.TrimLeft(header, "\n")
 	indent := start[:len(start)-len(strings.TrimLeft(start, " \t"))]
@@ -42,7 +44,7 @@ func dedent(header string) string {
 	for line := range strings.Lines(header) {
 		rest, indented := strings.CutPrefix(line, indent)
 		if !indented && strings.TrimSpace(line) != "" {
-			// Only the first line is adrift, and it can be nothing but a key.
+			// The first line can only be a key, so its indentation is a mistake.
 			return strings.Replace(header, indent, "", 1)
 		}
 		b.WriteString(rest)
@@ -50,8 +52,8 @@ func dedent(header string) string {
 	return b.String()
 }
 
-// cutAtAgentKeys lets each value run until the next known key. A misspelt key
-// counts, under its proper name, unless the header has the proper one too.
+// cutAtAgentKeys splits a header at the known keys only, so that each value runs until the next of them. A misspelt key
+// counts as known, under its canonical name, unless the header has the canonical spelling too.
 func cutAtAgentKeys(header string, firstLine int) fields {
 	written := map[string]bool{}
 	for line := range strings.Lines(header) {
@@ -61,14 +63,15 @@ func cutAtAgentKeys(header string, firstLine int) fields {
 	}
 	return cutFields(header, firstLine, func(_ int, line string) (string, bool) {
 		key, _, _ := cutKey(line)
-		if proper := properSpelling(key); proper != "" && !written[proper] {
-			return proper, true
+		if canonical := canonicalKey(key); canonical != "" && !written[canonical] {
+			return canonical, true
 		}
 		return key, written[key]
 	})
 }
 
-// readsAsMeant says that YAML found the keys where a person sees them.
+// readsAsMeant reports whether YAML found the keys where a person sees them, and read the name and the description as
+// text. parsed is the result of yamlFields, and chunks is that of cutAtAgentKeys.
 func readsAsMeant(parsed, chunks fields) bool {
 	keyOnLine := make(map[int]string, len(parsed))
 	for _, f := range parsed {
@@ -96,11 +99,12 @@ func hasDialogue(fs fields) bool {
 
 // A repair rebuilds a header piece by piece, changing only what YAML misreads.
 type repair struct {
-	fields    fields
-	warnings  []Problem
-	swallowed []field // the values that were taken as plain text
+	fields      fields
+	warnings    []Problem
+	takenAsText []field // the fields whose values were read as plain text, and not as YAML
 }
 
+// add adds one chunk from cutAtAgentKeys, as YAML if it can be read as such and as plain text otherwise.
 func (r *repair) add(chunk field) error {
 	chunk = r.respell(chunk)
 	parsed, err := yamlFields(chunk.text, chunk.line)
@@ -116,14 +120,16 @@ func (r *repair) add(chunk field) error {
 		parsed, err := yamlFields(piece.text, piece.line)
 		if err == nil && piece.key != keyName {
 			r.fields = append(r.fields, parsed...)
-		} else if err := r.addText(piece); err != nil {
+			continue
+		}
+		if err := r.addText(piece); err != nil {
 			return err
 		}
 	}
 	return nil
 }
 
-// respell puts right the key's spelling and the space after its colon.
+// respell corrects the key's spelling and the space after its colon.
 func (r *repair) respell(chunk field) field {
 	key, rest, _ := cutKey(chunk.text)
 	if chunk.key == "" || strings.HasPrefix(chunk.text, chunk.key+": ") || strings.HasPrefix(chunk.text, chunk.key+":\n") {
@@ -139,7 +145,7 @@ func (r *repair) respell(chunk field) field {
 	return chunk
 }
 
-// addText takes everything after the key as one string.
+// addText adds a field whose value is everything after its key, as one string.
 func (r *repair) addText(piece field) error {
 	own, trailer := piece.cutTrailer()
 	_, text, _ := cutKey(own)
@@ -154,7 +160,9 @@ func (r *repair) addText(piece field) error {
 		return problemAt(piece.line, "%s is not valid YAML; check its quotes and the indentation of the lines below it",
 			piece.key)
 	}
-	if first, rest, _ := strings.Cut(text, "\n"); strings.Trim(first, "|>+- ") == "" && rest != "" {
+	// A first line that is empty, or only starts a YAML block as in "|-", is not part of the text.
+	first, rest, _ := strings.Cut(text, "\n")
+	if strings.Trim(first, "|>+- ") == "" && rest != "" {
 		text = strings.TrimSpace(dedent(rest))
 	}
 	parsed, err := yamlFields(HeaderLine(piece.key, unquote(text))+trailer, piece.line)
@@ -162,17 +170,19 @@ func (r *repair) addText(piece field) error {
 		return problemAt(piece.line, "a comment after %s is not valid YAML (%v); remove it", piece.key, err)
 	}
 	r.fields = append(r.fields, parsed...)
-	r.swallowed = append(r.swallowed, piece)
+	r.takenAsText = append(r.takenAsText, piece)
 	r.warnings = append(r.warnings, problemAt(piece.line,
 		"%s is not valid YAML text, so it was taken as written; put it in quotes to silence this", piece.key))
 	return nil
 }
 
-// isBareToolList says that text, though not YAML, can only be a list of tools.
+// isBareToolList reports whether text, which is not valid YAML, can only be meant as a list of tools.
 func isBareToolList(text string) bool {
 	return text == "*" || (text != "" && unicode.IsLetter(rune(text[0])) && !strings.ContainsAny(text, "\n#"))
 }
 
+// finish returns the repaired header. It returns an error if a key is repeated, a tool limit has become part of some
+// text, or the result is still not valid YAML.
 func (r *repair) finish() (fields, error) {
 	seen := map[string]bool{}
 	for _, f := range r.fields {
@@ -181,9 +191,9 @@ func (r *repair) finish() (fields, error) {
 		}
 		seen[f.key] = true
 	}
-	absent := absentLimits(r.fields)
-	for _, piece := range r.swallowed {
-		if key, line := buriedKey(piece, absent); key != "" {
+	absent := missingLimitKeys(r.fields)
+	for _, piece := range r.takenAsText {
+		if key, line := findKeyInValue(piece, absent); key != "" {
 			return nil, problemAt(line,
 				"%s is indented, so it would become part of %s and the agent would lose its limit; unindent it", key, piece.key)
 		}
@@ -195,16 +205,17 @@ func (r *repair) finish() (fields, error) {
 	return r.fields, nil
 }
 
-// absentLimits gives the keys that limit tools, and that the header lacks.
-func absentLimits(header fields) []string {
+// missingLimitKeys returns those of tools and disallowedTools that the header does not have.
+func missingLimitKeys(header fields) []string {
 	return slices.DeleteFunc(toolLimitKeys(), func(key string) bool { return header.index(key) >= 0 })
 }
 
-// buriedKey finds a line that sets one of the keys, below the first line of a value.
-func buriedKey(value field, keys []string) (key string, line int) {
+// findKeyInValue looks below the first line of a field for a line that sets one of the keys. It returns that key and
+// its line, or "" and 0.
+func findKeyInValue(value field, keys []string) (key string, line int) {
 	for i, text := range strings.Split(value.text, "\n")[1:] {
 		written, _, _ := cutKey(strings.TrimSpace(text))
-		if key := properSpelling(written); slices.Contains(keys, key) {
+		if key := canonicalKey(written); slices.Contains(keys, key) {
 			return key, value.line + i + 1
 		}
 	}

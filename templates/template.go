@@ -1,22 +1,27 @@
-// Package templates finds and reads agent templates: the agent files of Claude Code, Codex, Copilot, OpenCode and
-// Gemini CLI.
+// Package templates finds and reads agent templates, which are agent files in the format of Claude Code, Codex,
+// Copilot, OpenCode or Gemini CLI.
+//
+// Scan walks the sources, and decodes each file into a Template. The header of a markdown file is its YAML frontmatter,
+// and the body is its prompt. A header that is not quite valid YAML is repaired, with a warning, unless the repair
+// could lose a limit on the agent's tools. Document edits one key in the header of an installed file.
 package templates
 
 import (
 	"cmp"
+	"slices"
 	"strings"
 	"unicode"
 
 	"golang.org/x/text/unicode/norm"
 )
 
-// maxFileNameBytes leaves room, within a filesystem's 255, for a suffix and a backup's number.
+// maxFileNameBytes leaves room for a suffix and a backup's number within a filesystem's limit of 255 bytes.
 const maxFileNameBytes = 200
 
 // A Template is one agent as its author wrote it.
 type Template struct {
 	Path        string // the source's name, then the path within it
-	Source      int    // its source's place among those that were read
+	Source      int    // the index of its source in the list passed to Scan
 	Format      Format
 	Name        string
 	FileName    string // without a suffix
@@ -27,26 +32,27 @@ type Template struct {
 	RoutingTier Value
 	Tools       Tools
 	Skills      []string
-	Body        string // with LF line ends, otherwise untouched
-	// Losses are notes for every host but the template's own, on limits that Tools cannot hold.
+	Body        string // the prompt, with LF line ends but otherwise untouched
+	// Losses describes the limits that Tools cannot express. They are reported on every host but the template's own.
 	Losses []string
 
 	header fields
-	// extension is set until a template that extends another has been laid over its base.
+	// extension is the parsed file of a template that extends another. It is nil once the two have been merged.
 	extension *markdown
-	// baseSource counts from 1. It is the source of the template that this one extends.
-	baseSource int
-	origin     *origin // set while Body is left on disk
+	// baseSource is 1 plus the index of the source of the template that this one extends, or 0 if it extends none.
+	baseSource   int
+	bodyLocation *bodyLocation // set while Body is left on disk
 }
 
-// A Value is a header value that another package will judge, with its line.
+// A Value is a header value with its line. It has not been validated; that is left to the caller.
 type Value struct {
 	Text string
 	Line int // 0 when the key is absent
 }
 
-// Header gives the template's header for its own host, comments and unknown keys included, without effort and
-// routing_tier. A non-empty model replaces its own. Of a Codex template it gives the keys that Template does not hold.
+// Header returns the template's header for its own host, with its comments and unknown keys, and without effort and
+// routing_tier. If model is not empty, it replaces the template's model. For a Codex template, the result is the TOML
+// of the keys that were not decoded into the fields of Template.
 func (t Template) Header(model string) string {
 	var b strings.Builder
 	for _, f := range t.header {
@@ -63,7 +69,7 @@ func (t Template) Header(model string) string {
 	return b.String()
 }
 
-// WithoutModel gives the template with no model in its header.
+// WithoutModel returns a copy of the template that has no model.
 func (t Template) WithoutModel() Template {
 	kept := make(fields, 0, len(t.header))
 	for _, f := range t.header {
@@ -76,16 +82,15 @@ func (t Template) WithoutModel() Template {
 	return t
 }
 
-// Has says that the header sets key.
+// Has reports whether the header sets key.
 func (t Template) Has(key string) bool { return t.header.index(key) >= 0 }
 
-// OtherKeys gives the header's keys that no field of Template stands for.
+// OtherKeys returns the keys of the header that have no corresponding field in Template.
 func (t Template) OtherKeys() []string {
+	decoded := []string{keyName, keyDescription, keyModel, keyTools, keyDisallowed, keyPermission, codexSandboxKey}
 	var keys []string
 	for _, f := range t.header {
-		switch f.key {
-		case "", keyName, keyDescription, keyModel, keyTools, keyDisallowed, keyPermission, codexSandboxKey:
-		default:
+		if f.key != "" && !slices.Contains(decoded, f.key) {
 			keys = append(keys, f.key)
 		}
 	}
@@ -119,17 +124,17 @@ func (t Template) validate(lineOf func(key string) int, promptLine int) error {
 	return nil
 }
 
-// FileName gives the file name, without a suffix, of the agent with this name.
-// It never leaves its folder, and is empty for a name with no letter or digit.
+// FileName returns the file name, without a suffix, for the agent with this name. The result has no path separator and
+// is never "..". It is empty if the name has no usable character, such as a letter or a digit.
 func FileName(name string) string {
-	words := strings.FieldsFunc(norm.NFC.String(strings.ToLower(name)), func(r rune) bool { return !fitsFileName(r) })
+	words := strings.FieldsFunc(norm.NFC.String(strings.ToLower(name)), func(r rune) bool { return !isFileNameRune(r) })
 	return strings.Trim(strings.Join(words, "-"), ".-")
 }
 
-func fitsFileName(r rune) bool {
+func isFileNameRune(r rune) bool {
 	if unicode.IsLetter(r) || unicode.IsDigit(r) || r == '.' || r == '_' || r == '-' {
 		return true
 	}
-	// Marks are the vowels of many scripts.
+	// Many scripts write their vowels as combining marks.
 	return unicode.Is(unicode.M, r) && !unicode.Is(unicode.Variation_Selector, r)
 }

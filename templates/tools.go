@@ -21,38 +21,42 @@ type Tools struct {
 	Disallowed []string
 }
 
-// Limited says that the agent is denied at least one tool.
+// Limited reports whether the template limits the agent's tools at all.
 func (t Tools) Limited() bool { return t.Listed || len(t.Disallowed) > 0 }
 
-// Grants says that the agent may use the whole of the tool. A pattern on either
-// list makes the answer no, since only Claude Code can enforce one.
+// Grants reports whether the agent may use the tool without restriction. It returns false for a tool that is allowed or
+// denied only with a pattern, since only Claude Code can enforce one.
 func (t Tools) Grants(tool string) bool {
 	return !t.Denies(tool) && (!t.Listed || slices.Contains(t.Allowed, tool))
 }
 
-// Denies says that disallowedTools takes away the tool, or any part of it.
+// Denies reports whether disallowedTools takes away the tool, or any part of it.
 func (t Tools) Denies(tool string) bool {
-	server, served, isMCP := MCPTool(tool)
+	server, mcpTool, isMCP := MCPTool(tool)
 	return slices.ContainsFunc(t.Disallowed, func(entry string) bool {
 		name, _, _ := strings.Cut(entry, "(")
-		if deniedServer, denied, ok := MCPTool(name); ok && isMCP {
+		if deniedServer, deniedTool, ok := MCPTool(name); ok && isMCP {
 			sameServer := deniedServer == server || deniedServer == "*"
-			return sameServer && (denied == served || served == "*" || strings.Contains(denied, "*"))
+			return sameServer && (deniedTool == mcpTool || mcpTool == "*" || strings.Contains(deniedTool, "*"))
 		}
-		return strings.EqualFold(name, tool) ||
-			glob.HasWildcard(name) && glob.MatchName(strings.ToLower(name), strings.ToLower(tool))
+		if strings.EqualFold(name, tool) {
+			return true
+		}
+		return glob.HasWildcard(name) && glob.MatchName(strings.ToLower(name), strings.ToLower(tool))
 	})
 }
 
-// LooksLikeClaudes says that Claude Code could have a tool of this name. Its own start with a capital.
+// LooksLikeClaudes reports whether Claude Code could have a tool of this name. Its built-in tools start with a capital
+// letter, and its MCP tools with mcp__.
 func LooksLikeClaudes(tool string) bool {
-	return tool != "" && unicode.IsUpper(rune(tool[0])) || strings.HasPrefix(tool, mcpPrefix)
+	isCapitalized := tool != "" && unicode.IsUpper(rune(tool[0]))
+	return isCapitalized || strings.HasPrefix(tool, mcpPrefix)
 }
 
-// readTools reads the limits of a Claude Code template. Where Claude Code would not take a list as it was meant, the
-// header's line is written anew, with a warning.
+// readTools returns the tool limits of a Claude Code template. If Claude Code would misread a list, it rewrites that
+// field in header, and adds a warning.
 func readTools(header fields) (tools Tools, warnings []Problem, err error) {
-	read := func(key string, mend func([]string) ([]string, string)) ([]string, error) {
+	read := func(key string, correct func([]string) ([]string, string)) ([]string, error) {
 		i := header.index(key)
 		if i < 0 {
 			return nil, nil
@@ -61,32 +65,33 @@ func readTools(header fields) (tools Tools, warnings []Problem, err error) {
 		if err != nil {
 			return nil, err
 		}
-		meant, remark := mend(withoutPunctuation(written))
-		if remark != "" {
-			warnings = append(warnings, problemAt(header[i].line, "%s", remark))
+		corrected, warning := correct(withoutPunctuation(written))
+		if warning != "" {
+			warnings = append(warnings, problemAt(header[i].line, "%s", warning))
 		}
-		if !slices.Equal(meant, written) {
+		if !slices.Equal(corrected, written) {
 			warnings = append(warnings, problemAt(header[i].line,
-				"%s is read as [%.200s], which is how Claude Code spells it", key, strings.Join(meant, ", ")))
+				"%s is read as [%.200s], which is how Claude Code spells it", key, strings.Join(corrected, ", ")))
 			_, trailer := header[i].cutTrailer()
-			header[i].text = HeaderList(key, meant) + trailer
+			header[i].text = HeaderList(key, corrected) + trailer
 		}
-		return meant, nil
+		return corrected, nil
 	}
-	allowed, err := read(keyTools, mendAllowed)
+	allowed, err := read(keyTools, correctAllowed)
 	if err != nil {
 		return Tools{}, nil, err
 	}
 	if header.index(keyTools) >= 0 && !slices.Contains(allowed, "*") {
 		tools = Tools{Listed: true, Allowed: allowed}
 	}
-	tools.Disallowed, err = read(keyDisallowed, mendDisallowed)
+	tools.Disallowed, err = read(keyDisallowed, correctDisallowed)
 	return tools, warnings, err
 }
 
-// mendAllowed translates only a list that Claude Code knows nothing of, since it refuses to spawn such an agent.
-// In any other list an unknown name grants nothing, and so it must on every host.
-func mendAllowed(names []string) (meant []string, remark string) {
+// correctAllowed translates the names from another host's, but only if Claude Code knows none of them, because it
+// refuses to start such an agent. In any other list an unknown name grants nothing on Claude Code, and so it must grant
+// nothing on the other hosts either.
+func correctAllowed(names []string) (corrected []string, warning string) {
 	if len(names) == 0 || slices.Contains(names, "*") {
 		return names, ""
 	}
@@ -95,44 +100,47 @@ func mendAllowed(names []string) (meant []string, remark string) {
 		names, unknown = translateTools(names)
 	}
 	if len(unknown) > 0 {
-		remark = "Claude Code has no tool named " + briefList(unknown) + ", so no host is given it"
+		warning = "Claude Code has no tool named " + shortList(unknown) + ", so no host is given it"
 	}
-	return names, remark
+	return names, warning
 }
 
-// mendDisallowed takes any host's name for a tool, because a denial that is not understood is a limit lost.
-func mendDisallowed(names []string) (meant []string, remark string) {
+// correctDisallowed translates any host's name for a tool into Claude Code's, because a denial that is not understood
+// would leave the tool allowed.
+func correctDisallowed(names []string) (corrected []string, warning string) {
 	var unknown []string
 	for _, entry := range names {
 		name, _, _ := strings.Cut(entry, "(")
-		called := toolsCalled(name)
+		claudeNames := toolsNamed(name)
 		isExact := slices.ContainsFunc(ToolTable(), func(tool Tool) bool { return slices.Contains(tool.Claude, name) })
-		isCovered := !slices.ContainsFunc(called, func(tool string) bool { return !slices.Contains(names, tool) })
+		// A name needs no translation if the list already has all the tools that it means.
+		isCovered := !slices.ContainsFunc(claudeNames, func(tool string) bool { return !slices.Contains(names, tool) })
 		switch {
-		case len(called) == 0 && !LooksLikeClaudes(name) && name != "*":
+		case len(claudeNames) == 0 && !LooksLikeClaudes(name) && name != "*":
 			unknown = append(unknown, name)
-			meant = append(meant, entry)
+			corrected = append(corrected, entry)
 		case isExact || isCovered:
-			meant = append(meant, entry)
+			corrected = append(corrected, entry)
 		default:
-			meant = appendNew(meant, called...)
+			corrected = appendNew(corrected, claudeNames...)
 		}
 	}
 	if len(unknown) > 0 {
-		remark = "Claude Code has no tool named " + briefList(unknown) + ", so disallowing it limits nothing"
+		warning = "Claude Code has no tool named " + shortList(unknown) + ", so disallowing it limits nothing"
 	}
-	return meant, remark
+	return corrected, warning
 }
 
-func briefList(names []string) string {
-	const most = 5
-	if len(names) > most {
-		return strings.Join(names[:most], ", ") + ", ..."
+func shortList(names []string) string {
+	const maxNames = 5
+	if len(names) > maxNames {
+		return strings.Join(names[:maxNames], ", ") + ", ..."
 	}
 	return strings.Join(names, ", ")
 }
 
-// withoutPunctuation drops the quotes and separators that a word processor or another language leaves in a list.
+// withoutPunctuation removes the quotes, and splits at the separators, that a word processor or another language leaves
+// in a list.
 func withoutPunctuation(names []string) []string {
 	var clean []string
 	for _, name := range names {
@@ -145,21 +153,20 @@ func withoutPunctuation(names []string) []string {
 	return clean
 }
 
-// nameList reads a YAML list of names, or a line of them.
+// nameList returns the names in a field, whose value is a YAML list or a line of names separated by commas or spaces.
 func nameList(f field) ([]string, error) {
 	items := []*yaml.Node{followAlias(f.value)}
 	if items[0].Kind == yaml.SequenceNode {
 		items = items[0].Content
 	}
+	isSeparator := func(r rune) bool { return r == ',' || unicode.IsSpace(r) }
 	var names []string
 	for _, item := range items {
 		if followAlias(item).Kind != yaml.ScalarNode {
 			return nil, problemAt(f.line, "%s must list tool names, as in `%[1]s: Read, Grep`", f.key)
 		}
 		text := field{value: item}.scalar()
-		names = append(
-			names,
-			splitOutsideBrackets(text, func(r rune) bool { return r == ',' || unicode.IsSpace(r) })...)
+		names = append(names, splitOutsideBrackets(text, isSeparator)...)
 	}
 	if len(names) > maxTools {
 		return nil, problemAt(f.line, "%s lists more than the limit of %d names; shorten it", f.key, maxTools)

@@ -22,21 +22,23 @@ const (
 	KeepTodos   Capability = "keep a to-do list"
 )
 
-// A Tool is one of Claude Code's, and what each other host calls it.
+// A Tool is one tool of Claude Code, with its names on each of the other hosts.
 type Tool struct {
 	Can Capability
-	// Claude has its names, the present one first. Claude Code minds their letter case, and Copilot CLI takes them too.
+	// Claude has its names on Claude Code, the current one first. They are case-sensitive there. Copilot CLI accepts them
+	// too.
 	Claude []string
 	// Copilot has the other names that Copilot CLI and VS Code know.
 	Copilot []string
-	// OpenCode has the permission that guards it, then older names.
+	// OpenCode has the name of the permission that guards the tool, and then older names.
 	OpenCode []string
-	// Kilo has the tools that Kilo adds to OpenCode's.
-	Kilo   []string
+	// Kilo has the tools that Kilo has in addition to those of OpenCode.
+	Kilo []string
+	// Gemini has its names on Gemini CLI.
 	Gemini []string
 }
 
-// ToolTable gives every tool that has a counterpart on another host.
+// ToolTable returns every tool of Claude Code that has a counterpart on another host.
 func ToolTable() []Tool {
 	names := strings.Fields
 	return []Tool{
@@ -85,12 +87,12 @@ func ToolTable() []Tool {
 	}
 }
 
-// toolsCalled gives Claude Code's names for the tools that any host calls by this name, in any letter case.
-func toolsCalled(name string) []string {
-	isIt := func(other string) bool { return strings.EqualFold(other, name) }
+// toolsNamed returns Claude Code's names for the tools that any host calls by this name, in any letter case.
+func toolsNamed(name string) []string {
+	isName := func(other string) bool { return strings.EqualFold(other, name) }
 	var found []string
 	for _, tool := range ToolTable() {
-		if slices.ContainsFunc(slices.Concat(tool.Claude, tool.Copilot, tool.OpenCode, tool.Gemini), isIt) {
+		if slices.ContainsFunc(slices.Concat(tool.Claude, tool.Copilot, tool.OpenCode, tool.Gemini), isName) {
 			found = append(found, tool.Claude[0])
 		}
 	}
@@ -99,7 +101,8 @@ func toolsCalled(name string) []string {
 
 const mcpPrefix = "mcp__"
 
-// MCPTool splits Claude Code's name for an MCP server's tool. The tool is * for all of the server's.
+// MCPTool splits Claude Code's name for an MCP tool, mcp__SERVER__TOOL. If the name is that of a whole server, tool is
+// "*". ok is false if it is not the name of an MCP tool.
 func MCPTool(name string) (server, tool string, ok bool) {
 	rest, ok := strings.CutPrefix(name, mcpPrefix)
 	server, tool, _ = strings.Cut(rest, "__")
@@ -109,26 +112,34 @@ func MCPTool(name string) (server, tool string, ok bool) {
 	return server, tool, ok && server != ""
 }
 
-// translateTools gives Claude Code's names for another host's, and those that have none.
+// mcpName is the inverse of MCPTool.
+func mcpName(server, tool string) string {
+	return strings.TrimSuffix(mcpPrefix+server+"__"+tool, "__*")
+}
+
+// translateTools returns Claude Code's names for the tools of another host, and the names that it could not translate.
 func translateTools(names []string) (known, unknown []string) {
+	// Copilot writes an MCP tool as SERVER/TOOL. VS Code uses the same form for the tools in these built-in sets, and
+	// for the tools of an extension, whose name has a dot.
 	editorSets := strings.Fields("read edit search execute web vscode agent browser runCommands runTasks")
 	for _, name := range names {
-		found := toolsCalled(name)
+		found := toolsNamed(name)
 		server, tool, hasServer := strings.Cut(name, "/")
 		switch {
 		case len(found) > 0:
+			known = appendNew(known, found...)
 		case strings.HasPrefix(name, mcpPrefix):
-			found = []string{name}
+			known = appendNew(known, name)
 		case hasServer && !slices.Contains(editorSets, server) && !strings.Contains(server, "."):
-			found = []string{strings.TrimSuffix(mcpPrefix+server+"__"+tool, "__*")}
+			known = appendNew(known, mcpName(server, tool))
 		default:
 			unknown = append(unknown, name)
 		}
-		known = appendNew(known, found...)
 	}
 	return known, unknown
 }
 
+// appendNew appends each of the names that is not yet in list.
 func appendNew(list []string, names ...string) []string {
 	for _, name := range names {
 		if !slices.Contains(list, name) {

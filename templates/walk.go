@@ -9,12 +9,12 @@ import (
 
 const maxTemplates = 100_000
 
-// A candidate is a file that may hold a template. It is kept small, because a
-// walk holds maxTemplates of them before it can refuse a folder.
+// A candidate is a file that may be a template. The struct is kept small, because a walk collects maxTemplates of them
+// before it can refuse a folder as too large.
 type candidate struct {
-	source   int
-	relative string
-	path     string // as people are shown it
+	source   int    // the index of its source
+	relative string // within the source
+	path     string // as it is shown to the user
 }
 
 func (c candidate) stem() string {
@@ -22,12 +22,12 @@ func (c candidate) stem() string {
 	return stem
 }
 
-// A walk lists the files of the sources that could be templates. It follows no link to a
-// folder, so no loop can hold it, and passes over hidden files and folders.
+// A walk lists the files of the sources that could be templates. It skips hidden files and folders. It does not follow
+// links to folders, so it cannot loop.
 type walk struct {
 	candidates []candidate
 	skipped    []Problem
-	// unread has the paths that could hold templates, and that the walk would not open.
+	// unread has the skipped links and special files, which could be or contain templates.
 	unread []string
 	links  []string
 }
@@ -39,59 +39,65 @@ func (w *walk) add(index int, source Source) error {
 	}
 	plugins := pluginFolders{fsys: source.FS, known: map[string]bool{}}
 	return fs.WalkDir(source.FS, root, func(relative string, entry fs.DirEntry, err error) error {
-		shown := path.Join(source.Name, relative)
+		displayPath := path.Join(source.Name, relative)
 		hidden := relative != root && strings.HasPrefix(path.Base(relative), ".")
 		switch {
 		case err != nil:
-			return Problem{Path: shown, Message: "cannot be read as a folder of templates: " + rootCause(err).Error()}
+			return Problem{Path: displayPath, Message: "cannot be read as a folder of templates: " + rootCause(err).Error()}
 		case hidden && entry.IsDir():
 			return fs.SkipDir
 		case hidden || entry.IsDir():
 			return nil
 		}
-		if reason := whyNotAFile(source.FS, relative, entry); reason != "" {
-			w.skipped = append(w.skipped, Problem{Path: shown, Message: reason})
-			w.unread = append(w.unread, shown)
+		if reason := skipReason(source.FS, relative, entry); reason != "" {
+			w.skipped = append(w.skipped, Problem{Path: displayPath, Message: reason})
+			w.unread = append(w.unread, displayPath)
+			return nil
+		}
+		if !isTemplateFile(relative) {
 			return nil
 		}
 		switch {
-		case !isTemplateFile(relative):
-		case relative != root && plugins.holdsNoAgent(relative):
-			w.skipped = append(w.skipped, Problem{Path: shown, Message: "a skill or a command, not an agent"})
+		case relative != root && plugins.isSkillOrCommand(relative):
+			w.skipped = append(w.skipped, Problem{Path: displayPath, Message: "a skill or a command, not an agent"})
 		case len(w.candidates) == maxTemplates:
 			return Problem{Path: source.Name, Message: "holds more than the limit of 100,000 templates; name a smaller folder"}
 		default:
-			w.candidates = append(w.candidates, candidate{source: index, relative: relative, path: shown})
+			w.candidates = append(w.candidates, candidate{source: index, relative: relative, path: displayPath})
 			if !entry.Type().IsRegular() || relative == root {
-				w.links = append(w.links, shown)
+				w.links = append(w.links, displayPath)
 			}
 		}
 		return nil
 	})
 }
 
-func whyNotAFile(fsys fs.FS, relative string, entry fs.DirEntry) string {
+// skipReason returns why the entry is skipped, if it is a link to a folder or a special file. Otherwise it returns "".
+func skipReason(fsys fs.FS, relative string, entry fs.DirEntry) string {
 	if entry.Type().IsRegular() {
 		return ""
 	}
-	// A broken link is left for the read to report: it may stand for an agent.
-	switch info, err := fs.Stat(fsys, relative); {
-	case err == nil && info.IsDir():
+	info, err := fs.Stat(fsys, relative)
+	switch {
+	case err != nil:
+		return "" // a broken link may have been an agent, so reading it is left to fail with an error
+	case info.IsDir():
 		return "a link to a folder; name it with its own --templates"
-	case err == nil && isTemplateFile(relative) && !info.Mode().IsRegular():
+	case isTemplateFile(relative) && !info.Mode().IsRegular():
 		return "not a regular file"
 	}
 	return ""
 }
 
-// pluginFolders remembers which folders of a source are a Claude plugin or marketplace.
+// pluginFolders recognizes the layout of a Claude Code plugin or marketplace in a source. It caches which folders
+// exist.
 type pluginFolders struct {
 	fsys  fs.FS
 	known map[string]bool
 }
 
-// holdsNoAgent says that the file is a skill, or lies in a plugin's skills/ or commands/.
-func (p pluginFolders) holdsNoAgent(relative string) bool {
+// isSkillOrCommand reports whether the file is a SKILL.md, or is in the skills or commands folder of a plugin.
+func (p pluginFolders) isSkillOrCommand(relative string) bool {
 	if strings.EqualFold(path.Base(relative), "SKILL.md") {
 		return true
 	}
@@ -107,8 +113,8 @@ func (p pluginFolders) holdsNoAgent(relative string) bool {
 }
 
 func (p pluginFolders) has(folder string) bool {
-	exists, asked := p.known[folder]
-	if !asked {
+	exists, isCached := p.known[folder]
+	if !isCached {
 		_, err := fs.Stat(p.fsys, folder)
 		exists = err == nil
 		p.known[folder] = exists
