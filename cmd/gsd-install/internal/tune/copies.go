@@ -10,56 +10,59 @@ import (
 	"strconv"
 )
 
-// inACopy gives work the start folder of a fresh copy, which is removed afterwards.
-func (b *HostBench) inACopy(task Task, work func(dir string) error) (err error) {
-	seed, err := b.seedOf(task.Commit)
+// inFreshCopy makes a copy of the repository at the task's commit, calls work with the start directory in it, and then
+// removes the copy.
+func (r *HostRunner) inFreshCopy(task Task, work func(dir string) error) (err error) {
+	seed, err := r.seedOf(task.Commit)
 	if err != nil {
 		return fmt.Errorf("cannot copy the repository: %w", err)
 	}
-	b.copies++
-	root := filepath.Join(b.root, strconv.Itoa(b.copies))
-	defer func() { err = errors.Join(err, remove(root)) }()
-	if err := b.Plant(seed, root); err != nil {
+	r.copies++
+	root := filepath.Join(r.root, strconv.Itoa(r.copies))
+	defer func() { err = errors.Join(err, removeAll(root)) }()
+	if err := r.CopySeed(seed, root); err != nil {
 		return fmt.Errorf("cannot copy the repository: %w", err)
 	}
-	dir := filepath.Join(root, b.Start)
+	dir := filepath.Join(root, r.StartDir)
 	if err := os.MkdirAll(dir, 0o755); err != nil {
 		return err
 	}
 	return work(dir)
 }
 
-func (b *HostBench) seedOf(commit string) (string, error) {
-	if b.root == "" {
-		root, err := os.MkdirTemp(b.TempDir, "gsd-install-tune-")
+// seedOf returns the folder of the commit's seed, and creates the seed on first use.
+func (r *HostRunner) seedOf(commit string) (string, error) {
+	if r.root == "" {
+		root, err := os.MkdirTemp(r.TempDir, "gsd-install-tune-")
 		if err != nil {
 			return "", err
 		}
-		resolved, _ := filepath.EvalSymlinks(root) // hosts log real paths
-		b.root = cmp.Or(resolved, root)
-		b.seeds = map[string]string{}
+		resolved, _ := filepath.EvalSymlinks(root) // the hosts' logs have paths with their links resolved
+		r.root = cmp.Or(resolved, root)
+		r.seeds = map[string]string{}
 	}
-	if b.seeds[commit] == "" {
-		dir := filepath.Join(b.root, commit)
-		if err := b.Seed(dir, commit); err != nil {
+	if r.seeds[commit] == "" {
+		dir := filepath.Join(r.root, commit)
+		if err := r.CreateSeed(dir, commit); err != nil {
 			return "", err
 		}
-		b.seeds[commit] = dir
+		r.seeds[commit] = dir
 	}
-	return b.seeds[commit], nil
+	return r.seeds[commit], nil
 }
 
-// Close is Bench's.
-func (b *HostBench) Close() error { return remove(b.root) }
+// Close removes the seeds, and any copy that is left.
+func (r *HostRunner) Close() error { return removeAll(r.root) }
 
-// remove opens the folders that a trial has made read-only, as Go does with its modules.
-func remove(root string) error {
+// removeAll is like os.RemoveAll, but also removes folders that a trial has made read-only, as Go does in its module
+// cache.
+func removeAll(root string) error {
 	if os.RemoveAll(root) == nil {
 		return nil
 	}
 	_ = filepath.WalkDir(root, func(path string, entry fs.DirEntry, err error) error {
 		if err == nil && entry.IsDir() {
-			_ = os.Chmod(path, 0o700) // what stays is reported below
+			_ = os.Chmod(path, 0o700) // if this fails, RemoveAll reports it
 		}
 		return nil
 	})

@@ -21,30 +21,32 @@ type costMeter struct {
 	ws   *workspace.Workspace
 	host *host.Host
 	book *prices.Book
-	// hasOwnPrices says that the user's prices are to win over the host's own sum.
+	// hasOwnPrices reports whether the user passed a price file. Those prices then win over the cost that the host
+	// reports.
 	hasOwnPrices bool
 }
 
-// settle prefers the logs to the host's count of tokens, since only those have its subagents.
-func (c costMeter) settle(start Run) (host.Report, error) {
-	report := start.Report
+// completeReport returns the run's report with a cost, and with any refusal of a tool that only the logs show. To
+// compute a cost it prefers the logs to the token count in the report, because only the logs include subagents.
+func (c costMeter) completeReport(run HostRun) (host.Report, error) {
+	report := run.Report
 	if report.Cost != nil && !c.hasOwnPrices {
 		return report, nil
 	}
-	target, _ := c.ws.Target(c.host, workspace.Global) // with no home there are no logs
+	target, _ := c.ws.Target(c.host, workspace.Global) // this fails only with no home folder, and so no logs
 	const clockSlack = 2 * time.Second
 	log := usage.Read(
 		c.ws.Disk.Fs,
 		[]usage.Source{usage.SourceOf(c.ws, target)},
-		start.Started.Add(-clockSlack),
+		run.Started.Add(-clockSlack),
 		func(int, int) {},
 	)
-	requests := slices.DeleteFunc(log.Requests, func(r usage.Request) bool { return !store.IsInside(r.Dir, start.Dir) })
+	requests := slices.DeleteFunc(log.Requests, func(r usage.Request) bool { return !store.IsInside(r.Dir, run.Dir) })
 	if len(requests) == 0 && report.Cost != nil {
 		return report, nil
 	}
 	if len(requests) == 0 && report.Tokens != (logs.Tokens{}) {
-		model := cmp.Or(start.Model, c.host.UsualModel())
+		model := cmp.Or(run.Model, c.host.UsualModel())
 		requests = []usage.Request{{Context: &logs.Context{Model: model}, Tokens: report.Tokens}}
 	}
 	report.Fault = cmp.Or(report.Fault, c.refusalIn(log.Paths, report.Session))
@@ -59,16 +61,18 @@ func (c costMeter) settle(start Run) (host.Report, error) {
 	return report, nil
 }
 
-func (c costMeter) refusalIn(logs []string, session string) string {
+// refusalIn returns what the session's log says about a refused tool, or "" if there was none.
+func (c costMeter) refusalIn(logPaths []string, session string) string {
 	find := c.host.Trials.RefusalInLog
-	at := slices.IndexFunc(logs, func(path string) bool { return strings.Contains(filepath.Base(path), session) })
+	at := slices.IndexFunc(logPaths, func(path string) bool { return strings.Contains(filepath.Base(path), session) })
 	if find == nil || session == "" || at < 0 {
 		return ""
 	}
-	return find(string(c.ws.ReadFile(logs[at])))
+	return find(string(c.ws.ReadFile(logPaths[at])))
 }
 
-// price counts a model that is newer than our list as its forerunner, so that the cap still holds.
+// price returns the cost of a request in dollars. A model that is not in the price list is counted as the most
+// expensive other version of it, so that --max-cost still applies.
 func (c costMeter) price(request usage.Request) (float64, error) {
 	model := request.Model
 	request.Context = &logs.Context{Model: c.book.StandIn(model)}

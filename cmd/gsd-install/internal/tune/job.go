@@ -11,31 +11,38 @@ import (
 	"gsd-install/internal/text"
 )
 
-// fewInvalid is how many trials may be invalid, with no valid one among them, before a run stops.
-const fewInvalid = 3
+// maxInvalidAtStart is the number of trials after which a run stops if all of them were invalid.
+const maxInvalidAtStart = 3
 
 // A Job is the trials of one agent on one host.
 type Job struct {
 	Suite
-	// Agent is the name, and Identity differs for any two agents that could work differently at one level.
-	Agent, Identity string
-	// Levels has Today, and goes from the lowest up.
-	Levels  []Level
-	Today   Level
-	Repeat  int
+	// Agent is the agent's name.
+	Agent string
+	// Identity has the host, the name, and the agent's file without its effort. A recorded trial is reused only if it
+	// had the same identity.
+	Identity string
+	// Levels has the levels to try, which include Today. Those of each model are in order from the lowest.
+	Levels []Level
+	// Today is the level that the agent runs at now.
+	Today Level
+	// Repeat is the number of times that each task is tried at each level.
+	Repeat int
+	// MaxCost is the amount in dollars at which no further trial is started.
 	MaxCost float64
-	// Earlier has the trials of the record.
-	Earlier []Trial
-	Bench
+	// Recorded has the trials of earlier runs, from the --record file.
+	Recorded []Trial
+	Runner
 }
 
-// A Bench carries out what a job plans.
-type Bench interface {
-	// Rehearse fails unless the task's check, with no work done, runs and does not pass.
-	Rehearse(ctx context.Context, task Task) error
-	// Try fills in how the trial went. It fails where no later trial could go better.
-	Try(ctx context.Context, task Task, trial *Trial) error
-	// Close removes all that the bench has made.
+// A Runner runs the trials that a job plans.
+type Runner interface {
+	// CheckTask returns an error unless the task's check can run, and fails when no work has been done.
+	CheckTask(ctx context.Context, task Task) error
+	// RunTrial runs the trial and fills in its outcome. It returns an error only for a problem that would affect every
+	// later trial too.
+	RunTrial(ctx context.Context, task Task, trial *Trial) error
+	// Close removes everything that the runner has created.
 	Close() error
 }
 
@@ -45,11 +52,11 @@ type Pending struct {
 	task Task
 }
 
-// Plan gives the trials that the record has, and the others in their order. Levels take turns, so that a stop leaves
-// them comparable.
+// Plan returns the trials that are already recorded, and the others in the order in which to run them. The levels take
+// turns, so that their results are comparable if the run stops early.
 func (j Job) Plan() (done Result, pending []Pending) {
 	recorded := map[Trial]Trial{}
-	for _, trial := range j.Earlier {
+	for _, trial := range j.Recorded {
 		recorded[Trial{Task: trial.Task, Key: trial.Key, Level: trial.Level, Round: trial.Round}] = trial
 	}
 	for round := 1; round <= j.Repeat; round++ {
@@ -68,10 +75,11 @@ func (j Job) Plan() (done Result, pending []Pending) {
 	return done, pending
 }
 
-// ErrInterrupted says that a signal ended the run. Its result has the trials that had finished.
+// ErrInterrupted is returned by Job.Run if a signal ended the run. The result then has the trials that had finished.
 var ErrInterrupted = errors.New("interrupted")
 
-// Run tells finished of each trial, which is then the result's last.
+// Run checks the tasks, runs the pending trials and closes the runner. After each trial it calls finished with the
+// result so far, in which that trial is the last.
 func (j Job) Run(ctx context.Context, finished func(Result) error) (result Result, err error) {
 	ctx, release := process.UntilSignal(ctx)
 	defer release()
@@ -83,7 +91,7 @@ func (j Job) Run(ctx context.Context, finished func(Result) error) (result Resul
 		err = errors.Join(err, j.Close())
 	}()
 	result, pending := j.Plan()
-	if err := j.rehearse(ctx, pending); err != nil {
+	if err := j.checkTasks(ctx, pending); err != nil {
 		return result, err
 	}
 	resumed := len(result.Trials)
@@ -92,14 +100,15 @@ func (j Job) Run(ctx context.Context, finished func(Result) error) (result Resul
 			result.Stopped = "--max-cost is reached; to go on, raise it and pass the same --record"
 			break
 		}
-		if err := j.Try(ctx, next.task, &next.Trial); err != nil || ctx.Err() != nil {
+		if err := j.RunTrial(ctx, next.task, &next.Trial); err != nil || ctx.Err() != nil {
 			return result, err
 		}
 		result.Trials = append(result.Trials, next.Trial)
 		if err := finished(result); err != nil {
 			return result, err
 		}
-		if i+1 == min(fewInvalid, len(pending)) && (Result{Trials: result.Trials[resumed:]}).Total().Valid() == 0 {
+		thisRun := Result{Trials: result.Trials[resumed:]}
+		if i+1 == min(maxInvalidAtStart, len(pending)) && thisRun.Total().Valid() == 0 {
 			result.Stopped = "the first trials were all invalid"
 			break
 		}
@@ -107,12 +116,13 @@ func (j Job) Run(ctx context.Context, finished func(Result) error) (result Resul
 	return result, nil
 }
 
-func (j Job) rehearse(ctx context.Context, pending []Pending) error {
-	var faults []error
+// checkTasks calls CheckTask for each task that has a pending trial, and returns all the errors.
+func (j Job) checkTasks(ctx context.Context, pending []Pending) error {
+	var errs []error
 	for _, task := range j.Tasks {
 		if slices.ContainsFunc(pending, func(p Pending) bool { return p.task == task }) && ctx.Err() == nil {
-			faults = append(faults, j.Rehearse(ctx, task))
+			errs = append(errs, j.CheckTask(ctx, task))
 		}
 	}
-	return errors.Join(faults...)
+	return errors.Join(errs...)
 }

@@ -1,19 +1,14 @@
 package tune
 
 import (
-	"cmp"
 	"fmt"
 	"path/filepath"
-	"slices"
 	"strings"
 	"time"
 
-	"gsd-install/cmd/gsd-install/internal/agents"
-	"gsd-install/cmd/gsd-install/internal/edit"
 	"gsd-install/cmd/gsd-install/internal/run"
 	"gsd-install/cmd/gsd-install/internal/usage"
 	"gsd-install/cmd/gsd-install/internal/workspace"
-	"gsd-install/generator/decide"
 	"gsd-install/generator/git"
 	"gsd-install/generator/inventory"
 	"gsd-install/generator/store"
@@ -22,7 +17,7 @@ import (
 	"gsd-install/resolver"
 )
 
-// A Request is what the user asks of tune. Its files are as they were typed.
+// A Request is what the user asks of tune. Its paths are as the user typed them.
 type Request struct {
 	Agent, Tasks, Record, PriceFile string
 	Efforts                         []resolver.Effort
@@ -33,26 +28,29 @@ type Request struct {
 	Extra []string
 }
 
-// A Tuning is a job that lacks only its Repeat and its MaxCost.
+// A Tuning is a prepared job. The caller must still set its Repeat and MaxCost.
 type Tuning struct {
 	Job
 	Host *host.Host
-	// Missing says why the host has no program, if it has none.
+	// Missing is the error from looking for the host's program, or nil if it was found.
 	Missing error
 }
 
-// Prepare checks all that can be checked without starting a program of the user's.
+// Prepare makes the job for a request. It checks everything that can be checked without starting the host or a command
+// from the tasks file.
 func Prepare(ws *workspace.Workspace, request Request) (tuning Tuning, err error) {
-	found, isInOne := host.FindRepository(ws.Cwd, ws.ReadFile)
-	if !isInOne {
+	found, isInRepository := host.FindRepository(ws.Cwd, ws.ReadFile)
+	if !isInRepository {
 		return tuning, fmt.Errorf("%s: is in no git repository, and each trial needs a copy of one; change to yours", ws.Cwd)
 	}
 	repository := Repository{Root: found.Root, Environ: ws.Environ}
-	if tuning.Suite, err = readTasks(ws, request.Tasks, repository); err != nil {
+	tuning.Suite, err = readTasks(ws, request.Tasks, repository)
+	if err != nil {
 		return tuning, err
 	}
 	if request.Record != "" {
-		if tuning.Earlier, err = ReadRecord(request.Record, string(ws.ReadFile(ws.Absolute(request.Record)))); err != nil {
+		tuning.Recorded, err = ReadRecord(request.Record, string(ws.ReadFile(ws.Absolute(request.Record))))
+		if err != nil {
 			return tuning, err
 		}
 	}
@@ -66,14 +64,17 @@ func Prepare(ws *workspace.Workspace, request Request) (tuning Tuning, err error
 	}
 	tuning.Host = h
 	tuning.Agent = agent.Name
-	content, _ := h.SetEffort(text.WithLF(string(ws.ReadFile(agent.Path))), "") // a file that is broken is refused below
+	content, _ := h.SetEffort(text.WithLF(string(ws.ReadFile(agent.Path))), "") // levelsToTry refuses a broken file
 	tuning.Identity = string(h.ID) + " " + agent.Name + " " + content
-	if tuning.Today, tuning.Levels, err = levelsToTry(ws, agent, request); err != nil {
+	tuning.Today, tuning.Levels, err = levelsToTry(ws, agent, request)
+	if err != nil {
 		return tuning, err
 	}
-	return tuning, addBench(ws, &tuning, agent, request, repository)
+	err = addRunner(ws, &tuning, agent, request, repository)
+	return tuning, err
 }
 
+// readTasks reads a tasks file, and resolves each task's ref to a commit.
 func readTasks(ws *workspace.Workspace, path string, repository Repository) (Suite, error) {
 	content, err := ws.ReadLimited(MaxTasksBytes, path)
 	if err != nil {
@@ -86,8 +87,9 @@ func readTasks(ws *workspace.Workspace, path string, repository Repository) (Sui
 	commits := map[string]string{}
 	for i, task := range suite.Tasks {
 		if commits[task.Ref] == "" {
-			if commits[task.Ref], err = repository.Commit(task.Ref); err != nil {
-				return suite, suite.Fault(task.Line, "the ref %q is no commit of this repository (%v)", task.Ref, err)
+			commits[task.Ref], err = repository.Commit(task.Ref)
+			if err != nil {
+				return suite, suite.errorAt(task.Line, "the ref %q is no commit of this repository (%v)", task.Ref, err)
 			}
 		}
 		suite.Tasks[i].Commit = commits[task.Ref]
@@ -95,55 +97,8 @@ func readTasks(ws *workspace.Workspace, path string, repository Repository) (Sui
 	return suite, nil
 }
 
-// levelsToTry gives only levels that their model can tell apart.
-func levelsToTry(
-	ws *workspace.Workspace,
-	agent inventory.HostAgent,
-	request Request,
-) (today Level, levels []Level, err error) {
-	view := agents.ViewOf(ws, agent.Target.Host)
-	fit := func(effort resolver.Effort, model resolver.Model) Level {
-		d := view.Decider.Decide(agent.Facts(), decide.Run{Override: resolver.FromFlag(effort, "--levels"), Model: model})
-		sent := view.Host.Sent(d.Effort.Wanted.Level, d.Model.Sent)
-		return Level{Effort: cmp.Or(sent, resolver.Inherit), Model: d.Model.Sent}
-	}
-	now := view.Outcome(agent)
-	if now.State == decide.Unreadable {
-		return today, nil, fmt.Errorf("%s: %s", agent.Path, now.Summary())
-	}
-	today = fit(cmp.Or(now.Effort.Sent, resolver.Inherit), now.Model.Sent)
-	efforts := request.Efforts
-	if len(efforts) == 0 && today.Effort == resolver.Inherit {
-		efforts = resolver.Span(resolver.Low, resolver.Medium) // the session's level is not known
-	} else if len(efforts) == 0 {
-		efforts = resolver.Span(resolver.Minimal, today.Effort)
-	}
-	for _, model := range append(slices.Clone(request.Models), today.Model) {
-		if model != today.Model && !view.Host.AcceptsModel(model) {
-			return today, nil, edit.UnknownModelError(model, []*host.Host{view.Host})
-		}
-		ofModel := []Level{fit(today.Effort, model)}
-		for _, effort := range efforts {
-			ofModel = append(ofModel, fit(effort, model))
-		}
-		if model != today.Model && len(request.Efforts) > 0 {
-			ofModel = ofModel[1:]
-		}
-		slices.SortStableFunc(
-			ofModel,
-			func(a, b Level) int { return cmp.Compare(uint(a.Effort.Rank()), uint(b.Effort.Rank())) },
-		)
-		for _, level := range ofModel {
-			if !slices.Contains(levels, level) {
-				levels = append(levels, level)
-			}
-		}
-	}
-	return today, levels, nil
-}
-
-// addBench gives the job its bench.
-func addBench(
+// addRunner sets the Runner and the Missing fields of tuning.
+func addRunner(
 	ws *workspace.Workspace,
 	tuning *Tuning,
 	agent inventory.HostAgent,
@@ -151,9 +106,9 @@ func addBench(
 	repository Repository,
 ) error {
 	h := agent.Target.Host
-	for _, word := range request.Extra {
-		if strings.HasPrefix(strings.TrimLeft(word, "-"), h.Carrier.Key) {
-			return fmt.Errorf("%s would give every trial one level; choose them with --levels", word)
+	for _, arg := range request.Extra {
+		if strings.HasPrefix(strings.TrimLeft(arg, "-"), h.Carrier.Key) {
+			return fmt.Errorf("%s would give every trial one level; choose them with --levels", arg)
 		}
 	}
 	job, err := run.JobFor(ws, agent, request.Programs)
@@ -164,29 +119,30 @@ func addBench(
 	if err != nil {
 		return err
 	}
-	start, _ := filepath.Rel(repository.Root, ws.Cwd) // one lies in the other
-	changes := changesToACopy(ws, agent, request, repository.Root)
+	startDir, _ := filepath.Rel(repository.Root, ws.Cwd) // cannot fail, because Cwd is inside Root
+	changes := changesToCopies(ws, agent, request, repository.Root)
 	tuning.Missing = job.Missing
-	tuning.Bench = &HostBench{
-		Suite:   tuning.Suite,
-		Host:    h,
-		Program: job.Program,
-		Agent:   job.File,
-		Extra:   request.Extra,
-		Env:     git.OutsideARepository(job.Env),
-		HostEnv: git.OutsideARepository(job.HostEnv),
-		Timeout: request.Timeout,
-		TempDir: ws.Getenv("TMPDIR"),
-		Start:   start,
-		Seed:    func(dir, commit string) error { return repository.Seed(dir, commit, changes) },
-		Plant:   repository.Plant,
-		Settle:  costMeter{ws, h, book, request.PriceFile != ""}.settle,
+	tuning.Runner = &HostRunner{
+		Suite:          tuning.Suite,
+		Host:           h,
+		Program:        job.Program,
+		Agent:          job.File,
+		Extra:          request.Extra,
+		Env:            git.OutsideARepository(job.Env),
+		HostEnv:        git.OutsideARepository(job.HostEnv),
+		Timeout:        request.Timeout,
+		TempDir:        ws.Getenv("TMPDIR"),
+		StartDir:       startDir,
+		CreateSeed:     func(dir, commit string) error { return repository.CreateSeed(dir, commit, changes) },
+		CopySeed:       repository.CopySeed,
+		CompleteReport: costMeter{ws, h, book, request.PriceFile != ""}.completeReport,
 	}
 	return nil
 }
 
-// changesToACopy takes the tasks away, since their checks give the answers, and adds the agent's file as it is now.
-func changesToACopy(
+// changesToCopies returns the changes that CreateSeed makes to the repository's files. The tasks file is removed,
+// because its checks give the answers away. A local agent's file is written as it is now.
+func changesToCopies(
 	ws *workspace.Workspace,
 	agent inventory.HostAgent,
 	request Request,
@@ -194,16 +150,16 @@ func changesToACopy(
 ) map[string][]byte {
 	changes := map[string][]byte{}
 	change := func(path string, content []byte) {
-		if within, err := filepath.Rel(root, path); err == nil && filepath.IsLocal(within) {
-			changes[filepath.ToSlash(within)] = content
+		if relative, err := filepath.Rel(root, path); err == nil && filepath.IsLocal(relative) {
+			changes[filepath.ToSlash(relative)] = content
 		}
 	}
 	change(ws.Absolute(request.Tasks), nil)
-	if h := agent.Target.Host; workspace.ScopeOf(agent.Target) == workspace.Local && agent.Relative != "" &&
-		agent.Origin != inventory.Plugin {
+	isLocal := workspace.ScopeOf(agent.Target) == workspace.Local
+	if isLocal && agent.Relative != "" && agent.Origin != inventory.Plugin {
 		path := agent.Path
-		if !store.IsInside(path, root) { // as a worktree has its main checkout's
-			path = filepath.Join(root, h.LocalDir, agent.Relative)
+		if !store.IsInside(path, root) { // a worktree can use the agents of its main checkout
+			path = filepath.Join(root, agent.Target.Host.LocalDir, agent.Relative)
 		}
 		change(path, ws.ReadFile(agent.Path))
 	}

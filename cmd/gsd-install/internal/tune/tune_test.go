@@ -20,7 +20,7 @@ func TestATasksFileAsPeopleSaveIt(t *testing.T) {
 	}
 }
 
-func TestAFaultHasItsLine(t *testing.T) {
+func TestAnErrorNamesItsLine(t *testing.T) {
 	for file, want := range map[string]string{
 		"":                        "f:1: is empty",
 		"tasks: []":               "f:1: tasks must be a list",
@@ -48,7 +48,7 @@ func FuzzParse(f *testing.F) {
 	})
 }
 
-func TestALevelMustHoldOnEveryTask(t *testing.T) {
+func TestALevelMustBeAsGoodOnEveryTask(t *testing.T) {
 	low, medium, high := Level{Effort: "low"}, Level{Effort: "medium"}, Level{Effort: "high"}
 	result := Result{Trials: []Trial{
 		{Task: "a", Level: low, Cost: 1}, {Task: "b", Level: low, Cost: 1, Passed: true},
