@@ -159,3 +159,15 @@ func TestTheHookAnswersOfModelsCeilingsAndSkills(t *testing.T) {
 	}
 	s.says(0, `hook codex {"model":"gpt-5.5","tool_input":{"agent_type":"worker","task_name":"x_attempt_1"}}`, `"medium"`)
 }
+
+func TestUnsetWithAHostKeepsTheModelsOfOtherHosts(t *testing.T) {
+	s := newScratch(t)
+	claudes := s.handWritten("claude", "a", "", "")
+	codexs := s.handWritten("codex", "a", "", "")
+	s.expect(0, "set", "a", "--model", "haiku", "--host", "claude")
+	s.expect(0, "set", "a", "--model", "gpt-5.5", "--host", "codex")
+	s.expect(0, "unset", "a", "--host", "codex")
+	s.lacks(codexs, "gpt-5.5")
+	s.has(claudes, "model: haiku")
+	s.has(homeConfig, "haiku")
+}

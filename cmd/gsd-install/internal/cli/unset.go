@@ -26,7 +26,7 @@ its author's lines back.`,
 		settings := []setting{{key: flags.levelKey(args[0])}}
 		named, err := flags.location.namedHosts()
 		for _, h := range hosts.All() {
-			isNamed := len(named) == 0 || slices.ContainsFunc(named, func(h *host.Host) bool { return h.ID == h.ID })
+			isNamed := len(named) == 0 || slices.ContainsFunc(named, func(other *host.Host) bool { return other.ID == h.ID })
 			if isNamed && !flags.isSkill {
 				settings = append(settings, setting{key: modelKey(h.ID, args[0])})
 			}
