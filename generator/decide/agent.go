@@ -52,7 +52,7 @@ type AgentFacts struct {
 	ModelInFile resolver.Model
 	// InheritedFrom is the other agent of the same name that File has its effort from, if any.
 	InheritedFrom resolver.Source
-	// Forced is an effort in the host's settings that replaces the file's.
+	// Forced is an effort in the host's settings that replaces the one in the file.
 	Forced resolver.Sourced[resolver.Effort]
 
 	// BlockedBy is why the host does not run this agent. It is the zero value if the host does run it.

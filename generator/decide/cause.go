@@ -7,13 +7,21 @@ type State string
 
 // The states. Their values appear in JSON and in --state.
 const (
-	InStep     State = "in_step"
-	Stale      State = "stale"
+	// InStep means that the agent will run as the config wants.
+	InStep State = "in_step"
+	// Stale means that the agent's file has another level or model, which a sync would correct.
+	Stale State = "stale"
+	// NotApplied means that the level cannot reach the model, or that the host does not trust the project.
 	NotApplied State = "not_applied"
+	// Unreadable means that the file is missing or broken, or that the host rejects it.
 	Unreadable State = "unreadable"
-	LeftAlone  State = "left_alone"
-	NeedsLive  State = "needs_live"
-	Hidden     State = "hidden"
+	// LeftAlone means that the config asks nothing of the agent.
+	LeftAlone State = "left_alone"
+	// NeedsLive means that only live can apply the config, and the host is not running it.
+	NeedsLive State = "needs_live"
+	// Hidden means that the host runs another agent of the same name.
+	Hidden State = "hidden"
+	// Overridden means that a setting or a variable of the host wins over the config.
 	Overridden State = "overridden"
 	// NotInstalled is the state of a template that has no file yet. Only explain reports it.
 	NotInstalled State = "not_installed"
@@ -29,7 +37,7 @@ type Cause struct {
 	Kind CauseKind
 	// Source is the key, the setting or the file that is responsible.
 	Source resolver.Source
-	// Detail adds to some kinds, as each of them says.
+	// Detail is extra text for some kinds. The comment on each kind says what it has.
 	Detail string
 	// IsAboutModel reports whether the model has decided the state, and not the effort.
 	IsAboutModel bool

@@ -45,8 +45,8 @@ func isRaisedAboveCeiling(config *resolver.Config, fit host.Fit) bool {
 	return fit.Level.Rank() > fit.Requested.Rank() && config.Ceiling().IsExceededBy(fit.Level)
 }
 
-// limitByLive makes live lower a spawn that the config has no level for. current is the level that the host would
-// send, or "" if that is not known yet. It never raises a level.
+// limitByLive applies the ceiling, through live, to a spawn that the config has no level for. current is the level that
+// the host would send, or "" if that is not known yet. It never raises a level.
 func (e evaluation) limitByLive(effort Effort, current resolver.Effort, at Spawn) Effort {
 	ceiling := e.Config.Ceiling()
 	if !ceiling.IsSet() {

@@ -25,9 +25,11 @@ type LiveState int
 
 // The states of the extension.
 const (
+	// LiveOff means that the extension is not installed.
 	LiveOff LiveState = iota
 	// LiveBlocked means that the extension is installed, but the host will not run it.
 	LiveBlocked
+	// LiveLoads means that the host runs the extension.
 	LiveLoads
 )
 
@@ -52,8 +54,8 @@ func (d Decider) Decide(agent AgentFacts, occasion Occasion) Decision {
 
 // ConfigForFiles returns the part of the config that shapes the files of a project, or else the global ones.
 //
-// A project's files are committed, so the personal config is left out. Where live carries each project's policy, the
-// global files keep the home's as the fallback.
+// A project's files are committed, so the personal config is left out. Where live is on and beats the files, it applies
+// each project's config at the spawn, so the global files get only the home config, as a fallback.
 func (d Decider) ConfigForFiles(isLocal bool) *resolver.Config {
 	if isLocal {
 		return d.Config.Shared()

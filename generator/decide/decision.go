@@ -9,7 +9,8 @@ import (
 type Decision struct {
 	Effort Effort
 	Model  Model
-	// State and Cause are set for a Spawn and a SkillUse.
+	// State and Cause are set for a Spawn and a SkillUse. A Run sets State only to LeftAlone, for an attempt that
+	// follows the session.
 	State State
 	Cause Cause
 	// Setup is what a renderer needs. It is set for a NewFile and a Query.
@@ -24,13 +25,13 @@ type Effort struct {
 	Wanted host.Fit
 	// Source is the key or the rule that Wanted comes from.
 	Source resolver.Source
-	// KeepsOriginal reports whether a hand-written agent is to have its author's line, unchanged.
+	// KeepsOriginal reports whether a hand-written agent keeps the effort that its author wrote, or its lack of one.
 	KeepsOriginal bool
 
 	// Sent is the level on the request. It is empty if that cannot be predicted, and Follows then says what decides it.
 	Sent    resolver.Effort
 	Follows host.Follows
-	// AtMost is the ceiling, if live will hold a level that cannot be predicted below it.
+	// AtMost is the ceiling, if Sent cannot be predicted but live will keep it at or below the ceiling.
 	AtMost resolver.Effort
 	// IsAboveCeiling reports whether Sent breaks the ceiling.
 	IsAboveCeiling bool

@@ -80,8 +80,8 @@ func (e evaluation) effortInFile(config *resolver.Config) Effort {
 	return effort
 }
 
-// keepsOriginal reports whether a hand-written agent that we manage should have its author's line. It should if the
-// config has no level for it, or if the config's level cannot be written and the author's would be lost.
+// keepsOriginal reports whether a hand-written agent that we manage should keep the effort that its author wrote. It
+// should if the config has no level for it, or if the config's level cannot be written and the author's would be lost.
 func (e evaluation) keepsOriginal(config *resolver.Config, wanted Effort) bool {
 	hasOriginal := e.agent.Original.Effort != ""
 	mayKeep := e.agent.Ownership == Adopted || e.agent.Ownership == Included && hasOriginal

@@ -17,6 +17,7 @@ func (d Decider) LiveReaches(agent AgentFacts) bool {
 }
 
 // effortWithLive returns the effort once the extension has answered. plain is what the host would send without it.
+// An effort that the caller or a script has chosen is never changed.
 func (e evaluation) effortWithLive(d Decision, at Spawn, plain host.Request) Effort {
 	scriptChose := at.IsScripted && at.Effort != "" && at.Effort != at.SessionEffort && at.Effort != plain.Effort
 	if at.CallersEffort != "" || scriptChose || !e.LiveReaches(e.agent) {

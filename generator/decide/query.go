@@ -9,11 +9,13 @@ import (
 // A Query is the occasion of an orchestrator's question, in gsd-core's terms. The orchestrator passes the answer to the
 // host itself, so every agent gets a level from the whole cascade, even one that is otherwise left alone.
 type Query struct {
-	// Override and FastMode are final, if they are set. Their source is a flag.
+	// Override and FastMode, if they are set, replace the cascade. The ceiling does not lower a level from a flag.
 	Override resolver.Sourced[resolver.Effort]
 	FastMode resolver.Sourced[bool]
-	Attempt  *int
-	Failure  resolver.FailureClass
+	// Attempt counts from 0. Nil leaves dynamic routing out.
+	Attempt *int
+	// Failure is why the previous attempt failed, if the orchestrator says.
+	Failure resolver.FailureClass
 }
 
 func (q Query) decide(e evaluation) Decision {

@@ -10,9 +10,9 @@ import (
 
 // A Run is the occasion on which we start the host as the agent ourselves, with the effort as an argument.
 type Run struct {
-	// Override is final, if it is set. Its source is a flag.
+	// Override, if it is set, replaces the cascade. Its source is a flag, so the ceiling does not lower it.
 	Override resolver.Sourced[resolver.Effort]
-	// Model is final too, if it is not empty.
+	// Model, if it is not empty, replaces the model from the config, from routing and from the file.
 	Model resolver.Model
 	// Attempt counts from 0. Nil leaves dynamic routing out.
 	Attempt *int

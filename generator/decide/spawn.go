@@ -8,9 +8,11 @@ import (
 // A Spawn is the occasion on which the host starts the agent as a subagent. The zero value is the next spawn, about
 // which nothing is known yet.
 type Spawn struct {
-	// Model is the one that the call names, RunsOn the one that the host has settled on, and SessionModel the session's.
+	// Model is the model that the spawning call names, RunsOn the one that the host has settled on, and SessionModel
+	// the one that the session runs on.
 	Model, RunsOn, SessionModel resolver.Model
-	// Effort is what the host is about to send, CallersEffort the call's own, and SessionEffort the session's.
+	// Effort is the level that the host is about to send, CallersEffort the one that the spawning call names, and
+	// SessionEffort the one that the session runs at.
 	Effort, CallersEffort, SessionEffort resolver.Effort
 	// Offered lists the only levels that the model takes, if the host says.
 	Offered resolver.Ladder
@@ -33,7 +35,8 @@ func (at Spawn) decide(e evaluation) Decision {
 		return d.withState(blockedBy.blockedState(), blockedBy)
 	}
 	d = e.withModel(d.Model).followRequest(d, at)
-	if d.State != InStep && d.State != LeftAlone && d.Cause.Kind != Unsupported {
+	effortNeedsNothing := d.State == InStep || d.State == LeftAlone || d.Cause.Kind == Unsupported
+	if !effortNeedsNothing {
 		return d
 	}
 	withModel := e.withStateOfModel(d)

@@ -10,7 +10,8 @@ import (
 
 // stateOf compares the wanted effort with the request that the host will send.
 func (e evaluation) stateOf(effort Effort, request host.Request) (State, Cause) {
-	agent, wanted := e.agent, effort.Wanted
+	agent := e.agent
+	wanted := effort.Wanted
 	byPolicy := Cause{Kind: Policy, Source: effort.Source}
 	hasWanted := effort.ByLive || strings.EqualFold(agent.File.Effort, string(wanted.Written))
 	needsLive := !effort.ByLive && agent.Ownership == NotEditable

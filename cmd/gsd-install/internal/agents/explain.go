@@ -15,10 +15,12 @@ import (
 
 // An Explanation traces one agent's effort from the config to each host.
 type Explanation struct {
+	// Spec is the agent as the config's cascade sees it.
 	Spec resolver.Agent
-	// Config is the part of the config that decides for the agent, and Level what its cascade and ceiling come to.
+	// Config is the part of the config that applies to the agent. For a project's file, it lacks the personal config.
 	Config *resolver.Config
-	Level  resolver.Sourced[resolver.Effort]
+	// Level is the result of the cascade and the ceiling, before it is clamped for any host.
+	Level resolver.Sourced[resolver.Effort]
 	// Hosts has a result for each target.
 	Hosts []HostResult
 	// IsLeftAlone reports whether the agent is someone else's, and the config has no level for it.
@@ -27,7 +29,8 @@ type Explanation struct {
 	skipsBuiltInRules bool
 }
 
-// Layers gives the cascade as it applies to the agent, under any ceiling.
+// Layers returns the steps of the cascade that apply to the agent, strongest first. If there is a ceiling, it comes
+// before them all.
 func (e Explanation) Layers() []resolver.Layer {
 	layers := e.Config.EffortLayers(e.Spec)
 	if e.skipsBuiltInRules {
@@ -39,15 +42,16 @@ func (e Explanation) Layers() []resolver.Layer {
 	return layers
 }
 
-// A HostResult is what becomes of an agent on one host.
+// A HostResult is the part of an Explanation that is about one host.
 type HostResult struct {
 	Outcome
-	// Notes say what does not carry over to the host.
+	// Notes describe the settings that the host changes or cannot apply.
 	Notes []string
 }
 
-// Explain describes the named agent, or else the managed ones. With none installed, or with templates in the
-// selection, it describes those.
+// Explain returns an explanation of each named agent or, without names, of each agent that is managed or that a glob in
+// include matches. If there is no such agent, or if the selection names templates, it also explains the selection's
+// templates. The explanations are sorted by name, and their Hosts are in the order of the targets that it returns.
 func Explain(
 	ws *workspace.Workspace, names, include []string,
 	selection generator.Selection,
@@ -60,23 +64,24 @@ func Explain(
 	if err != nil {
 		return nil, nil, err
 	}
-	agents, files := map[string]resolver.Agent{}, make([]map[string]inventory.HostAgent, len(targets))
-	for i := range slices.Backward(targets) {
+	specs := map[string]resolver.Agent{}
+	files := make([]map[string]inventory.HostAgent, len(targets))
+	for i := range slices.Backward(targets) { // so that the spec from the first target wins
 		files[i] = map[string]inventory.HostAgent{}
 		for _, agent := range covered[i] {
-			agents[agent.Spec.Name] = agent.Spec
+			specs[agent.Spec.Name] = agent.Spec
 			files[i][agent.Spec.Name] = agent
 		}
 	}
-	if len(agents) == 0 || len(selection.Templates) > 0 {
-		if err := addUninstalled(ws, agents, selection, targets, names); err != nil {
+	if len(specs) == 0 || len(selection.Templates) > 0 {
+		if err := addUninstalled(ws, specs, selection, targets, names); err != nil {
 			return nil, nil, err
 		}
 	}
-	ws.Warn(UnmatchedOverrides(ws, slices.Collect(maps.Values(agents)), ws.Hosts())...)
+	ws.Warn(UnmatchedOverrides(ws, slices.Collect(maps.Values(specs)), ws.Hosts())...)
 	var explanations []Explanation
-	for _, name := range slices.Sorted(maps.Keys(agents)) {
-		e := Explanation{Spec: agents[name], Config: ws.Config}
+	for _, name := range slices.Sorted(maps.Keys(specs)) {
+		e := Explanation{Spec: specs[name], Config: ws.Config}
 		for i, target := range targets {
 			e.Hosts = append(e.Hosts, ViewOf(ws, target.Host).hostResult(target, e.Spec, files[i][name]))
 		}
@@ -104,10 +109,11 @@ func (e *Explanation) complete(ws *workspace.Workspace) {
 	e.Level = resolver.Sourced[resolver.Effort]{Value: effort.Wanted.Requested, Source: effort.Source}
 }
 
-// addUninstalled adds what the templates, or else the catalog, know.
+// addUninstalled adds the selection's templates to specs, or only the one that has the first of the names. If that
+// leaves specs empty, it looks for the name in gsd-core's catalog, and returns an error if it is not there either.
 func addUninstalled(
 	ws *workspace.Workspace,
-	agents map[string]resolver.Agent,
+	specs map[string]resolver.Agent,
 	selection generator.Selection,
 	targets []inventory.Target,
 	names []string,
@@ -120,14 +126,14 @@ func addUninstalled(
 	for _, agent := range found {
 		candidates = append(candidates, agent.Name)
 		if len(names) == 0 || agent.Name == names[0] || agent.FileName == names[0] {
-			agents[agent.Name] = agent
+			specs[agent.Name] = agent
 		}
 	}
-	if len(agents) > 0 || len(names) == 0 {
+	if len(specs) > 0 || len(names) == 0 {
 		return nil
 	}
 	if agent := inventory.SpecOfName(names[0]); ws.Config.InCatalog(agent) {
-		agents[agent.Name] = agent
+		specs[agent.Name] = agent
 		return nil
 	}
 	if hint := resolver.Suggest(names[0], candidates); hint != "" {
@@ -149,16 +155,20 @@ func (v View) hostResult(target inventory.Target, spec resolver.Agent, file inve
 		result.Model = decide.Model{Wanted: setup.Chosen, Sent: setup.Model}
 	}
 	result.Notes = slices.Concat(result.Effort.Wanted.Notes(), setup.Notes)
-	note := ""
-	switch result.State {
-	case decide.Unreadable, decide.NotApplied:
-		note = result.Reason()
-	case decide.Overridden, decide.Hidden:
-		note = string(result.State) + " by " + result.Reason()
-	default:
-	}
-	if note != "" && !slices.Contains(result.Notes, note) {
+	if note := noteOnState(result.Outcome); note != "" && !slices.Contains(result.Notes, note) {
 		result.Notes = slices.Insert(result.Notes, 0, note)
 	}
 	return result
+}
+
+// noteOnState returns why the policy does not reach the agent, or "" for a state that needs no note.
+func noteOnState(o Outcome) string {
+	switch o.State {
+	case decide.Unreadable, decide.NotApplied:
+		return o.Reason()
+	case decide.Overridden, decide.Hidden:
+		return string(o.State) + " by " + o.Reason()
+	default:
+		return ""
+	}
 }

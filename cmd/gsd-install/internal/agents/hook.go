@@ -13,22 +13,23 @@ import (
 	"gsd-install/resolver"
 )
 
-// AnswerLive gives what one spawn or skill is to run with. The zero value leaves it as it is.
+// AnswerLive returns the effort and the model that one spawn or skill should run with, for the extension that asked.
+// The zero Answer changes nothing.
 func AnswerLive(ws *workspace.Workspace, h *host.Host, question host.Question) host.Answer {
-	view := ViewOf(ws, h).WithLive() // it has just asked
-	// Beside a damaged manifest, nobody can tell whose agent this is.
+	view := ViewOf(ws, h).WithLive() // the question proves that the host runs the extension
 	if len(view.Errors) > 0 {
+		// Without its manifest, an agent of ours cannot be told from someone else's.
 		return host.Answer{}
 	}
 	spawn := spawnOf(question)
-	if skill, decides := view.decidingSkill(question); decides {
+	if skill, ok := view.decidingSkill(question); ok {
 		return host.Answer{Effort: view.Decider.Decide(skill.Facts(), decide.SkillUse{Turn: spawn}).Effort.Live}
 	}
 	if question.Agent == "" {
 		return host.Answer{}
 	}
-	agent := view.running(question.Agent)
-	if question.SessionLog != "" && (ws.Config.Ceiling().IsSet() || ws.Config.AgentModel(agent.Spec, h.ID).IsSet()) {
+	agent := view.runningAgent(question.Agent)
+	if question.SessionLog != "" && needsSessionEffort(ws.Config, h, agent.Spec) {
 		spawn.SessionEffort = effortInLog(ws, h, question.SessionLog)
 	}
 	d := view.Decider.Decide(agent.Facts(), spawn)
@@ -39,8 +40,16 @@ func AnswerLive(ws *workspace.Workspace, h *host.Host, question host.Question) h
 	return answer
 }
 
-// decidingSkill gives the turn's latest skill that has a level. Failing that, an agent decides for itself.
-func (v View) decidingSkill(question host.Question) (skill inventory.HostAgent, decides bool) {
+// needsSessionEffort reports whether the answer can depend on the session's effort, which is slow to read from its log.
+// It can if a ceiling may have to lower that effort, or if the agent has to keep it on a new model.
+func needsSessionEffort(config *resolver.Config, h *host.Host, agent resolver.Agent) bool {
+	return config.Ceiling().IsSet() || config.AgentModel(agent, h.ID).IsSet()
+}
+
+// decidingSkill returns the skill that decides the turn's effort: the latest one that has a level, of its own or from
+// the config. If none has, an agent's turn is decided as that agent, and ok is false. The session's own turn is then
+// decided as its first skill, so that the ceiling still applies.
+func (v View) decidingSkill(question host.Question) (skill inventory.HostAgent, ok bool) {
 	for _, used := range slices.Backward(question.Skills) {
 		skill = v.UsedSkill(used)
 		if used.Effort != "" || v.Decider.Config.SkillEffort(skill.Spec).Value.Rank() >= 0 {
@@ -50,10 +59,11 @@ func (v View) decidingSkill(question host.Question) (skill inventory.HostAgent, 
 	return skill, len(question.Skills) > 0 && question.Agent == ""
 }
 
-// UsedSkill gives a skill of which only the host's word is known.
+// UsedSkill returns a skill from the name and the effort that the host reported, without looking for its file.
 func (v View) UsedSkill(used host.UsedSkill) inventory.HostAgent {
 	found := host.Skill{Name: used.Name, File: host.File{Effort: string(used.Effort), HasEffort: used.Effort != ""}}
-	if plugin, _, isQualified := strings.Cut(used.Name, ":"); isQualified && v.hasPlugin(plugin) {
+	// A command in a subfolder has a colon in its name too.
+	if plugin, _, hasColon := strings.Cut(used.Name, ":"); hasColon && v.hasPlugin(plugin) {
 		found.Plugin = plugin
 	}
 	return inventory.SkillOf(v.Host, found).HostAgent
@@ -63,6 +73,7 @@ func (v View) hasPlugin(name string) bool {
 	return slices.ContainsFunc(v.Settings.Plugins, func(plugin host.Plugin) bool { return plugin.Name == name })
 }
 
+// spawnOf translates the question for the Decider. It sorts the offered levels, and drops any that are unknown.
 func spawnOf(question host.Question) decide.Spawn {
 	return decide.Spawn{
 		Model:         question.Model,
@@ -71,7 +82,7 @@ func spawnOf(question host.Question) decide.Spawn {
 		Effort:        question.Effort,
 		CallersEffort: question.CallersEffort,
 		SessionEffort: question.SessionEffort,
-		Attempt:       cmp.Or(attemptOf(question.Task), attemptOfName(question.TaskName)),
+		Attempt:       cmp.Or(attemptInTask(question.Task), attemptInTaskName(question.TaskName)),
 		IsScripted:    question.IsScripted,
 		IsFork:        len(question.Skills) > 0,
 		Offered: slices.DeleteFunc(resolver.Levels(), func(level resolver.Effort) bool {
@@ -80,7 +91,7 @@ func spawnOf(question host.Question) decide.Spawn {
 	}
 }
 
-// effortInLog gives "" where the log cannot be read.
+// effortInLog returns the effort of the session that writes the log at path, or "" if the log cannot be read.
 func effortInLog(ws *workspace.Workspace, h *host.Host, path string) resolver.Effort {
 	log, err := ws.Open(path)
 	if err != nil {
@@ -90,21 +101,28 @@ func effortInLog(ws *workspace.Workspace, h *host.Host, path string) resolver.Ef
 	return h.Live.SessionEffort(log)
 }
 
-// attemptOfName reads the _attempt_N that a task's name may end in, for a host that hides the task itself.
-func attemptOfName(name string) *int {
+// attemptInTaskName returns N if the name ends in _attempt_N, and otherwise nil. This form of the mark is for a host
+// that does not show the hook the task itself.
+func attemptInTaskName(name string) *int {
 	const mark = "_attempt_"
 	if at := strings.LastIndex(name, mark); at >= 0 {
-		return attemptOf("[attempt " + name[at+len(mark):] + "]")
+		return attemptInTask("[attempt " + name[at+len(mark):] + "]")
 	}
 	return nil
 }
 
-// attemptOf reads the [attempt N] that a task may start with.
-func attemptOf(task string) *int {
-	rest, isMarked := strings.CutPrefix(strings.ToLower(strings.TrimSpace(task[:min(len(task), 100)])), "[attempt ")
+// attemptInTask returns N if the task starts with [attempt N], in any letter case, and otherwise nil.
+func attemptInTask(task string) *int {
+	const maxBytes = 100 // a task can be very long, and only its start matters
+	start := task[:min(len(task), maxBytes)]
+	rest, isMarked := strings.CutPrefix(strings.ToLower(strings.TrimSpace(start)), "[attempt ")
 	number, _, isClosed := strings.Cut(rest, "]")
-	if attempt, err := strconv.Atoi(strings.TrimSpace(number)); isMarked && isClosed && err == nil && attempt >= 0 {
-		return &attempt
+	if !isMarked || !isClosed {
+		return nil
 	}
-	return nil
+	attempt, err := strconv.Atoi(strings.TrimSpace(number))
+	if err != nil || attempt < 0 {
+		return nil
+	}
+	return &attempt
 }

@@ -7,20 +7,23 @@ import (
 	"gsd-install/generator/inventory"
 )
 
-// An Outcome is an agent, and the decision on its next spawn.
+// An Outcome is an agent or a skill, together with the Decision about the next time that the host runs it.
 type Outcome struct {
 	inventory.HostAgent
 	decide.Decision
 
+	// live is the state of the host's extension, which Reason needs for one of the causes.
 	live *inventory.Live
 }
 
-// IsSpareCopy reports whether the agent is another host's file, which this host passes over for one of its own.
+// IsSpareCopy reports whether the agent is another host's file, which this host ignores because it has its own agent
+// of that name. That is normal after an install for both hosts, so it is not a problem.
 func (o Outcome) IsSpareCopy() bool { return o.State == decide.Hidden && o.Target.Borrowed }
 
-// Reason puts the cause of the agent's state into words. Every command words a cause through it.
+// Reason describes the cause of the agent's state. Every command calls it, so that a cause reads the same everywhere.
 func (o Outcome) Reason() string {
-	cause, title := o.Cause, o.Target.Host.Title
+	cause := o.Cause
+	title := o.Target.Host.Title
 	switch cause.Kind {
 	case decide.FileMissing, decide.FileBroken:
 		return "the file " + cause.Detail
@@ -58,7 +61,8 @@ func inFile(what, file string) string {
 	return what + " in " + file
 }
 
-// Summary says what the agent runs at in place of what is wanted, and gives the Reason.
+// Summary returns a clause that says which level or model the agent runs with, followed by the Reason. For a file that
+// the host does not load, it returns the Reason alone.
 func (o Outcome) Summary() string {
 	runs := "it runs at " + string(o.Effort.Sent)
 	if o.Cause.IsAboutModel {
@@ -76,7 +80,8 @@ func (o Outcome) Summary() string {
 	}
 }
 
-// WhyLiveIsBlocked says why the host will not run an extension that is on, and what to do. It returns "" if it will.
+// WhyLiveIsBlocked returns why the host will not run an extension that is installed, and what the user can do about it.
+// It returns "" if nothing blocks the extension.
 func WhyLiveIsBlocked(live inventory.Live) string {
 	switch live.BlockedBy {
 	case inventory.ProgramGone:

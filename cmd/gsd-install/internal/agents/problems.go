@@ -12,10 +12,12 @@ import (
 	"gsd-install/hosts/host"
 )
 
-// A Problem is something that the config or an install wants, and that is not so.
+// A Problem is a difference between what the config or an install asks for and what a host will do, or a mistake in the
+// config itself.
 type Problem struct {
-	// Host is nil for a problem of the config's.
-	Host   *host.Host
+	// Host is nil for a problem in the config.
+	Host *host.Host
+	// Agents names the affected agents. It is empty for a problem with the whole host or with the config.
 	Agents []string
 	Kind   ProblemKind
 	// Message names no agent, so that equal messages can be grouped.
@@ -24,7 +26,8 @@ type Problem struct {
 	Fix []string
 }
 
-// A ProblemKind is an agent's state, or else one of the constants.
+// A ProblemKind classifies a Problem. It is either the agent's decide.State or one of the constants below, and it
+// appears in JSON.
 type ProblemKind string
 
 const (
@@ -52,7 +55,7 @@ func (p Problem) String() string {
 	return p.Message + "; " + p.Advice()
 }
 
-// Problems returns what is wrong with these agents. Equal problems are joined.
+// Problems returns what is wrong with these agents. Agents that have the same problem share one Problem.
 func Problems(ws *workspace.Workspace, outcomes []*Outcome) []Problem {
 	var problems []Problem
 	for _, o := range outcomes {
@@ -60,37 +63,41 @@ func Problems(ws *workspace.Workspace, outcomes []*Outcome) []Problem {
 			problems = append(problems, problem)
 		}
 	}
-	return join(problems)
+	return mergeProblems(problems)
 }
 
-// join merges the problems that differ only in their agents, and in the files that their fixes --include.
-func join(problems []Problem) []Problem {
-	var joined []Problem
+// mergeProblems merges the problems that differ only in their agents, and in the files that their fixes --include.
+func mergeProblems(problems []Problem) []Problem {
+	var merged []Problem
 	indexes := map[string]int{}
 	for _, problem := range problems {
-		common, includes := problem.Fix, []string(nil)
-		if at := slices.Index(common, "--include"); at >= 0 {
-			common, includes = common[:at], common[at:]
+		command := problem.Fix
+		var includes []string
+		if at := slices.Index(command, "--include"); at >= 0 {
+			includes = command[at:]
+			command = command[:at]
 		}
-		key := fmt.Sprint(problem.Host.ID, problem.Kind, problem.Message, common)
+		key := fmt.Sprint(problem.Host.ID, problem.Kind, problem.Message, command)
 		if at, ok := indexes[key]; ok {
-			joined[at].Agents = append(joined[at].Agents, problem.Agents...)
-			joined[at].Fix = append(joined[at].Fix, includes...)
+			merged[at].Agents = append(merged[at].Agents, problem.Agents...)
+			merged[at].Fix = append(merged[at].Fix, includes...)
 			continue
 		}
-		indexes[key] = len(joined)
-		joined = append(joined, problem)
+		indexes[key] = len(merged)
+		merged = append(merged, problem)
 	}
-	return joined
+	return merged
 }
 
 // ProblemOf returns what is wrong with one agent. It returns the zero value for an agent that is as it should be, or
 // that nobody has asked anything of.
 func ProblemOf(ws *workspace.Workspace, view View, o Outcome) Problem {
 	isAboveCeiling := o.Effort.IsAboveCeiling && o.State != decide.Hidden
-	if o.IsSpareCopy() || !isAboveCeiling && (!o.IsWanted() || o.State == decide.InStep) {
+	missesPolicy := o.IsWanted() && o.State != decide.InStep
+	if o.IsSpareCopy() || !missesPolicy && !isAboveCeiling {
 		return Problem{}
 	}
+	willRun := o.Effort.Sent != "" || o.Effort.Follows != ""
 	problem := Problem{Host: view.Host, Agents: []string{o.Name}, Kind: ProblemKind(o.State), Message: o.Summary()}
 	switch {
 	case o.Cause.Kind == decide.FileMissing:
@@ -104,20 +111,21 @@ func ProblemOf(ws *workspace.Workspace, view View, o Outcome) Problem {
 		problem.Message, problem.Fix = adviseLive(ws, view)
 	case o.State == decide.Hidden:
 		problem.Message = adviseRename(o)
-	case o.Cause.Kind == decide.Unsupported && !isAboveCeiling && (o.Effort.Sent != "" || o.Effort.Follows != ""):
+	case o.Cause.Kind == decide.Unsupported && willRun && !isAboveCeiling:
 		return Problem{} // nothing that a user could do would make the host take the level
 	}
 	if isAboveCeiling && !o.IsManaged() {
 		problem.Kind = ceilingProblem
 		problem.Message = fmt.Sprintf("it runs at %s, above your ceiling of %s", o.Effort.Sent, ws.Config.Ceiling().Value)
-		isLiveMissing := problem.Fix == nil && view.Decider.Live != decide.LiveLoads
-		if isLiveMissing && view.WithLive().Outcome(o.HostAgent).Effort.ByLive {
+		couldTryLive := problem.Fix == nil && view.Decider.Live != decide.LiveLoads
+		if couldTryLive && view.WithLive().Outcome(o.HostAgent).Effort.ByLive {
 			_, problem.Fix = adviseLive(ws, view)
 		}
 	}
 	return problem
 }
 
+// adviseRename returns the message for an agent that another of the same name hides.
 func adviseRename(o Outcome) string {
 	const advice = "; remove or rename one of the two"
 	winner := o.Cause.Source.File
@@ -127,6 +135,7 @@ func adviseRename(o Outcome) string {
 	return "it is hidden by " + o.Reason() + advice
 }
 
+// adviseSync returns the message and the command for an agent whose file is out of date.
 func adviseSync(ws *workspace.Workspace, o Outcome) (message string, fix []string) {
 	if o.FileState.BlockedBy != "" {
 		const advice = ", which is never replaced; set the effort in the file that it points to"
@@ -137,13 +146,14 @@ func adviseSync(ws *workspace.Workspace, o Outcome) (message string, fix []strin
 		return "gsd-core wrote its file without an effort", fix
 	}
 	if !o.IsManaged() {
+		// --include takes a glob, so each special character in the path is put in brackets.
 		literal := regexp.MustCompile(`[*?\[\\]`).ReplaceAllString(o.Relative, `[$0]`)
 		fix = append(fix, "--include", literal)
 	}
 	return "its file does not have what your policy gives", fix
 }
 
-// adviseLive says what it takes for live to run on the host.
+// adviseLive returns what the user must do for live to work on the host. fix is nil if `live on` is not enough.
 func adviseLive(ws *workspace.Workspace, view View) (message string, fix []string) {
 	const onlyLive = "only live can reach it"
 	fix = ws.Command("live", "on", "--host", string(view.Host.ID))

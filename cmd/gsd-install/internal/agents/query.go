@@ -16,36 +16,38 @@ import (
 // A Queried is the answer to an orchestrator's question about an agent.
 type Queried struct {
 	decide.Decision
-	// IsKnown says that a host or the catalog has the agent.
+	// IsKnown reports whether a host or gsd-core's catalog has the agent.
 	IsKnown bool
-	// File is the one that the runtime would load. Its Path is empty if there is none.
+	// File is the agent file that the config's runtime would load. Its Path is empty if there is none.
 	File inventory.HostAgent
 	// Argument is the level to pass to the host that was asked about.
 	Argument host.Fit
 }
 
-// Query answers for the config's runtime. If argumentFor is not nil, the agent is looked for on that host first, and the
-// result has the level to pass to it.
+// Query returns how the named agent should run on the config's runtime. An unknown agent gets an answer too. If
+// argumentFor is not nil, Query looks for the agent on that host first, and also returns the level to pass to it.
 func Query(ws *workspace.Workspace, name string, query decide.Query, argumentFor *host.Host) Queried {
 	runtime := hosts.ForRuntime(ws.Config.Runtime())
 	agent, isKnown := lookUp(ws, name, cmp.Or(argumentFor, runtime).ID)
-	ask := func(h *host.Host, file inventory.HostAgent) decide.Decision {
+	decideOn := func(h *host.Host, file inventory.HostAgent) decide.Decision {
 		file.Spec = agent.Spec
 		return ViewOf(ws, h).Decider.Decide(file.Facts(), query)
 	}
 	result := Queried{IsKnown: isKnown, File: fileOn(ws, runtime, agent)}
-	result.Decision = ask(runtime, result.File)
+	result.Decision = decideOn(runtime, result.File)
 	if warning := result.Execution.Model.Warning; warning != "" {
 		ws.Warn(warning)
 	}
 	if argumentFor != nil {
+		// The level is already decided, and only has to be fitted to this host.
 		query.Override = result.Execution.Effort
-		result.Argument = ask(argumentFor, fileOn(ws, argumentFor, agent)).Effort.Wanted
+		result.Argument = decideOn(argumentFor, fileOn(ws, argumentFor, agent)).Effort.Wanted
 	}
 	return result
 }
 
-// fileOn gives the file that the host would load for the agent, or the zero value if there is none.
+// fileOn returns the file that the host would load for the agent. It returns the zero value if there is none, or if it
+// cannot be read, which it warns of.
 func fileOn(ws *workspace.Workspace, h *host.Host, agent inventory.HostAgent) inventory.HostAgent {
 	if agent.Target.Host == nil || agent.Target.Host.ID != h.ID {
 		agent, _ = Find(ws, h, agent.Spec.Name)
@@ -60,9 +62,10 @@ func fileOn(ws *workspace.Workspace, h *host.Host, agent inventory.HostAgent) in
 	return agent
 }
 
-// lookUp gives what is known of an agent, on the preferred host first, and warns of the config's slips.
+// lookUp returns the named agent from the first host that has it, starting with the preferred one. If none has it, only
+// the agent's Spec is set. lookUp warns of config keys that match no agent, and of a name that looks like a typo.
 func lookUp(ws *workspace.Workspace, name string, preferred resolver.Runtime) (agent inventory.HostAgent, known bool) {
-	order := hostsFrom(ws, preferred)
+	order := searchOrder(ws, preferred)
 	agent.Spec = inventory.SpecOfName(name)
 	for _, h := range order {
 		if found, ok := Find(ws, h, name); ok {
@@ -75,7 +78,8 @@ func lookUp(ws *workspace.Workspace, name string, preferred resolver.Runtime) (a
 	if known || ws.Config.InCatalog(agent.Spec) {
 		return agent, true
 	}
-	if hint := resolver.Suggest(name, append(roughNames(ws, order), resolver.CatalogNames()...)); hint != "" {
+	candidates := append(namesFromListings(ws, order), resolver.CatalogNames()...)
+	if hint := resolver.Suggest(name, candidates); hint != "" {
 		ws.Warn(fmt.Sprintf("%q is neither in the catalog nor installed%s", name, hint))
 	}
 	return agent, false

@@ -12,10 +12,11 @@ import (
 	"gsd-install/resolver"
 )
 
+// skillOutcome returns the outcome of the skill's next use.
 func (v View) skillOutcome(skill inventory.Skill) Outcome {
 	var use decide.SkillUse
 	if skill.ForksInto != "" {
-		use.Fork = new(v.running(skill.ForksInto).Facts())
+		use.Fork = new(v.runningAgent(skill.ForksInto).Facts())
 	}
 	return v.outcomeOn(skill.HostAgent, use)
 }
@@ -28,12 +29,12 @@ func (v View) skillOutcomes() []*Outcome {
 	return outcomes
 }
 
-// ListSkills is List for skills and slash commands.
+// ListSkills is like List, but for skills and slash commands.
 func ListSkills(ws *workspace.Workspace, filter Filter) ([]*Outcome, error) {
 	var rows []*Outcome
-	for _, host := range ws.Hosts() {
-		outcomes := slices.DeleteFunc(ViewOf(ws, host).skillOutcomes(), func(o *Outcome) bool {
-			return !ws.InScope(o.Target) || !filter.lets(*o)
+	for _, h := range ws.Hosts() {
+		outcomes := slices.DeleteFunc(ViewOf(ws, h).skillOutcomes(), func(o *Outcome) bool {
+			return !ws.InScope(o.Target) || !filter.matches(*o)
 		})
 		slices.SortStableFunc(outcomes, filter.compare)
 		rows = append(rows, outcomes...)
@@ -41,12 +42,13 @@ func ListSkills(ws *workspace.Workspace, filter Filter) ([]*Outcome, error) {
 	return rows, generator.CheckGlobs("the pattern", filter.Globs)
 }
 
+// AllSkills returns every skill and slash command in the scopes that the options allow.
 func AllSkills(ws *workspace.Workspace) []*Outcome {
-	skills, _ := ListSkills(ws, Filter{}) // it has no glob to be wrong
+	skills, _ := ListSkills(ws, Filter{}) // only an invalid glob is an error, and there is none
 	return skills
 }
 
-// NamedSkills gives the skills that the names or globs mean. One that means none is an error.
+// NamedSkills returns the skills that the names or globs match. It returns an error if one of them matches no skill.
 func NamedSkills(ws *workspace.Workspace, names []string) ([]*Outcome, error) {
 	skills := AllSkills(ws)
 	var named []*Outcome
@@ -54,13 +56,14 @@ func NamedSkills(ws *workspace.Workspace, names []string) ([]*Outcome, error) {
 		var known []string
 		before := len(named)
 		for _, skill := range skills {
-			if known = append(known, skill.Name); MatchesKey(skill.Spec, name) {
+			known = append(known, skill.Name)
+			if MatchesKey(skill.Spec, name) {
 				named = append(named, skill)
 			}
 		}
 		if len(named) == before {
-			return nil, fmt.Errorf("no host has a skill %q%s", name,
-				cmp.Or(resolver.Suggest(name, known), "; `"+ws.Advice("list", "--skills")+"` shows them"))
+			hint := cmp.Or(resolver.Suggest(name, known), "; `"+ws.Advice("list", "--skills")+"` shows them")
+			return nil, fmt.Errorf("no host has a skill %q%s", name, hint)
 		}
 	}
 	return named, nil

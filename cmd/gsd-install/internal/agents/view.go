@@ -39,9 +39,10 @@ func (v View) outcomeOn(agent inventory.HostAgent, occasion decide.Occasion) Out
 	return Outcome{HostAgent: agent, Decision: v.Decider.Decide(agent.Facts(), occasion), live: &v.Snapshot.Live}
 }
 
-// running returns the agent that the host runs under a name, even if no folder shows it.
-func (v View) running(name string) inventory.HostAgent {
-	if named := v.Named(name); len(named) > 0 && named[0].Runs() && named[0].Name == name {
+// runningAgent returns the agent that the host runs under a name. If no folder has it, it is assumed to be built in.
+func (v View) runningAgent(name string) inventory.HostAgent {
+	named := v.Named(name)
+	if len(named) > 0 && named[0].Runs() && named[0].Name == name {
 		return named[0]
 	}
 	return inventory.Unlisted(v.Host, name)

@@ -1,7 +1,6 @@
 package run
 
 import (
-	"cmp"
 	"errors"
 	"fmt"
 	"slices"
@@ -14,23 +13,26 @@ import (
 	"gsd-install/hosts/host"
 )
 
-// NewJob gives a job with the agent, its host and their environment, for the caller to add the task to.
+// NewJob finds the named agent, and returns a Job for it as JobFor does. It returns an error for a built-in agent.
 func NewJob(ws *workspace.Workspace, name string, programs workspace.Programs) (Job, error) {
 	agent, err := FindAgent(ws, name)
-	switch {
-	case err != nil:
+	if err != nil {
 		return Job{}, err
-	case agent.Origin == inventory.BuiltIn:
+	}
+	if agent.Origin == inventory.BuiltIn {
 		return Job{}, BuiltInError(agent)
 	}
 	return JobFor(ws, agent, programs)
 }
 
+// BuiltInError returns the error for a built-in agent, which its host can start only as a subagent.
 func BuiltInError(agent inventory.HostAgent) error {
 	return fmt.Errorf("%q is built into %s, and cannot be started by itself; name an agent that has a file",
 		agent.Name, agent.Target.Host.Title)
 }
 
+// JobFor returns a Job that has the agent, its host and their environment filled in. The caller adds the task and the
+// output. JobFor also warns of any setting of the host that would override the effort.
 func JobFor(ws *workspace.Workspace, agent inventory.HostAgent, programs workspace.Programs) (Job, error) {
 	h := agent.Target.Host
 	job := Job{
@@ -42,22 +44,19 @@ func JobFor(ws *workspace.Workspace, agent inventory.HostAgent, programs workspa
 	}
 	job.File = agent.File
 	if agent.Origin != inventory.BuiltIn {
-		content, err := ws.Disk.ReadFile(agent.Path)
-		if err = cmp.Or(agent.Problem, err); err == nil {
-			job.File, err = h.Read(content)
-		}
+		file, err := readWithPrompt(ws, agent)
 		if err != nil {
 			return job, fmt.Errorf("%s: %w", agent.Path, err)
 		}
+		job.File = file
 	}
 	job.File.Name = agent.Name
 	job.Program, job.Missing = programs.Find(h)
 
-	launcher := h.Launcher
 	surroundings := ws.Snapshot(h).Surroundings
 	surroundings.Getenv = func(name string) string {
-		if slices.Contains(launcher.OverridingVars(), name) {
-			return "" // the host will not get it
+		if slices.Contains(h.Launcher.OverridingVars(), name) {
+			return "" // it is removed from the host's environment, so it needs no warning
 		}
 		return ws.Getenv(name)
 	}
@@ -65,7 +64,20 @@ func JobFor(ws *workspace.Workspace, agent inventory.HostAgent, programs workspa
 	return job, nil
 }
 
-// FindAgent prefers an agent that has a file.
+// readWithPrompt reads the agent's file again, because the inventory does not keep prompts.
+func readWithPrompt(ws *workspace.Workspace, agent inventory.HostAgent) (host.File, error) {
+	if agent.Problem != nil {
+		return host.File{}, agent.Problem
+	}
+	content, err := ws.Disk.ReadFile(agent.Path)
+	if err != nil {
+		return host.File{}, err
+	}
+	return agent.Target.Host.Read(content)
+}
+
+// FindAgent returns the named agent from the first host that has it and that we can start. It returns a built-in agent
+// only if no such host has a file for the name.
 func FindAgent(ws *workspace.Workspace, name string) (inventory.HostAgent, error) {
 	candidates, err := runnableHosts(ws)
 	if err != nil {
@@ -92,9 +104,11 @@ func FindAgent(ws *workspace.Workspace, name string) (inventory.HostAgent, error
 
 func cannotLaunch(h *host.Host) bool { return h.Launcher == nil }
 
-// runnableHosts gives the named host, or else all that run can start, the config's runtime first.
+// runnableHosts returns the host that the user named, or else every host that we can start, with the config's runtime
+// first. It returns an error if the user named several hosts, or one that we cannot start.
 func runnableHosts(ws *workspace.Workspace) ([]*host.Host, error) {
-	named, runnable := ws.Options.Hosts, slices.DeleteFunc(hosts.All(), cannotLaunch)
+	named := ws.Options.Hosts
+	runnable := slices.DeleteFunc(hosts.All(), cannotLaunch)
 	switch {
 	case len(named) > 1 || slices.ContainsFunc(named, cannotLaunch):
 		var flags []string
@@ -111,7 +125,8 @@ func runnableHosts(ws *workspace.Workspace) ([]*host.Host, error) {
 	return runnable, nil
 }
 
-// hostEnviron makes the host look for its agents where --home and --config-dir made us look.
+// hostEnviron returns the environment to start the host in. It makes the host look for its agents in the folders that
+// --home and --config-dir chose for us.
 func hostEnviron(ws *workspace.Workspace, h *host.Host) []string {
 	env := slices.Clone(ws.Environ)
 	if ws.Options.Home != "" {

@@ -16,10 +16,11 @@ import (
 	"gsd-install/resolver/governance"
 )
 
-// A RecordLog is a JSON Lines file of records. The zero value keeps none.
+// A RecordLog is a JSON Lines file of records. The zero value discards them.
 type RecordLog struct{ file afero.File }
 
-// OpenRecordLog comes before the run, so that no work is done that cannot be recorded.
+// OpenRecordLog opens or creates the log at path, for appending. It returns the zero RecordLog if path is empty.
+// Call it before the run, so that no work is done that cannot be recorded.
 func OpenRecordLog(ws *workspace.Workspace, path string) (RecordLog, error) {
 	if path == "" {
 		return RecordLog{}, nil
@@ -34,7 +35,8 @@ func OpenRecordLog(ws *workspace.Workspace, path string) (RecordLog, error) {
 	return RecordLog{file}, nil
 }
 
-// AppendAndClose writes the line in one piece, so that runs can share a log.
+// AppendAndClose appends the record and closes the log. It first sets the record's time, and gives a record with no
+// slice ID one that is made of the agent's name and that time.
 func (l RecordLog) AppendAndClose(record *governance.Record, agent resolver.Agent) error {
 	if l.file == nil {
 		return nil
@@ -43,10 +45,11 @@ func (l RecordLog) AppendAndClose(record *governance.Record, agent resolver.Agen
 	if record.SliceID == "" {
 		record.SliceID = agent.FileName + "-" + record.Timestamp.Format("20060102T150405Z")
 	}
-	return errors.Join(l.Append(text.JSON(record)), l.Close())
+	appendErr := l.Append(text.JSON(record))
+	return errors.Join(appendErr, l.Close())
 }
 
-// Close ends the log.
+// Close closes the log's file.
 func (l RecordLog) Close() error {
 	if l.file == nil {
 		return nil
@@ -54,13 +57,14 @@ func (l RecordLog) Close() error {
 	return l.file.Close()
 }
 
-// Append flushes the line, so that a kill does not lose it.
+// Append adds one line to the log. It uses a single write, so that concurrent runs can share a log, and then syncs the
+// file, so that a crash does not lose the line. Its error includes the line.
 func (l RecordLog) Append(line json.RawMessage) error {
 	if l.file == nil {
 		return nil
 	}
 	_, err := l.file.WriteString(l.missingLineEnd() + string(line) + "\n")
-	if info, unknown := l.file.Stat(); err == nil && unknown == nil && info.Mode().IsRegular() {
+	if err == nil && l.canSync() {
 		err = l.file.Sync()
 	}
 	if err != nil {
@@ -69,10 +73,17 @@ func (l RecordLog) Append(line json.RawMessage) error {
 	return nil
 }
 
+// canSync reports whether the log is a regular file. Syncing a pipe or a terminal fails.
+func (l RecordLog) canSync() bool {
+	info, err := l.file.Stat()
+	return err == nil && info.Mode().IsRegular()
+}
+
+// missingLineEnd returns a newline if the log's last line lacks one, and otherwise "".
 func (l RecordLog) missingLineEnd() string {
 	last := []byte{'\n'}
 	if info, err := l.file.Stat(); err == nil && info.Size() > 0 {
-		_, _ = l.file.ReadAt(last, info.Size()-1) // unread, it stays a line end
+		_, _ = l.file.ReadAt(last, info.Size()-1) // if the read fails, last is still a newline
 	}
 	if last[0] == '\n' {
 		return ""
