@@ -1,6 +1,8 @@
 package decide
 
 import (
+	"cmp"
+	"path/filepath"
 	"testing"
 
 	"gsd-install/hosts"
@@ -9,85 +11,156 @@ import (
 	"gsd-install/resolver"
 )
 
-func deciderFor(id resolver.Runtime, live LiveState, config string) Decider {
-	h := hosts.ForRuntime(id)
-	empty := host.Surroundings{
-		Getenv:   func(string) string { return "" },
-		ReadFile: func(string) []byte { return nil },
-		Names:    func(string) []string { return nil },
-	}
-	return Decider{Host: h, Config: testkit.Config(config, hosts.IDs()...), Settings: h.Settings(empty), Live: live}
+// Pieces of the config's "effort" object.
+const (
+	defaultLow = `"default": "low"`
+	defaultMax = `"default": "max"`
+	ceilingLow = `"ceiling": "low"`
+	ceilingMid = `"ceiling": "medium"`
+)
+
+// Models whose levels matter to a test.
+const (
+	opus45     = "claude-opus-4-5"            // Claude Code sends it low to high
+	noEffort   = "claude-haiku-4-5"           // Claude Code sends it no effort
+	upToXHigh  = "openai/gpt-5.5"             // takes low to xhigh on OpenCode
+	highAndMax = "anthropic/claude-haiku-4-5" // takes only high and max on OpenCode
+)
+
+// modelFor returns the piece of config that gives the agent "a" a model on a host.
+func modelFor(id, model string) string {
+	return `"agent_models": {"` + id + `": {"a": "` + model + `"}}`
 }
 
-func agentWith(ownership Ownership, inFile resolver.Effort) AgentFacts {
+// A setup describes a machine. The zero value is Claude Code with no config, no settings and live off.
+type setup struct {
+	host      resolver.Runtime
+	live      LiveState
+	liveIsOld bool
+	// home, project and personal are the members of the "effort" object in each config file.
+	home, project, personal string
+	// other has more top-level members for the home config.
+	other string
+	env   map[string]string
+	// settings is the content of the host's settings file for the user.
+	settings string
+}
+
+func (s setup) decider() Decider {
+	h := hosts.ForRuntime(cmp.Or(s.host, "claude"))
+	file := func(path, effort, other string) resolver.File {
+		if effort == "" && other == "" {
+			return resolver.File{}
+		}
+		if other != "" {
+			other = ", " + other
+		}
+		return resolver.File{Path: path, Data: []byte(`{"effort": {` + effort + `}` + other + `}`)}
+	}
+	config := testkit.Must(resolver.Load(resolver.Inputs{
+		Home:     file("home", s.home, s.other),
+		Project:  file("project", s.project, ""),
+		Personal: file("personal", s.personal, ""),
+		Hosts:    hosts.IDs(),
+	}))
+	if len(config.Warnings) > 0 {
+		panic(config.Warnings[0]) // a typo in a test's config
+	}
+	surroundings := host.Surroundings{
+		GlobalDir: "global",
+		Getenv:    func(name string) string { return s.env[name] },
+		Names:     func(string) []string { return nil },
+		ReadFile: func(path string) []byte {
+			if path == filepath.Join("global", "settings.json") || path == filepath.Join("global", "config.toml") {
+				return []byte(s.settings)
+			}
+			return nil
+		},
+	}
+	return Decider{Host: h, Config: config, Settings: h.Settings(surroundings), Live: s.live, LiveIsOld: s.liveIsOld}
+}
+
+func env(name, value string) map[string]string { return map[string]string{name: value} }
+
+// agent returns a global agent named "a" whose file has this effort. Unless we installed it, that is its author's.
+func agent(ownership Ownership, inFile resolver.Effort) AgentFacts {
 	file := host.File{Effort: string(inFile), HasEffort: inFile != ""}
-	agent := AgentFacts{Spec: resolver.Agent{Name: "a"}, NameOnHost: "a", Ownership: ownership, File: file, Original: file}
+	a := AgentFacts{Spec: resolver.Agent{Name: "a"}, NameOnHost: "a", Ownership: ownership, Path: "a.md", File: file}
 	if ownership != Installed {
-		agent.Spec.Effort = inFile
+		a.Spec.Effort = inFile
+		a.Original = file
 	}
-	return agent
+	return a
 }
 
-func TestEachStateHasItsCause(t *testing.T) {
-	const low, silent = `{"effort": {"default": "low"}}`, ""
+// on returns the agent with a model that its author chose.
+func (a AgentFacts) on(model resolver.Model) AgentFacts {
+	a.Original.Model = model
+	return a.movedTo(model)
+}
+
+// movedTo returns the agent with a model that we have written into its file.
+func (a AgentFacts) movedTo(model resolver.Model) AgentFacts {
+	a.File.Model = model
+	a.ModelInFile = model
+	return a
+}
+
+// setTo returns the agent with an effort that we have written into its file.
+func (a AgentFacts) setTo(level resolver.Effort) AgentFacts {
+	a.File.Effort = string(level)
+	a.File.HasEffort = level != ""
+	return a
+}
+
+// with returns a changed copy of the agent.
+func (a AgentFacts) with(change func(*AgentFacts)) AgentFacts {
+	change(&a)
+	return a
+}
+
+func (a AgentFacts) local() AgentFacts { return a.with(func(a *AgentFacts) { a.IsLocal = true }) }
+
+func flagged(level resolver.Effort) resolver.Sourced[resolver.Effort] {
+	return resolver.FromFlag(level, "--effort")
+}
+
+func check[T comparable](t *testing.T, what string, got, want T) {
+	t.Helper()
+	if got != want {
+		t.Errorf("%s is %#v, want %#v", what, got, want)
+	}
+}
+
+func TestOwnershipDecidesWhatASyncCoversAndWhoGetsTheBuiltInLevels(t *testing.T) {
 	for name, c := range map[string]struct {
-		agent   AgentFacts
-		decider Decider
-		sent    resolver.Effort
-		state   State
-		cause   CauseKind
+		ownership        Ownership
+		managed, builtIn bool
 	}{
-		"ours":           {agentWith(Installed, "high"), deciderFor("claude", LiveOff, silent), "high", InStep, Policy},
-		"ours, stale":    {agentWith(Installed, "high"), deciderFor("claude", LiveOff, low), "high", Stale, Policy},
-		"ours, by live":  {agentWith(Installed, "high"), deciderFor("claude", LiveLoads, low), "low", InStep, Policy},
-		"file over hook": {agentWith(Installed, "high"), deciderFor("codex", LiveLoads, low), "high", Stale, Policy},
-		"its own":        {agentWith(Adoptable, "max"), deciderFor("claude", LiveLoads, silent), "max", LeftAlone, OwnEffort},
-		"the session's":  {agentWith(Adoptable, ""), deciderFor("claude", LiveLoads, silent), "", LeftAlone, HostDefault},
-		"no file":        {agentWith(NotEditable, ""), deciderFor("claude", LiveOff, low), "", NeedsLive, Policy},
-		"blocked":        {agentWith(NotEditable, ""), deciderFor("claude", LiveBlocked, low), "", NeedsLive, LiveWillNotLoad},
-		"no way":         {agentWith(NotEditable, "high"), deciderFor("codex", LiveLoads, low), "high", NotApplied, Unreachable},
-		"no model":       {agentWith(Installed, ""), deciderFor("kilo", LiveOff, low), "", NotApplied, Unsupported},
+		"not editable": {NotEditable, false, false},
+		"adoptable":    {Adoptable, false, false},
+		"adopted":      {Adopted, true, false},
+		"included":     {Included, true, true},
+		"gsd-core":     {GSDCore, true, true},
+		"installed":    {Installed, true, true},
 	} {
-		d := c.decider.Decide(c.agent, Spawn{})
-		if d.Effort.Sent != c.sent || d.State != c.state || d.Cause.Kind != c.cause {
-			t.Errorf("%s: sends %q, is %s, for the cause %d", name, d.Effort.Sent, d.State, d.Cause.Kind)
-		}
+		t.Run(name, func(t *testing.T) {
+			check(t, "IsManaged", c.ownership.IsManaged(), c.managed)
+			check(t, "TakesBuiltInRules", c.ownership.TakesBuiltInRules(), c.builtIn)
+		})
 	}
 }
 
-func TestARunOfAnAgentThatIsLeftAloneStartsAtTheSessionsLevelAndThenRises(t *testing.T) {
-	decider := deciderFor("claude", LiveOff, "")
-	for attempt, want := range []resolver.Effort{resolver.Inherit, resolver.High, resolver.XHigh} {
-		d := decider.Decide(agentWith(Adoptable, ""), Run{Attempt: &attempt, Retries: 2})
-		if d.Effort.Wanted.Level != want {
-			t.Errorf("attempt %d runs at %s", attempt, d.Effort.Wanted.Level)
-		}
-	}
-}
-
-func TestLiveForetellsNoLevelThatFewModelsOffer(t *testing.T) {
-	decider := deciderFor("opencode", LiveLoads, `{"effort": {"default": "minimal"}}`)
-	for want, at := range map[resolver.Effort]Spawn{
-		resolver.Low:     {},
-		resolver.Minimal: {RunsOn: "openai/gpt-5", Offered: resolver.Span(resolver.Minimal, resolver.High)},
+func TestIsWantedReportsWhetherTheConfigAsksAnything(t *testing.T) {
+	for name, c := range map[string]struct {
+		decision Decision
+		want     bool
+	}{
+		"nothing":                 {Decision{State: LeftAlone, Effort: Effort{Sent: "low"}}, false},
+		"a level":                 {Decision{Effort: Effort{Wanted: host.Fit{Level: "low"}}}, true},
+		"a model":                 {Decision{Model: Model{Wanted: "haiku"}}, true},
+		"the removal of a change": {Decision{State: Stale}, true},
 	} {
-		if d := decider.Decide(agentWith(NotEditable, ""), at); d.Effort.Sent != want {
-			t.Errorf("on %q it sends %q, want %s", at.RunsOn, d.Effort.Sent, want)
-		}
-	}
-}
-
-func TestANewModelKeepsTheLevelThatASettingForces(t *testing.T) {
-	const model = `"agent_models": {"opencode": {"a": "anthropic/claude-opus-4-7"}}`
-	agent := agentWith(Adoptable, "")
-	agent.File.Model = "openai/gpt-5.5"
-	agent.Original = agent.File
-	agent.ModelInFile = agent.File.Model
-	agent.Forced = host.Setting(resolver.XHigh, "agent.a", "")
-	for want, keys := range map[resolver.Effort]string{resolver.XHigh: model, resolver.Low: model + `, "ceiling": "low"`} {
-		d := deciderFor("opencode", LiveLoads, `{"effort": {`+keys+`}}`).Decide(agent, Spawn{})
-		if d.Effort.Live != want || d.Effort.Sent != want {
-			t.Errorf("live gives %q and it sends %q, want %s", d.Effort.Live, d.Effort.Sent, want)
-		}
+		t.Run(name, func(t *testing.T) { check(t, "IsWanted", c.decision.IsWanted(), c.want) })
 	}
 }
