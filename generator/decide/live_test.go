@@ -37,9 +37,7 @@ func TestTheLevelThatLiveAnswers(t *testing.T) {
 	retried := setup{home: defaultLow, other: routing}
 	ceiling := setup{home: ceilingMid}
 	haiku := setup{home: modelFor("claude", "haiku")}
-	forced := agent(Adoptable, "").on(upToXHigh).with(func(a *AgentFacts) {
-		a.Forced = host.Setting(resolver.XHigh, "agent.a", "")
-	})
+	forced := agent(Adoptable, "").on(upToXHigh).with(forcedToXHigh)
 	toOpus := modelFor("opencode", "anthropic/claude-opus-4-7")
 	for name, c := range map[string]struct {
 		setup setup
@@ -117,6 +115,9 @@ func TestTheLevelThatLiveAnswers(t *testing.T) {
 		},
 		"but not the caller's model": {
 			haiku, agent(Adopted, "").movedTo("haiku"), Spawn{Model: "sonnet", SessionEffort: "xhigh"}, "",
+		},
+		"a new model's default is under the ceiling": {
+			setup{home: modelFor("claude", "claude-opus-4-7") + "," + ceilingMid}, builtIn, Spawn{}, "medium",
 		},
 		"a new model keeps a forced level": {setup{host: "opencode", home: toOpus}, forced, Spawn{}, "xhigh"},
 		"a kept level is under the ceiling": {
@@ -199,4 +200,12 @@ func TestWhenLiveSuppliesTheModel(t *testing.T) {
 			check(t, "ByLive without live", c.setup.decider().Decide(c.agent, c.at).Model.ByLive, false)
 		})
 	}
+}
+
+func TestANewModelThatMayRefuseAnEffortRunsAtItsOwnDefault(t *testing.T) {
+	decider := setup{home: modelFor("claude", "haiku"), live: LiveLoads}.decider()
+	decider.Host.Models.Unsafe = []string{"haiku"}
+	effort := decider.Decide(agent(NotEditable, ""), Spawn{}).Effort
+	check(t, "live's answer", effort.Live, "")
+	check(t, "the sent level", effort.Sent, "medium")
 }

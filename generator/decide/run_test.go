@@ -60,6 +60,7 @@ func TestTheLevelAndModelOfARun(t *testing.T) {
 			d := c.setup.decider().Decide(c.agent, c.run)
 			check(t, "the level", d.Effort.Wanted.Level, c.level)
 			check(t, "the model", d.Model.Sent, c.model)
+			check(t, "the loss", d.Effort.Wanted.Loss, "")
 			check(t, "being left alone", d.State == LeftAlone, c.level == resolver.Inherit)
 		})
 	}

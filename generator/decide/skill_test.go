@@ -40,10 +40,18 @@ func TestTheLevelOfASkill(t *testing.T) {
 			setup{home: skillAt("low"), live: LiveBlocked}, skill(""), SkillUse{}, "low", "", "", NeedsLive, LiveWillNotLoad,
 		},
 		"live is old": {
-			setup{home: skillAt("low"), live: LiveLoads, liveIsOld: true}, skill(""), SkillUse{}, "low", "", "", NeedsLive, Policy,
+			setup{home: skillAt("low"), live: LiveLoads, liveIsOld: true},
+			skill(""), SkillUse{}, "low", "", "", NeedsLive, Policy,
 		},
 		"inherit cannot be applied": {
 			on(skillAt("inherit")), skill("max"), SkillUse{}, "inherit", "", "max", NotApplied, CannotRemove,
+		},
+		"the host's level for subagents is not for skills": {
+			setup{env: env("CLAUDE_CODE_SUBAGENT_EFFORT", "low")}, skill(""), SkillUse{}, "", "", "", LeftAlone, HostDefault,
+		},
+		"nor for a forked skill": {
+			setup{env: env("CLAUDE_CODE_SUBAGENT_EFFORT", "low")},
+			skill(""), SkillUse{Fork: new(agent(Adoptable, ""))}, "", "", "", LeftAlone, FollowsAgent,
 		},
 		"a variable wins": {
 			setup{home: skillAt("low"), live: LiveLoads, env: env(effortVariable, "max")},

@@ -10,12 +10,13 @@ import (
 
 const effortVariable = "CLAUDE_CODE_EFFORT_LEVEL"
 
+func forcedToXHigh(a *AgentFacts) { a.Forced = host.Setting(resolver.XHigh, "agent.a", "") }
+
 func TestEachStateHasItsCause(t *testing.T) {
 	const inherit = `"default": "inherit"`
 	low := setup{home: defaultLow}
 	forcedMax := setup{home: defaultLow, env: env(effortVariable, "max")}
 	capped := setup{home: defaultMax, settings: `{"maxEffortLevel": "high"}`}
-	forced := func(a *AgentFacts) { a.Forced = host.Setting(resolver.XHigh, "agent.a", "") }
 	inherited := func(a *AgentFacts) { a.InheritedFrom = resolver.Source{Key: "agent.a"} }
 	for name, c := range map[string]struct {
 		setup setup
@@ -75,12 +76,19 @@ func TestEachStateHasItsCause(t *testing.T) {
 		"a variable that agrees": {
 			setup{home: defaultMax, env: forcedMax.env}, agent(Installed, "max"), "max", InStep, Policy, "effort.default",
 		},
+		"a variable that comes to the same on this model": {
+			setup{home: `"default": "high"`, env: forcedMax.env},
+			agent(Installed, "low").on(opus45), "high", Stale, Policy, "effort.default",
+		},
+		"a sync can replace an inherited effort": {
+			low, agent(Installed, "max").with(inherited), "max", Stale, Policy, "effort.default",
+		},
 		"a cap lowers the file":       {capped, agent(Installed, "max"), "high", Overridden, HostSetting, "maxEffortLevel"},
 		"a cap would defeat the sync": {capped, agent(Installed, "low"), "low", Overridden, HostSetting, "maxEffortLevel"},
 		"a cap would defeat live":     {capped, agent(NotEditable, ""), "", Overridden, HostSetting, "maxEffortLevel"},
 		"a definition replaces the file's effort": {
 			setup{host: "opencode", home: defaultLow},
-			agent(Installed, "low").on(upToXHigh).with(forced), "xhigh", Overridden, HostSetting, "agent.a",
+			agent(Installed, "low").on(upToXHigh).with(forcedToXHigh), "xhigh", Overridden, HostSetting, "agent.a",
 		},
 		"inherit":               {setup{home: inherit}, agent(Installed, ""), "", InStep, Policy, "effort.default"},
 		"inherit, not yet":      {setup{home: inherit}, agent(Installed, "max"), "max", Stale, Policy, "effort.default"},
@@ -163,6 +171,10 @@ func TestTheModelDecidesTheStateWhenTheEffortNeedsNothing(t *testing.T) {
 		"the host does not allow it": {
 			setup{home: haiku.home, settings: `{"model": "sonnet", "availableModels": ["sonnet"]}`},
 			agent(Installed, "high").movedTo("haiku"), "sonnet", Overridden, HostSetting, true,
+		},
+		"live keeps a forced effort on the new model": {
+			setup{host: "opencode", home: modelFor("opencode", "openai/gpt-5.6"), live: LiveLoads},
+			agent(Adoptable, "").on(upToXHigh).with(forcedToXHigh), "openai/gpt-5.6", InStep, Policy, true,
 		},
 		"the effort waits for the model": {
 			setup{host: "opencode", home: modelFor("opencode", upToXHigh)},

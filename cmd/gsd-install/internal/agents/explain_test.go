@@ -6,6 +6,7 @@ import (
 	"testing"
 
 	"gsd-install/cmd/gsd-install/internal/agents"
+	"gsd-install/cmd/gsd-install/internal/edit"
 	"gsd-install/cmd/gsd-install/internal/workspace"
 	"gsd-install/generator"
 	"gsd-install/resolver"
@@ -162,4 +163,23 @@ func TestADeletedFileIsExplainedAsItWouldBeInstalled(t *testing.T) {
 		got = append(got, fmt.Sprint(result.Target.Host.ID, " ", result.State, " ", result.Effort.Wanted.Level))
 	}
 	checkEach(t, got, "claude stale max", "codex not_installed xhigh")
+}
+
+func TestAnUnmanagedAgentIsExplainedOnceOnAHostWithTwoFolders(t *testing.T) {
+	m := installed(t)
+	m.write("work/.claude/agents/mine.md", agentFile("mine", ""))
+	must(edit.Sync(m.openWith(workspace.Options{Local: true}), []string{"mine"}, workspace.WriteOptions{}))
+	var states []string
+	for _, result := range explainOne(t, m.open("claude"), "Explore").Hosts {
+		states = append(states, string(result.State))
+	}
+	checkEach(t, states, "left_alone", "not_installed")
+}
+
+func TestTheFirstHostsFileExplainsAnAgentThatTwoHostsHave(t *testing.T) {
+	m := newMachine(t, files{
+		claudeAgent:                 agentFile("a", "effort: max\n"),
+		"home/.codex/agents/a.toml": codexAgent("a", "model_reasoning_effort = 'low'\n"),
+	})
+	check(t, "the level", explainOne(t, m.open(), "a").Level.Value, "max")
 }

@@ -16,7 +16,8 @@ func TestTheAnswerToTheHook(t *testing.T) {
 			"agent_overrides": {"Explore": "low", "p": "medium", "unlisted": "high"},
 			"agent_models": {"claude": {"Plan": "haiku"}},
 			"skill_overrides": {"cheap": "low", "costly": "max", "lint": "medium"}`),
-		claudeAgent: agentFile("a", "effort: max\n"),
+		"home/.claude/agents/unlisted.md": "---\nname: unlisted\n", // broken, so the host has the agent from elsewhere
+		claudeAgent:                       agentFile("a", "effort: max\n"),
 	})
 	m.addPlugin()
 	skills := func(names ...string) (used []host.UsedSkill) {

@@ -63,6 +63,11 @@ func TestTheArgumentOfAQueryIsFittedToTheHostThatItIsFor(t *testing.T) {
 		query               decide.Query
 		level, argument     resolver.Effort
 	}{
+		"a retry climbs the runtime's levels": {
+			`{"effort": {"default": "high", "agent_models": {"claude": {"a": "claude-opus-4-6"}}},
+				"dynamic_routing": {"enabled": true}}`,
+			"model = 'gpt-6-sol'\n", decide.Query{Attempt: new(1)}, "max", "max",
+		},
 		"clamped for the host":     {override("a", "max"), "", decide.Query{}, "max", "xhigh"},
 		"for the model there":      {override("a", "max"), "model = 'gpt-6-sol'\n", decide.Query{}, "max", "max"},
 		"that host's file first":   {"{}", "model_reasoning_effort = 'medium'\n", decide.Query{}, "medium", "medium"},

@@ -99,6 +99,14 @@ func TestStatusReportsEachDriftFromAnInstallOnce(t *testing.T) {
 			write: files{homeConfig: override("a", "max"), claudeSettings: `{"maxEffortLevel": "high"}`},
 			want:  []problem{{"drift", "a", outOfDate, installFix}, {"overridden", "a", "maxEffortLevel", ""}},
 		},
+		"an install does not fix someone else's file of the same name": {
+			write: files{"work/.claude/agents/a.md": agentFile("a", ""), homeConfig: override("a", "low")},
+			want: []problem{
+				{"drift", "a", outOfDate, installFix},
+				{"stale", "a", "does not have", "effort-sync --local --host claude --include agents/a.md"},
+				{"hidden", "a", "it is hidden", ""},
+			},
+		},
 		"a hidden file": {
 			write: files{"work/.claude/agents/a.md": agentFile("a", "")},
 			want:  []problem{{"hidden", "a", "it is hidden by the hand-written agent of its name in ", ""}},
@@ -125,6 +133,24 @@ func TestStatusLooksForDriftInEachChosenScopeAndHost(t *testing.T) {
 	m.checkProblems(t, workspace.Options{}, local, global)
 	m.checkProblems(t, workspace.Options{Local: true}, local)
 	m.checkProblems(t, workspace.Options{Hosts: hostsOf("codex")}, global)
+}
+
+func TestStatusKeepsTheProblemsOfTwoHostsApart(t *testing.T) {
+	m := installed(t)
+	m.install("codex")
+	m.write(claudeAgent, agentFile("a", "effort: high\n")+"More.\n")
+	m.write("home/.codex/agents/a.toml", codexAgent("a", "model_reasoning_effort = 'high'\n"))
+	edited := problem{"drift", "a", "its file ", ""}
+	m.checkProblems(t, workspace.Options{}, edited, edited)
+}
+
+func TestStatusLeavesOutASkillOfAnotherScope(t *testing.T) {
+	m := newMachine(t, files{
+		"home/.claude/skills/s/SKILL.md": agentFile("s", ""),
+		homeConfig:                       effort(`"skill_overrides": {"s": "low"}`),
+	})
+	m.checkProblems(t, workspace.Options{Global: true}, problem{"needs_live", "s", "only live", liveFix})
+	m.checkProblems(t, workspace.Options{Local: true})
 }
 
 func TestEachProblemOfAnAgentHasItsAdvice(t *testing.T) {
@@ -196,6 +222,17 @@ func TestEachProblemOfAnAgentHasItsAdvice(t *testing.T) {
 			files{claudeAgent: agentFile("a", "model: claude-opus-4-7\n"), homeConfig: ceiling},
 			[]problem{{"above_ceiling", "a", "it runs at xhigh", liveFix}},
 		},
+		"a managed file above the ceiling is only stale": {
+			files{
+				claudeAgent: atMax, homeConfig: ceiling,
+				"home/.claude/gsd-file-manifest.json": `{"files": {"agents/a.md": "x"}}`,
+			},
+			[]problem{{"stale", "a", stale, syncFix}},
+		},
+		"an ignored level that leaves it above the ceiling": {
+			files{claudeAgent: agentFile("a", "model: claude-opus-4-7\neffort: minimal\n"), homeConfig: ceiling},
+			[]problem{{"above_ceiling", "a", "it runs at xhigh", liveFix}},
+		},
 		"another host's spare copy": {
 			files{
 				"work/.claude/agents/a.md":       atMax,
@@ -208,7 +245,7 @@ func TestEachProblemOfAnAgentHasItsAdvice(t *testing.T) {
 			files{"home/.claude/skills/s/SKILL.md": agentFile("s", ""), homeConfig: skillLow},
 			[]problem{{"needs_live", "s", "only live can reach it", liveFix}},
 		},
-		"a damaged manifest": {
+		"a damaged manifest": { // both the planned install and the inventory report it
 			files{claudeManifest: "{"},
 			[]problem{{"drift", "", "gsd-install.lock.json", ""}, {"drift", "", "gsd-install.lock.json", ""}},
 		},
