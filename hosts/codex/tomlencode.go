@@ -22,13 +22,14 @@ func encodeTOML[T any](fields T) string {
 
 func tomlWordLine(key, word string) string { return key + " = " + tomlString(word) + "\n" }
 
-// tomlString gives a basic string, whose escapes are JSON's. TOML also wants the delete character escaped.
+// tomlString returns a TOML basic string. Its escapes are those of JSON, except that the delete character needs one.
 func tomlString(value string) string {
 	return strings.ReplaceAll(string(text.JSON(value)), "\x7f", `\u007f`)
 }
 
-// tomlMultiline gives the bytes that the encoder gives for a multi-line string. The encoder takes a prompt a rune at a
-// time, which would be half of an install's work, so it is spared the usual one, in which it only doubles backslashes.
+// tomlMultiline returns the same bytes as the encoder does for a multi-line string. The encoder handles one rune at a
+// time, which would be half the work of an install. So it is skipped for an ordinary prompt, in which only backslashes
+// need escaping.
 func tomlMultiline(key, value string) host.Text {
 	const opening, closing = " = " + tripleQuote + "\n", tripleQuote + "\n"
 	text := host.Text{key + opening}
@@ -46,21 +47,16 @@ func tomlMultiline(key, value string) host.Text {
 	return text
 }
 
-// hasControl looks for a control character other than a line feed or a tab. It does not branch on each byte, for speed.
+// hasControl reports whether text has a control character other than a line feed or a tab.
 func hasControl(text string) bool {
-	const del, stride = 0x7f, 8
-	is := [256]uint8{del: 1}
-	for control := range ' ' {
-		is[control] = 1
+	const del = 0x7f
+	for _, c := range []byte(text) {
+		if c >= ' ' && c != del {
+			continue
+		}
+		if c != '\n' && c != '\t' {
+			return true
+		}
 	}
-	is['\n'] = 0
-	is['\t'] = 0
-	var found uint8
-	for ; len(text) >= stride; text = text[stride:] {
-		found |= is[text[0]] | is[text[1]] | is[text[2]] | is[text[3]] | is[text[4]] | is[text[5]] | is[text[6]] | is[text[7]]
-	}
-	for i := range len(text) {
-		found |= is[text[i]]
-	}
-	return found != 0
+	return false
 }
