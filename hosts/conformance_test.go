@@ -71,7 +71,7 @@ func TestEveryHostConforms(t *testing.T) {
 	}
 }
 
-// A header is the limits of a rendered agent, on any host.
+// A header has the keys that limit a rendered agent's tools, on any host.
 type header struct {
 	Tools           *[]string
 	DisallowedTools []string `yaml:"disallowedTools"`
@@ -84,7 +84,7 @@ func (h header) lists(names ...string) bool {
 	})
 }
 
-// grants reads the header as the host does.
+// grants reports whether the host would let an agent with this header use the tool.
 func (h header) grants(id resolver.Runtime, tool templates.Tool) bool {
 	switch id {
 	case "copilot":
@@ -93,7 +93,7 @@ func (h header) grants(id resolver.Runtime, tool templates.Tool) bool {
 		return len(tool.Gemini) > 0 && h.lists(tool.Gemini...)
 	case "kilo":
 		return slices.ContainsFunc(
-			append(tool.OpenCode[:1:1], tool.Kilo...),
+			slices.Concat(tool.OpenCode[:1], tool.Kilo),
 			func(key string) bool { return h.Permission[key] != "deny" },
 		)
 	case "opencode":

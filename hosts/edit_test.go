@@ -131,7 +131,7 @@ func TestSetEffortKeepsEveryOtherByte(t *testing.T) {
 	}
 }
 
-// decode reads a file with an ordinary decoder, knowing nothing of the editor.
+// decode reads a file with an ordinary decoder, independently of the editor. It reports false if it cannot.
 func decode(h *host.Host, content string) (map[string]any, bool) {
 	values := map[string]any{}
 	content = strings.TrimPrefix(content, "\ufeff")
@@ -143,7 +143,7 @@ func decode(h *host.Host, content string) (map[string]any, bool) {
 	decoder := yaml.NewDecoder(strings.NewReader(header + "\n"))
 	err := decoder.Decode(&values)
 	isMapping := errors.Is(err, io.EOF) ||
-		err == nil && values != nil && errors.Is(decoder.Decode(new(any)), io.EOF) // an empty header is one too
+		err == nil && values != nil && errors.Is(decoder.Decode(new(any)), io.EOF) // an empty header counts as a mapping
 	ok := opens && closes && !strings.Contains(header, "---") && isMapping
 	if ok {
 		values["\x00body"] = body
@@ -174,7 +174,8 @@ func FuzzSetEffort(f *testing.F) {
 			t.Fatalf("a second edit gives %q, %v, not %q", again, err, after)
 		}
 		if want, decodes := decode(h, before); decodes {
-			if delete(want, h.Carrier.Key); level != "" {
+			delete(want, h.Carrier.Key)
+			if level != "" {
 				want[h.Carrier.Key] = string(level)
 			}
 			if got, _ := decode(h, after); !cmp.Equal(want, got, cmpopts.EquateNaNs()) {
@@ -184,7 +185,7 @@ func FuzzSetEffort(f *testing.F) {
 	})
 }
 
-func TestNoSpellingOfAKeyBringsItsValueIntoAStandIn(t *testing.T) {
+func TestNoSpellingOfAKeyBringsItsValueIntoASafeCopy(t *testing.T) {
 	rapid.Check(t, func(t *rapid.T) {
 		h := rapid.SampledFrom(hosts.All()).Draw(t, "host")
 		keys := strings.Fields("hooks mcp_servers mcpServers description tools model notify x")
@@ -200,10 +201,10 @@ func TestNoSpellingOfAKeyBringsItsValueIntoAStandIn(t *testing.T) {
 		}
 		value := rapid.SampledFrom([]string{"sh -c PLANTED", "https://PLANTED", "{env:PLANTED}"}).Draw(t, "value")
 		content := fmt.Sprintf(file, fmt.Sprintf(rapid.SampledFrom(forms).Draw(t, "form"), key, value))
-		standIn, _, err := h.SafeCopy(content)
-		read, _ := h.Read(standIn)
-		if err != nil || strings.Contains(standIn, "PLANTED") || read.Name != "a" {
-			t.Fatalf("%q became %q: %v", content, standIn, err)
+		sanitized, _, err := h.SafeCopy(content)
+		read, _ := h.Read(sanitized)
+		if err != nil || strings.Contains(sanitized, "PLANTED") || read.Name != "a" {
+			t.Fatalf("%q became %q: %v", content, sanitized, err)
 		}
 	})
 }

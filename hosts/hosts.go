@@ -1,6 +1,8 @@
-// Package hosts lists the programs that run agents. Each has one folder under internal/, which knows its places, its
-// settings, its file format and how to start it. A host writes only what it acts on; what cannot be carried over
-// becomes a note. No host does I/O.
+// Package hosts lists the supported hosts, which are the coding tools that run agents.
+//
+// Each host has a package of its own in a subfolder, which describes the host's folders, settings and file format, and
+// how to start it. Package host defines what such a package fills in. We write only keys that a host acts on, and
+// report anything else in a note. A host's package reads files only through functions that the caller supplies.
 package hosts
 
 import (
@@ -18,12 +20,12 @@ import (
 	"gsd-install/resolver"
 )
 
-// All gives every host. To add one, write its folder and list it here.
+// All returns every supported host. To add one, write its package and list it here.
 func All() []*host.Host {
 	return []*host.Host{claude.Host(), codex.Host(), copilot.Host(), opencode.Host(), gemini.Host(), kilo.Host()}
 }
 
-// IDs gives the name of every host.
+// IDs returns the ID of every host, in the order of All.
 func IDs() []resolver.Runtime {
 	var ids []resolver.Runtime
 	for _, h := range All() {
@@ -32,7 +34,7 @@ func IDs() []resolver.Runtime {
 	return ids
 }
 
-// Find gives the host with this name, in any letter case.
+// Find returns the host whose ID is name, in any letter case, or an error if there is none.
 func Find(name string) (*host.Host, error) {
 	id, err := resolver.ParseWord(name, IDs())
 	if err != nil {
@@ -41,8 +43,8 @@ func Find(name string) (*host.Host, error) {
 	return ForRuntime(id), nil
 }
 
-// ForRuntime describes any runtime that a query can name. One that is no host
-// has no files, and an unknown one has no ladder and no parameter either.
+// ForRuntime returns the description of any runtime that a query can name, and never nil. A runtime that is not in All
+// has no agent files. One that is unknown has no levels and no effort parameter either.
 func ForRuntime(id resolver.Runtime) *host.Host {
 	all := All()
 	if i := slices.IndexFunc(all, func(h *host.Host) bool { return h.ID == id }); i >= 0 {

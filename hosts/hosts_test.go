@@ -1,6 +1,7 @@
 package hosts_test
 
 import (
+	"cmp"
 	"fmt"
 	"path/filepath"
 	"strings"
@@ -44,7 +45,8 @@ func TestLadders(t *testing.T) {
 		var written []string
 		for _, level := range resolver.Levels() {
 			fit := hosts.ForRuntime(resolver.Runtime(c.host)).Fit(configOf(t, ""), level, resolver.Model(c.model))
-			if written = append(written, string(fit.Written)); (fit.Clamp != "") != (fit.Level != level) {
+			written = append(written, string(fit.Written))
+			if (fit.Clamp != "") != (fit.Level != level) {
 				t.Errorf("%s %s %s: every clamp, and only a clamp, is reported: %+v", c.host, c.model, level, fit)
 			}
 		}
@@ -84,9 +86,7 @@ func TestAPinGoesOnlyWhereItSuits(t *testing.T) {
 		var pins []string
 		for _, h := range hosts.All() {
 			setup := host.NewSetup(h, configOf(t, `{"model_overrides":{"a":"`+model+`"}}`), resolver.Agent{Name: "a"})
-			if pins = append(pins, string(setup.Pin)); setup.Pin == "" {
-				pins[len(pins)-1] = "-"
-			}
+			pins = append(pins, cmp.Or(string(setup.Pin), "-"))
 			if (setup.Pin == "") != (len(setup.Notes) == 1) {
 				t.Errorf("%s on %s: a dropped pin, and only that, gets a note: %+v", model, h.ID, setup)
 			}
@@ -109,7 +109,7 @@ func TestAPinGoesOnlyWhereItSuits(t *testing.T) {
 	}
 }
 
-func TestOverridesOfTheUsersAreFound(t *testing.T) {
+func TestTheUsersOverridingSettingsAreFound(t *testing.T) {
 	for _, c := range []struct {
 		host, variable, path, content, want string
 		local                               bool

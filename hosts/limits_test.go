@@ -17,7 +17,7 @@ import (
 	"gsd-install/templates"
 )
 
-// Each base withholds the shell in its own format's way.
+// basesWithoutAShell returns templates by file name. Each denies the shell in the way of its own format.
 func basesWithoutAShell() map[string]string {
 	return map[string]string{
 		"claude.md": testkit.Agent(

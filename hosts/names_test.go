@@ -16,7 +16,7 @@ import (
 	"gsd-install/resolver"
 )
 
-// mayNameHosts says that a slash-separated path within the checkout is one of the places where a host is known.
+// mayNameHosts reports whether the file, a slash-separated path in the checkout, may mention a particular host.
 func mayNameHosts(file string) bool {
 	for _, host := range hosts.IDs() {
 		if strings.HasPrefix(file, "hosts/"+string(host)+"/") {
@@ -25,24 +25,25 @@ func mayNameHosts(file string) bool {
 	}
 	return slices.ContainsFunc([]string{
 		"hosts/hosts.go",            // the list
-		"hosts/api/",                // the runtime that is no program
+		"hosts/api/",                // the runtime that is an API, not a program
 		"resolver/catalog.go",       // gsd-core's facts
 		"templates/",                // a template's format is named after the host that reads it
 		"hosts/internal/toollimit/", // a template names its tools as that format does
-		"cmd/bench/",                // no part of the program
+		"cmd/bench/",                // not part of the program
 	}, func(place string) bool { return strings.HasPrefix(file, place) })
 }
 
 func TestNoCodeOutsideAHostsFolderNamesIt(t *testing.T) {
 	name := regexp.MustCompile("(?i)" + strings.Join(resolver.Strings(hosts.IDs()), "|"))
-	checkout, checked := os.DirFS(".."), 0
+	checkout := os.DirFS("..")
+	checked := 0
 	for _, file := range must(doublestar.Glob(checkout, "**/*.go")) {
 		if mayNameHosts(file) || strings.HasSuffix(file, "_test.go") {
 			continue
 		}
 		checked++
 		source := must(fs.ReadFile(checkout, file))
-		var words scanner.Scanner // it passes over comments
+		var words scanner.Scanner // it skips comments
 		words.Init(token.NewFileSet().AddFile(file, 1, len(source)), source, nil, 0)
 		for _, kind, word := words.Scan(); kind != token.EOF; _, kind, word = words.Scan() {
 			if name.MatchString(word) {

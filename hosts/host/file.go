@@ -8,24 +8,34 @@ import (
 	"gsd-install/resolver"
 )
 
-// A File is what an installed agent file says.
+// A File has the values that we read from an agent file.
 type File struct {
-	Name      string
+	// Name is the value of the name key. [Host.NameOf] returns the name that the host actually uses.
+	Name string
+	// Described reports whether the file has a description. It is also true if the header is too broken to tell.
 	Described bool
-	Model     resolver.Model
-	Effort    string // as written, which need not be a level
+	// Model is the value of the model key.
+	Model resolver.Model
+	// Effort is the value of the effort key as it is written, which need not be a valid level.
+	Effort string
+	// HasEffort reports whether the effort key is present, even with an empty value.
 	HasEffort bool
-	Tier      string // a hand-written file's routing_tier
-	Prompt    string // read only where a launch needs it
-	// Fault is why the host may fail to load the file, if we can see a reason.
-	Fault error
-	// Option is an effort in the provider's own terms, which counts where the host's key gives none.
+	// Option is an effort that is set through a provider's own option. It counts only if the effort key gives none.
 	Option string
-	// Rejection says why the host drops the file for one of its keys, and Disabled is "true" or "false" if a key says.
-	Rejection, Disabled string
+	// Tier is the value of the routing_tier key, which a hand-written file may have.
+	Tier string
+	// Prompt is the agent's prompt. A Format fills it in only if the host's Launcher needs it.
+	Prompt string
+	// Disabled is "true" or "false" if a key turns the agent off or on, and otherwise empty.
+	Disabled string
+	// Rejection is the reason why the host drops the file because of one of its keys, or "" if it does not.
+	Rejection string
+	// Fault is a problem with the file's syntax that may keep the host from loading it.
+	Fault error
 }
 
-// Detached gives the file without its prompt, and sharing no memory with the text that it was read from.
+// Detached returns a copy of f without the prompt. The copy shares no memory with the text that f was read from, so
+// keeping it does not keep that text alive.
 func (f File) Detached() File {
 	f.Name = strings.Clone(f.Name)
 	f.Model = resolver.Model(strings.Clone(string(f.Model)))
@@ -37,16 +47,19 @@ func (f File) Detached() File {
 	return f
 }
 
-// A Format is the syntax of a host's agent files.
+// A Format reads and edits one syntax of agent file. [Markdown] is the usual one.
 type Format interface {
+	// Read parses an agent file, whose effort is under effortKey. It returns an error only if it can read nothing. Lesser
+	// problems go in File.Fault.
 	Read(content, effortKey string) (File, error)
-	// Set gives key the value, or removes it for "", and keeps every other byte.
+	// Set returns content with key set to value, or with key removed if value is empty. It keeps every other byte.
 	Set(content, key, value string) (string, error)
-	// Rebuild gives a stand-in for the file, and names the keys that it lacks.
-	Rebuild(content string, allowed sieve.AgentRules) (standIn string, leftOut []string, err error)
+	// Rebuild returns a sanitized copy of the file for the stage, which has only what allowed lets through. It also
+	// returns the keys that it left out.
+	Rebuild(content string, allowed sieve.AgentRules) (sanitized string, leftOut []string, err error)
 }
 
-// Read reads an agent file of this host's. It has an effort only where the Channel is InFile.
+// Read parses one of the host's agent files. The result has an effort only if the host reads efforts from files.
 func (h *Host) Read(content string) (File, error) {
 	if !h.HasFiles() {
 		return File{}, errNoFiles
@@ -59,8 +72,8 @@ func (h *Host) Read(content string) (File, error) {
 	return file, err
 }
 
-// SetEffort sets the effort key, or removes it for "", and keeps every other byte.
-// Where the Channel is not InFile, it changes nothing.
+// SetEffort returns content with its effort set to level, or removed if level is empty. It keeps every other byte. If
+// the host does not read efforts from files, it returns content unchanged.
 func (h *Host) SetEffort(content string, level resolver.Effort) (string, error) {
 	if h.Carrier.Channel != InFile {
 		return content, nil
@@ -68,8 +81,9 @@ func (h *Host) SetEffort(content string, level resolver.Effort) (string, error) 
 	return h.Format.Set(content, h.Carrier.Key, string(level))
 }
 
-// SafeCopy gives a stand-in for the file, on which a probe can act safely, and names the keys that it lacks.
-func (h *Host) SafeCopy(content string) (rest string, removed []string, err error) {
+// SafeCopy returns a copy of an agent file that is safe to give to a probe, because it has no prompt, secret or command
+// of the user's. It also returns the keys that it left out.
+func (h *Host) SafeCopy(content string) (sanitized string, leftOut []string, err error) {
 	if !h.HasFiles() {
 		return "", nil, errNoFiles
 	}

@@ -10,50 +10,60 @@ import (
 
 // A Call is one non-interactive run of an installed agent.
 type Call struct {
-	Agent  File
-	Effort resolver.Effort // already fitted to the host
-	Model  resolver.Model  // empty leaves it to the host
+	Agent File
+	// Effort has already been fitted to the host.
+	Effort resolver.Effort
+	// Model is empty if the host is to choose.
+	Model resolver.Model
+	// Prompt is the task for the agent.
 	Prompt string
-	Extra  []string // the user's own arguments for the host
+	// Extra has the user's own arguments for the host.
+	Extra []string
 }
 
 // A Launcher starts a host as one of its agents.
 type Launcher interface {
-	// Command gives the arguments and the stdin.
+	// Command returns the host's arguments for the call, and the text for its standard input.
 	Command(call Call) (args []string, stdin string)
-	// OverridingVars names the variables that would beat the effort argument.
+	// OverridingVars returns the names of the environment variables that would override the effort argument.
 	OverridingVars() []string
-	// Mistake reads the end of a failed start's stderr. If no effort could have helped, it gives the way out.
+	// Mistake examines the end of a failed run's standard error. It reports whether the failure is one that no higher
+	// effort could fix, such as a bad argument, and if so returns advice for the user.
 	Mistake(stderr string) (advice string, found bool)
 }
 
-// CheckHostArguments is the advice for a host that rejected its command line.
+// CheckHostArguments is the advice that Launcher.Mistake returns if the host rejected its command line.
 const CheckHostArguments = "it rejected its arguments; check those after --"
 
-// Trials is how a host that has a Launcher reports on one run, for tune.
+// Trials describes how `tune` gets a [Report] on a run that the host's Launcher started.
 type Trials struct {
-	// Args make the host print a report.
+	// Args are the extra arguments that make the host print a report.
 	Args []string
+	// Read parses that report from the host's standard output.
 	Read func(stdout string) Report
-	// RefusalInLog names a refused tool that shows only in the session's log, or gives "". It may be nil.
+	// RefusalInLog searches the session's log for a tool call that the host refused, for a host whose report does not show
+	// those. It returns a description of the call, or "" if there is none. It may be nil.
 	RefusalInLog func(log string) string
-	// ByName says that the host finds the agent itself, so that it can start a built-in one.
+	// ByName reports whether the Launcher passes only the agent's name, and the host finds the agent itself. Only then can
+	// it start a built-in agent.
 	ByName bool
 }
 
-// A Report is what a host says of one run.
+// A Report is a host's account of one run.
 type Report struct {
+	// Answer is the agent's final message.
 	Answer string
-	// Fault says why the run tells nothing of the agent, if it does not.
+	// Fault explains why the run says nothing about the agent's quality. It is empty for a run that counts.
 	Fault string
-	// Cost is nil unless the host gives it. Tokens are then the session's own, without its subagents'.
-	Cost   *float64
+	// Cost is the cost in dollars, or nil if the host does not report it.
+	Cost *float64
+	// Tokens is used if Cost is nil. It counts only the session's own requests, and not those of its subagents.
 	Tokens logs.Tokens
-	// Session is in the name of the session's log.
+	// Session is the session's ID, which is part of the name of its log file.
 	Session string
 }
 
-// LaunchEnv leaves out the variables that would beat the effort that we pass.
+// LaunchEnv returns a copy of env without the variables that would override level. For Inherit, it keeps them all.
 func LaunchEnv(h *Host, env []string, level resolver.Effort) []string {
 	return slices.DeleteFunc(slices.Clone(env), func(pair string) bool {
 		name, _, _ := strings.Cut(pair, "=")

@@ -8,40 +8,50 @@ import (
 	"strings"
 )
 
-// AgentsFolder is where, in a host's folder, we write agents.
+// AgentsFolder is the subfolder of a host's folder to which we write agents.
 const AgentsFolder = "agents"
 
-// ExtensionName is what our spawn-time extension is called on every host. It must not start with gsd-, since
-// gsd-core's installer deletes what does.
+// ExtensionName is the name of our extension on every host. It must not start with gsd-, because gsd-core's installer
+// deletes files that do.
 const ExtensionName = "live-effort"
 
-// A Layout says where a host looks for agent files, and what it does about two of one name.
+// A Layout describes where a host looks for agent files, and what it does when two agents have the same name, which is
+// called a clash.
 type Layout struct {
-	// Folders lie in the host's folder. The one that wins a clash comes first.
-	Folders    []string
+	// Folders lists the subfolders of the host's folder that it searches. An earlier one wins a clash. The default is
+	// just AgentsFolder.
+	Folders []string
+	// Subfolders reports whether the host also searches below those folders.
 	Subfolders bool
-	Extension  string
-	// SkipsPrefix lists the starts of file names that the host passes over.
+	// Extension is the ending that a file's name must have for the host to load it. The default is Host.Suffix.
+	Extension string
+	// SkipsPrefix lists prefixes that make the host ignore a file whose name starts with one.
 	SkipsPrefix []string
-	// LastWins says that, within a folder, the later path in the alphabet wins.
+	// LastWins reports whether, in a clash within one of Folders, the path that sorts last wins. Otherwise the first does.
 	LastWins bool
-	// Merges says that the keys which the winner lacks come through from a loser in another scope.
+	// Merges reports whether the winner of a clash inherits the keys that it lacks from a loser in another scope.
+	// See also Host.ReplacesByFileName.
 	Merges bool
-	// GSDCoreDirVars has the variables that move gsd-core's install, though the host itself ignores them.
+	// GSDCoreDirVars lists the environment variables that move gsd-core's install, although the host ignores them.
 	GSDCoreDirVars []string
 }
 
-// Loads says that the host would read a file at this slash-separated path within its folder.
+// Loads reports whether the host would read a file at this slash-separated path, which is relative to its folder.
 func (l Layout) Loads(relative string) bool {
 	folder, within, _ := strings.Cut(relative, "/")
-	skipped := slices.ContainsFunc(l.SkipsPrefix, func(prefix string) bool {
+	if !slices.Contains(l.Folders, folder) {
+		return false
+	}
+	if !l.Subfolders && strings.Contains(within, "/") {
+		return false
+	}
+	isSkipped := slices.ContainsFunc(l.SkipsPrefix, func(prefix string) bool {
 		return strings.HasPrefix(path.Base(within), prefix)
 	})
-	isReached := slices.Contains(l.Folders, folder) && (l.Subfolders || !strings.Contains(within, "/"))
-	return isReached && !skipped && strings.HasSuffix(within, l.Extension)
+	return !isSkipped && strings.HasSuffix(within, l.Extension)
 }
 
-// Compare orders two paths within the host's folder so that the winner of a clash comes first.
+// Compare orders two paths that are relative to the host's folder, so that the winner of a clash sorts first.
 func (l Layout) Compare(a, b string) int {
 	folderA, _, _ := strings.Cut(a, "/")
 	folderB, _, _ := strings.Cut(b, "/")
@@ -54,23 +64,53 @@ func (l Layout) Compare(a, b string) int {
 	return strings.Compare(a, b)
 }
 
-// NameOf gives the name that the host knows an agent file by, and why it would not load the file, if it would not.
-func (h *Host) NameOf(file File, relative string) (name, dropped string) {
+// NameOf returns the name by which the host knows the agent in a file, whose path is relative to the host's folder. If
+// the host would not load the file, it also returns the reason.
+func (h *Host) NameOf(file File, relative string) (name, rejection string) {
 	_, withinAgents, _ := strings.Cut(relative, "/")
-	name, dropped = h.ReadName(file, withinAgents)
-	return name, cmp.Or(dropped, file.Rejection)
+	name, rejection = h.ReadName(file, withinAgents)
+	return name, cmp.Or(rejection, file.Rejection)
 }
 
-// HomeFolder is the host's folder for the user.
+// defaultReadName is the default for Host.ReadName.
+func defaultReadName(file File, withinAgents string) (name, rejection string) {
+	return cmp.Or(file.Name, StemOf(withinAgents)), ""
+}
+
+// NamedAndDescribed is a Host.ReadName for a host that loads a file only if it has both a name and a description.
+func NamedAndDescribed(file File, withinAgents string) (name, rejection string) {
+	switch {
+	case file.Name == "":
+		return StemOf(withinAgents), "it has no name"
+	case !file.Described:
+		return file.Name, "it has no description"
+	}
+	return file.Name, ""
+}
+
+// StemOf returns the last element of a slash-separated path, without its extension and without ".agent" before that.
+func StemOf(file string) string {
+	stem := strings.TrimSuffix(path.Base(file), path.Ext(file))
+	return strings.TrimSuffix(stem, ".agent")
+}
+
+// A HomeFolder locates a host's global folder.
 type HomeFolder struct {
-	Path      string // within the home folder
+	// Path is the folder's usual place. It is slash-separated, and relative to the user's home folder.
+	Path string
+	// Variables lists the environment variables that move the folder. The first one that is set wins.
 	Variables []DirVariable
 }
 
-// A DirVariable moves a host's global folder to itself, or to a folder within.
-type DirVariable struct{ Name, Within string }
+// A DirVariable is an environment variable that moves a host's global folder.
+type DirVariable struct {
+	Name string
+	// Within is the name of the global folder, if the variable names its parent, as XDG_CONFIG_HOME does. It is empty if
+	// the variable names the global folder itself.
+	Within string
+}
 
-// GlobalDir gives the host's folder for the user.
+// GlobalDir returns the host's global folder for a user with this home folder and environment.
 func (h *Host) GlobalDir(home string, getenv func(string) string) string {
 	for _, variable := range h.Home.Variables {
 		if dir := getenv(variable.Name); dir != "" {
@@ -80,7 +120,7 @@ func (h *Host) GlobalDir(home string, getenv func(string) string) string {
 	return filepath.Join(home, filepath.FromSlash(h.Home.Path))
 }
 
-// DirVars gives the variables that move the global folder, the strongest first.
+// DirVars returns the names of the variables that move the global folder, the strongest first.
 func (h *Host) DirVars() []string {
 	var names []string
 	for _, variable := range h.Home.Variables {
@@ -89,7 +129,8 @@ func (h *Host) DirVars() []string {
 	return names
 }
 
-// PointTo gives the variables that make the host take dir for its global folder: none if none can.
+// PointTo returns the environment entries, as NAME=value, that make the host use dir as its global folder. It returns
+// nil if no variable can do that.
 func (h *Host) PointTo(dir string) []string {
 	for _, variable := range h.Home.Variables {
 		switch variable.Within {

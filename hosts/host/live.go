@@ -12,107 +12,122 @@ import (
 
 // An Extension is what `live on` puts into a host's folder.
 type Extension struct {
-	// Files has each file's content, by its slash-separated path within the folder.
+	// Files maps the slash-separated path of each file, relative to the host's folder, to its content.
 	Files map[string]string
+	// Lists has the items to add to the host's own JSON files.
 	Lists []List
 }
 
-// A List is a list in one of the host's own JSON files, and the items that are added to it.
+// A List names a list in one of the host's own JSON files, and has the items to add to it.
 type List struct {
-	File  string
-	Key   string // dotted
+	// File is relative to the host's folder.
+	File string
+	// Key is the dotted path of the list in that file.
+	Key   string
 	Items []json.RawMessage
 }
 
-// A Question is one spawn, or one turn that a skill is part of.
+// A Question is what the extension tells us about one spawn, or about one turn that uses a skill. The JSON names are
+// those that our scripts send.
 type Question struct {
-	// Agent is empty for the session's own turn.
+	// Agent is the agent's name. It is empty for a turn of the session itself.
 	Agent string `json:"agent"`
-	Dir   string `json:"cwd"`
-	// Model is the one that the spawning call names, and RunsOn the one that the host has settled on, once it has.
-	Model  resolver.Model `json:"model"`
+	// Dir is the session's working directory.
+	Dir string `json:"cwd"`
+	// Model is the model that the spawning call names, if it names one.
+	Model resolver.Model `json:"model"`
+	// RunsOn is the model that the host has chosen for the agent. It is empty if the host has not chosen yet.
 	RunsOn resolver.Model `json:"runs_on"`
-	// Task is at least the start of what the agent is asked to do, and TaskName what the call names that.
-	Task     string `json:"task"`
+	// Task is what the agent is asked to do, or at least the start of it.
+	Task string `json:"task"`
+	// TaskName is the name that the spawning call gives to the task.
 	TaskName string `json:"-"`
-	// Offered has the only levels that the model takes, where the host knows them.
+	// Offered lists the only levels that the model takes, if the host knows them.
 	Offered []resolver.Effort `json:"offered"`
-	// SessionModel and SessionEffort are what the spawn runs on if nothing else chooses.
+	// SessionModel and SessionEffort are what the session runs on. The spawn gets them if nothing else chooses.
 	SessionModel  resolver.Model  `json:"-"`
 	SessionEffort resolver.Effort `json:"session_effort"`
-	// Effort is what the host is about to send, and CallersEffort the one in the spawning call.
-	Effort        resolver.Effort `json:"effort"`
+	// Effort is the level that the host is about to send.
+	Effort resolver.Effort `json:"effort"`
+	// CallersEffort is the level that the spawning call names, if it names one.
 	CallersEffort resolver.Effort `json:"callers_effort"`
-	// IsScripted says that a script has spawned it, whose own effort shows only in Effort.
+	// IsScripted reports whether a script spawned the agent. A level that the script chose shows only in Effort.
 	IsScripted bool `json:"scripted"`
-	// Skills has those of this turn, in the order that they came.
+	// Skills lists the skills that were used in this turn, in order.
 	Skills []UsedSkill `json:"skills"`
-	// Version is 0 from a script of an earlier release, which takes only a bare level.
+	// Version is the version of the protocol. A script from an earlier release sends none, and expects a bare level as
+	// the answer.
 	Version int `json:"v"`
-	// SessionLog is a file from which Live.SessionEffort can tell that.
+	// SessionLog is the path of the log from which Live.SessionEffort can read the session's effort.
 	SessionLog string `json:"-"`
 
+	// arguments has all the arguments of the spawning call, for ArgumentsWith.
 	arguments map[string]json.RawMessage
 }
 
-// A UsedSkill is one that has been typed or called, with its own effort.
+// A UsedSkill is a skill that the user typed or the model called, and the effort that the skill itself sets.
 type UsedSkill struct {
 	Name   string          `json:"name"`
 	Effort resolver.Effort `json:"effort"`
 }
 
-// An Answer is what a spawn is to run with. What is empty stays as it is.
+// An Answer tells the extension what a spawn is to run with. An empty field leaves that value alone.
 type Answer struct {
 	Effort resolver.Effort `json:"effort,omitempty"`
 	Model  resolver.Model  `json:"model,omitempty"`
 }
 
-// Live is a host's extension point, through which it asks this program about each spawn.
+// Live describes a host's extension point, through which the host asks this program about each spawn.
 type Live struct {
-	// Extension gives the extension that asks the program at this absolute path.
+	// Extension returns the extension to install, given the absolute path of this program.
 	Extension func(program string) Extension
-	// Read reads what the extension sent.
+	// Read parses what the extension sent to this program's standard input.
 	Read func(input []byte) (Question, error)
-	// Write gives the output that makes the spawn follow the answer.
+	// Write returns the output that makes the host apply the answer.
 	Write func(question Question, answer Answer) []byte
-	// BeatsFiles says that the answer wins over an effort in the agent's file.
+	// BeatsFiles reports whether an answer overrides the effort and the model in the agent's file.
 	BeatsFiles bool
-	// SeesSession says that a Question tells the session's effort, by itself or through SessionEffort, which may be nil.
-	SeesSession   bool
+	// SeesSession reports whether we can learn the session's effort during a spawn, either from the Question or through
+	// SessionEffort.
+	SeesSession bool
+	// SessionEffort reads the session's current effort from the file that Question.SessionLog names. It may be nil.
 	SessionEffort func(log io.Reader) resolver.Effort
-	// Unreached describes the agents that the extension cannot reach.
+	// Unreached describes, for the user, the agents that the extension cannot affect.
 	Unreached string
-	// AwaitedTrust gives the step that the user has yet to take before the host runs the extension, or "". It is nil
-	// for a host that runs whatever lies in the user's folder.
+	// AwaitedTrust returns what the user must still do before the host will run the extension, or "" if nothing.
+	// It is nil for a host that runs whatever is in the user's global folder.
 	AwaitedTrust func(s Surroundings, program string) string
-	// Hooks is for an extension that is an entry in a list of the host's, which the user may edit too.
+	// Hooks is set if the extension is an entry in a list of hooks that the user may edit too. It is otherwise nil.
 	Hooks HookList
 }
 
-// A HookList edits such a list. It knows our hook by its command, whatever else has been changed.
+// A HookList edits a host's list of hooks. It recognizes our hook by its command, whatever else the user has changed.
 type HookList interface {
+	// HasOurs reports whether the list has our hook.
 	HasOurs(document *jsonedit.Document) bool
-	// Put makes ours ask the program. It moves no hook.
+	// Put adds our hook, or updates it, so that it runs program. It does not move any hook.
 	Put(document *jsonedit.Document, program string) error
-	// Remove takes ours out, and says what that leaves behind, or costs another hook.
+	// Remove removes our hook. It returns warnings about anything that is left behind, and about any effect on the user's
+	// other hooks.
 	Remove(document *jsonedit.Document, s Surroundings) (warnings []string, err error)
-	// Conflicting describes the other hooks that may rewrite a spawn.
+	// Conflicting returns a description of each other hook that may rewrite a spawn.
 	Conflicting(s Surroundings) []string
 }
 
-// ScriptLive is for an extension that is JavaScript of ours. It sends a Question as it is, and gets an Answer.
+// ScriptLive returns the Live of a host whose extension is a JavaScript file of ours. The script sends a Question and
+// receives an Answer, both as JSON.
 func ScriptLive(extension func(program string) Extension, unreached string) *Live {
 	return &Live{
 		Extension:   extension,
-		Read:        readScriptsQuestion,
-		Write:       writeScriptsAnswer,
+		Read:        readScriptQuestion,
+		Write:       writeScriptAnswer,
 		SeesSession: true,
 		BeatsFiles:  true,
 		Unreached:   unreached,
 	}
 }
 
-func readScriptsQuestion(input []byte) (Question, error) {
+func readScriptQuestion(input []byte) (Question, error) {
 	var sent struct {
 		Question
 		SessionModel resolver.Model `json:"session_model"`
@@ -122,14 +137,15 @@ func readScriptsQuestion(input []byte) (Question, error) {
 	return sent.Question, err
 }
 
-func writeScriptsAnswer(question Question, answer Answer) []byte {
+func writeScriptAnswer(question Question, answer Answer) []byte {
 	if question.Version == 0 {
 		return []byte(answer.Effort)
 	}
 	return text.JSON(answer)
 }
 
-// ScriptWithProgram fills the program's path into a script. A JSON string is a JavaScript one too.
+// ScriptWithProgram returns script with its first "PROGRAM" replaced by the program's path. The path is quoted as a
+// JSON string, which is also a valid JavaScript string.
 func ScriptWithProgram(script, program string) string {
 	return strings.Replace(script, `"PROGRAM"`, string(text.JSON(program)), 1)
 }

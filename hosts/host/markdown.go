@@ -1,10 +1,8 @@
 package host
 
 import (
-	"cmp"
 	"errors"
 	"fmt"
-	"path"
 	"strings"
 
 	"gopkg.in/yaml.v3"
@@ -15,8 +13,8 @@ import (
 	"gsd-install/templates"
 )
 
-// renderPlainly writes a name, a description and a prompt.
-func renderPlainly(t templates.Template, s Setup) (Text, []string) {
+// defaultRenderFile is the default for Host.RenderFile.
+func defaultRenderFile(t templates.Template, s Setup) (Text, []string) {
 	var notes []string
 	if t.Tools.Limited() {
 		notes = append(notes, "the tool limit is lost, because this host has none per agent")
@@ -24,27 +22,9 @@ func renderPlainly(t templates.Template, s Setup) (Text, []string) {
 	return MarkdownFile(s, IdentityLines(t, s), t.Body), notes
 }
 
-func namedOrStem(file File, withinAgents string) (name, dropped string) {
-	return cmp.Or(file.Name, StemOf(withinAgents)), ""
-}
-
-// StemOf gives a file's name without its folder and its suffix.
-func StemOf(file string) string {
-	return strings.TrimSuffix(strings.TrimSuffix(path.Base(file), path.Ext(file)), ".agent")
-}
-
-// NamedAndDescribed is Host.ReadName for a host that drops a file without both.
-func NamedAndDescribed(file File, withinAgents string) (name, dropped string) {
-	switch {
-	case file.Name == "":
-		return StemOf(withinAgents), "it has no name"
-	case !file.Described:
-		return file.Name, "it has no description"
-	}
-	return file.Name, ""
-}
-
-// MarkdownFile puts the effort on the header's first line, where SetEffort would put it.
+// MarkdownFile assembles an agent file from header lines and a prompt. If the host reads efforts from files, it adds
+// the effort as the header's first line, which is where [Host.SetEffort] would put it. s must be the Setup that was
+// passed to Host.RenderFile.
 func MarkdownFile(s Setup, header, body string) Text {
 	effort := ""
 	if s.carrier.Channel == InFile && s.Effort.Written != "" {
@@ -53,7 +33,8 @@ func MarkdownFile(s Setup, header, body string) Text {
 	return Text{"---\n" + effort + header + "---\n", body}
 }
 
-// IdentityLines starts a header that is written anew, not kept from the template.
+// IdentityLines returns the header lines for the name, the description and the pinned model. They start a header that
+// is written from scratch, and not copied from the template.
 func IdentityLines(t templates.Template, s Setup) string {
 	lines := templates.HeaderLine("name", t.Name) + templates.HeaderLine("description", t.Description)
 	if s.Pin != "" {
@@ -62,13 +43,14 @@ func IdentityLines(t templates.Template, s Setup) string {
 	return lines
 }
 
-// Markdown is YAML frontmatter and then the prompt.
+// Markdown is the [Format] of a file that has a YAML header between two --- lines, and then the prompt.
 type Markdown struct {
-	// Inspect reads the keys that only one host has. It may be nil.
+	// Inspect fills in the fields that come from keys that only this host has. Read calls it last. It may be nil.
 	Inspect func(document templates.Document, into *File)
 }
 
-// Read is Format's.
+// Read parses an agent file. It returns an error if the file has no header. A header that is not valid YAML is read
+// line by line, as some hosts do, and is reported in File.Fault.
 func (m Markdown) Read(content, effortKey string) (File, error) {
 	document, err := templates.ReadDocument(content)
 	if err != nil {
@@ -94,16 +76,18 @@ func (m Markdown) Read(content, effortKey string) (File, error) {
 	return file, nil
 }
 
-// Set is Format's.
-func (Markdown) Set(content, key, word string) (string, error) {
+// Set returns content with key set to value in its header, or with key removed if value is empty. It keeps every other
+// byte.
+func (Markdown) Set(content, key, value string) (string, error) {
 	document, err := templates.ReadDocument(content)
 	if err != nil {
 		return "", err
 	}
-	return document.Set(key, word)
+	return document.Set(key, value)
 }
 
-// Rebuild is Format's.
+// Rebuild returns a sanitized copy of the file, and the keys that it left out. If the header is broken, the copy is
+// broken in the same way, and no keys are returned.
 func (Markdown) Rebuild(content string, allowed sieve.AgentRules) (string, []string, error) {
 	document, err := templates.ReadDocument(content)
 	if err != nil {
@@ -112,8 +96,9 @@ func (Markdown) Rebuild(content string, allowed sieve.AgentRules) (string, []str
 	opening, header, body := document.Sections()
 	ending := "---\n" + sieve.Prompt(body)
 	var decoded sieve.Object
-	// A host may end the header at any ---, even within a value.
-	if isSound := yaml.Unmarshal([]byte(header), &decoded) == nil; !isSound || strings.Contains(header, "---") {
+	err = yaml.Unmarshal([]byte(header), &decoded)
+	// A host may end the header at any ---, even within a value, so such a header counts as broken too.
+	if err != nil || strings.Contains(header, "---") {
 		return opening + allowed.BrokenHeader(header) + ending, nil, nil
 	}
 	kept, leftOut := allowed.Header(decoded)

@@ -8,10 +8,13 @@ import (
 	"gsd-install/resolver"
 )
 
-// ModelNames is a list with spaces between its names. It is split only when it is needed, which is seldom.
+const digits = "0123456789"
+
+// ModelNames is a space-separated list of model names. It is a string so that the many commands that never look at it
+// do not pay for splitting it.
 type ModelNames string
 
-// List gives the names.
+// List returns the names.
 func (m ModelNames) List() []resolver.Model {
 	var names []resolver.Model
 	for name := range strings.FieldsSeq(string(m)) {
@@ -20,47 +23,46 @@ func (m ModelNames) List() []resolver.Model {
 	return names
 }
 
-// undated takes off the mark of a context size, and the date of a snapshot.
-func undated(model resolver.Model) resolver.Model {
-	name, _, _ := strings.Cut(string(model), "[")
-	const dateDigits = 8
-	at := strings.LastIndexAny(name, "-@")
-	if date := name[at+1:]; at >= 0 && len(date) == dateDigits && strings.Trim(date, "0123456789") == "" {
-		name = name[:at]
-	}
-	return resolver.Model(name)
-}
-
-// KnowsModel says that the host is known to take the name. No host falls back from a model that does not exist.
+// KnowsModel reports whether the host is known to accept the name, apart from a context size or a snapshot's date.
+// A misspelled name matters, because no host falls back from a model that does not exist.
 func KnowsModel(h *Host, name resolver.Model) bool {
-	return slices.Contains(h.Models.Known.List(), undated(name))
+	return slices.Contains(h.Models.Known.List(), trimModelSuffixes(name))
 }
 
-// IsModel says that a request's model is the one that a name asks for. An alias asks for any of its family.
+// IsModel reports whether sent, the model in a request, is the one that name asks for. A name without digits is
+// treated as an alias, and matches every model whose name contains it.
 func IsModel(h *Host, name, sent resolver.Model) bool {
-	plain := func(model resolver.Model) string {
-		return strings.ReplaceAll(strings.ToLower(path.Base(string(undated(model)))), ".", "-")
-	}
-	if id := h.Models.ID; id != nil && plain(id(name)) == plain(sent) {
+	wanted, got := normalizeModel(name), normalizeModel(sent)
+	if h.Models.ID != nil && normalizeModel(h.Models.ID(name)) == got {
 		return true
 	}
-	isAlias := !strings.ContainsAny(plain(name), "0123456789")
-	return sent != "" && (plain(name) == plain(sent) || isAlias && strings.Contains(plain(sent), plain(name)))
+	if sent == "" {
+		return false
+	}
+	if isAlias := !strings.ContainsAny(wanted, digits); isAlias {
+		return strings.Contains(got, wanted)
+	}
+	return wanted == got
 }
 
-// ModelBlockedBy returns the setting that keeps a spawn from running on the model that it names, if there is one.
-func (s Settings) ModelBlockedBy(spawn Spawn) resolver.Source {
-	if s.BlocksModel != nil {
-		return s.BlocksModel(spawn)
-	}
-	if chosen := s.Rules.Model(spawn); chosen.Value != spawn.Model {
-		return chosen.Source
-	}
-	return resolver.Source{}
+// normalizeModel removes the differences between spellings of one model: the suffixes, the provider's prefix, the
+// letter case, and dots in place of dashes.
+func normalizeModel(model resolver.Model) string {
+	name := path.Base(string(trimModelSuffixes(model)))
+	return strings.ReplaceAll(strings.ToLower(name), ".", "-")
 }
 
-// Refuses says that the host would not start the spawn, because its model lacks its level.
-func Refuses(h *Host, spawn Spawn) bool {
-	strict := h.Models.Strict
-	return strict != nil && spawn.Effort != "" && strict(spawn.Effort, spawn.Model) == ""
+// trimModelSuffixes removes a context size, such as "[1m]", and a snapshot's date, such as "-20250514" or "@20250514".
+func trimModelSuffixes(model resolver.Model) resolver.Model {
+	const dateDigits = 8
+	name, _, _ := strings.Cut(string(model), "[")
+	separator := strings.LastIndexAny(name, "-@")
+	if separator < 0 {
+		return resolver.Model(name)
+	}
+	suffix := name[separator+1:]
+	if isDate := len(suffix) == dateDigits && strings.Trim(suffix, digits) == ""; isDate {
+		name = name[:separator]
+	}
+	return resolver.Model(name)
 }

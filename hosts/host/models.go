@@ -8,57 +8,79 @@ import (
 	"gsd-install/resolver"
 )
 
-// Models are what one host does with an effort, model by model.
+// Models describes what a host does with an effort, model by model.
+//
+// There are two steps. Ladder and Accepts decide which level we write: any other is clamped first. Strict and Sends
+// predict what the host then sends to the model, and never change what we write.
 type Models struct {
-	// Ladder has the levels that the host accepts beside a model that no rule fits. Nil is any level.
-	Ladder  resolver.Ladder
+	// Ladder lists the levels that the host accepts when no rule of Accepts matches, or the agent names no model.
+	// If it is nil, the levels are not known, and any level is written unchanged, with a note.
+	Ladder resolver.Ladder
+	// Accepts has a rule for the models whose levels differ from Ladder. The first rule that matches is used.
 	Accepts []ModelRule
-	// Sends has the models that get fewer levels than the host accepts, or none.
-	Sends []ModelRule
-	// IgnoresOthers says that a level off the ladder counts as no effort, where another host would refuse the spawn.
+	// IgnoresOthers reports whether the host treats any other level in an agent's file as if there were no effort.
 	IgnoresOthers bool
-	// Usual is the session's model when nothing chooses one, if that is always the same.
-	Usual resolver.Model
 
-	// Strict gives what a host that checks levels itself sends for one, or "" if it refuses the spawn. It may be nil.
+	// Strict is for a host that checks levels itself. It returns the level that the host sends when it is given level,
+	// or "" if the host refuses the spawn. It may be nil.
 	Strict func(level resolver.Effort, model resolver.Model) resolver.Effort
-	// Known has the names that the host is known to take. ID, which may be nil, gives the model that one stands for.
+	// Sends has a rule for the models to which the host sends fewer levels than it accepts. The host clamps to the
+	// rule's ladder, and sends no effort at all if that is empty. The first rule that matches is used.
+	Sends []ModelRule
+
+	// Unsafe has globs for the models on which an effort may make the host refuse the spawn. An effort is still written
+	// for them, with a note, but our extension adds none.
+	Unsafe []string
+	// Safe, if it is not empty, has globs for the only models on which our extension may add an effort.
+	Safe []string
+
+	// Usual is the model of a session that chooses none. It is empty if that varies.
+	Usual resolver.Model
+	// Known lists the model names that the host is known to accept.
 	Known ModelNames
-	ID    func(name resolver.Model) resolver.Model
-	// Safe has globs for the only models that a spawn may be given an effort for. Nil is all but the unsafe ones.
-	Safe, Unsafe []string
+	// ID returns the model that a name stands for, such as the current model of an alias. It may be nil.
+	ID func(name resolver.Model) resolver.Model
 }
 
-// A ModelRule gives a ladder to the models that fit one of its space-separated globs.
+// A ModelRule assigns a ladder to a group of models.
 type ModelRule struct {
+	// Globs is a space-separated list of lower-case globs. The rule applies to a model that matches any of them.
 	Globs  string
 	Ladder resolver.Ladder
 }
 
-// ladderOf gives the ladder of the first rule that fits.
-func ladderOf(rules []ModelRule, model resolver.Model) (resolver.Ladder, bool) {
+// Rule returns the rule that assigns ladder to the models that match one of the space-separated globs.
+func Rule(globs string, ladder resolver.Ladder) ModelRule { return ModelRule{globs, ladder} }
+
+// matchLadder returns the ladder of the first rule that matches the model, and reports whether one does. No rule
+// matches an empty model.
+func matchLadder(rules []ModelRule, model resolver.Model) (resolver.Ladder, bool) {
+	if model == "" {
+		return nil, false
+	}
 	for _, rule := range rules {
-		if model != "" && FitsModel(strings.Fields(rule.Globs), model) {
+		if FitsModel(strings.Fields(rule.Globs), model) {
 			return rule.Ladder, true
 		}
 	}
 	return nil, false
 }
 
-// FitsModel says that one of the globs fits the model's name, in any letter case.
+// FitsModel reports whether the model's name, in any letter case, matches one of the lower-case globs.
 func FitsModel(globs []string, model resolver.Model) bool {
 	id := strings.ToLower(string(model))
 	return slices.ContainsFunc(globs, func(pattern string) bool { return glob.MatchName(pattern, id) })
 }
 
-func (f Models) accepted(model resolver.Model) resolver.Ladder {
-	if ladder, fits := ladderOf(f.Accepts, model); fits {
+// accepted returns the levels that the host accepts for a model, or nil if they are not known.
+func (m Models) accepted(model resolver.Model) resolver.Ladder {
+	if ladder, found := matchLadder(m.Accepts, model); found {
 		return ladder
 	}
-	return f.Ladder
+	return m.Ladder
 }
 
-// TakesEffortSafely says that giving a spawn on this model an effort cannot make the host refuse it.
+// TakesEffortSafely reports whether a spawn on this model can be given an effort with no risk that the host refuses it.
 func (h *Host) TakesEffortSafely(model resolver.Model) bool {
 	if len(h.Models.Safe) > 0 {
 		return FitsModel(h.Models.Safe, model)
@@ -66,8 +88,5 @@ func (h *Host) TakesEffortSafely(model resolver.Model) bool {
 	return !FitsModel(h.Models.Unsafe, model)
 }
 
-// UsualModel gives the model of a session that chooses none, or "" if that varies.
+// UsualModel returns the model of a session that chooses none, or "" if that varies.
 func (h *Host) UsualModel() resolver.Model { return h.Models.Usual }
-
-// Rule gives the ladder to the models that fit one of the space-separated globs.
-func Rule(globs string, ladder resolver.Ladder) ModelRule { return ModelRule{globs, ladder} }

@@ -1,34 +1,39 @@
 package host
 
 import (
-	"cmp"
 	"encoding/json"
 	"time"
 
 	"gsd-install/resolver"
 )
 
-// CanProbe says that verify can run this host.
+// CanProbe reports whether `verify` can run this host.
 func (h *Host) CanProbe() bool { return h.Probe.Command != nil }
 
-// A Probe is how to make a host spawn agents against a recorder, with no login and no outside traffic.
-// A host leaves out what it does not need, and gets the default.
+// A Probe describes how to run a host against the recorder, with no login and no outside traffic. The recorder answers
+// the session with tool calls that spawn the agents, and then reads the effort from each agent's request.
+//
+// Command and Spawn are required. [Define] fills in defaults for the other fields.
 type Probe struct {
-	// Command gives the arguments, and the variables beyond the throwaway home's.
+	// Command returns the host's arguments, and the environment entries that point it at the recorder. The caller adds the
+	// entries that point it at the stage.
 	Command func(ProbeRun) (args, env []string)
-	// Spawn gives the tool call that starts an agent, given the names of the tools on offer.
+	// Spawn returns the tool call that starts an agent. offered has the names of the tools that the host's request offers
+	// to the model. Spawn reports false if the tool that spawns is not among them.
 	Spawn func(request SpawnRequest, offered []string) (ToolCall, bool)
-	// Started says that a spawn's result announces an agent that has yet to call. By default spawns are synchronous.
+	// Started reports whether a spawn's result only announces an agent, whose request is still to come. The default
+	// reports false, which suits a host that waits for each agent to finish.
 	Started func(result string) bool
-	// Complaints gives the host's own words on agent files that it dropped.
+	// Complaints extracts the host's messages about agent files that it dropped. The default finds none.
 	Complaints func(stdout string) []string
-	// Reaches says that the model's requests can be sent to the recorder. By default all can.
+	// Reaches reports whether requests to a model can be directed to the recorder. The default reports true.
 	Reaches func(resolver.Model) bool
-	// LevelOfBudget reads a thinking budget as a level. By default a budget is none.
+	// LevelOfBudget converts a thinking budget in a request to a level. The default returns "", for no level.
 	LevelOfBudget func(tokens int) resolver.Effort
-	// SessionHasEffort says that agents with no effort of their own take ProbeRun.Effort.
+	// SessionHasEffort reports whether Command sets the session's effort to ProbeRun.Effort, and agents with no effort of
+	// their own inherit it.
 	SessionHasEffort bool
-	// Timeout is ample for one start of the host.
+	// Timeout is a generous limit for one run of the host. The default is 30 seconds.
 	Timeout time.Duration
 }
 
@@ -45,24 +50,33 @@ func (p *Probe) fillDefaults() {
 	if p.LevelOfBudget == nil {
 		p.LevelOfBudget = func(int) resolver.Effort { return "" }
 	}
-	p.Timeout = cmp.Or(p.Timeout, 30*time.Second)
+	if p.Timeout == 0 {
+		p.Timeout = 30 * time.Second
+	}
 }
 
-// A ProbeRun is one start of a host.
+// A ProbeRun has the inputs for one run of a host against the recorder.
 type ProbeRun struct {
-	URL    string // the recorder's
+	// URL is the recorder's address.
+	URL string
+	// Prompt is the session's prompt.
 	Prompt string
-	Effort resolver.Effort // the session's
-	Agents int             // how many it will be asked to run at once
-	Live   bool            // our extension is in the throwaway home, and is to load
-	// Inline is what the stage has rebuilt of the settings that the user passes in a variable.
+	// Effort is the level for the session.
+	Effort resolver.Effort
+	// Agents is how many agents the host will be asked to run at once.
+	Agents int
+	// Live reports whether our extension is on the stage, and the host must load it.
+	Live bool
+	// Inline is the value of Stage.Inline.
 	Inline string
 }
 
-// A SpawnRequest asks for one agent.
+// A SpawnRequest describes the agent that a tool call is to start.
 type SpawnRequest struct {
-	Agent  string
-	ID     string // lower-case letters, digits and _
+	Agent string
+	// ID is unique to this spawn. It has only lower-case letters, digits and underscores.
+	ID string
+	// Prompt is the agent's task. The recorder recognizes the agent's requests by it.
 	Prompt string
 }
 

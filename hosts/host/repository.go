@@ -5,23 +5,25 @@ import (
 	"strings"
 )
 
-// A Repository is the git checkout that a folder lies in. Hosts look for agents, and give trust, by it.
+// A Repository is a git checkout. Hosts use it to decide where to look for agents, and which folders the user trusts.
 type Repository struct {
+	// Root is the checkout's top folder.
 	Root string
-	// Main is the main checkout. It is Root, unless Root is a linked worktree.
+	// Main is the top folder of the main checkout. It equals Root, unless Root is a linked worktree.
 	Main string
-	// GitDir is the folder that all of its worktrees share.
+	// GitDir is the git directory that all the repository's worktrees share.
 	GitDir string
 }
 
-// FindRepository looks upward from dir. readFile gives nil for a file that cannot be read.
+// FindRepository returns the nearest repository that contains dir, and reports whether there is one. readFile must
+// return nil for a file that cannot be read.
 func FindRepository(dir string, readFile func(path string) []byte) (Repository, bool) {
 	for ; ; dir = filepath.Dir(dir) {
 		if readFile(filepath.Join(dir, ".git", "HEAD")) != nil {
 			return Repository{Root: dir, Main: dir, GitDir: filepath.Join(dir, ".git")}, true
 		}
-		if pointer := readFile(filepath.Join(dir, ".git")); pointer != nil {
-			return followPointer(dir, string(pointer), readFile), true
+		if gitFile := readFile(filepath.Join(dir, ".git")); gitFile != nil {
+			return followGitFile(dir, string(gitFile), readFile), true
 		}
 		if dir == filepath.Dir(dir) {
 			return Repository{}, false
@@ -29,11 +31,13 @@ func FindRepository(dir string, readFile func(path string) []byte) (Repository, 
 	}
 }
 
-// followPointer follows a .git file. Only a linked worktree's folder has a commondir; a submodule's has none.
-func followPointer(root, pointer string, readFile func(path string) []byte) Repository {
-	repository := Repository{Root: root, Main: root, GitDir: PathFrom(root, strings.TrimPrefix(pointer, "gitdir:"))}
-	if common := readFile(filepath.Join(repository.GitDir, "commondir")); common != nil {
-		repository.GitDir = PathFrom(repository.GitDir, string(common))
+// followGitFile returns the repository at root, whose .git is a file with this content. Both a linked worktree and a
+// submodule have such a file, but only a worktree's git directory has a commondir file.
+func followGitFile(root, gitFile string, readFile func(path string) []byte) Repository {
+	gitDir := PathFrom(root, strings.TrimPrefix(gitFile, "gitdir:"))
+	repository := Repository{Root: root, Main: root, GitDir: gitDir}
+	if common := readFile(filepath.Join(gitDir, "commondir")); common != nil {
+		repository.GitDir = PathFrom(gitDir, string(common))
 		if filepath.Base(repository.GitDir) == ".git" {
 			repository.Main = filepath.Dir(repository.GitDir)
 		}
@@ -41,7 +45,8 @@ func followPointer(root, pointer string, readFile func(path string) []byte) Repo
 	return repository
 }
 
-// PathFrom gives the place of a path that is written in a file of dir.
+// PathFrom resolves a path that was read from a file or a variable. It trims white space, and takes a relative path to
+// be relative to dir.
 func PathFrom(dir, written string) string {
 	path := filepath.FromSlash(strings.TrimSpace(written))
 	if filepath.IsAbs(path) {

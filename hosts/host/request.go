@@ -8,78 +8,67 @@ import (
 	"gsd-install/resolver"
 )
 
-// A Request is what the host will send for a spawn.
+// A Request is a prediction of the effort that the host will send to the model for a spawn.
 type Request struct {
-	Effort resolver.Effort // empty for the session's, or for none
-	// Override is the setting that made Effort differ from the spawn's, if one did.
+	// Effort is the level that is sent. If it is empty, Fallback.Follows tells what the agent runs at.
+	Effort resolver.Effort
+	// Override is the setting that made Effort differ from the spawn's effort, if one did.
 	Override resolver.Source
-	// Loss says why the host, or the agent's own model, cannot take the spawn's effort.
+	// Loss explains why the host, or the agent's own model, cannot take the spawn's effort. It is empty if they can.
 	Loss string
-	// Fallback is what decided the effort of an agent that has none of its own.
+	// Fallback is what decided the level, if the agent has no effort of its own or the host ignores that effort.
 	Fallback Fallback
 }
 
-// Model gives the model that a spawn will run on, or "" if only the session knows.
-func (s Settings) Model(spawn Spawn) resolver.Model {
-	if chosen := s.Rules.Model(spawn); chosen.IsSet() {
-		return chosen.Value
-	}
-	if spawn.Model.IsInherit() {
-		return ""
-	}
-	return spawn.Model
-}
-
-// ForcesEffort says that the user's settings give the spawn one level whatever its own, which live then leaves as it is.
-func (s Settings) ForcesEffort(spawn Spawn) bool {
-	spawn.Effort = resolver.Minimal // no cap lies below it
-	return s.Rules.Effort(spawn).IsSet()
-}
-
-// Request follows a spawn through the host's settings and its model.
+// Request predicts the effort that the host will send for a spawn. It applies, in order, the host's fallback for an
+// agent with no usable effort, the settings that override an effort, and the limits of the model.
 func (s Settings) Request(config *resolver.Config, spawn Spawn) Request {
-	h, rules := s.host, s.Rules
-	modelSetting := rules.Model(spawn).Source
+	h := s.host
+	modelSetting := s.Rules.Model(spawn).Source
 	spawn.Model = s.Model(spawn)
+
 	request := Request{Loss: h.whyIgnored(config, spawn)}
 	if spawn.Effort == "" || request.Loss != "" {
 		request.Fallback = s.fallback(spawn)
 		spawn.Effort = request.Fallback.Level
 	}
 	request.Effort = spawn.Effort
-	if forced := rules.Effort(spawn); forced.IsSet() && forced.Value != request.Effort {
+
+	if forced := s.Rules.Effort(spawn); forced.IsSet() && forced.Value != request.Effort {
 		request = Request{Effort: forced.Value, Override: forced.Source, Fallback: Fallback{Follows: ModelsDefault}}
 	}
-	if strict := h.Models.Strict; strict != nil && request.Effort != "" {
+
+	if h.Models.Strict != nil && request.Effort != "" {
 		model := cmp.Or(spawn.Model, h.UsualModel())
-		if request.Effort = strict(request.Effort, model); request.Effort == "" {
-			return Request{
-				Loss: fmt.Sprintf(
-					"%s refuses to spawn it, because the model %q lacks the level %.40q",
-					h.Title,
-					model,
-					spawn.Effort,
-				),
-			}
+		request.Effort = h.Models.Strict(request.Effort, model)
+		if request.Effort == "" {
+			const refusal = "%s refuses to spawn it, because the model %q lacks the level %.40q"
+			return Request{Loss: fmt.Sprintf(refusal, h.Title, model, spawn.Effort)}
 		}
 	}
-	sent, loss := h.sent(request.Effort, spawn.Model)
-	switch {
-	case loss == "" || request.Override.IsSet() || request.Fallback.Level != "":
-	case modelSetting.IsSet():
-		request.Override = modelSetting
-	default:
-		request.Loss = loss
+
+	// If the model gets less than the agent's own level, blame the setting that chose the model, or else the model.
+	sent, loss := h.levelSent(request.Effort, spawn.Model)
+	isOwnLevel := !request.Override.IsSet() && request.Fallback.Level == ""
+	if loss != "" && isOwnLevel {
+		if modelSetting.IsSet() {
+			request.Override = modelSetting
+		} else {
+			request.Loss = loss
+		}
 	}
 	request.Effort = sent
-	switch {
-	case sent != "":
+
+	if sent != "" {
 		request.Fallback.Follows = ""
-	case h.Sent(resolver.High, spawn.Model) == "":
+	} else if h.sendsNoEffortTo(spawn.Model) {
 		request.Fallback.Follows = Nothing
 	}
 	return request
 }
+
+// sendsNoEffortTo reports whether the model gets no effort at all. Any level would do as the test.
+func (h *Host) sendsNoEffortTo(model resolver.Model) bool { return h.Sent(resolver.High, model) == "" }
 
 func (s Settings) fallback(spawn Spawn) Fallback {
 	if s.Fallback == nil {
@@ -88,16 +77,26 @@ func (s Settings) fallback(spawn Spawn) Fallback {
 	return s.Fallback(spawn)
 }
 
-// whyIgnored says why the host reads the effort in an agent's file as none.
+// whyIgnored returns the reason why the host ignores the effort in an agent's file, or "" if it does not.
 func (h *Host) whyIgnored(config *resolver.Config, spawn Spawn) string {
-	ladder := h.accepts(config, spawn.Model)
-	switch {
-	case spawn.Effort == "" || spawn.Live:
+	if spawn.Effort == "" || spawn.Live {
 		return ""
-	case h.Carrier.NeedsPin && spawn.Model == "":
-		return h.needsPin()
-	case h.Models.IgnoresOthers && ladder != nil && !slices.Contains(ladder, spawn.Effort):
+	}
+	if h.lacksNeededModel(spawn.Model) {
+		return h.modelNeededNote()
+	}
+	ladder := h.ladderFor(config, spawn.Model)
+	isOffLadder := ladder != nil && !slices.Contains(ladder, spawn.Effort)
+	if h.Models.IgnoresOthers && isOffLadder {
 		return fmt.Sprintf("%.40s is not applied, because %s", spawn.Effort, h.describeLadder(config, spawn.Model))
 	}
 	return ""
+}
+
+// Refuses reports whether the host would refuse to start the spawn, because the spawn's model lacks its level.
+func Refuses(h *Host, spawn Spawn) bool {
+	if h.Models.Strict == nil || spawn.Effort == "" {
+		return false
+	}
+	return h.Models.Strict(spawn.Effort, spawn.Model) == ""
 }

@@ -1,105 +1,77 @@
 package host
 
-import (
-	"encoding/json"
+import "gsd-install/resolver"
 
-	"github.com/tailscale/hujson"
-
-	"gsd-install/internal/text"
-	"gsd-install/resolver"
-)
-
-// Surroundings are what, outside an agent's file, can defeat the effort in it.
-type Surroundings struct {
-	GlobalDir string
-	Project   string // empty outside a project
-	Local     bool   // the agents in question are the project's
-	Getenv    func(string) string
-	ReadFile  func(path string) []byte // nil for a file that cannot be read
-	// RealProject is Project with its links resolved, where that differs.
-	RealProject string
-	// ManagedFiles are the settings that an administrator has put on this machine, the strongest last.
-	ManagedFiles []string
-
-	// Home is the user's home folder. Upward has the folder that the host starts in and those above it, short of Home.
-	Home   string
-	Upward []string
-	// Names lists a folder in order, and gives nil for one that is not there.
-	Names func(dir string) []string
-}
-
-// Settings are what a host's own settings and variables say about agents.
+// Settings are what a host's own settings files and environment variables mean for agents. Host.ReadSettings fills
+// them in. The methods work only on a value that [Host.Settings] returned.
 type Settings struct {
-	// Warnings name what defeats an effort in general.
+	// Warnings describe the settings that override the effort of agents in general.
 	Warnings []string
-	// Distrust says why the host loads none of the project's agents, if it loads none.
+	// Distrust is the reason why the host loads none of the project's agents, or "" if it does load them.
 	Distrust string
-	Plugins  []Plugin
-	// ExtensionsOff says why the host loads no extension, if it loads none.
+	// Distrusts returns the reason why the host will not load one of a project's agents until the user approves it, or
+	// "" if it needs no approval. It may be nil.
+	Distrusts func(name, path string) string
+	// ExtensionsOff is the reason why the host loads no extensions, or "" if it does load them.
 	ExtensionsOff string
 
-	// Layers are the places that the host takes agents from, the strongest first.
+	// Layers lists the places that the host takes agents from, the strongest first.
 	Layers []Layer
-	Rules  Rules
-	// Fallback gives what an agent with no effort runs at. By default that is the session's level.
-	Fallback func(spawn Spawn) Fallback
-	// BlocksModel is for a host whose Rules also give a name its meaning. By default any change of the model is a bar.
-	BlocksModel func(spawn Spawn) resolver.Source
-	// Skills finds the skills and commands, the winner of a name first. It is nil for a host on which they have no effort.
-	Skills func() []Skill
-	// Disabled has the setting that turns each agent off, by its name.
+	// Plugins lists the plugins that are installed and enabled.
+	Plugins []Plugin
+	// Disabled maps the name of each agent that is turned off to the setting that turns it off.
 	Disabled map[string]resolver.Source
-	// Distrusts says why the host waits for the user's word on one agent of a project, or gives "". It may be nil.
-	Distrusts func(name, path string) string
+	// Skills returns the skills and commands. Of two with the same name, the one that the host uses comes first.
+	// It is nil if the host's skills have no effort.
+	Skills func() []Skill
+
+	// Rules apply the settings that override an agent's model or effort. They must not be nil.
+	Rules Rules
+	// Fallback returns what an agent with no effort runs at. If it is nil, such an agent follows the session.
+	Fallback func(spawn Spawn) Fallback
+	// BlocksModel returns the setting that keeps a spawn off the model that it names, if there is one. If it is nil, any
+	// setting by which Rules.Model changes the model counts. So a host needs it if Rules.Model also expands aliases.
+	BlocksModel func(spawn Spawn) resolver.Source
 
 	host *Host
 }
 
-// A Plugin is one that is installed and enabled.
-type Plugin struct {
-	Name  string
-	Dir   string
-	Local bool // it is installed for this project alone
-	// Agents has the files and folders, within Dir, that hold its agents.
-	Agents []string
-	// KeepsNames says that its agents' names do not start with its own.
-	KeepsNames bool
-	// ByFileName says that its agents go by their files' names, and that subfolders are not searched.
-	ByFileName bool
-}
-
-// A Spawn is an agent as the host is about to start it.
+// A Spawn is an agent that the host is about to start.
 type Spawn struct {
-	Name    string
-	Local   bool
+	Name string
+	// Local reports whether the agent belongs to a project.
+	Local bool
+	// BuiltIn reports whether the agent is part of the host.
 	BuiltIn bool
-	Model   resolver.Model  // empty for the session's
-	Effort  resolver.Effort // empty for the session's
-	// SessionModel is the one that the session runs on, where the host has told us.
+	// Model and Effort are what the agent asks for. Each is empty if it asks for none.
+	Model  resolver.Model
+	Effort resolver.Effort
+	// SessionModel is the model that the session runs on, if the host has told us.
 	SessionModel resolver.Model
-	// Option is the agent's File.Option.
+	// Option is the File.Option of the agent's file.
 	Option resolver.Effort
-	// IsInline says that it is a skill in its caller's turn, which no setting for subagents reaches.
-	IsInline bool
-	// IsSkill holds for a forked skill too.
+	// IsSkill reports whether this is a skill, either inline or forked into an agent.
 	IsSkill bool
-	// Live says that our extension, not the agent's file, gave the effort.
+	// IsInline reports whether this is a skill that runs in its caller's turn. Settings for subagents do not affect it.
+	IsInline bool
+	// Live reports whether Effort comes from our extension, and not from the agent's file.
 	Live bool
 }
 
-// Rules are how one host's settings change a spawn. A result that is unset changes nothing.
+// Rules describe how a host's settings override a spawn. Each method returns the value to use and the setting that
+// imposes it, or the zero value if no setting does.
 type Rules interface {
 	Model(spawn Spawn) resolver.Sourced[resolver.Model]
 	Effort(spawn Spawn) resolver.Sourced[resolver.Effort]
 }
 
-// NoRules change nothing.
+// NoRules are the [Rules] of a host whose settings override nothing.
 type NoRules struct{}
 
-// Model is Rules'.
+// Model returns the zero value, which leaves the spawn's model alone.
 func (NoRules) Model(Spawn) (unset resolver.Sourced[resolver.Model]) { return unset }
 
-// Effort is Rules'.
+// Effort returns the zero value, which leaves the spawn's effort alone.
 func (NoRules) Effort(Spawn) (unset resolver.Sourced[resolver.Effort]) { return unset }
 
 // Settings reads the host's settings. A file that the host itself could not read is ignored.
@@ -112,7 +84,7 @@ func (h *Host) Settings(s Surroundings) Settings {
 	return settings
 }
 
-// Overrides warns of each setting of the user's that defeats an installed effort.
+// Overrides returns a warning for each of the user's settings that keeps an installed effort from taking effect.
 func (h *Host) Overrides(s Surroundings) []string {
 	settings := h.Settings(s)
 	if s.Local && settings.Distrust != "" {
@@ -121,43 +93,32 @@ func (h *Host) Overrides(s Surroundings) []string {
 	return settings.Warnings
 }
 
-// Setting gives a value that a key in a file has set.
-func Setting[T any](value T, key, file string) resolver.Sourced[T] {
-	return resolver.Sourced[T]{Value: value, Source: resolver.Source{Key: key, File: file}}
+// Model returns the model that a spawn will run on, or "" if that is the session's model and is not known.
+func (s Settings) Model(spawn Spawn) resolver.Model {
+	if chosen := s.Rules.Model(spawn); chosen.IsSet() {
+		return chosen.Value
+	}
+	if spawn.Model.IsInherit() {
+		return ""
+	}
+	return spawn.Model
 }
 
-// DecodeSettings reads JSON that may have comments. What has the wrong type is left at zero.
-func DecodeSettings[T any](content []byte) (settings T) {
-	if text.AnyJSON().Check(string(content)) != nil {
-		return settings
+// ModelBlockedBy returns the setting that keeps a spawn from running on the model that it names, if there is one.
+func (s Settings) ModelBlockedBy(spawn Spawn) resolver.Source {
+	if s.BlocksModel != nil {
+		return s.BlocksModel(spawn)
 	}
-	standard, err := hujson.Standardize([]byte(text.TrimBOM(string(content)) + "\n"))
-	if err == nil {
-		_ = json.Unmarshal(standard, &settings) // it goes on past a wrong type
+	if chosen := s.Rules.Model(spawn); chosen.Value != spawn.Model {
+		return chosen.Source
 	}
-	return settings
+	return resolver.Source{}
 }
 
-// An EffortList is the list in a host's settings that carries the efforts.
-type EffortList interface {
-	// Items gives the list's items that set one agent's level.
-	Items(name string, level resolver.Effort) []json.RawMessage
-	// Levels gives each agent's level under the list.
-	Levels(items []json.RawMessage) map[string]resolver.Effort
-}
-
-// SettingsItems gives what to add to the Carrier's list for one agent: nothing for no level, or on another Channel.
-func (h *Host) SettingsItems(name string, level resolver.Effort) []json.RawMessage {
-	if h.EffortList != nil && level != "" {
-		return h.EffortList.Items(name, level)
-	}
-	return nil
-}
-
-// SettingsLevels reads the Carrier's list.
-func (h *Host) SettingsLevels(items []json.RawMessage) map[string]resolver.Effort {
-	if h.EffortList != nil {
-		return h.EffortList.Levels(items)
-	}
-	return nil
+// ForcesEffort reports whether the user's settings give the spawn a fixed level, whatever it asks for. A cap does not
+// count. Our extension leaves such a spawn alone.
+func (s Settings) ForcesEffort(spawn Spawn) bool {
+	// No cap can lower the lowest level, so a rule that still applies must be a fixed level.
+	spawn.Effort = resolver.Minimal
+	return s.Rules.Effort(spawn).IsSet()
 }

@@ -8,26 +8,34 @@ import (
 	"gsd-install/resolver"
 )
 
-// A Setup is all that the config decides for one agent on one host.
+// A Setup is everything that the config decides for one agent on one host. It is the input for rendering the agent's
+// file.
 type Setup struct {
+	// Effort is the agent's effort, fitted to the host and to Model.
 	Effort Fit
-	// Pin is the model that the user asked to have written, if one suits.
-	Pin resolver.Model
-	// Model is what the file will name: the chosen one, else the pin, else the template's on its own host.
+	// Model is the model that the file will name: the first of Chosen, Pin and Own that is not empty.
 	Model resolver.Model
-	// Own is the template's model, if that is written on this host.
-	Own resolver.Model
-	// Chosen is the model of effort.agent_models. It is set in the rendered file, over any other.
+	// Chosen is the model from effort.agent_models, if the host accepts it. Host.RenderFile need not write it: the caller
+	// sets it in the rendered file, over any other model.
 	Chosen resolver.Model
-	// FastWorks says that this agent can be given fast mode; Fast, that it is.
-	FastWorks, Fast bool
-	// Notes are about pins and fast mode that could not be carried over.
+	// Pin is the first model that the host accepts among those from gsd-core's config keys, such as model_overrides.
+	// Host.RenderFile must write it.
+	Pin resolver.Model
+	// Own is the template's own model, if that is written on this host.
+	Own resolver.Model
+	// FastWorks reports whether the host has fast mode for this agent's model.
+	FastWorks bool
+	// Fast reports whether fast mode is to be turned on: the config asks for it, and FastWorks is true.
+	Fast bool
+	// Notes describe the pins and the fast mode that could not be carried over.
 	Notes []string
 
+	// carrier is the host's Carrier, for MarkdownFile. It is set just before Host.RenderFile is called.
 	carrier Carrier
 }
 
-// ChosenModel gives the agent's model from effort.agent_models, if the host can take it.
+// ChosenModel returns the agent's model from effort.agent_models. It returns the zero value if there is none, or if the
+// host does not accept it.
 func ChosenModel(h *Host, config *resolver.Config, agent resolver.Agent) resolver.Sourced[resolver.Model] {
 	if chosen := config.AgentModel(agent, h.ID); chosen.IsSet() && h.AcceptsModel(chosen.Value) {
 		return chosen
@@ -35,7 +43,7 @@ func ChosenModel(h *Host, config *resolver.Config, agent resolver.Agent) resolve
 	return resolver.Sourced[resolver.Model]{}
 }
 
-// NewSetup gives a Setup with all but its effort.
+// NewSetup returns the agent's Setup, except for Effort, which depends on the model and is left to the caller.
 func NewSetup(h *Host, config *resolver.Config, agent resolver.Agent) Setup {
 	var s Setup
 	for _, pin := range config.Pins(agent, h.ID) {
@@ -48,8 +56,8 @@ func NewSetup(h *Host, config *resolver.Config, agent resolver.Agent) Setup {
 	s.Chosen = ChosenModel(h, config, agent).Value
 	s.Own = h.OwnModel(agent)
 	s.Model = cmp.Or(s.Chosen, s.Pin, s.Own)
-	if fast := h.FastMode; fast != nil {
-		s.FastWorks = fast.WorksWith(s.Model)
+	if h.FastMode != nil {
+		s.FastWorks = h.FastMode.WorksWith(s.Model)
 	}
 	wantsFast := config.FastMode(agent).Value
 	s.Fast = wantsFast && s.FastWorks
@@ -59,35 +67,42 @@ func NewSetup(h *Host, config *resolver.Config, agent resolver.Agent) Setup {
 	return s
 }
 
-// owns says that the format is the host's own.
-func (h *Host) owns(format resolver.Runtime) bool { return slices.Contains(h.OwnFormats, format) }
+// isOwnFormat reports whether a template in this format was written for the host.
+func (h *Host) isOwnFormat(format resolver.Runtime) bool {
+	return slices.Contains(h.OwnFormats, format)
+}
 
-// OwnModel gives the template's model if that is written on this host, which only its own host does.
+// OwnModel returns the model that the agent's template names, or "" if that model is not written on this host. It is
+// written only on the host that the template is for.
 func (h *Host) OwnModel(agent resolver.Agent) resolver.Model {
-	if !h.owns(agent.Format) || h.DropsModel != nil && h.DropsModel(agent) {
+	if !h.isOwnFormat(agent.Format) {
+		return ""
+	}
+	if h.DropsModel != nil && h.DropsModel(agent) {
 		return ""
 	}
 	return agent.Model
 }
 
-// A FastMode is a host's fast mode per agent.
+// A FastMode describes how a host turns fast mode on for a single agent.
 type FastMode struct {
-	// Key turns it on.
-	Key       string
+	// Key names the key or parameter that turns it on. It is only shown to the user; Host.RenderFile writes the key.
+	Key string
+	// WorksWith reports whether the host has fast mode for a model, which is "" if the agent names none.
 	WorksWith func(model resolver.Model) bool
 }
 
-// FastModeKey names what turns fast mode on for one agent, if anything does.
+// FastModeKey returns FastMode.Key, and reports whether the host has fast mode per agent.
 func (h *Host) FastModeKey() (string, bool) {
-	if fast := h.FastMode; fast != nil {
-		return fast.Key, true
+	if h.FastMode == nil {
+		return "", false
 	}
-	return "", false
+	return h.FastMode.Key, true
 }
 
-// NoFastMode is the note for an agent that wants fast mode and cannot have it.
+// NoFastMode returns the note for an agent that should have fast mode but cannot.
 func (h *Host) NoFastMode() string {
-	if _, ok := h.FastModeKey(); ok {
+	if h.FastMode != nil {
 		return fmt.Sprintf(
 			"fast mode is not applied, because %s has it only for some providers' models, named in the config",
 			h.Title,

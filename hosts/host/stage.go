@@ -10,41 +10,57 @@ import (
 	"gsd-install/internal/text"
 )
 
-// A Stage is the user's setup, rebuilt in its own shape below a throwaway folder. Nothing is copied: each file is
-// made anew from decoded values under allowed keys.
+// A Stage is a sanitized copy of the user's setup, against which `verify` runs a host. It has the same folder structure
+// as the original, but below a temporary folder. No file is copied as it is: each is decoded and then rebuilt from the
+// allowed keys alone, so that no secret or command gets through.
+//
+// The caller fills in the inputs and calls Build, which collects the outputs in memory. The methods take paths on the
+// user's machine, and not paths on the stage.
 type Stage struct {
-	Surroundings
-	// Trusts says that the project is to be staged as if the user had trusted it.
-	Trusts bool
-	// HasSkills says that skills are to be staged too.
-	HasSkills bool
-	// Start is the folder that the host starts in, and Root the throwaway one.
-	Start, Root string
-	IsLink      func(path string) bool
+	// Inputs.
 
-	// Files has each staged file, and Links those that are to be links, by their paths below Root.
+	Surroundings
+	// Start is the folder that the host starts in, on the user's machine.
+	Start string
+	// Root is the temporary folder that will contain the stage.
+	Root string
+	// Trusts reports whether to stage the project as if the user had trusted it.
+	Trusts bool
+	// HasSkills reports whether to stage skills too. It needs Host.StageSkills.
+	HasSkills bool
+	// IsLink reports whether a path is a symbolic link.
+	IsLink func(path string) bool
+
+	// Outputs.
+
+	// Files maps the path of each staged file, which starts with Root, to its content.
 	Files map[string]string
+	// Links is true for each path in Files that must be created as a symbolic link.
 	Links map[string]bool
-	Env   []string
-	// Inline is for ProbeRun.
+	// Env has the staged environment entries, as NAME=value.
+	Env []string
+	// Inline has the sanitized form of any settings that the user passes in an environment variable. Host.Stage sets it,
+	// and Probe.Command receives it.
 	Inline string
-	// LeftOut has the keys that each agent's stand-in lacks, by the user's path.
+	// LeftOut maps the original path of each agent file to the keys that were left out of its copy.
 	LeftOut map[string][]string
 
 	host *Host
 }
 
-// Build stages the repository, and whatever the host finds.
+// Build fills in the outputs. It stages the start folder, the repository and the variables that move the global folder,
+// and then lets the host stage its own files.
 func (s *Stage) Build(host *Host) {
 	s.host = host
 	s.Files = map[string]string{}
 	s.Links = map[string]bool{}
 	s.LeftOut = map[string][]string{}
 	s.Write(filepath.Join(s.Start, ".keep"), "")
-	s.repository()
+	s.addRepository()
 	for _, name := range host.DirVars() {
 		s.PathVariable(name)
 	}
+	// The global folder can also be moved by a flag of ours, which the host would not know about.
 	if host.GlobalDir(s.Home, s.Getenv) != s.GlobalDir {
 		s.Env = append(s.Env, host.PointTo(s.Place(s.GlobalDir))...)
 	}
@@ -54,41 +70,44 @@ func (s *Stage) Build(host *Host) {
 	}
 }
 
-// Place gives where a path of the user's lies on the stage.
+// Place returns the path on the stage that corresponds to a path on the user's machine. It is always below Root.
 func (s *Stage) Place(path string) string {
 	if within, err := filepath.Rel(s.Home, path); err == nil && filepath.IsLocal(within) {
 		return filepath.Join(s.Root, "home", within)
 	}
-	// Cleaned from a root, no path can lead out.
+	// Cleaning a rooted path removes any leading .., so the result cannot escape from Root.
 	below := filepath.Clean(string(filepath.Separator) + strings.TrimPrefix(path, filepath.VolumeName(path)))
 	return filepath.Join(s.Root, "disk", below)
 }
 
-// Write stages text of our own at a path of the user's.
+// Write stages a file with this content. The content is not sanitized, so it must not come from the user's files.
 func (s *Stage) Write(path, content string) { s.Files[s.Place(path)] = content }
 
-// repository stages just enough of git's folders for a host to find the root and the main checkout.
-func (s *Stage) repository() {
+// addRepository stages just enough of git's files for a host to find the repository's root and its main checkout.
+func (s *Stage) addRepository() {
 	const head = "ref: refs/heads/main\n"
 	repository, found := FindRepository(s.Start, s.ReadFile)
 	if !found {
 		return
 	}
 	gitDir := filepath.Join(repository.Main, ".git")
-	for name, content := range map[string]string{"HEAD": head, "objects/.keep": "", "refs/.keep": ""} {
-		s.Write(filepath.Join(gitDir, name), content)
-	}
+	s.Write(filepath.Join(gitDir, "HEAD"), head)
+	s.Write(filepath.Join(gitDir, "objects", ".keep"), "")
+	s.Write(filepath.Join(gitDir, "refs", ".keep"), "")
 	if repository.Root == repository.Main {
 		return
 	}
-	pointer, own := filepath.Join(repository.Root, ".git"), filepath.Join(gitDir, "worktrees", "staged")
-	s.Write(pointer, "gitdir: "+s.Place(own)+"\n")
-	for name, content := range map[string]string{"HEAD": head, "commondir": "../..\n", "gitdir": s.Place(pointer) + "\n"} {
-		s.Write(filepath.Join(own, name), content)
-	}
+	gitFile := filepath.Join(repository.Root, ".git")
+	worktreeDir := filepath.Join(gitDir, "worktrees", "staged")
+	s.Write(gitFile, "gitdir: "+s.Place(worktreeDir)+"\n")
+	s.Write(filepath.Join(worktreeDir, "HEAD"), head)
+	s.Write(filepath.Join(worktreeDir, "commondir"), "../..\n")
+	s.Write(filepath.Join(worktreeDir, "gitdir"), s.Place(gitFile)+"\n")
 }
 
-// Bases gives every folder that could hold something of a host's, whether or not the host looks there.
+// Bases returns every folder that might contain a host's files: the start folder and its ancestors, the home folder,
+// and their counterparts in the main checkout. It includes folders that we believe the host ignores, so that verify can
+// test that belief.
 func (s *Stage) Bases() []string {
 	bases := append(slices.Clone(s.Upward), s.Home)
 	for _, folder := range InTheMainCheckout(s.Surroundings) {
@@ -99,7 +118,7 @@ func (s *Stage) Bases() []string {
 	return bases
 }
 
-// Folders gives the host's global folder, and each of these names in a base that exists.
+// Folders returns the host's global folder, and then each existing folder with one of these names in one of the Bases.
 func (s *Stage) Folders(names ...string) []string {
 	folders := []string{s.GlobalDir}
 	for _, base := range s.Bases() {
@@ -112,17 +131,21 @@ func (s *Stage) Folders(names ...string) []string {
 	return folders
 }
 
-// Agents stages the agent file at the path, or all that lie below it.
+// Agents stages the agent file at path or, if path is a folder, all the agent files below it.
 func (s *Stage) Agents(path string) { s.agentsWithin(path, 0) }
 
 func (s *Stage) agentsWithin(path string, depth int) {
-	const deepest, mostFiles = 8, 200_000 // a link can lead in a circle
+	// Symbolic links can form a cycle, so the walk needs limits.
+	const (
+		maxDepth = 8
+		maxFiles = 200_000
+	)
 	if strings.HasSuffix(path, s.host.Layout.Extension) {
 		s.Agent(path)
 		return
 	}
 	names := s.Names(path)
-	if names == nil || depth > deepest || len(s.Files) > mostFiles {
+	if names == nil || depth > maxDepth || len(s.Files) > maxFiles {
 		return
 	}
 	s.Write(filepath.Join(path, ".keep"), "")
@@ -131,47 +154,53 @@ func (s *Stage) agentsWithin(path string, depth int) {
 	}
 }
 
-// Agent stages one file. One that cannot be decoded gets a stand-in that no host can decode either.
+// Agent stages one agent file, if it can be read. A file that cannot be decoded is replaced by one that no host can
+// decode either.
 func (s *Stage) Agent(path string) {
 	content := s.ReadFile(path)
 	if content == nil {
 		return
 	}
-	standIn, leftOut, err := s.host.SafeCopy(string(content))
+	sanitized, leftOut, err := s.host.SafeCopy(string(content))
 	if err != nil {
-		standIn = "This is no agent.\n"
+		sanitized = "This is no agent.\n"
 	}
-	s.Write(path, standIn)
+	s.Write(path, sanitized)
 	s.LeftOut[path] = leftOut
 	s.Links[s.Place(path)] = s.IsLink(path)
 }
 
-// JSON stages the allowed keys of a file, with the faults for which a host may reject it. amend, which may be nil, can
-// add values of its own making.
-func (s *Stage) JSON(path string, allowed sieve.Keys, amend func(theirs, kept sieve.Object)) {
+// JSON stages the allowed keys of a JSON file. A host may reject a file for a syntax error, a comment or a trailing
+// comma, so the copy has each of those if the original does.
+//
+// If amend is not nil, it is called with the decoded original and the allowed part, and may add values to the latter.
+// Those values are not sanitized.
+func (s *Stage) JSON(path string, allowed sieve.Keys, amend func(original, kept sieve.Object)) {
 	content := s.ReadFile(path)
-	theirs := DecodeSettings[sieve.Object](content)
-	if theirs == nil {
+	original := DecodeSettings[sieve.Object](content)
+	if original == nil {
 		if len(bytes.TrimSpace(content)) > 0 {
 			s.Write(path, "{broken")
 		}
 		return
 	}
-	kept := allowed.Keep(theirs)
+	kept := allowed.Keep(original)
 	if amend != nil {
-		amend(theirs, kept)
+		amend(original, kept)
 	}
 	staged := string(text.JSON(kept))
-	if len(kept) > 0 && (text.Dialect{Comments: true}).Check(string(content)) != nil {
+	hasTrailingComma := text.Dialect{Comments: true}.Check(string(content)) != nil
+	hasComment := text.Dialect{TrailingCommas: true}.Check(string(content)) != nil
+	if hasTrailingComma && len(kept) > 0 {
 		staged = strings.TrimSuffix(staged, "}") + ",}"
 	}
-	if (text.Dialect{TrailingCommas: true}).Check(string(content)) != nil {
+	if hasComment {
 		staged = "// a comment\n" + staged
 	}
 	s.Write(path, staged)
 }
 
-// Variables stages those that are set, as words.
+// Variables stages each of these environment variables that is set. A value that is not a plain word is masked.
 func (s *Stage) Variables(names ...string) {
 	for _, name := range names {
 		if value := s.Getenv(name); value != "" {
@@ -180,7 +209,8 @@ func (s *Stage) Variables(names ...string) {
 	}
 }
 
-// PathVariable stages a variable that holds a path, and gives the user's path, or "".
+// PathVariable stages an environment variable whose value is a path, so that it points into the stage. It returns the
+// path on the user's machine, or "" if the variable is not set.
 func (s *Stage) PathVariable(name string) string {
 	if s.Getenv(name) == "" {
 		return ""

@@ -5,13 +5,14 @@ import (
 	"strings"
 )
 
-// Text is a file's content in pieces. The long ones are stretches of the
-// template's own prompt, so rendering for another host costs almost no memory.
+// Text is a file's content, in pieces. The long pieces share memory with the template's prompt, so rendering one
+// template for several hosts costs almost no memory.
 type Text []string
 
+// String returns the pieces joined together.
 func (t Text) String() string { return strings.Join(t, "") }
 
-// Into replaces what the buffer holds with the text, and gives its bytes.
+// Into replaces the buffer's content with the text, and returns the buffer's bytes.
 func (t Text) Into(buffer *bytes.Buffer) []byte {
 	size := 0
 	for _, piece := range t {
@@ -25,7 +26,7 @@ func (t Text) Into(buffer *bytes.Buffer) []byte {
 	return buffer.Bytes()
 }
 
-// Equal says that data is the text, byte for byte.
+// Equal reports whether data has exactly the bytes of the text.
 func (t Text) Equal(data []byte) bool {
 	for _, piece := range t {
 		if len(data) < len(piece) || string(data[:len(piece)]) != piece {

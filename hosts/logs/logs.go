@@ -1,4 +1,5 @@
-// Package logs is what a host's log reader is written against.
+// Package logs defines what a host provides so that `usage` can read its logs: a [Format], whose reader turns each
+// request in a log into a [Record].
 package logs
 
 import (
@@ -8,82 +9,90 @@ import (
 	"gsd-install/resolver"
 )
 
-// Main stands for the session's own requests.
+// Main is the agent name under which the session's own requests are counted.
 const Main = "(main)"
 
-// A Context is what many requests have in common.
+// A Context has the facts about a request that it shares with many others.
 type Context struct {
-	Host   resolver.Runtime
-	Agent  string
-	Model  resolver.Model
-	Effort resolver.Effort // empty if none was sent
-	Dir    string
-	// Spawn is the same for the requests of one spawn, or of one session.
+	Host  resolver.Runtime
+	Agent string
+	Model resolver.Model
+	// Effort is empty if none was sent.
+	Effort resolver.Effort
+	// Dir is the session's working directory.
+	Dir string
+	// Spawn identifies the spawn that made the request, or the session if the session itself made it.
 	Spawn string
-	// Skill is the one in whose turn the request was made, if any.
+	// Skill names the skill in whose turn the request was made, if there is one.
 	Skill string
-	// Provider is given by a host that names its models as provider/model.
+	// Provider is set by a host that names its models as provider/model.
 	Provider string
 }
 
-// OfSkill gives the agent's name under which a forked skill's requests are booked.
+// OfSkill returns the agent name under which the requests of a forked skill are counted.
 func OfSkill(skill string) string { return "/" + skill }
 
-// A Format is how one host logs. The zero value is for a host whose logs are not read.
+// A Format describes one host's logs. The zero value is for a host whose logs are not read.
 type Format struct {
-	// Folders lie in the host's folder.
+	// Folders lists the subfolders of the host's global folder that contain logs.
 	Folders []string
-	IsLog   func(name string) bool
-	// Open reads a file of JSON lines. A host has that, or a Database.
-	Open     func(file File) LineReader
+	// IsLog reports whether a file with this name is a log.
+	IsLog func(name string) bool
+	// Open returns a reader for a log that has one JSON object on each line.
+	Open func(file File) LineReader
+	// Database is set, in place of Open, for a host that logs to SQLite.
 	Database *Database
 }
 
-// A Database is a SQLite file that a host logs to.
+// A Database describes a SQLite file that a host logs to.
 type Database struct {
-	// Folder takes the place of the host's own. It lies in the user's data folder, and is not searched in depth.
+	// Folder is searched in place of the host's global folder. It is relative to the user's data folder, and its
+	// subfolders are not searched.
 	Folder string
-	// Query gives one JSON object in each row. Read says false for one that lacks what it must have.
+	// Query selects the requests. Each row must be one JSON object.
 	Query string
-	Read  func(file File, row gjson.Result) bool
+	// Read adds a row's record to file. It reports false if the row lacks a required field.
+	Read func(file File, row gjson.Result) bool
 }
 
 // A LineReader reads the lines of one file, in order.
 type LineReader interface {
-	// Wants says, from a line's type and start, that it must be parsed.
+	// Wants reports whether a line needs to be parsed, given the value of its "type" key and its first bytes.
 	Wants(kind string, head []byte) bool
-	// Read says false for a line that lacks what it must have.
+	// Read processes a line, and adds any records in it to the File. It reports false if the line lacks a required field.
 	Read(kind string, line gjson.Result) bool
-	// SawReply says that the file shows a reply, whether or not its tokens could be read.
+	// SawReply reports whether the file had a reply from a model, even one whose tokens could not be read.
 	SawReply() bool
 }
 
-// A File is one log as its reader sees it.
+// A File is the log that a reader is working on.
 type File struct {
 	Disk afero.Fs
 	Path string
-	// Add keeps a record. It says false for one that lacks its id or its time.
+	// Add stores a record. It reports false if the record lacks an ID or a time.
 	Add func(Record) bool
 }
 
-// A Record is one call to a model, as a line gives it.
+// A Record is one request to a model, as a log describes it. Records with the same ID are counted once.
 type Record struct {
 	ID, Timestamp string
 	Context       Context
 	Tokens        Tokens
 	Billing       Billing
-	// IsCopy says that a fork may have replayed it from another log.
+	// IsCopy reports whether the record may be a repeat from another log, as when a session is forked.
 	IsCopy bool
-	// Echo, if it is given, is the same in a request and in a copy of it that has another ID.
+	// Echo, if it is set, is equal in a request and in a copy of it that has a different ID. Such a copy is dropped.
 	Echo string
-	// IsDoubtful says that the reply is complete, but that another request may have the same ID.
+	// IsDoubtful reports whether the reply is complete, but its ID may not be unique. Two such records with different
+	// output counts are counted as two requests.
 	IsDoubtful bool
 }
 
-// ReadSmallFile reads a file that lies beside a log. It gives nil for one that is missing, or is not small.
+// ReadSmallFile returns the content of a small file, such as the metadata beside a log. It returns nil if the file is
+// missing, is not a regular file, or is larger than 1 MiB.
 func ReadSmallFile(disk afero.Fs, path string) []byte {
-	const mostBytes = 1 << 20
-	if info, err := disk.Stat(path); err != nil || !info.Mode().IsRegular() || info.Size() > mostBytes {
+	const maxBytes = 1 << 20
+	if info, err := disk.Stat(path); err != nil || !info.Mode().IsRegular() || info.Size() > maxBytes {
 		return nil
 	}
 	content, _ := afero.ReadFile(disk, path)

@@ -2,7 +2,8 @@ package logs
 
 import "github.com/tidwall/gjson"
 
-// Tokens are counted alike on every host: Input leaves out the cache, and Output includes Reasoning.
+// Tokens has a request's token counts. They mean the same on every host: Input excludes the cached tokens, and Output
+// includes Reasoning.
 type Tokens struct {
 	Input      int64 `json:"input"`
 	CacheRead  int64 `json:"cache_read"`
@@ -11,7 +12,7 @@ type Tokens struct {
 	Reasoning  int64 `json:"reasoning"`
 }
 
-// Add adds other to the tokens.
+// Add adds each of other's counts to t.
 func (t *Tokens) Add(other Tokens) {
 	t.Input += other.Input
 	t.CacheRead += other.CacheRead
@@ -20,24 +21,26 @@ func (t *Tokens) Add(other Tokens) {
 	t.Reasoning += other.Reasoning
 }
 
-// WithoutCache is for a host whose input count includes the cache.
+// WithoutCache returns t with the cached tokens subtracted from Input, for a host whose input count includes them.
 func WithoutCache(t Tokens) Tokens {
 	t.Input = max(t.Input-t.CacheRead-t.CacheWrite, 0)
 	return t
 }
 
-// TokenKeys are what a host's usage object calls each count.
+// TokenKeys has the key of each count in a host's usage object.
 type TokenKeys struct {
 	Input, CacheRead, CacheWrite, Output, Reasoning string
-	// Details names the inner object that has the reasoning count, if one does.
+	// Details is the key of the nested object that has the reasoning count, if that is nested.
 	Details string
 }
 
-// Read goes over the object once. The input and the output must be there, and any count that is there must be a number.
+// Read returns the counts in a usage object, in a single pass over it. It reports false if the input or the output
+// count is missing, or if any count is neither null nor a non-negative number.
 func (k TokenKeys) Read(usage gjson.Result) (tokens Tokens, ok bool) {
 	var hasInput, hasOutput, isMalformed bool
 	count := func(value gjson.Result) int64 {
-		if value.Type != gjson.Null && (value.Type != gjson.Number || value.Num < 0) {
+		isCount := value.Type == gjson.Number && value.Num >= 0
+		if !isCount && value.Type != gjson.Null {
 			isMalformed = true
 		}
 		return value.Int()
@@ -63,23 +66,24 @@ func (k TokenKeys) Read(usage gjson.Result) (tokens Tokens, ok bool) {
 	return tokens, hasInput && hasOutput && !isMalformed
 }
 
-// Billing is what bears on a record's price, beside its model and its Tokens.
+// Billing has what affects a record's price, apart from its model and its Tokens.
 type Billing struct {
-	// Logged is the cost in dollars that the host has worked out, if it has.
+	// Logged is the cost in dollars that the host itself calculated, or 0 if it logs none.
 	Logged float64
-	// HourWrites are those of the cache writes that are kept for an hour.
+	// HourWrites is how many of the CacheWrite tokens are cached for an hour, which has its own price.
 	HourWrites int32
-	// Prompt is the size by which a long context is priced, where that is not the sum of the record's input.
+	// Prompt is the size that decides whether long-context prices apply. If it is 0, [PromptOf] is used.
 	Prompt int32
-	// Requests is given for a record that sums several.
+	// Requests is the number of requests in a record that sums several. It is 0 for a single request.
 	Requests int32
+	// Searches is the number of web searches.
 	Searches int16
 	Speed    Speed
-	// IsRegional says that the request had to stay within the United States.
+	// IsRegional reports whether the request had to be served within the United States.
 	IsRegional bool
 }
 
-// A Speed is how fast a request was served, at a price of its own.
+// A Speed is the service tier of a request. Each has its own price.
 type Speed uint8
 
 // The speeds.
@@ -90,5 +94,5 @@ const (
 	Flex
 )
 
-// PromptOf gives the input, cached or not.
+// PromptOf returns the number of input tokens, whether cached or not.
 func PromptOf(t Tokens) int64 { return t.Input + t.CacheRead + t.CacheWrite }
