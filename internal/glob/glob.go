@@ -1,5 +1,5 @@
-// Package glob is the one dialect of every glob that a user writes: *, ?, [a-z], [^a-z] and \ as in path.Match,
-// and ** for any number of folders. Braces and ! stand for themselves.
+// Package glob matches every glob that a user writes, so that all have the same syntax: *, ?, [a-z], [^a-z] and \ as in
+// path.Match, and ** for any number of folders. Braces and ! have no special meaning.
 package glob
 
 import (
@@ -8,26 +8,27 @@ import (
 	"github.com/bmatcuk/doublestar/v4"
 )
 
-// HasWildcard says that the text has a wildcard.
+// HasWildcard reports whether text contains *, ? or [.
 func HasWildcard(text string) bool { return strings.ContainsAny(text, "*?[") }
 
-// Valid says that the pattern is well formed. One that is not fits nothing.
-func Valid(pattern string) bool { return doublestar.ValidatePattern(inDialect(pattern)) }
+// Valid reports whether the pattern is well formed. A malformed pattern matches nothing.
+func Valid(pattern string) bool { return doublestar.ValidatePattern(escapeUnsupported(pattern)) }
 
-// MatchPath matches a slash-separated path, in which * stays within one folder.
+// MatchPath reports whether a slash-separated path matches the pattern. A * does not match a slash.
 func MatchPath(pattern, path string) bool {
-	fits, _ := doublestar.Match(inDialect(pattern), path)
-	return fits
+	matched, _ := doublestar.Match(escapeUnsupported(pattern), path)
+	return matched
 }
 
-// MatchName matches a name, which is no path: * crosses the slash of "UI/UX Designer".
+// MatchName reports whether a name matches the pattern. A name is not a path, so * also matches a slash, as in "UI/UX
+// Designer".
 func MatchName(pattern, name string) bool {
-	const standIn = "\x00"
-	return MatchPath(strings.ReplaceAll(pattern, "/", standIn), strings.ReplaceAll(name, "/", standIn))
+	const hiddenSlash = "\x00"
+	return MatchPath(strings.ReplaceAll(pattern, "/", hiddenSlash), strings.ReplaceAll(name, "/", hiddenSlash))
 }
 
-// inDialect escapes what the library would act on and this dialect does not.
-func inDialect(pattern string) string {
+// escapeUnsupported escapes the characters that are special to doublestar but not in our syntax.
+func escapeUnsupported(pattern string) string {
 	if !strings.ContainsAny(pattern, "{}!") {
 		return pattern
 	}

@@ -16,9 +16,9 @@ func randomText(random *rand.Rand, pieces ...string) string {
 	return text
 }
 
-func TestTheDialectFitsWhatPathMatchFitsAndTheIndexMissesNone(t *testing.T) {
+func TestMatchingAgreesWithPathMatchAndTheIndexMissesNothing(t *testing.T) {
 	random := rand.New(rand.NewPCG(4, 43))
-	fitted := 0
+	matched := 0
 	for range 200_000 {
 		pattern := randomText(random, "a", "b", "*a", "b*", "?", "[ab]", "[^a]", "[!a]", "{", "}", ",", `\*`, "é")
 		name := randomText(random, "a", "b", "!", "{", "}", ",", "*", "é")
@@ -30,11 +30,11 @@ func TestTheDialectFitsWhatPathMatchFitsAndTheIndexMissesNone(t *testing.T) {
 			t.Fatalf("the index misses %q for %q", pattern, name)
 		}
 		if want {
-			fitted++
+			matched++
 		}
 	}
-	if fitted < 1000 {
-		t.Errorf("only %d pairs fitted", fitted)
+	if matched < 1000 {
+		t.Errorf("only %d pairs matched", matched)
 	}
 }
 

@@ -5,26 +5,29 @@ import (
 	"strings"
 )
 
-// An Index narrows many patterns to the few that could fit a name, so that the work of matching grows with the sum
-// of patterns and names. Each pattern is filed under a stretch of text that every name it fits must hold.
+// An Index narrows many patterns down to the few that could match a name, so that the work of matching grows with the
+// number of patterns plus the number of names, and not with their product. Each pattern is stored under one of its
+// literals: a piece of plain text that every matching name must contain.
 type Index struct {
+	// byLiteral has the patterns that have no literal under "".
 	byLiteral map[string][]string
-	lengths   []int // of the keys of byLiteral
+	// lengths has the distinct lengths of the other keys of byLiteral.
+	lengths []int
 }
 
-// NewIndex files each pattern under the one of its literals that the fewest patterns share.
+// NewIndex returns an index of the patterns. It stores each under the literal that it shares with the fewest others.
 func NewIndex(patterns []string) Index {
-	sharers := map[string]int{}
+	uses := map[string]int{}
 	for _, pattern := range patterns {
 		for _, literal := range literals(pattern) {
-			sharers[literal]++
+			uses[literal]++
 		}
 	}
 	index := Index{byLiteral: map[string][]string{}}
 	for _, pattern := range patterns {
 		rarest := ""
 		for _, literal := range literals(pattern) {
-			if rarest == "" || sharers[literal] < sharers[rarest] {
+			if rarest == "" || uses[literal] < uses[rarest] {
 				rarest = literal
 			}
 		}
@@ -36,7 +39,8 @@ func NewIndex(patterns []string) Index {
 	return index
 }
 
-// Candidates gives every pattern that fits one of the names, among others that may not, and perhaps twice.
+// Candidates returns every pattern that matches one of the names. The result may also have patterns that match none,
+// and duplicates.
 func (x Index) Candidates(names ...string) []string {
 	found := slices.Clone(x.byLiteral[""])
 	for _, name := range names {
@@ -49,7 +53,8 @@ func (x Index) Candidates(names ...string) []string {
 	return found
 }
 
-// literals gives the pattern's stretches of plain text, outside its character classes.
+// literals returns the pieces of plain text in a pattern, outside its character classes. It returns nil for a pattern
+// with an escape, which is therefore a candidate for every name.
 func literals(pattern string) []string {
 	if strings.Contains(pattern, `\`) {
 		return nil

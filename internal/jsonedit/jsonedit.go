@@ -1,5 +1,8 @@
-// Package jsonedit changes one place in a JSON file, which may have comments, and keeps every other byte.
-// Taking out what it put in gives the original back.
+// Package jsonedit changes one place in a JSON file, which may have comments, and keeps every other byte. Removing what
+// it added restores the original.
+//
+// A path is a list of object keys, starting at the root. An element of a path may also be the index of an existing list
+// item, counted from 0.
 package jsonedit
 
 import (
@@ -16,36 +19,39 @@ import (
 	"gsd-install/internal/text"
 )
 
-const mostBytes = 8 << 20
+const maxBytes = 8 << 20
 
 // A Document is a JSON object, open for editing.
 type Document struct {
-	mark    string
+	// IsSpelled, if it is not nil, reports whether a key as it is written in the file matches the path's element at this
+	// depth. Paths then cannot index lists. If it is nil, the key must equal the element.
+	IsSpelled func(depth int, written string) bool
+
+	bom     string // the byte-order mark, if the file has one
 	root    hujson.Value
 	lineEnd string
-	indent  string // one level of it
-	// IsSpelled says whether a key in the file, at a depth, is a path's name. By default it must be equal.
-	IsSpelled func(depth int, written string) bool
+	indent  string // one level of indentation
 }
 
-// Parse opens a file's text. A blank file is an empty object.
+// Parse parses a file's text, which must be a JSON object. It treats a blank file as an empty object. An error's text
+// is meant to follow the file's name.
 func Parse(content string) (*Document, error) {
-	if len(content) > mostBytes {
+	if len(content) > maxBytes {
 		return nil, errors.New("is larger than the limit of 8 MiB for a file that is edited")
 	}
-	mark, unmarked := text.CutBOM(content)
-	d := &Document{mark: mark, lineEnd: "\n", indent: "  "}
+	bom, body := text.CutBOM(content)
+	d := &Document{bom: bom, lineEnd: "\n", indent: "  "}
 	if strings.Contains(content, "\r\n") {
 		d.lineEnd = "\r\n"
 	}
-	if strings.TrimSpace(unmarked) == "" {
-		unmarked = "{}" + d.lineEnd
+	if strings.TrimSpace(body) == "" {
+		body = "{}" + d.lineEnd
 	}
-	if err := text.AnyJSON().Check(unmarked); err != nil {
+	if err := text.AnyJSON().Check(body); err != nil {
 		return nil, err
 	}
-	// The library wants a last comment to end in a line break.
-	root, err := hujson.Parse([]byte(unmarked + "\n"))
+	// hujson needs a line break after a final comment. String removes it again.
+	root, err := hujson.Parse([]byte(body + "\n"))
 	if err != nil {
 		return nil, fmt.Errorf("is not valid JSON (%s)", strings.TrimPrefix(err.Error(), "hujson: "))
 	}
@@ -62,9 +68,11 @@ func Parse(content string) (*Document, error) {
 	return d, nil
 }
 
-func (d *Document) String() string { return d.mark + strings.TrimSuffix(string(d.root.Pack()), "\n") }
+// String returns the file's text, with the edits.
+func (d *Document) String() string { return d.bom + strings.TrimSuffix(string(d.root.Pack()), "\n") }
 
-func (d *Document) isNamed(member hujson.ObjectMember, path []string, depth int) bool {
+// keyMatches reports whether the member's key matches path[depth].
+func (d *Document) keyMatches(member hujson.ObjectMember, path []string, depth int) bool {
 	written := member.Name.Value.(hujson.Literal).String()
 	if d.IsSpelled != nil {
 		return d.IsSpelled(depth, written)
@@ -72,11 +80,12 @@ func (d *Document) isNamed(member hujson.ObjectMember, path []string, depth int)
 	return written == path[depth]
 }
 
-// descend follows the path as far as it exists. Of a repeated key it takes the last, as every reader does.
+// descend follows the path as far as it exists. It returns the last value that it reached, and the number of elements
+// that it followed. If a key is repeated, it follows the last one, as JSON decoders do.
 func (d *Document) descend(path []string) (value *hujson.Value, depth int) {
 	value = &d.root
 	for ; depth < len(path); depth++ {
-		if list, at, isItem := d.itemOf(value, path[depth]); isItem {
+		if list, at, isItem := d.listIndex(value, path[depth]); isItem {
 			value = &list.Elements[at]
 			continue
 		}
@@ -86,7 +95,7 @@ func (d *Document) descend(path []string) (value *hujson.Value, depth int) {
 		}
 		found := -1
 		for i, member := range object.Members {
-			if d.isNamed(member, path, depth) {
+			if d.keyMatches(member, path, depth) {
 				found = i
 			}
 		}
@@ -98,14 +107,26 @@ func (d *Document) descend(path []string) (value *hujson.Value, depth int) {
 	return value, depth
 }
 
-// itemOf reads a path's name as a place in a list, from 0. A caller that spells its own names has only keys.
-func (d *Document) itemOf(value *hujson.Value, name string) (list *hujson.Array, at int, isItem bool) {
+// listIndex reports whether value is a list and name is the index of one of its items. If so, it returns both.
+func (d *Document) listIndex(value *hujson.Value, name string) (list *hujson.Array, at int, isItem bool) {
 	list, isList := value.Value.(*hujson.Array)
+	if !isList || d.IsSpelled != nil {
+		return nil, 0, false
+	}
 	at, err := strconv.Atoi(name)
-	return list, at, isList && d.IsSpelled == nil && err == nil && at >= 0 && at < len(list.Elements)
+	if err != nil || at < 0 || at >= len(list.Elements) {
+		return nil, 0, false
+	}
+	return list, at, true
 }
 
-// Set gives the key a value, and makes the objects that lead to it.
+func isNull(value *hujson.Value) bool {
+	literal, isLiteral := value.Value.(hujson.Literal)
+	return isLiteral && literal.Kind() == 'n'
+}
+
+// Set sets the value at path. It creates an object wherever one on the way is missing or null, and returns an error if
+// any other value is in the way.
 func (d *Document) Set(path []string, value json.RawMessage) error {
 	parsed, err := hujson.Parse(value)
 	if err != nil {
@@ -117,7 +138,7 @@ func (d *Document) Set(path []string, value json.RawMessage) error {
 			at.Value = parsed.Value
 			return nil
 		}
-		if literal, isLiteral := at.Value.(hujson.Literal); isLiteral && literal.Kind() == 'n' {
+		if isNull(at) {
 			at.Value = &hujson.Object{}
 		}
 		object, isObject := at.Value.(*hujson.Object)
@@ -128,11 +149,12 @@ func (d *Document) Set(path []string, value json.RawMessage) error {
 	}
 }
 
-// Unset removes the key wherever it stands, and says whether it stood anywhere.
+// Unset removes the key or list item at path, and reports whether there was one. If the key is repeated, it removes
+// every occurrence. The path must not be empty.
 func (d *Document) Unset(path []string) (removed bool) {
 	last := len(path) - 1
 	parent, depth := d.descend(path[:last])
-	if list, at, isItem := d.itemOf(parent, path[last]); isItem && depth == last {
+	if list, at, isItem := d.listIndex(parent, path[last]); isItem && depth == last {
 		removeElement(list, at)
 		return true
 	}
@@ -141,7 +163,7 @@ func (d *Document) Unset(path []string) (removed bool) {
 		return false
 	}
 	for i, member := range slices.Backward(slices.Clone(object.Members)) {
-		if d.isNamed(member, path, last) {
+		if d.keyMatches(member, path, last) {
 			removeMember(object, i)
 			removed = true
 		}
@@ -149,7 +171,7 @@ func (d *Document) Unset(path []string) (removed bool) {
 	return removed
 }
 
-// Items gives the items of the list at the path, each as compact standard JSON.
+// Items returns the items of the list at path, each as compact standard JSON. It returns nil if there is no list there.
 func (d *Document) Items(path []string) []json.RawMessage {
 	at, depth := d.descend(path)
 	list, isList := at.Value.(*hujson.Array)
@@ -165,7 +187,8 @@ func (d *Document) Items(path []string) []json.RawMessage {
 	return items
 }
 
-// Identity is equal for two items that mean the same, however a formatter has spaced, ordered or escaped them.
+// Identity returns a canonical form of item. Two items have the same identity if they differ only in spacing, escaping
+// or the order of keys, as they may after a formatter has run.
 func Identity(item json.RawMessage) string {
 	var value any
 	decoder := json.NewDecoder(bytes.NewReader(item))
@@ -173,6 +196,6 @@ func Identity(item json.RawMessage) string {
 	if decoder.Decode(&value) != nil {
 		return string(item)
 	}
-	canonical, _ := json.Marshal(value) // it was decoded from JSON
+	canonical, _ := json.Marshal(value) // cannot fail, because value was decoded from JSON
 	return string(canonical)
 }

@@ -55,7 +55,7 @@ func open(text string) (*jsonedit.Document, bool) {
 	return document, err == nil && isTame && strings.Trim(text, "\ufeff \t\r\n") != "" && strings.Contains(text, "{")
 }
 
-// isSubsequence says that every byte of part is in whole, in order.
+// isSubsequence reports whether every byte of part is in whole, in order.
 func isSubsequence(part, whole string) bool {
 	for i := 0; i < len(whole) && part != ""; i++ {
 		if whole[i] == part[0] {

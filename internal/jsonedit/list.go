@@ -9,29 +9,31 @@ import (
 	"github.com/tailscale/hujson"
 )
 
-// An Earlier is how a file stood before our first item went into one of its lists.
+// An Earlier records the state of the path to a list before we first added an item, so that [Document.Restore] can
+// return to it.
 type Earlier struct {
-	// Depth is how many keys of the list's path were there.
+	// Depth is how many of the path's keys existed.
 	Depth int `json:"depth"`
-	// Empty is the text of the innermost of them, if it held nothing.
+	// Empty is the text of the innermost value that existed, if that was null or an empty object or list.
 	Empty string `json:"empty,omitempty"`
 }
 
-// Before notes what Restore will need.
+// Before returns the current state of path. Call it before the first Exchange, and keep the result for Restore.
 func (d *Document) Before(path []string) Earlier {
 	at, depth := d.descend(path)
 	earlier := Earlier{Depth: depth}
-	if literal, isLiteral := at.Value.(hujson.Literal); isHollow(at) || isLiteral && literal.Kind() == 'n' {
+	if isEmptyContainer(at) || isNull(at) {
 		earlier.Empty = string(hujson.Value{Value: at.Value}.Pack())
 	}
 	return earlier
 }
 
-// Exchange takes our old items out of the list and puts our new ones at its end. An item that is both keeps its place,
-// and someone else's equal item stays.
+// Exchange removes the old items from the list at path and appends the wanted ones, creating the list if necessary. An
+// item that is both old and wanted keeps its place. If an old item occurs more than once, only the last occurrence
+// counts as ours, and the others stay.
 func (d *Document) Exchange(path []string, old, wanted []json.RawMessage) error {
 	at, depth := d.descend(path)
-	if literal, isLiteral := at.Value.(hujson.Literal); depth < len(path) || isLiteral && literal.Kind() == 'n' {
+	if depth < len(path) || isNull(at) {
 		if len(wanted) == 0 {
 			return nil
 		}
@@ -46,13 +48,14 @@ func (d *Document) Exchange(path []string, old, wanted []json.RawMessage) error 
 	}
 	ours, missing := identities(old), identities(wanted)
 	for i, item := range slices.Backward(d.Items(path)) {
-		switch id := Identity(item); {
-		case !ours[id]:
-		case missing[id]:
-			delete(ours, id)
+		id := Identity(item)
+		if !ours[id] {
+			continue
+		}
+		delete(ours, id)
+		if missing[id] {
 			delete(missing, id)
-		default:
-			delete(ours, id)
+		} else {
 			removeElement(list, i)
 		}
 	}
@@ -77,18 +80,18 @@ func identities(items []json.RawMessage) map[string]bool {
 	return set
 }
 
-// Restore removes the keys that were made for the list, as far as nobody has put anything into them.
-// It says whether the document is then empty.
+// Restore removes the list at path and the objects that were created for it, as long as they are empty. It reports
+// whether the document is then an empty object with no comments.
 func (d *Document) Restore(path []string, earlier Earlier) (isEmpty bool) {
 	kept := min(max(earlier.Depth, 0), len(path))
 	for length := len(path); length > kept; length-- {
-		if at, depth := d.descend(path[:length]); depth == length && isHollow(at) {
+		if at, depth := d.descend(path[:length]); depth == length && isEmptyContainer(at) {
 			d.Unset(path[:length])
 		}
 	}
 	at, depth := d.descend(path[:kept])
-	if original, err := hujson.Parse([]byte(earlier.Empty)); err == nil && depth == kept && isHollow(at) {
+	if original, err := hujson.Parse([]byte(earlier.Empty)); err == nil && depth == kept && isEmptyContainer(at) {
 		at.Value = original.Value
 	}
-	return isHollow(&d.root) && isBlank(d.root.BeforeExtra) && isBlank(d.root.AfterExtra)
+	return isEmptyContainer(&d.root) && isBlank(d.root.BeforeExtra) && isBlank(d.root.AfterExtra)
 }

@@ -1,4 +1,4 @@
-// Package parallel spreads numbered work over the processors.
+// Package parallel runs the iterations of a loop on several processors.
 package parallel
 
 import (
@@ -9,22 +9,28 @@ import (
 	"golang.org/x/sync/errgroup"
 )
 
-// mostWorkers bounds the memory that the workers' scratch takes on a large machine.
-const mostWorkers = 8
+// maxWorkers limits the memory that the workers' scratch values take on a machine with many processors.
+const maxWorkers = 8
 
-// For calls work for 0 to count-1, and stops early after an error.
+// For calls work concurrently for each i from 0 to count-1. After an error it starts no more calls, waits for those
+// that are running, and returns the first error.
 func For(count int, work func(i int) error) error {
 	return With(count, func(i int, _ *struct{}) error { return work(i) })
 }
 
-// With is For where each worker has a scratch value of its own to lend, such as a buffer. It starts as the zero value.
+// With is like [For], but also passes work a scratch value to reuse, such as a buffer. Each worker has its own, which
+// starts as the zero value.
 func With[Scratch any](count int, work func(i int, scratch *Scratch) error) error {
 	var next atomic.Int64
-	group, failed := errgroup.WithContext(context.Background())
-	for range min(runtime.GOMAXPROCS(0), mostWorkers, count) {
+	group, ctx := errgroup.WithContext(context.Background())
+	for range min(runtime.GOMAXPROCS(0), maxWorkers, count) {
 		group.Go(func() error {
 			var scratch Scratch
-			for i := int(next.Add(1)) - 1; i < count && failed.Err() == nil; i = int(next.Add(1)) - 1 {
+			for ctx.Err() == nil {
+				i := int(next.Add(1)) - 1
+				if i >= count {
+					break
+				}
 				if err := work(i, &scratch); err != nil {
 					return err
 				}

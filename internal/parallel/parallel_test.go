@@ -28,7 +28,7 @@ func TestAnErrorEndsTheWork(t *testing.T) {
 		calls.Add(1)
 		return failure
 	})
-	if !errors.Is(err, failure) || calls.Load() > mostWorkers {
+	if !errors.Is(err, failure) || calls.Load() > maxWorkers {
 		t.Errorf("%v after %d calls", err, calls.Load())
 	}
 }

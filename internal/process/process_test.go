@@ -27,7 +27,7 @@ func TestAnEndedContextStopsAProgramAndItsChildren(t *testing.T) {
 	if err := <-ended; !errors.Is(err, context.Canceled) {
 		t.Error(err)
 	}
-	// The pipe ends only once the child, which holds it too, is gone.
+	// The child has the pipe open too, so this returns only once the child is gone.
 	if _, err := io.ReadAll(reader); err != nil {
 		t.Error(err)
 	}

@@ -14,40 +14,38 @@ import (
 
 const shell = "/bin/sh"
 
-// Command gives the command that runs a program with these very arguments.
+// Command returns a command that runs program with exactly these arguments.
 func Command(program string, args []string) *exec.Cmd { return exec.Command(program, args...) }
 
-// Shell gives the command that runs a line of the user's in the system's shell.
+// Shell returns a command that runs a command line in the system's shell.
 func Shell(line string) *exec.Cmd { return exec.Command(shell, "-c", line) }
 
-// CheckShell has the shell read a line without running it.
+// CheckShell returns the shell's error message if line has a syntax error. It does not run the line.
 func CheckShell(line string) error {
-	if complaint, err := exec.Command(shell, "-n", "-c", line).CombinedOutput(); err != nil && len(complaint) > 0 {
-		return errors.New(strings.TrimSpace(string(complaint)))
+	output, err := exec.Command(shell, "-n", "-c", line).CombinedOutput()
+	if err != nil && len(output) > 0 {
+		return errors.New(strings.TrimSpace(string(output)))
 	}
 	return nil
 }
 
-// isolate gives the program a session, not only a group: a background group that
-// touched our terminal would be suspended.
+// isolate makes cmd start in a new session. A new process group would not be enough: it would be a background group,
+// and would be suspended if it touched our terminal.
 func isolate(cmd *exec.Cmd) { cmd.SysProcAttr = &syscall.SysProcAttr{Setsid: true} }
 
-// A group is a program and all that it starts.
+// A group is a program and all its descendants.
 type group struct {
 	leader      int
 	watchdog    *exec.Cmd
 	suspensions chan os.Signal
 }
 
-// tie makes the group follow this program when that is suspended, continued or killed. No handler sees a kill, so a
-// watchdog waits for its pipe to close.
-func tie(leader *os.Process) *group {
+// newGroup returns the group that leader leads, and arranges for it to be suspended, continued and killed along with
+// this program. SIGKILL cannot be caught, so a watchdog process waits for its pipe from us to close, and then kills the
+// group.
+func newGroup(leader *os.Process) *group {
 	g := &group{leader: leader.Pid, suspensions: make(chan os.Signal, 2)}
-	watchdog := exec.Command(shell, "-c", `read -r _; kill -s KILL -- "-$0"`, strconv.Itoa(leader.Pid))
-	isolate(watchdog)
-	if _, err := watchdog.StdinPipe(); err == nil && watchdog.Start() == nil {
-		g.watchdog = watchdog
-	}
+	g.watchdog = startWatchdog(leader.Pid)
 	signal.Notify(g.suspensions, syscall.SIGTSTP, syscall.SIGCONT)
 	go func() {
 		for received := range g.suspensions {
@@ -62,17 +60,33 @@ func tie(leader *os.Process) *group {
 	return g
 }
 
+// startWatchdog starts a process that kills leader's group when this program ends. It returns nil if it cannot.
+func startWatchdog(leader int) *exec.Cmd {
+	watchdog := exec.Command(shell, "-c", `read -r _; kill -s KILL -- "-$0"`, strconv.Itoa(leader))
+	isolate(watchdog)
+	// Nothing is written to the pipe. The Cmd keeps it open until Wait is called or this program ends.
+	if _, err := watchdog.StdinPipe(); err != nil {
+		return nil
+	}
+	if err := watchdog.Start(); err != nil {
+		return nil
+	}
+	return watchdog
+}
+
 func (g *group) signal(signal os.Signal) {
 	if number, ok := signal.(syscall.Signal); ok {
 		_ = syscall.Kill(-g.leader, number) // fails only when the group is already gone
 	}
 }
 
+// release kills whatever is left of the group, and undoes newGroup.
 func (g *group) release() {
 	signal.Stop(g.suspensions)
 	close(g.suspensions)
 	g.signal(os.Kill)
 	if g.watchdog != nil {
-		_, _ = g.watchdog.Process.Kill(), g.watchdog.Wait() // being killed is its only error
+		_ = g.watchdog.Process.Kill() // fails only if it has already exited
+		_ = g.watchdog.Wait()         // reports only that it was killed
 	}
 }

@@ -13,8 +13,11 @@ import (
 	"golang.org/x/sys/windows"
 )
 
-// Command gives the command that runs a program with these very arguments. A batch file's go through cmd, which would
-// act on & and its kin outside quotes, and on % and " anywhere. Those two cannot be passed, and are refused.
+// Command returns a command that runs program with exactly these arguments.
+//
+// The arguments of a batch file pass through cmd.exe, which interprets % anywhere, and & and the other operators
+// outside quotes. So each argument is quoted. An argument cannot be passed safely if it has a % or a line break, or
+// both a quote and an operator. The command then fails to start.
 func Command(program string, args []string) *exec.Cmd {
 	extension := strings.ToLower(filepath.Ext(program))
 	if extension != ".cmd" && extension != ".bat" {
@@ -23,38 +26,47 @@ func Command(program string, args []string) *exec.Cmd {
 	words := slices.Concat([]string{program}, args)
 	var err error
 	for i, word := range words {
-		if strings.ContainsAny(word, "%\r\n") || strings.Contains(word, `"`) && strings.ContainsAny(word, "&|<>^()") {
+		mayExposeOperator := strings.Contains(word, `"`) && strings.ContainsAny(word, "&|<>^()")
+		if mayExposeOperator || strings.ContainsAny(word, "%\r\n") {
 			err = errors.New("a batch file cannot be given this argument safely: " + word + "; pass --bin with the .exe")
 		}
-		// Backslashes before a quote are doubled for the program that the batch file starts.
-		escaped := syscall.EscapeArg(word + " ")
-		words[i] = strings.TrimSuffix(escaped, ` "`) + word[len(strings.TrimRight(word, `\`)):] + `"`
+		words[i] = quoteAlways(word)
 	}
 	cmd := Shell(strings.Join(words, " "))
 	cmd.Err = errors.Join(cmd.Err, err)
 	return cmd
 }
 
-// Shell gives the command that runs a line of the user's in the system's shell.
+// quoteAlways is like syscall.EscapeArg, but adds quotes even to a word that has no space.
+func quoteAlways(word string) string {
+	// Add a space to force the quotes, and then remove it along with the closing quote.
+	unclosed := strings.TrimSuffix(syscall.EscapeArg(word+" "), ` "`)
+	// Backslashes before the closing quote must be doubled for the program that the batch file starts.
+	trailingBackslashes := word[len(strings.TrimRight(word, `\`)):]
+	return unclosed + trailingBackslashes + `"`
+}
+
+// Shell returns a command that runs a command line in the system's shell.
 func Shell(line string) *exec.Cmd {
 	cmd := exec.Command("cmd")
 	cmd.SysProcAttr = &syscall.SysProcAttr{CmdLine: `cmd /D /V:OFF /S /C "` + line + `"`}
 	return cmd
 }
 
-// CheckShell has nothing to do: cmd cannot read a line without running it.
+// CheckShell always returns nil, because cmd.exe cannot check a line without running it.
 func CheckShell(string) error { return nil }
 
 func isolate(*exec.Cmd) {}
 
-// A group is a program and all that it starts, in a job that ends them when its last handle is closed.
+// A group is a program and all its descendants. They are in a job object, which kills them when its last handle is
+// closed.
 type group struct {
 	leader *os.Process
 	job    windows.Handle
 }
 
-// tie leaves the leader alone in its group if the system refuses a job.
-func tie(leader *os.Process) *group {
+// newGroup puts leader in a new job object. If the system refuses to create one, the group has only the leader.
+func newGroup(leader *os.Process) *group {
 	g := &group{leader: leader}
 	job, err := windows.CreateJobObject(nil, nil)
 	if err != nil {
@@ -69,12 +81,14 @@ func tie(leader *os.Process) *group {
 	return g
 }
 
-// signal kills, since Windows has no signal to forward. Either call fails once there is nothing left to kill.
+// signal kills the group, because Windows has no signals to forward. It ignores errors, since both calls fail once
+// there is nothing left to kill.
 func (g *group) signal(os.Signal) {
 	_ = windows.TerminateJobObject(g.job, 1)
 	_ = g.leader.Kill()
 }
 
+// release kills whatever is left of the group, and closes the job object.
 func (g *group) release() {
 	g.signal(os.Kill)
 	_ = windows.CloseHandle(g.job)

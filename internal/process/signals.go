@@ -7,16 +7,16 @@ import (
 	"syscall"
 )
 
-// UntilSignal gives a context that Ctrl-C and its kin end, with Interrupted as
-// the cause, in place of ending the program.
+// UntilSignal returns a context that is canceled, with [Interrupted] as its cause, when this program receives Ctrl-C or
+// another signal that would end it. Those signals do not end the program until the returned function is called.
 func UntilSignal(parent context.Context) (context.Context, context.CancelFunc) {
 	ctx, cancel := context.WithCancelCause(parent)
 	signals := make(chan os.Signal, 1)
 	signal.Notify(signals, os.Interrupt, syscall.SIGTERM, syscall.SIGQUIT)
-	if !signal.Ignored(syscall.SIGHUP) { // as it is under nohup
+	if !signal.Ignored(syscall.SIGHUP) { // nohup ignores it
 		signal.Notify(signals, syscall.SIGHUP)
 	}
-	// A closed stdout must be a failed write, or we would die before cleaning up.
+	// Catch SIGPIPE, so that a write to a closed stdout fails and does not kill us before we have cleaned up.
 	brokenPipes := make(chan os.Signal, 1)
 	signal.Notify(brokenPipes, syscall.SIGPIPE)
 	go func() {

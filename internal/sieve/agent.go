@@ -7,32 +7,35 @@ import (
 	"strings"
 )
 
-// An AgentRules says what may be staged of one host's agent files, beside the name and the tools.
+// AgentRules describe what may be kept of one host's agent files. The name, the description and the tools are always
+// kept, in sanitized form.
 type AgentRules struct {
+	// Keys lists the other keys that may be kept.
 	Keys Keys
-	// Known is for a host that drops an agent for a key that it does not know. It has the keys that the host knows
-	// and that are left out. Any other is staged with an empty value, so that the host still judges it.
+	// Known is nil, except for a host that rejects an agent with an unknown key. It then lists the keys that the host
+	// knows but that are left out. Any other key is kept with an empty value, so that the host rejects the copy too.
 	Known []string
 }
 
-// The texts that stand in for the author's own.
+// The placeholders that replace an agent's own description and prompt.
 const (
-	description = "A stand-in."
-	prompt      = "This prompt stands in for the agent's own.\n"
+	placeholderDescription = "A stand-in."
+	placeholderPrompt      = "This prompt stands in for the agent's own.\n"
 )
 
-// Prompt gives the stand-in for a prompt, with the faults for which a host would refuse that.
+// Prompt returns the placeholder for a prompt. A host may refuse a prompt that is blank or has a ${variable}, so the
+// placeholder is blank or has one if the original does.
 func Prompt(written string) string {
 	switch {
 	case strings.TrimSpace(written) == "":
 		return ""
 	case regexp.MustCompile(`\$\{\w+\}`).MatchString(written):
-		return prompt + "${placeholder}\n"
+		return placeholderPrompt + "${placeholder}\n"
 	}
-	return prompt
+	return placeholderPrompt
 }
 
-// Header rebuilds an agent's keys, and names those that it left out.
+// Header returns the sanitized form of an agent's decoded header, and the sorted keys that it left out.
 func (a AgentRules) Header(decoded Object) (kept Object, leftOut []string) {
 	kept = a.Keys.Keep(decoded)
 	for _, key := range slices.Sorted(maps.Keys(decoded)) {
@@ -42,12 +45,13 @@ func (a AgentRules) Header(decoded Object) (kept Object, leftOut []string) {
 		case key == "name" && isText && IsName(written):
 			kept[key] = written
 		case key == "description" && strings.TrimSpace(written) != "":
-			kept[key] = description
+			kept[key] = placeholderDescription
 		case key == "name" || key == "description":
 			kept[key] = Keys{""}.keepValue(decoded[key])
 		case key == "tools":
-			kept[key] = tools(decoded[key])
+			kept[key] = toolNames(decoded[key])
 		case isKept:
+			continue // Keys.Keep has already sanitized it
 		case a.Known != nil && !slices.Contains(a.Known, key):
 			kept[Word(key)] = Empty(decoded[key])
 		default:
@@ -57,13 +61,14 @@ func (a AgentRules) Header(decoded Object) (kept Object, leftOut []string) {
 	return kept, leftOut
 }
 
-// tools keeps their names, without the patterns, which hold commands.
-func tools(value any) any {
+// toolNames returns the value of a tools key with only the tools' names. It removes the patterns in parentheses, which
+// contain commands.
+func toolNames(value any) any {
 	switch value := value.(type) {
 	case []any:
 		names := make([]any, len(value))
 		for i, item := range value {
-			names[i] = tools(item)
+			names[i] = toolNames(item)
 		}
 		return names
 	case string:
@@ -76,8 +81,9 @@ func tools(value any) any {
 	return Keys{"*"}.keepValue(value)
 }
 
-// BrokenHeader is for a header that no decoder takes, and that a host may read line by line. It keeps each line that
-// gives an allowed key a word, and masks all else, so that the copy is broken in the same way.
+// BrokenHeader returns the sanitized form of a header that cannot be decoded, but that a host may still read line by
+// line. It keeps each line that sets the name, or sets an allowed key to a plain word. It masks all other lines, so
+// that the copy is broken in the same way.
 func (a AgentRules) BrokenHeader(header string) string {
 	lines := strings.SplitAfter(header, "\n")
 	masks := strings.SplitAfter(Mask(header), "\n")
@@ -85,8 +91,10 @@ func (a AgentRules) BrokenHeader(header string) string {
 		key, value, _ := strings.Cut(line, ":")
 		_, masked, _ := strings.Cut(masks[i], ":")
 		word := strings.Trim(value, " \t\r\n\"'")
+		isName := key == "name" && IsName(word)
+		isAllowed := slices.Contains(a.Keys, key) && Word(word) == word
 		switch {
-		case key == "name" && IsName(word) || slices.Contains(a.Keys, key) && Word(word) == word:
+		case isName || isAllowed:
 			masks[i] = line
 		case key == "description":
 			masks[i] = key + ":" + masked

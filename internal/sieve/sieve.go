@@ -1,5 +1,8 @@
-// Package sieve rebuilds a user's file for a throwaway home. Only values under allowed keys come through, and only if
-// they are plain words, so that no secret, command or URL does. It works on decoded values, and never filters text.
+// Package sieve makes sanitized copies of a user's files, for the temporary home in which `verify` runs a host.
+//
+// A value is kept only if its key is allowed and it is a plain word, so that no secret, command or URL gets through.
+// The package builds each copy from decoded values, because filtering text would miss other spellings of a key. Only a
+// header that cannot be decoded is handled as text, by masking it.
 package sieve
 
 import (
@@ -13,13 +16,14 @@ import (
 // An Object is a decoded JSON object, YAML map or TOML table.
 type Object = map[string]any
 
-// Keys are dotted paths. A * stands for any one name, and a list is passed through to its items.
+// Keys lists the dotted paths of the values that may be kept. A * matches any one key that [IsName] accepts. A path
+// that reaches a list applies to each of its items.
 type Keys []string
 
-// Allow gives the keys of a space-separated list.
+// Allow returns the Keys in a space-separated list of paths.
 func Allow(paths string) Keys { return strings.Fields(paths) }
 
-// Keep gives the part of the object that lies under the keys. A value that is no word is masked.
+// Keep returns a copy of the object with only the allowed keys. It masks each string that is not a plain word.
 func (k Keys) Keep(object Object) Object {
 	kept := Object{}
 	for name, value := range object {
@@ -30,9 +34,14 @@ func (k Keys) Keep(object Object) Object {
 	return kept
 }
 
+// below reports whether any path starts with name, and returns the rest of each path that does. The rest is "" for a
+// path that ends at name.
 func (k Keys) below(name string) (below Keys, isAllowed bool) {
 	for _, path := range k {
-		if first, rest, _ := strings.Cut(path, "."); first == name && name != "" || first == "*" && IsName(name) {
+		first, rest, _ := strings.Cut(path, ".")
+		matchesExactly := first == name && name != ""
+		matchesWildcard := first == "*" && IsName(name)
+		if matchesExactly || matchesWildcard {
 			isAllowed = true
 			below = append(below, rest)
 		}
@@ -40,7 +49,8 @@ func (k Keys) below(name string) (below Keys, isAllowed bool) {
 	return below, isAllowed
 }
 
-// keepValue keeps the value's type, since a host may reject a file for that.
+// keepValue returns the sanitized form of a value, given the paths that are allowed below it. It keeps the value's
+// type, because a host may reject a file for a wrong type.
 func (k Keys) keepValue(value any) any {
 	switch value := value.(type) {
 	case Object:
@@ -61,7 +71,7 @@ func (k Keys) keepValue(value any) any {
 	return ""
 }
 
-// Empty gives the empty value of the same type.
+// Empty returns the empty value of the same type as value, or "" for a type that it does not know.
 func Empty(value any) any {
 	switch value.(type) {
 	case Object:
@@ -76,28 +86,30 @@ func Empty(value any) any {
 	return ""
 }
 
-const longestWord = 200
+const maxWordLength = 200
 
-func isMadeOf(text, marks string) bool {
+// isMadeOf reports whether text is short, is not a URL, and has only letters, digits and the given punctuation.
+func isMadeOf(text, punctuation string) bool {
 	isOther := func(r rune) bool {
-		return !unicode.In(r, unicode.Letter, unicode.Number, unicode.Mark) && !strings.ContainsRune(marks, r)
+		return !unicode.In(r, unicode.Letter, unicode.Number, unicode.Mark) && !strings.ContainsRune(punctuation, r)
 	}
-	return len(text) <= longestWord && !strings.Contains(text, "://") && !strings.ContainsFunc(text, isOther)
+	return len(text) <= maxWordLength && !strings.Contains(text, "://") && !strings.ContainsFunc(text, isOther)
 }
 
-// IsName says that the text could be the name of an agent, a model or a plugin.
+// IsName reports whether text could be the name of an agent, a model or a plugin.
 func IsName(text string) bool { return isMadeOf(text, " _.-@/:[]*?+#&'(),!：") }
 
-// Word gives the text if it is a level, a model or the like, and else its mask.
+// Word returns text unchanged if it is a plain word, such as a level or a model's name. Otherwise it returns the [Mask]
+// of the text's start.
 func Word(text string) string {
 	if isMadeOf(text, "_.-@/:[]*+#") || isMadeOf(text, " .()") {
 		return text
 	}
-	return Mask(text[:min(len(text), longestWord)])
+	return Mask(text[:min(len(text), maxWordLength)])
 }
 
-// Mask keeps only the text's ASCII punctuation and spaces, which decide whether a parser takes it. Equal words get
-// equal masks.
+// Mask replaces each word in text with w1, w2 and so on, using the same number for equal words. It keeps ASCII
+// punctuation and white space, which decide whether a parser accepts the text.
 func Mask(text string) string {
 	numbers := map[string]int{}
 	return regexp.MustCompile(`[^[:punct:]\s]+`).ReplaceAllStringFunc(text, func(word string) string {
@@ -108,7 +120,7 @@ func Mask(text string) string {
 	})
 }
 
-// Objects gives the objects among a list's items, or the value itself if it is one.
+// Objects returns the objects among the items of a list. If value is itself an object, it returns just that.
 func Objects(value any) []Object {
 	items, isList := value.([]any)
 	if !isList {
@@ -123,7 +135,7 @@ func Objects(value any) []Object {
 	return objects
 }
 
-// At gives the value at a path of keys, or the zero value if there is none of that type.
+// At returns the value at a path of keys. It returns the zero value if there is none, or if it is not a T.
 func At[T any](object Object, path ...string) T {
 	var value any = object
 	for _, name := range path {

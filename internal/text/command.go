@@ -5,7 +5,8 @@ import (
 	"strings"
 )
 
-// CommandLine gives a command for the user to copy: into PowerShell on Windows, and into sh elsewhere.
+// CommandLine formats a command for the user to copy, quoting only the words that need it. system is a GOOS value. The
+// result is for PowerShell on Windows, and for sh elsewhere.
 func CommandLine(system string, words ...string) string {
 	quote := POSIXWord
 	if system == "windows" {
@@ -20,7 +21,7 @@ func CommandLine(system string, words ...string) string {
 	}
 	line := strings.Join(shown, " ")
 	if system == "windows" && len(words) > 0 && shown[0] != words[0] {
-		return "& " + line // without it, PowerShell takes a quoted program for a string
+		return "& " + line // without the &, PowerShell treats a quoted program as a string
 	}
 	return line
 }

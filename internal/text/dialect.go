@@ -8,28 +8,28 @@ import (
 )
 
 const (
-	// MaxDepth bounds the nesting of every reader that recurses.
+	// MaxDepth is the deepest nesting that is accepted in any input, so that a recursive parser cannot exhaust the stack.
 	MaxDepth = 1000
-	// mostValues bounds a reader that builds a tree, which takes about a hundred bytes for each.
-	mostValues = 400_000
+	// maxJSONValues limits the memory of a parser that builds a tree, which takes about a hundred bytes for each value.
+	maxJSONValues = 400_000
 )
 
-// A Dialect is what a program's JSON may have beside the standard. The zero value is nothing.
+// A Dialect lists the extensions to JSON that a program accepts. The zero value is standard JSON.
 type Dialect struct{ Comments, TrailingCommas bool }
 
-// AnyJSON is the dialect that has everything.
+// AnyJSON returns the dialect that has every extension.
 func AnyJSON() Dialect { return Dialect{Comments: true, TrailingCommas: true} }
 
-// Check refuses what the dialect lacks, and JSON that is too deep or too large to build a tree of. It checks no other
-// syntax.
+// Check returns an error if content uses an extension that the dialect lacks, or is too deep or too large to parse into
+// a tree. It checks no other syntax. The error's text is meant to follow a file's name.
 func (d Dialect) Check(content string) error {
 	shape := measure(content)
 	lineOf := func(offset int) int { return 1 + strings.Count(content[:offset], "\n") }
 	switch {
 	case shape.depth > MaxDepth:
 		return fmt.Errorf("is nested deeper than the limit of %d levels", MaxDepth)
-	case shape.values > mostValues:
-		return fmt.Errorf("has more than the limit of %d values", mostValues)
+	case shape.values > maxJSONValues:
+		return fmt.Errorf("has more than the limit of %d values", maxJSONValues)
 	case shape.comment >= 0 && !d.Comments:
 		return fmt.Errorf("has a comment on line %d, for which its host rejects the whole file", lineOf(shape.comment))
 	case shape.trailingComma >= 0 && !d.TrailingCommas:
@@ -39,18 +39,28 @@ func (d Dialect) Check(content string) error {
 	return nil
 }
 
-// IsJSON says that the text is standard JSON, nested no deeper than the limit.
+// IsJSON reports whether content is standard JSON that is nested no deeper than MaxDepth.
 func IsJSON(content string) bool {
 	mayBeDeep := strings.Count(content, "[")+strings.Count(content, "{") > MaxDepth
-	return (!mayBeDeep || measure(content).depth <= MaxDepth) && gjson.Valid(content)
+	if mayBeDeep && measure(content).depth > MaxDepth {
+		return false
+	}
+	return gjson.Valid(content)
 }
 
-// A shape has the offsets of the first comment and the first trailing comma, or -1.
-type shape struct{ depth, values, comment, trailingComma int }
+// A shape is what Check needs to know about a JSON text.
+type shape struct {
+	depth  int // the deepest nesting
+	values int // roughly, the number of values
+	// comment and trailingComma are the offsets of the first of each, or -1 if there is none.
+	comment, trailingComma int
+}
 
+// measure scans content once. It stops early if the nesting passes MaxDepth.
 func measure(content string) shape {
 	found := shape{comment: -1, trailingComma: -1}
-	depth, comma := 0, -1
+	depth := 0
+	comma := -1 // the offset of the previous token, if that was a comma
 	for i := 0; i < len(content) && found.depth <= MaxDepth; i++ {
 		switch content[i] {
 		case ' ', '\t', '\r', '\n':
@@ -82,6 +92,8 @@ func measure(content string) shape {
 	return found
 }
 
+// endOfString returns the offset of the quote that closes the string at start. If the string is not closed, the offset
+// is past the end of content.
 func endOfString(content string, start int) int {
 	i := start + 1
 	for ; i < len(content) && content[i] != '"'; i++ {
@@ -92,10 +104,13 @@ func endOfString(content string, start int) int {
 	return i
 }
 
+// endOfComment returns the offset of the last byte of the comment at start, or len(content) if it is not closed.
 func endOfComment(content string, start int) int {
-	closing, from := "\n", start+1
+	closing := "\n"
+	from := start + 1
 	if strings.HasPrefix(content[start:], "/*") {
-		closing, from = "*/", start+2
+		closing = "*/"
+		from = start + 2
 	}
 	if at := strings.Index(content[from:], closing); at >= 0 {
 		return from + at + len(closing) - 1

@@ -10,7 +10,7 @@ import (
 func TestDepthCountsOutsideStringsAndComments(t *testing.T) {
 	deep := strings.Repeat("[", MaxDepth+1)
 	for toml, isRefused := range map[string]bool{
-		"a = " + deep: true, strings.Repeat("a.", MaxDepth+1): true, strings.Repeat("a=1\n", mostTOMLValues+1): true,
+		"a = " + deep: true, strings.Repeat("a.", MaxDepth+1): true, strings.Repeat("a=1\n", maxTOMLValues+1): true,
 		`a = "\"` + deep + `"`: false, "# " + deep: false, "a = '''\n'" + deep + "'''": false,
 		`a = ["\\", ` + deep: true, `a = ["""x"""", ` + deep: true, `a = ["", '\', ` + deep: true,
 	} {

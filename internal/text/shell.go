@@ -2,10 +2,11 @@ package text
 
 import "strings"
 
-// POSIXWord quotes for sh and its kin.
+// POSIXWord quotes word as a single argument for a POSIX shell.
 func POSIXWord(word string) string { return "'" + strings.ReplaceAll(word, "'", `'\''`) + "'" }
 
-// PowerShellWord quotes for PowerShell, which takes each of five characters for a single quote.
+// PowerShellWord quotes word as a single argument for PowerShell, which treats four typographic quotes as single quotes
+// too.
 func PowerShellWord(word string) string {
 	return "'" + strings.NewReplacer("'", "''", "‘", "‘‘", "’", "’’", "‚", "‚‚", "‛", "‛‛").Replace(word) + "'"
 }

@@ -6,7 +6,7 @@ import (
 	"testing"
 )
 
-func TestAShellTakesAWordAsItIs(t *testing.T) {
+func TestAQuotedWordPassesThroughAShellUnchanged(t *testing.T) {
 	const awkward = "it's \"$(exit 1)\" `x` \\ *\n"
 	if got := PowerShellWord("it's ‘x’"); got != "'it''s ‘‘x’’'" {
 		t.Error(got)

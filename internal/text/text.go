@@ -1,4 +1,5 @@
-// Package text is the one way from a file's bytes to text, and from plain values to JSON.
+// Package text has the text helpers that the whole program shares: decoding a file's bytes, encoding JSON, limiting the
+// size of JSON and TOML input, and quoting for shells.
 package text
 
 import (
@@ -12,31 +13,33 @@ import (
 
 const byteOrderMark = "\ufeff"
 
-// TrimBOM gives UTF-8 text without the byte-order mark that Windows editors start it with.
+// TrimBOM returns UTF-8 text without the byte-order mark that some Windows editors put at its start.
 func TrimBOM(content string) string { return strings.TrimPrefix(content, byteOrderMark) }
 
-// TrimBOMBytes is Unmarked for bytes.
+// TrimBOMBytes is like [TrimBOM], but for bytes.
 func TrimBOMBytes(content []byte) []byte { return bytes.TrimPrefix(content, []byte(byteOrderMark)) }
 
-// CutBOM is Unmarked for an editor, which must put the mark back.
+// CutBOM is like [TrimBOM], but also returns the mark, if any, so that an editor can put it back.
 func CutBOM(content string) (mark, rest string) {
 	rest = TrimBOM(content)
 	return content[:len(content)-len(rest)], rest
 }
 
-// AppendDecoded appends a file that is only read, never edited, as UTF-8. It may be UTF-16 with a mark.
-func AppendDecoded(to, file []byte) ([]byte, error) {
-	decoded, _, err := transform.Append(unicode.BOMOverride(transform.Nop), to, file)
+// AppendDecoded appends a file's content to dst as UTF-8, without a byte-order mark. The file may be UTF-16 if it
+// starts with such a mark. The encoding is lost, so this is not for files that will be written back.
+func AppendDecoded(dst, file []byte) ([]byte, error) {
+	decoded, _, err := transform.Append(unicode.BOMOverride(transform.Nop), dst, file)
 	return decoded, err
 }
 
-// WithLF gives the text with LF line ends.
+// WithLF returns the text with each CRLF replaced by LF.
 func WithLF(content string) string { return strings.ReplaceAll(content, "\r\n", "\n") }
 
-// JSON encodes strings, numbers and booleans, and lists, maps and structs of them, which cannot fail.
+// JSON encodes value as compact JSON, without escaping HTML. It is for strings, numbers and booleans, and for slices,
+// maps and structs of them, whose encoding cannot fail. It panics if encoding does fail.
 func JSON[T any](value T) json.RawMessage { return bytes.TrimSpace(encode(value, "")) }
 
-// IndentedJSON is JSON for a whole file, which ends in a line break.
+// IndentedJSON is like [JSON], but for a whole file: the result is indented, and ends in a line break.
 func IndentedJSON[T any](value T) string { return string(encode(value, "  ")) }
 
 func encode[T any](value T, indent string) []byte {

@@ -5,13 +5,15 @@ import (
 	"strings"
 )
 
-// mostTOMLValues is low, because the decoder compares each key with those before it.
-const mostTOMLValues = 20_000
+// maxTOMLValues is low because the decoder takes quadratic time: it compares each key with all the earlier ones.
+const maxTOMLValues = 20_000
 
-// CheckTOML refuses TOML that is too deep or too large to build a tree of. It checks no syntax.
+// CheckTOML returns an error if content is too deep or too large to parse into a tree. It does not check syntax. The
+// error's text is meant to follow a file's name.
 func CheckTOML(content string) error {
-	depth, dots, values := 0, 0, 0
-	for rest := content; depth+dots <= MaxDepth && values <= mostTOMLValues; {
+	// Each dot in a key nests one level deeper, just as a bracket does.
+	var depth, dots, values int
+	for rest := content; depth+dots <= MaxDepth && values <= maxTOMLValues; {
 		at := strings.IndexAny(rest, "\"'#[]{}.,=\n")
 		if at < 0 {
 			return nil
@@ -33,13 +35,13 @@ func CheckTOML(content string) error {
 		}
 		rest = afterTOMLToken(rest[at:])
 	}
-	if values > mostTOMLValues {
-		return fmt.Errorf("has more than the limit of %d values", mostTOMLValues)
+	if values > maxTOMLValues {
+		return fmt.Errorf("has more than the limit of %d values", maxTOMLValues)
 	}
 	return fmt.Errorf("is nested deeper than the limit of %d levels", MaxDepth)
 }
 
-// afterTOMLToken passes over the comment, the string or else the one byte that the text starts with.
+// afterTOMLToken returns what follows the first token of content. A token is a comment, a string, or else one byte.
 func afterTOMLToken(content string) string {
 	quote := content[:1]
 	if quote == "#" {

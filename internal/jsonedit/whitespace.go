@@ -8,12 +8,13 @@ import (
 	"github.com/tailscale/hujson"
 )
 
-// This file lays out what is added, and keeps the comments around what is removed.
+// This file formats added values like their neighbors, and keeps the comments around removed values. "Space" means a
+// hujson.Extra: the white space and comments before or after a value.
 
 func isBlank(extra hujson.Extra) bool { return len(bytes.TrimSpace(extra)) == 0 }
 
-// isHollow says that the value is an object or a list with nothing in it, not even a comment.
-func isHollow(value *hujson.Value) bool {
+// isEmptyContainer reports whether the value is an object or a list with nothing in it, not even a comment.
+func isEmptyContainer(value *hujson.Value) bool {
 	switch container := value.Value.(type) {
 	case *hujson.Object:
 		return len(container.Members) == 0 && isBlank(container.AfterExtra)
@@ -23,14 +24,14 @@ func isHollow(value *hujson.Value) bool {
 	return false
 }
 
-// lastIndent gives the indentation that the space ends with.
+// lastIndent returns the indentation of the space's last line, and reports whether the space has a line break.
 func lastIndent(extra hujson.Extra) (indent string, found bool) {
 	at := bytes.LastIndexByte(extra, '\n')
 	last := string(extra[at+1:])
 	return last[:len(last)-len(strings.TrimLeft(last, " \t"))], at >= 0
 }
 
-// spaceLike gives the space for an item that follows one with this space.
+// spaceLike returns the space to put before a new item, given the space before the previous item.
 func (d *Document) spaceLike(previous hujson.Extra) hujson.Extra {
 	if indent, isOnItsOwnLine := lastIndent(previous); isOnItsOwnLine {
 		return hujson.Extra(d.lineEnd + indent)
@@ -38,15 +39,17 @@ func (d *Document) spaceLike(previous hujson.Extra) hujson.Extra {
 	return hujson.Extra(" ")
 }
 
-// open gives the space before a container's first item, and puts its closing bracket on a line of its own.
-func (d *Document) open(closing *hujson.Extra, depth int) hujson.Extra {
+// openContainer returns the space to put before the first item of an empty container. If there is no space before the
+// closing bracket, it also moves that bracket to a line of its own.
+func (d *Document) openContainer(closing *hujson.Extra, depth int) hujson.Extra {
 	if len(*closing) == 0 {
 		*closing = hujson.Extra(d.lineEnd + strings.Repeat(d.indent, depth))
 	}
 	return hujson.Extra(d.lineEnd + strings.Repeat(d.indent, depth+1))
 }
 
-// commaLike keeps a trailing comma, which the library marks by a last value's space not being nil.
+// commaLike returns the space to put after a new last item, so that it has a trailing comma if the previous last item
+// did. hujson writes a trailing comma if that space is not nil.
 func commaLike(last hujson.Value) hujson.Extra {
 	if last.AfterExtra != nil {
 		return hujson.Extra{}
@@ -54,13 +57,14 @@ func commaLike(last hujson.Value) hujson.Extra {
 	return nil
 }
 
+// appendMember adds a key to the object, with an empty object as its value.
 func (d *Document) appendMember(object *hujson.Object, depth int, name string) {
 	member := hujson.ObjectMember{
 		Name:  hujson.Value{Value: hujson.String(name)},
 		Value: hujson.Value{BeforeExtra: hujson.Extra(" "), Value: &hujson.Object{}},
 	}
 	if count := len(object.Members); count == 0 {
-		member.Name.BeforeExtra = d.open(&object.AfterExtra, depth)
+		member.Name.BeforeExtra = d.openContainer(&object.AfterExtra, depth)
 	} else {
 		member.Name.BeforeExtra = d.spaceLike(object.Members[count-1].Name.BeforeExtra)
 		member.Value.AfterExtra = commaLike(object.Members[count-1].Value)
@@ -71,7 +75,7 @@ func (d *Document) appendMember(object *hujson.Object, depth int, name string) {
 func (d *Document) appendElement(list *hujson.Array, depth int, value hujson.ValueTrimmed) {
 	element := hujson.Value{Value: value}
 	if count := len(list.Elements); count == 0 {
-		element.BeforeExtra = d.open(&list.AfterExtra, depth)
+		element.BeforeExtra = d.openContainer(&list.AfterExtra, depth)
 	} else {
 		element.BeforeExtra = d.spaceLike(list.Elements[count-1].BeforeExtra)
 		element.AfterExtra = commaLike(list.Elements[count-1])
@@ -79,8 +83,9 @@ func (d *Document) appendElement(list *hujson.Array, depth int, value hujson.Val
 	list.Elements = append(list.Elements, element)
 }
 
-// handOn gives the space of a removed item to what follows it, if it holds a comment or opened the container.
-func handOn(removed hujson.Extra, following *hujson.Extra, wasFirst bool) {
+// passSpaceOn moves the space before a removed item to whatever follows the item. It does so if that space has a
+// comment, or if the item was the first in its container.
+func passSpaceOn(removed hujson.Extra, following *hujson.Extra, wasFirst bool) {
 	switch {
 	case !isBlank(removed):
 		*following = slices.Concat(removed, bytes.TrimLeft(*following, " \t\r\n"))
@@ -89,8 +94,9 @@ func handOn(removed hujson.Extra, following *hujson.Extra, wasFirst bool) {
 	}
 }
 
-// closeAfter makes a value the last of its container, with a trailing comma only if the removed one had one.
-func closeAfter(last *hujson.Value, removed hujson.Value, closing *hujson.Extra) {
+// makeLast adjusts an item that has become the last in its container, so that it has a trailing comma only if the
+// removed item had one.
+func makeLast(last *hujson.Value, removed hujson.Value, closing *hujson.Extra) {
 	switch {
 	case removed.AfterExtra == nil:
 		*closing = slices.Concat(last.AfterExtra, *closing)
@@ -104,12 +110,12 @@ func removeMember(object *hujson.Object, i int) {
 	removed := object.Members[i]
 	object.Members = slices.Delete(object.Members, i, i+1)
 	if i < len(object.Members) {
-		handOn(removed.Name.BeforeExtra, &object.Members[i].Name.BeforeExtra, i == 0)
+		passSpaceOn(removed.Name.BeforeExtra, &object.Members[i].Name.BeforeExtra, i == 0)
 		return
 	}
-	handOn(removed.Name.BeforeExtra, &object.AfterExtra, false)
+	passSpaceOn(removed.Name.BeforeExtra, &object.AfterExtra, false)
 	if i > 0 {
-		closeAfter(&object.Members[i-1].Value, removed.Value, &object.AfterExtra)
+		makeLast(&object.Members[i-1].Value, removed.Value, &object.AfterExtra)
 	}
 }
 
@@ -117,11 +123,11 @@ func removeElement(list *hujson.Array, i int) {
 	removed := list.Elements[i]
 	list.Elements = slices.Delete(list.Elements, i, i+1)
 	if i < len(list.Elements) {
-		handOn(removed.BeforeExtra, &list.Elements[i].BeforeExtra, i == 0)
+		passSpaceOn(removed.BeforeExtra, &list.Elements[i].BeforeExtra, i == 0)
 		return
 	}
-	handOn(removed.BeforeExtra, &list.AfterExtra, false)
+	passSpaceOn(removed.BeforeExtra, &list.AfterExtra, false)
 	if i > 0 {
-		closeAfter(&list.Elements[i-1], removed, &list.AfterExtra)
+		makeLast(&list.Elements[i-1], removed, &list.AfterExtra)
 	}
 }
