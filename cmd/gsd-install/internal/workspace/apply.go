@@ -27,7 +27,8 @@ func (w *Workspace) Apply(job generator.Job, options WriteOptions) (generator.Pl
 	return job.Apply()
 }
 
-// inheritedModels returns, by path, the model of each agent that has it from another agent of the same name.
+// inheritedModels returns, by path, the model of each agent that inherits it from another agent of the same name. It
+// returns nil for a host that does not merge such agents.
 func (w *Workspace) inheritedModels(target inventory.Target) map[string]resolver.Model {
 	if !target.Host.Layout.Merges {
 		return nil

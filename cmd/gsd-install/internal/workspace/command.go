@@ -7,32 +7,32 @@ import (
 	"gsd-install/internal/text"
 )
 
-// Command completes the arguments of a command that we advise. It adds the flags that chose the home, the working
-// folder and the config, so that the command works as printed.
-func (w *Workspace) Command(words ...string) []string {
+// Command returns the arguments of a command to suggest to the user. It appends the flags that chose the home folder,
+// the working folder and the config, so that the command works as printed.
+func (w *Workspace) Command(args ...string) []string {
 	if w.Options.Home != "" {
-		words = append(words, "--home", w.Options.Home)
+		args = append(args, "--home", w.Options.Home)
 	}
 	if w.Options.Cwd != "" {
-		words = append(words, "--cwd", w.Cwd)
+		args = append(args, "--cwd", w.Cwd)
 	}
 	if w.Options.Config != "" {
-		words = append(words, "--config", w.Options.Config)
+		args = append(args, "--config", w.Options.Config)
 	}
-	return words
+	return args
 }
 
-// CommandFor is like Command, and adds the flags that narrow the command to one folder.
+// CommandFor is like Command for the subcommand name, and adds the flags that limit it to one target.
 func (w *Workspace) CommandFor(target inventory.Target, name string) []string {
-	words := []string{name, "--" + string(ScopeOf(target)), "--host", string(target.Host.ID)}
+	args := []string{name, "--" + string(ScopeOf(target)), "--host", string(target.Host.ID)}
 	if usual, _ := w.UsualTarget(target.Host, ScopeOf(target)); usual.Dir != target.Dir {
-		words = append(words, "--config-dir", target.Dir)
+		args = append(args, "--config-dir", target.Dir)
 	}
-	return w.Command(words...)
+	return w.Command(args...)
 }
 
 // Advice is like Command, but returns a whole line for the user to copy.
-func (w *Workspace) Advice(words ...string) string { return CommandLine(w.Command(words...)) }
+func (w *Workspace) Advice(args ...string) string { return CommandLine(w.Command(args...)) }
 
 // CommandLine returns this program's command line with the arguments, quoted for the user's shell.
 func CommandLine(args []string) string {

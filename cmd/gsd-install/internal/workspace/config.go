@@ -11,16 +11,18 @@ import (
 	"gsd-install/resolver"
 )
 
-// The config files, within the home folder and a project.
+// The paths of the config files. The first is relative to the home folder, and the others to a project.
 const (
 	HomeConfig     = ".gsd/defaults.json"
 	ProjectConfig  = PlanningDir + "/config.json"
 	PersonalConfig = PlanningDir + "/config.local.json"
 )
 
+// ProjectConfigPath returns the path of a project's shared config file.
 func ProjectConfigPath(project string) string { return filepath.Join(project, ProjectConfig) }
 
-// HomeConfigPath is empty where there is no home folder.
+// HomeConfigPath returns the path of the user's own config file, under GSD_HOME or else the home folder. It returns ""
+// if there is neither.
 func (w *Workspace) HomeConfigPath() string {
 	if home := cmp.Or(w.DirFromEnv("GSD_HOME"), w.Home); home != "" {
 		return filepath.Join(home, HomeConfig)
@@ -28,19 +30,20 @@ func (w *Workspace) HomeConfigPath() string {
 	return ""
 }
 
-// LoadConfig reads the config's layers. Even with an error, it leaves a config that is good to use.
+// LoadConfig sets Config and ConfigFiles from the home, project and personal files, or from the one file that --config
+// names. Even if it returns an error, Config is usable, and has the values of the files that could be read.
 func (w *Workspace) LoadConfig() error {
 	inputs := resolver.Inputs{Hosts: hosts.IDs(), Named: w.Options.Config != ""}
 	var homeErr, projectErr, personalErr, err error
 	if inputs.Named {
 		inputs.Project, projectErr = w.readConfig(w.Absolute(w.Options.Config))
 	} else {
-		inputs.Home, homeErr = w.readUsualConfig(w.HomeConfigPath())
+		inputs.Home, homeErr = w.readOptionalConfig(w.HomeConfigPath())
 	}
 	if w.ConfigRoot != "" && !inputs.Named {
-		inputs.Project, projectErr = w.readUsualConfig(ProjectConfigPath(w.ConfigRoot))
-		inputs.Personal, personalErr = w.readUsualConfig(filepath.Join(w.ConfigRoot, PersonalConfig))
-		// A folder that was made for the personal file alone must not hide the home's keys.
+		inputs.Project, projectErr = w.readOptionalConfig(ProjectConfigPath(w.ConfigRoot))
+		inputs.Personal, personalErr = w.readOptionalConfig(filepath.Join(w.ConfigRoot, PersonalConfig))
+		// A .planning folder normally hides most keys of the home config. One with only the personal file must not.
 		if inputs.Project.Data == nil && inputs.Personal.Data != nil && projectErr == nil {
 			inputs.Project.Path = ""
 		}
@@ -56,25 +59,29 @@ func (w *Workspace) LoadConfig() error {
 	return errors.Join(personalErr, projectErr, homeErr, err)
 }
 
-// WorkstreamWarning is for a variable or a flag with which gsd-core would choose another config.
+// WorkstreamWarning returns the warning for a variable or a flag that makes gsd-core read the config of a workstream,
+// which we do not read.
 func WorkstreamWarning(what string) string {
 	return what + " is set, but a workstream's config is not read; name its file with --config"
 }
 
-// readUsualConfig takes a missing file for an empty one.
-func (w *Workspace) readUsualConfig(path string) (resolver.File, error) {
+// readOptionalConfig is like readConfig, but a missing file or an empty path is not an error, and leaves Data nil.
+// A broken link is an error, since ignoring it would silently drop the user's policy.
+func (w *Workspace) readOptionalConfig(path string) (resolver.File, error) {
 	file := resolver.File{Path: path}
-	switch info, err := w.Disk.Fs.Stat(path); {
-	case path == "":
+	if path == "" {
 		return file, nil
-	case errors.Is(err, fs.ErrNotExist):
-		for _, place := range []string{path, filepath.Dir(path)} {
-			if _, err := w.Disk.Lstat(place); err == nil && !w.Disk.Exists(place) {
-				return file, fmt.Errorf("%s: is a link to nothing; restore what it points to, or remove the link", place)
+	}
+	info, err := w.Disk.Fs.Stat(path)
+	if errors.Is(err, fs.ErrNotExist) {
+		for _, link := range []string{path, filepath.Dir(path)} {
+			if _, err := w.Disk.Lstat(link); err == nil && !w.Disk.Exists(link) {
+				return file, fmt.Errorf("%s: is a link to nothing; restore what it points to, or remove the link", link)
 			}
 		}
 		return file, nil
-	case err == nil && !info.Mode().IsRegular():
+	}
+	if err == nil && !info.Mode().IsRegular() {
 		return file, fmt.Errorf("%s: is not a regular file; move it out of the way", path)
 	}
 	return w.readConfig(path)

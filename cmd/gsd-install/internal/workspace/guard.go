@@ -14,33 +14,36 @@ import (
 	"gsd-install/hosts/host"
 )
 
-// A guard watches every write of a workspace. It keeps a cloned project from reaching out through its links, and
-// hands each change to the history.
+// A guard is the store.Watcher of a workspace's disk. It stops a cloned project from writing outside itself through the
+// links that came with it, and passes each change on to the history.
 type guard struct {
 	w *Workspace
 	// recorder is nil unless a step has begun.
 	recorder *history.Recorder
 
+	// mutex protects the workspace's warnings, since files are written from several goroutines.
 	mutex sync.Mutex
 }
 
-// Allow refuses a write that leaves the project through a link that git tracks, and warns of any other that leaves it.
+// Allow returns an error if a write to path would leave the project through a link that git tracks. Through any other
+// link, or with --follow-links, such a write only gets a warning. If path belongs to the project, Allow also marks the
+// current step as belonging to it.
 func (g *guard) Allow(path string) error {
 	g.mutex.Lock()
 	defer g.mutex.Unlock()
 	w := g.w
-	if g.recorder != nil && w.isProjects(path) {
+	if g.recorder != nil && w.belongsToProject(path) {
 		g.recorder.BelongTo(w.Disk.RealPath(w.Project))
 	}
-	place, links := store.Follow(w.Disk, path)
+	destination, links := store.Follow(w.Disk, path)
 	for _, link := range links {
-		if !w.leavesTheProject(link, place) {
+		if !w.leavesProject(link, destination) {
 			continue
 		}
-		repository, isInOne := host.FindRepository(filepath.Dir(link), w.ReadFile)
-		if !w.Options.FollowLinks && isInOne && git.Tracks(repository, link, w.Environ) {
+		repository, inRepository := host.FindRepository(filepath.Dir(link), w.ReadFile)
+		if !w.Options.FollowLinks && inRepository && git.Tracks(repository, link, w.Environ) {
 			return fmt.Errorf("%s: is a link that came with this repository, and leads out of it, to %s; "+
-				"nothing is written there unless you pass --follow-links", link, place)
+				"nothing is written there unless you pass --follow-links", link, destination)
 		}
 		target, _ := store.Follow(w.Disk, link)
 		w.Warn(fmt.Sprintf("%s: leads out of the project, to %s", link, target))
@@ -48,30 +51,41 @@ func (g *guard) Allow(path string) error {
 	return nil
 }
 
-// leavesTheProject says that the link lies in the project, and the place does not. git's own folder is no part of it.
-func (w *Workspace) leavesTheProject(link, place string) bool {
-	isLeft := false
+// leavesProject reports whether link is inside the project while destination is outside it. A .git folder counts as
+// outside, because git runs the hooks and obeys the config in it. So does a home folder within the project.
+func (w *Workspace) leavesProject(link, destination string) bool {
+	leaves := false
 	for _, root := range w.projectRoots() {
-		within, err := filepath.Rel(root, place)
-		isGits := slices.Contains(strings.Split(strings.ToLower(filepath.ToSlash(within)), "/"), ".git")
 		if !store.IsInside(link, root) {
 			continue
 		}
-		if err == nil && filepath.IsLocal(within) && !isGits && !w.isInANestedHome(place, root) {
+		if isInWorkTree(destination, root) && !w.isInNestedHome(destination, root) {
 			return false
 		}
-		isLeft = !w.isInANestedHome(link, root)
+		leaves = !w.isInNestedHome(link, root)
 	}
-	return isLeft
+	return leaves
 }
 
-// isInANestedHome is for a home folder that lies in the project, as --home may make it.
-func (w *Workspace) isInANestedHome(path, root string) bool {
+// isInWorkTree reports whether path is inside root, and not in a .git folder at any depth. Letter case is ignored,
+// since some filesystems ignore it.
+func isInWorkTree(path, root string) bool {
+	relative, err := filepath.Rel(root, path)
+	if err != nil || !filepath.IsLocal(relative) {
+		return false
+	}
+	names := strings.Split(strings.ToLower(filepath.ToSlash(relative)), "/")
+	return !slices.Contains(names, ".git")
+}
+
+// isInNestedHome reports whether path is in a home folder that is itself inside root, as with `--home demo`.
+func (w *Workspace) isInNestedHome(path, root string) bool {
 	home, _ := store.Follow(w.Disk, w.Home)
 	return w.Home != "" && store.IsInside(home, root) && store.IsInside(path, home)
 }
 
-// projectRoots gives the real folders that came with the project: its own, its config's, and their repositories.
+// projectRoots returns the folders that count as the project, with their links resolved: Project, ConfigRoot, and the
+// repository around each. A repository at the home folder, as for dotfiles, does not count.
 func (w *Workspace) projectRoots() []string {
 	var roots []string
 	for _, dir := range []string{w.Project, w.ConfigRoot} {
@@ -86,45 +100,57 @@ func (w *Workspace) projectRoots() []string {
 	return roots
 }
 
-// isProjects says that a path, as it is written, is one of the project's and not of the user's global files.
-func (w *Workspace) isProjects(path string) bool {
-	if w.Project == "" || w.Options.ConfigDir != "" && !w.Options.Local {
+// belongsToProject reports whether path is one of the project's files, and not one of the user's global files. It goes
+// by the path as written, wherever its links lead.
+func (w *Workspace) belongsToProject(path string) bool {
+	hasGlobalConfigDir := w.Options.ConfigDir != "" && !w.Options.Local
+	if w.Project == "" || hasGlobalConfigDir {
 		return false
 	}
-	places := []string{filepath.Join(cmp.Or(w.ConfigRoot, w.Project), PlanningDir)}
+	dirs := []string{filepath.Join(cmp.Or(w.ConfigRoot, w.Project), PlanningDir)}
 	for _, target := range w.TargetsWith(Local, nil, AnyFolder) {
-		places = append(places, target.Dir)
+		dirs = append(dirs, target.Dir)
 	}
-	isBelow := func(dir string) bool { return store.IsInside(path, dir) }
-	isElsewhereInIt := isBelow(w.Project) && w.IsInAProject() &&
-		!w.isInANestedHome(w.Disk.RealPath(path), w.Disk.RealPath(w.Project))
-	return isElsewhereInIt || slices.ContainsFunc(places, isBelow)
+	if slices.ContainsFunc(dirs, func(dir string) bool { return store.IsInside(path, dir) }) {
+		return true
+	}
+	// A working folder that is no real project owns only its .planning and its hosts' folders.
+	if !store.IsInside(path, w.Project) || !w.IsInAProject() {
+		return false
+	}
+	return !w.isInNestedHome(w.Disk.RealPath(path), w.Disk.RealPath(w.Project))
 }
 
+// WillWrite records in the current step, if any, that a file is about to be written.
 func (g *guard) WillWrite(path string, content []byte) {
 	if g.recorder != nil {
 		g.recorder.WillWrite(path, content)
 	}
 }
 
+// WillRemove records in the current step, if any, that a file or an empty folder is about to be removed.
 func (g *guard) WillRemove(path string) {
 	if g.recorder != nil {
 		g.recorder.WillRemove(path)
 	}
 }
 
+// WillMakeFolder records in the current step, if any, that a folder is about to be created.
 func (g *guard) WillMakeFolder(path string) {
 	if g.recorder != nil {
 		g.recorder.WillMakeFolder(path)
 	}
 }
 
+// Warn is like Workspace.Warn, but is safe to call from several goroutines.
 func (g *guard) Warn(message string) {
 	g.mutex.Lock()
 	defer g.mutex.Unlock()
 	g.w.Warn(message)
 }
 
+// SpareOf returns the path of the spare copy that the history keeps of a manifest. It returns "" if there is no
+// history, or if the command has not called BeginStep.
 func (g *guard) SpareOf(manifest string) string {
 	if steps, exists := g.w.History(); exists && g.w.keepsHistory {
 		return steps.SpareOf(manifest)

@@ -14,24 +14,29 @@ import (
 
 // History returns the user's undo history. It returns false if there is no folder to keep one in.
 func (w *Workspace) History() (history.History, bool) {
-	state := w.DirFromEnv("XDG_STATE_HOME")
-	if state == "" && w.Home != "" {
-		state = filepath.Join(w.Home, ".local", "state")
+	stateDir := w.DirFromEnv("XDG_STATE_HOME")
+	if stateDir == "" && w.Home != "" {
+		stateDir = filepath.Join(w.Home, ".local", "state")
 	}
-	return history.History{Disk: store.Watch(w.Disk, nil), Dir: filepath.Join(state, "gsd-install")}, state != ""
+	unwatched := store.Watch(w.Disk, nil) // the history must not record its own writes
+	return history.History{Disk: unwatched, Dir: filepath.Join(stateDir, "gsd-install")}, stateDir != ""
 }
 
-// BeginStep records everything that is written until end is called as one step for undo. It waits for the user's other
-// commands to finish, so call it before LoadConfig. A history that cannot be written is only a warning.
+// BeginStep starts a step for undo, which records every write until end is called. It waits for the user's other
+// commands to finish, and they may change the config, so call it before LoadConfig. A history that cannot be written is
+// only a warning. A dry run locks and records nothing.
 func (w *Workspace) BeginStep(command []string, now time.Time, options WriteOptions) (end func(), err error) {
 	w.keepsHistory = true
 	if options.DryRun {
 		return func() {}, nil
 	}
 	unlock, err := w.LockHome()
-	steps, exists := w.History()
-	if err != nil || !exists {
+	if err != nil {
 		return unlock, err
+	}
+	steps, exists := w.History()
+	if !exists {
+		return unlock, nil
 	}
 	w.guard.recorder = steps.Record(withoutSecrets(command), now)
 	return func() {
@@ -52,16 +57,18 @@ func (w *Workspace) EndStep() error {
 	return recorder.Close()
 }
 
-// LockHome locks the home folder, which every command of one user shares.
+// LockHome locks the home folder, so that one user's commands write one at a time. Call unlock even after an error.
 func (w *Workspace) LockHome() (unlock func(), err error) {
-	home, lock := w.Disk.RealPath(w.Home), w.Disk.Lock
+	home := w.Disk.RealPath(w.Home)
+	lock := w.Disk.Lock
 	if lock == nil || !w.Disk.IsDir(home) {
 		return func() {}, nil
 	}
 	release, err := w.Disk.LockAll([]string{home})
 	if errors.Is(err, fs.ErrPermission) {
-		return release, nil // nobody keeps a history in a home that is closed to them
+		return release, nil // a home folder that the user cannot open has no history to protect
 	}
+	// A later write into the home folder itself must not wait for the lock that we already hold.
 	w.Disk.Lock = func(dir string) (func(), error) {
 		if dir == home {
 			return func() {}, nil
@@ -74,12 +81,13 @@ func (w *Workspace) LockHome() (unlock func(), err error) {
 	}, err
 }
 
-// withoutSecrets takes the credentials out of each URL.
+// withoutSecrets returns a copy of the command without the credentials in its URLs. An ssh URL keeps its user name. An
+// https URL does not, because that is often a token.
 func withoutSecrets(command []string) []string {
 	credentials := regexp.MustCompile(`(https://)[^/]*@|(ssh://[^/:@]*):[^/]*(@)`)
-	shown := make([]string, len(command))
-	for i, word := range command {
-		shown[i] = credentials.ReplaceAllString(word, "$1$2$3")
+	cleaned := make([]string, len(command))
+	for i, arg := range command {
+		cleaned[i] = credentials.ReplaceAllString(arg, "$1$2$3")
 	}
-	return shown
+	return cleaned
 }

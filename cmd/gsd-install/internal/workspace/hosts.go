@@ -20,18 +20,21 @@ func (w *Workspace) Hosts() []*host.Host {
 	return w.PresentHosts()
 }
 
-// PresentHosts returns each host that has a folder in the home or in the project, whichever hosts the user named.
+// PresentHosts returns each host that has a folder in the home folder or in the project, regardless of --host. With
+// --config-dir it returns only the host that was named.
 func (w *Workspace) PresentHosts() []*host.Host {
 	if w.Options.ConfigDir != "" {
 		return w.Options.Hosts
 	}
-	return slices.DeleteFunc(hosts.All(), func(h *host.Host) bool {
-		global, hasHome := w.UsualTarget(h, Global)
-		local, hasProject := w.UsualTarget(h, Local)
-		// A project's folder counts only with agents in it, because many projects have a .github for other reasons.
-		isPresent := hasHome && w.Disk.IsDir(global.Dir) || hasProject && w.Disk.IsDir(local.AgentsDir())
-		return !isPresent
-	})
+	isPresent := func(h *host.Host) bool {
+		if global, ok := w.UsualTarget(h, Global); ok && w.Disk.IsDir(global.Dir) {
+			return true
+		}
+		// In a project only the agents folder counts, because many projects have a .github for other reasons.
+		local, ok := w.UsualTarget(h, Local)
+		return ok && w.Disk.IsDir(local.AgentsDir())
+	}
+	return slices.DeleteFunc(hosts.All(), func(h *host.Host) bool { return !isPresent(h) })
 }
 
 // HostsToSearch is like Hosts, but returns the default hosts on a machine that has none yet.
@@ -42,7 +45,7 @@ func (w *Workspace) HostsToSearch() []*host.Host {
 	return slices.DeleteFunc(hosts.All(), func(h *host.Host) bool { return !h.Default })
 }
 
-// HostsOf returns the host of each target, once.
+// HostsOf returns the hosts of the targets in order, without duplicates.
 func HostsOf(targets []inventory.Target) []*host.Host {
 	var found []*host.Host
 	for _, target := range targets {
@@ -53,10 +56,10 @@ func HostsOf(targets []inventory.Target) []*host.Host {
 	return found
 }
 
-// Programs are the absolute paths of the hosts' programs that the user has named.
+// Programs maps a host to the absolute path that --bin gave for its program.
 type Programs map[resolver.Runtime]string
 
-// Find returns the named program, or else the one on PATH.
+// Find returns the path of the host's program: the one that --bin named, or else the one on PATH.
 func (p Programs) Find(h *host.Host) (string, error) {
 	path, err := exec.LookPath(cmp.Or(p[h.ID], h.Program))
 	if err != nil {

@@ -11,19 +11,21 @@ import (
 	"gsd-install/internal/text"
 )
 
+// PlanningDir is the folder that marks a project and holds its config files.
 const PlanningDir = ".planning"
 
+// HasPlanning reports whether dir has a .planning folder.
 func (w *Workspace) HasPlanning(dir string) bool {
 	return w.Disk.IsDir(filepath.Join(dir, PlanningDir))
 }
 
-// isHome holds for the real home folder under --home too.
+// isHome reports whether dir is the home folder. With --home, both that folder and the real home folder count.
 func (w *Workspace) isHome(dir string) bool {
 	return w.Disk.IsSameFile(dir, w.Home) || w.Disk.IsSameFile(dir, w.Getenv(HomeVariable()))
 }
 
-// upward gives dir and the folders above it, short of the home folder.
-func (w *Workspace) upward(dir string) []string {
+// ancestors returns dir and the folders above it, nearest first. It stops before the home folder.
+func (w *Workspace) ancestors(dir string) []string {
 	var dirs []string
 	for ; !w.isHome(dir); dir = filepath.Dir(dir) {
 		dirs = append(dirs, dir)
@@ -34,9 +36,10 @@ func (w *Workspace) upward(dir string) []string {
 	return dirs
 }
 
-// findProject takes the nearest folder upward with .planning, else the git root, else the working folder.
+// findProject sets Project to the nearest folder, from Cwd upward, that has .planning or .git, and to Cwd if there is
+// none. In the home folder it leaves Project empty. It also sets ConfigRoot.
 func (w *Workspace) findProject() {
-	for _, dir := range w.upward(w.Cwd) {
+	for _, dir := range w.ancestors(w.Cwd) {
 		w.Project = w.Cwd
 		switch {
 		case w.HasPlanning(dir):
@@ -51,33 +54,43 @@ func (w *Workspace) findProject() {
 	}
 }
 
-// configRootOutside finds, as gsd-core does, the config of a repository that has none: that of a worktree's main
-// checkout, or of a parent that claims the repository.
+// configRootOutside returns the ConfigRoot of a repository that has no .planning folder, or "" if it has none. As in
+// gsd-core, that is the main checkout of a worktree, or a parent folder whose config includes the repository.
 func (w *Workspace) configRootOutside(root string) string {
 	if repository, found := host.FindRepository(root, w.ReadFile); found && repository.Root == root {
 		root = repository.Main
 	}
-	for _, dir := range w.upward(root) {
-		if w.HasPlanning(dir) && (dir == root || w.claims(dir, root)) {
+	for _, dir := range w.ancestors(root) {
+		if w.HasPlanning(dir) && (dir == root || w.includesRepository(dir, root)) {
 			return dir
 		}
 	}
 	return ""
 }
 
-func (w *Workspace) claims(parent, repository string) bool {
+// includesRepository reports whether the config in parent applies to a repository below it. It does if it sets
+// multiRepo, or if sub_repos lists the first folder on the way to the repository.
+func (w *Workspace) includesRepository(parent, repository string) bool {
 	config := text.TrimBOM(string(w.ReadFile(ProjectConfigPath(parent))))
-	relative, _ := filepath.Rel(parent, repository) // one lies below the other
-	top, _, _ := strings.Cut(filepath.ToSlash(relative), "/")
-	listed := gjson.Get(config, "sub_repos")
-	if listed.Type == gjson.Null {
-		listed = gjson.Get(config, "planning.sub_repos")
+	if gjson.Get(config, "multiRepo").Type == gjson.True {
+		return true
 	}
-	isListed := slices.ContainsFunc(listed.Array(), func(name gjson.Result) bool { return name.Str == top })
-	return isListed && listed.IsArray() || gjson.Get(config, "multiRepo").Type == gjson.True
+	subRepos := gjson.Get(config, "sub_repos")
+	if subRepos.Type == gjson.Null {
+		subRepos = gjson.Get(config, "planning.sub_repos")
+	}
+	if !subRepos.IsArray() {
+		return false
+	}
+	relative, _ := filepath.Rel(parent, repository) // cannot fail, since repository is below parent
+	top, _, _ := strings.Cut(filepath.ToSlash(relative), "/")
+	return slices.ContainsFunc(subRepos.Array(), func(name gjson.Result) bool { return name.Str == top })
 }
 
-// IsInAProject says that the working folder lies in a repository, or under a .planning folder.
+// IsInAProject reports whether Project was found by its .planning or .git, and is not merely the working folder.
 func (w *Workspace) IsInAProject() bool {
-	return w.ConfigRoot != "" || w.Project != "" && w.Disk.Exists(filepath.Join(w.Project, ".git"))
+	if w.ConfigRoot != "" {
+		return true
+	}
+	return w.Project != "" && w.Disk.Exists(filepath.Join(w.Project, ".git"))
 }

@@ -12,7 +12,8 @@ import (
 	"gsd-install/templates"
 )
 
-// ResolveSources completes a selection whose sources are as the user typed them.
+// ResolveSources returns a copy of the selection with each source passed through ResolveSource, and with the cache
+// folder and the environment that git needs.
 func (w *Workspace) ResolveSources(selection generator.Selection) (generator.Selection, error) {
 	selection.Templates = slices.Clone(selection.Templates)
 	for i, source := range selection.Templates {
@@ -26,16 +27,18 @@ func (w *Workspace) ResolveSources(selection generator.Selection) (generator.Sel
 	return selection, nil
 }
 
-// ResolveSource returns the full path or URL of a source that the user typed. A short form such as owner/repo is taken
-// for a URL only if there is no such folder.
+// ResolveSource returns the absolute path or the full URL of a source that the user typed. A short form such as
+// owner/repo means GitHub only if the working folder has no folder named owner.
 func (w *Workspace) ResolveSource(typed string) string {
 	first, _, _ := strings.Cut(typed, "/")
 	exists := w.Disk.Exists(w.Absolute(typed))
+	looksLikePath := exists || w.Disk.IsDir(w.Absolute(first))
+	isURL := git.IsURL(typed)
 	expanded, isShort := git.Expand(typed)
-	if isShort && (git.IsURL(typed) || !exists && !w.Disk.IsDir(w.Absolute(first))) {
+	switch {
+	case isShort && (isURL || !looksLikePath):
 		return expanded
-	}
-	if typed == templates.BuiltinName || git.IsURL(typed) && !exists {
+	case typed == templates.BuiltinName, isURL && !exists:
 		return typed
 	}
 	return w.Absolute(typed)

@@ -11,7 +11,7 @@ import (
 	"gsd-install/hosts/host"
 )
 
-// A Scope is whose folders a command works on.
+// A Scope is where a host's folder is: in the user's home folder, or in a project.
 type Scope string
 
 // The scopes.
@@ -20,7 +20,7 @@ const (
 	Local  Scope = "local"
 )
 
-// ScopeOf gives a target's scope.
+// ScopeOf returns the scope that a target is in.
 func ScopeOf(target inventory.Target) Scope {
 	if target.Project != "" {
 		return Local
@@ -28,7 +28,8 @@ func ScopeOf(target inventory.Target) Scope {
 	return Global
 }
 
-// UsualTarget gives the host's folder in a scope, if the scope has a place here.
+// UsualTarget returns the host's folder in a scope, ignoring --config-dir. It returns false if there is no project for
+// the local scope, or neither a home folder nor a variable for the global scope.
 func (w *Workspace) UsualTarget(h *host.Host, scope Scope) (inventory.Target, bool) {
 	if scope == Local {
 		return inventory.Target{Host: h, Dir: filepath.Join(w.Project, h.LocalDir), Project: w.Project}, w.Project != ""
@@ -37,14 +38,16 @@ func (w *Workspace) UsualTarget(h *host.Host, scope Scope) (inventory.Target, bo
 	return inventory.Target{Host: h, Dir: dir}, w.Home != "" || filepath.IsAbs(dir)
 }
 
+// Target returns the host's folder in a scope, which --config-dir replaces. It returns an error if the scope needs a
+// project or a home folder and there is none.
 func (w *Workspace) Target(h *host.Host, scope Scope) (inventory.Target, error) {
-	target, hasPlace := w.UsualTarget(h, scope)
+	target, ok := w.UsualTarget(h, scope)
 	if w.Options.ConfigDir != "" {
 		target.Dir = w.Absolute(w.Options.ConfigDir)
-		hasPlace = hasPlace || scope == Global
+		ok = ok || scope == Global
 	}
 	switch {
-	case hasPlace:
+	case ok:
 		return target, nil
 	case scope == Local:
 		return target, fmt.Errorf(
@@ -53,7 +56,8 @@ func (w *Workspace) Target(h *host.Host, scope Scope) (inventory.Target, error) 
 	return target, fmt.Errorf("%s is not set, so there is no home folder; pass --home or --local", HomeVariable())
 }
 
-// Scopes gives the scopes that the options leave open, the project's first.
+// Scopes returns the scopes that the options allow, with Local first. --config-dir implies Global unless --local is
+// passed.
 func (w *Workspace) Scopes() []Scope {
 	switch {
 	case w.Options.Local:
@@ -64,83 +68,111 @@ func (w *Workspace) Scopes() []Scope {
 	return []Scope{Local, Global}
 }
 
-// A TargetFilter is what makes a command take a folder for one of its own.
+// A TargetFilter reports whether a command should work on a folder, usually by what is installed in it.
 type TargetFilter func(inventory.Target) bool
 
+// AnyFolder is the TargetFilter that accepts every folder, even one that does not exist.
 func AnyFolder(inventory.Target) bool { return true }
 
-func (w *Workspace) HasOurInstall(target inventory.Target) bool  { return target.HasInstall(w.Disk) }
+// HasOurInstall reports whether we have installed agents in the folder. A manifest that lists only adopted agents or
+// the live extension does not count, but a damaged one does, so that it gets reported.
+func (w *Workspace) HasOurInstall(target inventory.Target) bool { return target.HasInstall(w.Disk) }
+
+// HasOurManifest reports whether the folder has our manifest, whatever that lists.
 func (w *Workspace) HasOurManifest(target inventory.Target) bool { return target.Markers(w.Disk).Ours }
 
-// HasAnythingOfOurs holds too for a folder whose manifest is lost, and has left a spare.
+// HasAnythingOfOurs is like HasOurManifest, but also accepts a folder whose manifest was deleted, if the history still
+// has a spare copy of it. Spare copies are only seen after BeginStep.
 func (w *Workspace) HasAnythingOfOurs(target inventory.Target) bool {
 	return w.HasOurManifest(target) || w.Disk.Exists(w.guard.SpareOf(target.ManifestPath()))
 }
 
+// HasAnyInstall reports whether we or gsd-core have installed agents in the folder.
 func (w *Workspace) HasAnyInstall(target inventory.Target) bool {
 	return target.Markers(w.Disk).GSDCore || w.HasOurInstall(target)
 }
 
+// HasAnyManifest is like HasAnythingOfOurs, but also accepts a folder that has gsd-core's manifest.
 func (w *Workspace) HasAnyManifest(target inventory.Target) bool {
 	return target.Markers(w.Disk).GSDCore || w.HasAnythingOfOurs(target)
 }
 
-// TargetsWith gives the scope's folders that have the sign, of the named hosts or else of all.
-func (w *Workspace) TargetsWith(scope Scope, among []*host.Host, has TargetFilter) []inventory.Target {
+// TargetsWith returns the folders in a scope that the filter accepts. It looks at the given hosts, or at all hosts if
+// among is empty.
+func (w *Workspace) TargetsWith(scope Scope, among []*host.Host, filter TargetFilter) []inventory.Target {
 	if len(among) == 0 {
 		among = hosts.All()
 	}
 	var targets []inventory.Target
 	for _, h := range among {
-		if target, err := w.Target(h, scope); err == nil && has(target) {
+		if target, err := w.Target(h, scope); err == nil && filter(target) {
 			targets = append(targets, target)
 		}
 	}
 	return targets
 }
 
-// Scope is local if the project has the sign, unless the options decide.
-func (w *Workspace) Scope(has TargetFilter) Scope {
-	open := w.Scopes()
-	if len(open) == 1 || len(w.TargetsWith(Local, nil, has)) > 0 {
-		return open[0]
+// Scope returns the one scope that a command works on. If the options allow both, that is Local when the filter accepts
+// one of the project's folders, and Global otherwise.
+func (w *Workspace) Scope(filter TargetFilter) Scope {
+	allowed := w.Scopes()
+	if len(allowed) == 1 {
+		return allowed[0]
+	}
+	if len(w.TargetsWith(Local, nil, filter)) > 0 {
+		return Local
 	}
 	return Global
 }
 
-// Targets gives the scope's folders to work on: the named hosts', else those with the sign, else the default ones'.
-func (w *Workspace) Targets(scope Scope, has TargetFilter) ([]inventory.Target, error) {
+// Targets returns the folders in a scope that a command works on. They are the folders of the hosts that --host names,
+// or else those that the filter accepts, or else those of the default hosts.
+func (w *Workspace) Targets(scope Scope, filter TargetFilter) ([]inventory.Target, error) {
 	chosen := w.Options.Hosts
 	if len(chosen) == 0 {
-		signed := w.TargetsWith(scope, nil, has)
-		for _, h := range hosts.All() {
-			isSigned := slices.ContainsFunc(signed, func(t inventory.Target) bool { return t.Host.ID == h.ID })
-			// A host that a killed run had not finished is one that it meant.
-			target, err := w.Target(h, scope)
-			if isSigned || len(signed) == 0 && h.Default || err == nil && target.Markers(w.Disk).Unfinished {
-				chosen = append(chosen, h)
-			}
-		}
+		chosen = w.chooseHosts(scope, filter)
 	}
 	targets := make([]inventory.Target, len(chosen))
 	for i, h := range chosen {
-		var err error
-		if targets[i], err = w.Target(h, scope); err != nil {
+		target, err := w.Target(h, scope)
+		if err != nil {
 			return nil, err
 		}
+		targets[i] = target
 	}
 	return targets, nil
 }
 
-// SyncTargets gives the folders that effort-sync, explain and verify cover: the scope's, and those elsewhere that
-// have only adopted agents, or an install of gsd-core's that a variable has moved.
+// chooseHosts returns the hosts for Targets when the user has named none. It includes any host in whose folder a run
+// was interrupted, so that the next run finishes the work.
+func (w *Workspace) chooseHosts(scope Scope, filter TargetFilter) []*host.Host {
+	accepted := w.TargetsWith(scope, nil, filter)
+	var chosen []*host.Host
+	for _, h := range hosts.All() {
+		isAccepted := slices.ContainsFunc(accepted, func(t inventory.Target) bool { return t.Host.ID == h.ID })
+		isFallback := len(accepted) == 0 && h.Default
+		if isAccepted || isFallback {
+			chosen = append(chosen, h)
+			continue
+		}
+		if target, err := w.Target(h, scope); err == nil && target.Markers(w.Disk).Unfinished {
+			chosen = append(chosen, h)
+		}
+	}
+	return chosen
+}
+
+// SyncTargets returns the folders that effort-sync, explain and verify cover. They are the folders with a manifest in
+// the chosen scope, those in the other scope that have our manifest but no install, and in the global scope those of
+// MovedGSDCoreInstalls. Set adopts if the command may adopt agents: where nothing is installed, the default hosts are
+// then covered too.
 func (w *Workspace) SyncTargets(adopts bool) ([]inventory.Target, error) {
 	scope := w.Scope(w.HasAnyInstall)
-	has := w.HasAnyManifest
+	filter := w.HasAnyManifest
 	if adopts && len(w.TargetsWith(scope, nil, w.HasAnyInstall)) == 0 {
-		has = func(target inventory.Target) bool { return target.Host.Default || w.HasAnyManifest(target) }
+		filter = func(target inventory.Target) bool { return target.Host.Default || w.HasAnyManifest(target) }
 	}
-	targets, err := w.Targets(scope, has)
+	targets, err := w.Targets(scope, filter)
 	if err != nil {
 		return nil, err
 	}
@@ -157,6 +189,8 @@ func (w *Workspace) SyncTargets(adopts bool) ([]inventory.Target, error) {
 	return targets, nil
 }
 
+// MovedGSDCoreInstalls returns the global folders that gsd-core installed into because of a variable that the host
+// itself ignores, and warns about each. It returns nil with --config-dir.
 func (w *Workspace) MovedGSDCoreInstalls() []inventory.Target {
 	var moved []inventory.Target
 	for _, usual := range w.TargetsWith(Global, w.Options.Hosts, AnyFolder) {
@@ -175,6 +209,7 @@ func (w *Workspace) MovedGSDCoreInstalls() []inventory.Target {
 	return moved
 }
 
+// AgentsDirs returns the agents folders of the targets as a comma-separated list, for a message.
 func AgentsDirs(targets []inventory.Target) string {
 	dirs := make([]string, len(targets))
 	for i, target := range targets {
@@ -183,7 +218,7 @@ func AgentsDirs(targets []inventory.Target) string {
 	return strings.Join(dirs, ", ")
 }
 
-// InScope reports whether --global and --local leave the target in.
+// InScope reports whether the target is in one of the Scopes.
 func (w *Workspace) InScope(target inventory.Target) bool {
 	return slices.Contains(w.Scopes(), ScopeOf(target))
 }

@@ -6,8 +6,6 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
-	"io"
-	"io/fs"
 	"os"
 	"path/filepath"
 	"runtime"
@@ -20,14 +18,16 @@ import (
 	"gsd-install/resolver"
 )
 
-// An Environment is all that a workspace can see of the outside.
+// An Environment is everything that a workspace knows of the process that it runs in.
 type Environment struct {
-	Disk    store.Disk
+	Disk store.Disk
+	// Environ is the environment variables, in the form of os.Environ.
 	Environ []string
-	Dir     string
+	// Dir is the absolute path of the process's working folder.
+	Dir string
 }
 
-// Getenv reads a variable. Of two of one name the later counts.
+// Getenv returns the value of a variable, or "" if it is not set. If the name occurs twice, the later value wins.
 func (e Environment) Getenv(name string) string {
 	for _, pair := range slices.Backward(e.Environ) {
 		key, value, _ := strings.Cut(pair, "=")
@@ -38,6 +38,7 @@ func (e Environment) Getenv(name string) string {
 	return ""
 }
 
+// HomeVariable returns the name of the variable that holds the user's home folder on this system.
 func HomeVariable() string {
 	if runtime.GOOS == "windows" {
 		return "USERPROFILE"
@@ -45,45 +46,56 @@ func HomeVariable() string {
 	return "HOME"
 }
 
-// Options are the user's word on where things are. Each is empty where the user has said nothing.
+// Options are the flags that say where things are. A field has its zero value if the user did not pass the flag.
 type Options struct {
-	Cwd, Home, Config string
-	ProjectDir        string
-	ConfigDir         string
-	Global, Local     bool
-	Hosts             []*host.Host
-	// ConfigDirIsRuntimes makes ConfigDir the folder of the config's runtime, as in gsd-core's commands. Otherwise
-	// Hosts must name the one host that it belongs to.
+	// Cwd and Home replace the working folder and the home folder.
+	Cwd, Home string
+	// Config names one config file, which is read instead of the usual three.
+	Config string
+	// ProjectDir names the project, so that it is not searched for.
+	ProjectDir string
+	// ConfigDir replaces a host's folder, such as ~/.claude.
+	ConfigDir string
+	// Global and Local limit a command to one scope. At most one may be set.
+	Global, Local bool
+	// Hosts limits a command to these hosts.
+	Hosts []*host.Host
+	// ConfigDirIsRuntimes makes ConfigDir the folder of the runtime that the config names, as in gsd-core's commands.
+	// Otherwise Hosts must name the one host that ConfigDir belongs to.
 	ConfigDirIsRuntimes bool
 	// FollowLinks allows a write that leaves the project through a link that git tracks.
 	FollowLinks bool
 }
 
-// A Workspace is the folders that the options and the environment point to.
+// A Workspace is the folders and the config that one command works with. Every write to its Disk passes the link guard,
+// and is recorded for undo once BeginStep has been called.
 type Workspace struct {
 	Environment
+	Options Options
+
+	// Cwd and Home are absolute paths. Home is empty if there is no home folder.
 	Cwd, Home string
-	// Project is the folder of a local install. It is empty in the home folder, which is never a project.
+	// Project is the folder that a local install goes into. It is empty in the home folder, which is never a project.
 	Project string
-	// Config is set by LoadConfig.
-	Config *resolver.Config
-
-	// ConfigFiles are what LoadConfig made Config from.
-	ConfigFiles resolver.Inputs
-	// ConfigRoot is the folder whose .planning has the project's config. It need not be Project, and may be empty.
+	// ConfigRoot is the folder whose .planning holds the project's config, or "" if there is none. In a worktree or a
+	// nested repository it may differ from Project.
 	ConfigRoot string
-	Options    Options
 
-	// snapshots has each host that has been read since the last write.
+	// Config is nil until LoadConfig is called, and ConfigFiles are the files that it was loaded from.
+	Config      *resolver.Config
+	ConfigFiles resolver.Inputs
+
+	// snapshots caches what has been read of each host since Apply last wrote files.
 	snapshots map[resolver.Runtime]*inventory.Snapshot
 	guard     *guard
-	// keepsHistory says that a command has begun a step, or a dry run of one.
+	// keepsHistory reports whether BeginStep has been called, even for a dry run.
 	keepsHistory bool
-	warnings     []string
-	warned       map[string]bool
+	// warnings are those that have not been taken yet, and warned is the set of all that were ever added.
+	warnings []string
+	warned   map[string]bool
 }
 
-// Locate finds the home folder and the project. It reads no config.
+// Locate checks the options, and finds the home folder and the project. It does not load the config.
 func Locate(env Environment, options Options) (*Workspace, error) {
 	w := &Workspace{
 		Environment: env,
@@ -119,7 +131,8 @@ func Locate(env Environment, options Options) (*Workspace, error) {
 	return w, nil
 }
 
-// checkConfigDir refuses a --config-dir that no command could work with, before any command has written anything.
+// checkConfigDir returns an error for a --config-dir that no command could use. It is checked here so that a command
+// cannot fail on it after writing something else.
 func (w *Workspace) checkConfigDir() error {
 	if w.Options.ConfigDir == "" || w.Options.ConfigDirIsRuntimes {
 		return nil
@@ -131,7 +144,7 @@ func (w *Workspace) checkConfigDir() error {
 	return err
 }
 
-// Warn adds warnings for the user, leaving out those that it has had before.
+// Warn adds warnings for the user. A message that was added before is dropped, even if it has been taken since.
 func (w *Workspace) Warn(messages ...string) {
 	for _, message := range messages {
 		if !w.warned[message] {
@@ -141,61 +154,29 @@ func (w *Workspace) Warn(messages ...string) {
 	}
 }
 
-// TakeWarnings gives those that have come up since it was last called. None comes twice.
+// TakeWarnings returns the warnings that were added since it was last called.
 func (w *Workspace) TakeWarnings() []string {
 	warnings := w.warnings
 	w.warnings = nil
 	return warnings
 }
 
-// Absolute gives the place of a path that the user typed.
+// Absolute returns the absolute form of a path that the user typed. A relative path starts at Cwd.
 func (w *Workspace) Absolute(path string) string {
 	switch {
 	case filepath.IsAbs(path):
 		return filepath.Clean(path)
-	case path != "" && os.IsPathSeparator(path[0]): // on Windows, from the root of the present drive
+	case path != "" && os.IsPathSeparator(path[0]): // on Windows, this starts at the root of the current drive
 		return filepath.Join(filepath.VolumeName(w.Cwd), path)
 	}
 	return filepath.Join(w.Cwd, path)
 }
 
-// DirFromEnv reads a variable that moves a folder, which --home switches off.
+// DirFromEnv returns the absolute path in a variable that moves a folder, such as CODEX_HOME. It returns "" if the
+// variable is not set, or if --home was passed, so that --home keeps a command away from the real folders.
 func (w *Workspace) DirFromEnv(variable string) string {
 	if dir := w.Getenv(variable); dir != "" && w.Options.Home == "" {
 		return w.Absolute(dir)
 	}
 	return ""
-}
-
-// ReadFile gives nil for a file that cannot be read.
-func (w *Workspace) ReadFile(path string) []byte { return store.ReadOrNil(w.Disk, path) }
-
-// Open opens a file that the user named.
-func (w *Workspace) Open(name string) (io.ReadCloser, error) {
-	file, err := w.Disk.Fs.Open(w.Absolute(name))
-	if err != nil {
-		return nil, OpenError(name, err)
-	}
-	return file, nil
-}
-
-func OpenError(path string, err error) error {
-	if withPath, ok := errors.AsType[*fs.PathError](err); ok {
-		err = withPath.Err
-	}
-	return fmt.Errorf("%s: cannot be opened: %w; check the path and its permissions", path, err)
-}
-
-// ReadLimited stops one byte past the limit, so that the file's parser can refuse it.
-func (w *Workspace) ReadLimited(limit int64, path string) ([]byte, error) {
-	file, err := w.Open(path)
-	if err != nil {
-		return nil, err
-	}
-	defer file.Close()
-	data, err := io.ReadAll(io.LimitReader(file, limit+1))
-	if err != nil {
-		return nil, OpenError(path, err)
-	}
-	return data, nil
 }
