@@ -13,23 +13,24 @@ import (
 	"gsd-install/resolver"
 )
 
-// A change is an edit that has been made to the config.
+// A change is an edit that has been made to the config. The workspace already has the new config.
 type change struct {
 	Edit
 	ws *workspace.Workspace
-	// path is the file that was edited, and before the config as it was without the edit.
-	path   string
-	before *resolver.Config
+	// path is the file that was edited.
+	path string
+	// oldConfig is the config as it was before the edit.
+	oldConfig *resolver.Config
 }
 
-// names reports whether the change's key names the agent.
-func (c change) names(spec resolver.Agent) bool {
+// namesAgent reports whether the change's key is about the agent, by its name or by a glob.
+func (c change) namesAgent(spec resolver.Agent) bool {
 	name, ok := c.Key.Agent()
 	return ok && agents.MatchesKey(spec, name)
 }
 
-// affectedAgents tells which agents of one host a change affects: those that its key names, and those whose decision
-// it has changed.
+// affectedAgents works out which agents of one host a change affects: those that its key names, and those for which the
+// old and the new config lead to different decisions.
 type affectedAgents struct {
 	change
 	before, after decide.Decider
@@ -37,7 +38,7 @@ type affectedAgents struct {
 
 func (c change) affectedOn(h *host.Host) affectedAgents {
 	snapshot := c.ws.Snapshot(h)
-	return affectedAgents{change: c, before: snapshot.Decider(c.before), after: snapshot.Decider(c.ws.Config)}
+	return affectedAgents{change: c, before: snapshot.Decider(c.oldConfig), after: snapshot.Decider(c.ws.Config)}
 }
 
 // decideBoth returns the decisions without and with the change.
@@ -48,21 +49,25 @@ func (c affectedAgents) decideBoth(
 	return c.before.Decide(agent.Facts(), occasion), c.after.Decide(agent.Facts(), occasion)
 }
 
-// needsSync reports whether the agent's file is to be written, and adopted if need be.
+// needsSync reports whether the sync should write the agent's file. An agent that we manage is written if the key names
+// it, or if what the config wants for it has changed. A hand-written one is adopted only by a new value that names it.
 func (c affectedAgents) needsSync(agent inventory.HostAgent) bool {
 	modelsHost, isModelKey := c.Key.ModelsHost()
-	isForThisHost := c.Key.Drives() == resolver.DrivesEffort || isModelKey && modelsHost == c.after.Host.ID
-	isNamed := isForThisHost && c.names(agent.Spec)
+	isModelForThisHost := isModelKey && modelsHost == c.after.Host.ID
+	appliesToHost := c.Key.Drives() == resolver.DrivesEffort || isModelForThisHost
+	isNamed := appliesToHost && c.namesAgent(agent.Spec)
 	before, after := c.decideBoth(agent, decide.File{})
-	if agent.IsManaged() {
-		return isNamed || before.Effort.Wanted.Written != after.Effort.Wanted.Written ||
-			before.Effort.KeepsOriginal != after.Effort.KeepsOriginal || before.Model.Wanted != after.Model.Wanted
+	if !agent.IsManaged() {
+		return agent.Ownership() == decide.Adoptable && isNamed && c.Value != nil && after.IsWanted()
 	}
-	return agent.Ownership() == decide.Adoptable && isNamed && c.Value != nil && after.IsWanted()
+	effortChanged := before.Effort.Wanted.Written != after.Effort.Wanted.Written ||
+		before.Effort.KeepsOriginal != after.Effort.KeepsOriginal
+	modelChanged := before.Model.Wanted != after.Model.Wanted
+	return isNamed || effortChanged || modelChanged
 }
 
-// syncChanges writes the agents that the changes affect. It covers the folders that effort-sync covers, and any other
-// that has a named agent. A folder that fails does not stop the others.
+// syncChanges writes the files of the agents that the changes affect. It covers the folders that effort-sync covers. In
+// any other folder it writes only the agents that the key names. A folder that fails does not stop the others.
 func syncChanges(ws *workspace.Workspace, changes []change, options workspace.WriteOptions) (generator.Plan, error) {
 	first := changes[0] // all of them name the same agents
 	targets, err := ws.SyncTargets(false)
@@ -70,8 +75,8 @@ func syncChanges(ws *workspace.Workspace, changes []change, options workspace.Wr
 		return generator.Plan{}, err
 	}
 	targets = slices.DeleteFunc(targets, func(target inventory.Target) bool { return !ws.HasAnyManifest(target) })
-	usual := len(targets)
-	targets = first.withTargetsOfNamed(targets)
+	syncTargetCount := len(targets)
+	targets = first.appendTargetsOfNamedAgents(targets)
 	affected := make([][]affectedAgents, len(targets))
 	for i, target := range targets {
 		for _, c := range changes {
@@ -79,7 +84,10 @@ func syncChanges(ws *workspace.Workspace, changes []change, options workspace.Wr
 		}
 	}
 	covers := func(i int, agent inventory.HostAgent) bool {
-		if i >= usual && !first.names(agent.Spec) || agent.Problem != nil && !agent.IsManaged() {
+		if i >= syncTargetCount && !first.namesAgent(agent.Spec) {
+			return false
+		}
+		if agent.Problem != nil && !agent.IsManaged() { // a broken file that is not ours is not an error of this command
 			return false
 		}
 		return slices.ContainsFunc(affected[i], func(c affectedAgents) bool { return c.needsSync(agent) })
@@ -93,17 +101,23 @@ func syncChanges(ws *workspace.Workspace, changes []change, options workspace.Wr
 	return plan, err
 }
 
-// withTargetsOfNamed appends the folders in which the change names an agent that we may edit.
-func (c change) withTargetsOfNamed(targets []inventory.Target) []inventory.Target {
+// appendTargetsOfNamedAgents appends each folder that has an agent which the key names and whose file we may edit.
+func (c change) appendTargetsOfNamedAgents(targets []inventory.Target) []inventory.Target {
 	for _, h := range c.ws.Hosts() {
 		for _, agent := range c.ws.Snapshot(h).Names() {
-			if !c.names(agent.Spec) || !c.ws.InScope(agent.Target) || agent.Ownership() == decide.NotEditable {
+			if !c.namesAgent(agent.Spec) || !c.ws.InScope(agent.Target) || agent.Ownership() == decide.NotEditable {
 				continue
 			}
-			if !slices.ContainsFunc(targets, func(t inventory.Target) bool { return t.Dir == agent.Target.Dir }) {
-				targets = append(targets, agent.Target)
-			}
+			targets = appendIfMissing(targets, agent.Target)
 		}
 	}
 	return targets
+}
+
+// appendIfMissing appends target unless targets already has one with the same folder.
+func appendIfMissing(targets []inventory.Target, target inventory.Target) []inventory.Target {
+	if slices.ContainsFunc(targets, func(t inventory.Target) bool { return t.Dir == target.Dir }) {
+		return targets
+	}
+	return append(targets, target)
 }

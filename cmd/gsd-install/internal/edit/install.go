@@ -10,7 +10,7 @@ import (
 	"gsd-install/generator/inventory"
 )
 
-// Install writes the selected templates for each host.
+// Install writes the selected templates for each host. With force, it backs up and replaces files that conflict.
 func Install(
 	ws *workspace.Workspace,
 	selection generator.Selection,
@@ -21,66 +21,67 @@ func Install(
 	if err != nil {
 		return generator.Plan{}, err
 	}
-	if selection.Update || selection.Change != nil { // a scope has one list, and one commit of each source
+	// All the hosts in a scope share one list of sources and one commit of each, so --host cannot limit these changes.
+	if selection.Update || selection.Change != nil {
 		for _, peer := range peersOf(ws, targets[0]) {
-			if !slices.ContainsFunc(targets, func(t inventory.Target) bool { return t.Dir == peer.Dir }) {
-				targets = append(targets, peer)
-			}
+			targets = appendIfMissing(targets, peer)
 		}
 	}
-	return install(ws, targets, selection, force, options)
+	return installInto(ws, targets, selection, force, options)
 }
 
-// A Checked is what an install would do.
+// A Checked is the result of Check: the plan that an install would carry out.
 type Checked struct {
 	generator.Plan
-	// IsGSDCoresAlone says that only gsd-core has installed here, so that the plan is of built-in agents that nobody
-	// asked for.
+	// IsGSDCoresAlone reports whether only gsd-core has installed here and the user named no templates. The plan is then
+	// for the built-in agents, which nobody asked for.
 	IsGSDCoresAlone bool
 }
 
-// Check plans an install, and also covers the folders that have only adopted agents or the extension.
+// Check plans an install and writes nothing. Unless the selection names templates, it also covers the folders that have
+// only adopted agents or the live extension.
 func Check(ws *workspace.Workspace, selection generator.Selection) (Checked, error) {
 	selection.NoDefault = true
-	has := ws.HasOurManifest
+	filter := ws.HasOurManifest
 	if len(selection.Templates) > 0 {
-		has = ws.HasOurInstall
+		filter = ws.HasOurInstall
 	}
-	// A project that only has adopted agents is checked, unless that would pass over a global manifest.
+	// A project with adopted agents but no install is checked only if there is no global manifest to check.
 	scope := ws.Scope(ws.HasOurInstall)
 	if len(ws.TargetsWith(workspace.Global, nil, ws.HasOurManifest)) == 0 {
-		scope = ws.Scope(has)
+		scope = ws.Scope(filter)
 	}
-	targets, err := ws.Targets(scope, has)
+	targets, err := ws.Targets(scope, filter)
 	if err != nil {
 		return Checked{}, err
 	}
 	installs := ws.TargetsWith(ws.Scope(ws.HasAnyInstall), ws.Options.Hosts, ws.HasAnyInstall)
-	gsdCores := slices.DeleteFunc(installs, ws.HasOurInstall)
-	for _, target := range gsdCores {
-		ws.Warn(
-			target.Dir + ": has only gsd-core's install, for which the gate is `" + ws.Advice("effort-sync", "--check") + "`",
-		)
+	gsdCoreOnly := slices.DeleteFunc(installs, ws.HasOurInstall)
+	for _, target := range gsdCoreOnly {
+		gate := ws.Advice("effort-sync", "--check")
+		ws.Warn(target.Dir + ": has only gsd-core's install, for which the gate is `" + gate + "`")
 	}
 	isAskedFor := len(selection.Templates) > 0 || slices.ContainsFunc(targets, ws.HasOurManifest)
-	plan, err := install(ws, targets, selection, false, workspace.WriteOptions{DryRun: true})
-	return Checked{Plan: plan, IsGSDCoresAlone: len(gsdCores) > 0 && !isAskedFor}, err
+	plan, err := installInto(ws, targets, selection, false, workspace.WriteOptions{DryRun: true})
+	return Checked{Plan: plan, IsGSDCoresAlone: len(gsdCoreOnly) > 0 && !isAskedFor}, err
 }
 
-func install(
+// installInto plans an install into the targets, which are all in one scope, and carries it out unless it is a dry run.
+func installInto(
 	ws *workspace.Workspace,
 	targets []inventory.Target,
 	selection generator.Selection,
 	force bool,
 	options workspace.WriteOptions,
 ) (generator.Plan, error) {
-	others := ws.TargetsWith(workspace.ScopeOf(targets[0]), nil, ws.HasOurManifest)
+	withManifest := ws.TargetsWith(workspace.ScopeOf(targets[0]), nil, ws.HasOurManifest)
 	for _, target := range targets {
-		if err := target.CheckApart(ws.Disk, others); err != nil && ws.Options.ConfigDir == "" {
+		if err := target.CheckApart(ws.Disk, withManifest); err != nil && ws.Options.ConfigDir == "" {
 			return generator.Plan{}, err
 		}
 	}
-	if len(ws.Options.Hosts) > 0 || selection.Change != nil || len(targets) > len(others) {
+	// A host that is new to the scope takes its sources from the hosts that already have an install.
+	if len(ws.Options.Hosts) > 0 || selection.Change != nil || len(targets) > len(withManifest) {
 		selection.Peers = peersOf(ws, targets[0])
 	}
 	job, err := generator.Install(ws.Disk, ws.Config, targets, selection, force)

@@ -13,53 +13,50 @@ import (
 	"gsd-install/generator/inventory"
 )
 
-// A LiveStatus is the state of one host's extension.
+// A LiveStatus is the state of the live extension on one host.
 type LiveStatus struct {
-	Target       inventory.Target
-	On           bool
+	Target inventory.Target
+	// On reports whether the extension is installed.
+	On bool
+	// Program is the path of the gsd-install that the extension calls, and ProgramFound reports whether it still exists.
 	Program      string
 	ProgramFound bool
-	// BlockedBy says why the host will not run an extension that is on, and the way out.
+	// BlockedBy is why the host will not run an extension that is on, and how to fix that. It is empty otherwise.
 	BlockedBy string
-	// Unreached describes the agents that it cannot reach.
+	// Unreached describes the kinds of agent that the extension cannot reach on this host.
 	Unreached string
-	// UnreachedAgents names those of them that are here. Only Workspace.LiveStatus fills it in.
+	// UnreachedAgents is the sorted names of such agents among those that the host would run here.
 	UnreachedAgents []string
 }
 
-// WillLoad says that the host will ask us at each spawn.
+// WillLoad reports whether the host will run the extension each time it starts an agent.
 func (s LiveStatus) WillLoad() bool { return s.On && s.BlockedBy == "" }
 
-// liveTargets gives the user's folder of each named host, or else of each host that is here and has an extension point.
+// liveTargets returns the global folder of each host that supports live. A host that does not is an error if the user
+// named it, and is skipped otherwise.
 func liveTargets(ws *workspace.Workspace) ([]inventory.Target, error) {
-	switch {
-	case ws.Options.Local:
+	if ws.Options.Local {
 		return nil, errors.New("live is installed for you, and serves every project; leave out --local")
 	}
 	var targets []inventory.Target
-	for _, host := range ws.Hosts() {
-		target, err := ws.Target(host, workspace.Global)
-		switch {
-		case err != nil:
+	for _, h := range ws.Hosts() {
+		target, err := ws.Target(h, workspace.Global)
+		if err != nil {
 			return nil, err
-		case host.Live != nil:
+		}
+		if h.Live != nil {
 			targets = append(targets, target)
-		case len(ws.Options.Hosts) > 0:
+		} else if len(ws.Options.Hosts) > 0 {
 			return nil, fmt.Errorf(
-				"live has no extension for %s, whose agents get their effort from files; leave it out of --host",
-				host.Title,
-			)
+				"live has no extension for %s, whose agents get their effort from files; leave it out of --host", h.Title)
 		}
 	}
 	return targets, nil
 }
 
-// LiveOn gives the job that installs the extensions, which will ask the program at this path.
+// LiveOn returns the job that installs the extensions. They will call program, so it must be a path that lasts.
 func LiveOn(ws *workspace.Workspace, program string) (generator.Job, error) {
-	isTemporary := slices.ContainsFunc(strings.Split(filepath.ToSlash(program), "/"), func(folder string) bool {
-		return strings.HasPrefix(folder, "go-build")
-	})
-	if cache := ws.Getenv("GOCACHE"); isTemporary || cache != "" && strings.HasPrefix(program, cache) {
+	if isInGoBuildFolder(program, ws.Getenv("GOCACHE")) {
 		return generator.Job{}, fmt.Errorf("%s: is in Go's build folders, and will not stay there; "+
 			"run `go install ./cmd/gsd-install`, and turn live on with that program", program)
 	}
@@ -70,13 +67,22 @@ func LiveOn(ws *workspace.Workspace, program string) (generator.Job, error) {
 	return generator.LiveOn(ws.Disk, targets, program).KeepGoing(), err
 }
 
-// LiveOff gives the job that removes the extensions.
+// isInGoBuildFolder reports whether program is a temporary build, such as `go run` makes.
+func isInGoBuildFolder(program, goCache string) bool {
+	if goCache != "" && strings.HasPrefix(program, goCache) {
+		return true
+	}
+	folders := strings.Split(filepath.ToSlash(program), "/")
+	return slices.ContainsFunc(folders, func(folder string) bool { return strings.HasPrefix(folder, "go-build") })
+}
+
+// LiveOff returns the job that removes the extensions.
 func LiveOff(ws *workspace.Workspace) (generator.Job, error) {
 	targets, err := liveTargets(ws)
 	return generator.LiveOff(ws.Disk, targets).KeepGoing(), err
 }
 
-// LiveStatuses gives each host's, as the disk now has it.
+// LiveStatuses returns the state of the extension on each host that supports live.
 func LiveStatuses(ws *workspace.Workspace) ([]LiveStatus, error) {
 	targets, err := liveTargets(ws)
 	var statuses []LiveStatus

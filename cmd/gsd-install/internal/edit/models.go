@@ -13,47 +13,53 @@ import (
 	"gsd-install/resolver"
 )
 
-// HostsForModel gives the hosts that have the agent and that the model suits, and warns of the others that have it.
-// No host falls back from a model that does not exist, so without force one that none knows is refused.
+// HostsForModel returns the hosts on which to set an agent's model: those that have the agent and know the model. It
+// warns about each other host that has the agent.
+//
+// An agent fails to start on a model that does not exist, so a model that no host knows is an error. With force, a host
+// need only accept the form of the name, if the user named that host or no host knows the model.
 func HostsForModel(ws *workspace.Workspace, agent string, model resolver.Model, force bool) ([]*host.Host, error) {
-	among := ws.HostsToSearch()
-	having := slices.DeleteFunc(slices.Clone(among), func(h *host.Host) bool {
-		return !slices.ContainsFunc(
-			ws.Snapshot(h).Names(),
-			func(found inventory.HostAgent) bool { return agents.MatchesKey(found.Spec, agent) },
-		)
-	})
-	if len(having) == 0 {
+	searched := ws.HostsToSearch()
+	candidates := filterHosts(searched, func(h *host.Host) bool { return hasAgent(ws, h, agent) })
+	if len(candidates) == 0 {
 		if err := agents.CheckExists(ws, agent); err != nil && !force {
 			return nil, err
 		}
-		having = among
+		candidates = searched
 	}
-	suited := slices.DeleteFunc(
-		slices.Clone(having),
-		func(h *host.Host) bool { return !host.KnowsModel(h, model) },
-	)
-	if force && (len(suited) == 0 || len(ws.Options.Hosts) > 0) {
-		suited = slices.DeleteFunc(slices.Clone(having), func(h *host.Host) bool { return !h.AcceptsModel(model) })
+	chosen := filterHosts(candidates, func(h *host.Host) bool { return host.KnowsModel(h, model) })
+	if force && (len(chosen) == 0 || len(ws.Options.Hosts) > 0) {
+		chosen = filterHosts(candidates, func(h *host.Host) bool { return h.AcceptsModel(model) })
 	}
-	if len(suited) == 0 {
-		return nil, UnknownModelError(model, having)
+	if len(chosen) == 0 {
+		return nil, UnknownModelError(model, candidates)
 	}
-	for _, h := range having {
-		if !slices.Contains(suited, h) {
-			ws.Warn(fmt.Sprintf("%s is left out, because it has no model %q%s", h.Title, model, likelyModel(model, h)))
+	for _, h := range candidates {
+		if !slices.Contains(chosen, h) {
+			ws.Warn(fmt.Sprintf("%s is left out, because it has no model %q%s", h.Title, model, suggestModel(model, h)))
 		}
 	}
-	return suited, nil
+	return chosen, nil
 }
 
-// UnknownModelError returns the error for a model that none of the hosts is known to take.
+// filterHosts returns a new slice of the hosts for which keep returns true.
+func filterHosts(all []*host.Host, keep func(*host.Host) bool) []*host.Host {
+	return slices.DeleteFunc(slices.Clone(all), func(h *host.Host) bool { return !keep(h) })
+}
+
+// hasAgent reports whether the name or glob matches one of the host's agents.
+func hasAgent(ws *workspace.Workspace, h *host.Host, pattern string) bool {
+	matches := func(agent inventory.HostAgent) bool { return agents.MatchesKey(agent.Spec, pattern) }
+	return slices.ContainsFunc(ws.Snapshot(h).Names(), matches)
+}
+
+// UnknownModelError returns the error for a model that none of the hosts knows. There must be at least one host.
 func UnknownModelError(model resolver.Model, among []*host.Host) error {
 	var titles []string
 	hint := ""
 	for _, h := range among {
 		titles = append(titles, h.Title)
-		hint = cmp.Or(hint, likelyModel(model, h))
+		hint = cmp.Or(hint, suggestModel(model, h))
 	}
 	if hint == "" {
 		examples := resolver.Strings(among[0].Models.Known.List()[:3])
@@ -70,8 +76,9 @@ func UnknownModelError(model resolver.Model, among []*host.Host) error {
 	)
 }
 
-// likelyModel suggests the host's own spelling of the model, or else a name that it may be a slip for.
-func likelyModel(model resolver.Model, h *host.Host) string {
+// suggestModel returns a "did you mean" clause with the host's own name for the model, or else with a known name that
+// is spelled almost the same. It returns "" if there is neither.
+func suggestModel(model resolver.Model, h *host.Host) string {
 	known := h.Models.Known.List()
 	for _, name := range slices.Backward(known) {
 		if host.IsModel(h, model, name) {

@@ -15,14 +15,34 @@ import (
 	"gsd-install/resolver"
 )
 
-// remarks say where the new value will not take effect, and count the stale agents that the change left as they were.
+// remarks returns the messages that tell the user where the new value will not take effect, and how many other agents
+// are out of date. plan is the sync that followed the change.
 func (c change) remarks(plan generator.Plan) []string {
-	if inForce := c.ws.Config.Value(c.Key); c.Value != nil && inForce.IsSet() && inForce.Source.File != c.path {
-		return []string{c.withNames(fmt.Sprintf("%s still wins, with %s", inForce.Source, inForce.Value))}
+	inForce := c.ws.Config.Value(c.Key)
+	anotherFileWins := inForce.IsSet() && inForce.Source.File != c.path
+	if c.Value != nil && anotherFileWins {
+		return []string{c.withAgentNames(fmt.Sprintf("%s still wins, with %s", inForce.Source, inForce.Value))}
 	}
-	if name, isSkills := c.Key.Skill(); isSkills {
+	if name, isSkillKey := c.Key.Skill(); isSkillKey {
 		return c.remarksOnSkills(name)
 	}
+	remarks, stale := c.remarksOnAgents(plan)
+	if len(remarks) == 0 {
+		if remark := c.remarkOnUnusedKey(); remark != "" {
+			remarks = append(remarks, remark)
+		}
+	}
+	if stale > 0 && !c.NoSync {
+		remarks = append(remarks, fmt.Sprintf(
+			"other agents whose files are out of date, and were left as they are: %d; `%s` shows them",
+			stale, c.ws.Advice("status")))
+	}
+	return remarks
+}
+
+// remarksOnAgents returns each distinct remark once, followed by the agents that it applies to. It also counts the
+// managed agents that have no remark, but whose files are out of date and not in the plan.
+func (c change) remarksOnAgents(plan generator.Plan) (remarks []string, stale int) {
 	planned := map[string]bool{}
 	for _, folder := range plan.Folders {
 		for _, step := range folder.Steps {
@@ -30,9 +50,9 @@ func (c change) remarks(plan generator.Plan) []string {
 		}
 	}
 	var notes generator.Notes
-	stale, isFelt := 0, false
 	for _, h := range c.ws.PresentHosts() {
-		view, affected := agents.ViewOf(c.ws, h), c.affectedOn(h)
+		view := agents.ViewOf(c.ws, h)
+		affected := c.affectedOn(h)
 		for _, agent := range view.All() {
 			o := view.Outcome(agent)
 			remark := affected.remarkOn(o, planned[agent.Path])
@@ -41,35 +61,20 @@ func (c change) remarks(plan generator.Plan) []string {
 			} else if o.State == decide.Stale && o.IsManaged() && !planned[agent.Path] {
 				stale++
 			}
-			isFelt = isFelt || remark != ""
 		}
 	}
-	var remarks []string
 	for _, note := range notes.List {
 		remarks = append(remarks, fmt.Sprintf("%s (%s)", note.Message, strings.Join(note.Agents, ", ")))
 	}
-	if idle := c.whyIdle(); idle != "" && !isFelt {
-		remarks = append(remarks, idle)
-	}
-	if stale > 0 && !c.NoSync {
-		remarks = append(
-			remarks,
-			fmt.Sprintf(
-				"other agents whose files are out of date, and were left as they are: %d; `%s` shows them",
-				stale,
-				c.ws.Advice("status"),
-			),
-		)
-	}
-	return remarks
+	return remarks, stale
 }
 
-// withNames adds the agents that the key names.
-func (c change) withNames(remark string) string {
+// withAgentNames returns the remark followed by the agents that the key names, if there are any.
+func (c change) withAgentNames(remark string) string {
 	var names []string
 	for _, h := range c.ws.PresentHosts() {
 		for _, agent := range c.ws.Snapshot(h).Names() {
-			if c.names(agent.Spec) && !slices.Contains(names, agent.Name) {
+			if c.namesAgent(agent.Spec) && !slices.Contains(names, agent.Name) {
 				names = append(names, agent.Name)
 			}
 		}
@@ -80,13 +85,15 @@ func (c change) withNames(remark string) string {
 	return fmt.Sprintf("%s (%s)", remark, strings.Join(names, ", "))
 }
 
-// whyIdle is for a key that has changed nothing of any agent here.
-func (c change) whyIdle() string {
-	enabled, _ := resolver.ParseKeyPath("dynamic_routing.enabled", nil) // it is a key
-	isOfRouting := c.Key.Names[0] == enabled.Names[0] && c.Key.String() != enabled.String()
+// remarkOnUnusedKey returns why the new value changes nothing for any agent here, or "" if no such reason applies.
+func (c change) remarkOnUnusedKey() string {
+	if c.Value == nil || c.ws.Config.Value(c.Key).Source.Kind == resolver.AgentModel {
+		return ""
+	}
+	enabled, _ := resolver.ParseKeyPath("dynamic_routing.enabled", nil) // cannot fail, since this is a valid key
+	needsRouting := c.Key.Names[0] == enabled.Names[0] && c.Key.String() != enabled.String()
 	switch {
-	case c.Value == nil || c.ws.Config.Value(c.Key).Source.Kind == resolver.AgentModel:
-	case isOfRouting && string(c.ws.Config.Value(enabled).Value) != "true":
+	case needsRouting && string(c.ws.Config.Value(enabled).Value) != "true":
 		return fmt.Sprintf("%s has no effect until %s is true", c.Key, enabled)
 	case c.Key.Drives() == resolver.DrivesPin || c.Key.Drives() == resolver.DrivesFastMode:
 		return fmt.Sprintf("%s changes no agent that is here, and only shapes the answers to queries", c.Key)
@@ -94,127 +101,150 @@ func (c change) whyIdle() string {
 	return ""
 }
 
-// remarkOn says why the new value does not reach an agent, or gives "". isPlanned says that the sync covered it.
+// remarkOn returns why the new value does not reach an agent, or "" if there is nothing to say. isPlanned is whether
+// the sync covered the agent's file.
 func (c affectedAgents) remarkOn(o agents.Outcome, isPlanned bool) string {
-	h, isOfModel := c.Key.ModelsHost()
-	switch drives := c.Key.Drives(); {
-	case o.IsSpareCopy(), c.Value == nil && (drives == resolver.DrivesEffort || isOfModel):
+	modelsHost, isModelKey := c.Key.ModelsHost()
+	drives := c.Key.Drives()
+	removesEffortOrModel := c.Value == nil && (drives == resolver.DrivesEffort || isModelKey)
+	switch {
+	case o.IsSpareCopy(), removesEffortOrModel:
 		return ""
-	case isOfModel && h == c.after.Host.ID && c.names(o.Spec):
+	case isModelKey && modelsHost == c.after.Host.ID && c.namesAgent(o.Spec):
 		return c.remarkOnModel(o, isPlanned)
-	case isOfModel:
+	case isModelKey:
 		return ""
 	case c.ws.Config.Value(c.Key).Source.Kind == resolver.ConfigCeiling:
 		return c.remarkOnCeiling(o, isPlanned)
 	case drives == resolver.DrivesPin || drives == resolver.DrivesFastMode:
 		return c.remarkOnSetup(o)
-	case c.names(o.Spec):
+	case c.namesAgent(o.Spec):
 		return c.remarkOnEffort(o, isPlanned)
 	}
 	return ""
 }
 
+// remarkOnEffort is remarkOn for a key that sets the agent's level or its tier.
 func (c affectedAgents) remarkOnEffort(o agents.Outcome, isPlanned bool) string {
-	h, decided := c.after.Host.Title, c.after.Decide(o.Facts(), decide.Query{}).Effort
-	isOverride := c.ws.Config.Value(c.Key).Source.Kind == resolver.AgentOverride
+	title := c.after.Host.Title
+	keySource := c.ws.Config.Value(c.Key).Source
+	queried := c.after.Decide(o.Facts(), decide.Query{}).Effort
 	isUnwritten := o.State == decide.Stale && !isPlanned && !c.NoSync
-	isOutsideItsFile := o.Effort.Wanted.Level != "" && o.Effort.Wanted.Requested != decided.Wanted.Requested
+	// A query uses every config file, but an agent's file may be written from only some of them.
+	fileIgnoresKey := o.Effort.Wanted.Level != "" && o.Effort.Wanted.Requested != queried.Wanted.Requested
+	isMissingFromFile := isUnwritten || fileIgnoresKey
 	switch {
-	case isOverride && decided.Source != c.ws.Config.Value(c.Key).Source:
-		return fmt.Sprintf("%s still wins, with %s", decided.Source, decided.Wanted.Requested)
+	case keySource.Kind == resolver.AgentOverride && queried.Source != keySource:
+		return fmt.Sprintf("%s still wins, with %s", queried.Source, queried.Wanted.Requested)
 	case o.Cause.IsAboutModel:
+		return ""
 	case o.State == decide.LeftAlone:
 		return "the level will not arrive, because only an installed agent gets one from its tier " +
 			"(its class by weight) alone; set effort.routing_tier_defaults, or the agent's own level"
-	case o.State == decide.Overridden || o.State == decide.Unreadable || o.State == decide.NotApplied || o.State == decide.Hidden:
-		return h + ": " + o.Summary()
+	case o.State == decide.Overridden, o.State == decide.Unreadable, o.State == decide.NotApplied,
+		o.State == decide.Hidden:
+		return title + ": " + o.Summary()
 	case o.State == decide.NeedsLive && c.after.Live == decide.LiveBlocked:
-		return h + ": " + o.Reason()
+		return title + ": " + o.Reason()
 	case isUnwritten && !c.ws.InScope(o.Target):
 		return fmt.Sprintf("the level will not arrive on %s, because the agent's file is %s; pass --%[2]s%s",
-			h, workspace.ScopeOf(o.Target), c.orLive(o))
+			title, workspace.ScopeOf(o.Target), c.liveHint(o))
 	case isUnwritten && len(c.ws.Options.Hosts) > 0:
-		return "the level will not arrive on " + h + ", which --host left out"
-	case o.State == decide.NeedsLive || (isUnwritten || isOutsideItsFile) && c.orLive(o) != "":
-		return "only `" + c.ws.Advice("live", "on") + "` can carry this to " + h
-	case isUnwritten || isOutsideItsFile:
-		return "the level will not arrive on " + h + ", because this config does not shape the agent's file"
+		return "the level will not arrive on " + title + ", which --host left out"
+	case o.State == decide.NeedsLive, isMissingFromFile && c.liveWouldHelp(o):
+		return "only `" + c.ws.Advice("live", "on") + "` can carry this to " + title
+	case isMissingFromFile:
+		return "the level will not arrive on " + title + ", because this config does not shape the agent's file"
 	case o.Effort.Wanted.Clamp != "" || o.Effort.Wanted.Loss != "":
-		return h + ": " + cmp.Or(o.Effort.Wanted.Loss, o.Effort.Wanted.Clamp)
+		return title + ": " + cmp.Or(o.Effort.Wanted.Loss, o.Effort.Wanted.Clamp)
 	}
 	return ""
 }
 
-func (c affectedAgents) orLive(o agents.Outcome) string {
-	if c.after.Live == decide.LiveOff && c.after.LiveReaches(o.Facts()) {
-		return ", or run `" + c.ws.Advice("live", "on") + "` to carry it"
-	}
-	return ""
+// liveWouldHelp reports whether live is off, and would reach the agent if it were on.
+func (c affectedAgents) liveWouldHelp(o agents.Outcome) bool {
+	return c.after.Live == decide.LiveOff && c.after.LiveReaches(o.Facts())
 }
 
-// remarkOnSetup is for a model pin or fast mode, which only an install writes.
+// liveHint returns a clause that suggests turning live on, or "" if that would not help.
+func (c affectedAgents) liveHint(o agents.Outcome) string {
+	if !c.liveWouldHelp(o) {
+		return ""
+	}
+	return ", or run `" + c.ws.Advice("live", "on") + "` to carry it"
+}
+
+// remarkOnSetup is remarkOn for fast mode and for gsd-core's model keys, which only an install writes into a file.
 func (c affectedAgents) remarkOnSetup(o agents.Outcome) string {
 	before, after := c.decideBoth(o.HostAgent, decide.NewFile{})
 	hasChanged := before.Setup.Pin != after.Setup.Pin || before.Setup.Fast != after.Setup.Fast
-	isNamed := c.names(o.Spec) && c.Value != nil
+	isNamed := c.namesAgent(o.Spec) && c.Value != nil
 	switch {
 	case o.Origin != inventory.Installed && isNamed:
 		return fmt.Sprintf("%s will not arrive on %s, because it reaches only the agents that install writes; "+
 			"`set AGENT --model` reaches any", c.Key, c.after.Host.Title)
 	case o.Origin != inventory.Installed:
+		return ""
 	case hasChanged:
-		return "run `" + workspace.CommandLine(
-			c.ws.CommandFor(o.Target, "install"),
-		) + "` to carry this to " + c.after.Host.Title
+		command := workspace.CommandLine(c.ws.CommandFor(o.Target, "install"))
+		return "run `" + command + "` to carry this to " + c.after.Host.Title
 	case isNamed || len(after.Setup.Notes) > len(before.Setup.Notes):
 		return strings.Join(after.Setup.Notes, "; ")
 	}
 	return ""
 }
 
+// remarkOnModel is remarkOn for a key of effort.agent_models that names this host and this agent.
 func (c affectedAgents) remarkOnModel(o agents.Outcome, isPlanned bool) string {
-	h, inForce := c.after.Host.Title, c.ws.Config.AgentModel(o.Spec, c.after.Host.ID)
-	isUnwritten := o.State == decide.Stale && !isPlanned && !c.NoSync || o.Model.Wanted != inForce.Value
+	title := c.after.Host.Title
+	inForce := c.ws.Config.AgentModel(o.Spec, c.after.Host.ID)
+	isUnwritten := o.State == decide.Stale && !isPlanned && !c.NoSync
+	isMissingFromFile := isUnwritten || o.Model.Wanted != inForce.Value
+	hasNoLevel := o.Effort.Wanted.Level == "" && !o.File.HasEffort
 	switch {
 	case inForce.Source != c.ws.Config.Value(c.Key).Source:
 		return fmt.Sprintf("%s still wins, with %s", inForce.Source, inForce.Value)
 	case !c.after.Host.AcceptsModel(inForce.Value):
-		return fmt.Sprintf("%s cannot take the model %q", h, inForce.Value)
-	case o.State == decide.NeedsLive || isUnwritten && c.orLive(o) != "":
-		return "only `" + c.ws.Advice("live", "on") + "` can carry this to " + h
-	case isUnwritten:
-		return "the model will not arrive on " + h + ", because this config does not shape the agent's file"
+		return fmt.Sprintf("%s cannot take the model %q", title, inForce.Value)
+	case o.State == decide.NeedsLive, isMissingFromFile && c.liveWouldHelp(o):
+		return "only `" + c.ws.Advice("live", "on") + "` can carry this to " + title
+	case isMissingFromFile:
+		return "the model will not arrive on " + title + ", because this config does not shape the agent's file"
 	case o.State != decide.InStep && o.State != decide.Stale:
-		return h + ": " + o.Summary()
-	case o.Effort.Wanted.Level == "" && !o.File.HasEffort && c.after.Live != decide.LiveLoads:
-		return "a new model may start at its own default effort on " + h + "; give the agent a level too"
+		return title + ": " + o.Summary()
+	case hasNoLevel && c.after.Live != decide.LiveLoads:
+		return "a new model may start at its own default effort on " + title + "; give the agent a level too"
 	}
 	return ""
 }
 
-// remarkOnCeiling names an agent that can still run above it.
+// remarkOnCeiling is remarkOn for effort.ceiling. It has a remark for an agent that runs above the ceiling, and for one
+// that may do so because its level cannot be predicted.
 func (c affectedAgents) remarkOnCeiling(o agents.Outcome, isPlanned bool) string {
-	isAbove := o.Effort.IsAboveCeiling && !isPlanned
-	isUnknown := o.Effort.Follows != "" && o.Effort.Follows != host.Nothing && o.Effort.AtMost == "" && !isPlanned
-	if o.State == decide.Hidden || !isAbove && !isUnknown {
+	if isPlanned || o.State == decide.Hidden {
+		return ""
+	}
+	isUnpredictable := o.Effort.Follows != "" && o.Effort.Follows != host.Nothing
+	mayBeAbove := isUnpredictable && o.Effort.AtMost == ""
+	if !o.Effort.IsAboveCeiling && !mayBeAbove {
 		return ""
 	}
 	remark := "the ceiling does not reach every agent on " + c.after.Host.Title
-	withLive := agents.ViewOf(c.ws, c.after.Host).WithLive().Outcome(o.HostAgent)
-	if withLive.Effort.AtMost != "" || withLive.Effort.ByLive && withLive.Effort.Sent != o.Effort.Sent {
+	withLive := agents.ViewOf(c.ws, c.after.Host).WithLive().Outcome(o.HostAgent).Effort
+	liveChangesLevel := withLive.ByLive && withLive.Sent != o.Effort.Sent
+	if withLive.AtMost != "" || liveChangesLevel {
 		return remark + "; `" + c.ws.Advice("live", "on") + "` caps these too"
 	}
 	return remark + "; give these a level"
 }
 
-func (c change) remarksOnSkills(name string) []string {
-	skills, _ := agents.NamedSkills(c.ws, []string{name}) // one that is not here needs no remark
+// remarksOnSkills returns the problems that keep the new level from the skills that match the name or glob.
+func (c change) remarksOnSkills(pattern string) []string {
+	skills, _ := agents.NamedSkills(c.ws, []string{pattern}) // a skill that does not exist needs no remark
 	var remarks []string
 	for _, problem := range agents.Problems(c.ws, skills) {
-		remarks = append(
-			remarks,
-			fmt.Sprintf("%s: %s (%s)", problem.Host.Title, problem, strings.Join(problem.Agents, ", ")),
-		)
+		names := strings.Join(problem.Agents, ", ")
+		remarks = append(remarks, fmt.Sprintf("%s: %s (%s)", problem.Host.Title, problem, names))
 	}
 	return remarks
 }

@@ -18,7 +18,8 @@ import (
 	"gsd-install/templates"
 )
 
-// peersOf gives the folders of the target's scope that have an install.
+// peersOf returns the folders in the target's scope that have our install. A folder that --config-dir names has no
+// peers.
 func peersOf(ws *workspace.Workspace, target inventory.Target) []inventory.Target {
 	if ws.Options.ConfigDir != "" {
 		return nil
@@ -26,9 +27,11 @@ func peersOf(ws *workspace.Workspace, target inventory.Target) []inventory.Targe
 	return ws.TargetsWith(workspace.ScopeOf(target), nil, ws.HasOurInstall)
 }
 
-// Add takes agents from a source, beside those that are installed. With no names it takes all, now and later.
+// Add installs the named agents from the selection's one source, and keeps the agents that are already installed. With
+// no names it takes every agent, including those that the source gains later.
 func Add(
-	ws *workspace.Workspace, selection generator.Selection,
+	ws *workspace.Workspace,
+	selection generator.Selection,
 	names []string,
 	force bool,
 	options workspace.WriteOptions,
@@ -38,7 +41,7 @@ func Add(
 	return Install(ws, selection, force, options)
 }
 
-// Offered gives the agents that the selection's one source has, by name.
+// Offered returns the templates in the selection's one source, sorted by file name.
 func Offered(ws *workspace.Workspace, selection generator.Selection) ([]templates.Template, error) {
 	targets, err := ws.Targets(ws.Scope(ws.HasOurInstall), ws.HasOurInstall)
 	if err != nil {
@@ -50,7 +53,7 @@ func Offered(ws *workspace.Workspace, selection generator.Selection) ([]template
 	return offered, err
 }
 
-// Sources gives those of the scope's install, each with its agents on any host.
+// Sources returns the sources of the install in the chosen scope. Each lists the agents that any host has from it.
 func Sources(ws *workspace.Workspace) ([]generator.Source, error) {
 	var all []generator.Source
 	for _, target := range ws.TargetsWith(ws.Scope(ws.HasOurInstall), ws.Options.Hosts, ws.HasOurInstall) {
@@ -62,15 +65,19 @@ func Sources(ws *workspace.Workspace) ([]generator.Source, error) {
 			at := slices.IndexFunc(all, func(known generator.Source) bool { return known.Name == source.Name })
 			if at < 0 {
 				all = append(all, source)
-			} else if agents := slices.Concat(all[at].Agents, source.Agents); len(agents) > 0 {
-				all[at].Agents = slices.Compact(slices.Sorted(slices.Values(agents)))
+				continue
+			}
+			names := slices.Concat(all[at].Agents, source.Agents)
+			if len(names) > 0 { // an empty list must not become nil, which is null in JSON
+				all[at].Agents = slices.Compact(slices.Sorted(slices.Values(names)))
 			}
 		}
 	}
 	return all, nil
 }
 
-// Remove takes sources, or agents by name or glob, out of the install.
+// Remove takes sources or agents out of the install. Each name is a source, or else the name or a glob of installed
+// agents. There must be at least one name.
 func Remove(
 	ws *workspace.Workspace,
 	selection generator.Selection,
@@ -82,27 +89,26 @@ func Remove(
 		return generator.Plan{}, err
 	}
 	change := &generator.Change{RemoveAgents: map[string][]string{}}
-	var agents []string
+	var removed []string
 	for _, name := range names {
 		isNamed := func(source generator.Source) bool { return isSource(ws, source.Name, name) }
 		if at := slices.IndexFunc(sources, isNamed); at >= 0 {
 			change.RemoveSources = append(change.RemoveSources, sources[at].Name)
 			continue
 		}
-		fitting, err := installedAgents(ws, sources, name, change.RemoveAgents)
+		matched, err := matchInstalledAgents(ws, sources, name, change.RemoveAgents)
 		if err != nil {
 			return generator.Plan{}, err
 		}
-		agents = append(agents, fitting...)
+		removed = append(removed, matched...)
 	}
-	// A base must not come back in the place of its removed extension. A source that cannot be read is reported below.
-	offers, _ := selection.Offers(
-		ws.Disk,
-		ws.TargetsWith(ws.Scope(ws.HasOurInstall), ws.Options.Hosts, ws.HasOurInstall)[0],
-	)
+	// Remove each agent from every source that offers it. Otherwise, removing a template that extends one of the same
+	// name would install that one in its place.
+	installs := ws.TargetsWith(ws.Scope(ws.HasOurInstall), ws.Options.Hosts, ws.HasOurInstall)
+	offers, _ := selection.Offers(ws.Disk, installs[0]) // Install reports a source that cannot be read
 	for source, offered := range offers {
 		for _, t := range offered {
-			if slices.Contains(agents, t.Name) {
+			if slices.Contains(removed, t.Name) {
 				change.RemoveAgents[source] = append(change.RemoveAgents[source], t.Name)
 			}
 		}
@@ -111,39 +117,42 @@ func Remove(
 	return Install(ws, selection, false, options)
 }
 
+// isSource reports whether what the user typed means the source that a manifest remembers. A URL without a ref matches
+// that repository at any ref. A local manifest remembers a folder by its path from the project.
 func isSource(ws *workspace.Workspace, remembered, typed string) bool {
-	place := ws.ResolveSource(typed)
-	if location, err := git.Parse(place); err == nil {
+	resolved := ws.ResolveSource(typed)
+	if location, err := git.Parse(resolved); err == nil {
 		return remembered == location.String() || strings.HasPrefix(remembered, location.String()+"#")
 	}
-	return remembered == typed || filepath.FromSlash(remembered) == place ||
-		filepath.Join(ws.Project, remembered) == place
+	return remembered == typed || filepath.FromSlash(remembered) == resolved ||
+		filepath.Join(ws.Project, remembered) == resolved
 }
 
-// installedAgents gives those that the pattern fits, and notes each under its source.
-func installedAgents(
-	ws *workspace.Workspace, sources []generator.Source,
+// matchInstalledAgents returns the installed agents that match the pattern, and adds each to bySource under the name of
+// its source. It returns an error if none matches.
+func matchInstalledAgents(
+	ws *workspace.Workspace,
+	sources []generator.Source,
 	pattern string,
 	bySource map[string][]string,
 ) ([]string, error) {
-	var fitting, known []string
+	var matched, known []string
 	for _, source := range sources {
-		known = append(append(known, source.Name), source.Agents...)
+		known = append(known, source.Name)
+		known = append(known, source.Agents...)
 		for _, name := range source.Agents {
 			if agents.MatchesKey(inventory.SpecOfName(name), pattern) {
-				fitting = append(fitting, name)
+				matched = append(matched, name)
 				bySource[source.Name] = append(bySource[source.Name], name)
 			}
 		}
 	}
-	if len(fitting) > 0 {
-		return fitting, nil
+	if len(matched) > 0 {
+		return matched, nil
 	}
 	hint := cmp.Or(resolver.Suggest(pattern, known), "; `"+ws.Advice("sources")+"` lists them")
-	if slices.ContainsFunc(
-		ws.Hosts(),
-		func(h *host.Host) bool { return len(ws.Snapshot(h).Named(pattern)) > 0 },
-	) {
+	hasOtherAgent := func(h *host.Host) bool { return len(ws.Snapshot(h).Named(pattern)) > 0 }
+	if slices.ContainsFunc(ws.Hosts(), hasOtherAgent) {
 		hint = "; its file is not ours to remove, but `" + ws.Advice("unset", pattern) + "` takes back what you set"
 	}
 	return nil, fmt.Errorf("%q is neither a source nor an agent that was installed from one%s", pattern, hint)

@@ -12,7 +12,8 @@ import (
 	"gsd-install/resolver"
 )
 
-// Sync sets the effort of the managed agents, and adopts those that include fits.
+// Sync brings the effort and the model in each managed agent's file into line with the config. It also adopts the
+// hand-written agents that match a glob in include. It returns an error if there is no agent to sync.
 func Sync(ws *workspace.Workspace, include []string, options workspace.WriteOptions) (generator.Plan, error) {
 	targets, err := ws.SyncTargets(len(include) > 0)
 	if err != nil {
@@ -26,44 +27,48 @@ func Sync(ws *workspace.Workspace, include []string, options workspace.WriteOpti
 	if err != nil {
 		return plan, err
 	}
-	if !slices.ContainsFunc(plan.Folders, func(f *generator.FolderPlan) bool { return len(f.Steps) > 0 }) &&
-		!slices.ContainsFunc(targets, func(target inventory.Target) bool { return hasAdoptions(ws, target) }) {
+	hasSteps := slices.ContainsFunc(plan.Folders, func(f *generator.FolderPlan) bool { return len(f.Steps) > 0 })
+	if !hasSteps && !hasAdoptions(ws, targets) {
 		return plan, agents.NothingInstalledError(ws, targets)
 	}
 	warnOfCrossedConfig(ws, targets)
 	return withUnmatchedKeys(ws, plan), nil
 }
 
-// hasAdoptions holds for a folder whose adopted agents may all be away, as on another branch.
-func hasAdoptions(ws *workspace.Workspace, target inventory.Target) bool {
-	folder, err := inventory.Open(ws.Disk, target)
-	return err == nil && len(folder.Manifest.Adoptions) > 0
+// hasAdoptions reports whether the manifest of any target lists an adopted agent. It may do so while the agent's file
+// is missing, for example because another branch is checked out.
+func hasAdoptions(ws *workspace.Workspace, targets []inventory.Target) bool {
+	return slices.ContainsFunc(targets, func(target inventory.Target) bool {
+		folder, err := inventory.Open(ws.Disk, target)
+		return err == nil && len(folder.Manifest.Adoptions) > 0
+	})
 }
 
-// A RuntimeSync is the result of gsd-core's form of a sync.
+// A RuntimeSync is the result of SyncRuntime.
 type RuntimeSync struct {
 	AgentsDir string
-	// Skipped says why there is no plan.
+	// Skipped is why nothing was synced, or "" if there is a plan.
 	Skipped string
 	Plan    generator.Plan
 }
 
-// SyncRuntime syncs one host, and like gsd-core covers every agent named gsd-*.
+// SyncRuntime is the sync behind gsd-core's `effort sync`. It syncs one host and, like gsd-core, covers every agent
+// named gsd-*, whoever wrote it.
 func SyncRuntime(
 	ws *workspace.Workspace,
 	runtime resolver.Runtime,
 	options workspace.WriteOptions,
 ) (RuntimeSync, error) {
-	host := hosts.ForRuntime(runtime)
-	if !host.HasFiles() {
+	h := hosts.ForRuntime(runtime)
+	if !h.HasFiles() {
 		return RuntimeSync{Skipped: fmt.Sprintf("the runtime %q has no agent files that take an effort", runtime)}, nil
 	}
-	target, err := ws.Target(host, ws.Scope(ws.HasAnyInstall))
+	target, err := ws.Target(h, ws.Scope(ws.HasAnyInstall))
 	if err != nil {
 		return RuntimeSync{}, err
 	}
 	for _, moved := range ws.MovedGSDCoreInstalls() {
-		if moved.Host.ID == host.ID && workspace.ScopeOf(target) == workspace.Global {
+		if moved.Host.ID == h.ID && workspace.ScopeOf(target) == workspace.Global {
 			target = moved
 		}
 	}

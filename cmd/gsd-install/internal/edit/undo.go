@@ -14,7 +14,8 @@ import (
 	"gsd-install/internal/text"
 )
 
-// Steps gives those that undo can take from here, the newest first.
+// Steps returns the steps that Undo would undo from here, newest first: those of this project, and those that changed
+// only global files.
 func Steps(ws *workspace.Workspace) ([]history.Step, error) {
 	var found []history.Step
 	steps, exists := ws.History()
@@ -30,22 +31,25 @@ func Steps(ws *workspace.Workspace) ([]history.Step, error) {
 	return found, nil
 }
 
-// An Undone is what came of undoing a step.
+// An Undone is the result of Undo.
 type Undone struct {
 	history.Step
-	// Results has one for each of the step's files.
+	// Results has an element for each file of the step, sorted by path.
 	Results []UndoneFile
-	// IsRefused says that a file has changed since, so that nothing was written.
+	// IsRefused reports whether nothing was written, because a file has changed since the step.
 	IsRefused bool
 }
 
-// An UndoneFile is one file of a step.
+// An UndoneFile is the result of Undo for one file.
 type UndoneFile struct {
 	history.File
+	// HasChanged reports whether something else has changed the file since the step.
 	HasChanged bool
-	// Backup is where a changed file was saved, and Diff is given if it was asked for.
-	Backup, Diff string
-	// Host is the one that it is an agent of, or nil.
+	// Backup is where a changed file was saved before it was undone by force.
+	Backup string
+	// Diff is a unified diff from the current content to the restored content. It is set only with WriteOptions.Diff.
+	Diff string
+	// Host is the host whose agents folder the file is in, or nil.
 	Host *host.Host
 }
 
@@ -53,8 +57,8 @@ var errNothingToUndo = errors.New(
 	"there is nothing to undo, of your global files or of this project; a step of another project is undone from there",
 )
 
-// Undo gives back the newest step that changed the global files or this project. With force, a file that has changed
-// since is backed up first.
+// Undo reverts the newest of the Steps. If one of its files has changed since, Undo writes nothing and sets IsRefused,
+// unless force is set, in which case it backs the file up first.
 func Undo(ws *workspace.Workspace, force bool, options workspace.WriteOptions) (Undone, error) {
 	unlock, err := ws.LockHome()
 	defer unlock()
@@ -65,21 +69,31 @@ func Undo(ws *workspace.Workspace, force bool, options workspace.WriteOptions) (
 	if !exists {
 		return Undone{}, errNothingToUndo
 	}
-	for step, err := range steps.Steps(ws.Disk.RealPath(ws.Project)) {
-		if err != nil {
-			return Undone{}, err
-		}
-		undone, err := examine(ws, steps, step, options)
-		undone.IsRefused = !force && slices.ContainsFunc(undone.Results, func(f UndoneFile) bool { return f.HasChanged })
-		if err != nil || undone.IsRefused || options.DryRun {
-			return undone, err
-		}
-		return undone, carryOutUndo(steps, undone)
+	step, err := newestStep(steps, ws.Disk.RealPath(ws.Project))
+	if err != nil {
+		return Undone{}, err
 	}
-	return Undone{}, errNothingToUndo
+	undone, err := planUndo(ws, steps, step, options)
+	undone.IsRefused = !force && slices.ContainsFunc(undone.Results, func(f UndoneFile) bool { return f.HasChanged })
+	if err != nil || undone.IsRefused || options.DryRun {
+		return undone, err
+	}
+	if err := backUpChangedFiles(steps, undone.Results); err != nil {
+		return undone, err
+	}
+	return undone, steps.Undo(step)
 }
 
-func examine(
+// newestStep returns the first step that can be undone from the project, without reading the older ones.
+func newestStep(steps history.History, project string) (history.Step, error) {
+	for step, err := range steps.Steps(project) {
+		return step, err
+	}
+	return history.Step{}, errNothingToUndo
+}
+
+// planUndo compares each file of the step with the disk. It writes nothing.
+func planUndo(
 	ws *workspace.Workspace,
 	steps history.History,
 	step history.Step,
@@ -94,17 +108,19 @@ func examine(
 	}
 	for _, file := range step.Files {
 		result := UndoneFile{File: file, Host: hostOf[filepath.Dir(file.Path)]}
-		var err error
-		if result.HasChanged, err = steps.HasChanged(file); err != nil {
+		hasChanged, err := steps.HasChanged(file)
+		if err != nil {
 			return undone, err
 		}
+		result.HasChanged = hasChanged
 		if options.Diff {
 			earlier, err := steps.Earlier(step, file)
 			if err != nil {
 				return undone, err
 			}
 			name := filepath.ToSlash(file.Path)
-			result.Diff = udiff.Unified(name, name, text.WithLF(string(ws.ReadFile(file.Path))), text.WithLF(string(earlier)))
+			current := text.WithLF(string(ws.ReadFile(file.Path)))
+			result.Diff = udiff.Unified(name, name, current, text.WithLF(string(earlier)))
 		}
 		undone.Results = append(undone.Results, result)
 	}
@@ -112,13 +128,17 @@ func examine(
 	return undone, nil
 }
 
-func carryOutUndo(steps history.History, undone Undone) (err error) {
-	for i := range undone.Results {
-		if result := &undone.Results[i]; result.HasChanged {
-			if result.Backup, err = steps.BackUp(result.File); err != nil {
-				return err
-			}
+// backUpChangedFiles saves each file that has changed since the step, and sets its Backup.
+func backUpChangedFiles(steps history.History, files []UndoneFile) error {
+	for i, file := range files {
+		if !file.HasChanged {
+			continue
+		}
+		backup, err := steps.BackUp(file.File)
+		files[i].Backup = backup
+		if err != nil {
+			return err
 		}
 	}
-	return steps.Undo(undone.Step)
+	return nil
 }

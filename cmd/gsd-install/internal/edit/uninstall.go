@@ -6,26 +6,24 @@ import (
 
 	"gsd-install/cmd/gsd-install/internal/workspace"
 	"gsd-install/generator"
-	"gsd-install/generator/inventory"
 	"gsd-install/resolver"
 )
 
-// Uninstall gives the job, and says whether it removes a global install only because this project has none.
+// Uninstall returns the job that takes back everything that we wrote in one scope. fallsBack reports whether the job
+// removes the global install only because the project has none, which the user may not expect.
 func Uninstall(ws *workspace.Workspace, force bool) (job generator.Job, fallsBack bool, err error) {
 	scope := ws.Scope(ws.HasAnythingOfOurs)
-	targets, err := ws.Targets(
-		scope,
-		func(t inventory.Target) bool { return ws.HasAnythingOfOurs(t) || ws.HasAnyManifest(t) },
-	)
-	fallsBack = scope == workspace.Global && len(ws.Scopes()) > 1 && ws.IsInAProject() &&
-		slices.ContainsFunc(targets, ws.HasOurManifest)
+	targets, err := ws.Targets(scope, ws.HasAnyManifest)
 	if scope == workspace.Global {
+		couldMeanProject := len(ws.Scopes()) > 1 && ws.IsInAProject()
+		fallsBack = couldMeanProject && slices.ContainsFunc(targets, ws.HasOurManifest)
 		targets = append(targets, ws.MovedGSDCoreInstalls()...)
 	}
 	return generator.Uninstall(ws.Disk, targets, force).KeepGoing(), fallsBack, err
 }
 
-// Purge removes the history and the cache, and gives their folders and the config files that stay.
+// Purge removes the history and the git cache. It returns those of the two folders that existed, and the config files,
+// which it never removes.
 func Purge(ws *workspace.Workspace, options workspace.WriteOptions) (removed, configs []string, err error) {
 	steps, exists := ws.History()
 	for _, dir := range []string{steps.Dir, ws.CacheDir()} {
@@ -41,6 +39,6 @@ func Purge(ws *workspace.Workspace, options workspace.WriteOptions) (removed, co
 	if options.DryRun || !exists {
 		return removed, configs, nil
 	}
-	_ = ws.EndStep() // the step is removed with the rest
+	_ = ws.EndStep() // an error does not matter, since the step is about to be removed
 	return removed, configs, errors.Join(steps.Purge(), ws.Disk.Fs.RemoveAll(ws.CacheDir()))
 }

@@ -12,7 +12,8 @@ import (
 	"gsd-install/templates"
 )
 
-// warnOfCrossedConfig warns where the config of one scope shapes the files of the other.
+// warnOfCrossedConfig warns if the home config affects a project's files, or a project's config affects the global
+// files. It also calls warnOfConfigUnknownToLive for each target.
 func warnOfCrossedConfig(ws *workspace.Workspace, targets []inventory.Target) {
 	projectPath, projectShapes := ws.Config.ProjectShapesFiles()
 	homePath, homeShapes := ws.Config.HomeShapesFiles()
@@ -28,6 +29,8 @@ func warnOfCrossedConfig(ws *workspace.Workspace, targets []inventory.Target) {
 	}
 }
 
+// projectShapesGlobalFiles reports whether the host's global files are written from the whole config. Where live
+// overrides the files, they are written from the home config alone.
 func projectShapesGlobalFiles(ws *workspace.Workspace, h *host.Host) bool {
 	return agents.ViewOf(ws, h).Decider.ConfigForFiles(false) == ws.Config
 }
@@ -47,7 +50,8 @@ func warnOfConfigUnknownToLive(ws *workspace.Workspace, h *host.Host) {
 	}
 }
 
-// warnOfClashes warns of the settings and the other agents that will defeat the agents of an install.
+// warnOfClashes warns about the host's settings that override an installed agent, and about other agents of the same
+// name that the host runs instead.
 func warnOfClashes(ws *workspace.Workspace, folder *generator.FolderPlan) {
 	snapshot := ws.Snapshot(folder.Host).With(folder.Target)
 	if folder.Host.Carrier.Channel == host.InSettings {
@@ -63,7 +67,8 @@ func warnOfClashes(ws *workspace.Workspace, folder *generator.FolderPlan) {
 	}
 }
 
-// withUnmatchedKeys returns the plan with a warning for each key of the config that matches no agent at all.
+// withUnmatchedKeys returns the plan with a warning for each per-agent key of the config that matches no agent on any
+// host.
 func withUnmatchedKeys(ws *workspace.Workspace, plan generator.Plan) generator.Plan {
 	if ws.Config.MatchesEveryOverride(plan.Agents) {
 		return plan
