@@ -84,7 +84,11 @@ func (w *Workspace) HasOurManifest(target inventory.Target) bool { return target
 // HasAnythingOfOurs is like HasOurManifest, but also accepts a folder whose manifest was deleted, if the history still
 // has a spare copy of it. Spare copies are only seen after BeginStep.
 func (w *Workspace) HasAnythingOfOurs(target inventory.Target) bool {
-	return w.HasOurManifest(target) || w.Disk.Exists(w.guard.SpareOf(target.ManifestPath()))
+	if w.HasOurManifest(target) {
+		return true
+	}
+	spare := w.guard.SpareOf(target.ManifestPath())
+	return spare != "" && w.Disk.Exists(spare)
 }
 
 // HasAnyInstall reports whether we or gsd-core have installed agents in the folder.
