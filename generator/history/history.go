@@ -1,12 +1,12 @@
 // Package history keeps what each command changed, so that undo can give it back.
 //
-// A step is one file, to which a record is added before each change is made. So whenever a run is killed, its step has
-// every change that it made. A record is a line of JSON, and then the bytes that the changed file had.
+// A step is what one command changed. It is kept in one file, to which a record is added before each change is made. So
+// whenever a run is killed, its step has every change that it made. A record is a line of JSON, and then the bytes that
+// the changed file had.
 package history
 
 import (
 	"bytes"
-	"cmp"
 	"errors"
 	"fmt"
 	"io/fs"
@@ -23,8 +23,8 @@ import (
 )
 
 const (
-	mostSteps = 20
-	mostBytes = 64 << 20
+	maxSteps = 20
+	maxBytes = 64 << 20
 
 	stepsFolder   = "history"
 	sparesFolder  = "manifests"
@@ -32,25 +32,27 @@ const (
 	stepSuffix    = ".step"
 )
 
-// A History is the steps of one user. Its disk has no watcher.
+// A History is one user's recorded steps, which are kept in Dir. Its Disk must have no watcher, or the history would
+// record its own writes.
 type History struct {
 	Disk store.Disk
 	Dir  string
 }
 
-// A record is one line of a step. The first has the command, and each later one a project or a change.
+// A record is one JSON line of a step's file. The first record has the command and the time. Each later one describes a
+// change, and may also name the step's project.
 type record struct {
 	Command []string  `json:"command,omitempty"`
 	Time    time.Time `json:"time,omitzero"`
 	Project string    `json:"project,omitempty"`
 
-	// Path has its links resolved. Before is given only the first time that a step changes a path.
+	// Path has the links in its folder resolved. Before is set only the first time that a step changes a path.
 	Path   string `json:"path,omitempty"`
 	Before *state `json:"before,omitempty"`
 	After  state  `json:"after,omitzero"`
 }
 
-// A state is what lies at a path. The zero value is nothing.
+// A state describes what is at a path. The zero value means that nothing is there.
 type state struct {
 	Kind kind        `json:"kind,omitempty"`
 	Size int64       `json:"size,omitempty"`
@@ -61,41 +63,41 @@ type state struct {
 type kind string
 
 const (
-	aFile   kind = "file"
-	aFolder kind = "folder"
-	other   kind = "other"
+	kindFile   kind = "file"
+	kindFolder kind = "folder"
+	kindOther  kind = "other" // a link, a special file, or a file that is too large to read
 )
 
 func stateOf(content []byte) state {
-	return state{Kind: aFile, Size: int64(len(content)), Sum: xxhash.Sum64(content)}
+	return state{Kind: kindFile, Size: int64(len(content)), Sum: xxhash.Sum64(content)}
 }
 
-// is leaves the permissions aside.
-func (s state) is(other state) bool {
+// equal reports whether two states have the same kind and content. It ignores permissions.
+func (s state) equal(other state) bool {
 	return s.Kind == other.Kind && s.Size == other.Size && s.Sum == other.Sum
 }
 
-// look leaves a file's content in the buffer.
-func (h History) look(path string, buffer *bytes.Buffer) (state, error) {
+// inspect returns the state of a path. For a regular file, it leaves the content in the buffer.
+func (h History) inspect(path string, buffer *bytes.Buffer) (state, error) {
 	found, err := h.Disk.Inspect(path, buffer)
 	switch {
-	case errors.Is(err, syscall.ENOTDIR):
+	case errors.Is(err, syscall.ENOTDIR): // a parent is a file, so nothing is at the path
 		return state{}, nil
 	case err != nil || found.Info == nil:
 		return state{}, err
 	case found.BlockedBy == store.IsFolder:
-		return state{Kind: aFolder, Mode: found.Info.Mode().Perm()}, nil
+		return state{Kind: kindFolder, Mode: found.Info.Mode().Perm()}, nil
 	case found.BlockedBy != "":
 		buffer.Reset()
-		return state{Kind: other}, nil
+		return state{Kind: kindOther}, nil
 	}
 	now := stateOf(buffer.Bytes())
 	now.Mode = found.Info.Mode().Perm()
 	return now, nil
 }
 
-// numbers gives those of the steps, the newest first.
-func (h History) numbers() ([]int, error) {
+// stepNumbers returns the numbers of the steps, the newest first.
+func (h History) stepNumbers() ([]int, error) {
 	names, err := h.Disk.Names(filepath.Join(h.Dir, stepsFolder))
 	var numbers []int
 	for _, name := range names {
@@ -108,54 +110,61 @@ func (h History) numbers() ([]int, error) {
 	return numbers, err
 }
 
-func (h History) pathOf(number int) string {
+func (h History) stepPath(number int) string {
 	return filepath.Join(h.Dir, stepsFolder, strconv.Itoa(number)+stepSuffix)
 }
 
-// prune removes the oldest steps, down to the limits.
+// prune removes the oldest steps until the rest are within maxSteps and maxBytes. It goes on after an error, and
+// returns the first.
 func (h History) prune() error {
-	numbers, err := h.numbers()
+	numbers, err := h.stepNumbers()
 	var total int64
 	for i, number := range numbers {
-		if info, err := h.Disk.Fs.Stat(h.pathOf(number)); err == nil {
+		if info, err := h.Disk.Fs.Stat(h.stepPath(number)); err == nil {
 			total += info.Size()
 		}
-		if i >= mostSteps || total > mostBytes {
-			err = cmp.Or(err, h.Disk.Fs.Remove(h.pathOf(number)))
+		if i >= maxSteps || total > maxBytes {
+			removeErr := h.Disk.Fs.Remove(h.stepPath(number))
+			if err == nil {
+				err = removeErr
+			}
 		}
 	}
 	return err
 }
 
-// SpareOf gives the place of a manifest's spare.
+// SpareOf returns the path at which a manifest's spare is kept. It is the same for every path that leads to the
+// manifest.
 func (h History) SpareOf(manifest string) string {
 	place, _ := store.Follow(h.Disk, manifest)
 	return filepath.Join(h.Dir, sparesFolder, fmt.Sprintf("%016x.json", xxhash.Sum64String(place)))
 }
 
-// Purge removes all but the backups that undo made, which hold the user's own text. The folders that were made to hold
-// the history go too, if they are empty and a step still knows of them.
+// Purge removes the steps and the spares. It keeps the backups that undo made, which contain the user's own text. It
+// also removes the history's folder if that is then empty, and any empty parent folder that a step records as created.
 func (h History) Purge() error {
-	own, _ := store.Follow(h.Disk, h.Dir)
-	numbers, _ := h.numbers() // what cannot be read is removed all the same
-	var holders []File
+	historyDir, _ := store.Follow(h.Disk, h.Dir)
+	numbers, _ := h.stepNumbers() // steps that cannot be read are removed anyway
+	var parents []File
 	for _, number := range numbers {
-		step, _ := h.read(h.pathOf(number))
-		holders = append(
-			holders,
-			slices.DeleteFunc(step.others, func(f File) bool { return !store.IsInside(own, f.Path) })...)
+		step, _ := h.read(h.stepPath(number))
+		for _, file := range step.unlisted {
+			if store.IsInside(historyDir, file.Path) {
+				parents = append(parents, file)
+			}
+		}
 	}
 	err := errors.Join(
 		h.Disk.Fs.RemoveAll(filepath.Join(h.Dir, stepsFolder)),
 		h.Disk.Fs.RemoveAll(filepath.Join(h.Dir, sparesFolder)),
 	)
 	h.removeIfEmpty(h.Dir)
-	h.removeMadeFolders(holders)
+	h.removeMadeFolders(parents)
 	return err
 }
 
 func (h History) removeIfEmpty(dir string) {
 	if names, err := h.Disk.Names(dir); err == nil && len(names) == 0 {
-		_ = h.Disk.Fs.Remove(dir) // an empty folder that stays harms nobody
+		_ = h.Disk.Fs.Remove(dir) // an empty folder that is left behind does no harm
 	}
 }

@@ -2,7 +2,6 @@ package history
 
 import (
 	"bytes"
-	"cmp"
 	"errors"
 	"os"
 	"path/filepath"
@@ -16,55 +15,62 @@ import (
 	"gsd-install/internal/text"
 )
 
-// A Recorder writes one step. It makes no file until something is about to change, and its methods are called from any
-// goroutine.
+// A Recorder writes one step. It creates no file until something is about to change. Its methods, except Close, may be
+// called concurrently.
 type Recorder struct {
 	history History
-	first   record
+	header  record
 
 	mutex sync.Mutex
 	file  afero.File
 	size  int
-	// realDirs has each folder with its links resolved, and before the first state of each path.
+	// realDirs caches the path of each folder with its links resolved.
 	realDirs map[string]string
-	before   map[string]state
-	project  string
-	// err is the first failure, after which nothing more is kept.
+	// before has the state of each path before its first change.
+	before map[string]state
+	// project is the step's project, from when BelongTo sets it until the next record is written.
+	project string
+	// err is the first failure. Nothing is written after it.
 	err error
 }
 
-// Record begins the step of a command.
+// Record returns a Recorder for a new step. The caller must close it.
 func (h History) Record(command []string, now time.Time) *Recorder {
 	return &Recorder{
 		history:  h,
-		first:    record{Command: command, Time: now},
+		header:   record{Command: command, Time: now},
 		realDirs: map[string]string{},
 		before:   map[string]state{},
 	}
 }
 
-// BelongTo makes the step one of this project's, which no other project's undo takes.
+// BelongTo assigns the step to a project, so that undo skips it in any other project. It takes effect with the next
+// recorded change.
 func (r *Recorder) BelongTo(project string) {
 	r.mutex.Lock()
 	defer r.mutex.Unlock()
 	r.project = project
 }
 
-// WillWrite notes a file that is about to get this content.
-func (r *Recorder) WillWrite(path string, content []byte) { r.note(path, stateOf(content)) }
+// WillWrite records that a file is about to be written with this content.
+func (r *Recorder) WillWrite(path string, content []byte) { r.recordChange(path, stateOf(content)) }
 
-// WillRemove notes a file or an empty folder that is about to go.
-func (r *Recorder) WillRemove(path string) { r.note(path, state{}) }
+// WillRemove records that a file or an empty folder is about to be removed.
+func (r *Recorder) WillRemove(path string) { r.recordChange(path, state{}) }
 
-// WillMakeFolder notes a folder that is about to be made.
-func (r *Recorder) WillMakeFolder(path string) { r.note(path, state{Kind: aFolder}) }
+// WillMakeFolder records that a folder is about to be created.
+func (r *Recorder) WillMakeFolder(path string) { r.recordChange(path, state{Kind: kindFolder}) }
 
-func (r *Recorder) note(path string, after state) {
+// recordChange adds a record to the step. The first record of a path also saves the file's current content.
+func (r *Recorder) recordChange(path string, after state) {
 	var earlier bytes.Buffer
-	before, err := r.history.look(path, &earlier)
+	before, err := r.history.inspect(path, &earlier)
 	r.mutex.Lock()
 	defer r.mutex.Unlock()
-	if r.err = cmp.Or(r.err, err); r.err == nil && r.file == nil {
+	if r.err == nil {
+		r.err = err
+	}
+	if r.err == nil && r.file == nil {
 		r.err = r.open()
 	}
 	change := record{Path: r.resolve(path), After: after, Project: r.project}
@@ -75,9 +81,10 @@ func (r *Recorder) note(path string, after state) {
 		change.Before = &before
 		r.before[change.Path] = before
 	}
-	r.append(change, earlier.Bytes())
+	r.write(change, earlier.Bytes())
 }
 
+// resolve returns the path with the links in its folder resolved. It does not follow the last element.
 func (r *Recorder) resolve(path string) string {
 	dir := filepath.Dir(path)
 	if r.realDirs[dir] == "" {
@@ -86,60 +93,76 @@ func (r *Recorder) resolve(path string) string {
 	return filepath.Join(r.realDirs[dir], filepath.Base(path))
 }
 
-// open makes the step's file, for its owner alone, since settings can hold keys.
+// open creates the step's file. Only its owner can read it, since the saved files can contain API keys. The folders
+// that are created for the history are recorded too, so that undo removes them.
 func (r *Recorder) open() error {
 	h := r.history
 	dir := filepath.Join(h.Dir, stepsFolder)
 	made := store.MissingFolders(h.Disk, dir)
-	if err := cmp.Or(h.Disk.Fs.MkdirAll(filepath.Dir(h.Dir), 0o777), h.Disk.Fs.MkdirAll(dir, 0o700)); err != nil {
+	if err := h.Disk.Fs.MkdirAll(filepath.Dir(h.Dir), 0o777); err != nil {
 		return err
 	}
-	numbers, err := h.numbers()
+	if err := h.Disk.Fs.MkdirAll(dir, 0o700); err != nil {
+		return err
+	}
+	numbers, err := h.stepNumbers()
 	if err != nil {
 		return err
 	}
-	number := 1 + append(numbers, 0)[0]
-	file, err := h.Disk.Fs.OpenFile(h.pathOf(number), os.O_WRONLY|os.O_CREATE|os.O_EXCL, 0o600)
+	number := 1
+	if len(numbers) > 0 {
+		number = numbers[0] + 1
+	}
+	file, err := h.Disk.Fs.OpenFile(h.stepPath(number), os.O_WRONLY|os.O_CREATE|os.O_EXCL, 0o600)
 	if err != nil {
 		return err
 	}
 	r.file = file
-	r.append(r.first, nil)
+	r.write(r.header, nil)
 	for _, folder := range made {
-		r.append(record{Path: r.resolve(folder), Before: &state{}, After: state{Kind: aFolder}}, nil)
+		r.write(record{Path: r.resolve(folder), Before: &state{}, After: state{Kind: kindFolder}}, nil)
 	}
 	return r.err
 }
 
-func (r *Recorder) append(line record, earlier []byte) {
+// write appends a record, followed by the earlier content of its file.
+func (r *Recorder) write(line record, earlier []byte) {
 	if r.err != nil {
 		return
 	}
 	whole := slices.Concat(text.JSON(line), []byte("\n"), earlier)
-	if r.size += len(whole); r.size > mostBytes {
+	r.size += len(whole)
+	if r.size > maxBytes {
 		r.err = errors.New("what it replaced is larger than the history's limit of 64 MiB")
 		return
 	}
 	_, r.err = r.file.Write(whole)
 }
 
-// Close ends the step. One that changed nothing is dropped. So is one that could not be kept whole, and the error then
-// says why.
+// Close ends the step, and prunes the history. It discards a step that changed nothing. It also discards a step that
+// could not be recorded completely, and then returns the reason.
 func (r *Recorder) Close() error {
 	if r.file == nil {
 		return r.err
 	}
-	err := cmp.Or(r.err, r.file.Close())
-	if err == nil && r.changedAnything() {
-		return r.history.prune()
+	err := r.file.Close()
+	if r.err != nil {
+		err = r.err
 	}
-	return cmp.Or(err, r.history.Disk.Fs.Remove(r.file.Name()))
+	if err != nil {
+		_ = r.history.Disk.Fs.Remove(r.file.Name()) // the first error is the one to report
+		return err
+	}
+	if !r.changedAnything() {
+		return r.history.Disk.Fs.Remove(r.file.Name())
+	}
+	return r.history.prune()
 }
 
 func (r *Recorder) changedAnything() bool {
 	var buffer bytes.Buffer
 	for path, before := range r.before {
-		if now, err := r.history.look(path, &buffer); err != nil || !now.is(before) {
+		if now, err := r.history.inspect(path, &buffer); err != nil || !now.equal(before) {
 			return true
 		}
 	}

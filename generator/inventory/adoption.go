@@ -2,6 +2,7 @@ package inventory
 
 import "gsd-install/generator/entry"
 
+// indexAdoptions builds f.adoptions, so that adoptionOf need not scan every adoption for every file.
 func (f *Folder) indexAdoptions() {
 	f.adoptions = map[string][]int{}
 	for i, adoption := range f.Manifest.Adoptions {
@@ -11,51 +12,60 @@ func (f *Folder) indexAdoptions() {
 	}
 }
 
-// adoptionOf finds the adoption of the agent in a file, wherever that has moved, or gives nil.
+// adoptionOf returns the adoption that best matches the agent in a file, even if the file or the agent has been
+// renamed. It returns nil if none matches.
 func (f *Folder) adoptionOf(agent HostAgent, content []byte) *entry.Adoption {
 	if len(f.Manifest.Adoptions) == 0 {
 		return nil
 	}
 	fingerprint := entry.Fingerprint(f.Host, string(content))
 	var best *entry.Adoption
-	bestLikeness := 0
+	bestScore := 0
 	for _, key := range []string{agent.Relative, agent.Name, fingerprint} {
 		for _, i := range f.adoptions[key] {
 			adoption := &f.Manifest.Adoptions[i]
-			if likeness := f.likeness(*adoption, agent, fingerprint); likeness > bestLikeness {
+			if score := f.matchScore(*adoption, agent, fingerprint); score > bestScore {
 				best = adoption
-				bestLikeness = likeness
+				bestScore = score
 			}
 		}
 	}
 	return best
 }
 
-// likeness says how surely an adoption is this agent's. It is 0 if it is another's.
-func (f *Folder) likeness(adoption entry.Adoption, agent HostAgent, fingerprint string) int {
-	isInPlace := adoption.Path == agent.Relative
+// matchScore returns how well an adoption matches the agent, or 0 if it belongs to another agent. The same text counts
+// most, then the presence of our keys, then the same path, and then the same name.
+func (f *Folder) matchScore(adoption entry.Adoption, agent HostAgent, fingerprint string) int {
+	hasSamePath := adoption.Path == agent.Relative
 	if agent.Problem != nil {
-		return count(isInPlace) // nothing else is known of a file that cannot be read
+		return oneIf(hasSamePath) // only the path is known of a file that cannot be read
 	}
-	isNamesake := adoption.Agent == agent.Name
-	isAlike := adoption.Fingerprint == fingerprint
+	hasSameName := adoption.Agent == agent.Name
+	hasSameText := adoption.Fingerprint == fingerprint
 	hasOurKeys := adoption.IsApplied(f.Host, agent.File)
-	isTheAgent := isNamesake || hasOurKeys && (isAlike || isInPlace && adoption.Fingerprint == "")
-	if !isTheAgent || !isInPlace && f.stillLiesAtItsPath(adoption) {
+	// An adoption from an older manifest has no fingerprint, so its path must do instead.
+	matchesOldEntry := hasSamePath && adoption.Fingerprint == ""
+	isRenamed := hasOurKeys && (hasSameText || matchesOldEntry)
+	if !hasSameName && !isRenamed {
 		return 0
 	}
-	return 8*count(isAlike) + 4*count(hasOurKeys) + 2*count(isInPlace) + count(isNamesake)
+	if !hasSamePath && f.isStillAtItsPath(adoption) {
+		return 0
+	}
+	return 8*oneIf(hasSameText) + 4*oneIf(hasOurKeys) + 2*oneIf(hasSamePath) + oneIf(hasSameName)
 }
 
-func count(holds bool) int {
-	if holds {
+func oneIf(condition bool) int {
+	if condition {
 		return 1
 	}
 	return 0
 }
 
-// stillLiesAtItsPath keeps a copy, or a namesake, from taking an agent's adoption.
-func (f *Folder) stillLiesAtItsPath(adoption entry.Adoption) bool {
+// isStillAtItsPath reports whether the adopted agent is still in the file that the adoption records. If so, neither a
+// copy nor another agent of the same name can take over the adoption. A file that does not parse is assumed to be the
+// agent still.
+func (f *Folder) isStillAtItsPath(adoption entry.Adoption) bool {
 	content, err := f.disk.ReadFile(f.Path(adoption.Path))
 	if err != nil {
 		return false

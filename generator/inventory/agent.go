@@ -35,19 +35,21 @@ func Origins() []Origin { return []Origin{Installed, GSDCore, HandWritten, Plugi
 // ErrMissing is the Problem of a file that our manifest lists, and that is gone or empty.
 var ErrMissing = errors.New("is missing or empty; install writes it again")
 
-// A HostAgent is an agent as one host sees it: one that the host would load here, or a file that it would not.
+// A HostAgent is an agent as one host sees it. It may also be an agent file that the host would not load.
 type HostAgent struct {
 	// Spec is what the config's cascade looks at.
 	Spec resolver.Agent
 	// Name is what the host calls the agent.
 	Name   string
 	Origin Origin
-	// Target is the folder that has the agent's file. For any other agent it has only the host and the scope.
+	// Target is the folder that contains the agent's file. For an agent that has no file in an agents folder, only its
+	// host and its scope are meaningful.
 	Target Target
-	// Path is empty for a built-in agent. Relative is slash-separated, and lies within the host's folder.
+	// Path is the agent's file, and is empty for a built-in agent. Relative is the same path, slash-separated and relative
+	// to the host's folder.
 	Path, Relative string
 
-	// File has the agent's effort even on a host that keeps efforts in its settings.
+	// File is what the host reads for the agent. It has the effort even on a host that keeps efforts in its settings.
 	File host.File
 	// Original is File without the keys that we have set.
 	Original host.File
@@ -70,11 +72,11 @@ type HostAgent struct {
 	// Distrust is why the host loads nothing from the agent's folder, or "".
 	Distrust string
 
-	// layer is the index of the agent's folder or settings file among the host's.
+	// layer is the index in Snapshot.layers of the agent's folder or settings file. A lower one wins a clash of names.
 	layer int
 	// definition is set for an agent that a settings file defines.
 	definition *host.Definition
-	// forced is the effort with which a stronger definition replaces the file's.
+	// forced is the effort from a definition of higher priority, which replaces the effort in the file.
 	forced resolver.Sourced[resolver.Effort]
 	// inheritedFrom is the other agent of the same name that File has its effort from, if any.
 	inheritedFrom resolver.Source
@@ -110,7 +112,7 @@ func (a HostAgent) Matches(pattern string) bool {
 // isLoaded reports whether the host reads the agent. It may still prefer another of the same name.
 func (a HostAgent) isLoaded() bool { return a.Problem == nil && a.Rejection == "" && a.Distrust == "" }
 
-// Runs reports whether the host would run this very agent under its name.
+// Runs reports whether the host loads this agent, and prefers no other of the same name.
 func (a HostAgent) Runs() bool { return a.isLoaded() && a.ShadowedBy == nil }
 
 // SpecOfName returns the spec of an agent of which only the name is known.
@@ -118,24 +120,25 @@ func SpecOfName(name string) resolver.Agent {
 	return resolver.Agent{Name: name, FileName: templates.FileName(name)}
 }
 
-// specOfFile returns the spec of a file that we did not write, and that is therefore its own template.
+// specOfFile returns the spec of a file that we did not write. Such a file counts as its own template.
 func specOfFile(h *host.Host, name, path string, file host.File) resolver.Agent {
 	spec := SpecOfName(name)
 	spec.Template = path
 	spec.Format = h.ID
 	spec.Model = file.Model
 	if file.Tier != "" {
-		spec.Tier, _ = resolver.ParseWord(file.Tier, resolver.Tiers()) // an unknown word counts as no tier
+		spec.Tier, _ = resolver.ParseWord(file.Tier, resolver.Tiers()) // an unknown tier is ignored
 	}
 	if file.Effort != "" {
-		spec.Effort, _ = resolver.ParseEffort(file.Effort) // an unknown word counts as no level
+		spec.Effort, _ = resolver.ParseEffort(file.Effort) // an unknown level is ignored
 	}
 	return spec
 }
 
-// Unlisted returns an agent that the host has named, and that no folder shows.
+// Unlisted returns an agent that the host has asked about by name, but that the snapshot does not have. It is treated
+// as a built-in agent.
 func Unlisted(h *host.Host, name string) HostAgent {
-	agent := outsideFolders(h, BuiltIn, name, "", host.File{})
+	agent := newAgentOutsideFolders(h, BuiltIn, name, "", host.File{})
 	if at := strings.LastIndexByte(name, ':'); at >= 0 {
 		agent.Spec.BareName = name[at+1:]
 	}
@@ -147,8 +150,8 @@ func FromTemplate(target Target, spec resolver.Agent) HostAgent {
 	return HostAgent{Spec: spec, Name: spec.Name, Origin: Installed, Target: target}
 }
 
-// outsideFolders returns an agent that has no file in an agents folder.
-func outsideFolders(h *host.Host, origin Origin, name, path string, file host.File) HostAgent {
+// newAgentOutsideFolders returns an agent that has no file in an agents folder.
+func newAgentOutsideFolders(h *host.Host, origin Origin, name, path string, file host.File) HostAgent {
 	return HostAgent{
 		Spec:        specOfFile(h, name, path, file),
 		Name:        name,

@@ -50,7 +50,7 @@ func (a HostAgent) Facts() decide.AgentFacts {
 	return facts
 }
 
-// FactsOnceAdopted is like Facts, but takes a hand-written agent to have been adopted in this way.
+// FactsOnceAdopted returns the Facts that the agent would have after an adoption of the given kind.
 func (a HostAgent) FactsOnceAdopted(by entry.Adopter) decide.AgentFacts {
 	a.Adoption = &entry.Adoption{By: by}
 	return a.Facts()

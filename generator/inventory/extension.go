@@ -12,14 +12,15 @@ import (
 	"gsd-install/internal/jsonedit"
 )
 
-// A Part is one file of the extension or of the host's settings, and what it needs.
+// A Part is the planned edit of one file of the extension, or of one of the host's settings files.
 type Part struct {
 	Path     string
 	Edit     entry.Edit
 	Warnings []string
 }
 
-// PlanExtension gives the edits that make the extension ask the program, and records their entries in next.
+// PlanExtension returns the edits that install an extension which calls the program, and records their entries in next.
+// It returns nil if the host has no extension or the program is empty.
 func (f *Folder) PlanExtension(program string, next *entry.Manifest) ([]Part, error) {
 	live := f.Host.Live
 	if live == nil || program == "" {
@@ -50,7 +51,8 @@ func (f *Folder) PlanExtension(program string, next *entry.Manifest) ([]Part, er
 	return parts, nil
 }
 
-// PlanItems gives the edit that makes these our only items in a file's list, and records the entry in next.
+// PlanItems returns the edit that replaces our items in a JSON file's list with the wanted ones, and records the entry
+// in next. If no items are wanted, it deletes the entry.
 func (f *Folder) PlanItems(path string, wanted entry.Items, next *entry.Manifest) (Part, error) {
 	var buffer bytes.Buffer
 	found, err := f.disk.InspectThroughLink(f.Path(path), &buffer)
@@ -60,6 +62,7 @@ func (f *Folder) PlanItems(path string, wanted entry.Items, next *entry.Manifest
 	part := Part{Path: path}
 	list := entry.List{Last: f.Manifest.Lists[path], Dialect: f.Host.JSON}
 	if hooks := f.hooks(); hooks != nil && path != f.Host.Carrier.SettingsFile {
+		// A hook of ours that the manifest does not record still counts as ours.
 		if list.Last.Key == "" && f.HasOurHook(host.List{File: path}) {
 			list.Last = entry.Items{Key: wanted.Key, Original: entry.UnknownOriginal()}
 		}
@@ -73,13 +76,15 @@ func (f *Folder) PlanItems(path string, wanted entry.Items, next *entry.Manifest
 	}
 	var planned entry.Items
 	part.Edit, planned, err = wanted.Plan(entry.File{Path: path, State: found, Content: buffer.Bytes()}, list)
-	switch {
-	case err != nil:
+	if err != nil {
 		return Part{}, fmt.Errorf("%s: %w", f.Path(path), err)
-	case part.Edit.Action == entry.Conflict:
-	case len(planned.Items) == 0:
+	}
+	if part.Edit.Action == entry.Conflict {
+		return part, nil
+	}
+	if len(planned.Items) == 0 {
 		delete(next.Lists, path)
-	default:
+	} else {
 		next.Lists[path] = planned
 	}
 	return part, nil
@@ -96,39 +101,49 @@ func (f *Folder) surroundings() host.Surroundings {
 	return host.Surroundings{GlobalDir: f.Dir, ReadFile: func(path string) []byte { return store.ReadOrNil(f.disk, path) }}
 }
 
-// HasOurHook says that the host's list of hooks has ours, whatever the manifest says.
+// HasOurHook reports whether the list's file contains our hook, whether or not the manifest records it.
 func (f *Folder) HasOurHook(list host.List) bool {
 	document, err := jsonedit.Parse(string(store.ReadOrNil(f.disk, f.Path(list.File))))
 	return err == nil && f.hooks() != nil && f.hooks().HasOurs(document)
 }
 
-// ConflictingHooks describes the other hooks that may rewrite a spawn, and gives the file that ours would go into.
-func (f *Folder) ConflictingHooks() (file string, rivals []string) {
+// ConflictingHooks returns the file that our hook goes into, and a description of each other hook that may rewrite a
+// spawn. Both are empty if the host's extension is not a hook.
+func (f *Folder) ConflictingHooks() (file string, conflicts []string) {
 	if f.hooks() == nil {
 		return "", nil
 	}
 	return f.Host.Live.Extension("").Lists[0].File, f.hooks().Conflicting(f.surroundings())
 }
 
-// An Extension is the state of a target's spawn-time extension.
+// An Extension is the state of the live extension in a folder.
 type Extension struct {
-	// Program is the one that it asks, or "" if live is off.
+	// Program is the path of the program that the extension calls, or "" if live is off.
 	Program string
-	// Intact says that every part of it is as `live on` would write it.
+	// Intact reports whether every part is as `live on` would write it now.
 	Intact bool
-	// IsOld says that it is not, but is still as an earlier release wrote it.
+	// IsOld reports whether the extension is not intact, but is unchanged since an earlier release wrote it.
 	IsOld bool
 }
 
-// Extension looks at the folder's extension.
+// Extension compares the folder's extension with what `live on` would write.
 func (f *Folder) Extension() Extension {
-	program, scratch := f.Manifest.Program(), entry.NewManifest(f.Host)
-	parts, err := f.PlanExtension(program, &scratch)
+	extension := Extension{Program: f.Manifest.Program()}
+	if extension.Program == "" {
+		return extension
+	}
+	scratch := entry.NewManifest(f.Host)
+	parts, err := f.PlanExtension(extension.Program, &scratch)
+	if err != nil {
+		return extension
+	}
 	differs := slices.ContainsFunc(parts, func(part Part) bool { return part.Edit.Action != entry.Unchanged })
-	isOn := program != "" && err == nil
-	return Extension{Program: program, Intact: isOn && !differs, IsOld: isOn && differs && f.isAsRecorded(parts)}
+	extension.Intact = !differs
+	extension.IsOld = differs && f.isAsRecorded(parts)
+	return extension
 }
 
+// isAsRecorded reports whether the file of every part matches its hash in the manifest.
 func (f *Folder) isAsRecorded(parts []Part) bool {
 	return !slices.ContainsFunc(parts, func(part Part) bool {
 		file, err := f.Inspect(part.Path, &bytes.Buffer{})

@@ -9,10 +9,11 @@ import (
 	"gsd-install/generator/store"
 )
 
-// maxAgentFiles bounds the search of an agents folder, which could link to anything.
+// maxAgentFiles limits the search of an agents folder, which could contain a link to any folder.
 const maxAgentFiles = 200_000
 
-// AgentFiles lists, in no order, the files that the host would load from the target.
+// AgentFiles returns the files that the host would load from the target, in no particular order. The paths are
+// slash-separated, and relative to the target's folder.
 func AgentFiles(disk store.Disk, target Target) ([]string, error) {
 	layout := target.Host.Layout
 	var paths []string
@@ -29,8 +30,9 @@ func AgentFiles(disk store.Disk, target Target) ([]string, error) {
 	return paths, errors.Join(errs...)
 }
 
-// FilesBelow gives the slash-separated paths within dir that end in the extension. As the hosts do, it follows links
-// to folders, each folder once.
+// FilesBelow returns the slash-separated paths, relative to dir, that end in the extension. If subfolders is set it
+// searches those too, and skips any that cannot be listed. Like the hosts, it follows links to folders, and visits each
+// folder once.
 func FilesBelow(disk store.Disk, dir, extension string, subfolders bool) ([]string, error) {
 	var files []string
 	seen := map[string]bool{}
@@ -46,7 +48,7 @@ func FilesBelow(disk store.Disk, dir, extension string, subfolders bool) ([]stri
 				continue
 			}
 			below := filepath.Join(dir, prefix, name)
-			if info, err := disk.Fs.Stat(below); !subfolders || err != nil || !info.IsDir() || store.IsTemp(name) {
+			if !subfolders || store.IsTemp(name) || !disk.IsDir(below) {
 				continue
 			}
 			seen[disk.RealPath(dir)] = true

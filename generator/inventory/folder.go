@@ -20,34 +20,39 @@ import (
 	"gsd-install/resolver"
 )
 
-// A Folder is a target with the records of who owns its files read.
+// A Folder is a target whose manifests have been read, so that it is known who owns each file.
 type Folder struct {
 	Target
 	Stored *store.Folder
-	// Manifest has the entries of the last whole run, and those that a run which was cut short got as far as writing.
+	// Manifest has the entries of the last completed run, plus any that were recovered from an interrupted run or from the
+	// spare of a lost manifest.
 	Manifest entry.Manifest
-	// IsRecovered says that there are such, and Abandoned has the paths that that run meant to write.
+	// IsRecovered reports whether any entries were recovered.
 	IsRecovered bool
-	Abandoned   []string
-	// GSDCoreFiles has the hash of each path in gsd-core's manifest, and GSDCoreErr why that cannot be read, if it cannot.
+	// Abandoned lists the paths in the pending manifest of an interrupted run.
+	Abandoned []string
+	// GSDCoreFiles maps each agent file in gsd-core's manifest to its hash.
 	GSDCoreFiles map[string]string
-	GSDCoreErr   error
-	// Levels has each agent's level in the settings of a host whose effort travels there, and TheirLevels the same
-	// without our items.
+	// GSDCoreErr is set if gsd-core's manifest exists but cannot be read.
+	GSDCoreErr error
+	// Levels maps each agent's name to its level, on a host that keeps efforts in its settings. OriginalLevels is the same
+	// without the items that we added.
 	Levels, OriginalLevels map[string]resolver.Effort
 
 	disk store.Disk
-	// adoptions has the places in Manifest.Adoptions of each agent's name, and of each fingerprint.
+	// adoptions maps an agent's name, fingerprint or path to the indexes of the matching Manifest.Adoptions.
 	adoptions map[string][]int
 }
 
-// Open reads a target, which need not exist. With an error, the folder can still be read as one with no manifest.
+// Open reads the manifests of a target, which need not exist. It returns a Folder even with an error: if the manifest
+// cannot be read, the Folder behaves as if there were none.
 func Open(disk store.Disk, target Target) (*Folder, error) {
 	f := &Folder{Target: target, disk: disk, Manifest: entry.NewManifest(target.Host)}
 	var err error
 	if !target.Borrowed {
-		if err = f.readStored(); err == nil {
-			err = f.recover()
+		err = f.readStored()
+		if err == nil {
+			err = f.recoverEntries()
 		}
 		f.GSDCoreFiles, f.GSDCoreErr = gsdCoreFiles(disk, target)
 	}
@@ -57,7 +62,8 @@ func Open(disk store.Disk, target Target) (*Folder, error) {
 }
 
 func (f *Folder) readStored() (err error) {
-	if f.Stored, err = store.Open(f.disk, f.Dir); err != nil {
+	f.Stored, err = store.Open(f.disk, f.Dir)
+	if err != nil {
 		return err
 	}
 	content, exists := f.Stored.Manifest()
@@ -71,17 +77,20 @@ func (f *Folder) readStored() (err error) {
 	return err
 }
 
-// recover counts as ours what a run wrote before it was cut short, and what the spare of a lost manifest knows.
-func (f *Folder) recover() error {
-	var errs []error
+// recoverEntries adds to the manifest the entries of an interrupted run that reached the disk. If the manifest is
+// missing, it does the same with the entries of its spare.
+func (f *Folder) recoverEntries() error {
+	var firstErr error
 	recoverFrom := func(content []byte) []string {
-		other, torn := entry.Decode(f.Host, "", content)
-		if torn != nil {
-			return nil // no file is written until the pending manifest is whole
+		other, err := entry.Decode(f.Host, "", content)
+		if err != nil {
+			return nil // a run writes no file until its pending manifest is complete
 		}
 		isRecovered := f.Manifest.Recover(f.Host, other, func(path string) entry.File {
 			file, err := f.Inspect(path, &bytes.Buffer{})
-			errs = append(errs, err)
+			if firstErr == nil {
+				firstErr = err
+			}
 			return file
 		})
 		f.IsRecovered = f.IsRecovered || isRecovered
@@ -93,24 +102,24 @@ func (f *Folder) recover() error {
 	if content, exists := f.Stored.Pending(); exists {
 		f.Abandoned = recoverFrom(content)
 	}
-	return cmp.Or(errs...)
+	return firstErr
 }
 
-// Path gives the place of a slash-separated path within the folder.
+// Path returns the full path for a slash-separated path relative to the folder.
 func (f *Folder) Path(relative string) string {
 	return filepath.Join(f.Dir, filepath.FromSlash(relative))
 }
 
-// Inspect gives what lies at a path. The content is good until the buffer is used again.
+// Inspect returns the state and the content of a file in the folder. The content is valid until the buffer is reused.
 func (f *Folder) Inspect(relative string, buffer *bytes.Buffer) (entry.File, error) {
 	found, err := f.disk.Inspect(f.Path(relative), buffer)
 	return entry.File{Path: relative, State: found, Content: buffer.Bytes()}, err
 }
 
-// HasInstall says that the manifest remembers templates.
+// HasInstall reports whether the manifest records any source of templates.
 func (f *Folder) HasInstall() bool { return len(f.Manifest.Sources) > 0 }
 
-// readLevels takes a file that cannot be read for an empty one, as a host does.
+// readLevels sets Levels and OriginalLevels. Like the host, it treats a settings file that cannot be read as empty.
 func (f *Folder) readLevels() {
 	carrier := f.Host.Carrier
 	if carrier.Channel != host.InSettings {
@@ -128,7 +137,8 @@ func (f *Folder) readLevels() {
 	}
 }
 
-// gsdCoreFiles gives the paths in gsd-core's manifest.
+// gsdCoreFiles returns the hash of each agent file in gsd-core's manifest, or nil if there is no such manifest. No hash
+// in the result is empty.
 func gsdCoreFiles(disk store.Disk, target Target) (map[string]string, error) {
 	manifest := filepath.Join(target.Dir, GSDCoreManifest)
 	content, err := disk.ReadFile(manifest)
@@ -152,7 +162,8 @@ func gsdCoreFiles(disk store.Disk, target Target) (map[string]string, error) {
 	return files, nil
 }
 
-// ClaimItems takes for ours the items that we would write for these agents at the levels that they have.
+// ClaimItems records in the manifest, as ours, the settings items that we would write for these agents at their current
+// levels. It is for a folder whose manifest was lost.
 func (f *Folder) ClaimItems(names []string) {
 	if len(names) == 0 {
 		return

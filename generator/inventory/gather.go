@@ -1,21 +1,22 @@
 package inventory
 
 import (
-	"cmp"
 	"slices"
 
 	"gsd-install/hosts/host"
 )
 
-// gather puts agents of every origin in the order in which they win, and settles the clashes.
+// gather returns the agents of every origin in order of priority, with their clashes resolved. It calls read for the
+// agents of each folder, and reads only the plugins that wantsPlugin accepts.
 func (s *Snapshot) gather(read func(*Listing) []HostAgent, wantsPlugin func(host.Plugin) bool) []HostAgent {
 	var agents []HostAgent
 	for i, layer := range s.layers {
 		var files []HostAgent
-		if layer.view != nil {
-			files = read(layer.view)
+		if layer.listing != nil {
+			files = read(layer.listing)
 		}
-		agents = slices.Grow(append(agents, s.definedIn(i, files)...), len(files))
+		agents = append(agents, s.definedIn(i, files)...)
+		agents = slices.Grow(agents, len(files))
 		for _, file := range files {
 			if !file.IsCompactCopy() {
 				file.layer = i
@@ -29,15 +30,20 @@ func (s *Snapshot) gather(read func(*Listing) []HostAgent, wantsPlugin func(host
 			agents = append(agents, s.pluginAgents(plugin)...)
 		}
 	}
-	agents = s.settleClashes(s.withBuiltIns(agents))
+	agents = s.resolveClashes(s.withBuiltIns(agents))
 	for i := range agents {
-		if winner := cmp.Or(agents[i].ShadowedBy, &agents[i]); winner.isLoaded() {
-			winner.Rejection = s.whyOff(*winner)
+		winner := &agents[i]
+		if winner.ShadowedBy != nil {
+			winner = winner.ShadowedBy // a copy of the winner, which must be marked too
+		}
+		if winner.isLoaded() {
+			winner.Rejection = s.whyDisabled(*winner)
 		}
 	}
 	return agents
 }
 
+// distrustOf returns why the host does not trust an agent file in the layer, or "" if it does.
 func (s *Snapshot) distrustOf(layer layer, file HostAgent) string {
 	distrusts := s.Settings.Distrusts
 	switch {
@@ -49,7 +55,8 @@ func (s *Snapshot) distrustOf(layer layer, file HostAgent) string {
 	return layer.Distrust
 }
 
-func (s *Snapshot) whyOff(agent HostAgent) string {
+// whyDisabled returns why the agent is turned off, or "" if it is not.
+func (s *Snapshot) whyDisabled(agent HostAgent) string {
 	if setting, isOff := s.Settings.Disabled[agent.Name]; isOff {
 		return setting.String() + " turns it off"
 	}
@@ -59,7 +66,8 @@ func (s *Snapshot) whyOff(agent HostAgent) string {
 	return ""
 }
 
-// definedIn gives the agents that a layer's settings define, but for those that only point to one of its files.
+// definedIn returns the agents that a layer's settings define. It leaves out a definition that only points to one of
+// the layer's files.
 func (s *Snapshot) definedIn(layer int, files []HostAgent) []HostAgent {
 	var agents []HostAgent
 	for _, definition := range s.layers[layer].Definitions {
@@ -67,7 +75,7 @@ func (s *Snapshot) definedIn(layer int, files []HostAgent) []HostAgent {
 			return file.Name == definition.File.Name && s.disk.IsSameFile(file.Path, definition.Path)
 		}
 		if !slices.ContainsFunc(files, isItsFile) {
-			agent := outsideFolders(s.Host, HandWritten, definition.File.Name, definition.Path, definition.File)
+			agent := newAgentOutsideFolders(s.Host, HandWritten, definition.File.Name, definition.Path, definition.File)
 			agent.definition = &definition
 			agent.layer = layer
 			agents = append(agents, agent)
@@ -76,14 +84,16 @@ func (s *Snapshot) definedIn(layer int, files []HostAgent) []HostAgent {
 	return agents
 }
 
-// withBuiltIns adds those that no file stands in for. One whose name the host keeps for itself comes first.
+// withBuiltIns adds the built-in agents that no loaded agent replaces. A built-in agent with a reserved name cannot be
+// replaced, and goes first so that it wins the clash.
 func (s *Snapshot) withBuiltIns(agents []HostAgent) []HostAgent {
 	for _, builtIn := range s.Host.BuiltIn {
-		agent := outsideFolders(s.Host, BuiltIn, builtIn.Name, "", host.File{Model: builtIn.Model})
+		agent := newAgentOutsideFolders(s.Host, BuiltIn, builtIn.Name, "", host.File{Model: builtIn.Model})
+		replacesIt := func(other HostAgent) bool { return other.Name == builtIn.Name && other.isLoaded() }
 		switch {
 		case s.Host.Reserves(builtIn.Name):
 			agents = slices.Insert(agents, 0, agent)
-		case !slices.ContainsFunc(agents, func(other HostAgent) bool { return other.Name == builtIn.Name && other.isLoaded() }):
+		case !slices.ContainsFunc(agents, replacesIt):
 			agents = append(agents, agent)
 		}
 	}

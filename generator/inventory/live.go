@@ -4,27 +4,27 @@ import (
 	"gsd-install/generator/decide"
 )
 
-// Live is how the host's extension stands.
+// Live describes whether the host's extension is installed, and whether the host will run it.
 type Live struct {
-	// Program is the one that it asks, or "" if live is off.
+	// Program is the path of the program that the extension calls, or "" if live is off.
 	Program      string
 	ProgramFound bool
 	BlockedBy    LiveBlocker
-	// IsOld says that an earlier release wrote it.
+	// IsOld reports whether an earlier release wrote the extension.
 	IsOld bool
-	// Detail is the host's own account of SwitchedOff and AwaitsTrust.
+	// Detail is the host's explanation, if BlockedBy is SwitchedOff or AwaitsTrust.
 	Detail string
 }
 
-// A LiveBlocker is why the host will not run an extension that is on. The zero value is none.
+// A LiveBlocker is why the host will not run an extension that is installed. The zero value means that it will.
 type LiveBlocker int
 
-// The reasons.
+// The reasons why an extension does not run.
 const (
-	ProgramGone LiveBlocker = iota + 1
-	NotIntact
-	SwitchedOff
-	AwaitsTrust
+	ProgramGone LiveBlocker = iota + 1 // the program that it calls does not exist
+	NotIntact                          // one of its parts was edited or removed
+	SwitchedOff                        // the host's settings turn extensions off
+	AwaitsTrust                        // the user has not yet told the host to trust it
 )
 
 func (l Live) state() decide.LiveState {
@@ -38,15 +38,15 @@ func (l Live) state() decide.LiveState {
 }
 
 func (s *Snapshot) readLive() Live {
-	point := s.Host.Live
-	if point == nil {
+	if s.Host.Live == nil {
 		return Live{}
 	}
 	extension := s.globalFolder().Extension()
-	live := Live{Program: extension.Program, ProgramFound: extension.Program != "" && s.disk.Exists(extension.Program)}
-	live.IsOld = extension.IsOld
+	if extension.Program == "" {
+		return Live{}
+	}
+	live := Live{Program: extension.Program, ProgramFound: s.disk.Exists(extension.Program), IsOld: extension.IsOld}
 	switch {
-	case live.Program == "":
 	case !live.ProgramFound:
 		live.BlockedBy = ProgramGone
 	case !extension.Intact && !extension.IsOld:
@@ -54,19 +54,20 @@ func (s *Snapshot) readLive() Live {
 	case s.Settings.ExtensionsOff != "":
 		live.BlockedBy = SwitchedOff
 		live.Detail = s.Settings.ExtensionsOff
-	case point.AwaitedTrust != nil:
-		if live.Detail = point.AwaitedTrust(s.Surroundings, live.Program); live.Detail != "" {
+	case s.Host.Live.AwaitedTrust != nil:
+		live.Detail = s.Host.Live.AwaitedTrust(s.Surroundings, live.Program)
+		if live.Detail != "" {
 			live.BlockedBy = AwaitsTrust
 		}
 	}
 	return live
 }
 
-// globalFolder takes one whose manifest is damaged for one without an extension.
+// globalFolder returns the host's global folder. If its manifest is damaged, it appears to have no extension.
 func (s *Snapshot) globalFolder() *Folder {
-	for _, view := range s.views() {
-		if view.folder.Dir == s.Surroundings.GlobalDir {
-			return view.folder
+	for _, listing := range s.listings() {
+		if listing.folder.Dir == s.Surroundings.GlobalDir {
+			return listing.folder
 		}
 	}
 	folder, _ := Open(s.disk, Target{Host: s.Host, Dir: s.Surroundings.GlobalDir})

@@ -7,9 +7,11 @@ import (
 	"gsd-install/internal/text"
 )
 
-// Manifests gives the files, by name, with which another folder's copies of the agents are known as these are.
+// Manifests returns the manifests, by file name, for a folder that has copies of the agents, so that each copy has the
+// same origin there. It leaves out sources, template paths and the authors' own lines, which could contain secrets.
 func Manifests(h *host.Host, agents []HostAgent) map[string]string {
-	ours, gsdCores := entry.NewManifest(h), map[string]string{}
+	ours := entry.NewManifest(h)
+	gsdCoreHashes := map[string]string{}
 	for _, agent := range agents {
 		switch {
 		case agent.Entry != nil:
@@ -19,12 +21,13 @@ func Manifests(h *host.Host, agents []HostAgent) map[string]string {
 			bare.Model.Original.Text = ""
 			ours.Agents[agent.Relative] = bare
 		case agent.Origin == GSDCore:
-			gsdCores[agent.Relative] = ""
+			gsdCoreHashes[agent.Relative] = ""
 		case agent.Adoption != nil:
 			ours.Adoptions = append(ours.Adoptions, agent.Adoption.WithoutText())
 		}
 	}
-	files := map[string]string{GSDCoreManifest: string(text.JSON(map[string]map[string]string{"files": gsdCores}))}
+	gsdCoreManifest := text.JSON(map[string]map[string]string{"files": gsdCoreHashes})
+	files := map[string]string{GSDCoreManifest: string(gsdCoreManifest)}
 	if manifest := ours.Encode(); manifest != "" {
 		files[store.ManifestName] = manifest
 	}

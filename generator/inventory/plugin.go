@@ -10,29 +10,39 @@ import (
 	"gsd-install/hosts/host"
 )
 
+// pluginAgents returns the agents of a plugin, sorted by path.
 func (s *Snapshot) pluginAgents(plugin host.Plugin) []HostAgent {
 	var agents []HostAgent
 	for _, place := range plugin.Agents {
-		dir := filepath.Join(plugin.Dir, place)
-		files := []string{filepath.Base(dir)}
-		if s.disk.IsDir(dir) {
-			isNested := !plugin.ByFileName && !plugin.KeepsNames
-			files, _ = FilesBelow(s.disk, dir, ".md", isNested) // what cannot be listed does not load
-		} else if dir = filepath.Dir(dir); !s.disk.Exists(filepath.Join(dir, files[0])) {
-			continue
-		}
-		slices.Sort(files)
+		dir, files := s.pluginFiles(plugin, place)
 		for _, relative := range files {
 			if agent, loads := s.pluginAgent(plugin, dir, relative); loads {
 				agents = append(agents, agent)
 			}
 		}
 	}
-	// Two of a plugin's places can hold one file.
+	// A plugin can list a file twice, for example by itself and through its folder.
 	slices.SortStableFunc(agents, func(a, b HostAgent) int { return strings.Compare(a.Path, b.Path) })
 	return slices.CompactFunc(agents, func(a, b HostAgent) bool { return a.Path == b.Path })
 }
 
+// pluginFiles returns the agent files for one entry of plugin.Agents, which names a folder or a single file. The files
+// are sorted, and relative to dir.
+func (s *Snapshot) pluginFiles(plugin host.Plugin, place string) (dir string, files []string) {
+	location := filepath.Join(plugin.Dir, place)
+	if s.disk.IsDir(location) {
+		subfolders := !plugin.ByFileName && !plugin.KeepsNames
+		files, _ = FilesBelow(s.disk, location, ".md", subfolders) // the host cannot load what cannot be listed
+		slices.Sort(files)
+		return location, files
+	}
+	if s.disk.Exists(location) {
+		return filepath.Dir(location), []string{filepath.Base(location)}
+	}
+	return "", nil
+}
+
+// pluginAgent reads one agent file of a plugin, and reports whether the host takes it as an agent.
 func (s *Snapshot) pluginAgent(plugin host.Plugin, dir, relative string) (agent HostAgent, loads bool) {
 	location := filepath.Join(dir, filepath.FromSlash(relative))
 	content, err := s.disk.ReadFile(location)
@@ -46,7 +56,7 @@ func (s *Snapshot) pluginAgent(plugin host.Plugin, dir, relative string) (agent 
 	if plugin.KeepsNames {
 		name = bare
 	}
-	agent = outsideFolders(s.Host, Plugin, name, location, file.Detached())
+	agent = newAgentOutsideFolders(s.Host, Plugin, name, location, file.Detached())
 	agent.Spec.BareName = bare
 	agent.Spec.FileName = ""
 	agent.Relative = relative

@@ -12,7 +12,8 @@ import (
 	"gsd-install/internal/parallel"
 )
 
-// ReadForEdit reads agent files with their content. It fails for one that a plan must be able to read, and cannot.
+// ReadForEdit returns the agents in the given files, with their Content. It returns an error if gsd-core's manifest or
+// one of the files cannot be read, except for a file that we do not manage and have no permission to read.
 func (f *Folder) ReadForEdit(paths []string) ([]HostAgent, error) {
 	agents := make([]HostAgent, len(paths))
 	err := parallel.With(len(paths), func(i int, buffer *bytes.Buffer) error {
@@ -24,10 +25,13 @@ func (f *Folder) ReadForEdit(paths []string) ([]HostAgent, error) {
 		agents[i] = agent
 		return nil
 	})
-	return agents, cmp.Or(f.GSDCoreErr, err)
+	if f.GSDCoreErr != nil {
+		return agents, f.GSDCoreErr
+	}
+	return agents, err
 }
 
-// readAll keeps no content, and takes a failure for the agent's Problem.
+// readAll returns the agents in the given files, without their Content. A failure is reported in the agent's Problem.
 func (f *Folder) readAll(paths []string) []HostAgent {
 	agents := make([]HostAgent, len(paths))
 	_ = parallel.With(len(paths), func(i int, buffer *bytes.Buffer) error {
@@ -37,16 +41,18 @@ func (f *Folder) readAll(paths []string) []HostAgent {
 	return agents
 }
 
-// read is what every question about an agent's file comes down to. Its error is the agent's Problem too.
+// read returns the agent in one file, and leaves the file's content in the buffer. An I/O error is both returned and
+// set as the agent's Problem.
 func (f *Folder) read(relative string, buffer *bytes.Buffer) (HostAgent, error) {
 	agent := f.identify(relative)
 	file, err := f.Inspect(relative, buffer)
 	agent.FileState = file.State
-	ours := agent.Entry
+	// A power cut can leave one of our files empty, since those are not flushed.
+	isEmptied := agent.Entry != nil && file.State.Readable && len(file.Content) == 0
 	switch {
 	case err != nil:
 		agent.Problem = fmt.Errorf("cannot be read: %w", errors.Unwrap(err))
-	case file.State.Info == nil || ours != nil && file.State.Readable && len(file.Content) == 0:
+	case file.State.Info == nil || isEmptied:
 		agent.Problem = ErrMissing
 	case !file.State.Readable:
 		agent.Problem = fmt.Errorf("%s, and cannot be read", file.State.BlockedBy)
@@ -58,7 +64,7 @@ func (f *Folder) read(relative string, buffer *bytes.Buffer) (HostAgent, error) 
 	return agent, err
 }
 
-// identify gives what is known of a file without opening it.
+// identify returns what the manifests say about a file, without opening it.
 func (f *Folder) identify(relative string) HostAgent {
 	agent := HostAgent{Origin: HandWritten, Target: f.Target, Relative: relative, Path: f.Path(relative)}
 	if ours, isOurs := f.Manifest.Agents[relative]; isOurs {
@@ -72,39 +78,40 @@ func (f *Folder) identify(relative string) HostAgent {
 	return agent
 }
 
-// describe fills in the agent's name, its adoption, and what the cascade needs.
+// describe fills in the agent's name, its adoption, its original keys and its spec.
 func (f *Folder) describe(agent *HostAgent, content []byte) {
-	name, dropped := f.Host.NameOf(agent.File, agent.Relative)
+	name, rejection := f.Host.NameOf(agent.File, agent.Relative)
 	if agent.Problem == nil {
 		agent.Name = name
-		agent.Rejection = dropped
+		agent.Rejection = rejection
 	}
 	if agent.FileState.BlockedBy == store.IsLink && f.Host.DropsLinks {
 		agent.Rejection = "it is a link"
 	}
 	agent.ModelInFile = agent.File.Model
-	authors := agent.File
+	original := agent.File
 	if agent.Origin != Installed {
 		agent.Adoption = f.adoptionOf(*agent, content)
 	} else {
-		authors = agent.Entry.Original(agent.File)
+		original = agent.Entry.Original(agent.File)
 	}
 	if adoption := agent.Adoption; adoption != nil {
 		agent.Name = cmp.Or(agent.Name, adoption.Agent)
-		authors = adoption.Original(agent.File)
+		original = adoption.Original(agent.File)
 	}
 	agent.Name = cmp.Or(agent.Name, name)
 	if f.Host.Carrier.Channel == host.InSettings {
 		agent.File.Effort = string(f.Levels[agent.Name])
 		agent.File.HasEffort = agent.File.Effort != ""
-		authors.Effort = string(f.OriginalLevels[agent.Name])
+		original.Effort = string(f.OriginalLevels[agent.Name])
 	}
-	agent.Original = authors
+	agent.Original = original
 	if agent.Origin == Installed {
 		return
 	}
-	agent.Spec = specOfFile(f.Host, agent.Name, agent.Path, authors)
+	agent.Spec = specOfFile(f.Host, agent.Name, agent.Path, original)
 	if agent.Origin == GSDCore {
-		agent.Spec.Effort = "" // it is no layer of the cascade, or no config could change it back
+		// If the file's effort were a layer of the cascade, it would stay in force after the config that set it is gone.
+		agent.Spec.Effort = ""
 	}
 }

@@ -6,14 +6,16 @@ import (
 	"gsd-install/hosts/host"
 )
 
-// A Skill is one that the host would load, as a row like an agent's.
+// A Skill is a skill that the host would load. It embeds a HostAgent, so that it can be listed and decided like an
+// agent.
 type Skill struct {
 	HostAgent
-	// ForksInto names the agent that runs it, if it does not run in its caller's turn.
+	// ForksInto is the name of the agent that runs the skill, or "" if the skill runs in its caller's turn.
 	ForksInto string
 }
 
-// Skills gives the winner of each name. It gives none for a host on which a skill has no effort.
+// Skills returns the skill that the host would use for each name. It returns nil for a host whose skills have no
+// effort.
 func (s *Snapshot) Skills() []Skill {
 	find := s.Settings.Skills
 	if find == nil {
@@ -30,15 +32,15 @@ func (s *Snapshot) Skills() []Skill {
 	return skills
 }
 
-// SkillOf gives the row of a skill.
+// SkillOf returns the Skill for a skill that the host has found.
 func SkillOf(h *host.Host, found host.Skill) Skill {
-	row := outsideFolders(h, HandWritten, found.Name, found.Path, found.File)
-	row.Target.Project = found.Project
-	row.Target.Borrowed = true // its file is never written
-	row.Spec.FileName = ""
+	agent := newAgentOutsideFolders(h, HandWritten, found.Name, found.Path, found.File)
+	agent.Target.Project = found.Project
+	agent.Target.Borrowed = true // its file is never written
+	agent.Spec.FileName = ""
 	if found.Plugin != "" {
-		row.Origin = Plugin
-		row.Spec.BareName = strings.TrimPrefix(found.Name, found.Plugin+":")
+		agent.Origin = Plugin
+		agent.Spec.BareName = strings.TrimPrefix(found.Name, found.Plugin+":")
 	}
-	return Skill{row, found.ForksInto}
+	return Skill{agent, found.ForksInto}
 }

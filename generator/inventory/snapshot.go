@@ -1,5 +1,5 @@
-// Package inventory reads the disk into a snapshot of the agents that one host would load from one start folder. It
-// knows no config and no workspace, decides nothing, and writes nothing.
+// Package inventory finds the agents that one host would load when started in one folder, and builds the inputs of
+// every decision about them. It knows nothing of the workspace, reads no config, and writes nothing.
 package inventory
 
 import (
@@ -10,16 +10,16 @@ import (
 	"gsd-install/hosts/host"
 )
 
-// A Snapshot is one host's folders, listed, and its settings, read. It never changes. An agent's file is opened only
-// when a question needs it, so that a query about one name costs little however many there are.
+// A Snapshot has one host's settings, and a listing of each of its folders. It is never modified. An agent's file is
+// opened only when a method needs it, so that a query about one name stays cheap however many agents there are.
 type Snapshot struct {
 	Host *host.Host
-	// Places has every folder that the host loads agents from, the one that wins a clash of names first.
+	// Places lists the folders that the host loads agents from. An earlier one wins a clash of names.
 	Places       []Target
 	Surroundings host.Surroundings
 	Settings     host.Settings
 	Live         Live
-	// Errors are about the manifests and folders that cannot be read.
+	// Errors has an error for each folder that cannot be listed, or whose manifests cannot be read.
 	Errors []error
 
 	disk      store.Disk
@@ -27,20 +27,22 @@ type Snapshot struct {
 	isTrusted bool
 }
 
-// A layer has no view unless it has a folder.
+// A layer is one place that the host takes agents from. Its listing is nil if it has only definitions, and no folder.
 type layer struct {
 	host.Layer
-	target Target
-	view   *Listing
+	listing *Listing
 }
 
-// NewSnapshot makes a snapshot.
+// NewSnapshot reads the host's settings and lists its folders. It always includes the global folder, and skips any
+// other that is missing or is the global folder under another name.
 func NewSnapshot(disk store.Disk, h *host.Host, surroundings host.Surroundings) *Snapshot {
 	s := &Snapshot{Host: h, Surroundings: surroundings, Settings: h.Settings(surroundings), disk: disk}
 	for _, place := range s.Settings.Layers {
-		isUsers := place.Dir == surroundings.GlobalDir && place.Project == ""
-		if !isUsers && place.Dir != "" && (!disk.IsDir(place.Dir) || disk.IsSameFile(place.Dir, surroundings.GlobalDir)) {
-			continue
+		isGlobal := place.Dir == surroundings.GlobalDir && place.Project == ""
+		if !isGlobal && place.Dir != "" {
+			if !disk.IsDir(place.Dir) || disk.IsSameFile(place.Dir, surroundings.GlobalDir) {
+				continue
+			}
 		}
 		s.add(place)
 	}
@@ -48,37 +50,38 @@ func NewSnapshot(disk store.Disk, h *host.Host, surroundings host.Surroundings) 
 	return s
 }
 
+// add appends a layer. It clips each slice first, because With shares them with the snapshot that it copies.
 func (s *Snapshot) add(place host.Layer) {
-	next := layer{
-		Layer:  place,
-		target: Target{Host: s.Host, Dir: place.Dir, Project: place.Project, Borrowed: place.IsForeign},
-	}
+	next := layer{Layer: place}
 	if place.Dir != "" {
+		target := Target{Host: s.Host, Dir: place.Dir, Project: place.Project, Borrowed: place.IsForeign}
 		var err error
-		if next.view, err = ListFiles(s.disk, next.target); err != nil {
+		next.listing, err = ListFiles(s.disk, target)
+		if err != nil {
 			s.Errors = append(slices.Clip(s.Errors), err)
 		}
-		s.Places = append(slices.Clip(s.Places), next.target)
+		s.Places = append(slices.Clip(s.Places), target)
 	}
 	s.layers = append(slices.Clip(s.layers), next)
 }
 
-func (s *Snapshot) views() []*Listing {
-	var views []*Listing
+func (s *Snapshot) listings() []*Listing {
+	var listings []*Listing
 	for _, layer := range s.layers {
-		if layer.view != nil {
-			views = append(views, layer.view)
+		if layer.listing != nil {
+			listings = append(listings, layer.listing)
 		}
 	}
-	return views
+	return listings
 }
 
-// LooksIn says that the host, started in the working folder, loads the target's agents.
+// LooksIn reports whether the host, started in the working folder, loads agents from the target.
 func (s *Snapshot) LooksIn(target Target) bool {
 	return slices.ContainsFunc(s.Places, func(place Target) bool { return place.Dir == target.Dir })
 }
 
-// With gives a snapshot that has the target among its places, even if the host would not look there.
+// With returns a snapshot that includes the target. If the host would not look there, the target is added as the last
+// place.
 func (s *Snapshot) With(target Target) *Snapshot {
 	if s.LooksIn(target) {
 		return s
@@ -88,18 +91,19 @@ func (s *Snapshot) With(target Target) *Snapshot {
 	return &wider
 }
 
-// Trusted gives the snapshot as it would be if the user had given the host every word of trust that it waits for.
+// Trusted returns the snapshot as it would be if the user had told the host to trust every project and its agents.
 func (s *Snapshot) Trusted() *Snapshot {
 	trusted := *s
 	trusted.isTrusted = true
 	return &trusted
 }
 
-// Stems gives the names that can be had without opening a file.
+// Stems returns the agent names that can be guessed without opening a file: the file names without their suffix, and
+// the names of the built-in agents.
 func (s *Snapshot) Stems() []string {
 	var names []string
-	for _, view := range s.views() {
-		names = append(names, view.Stems()...)
+	for _, listing := range s.listings() {
+		names = append(names, listing.Stems()...)
 	}
 	for _, builtIn := range s.Host.BuiltIn {
 		names = append(names, builtIn.Name)
@@ -107,27 +111,30 @@ func (s *Snapshot) Stems() []string {
 	return names
 }
 
-// IsAllOurs says that every agent file lies in one folder and is one that we wrote, so that no two can clash.
+// IsAllOurs reports whether we wrote every agent file, all are in one folder, and no settings file defines an agent. No
+// two of the files can then have the same agent name.
 func (s *Snapshot) IsAllOurs() bool {
-	filled := slices.DeleteFunc(s.views(), (*Listing).IsEmpty)
+	filled := slices.DeleteFunc(s.listings(), (*Listing).IsEmpty)
 	hasDefinitions := slices.ContainsFunc(s.Settings.Layers, func(l host.Layer) bool { return len(l.Definitions) > 0 })
 	return !hasDefinitions && (len(filled) == 0 || len(filled) == 1 && filled[0].IsAllOurs())
 }
 
-// All reads every agent.
+// All returns every agent in order of priority, including those that the host would not run.
 func (s *Snapshot) All() []HostAgent {
 	return s.gather((*Listing).All, func(host.Plugin) bool { return true })
 }
 
-// Names is All with little but each agent's names and place, and costs next to nothing for a file of ours.
+// Names is like All, but only each agent's names, origin and path can be relied on. It is faster, since it does not
+// open the files that we wrote.
 func (s *Snapshot) Names() []HostAgent {
 	return s.gather((*Listing).Names, func(host.Plugin) bool { return true })
 }
 
-// Named gives the agents of one name, the one that the host would run first. It reads only what that name needs.
+// Named returns the agents that a user could mean by the name, starting with the one that the host would run. It reads
+// only the files that could have the name.
 func (s *Snapshot) Named(name string) []HostAgent {
 	agents := s.gather(
-		func(view *Listing) []HostAgent { return view.Named(name) },
+		func(listing *Listing) []HostAgent { return listing.Named(name) },
 		func(plugin host.Plugin) bool { return plugin.KeepsNames || strings.HasPrefix(name, plugin.Name+":") },
 	)
 	agents = slices.DeleteFunc(agents, func(agent HostAgent) bool { return !agent.IsNamed(name) })

@@ -19,27 +19,28 @@ type Target struct {
 	Dir  string
 	// Project is the project's folder for a local install, and empty for a global one.
 	Project string
-	// Borrowed says that the folder is another host's, whose agents this one loads too. It is never written.
+	// Borrowed reports whether the folder belongs to another host or to an administrator. The host loads its agents, but
+	// we never write to it.
 	Borrowed bool
 }
 
-// IsLocal reports whether the folder is a project's.
+// IsLocal reports whether the folder belongs to a project.
 func (t Target) IsLocal() bool { return t.Project != "" }
 
-// AgentsDir gives the folder that we write agents into.
+// AgentsDir returns the folder that we write agents into.
 func (t Target) AgentsDir() string { return filepath.Join(t.Dir, host.AgentsFolder) }
 
-// ManifestPath gives the path of the target's manifest.
+// ManifestPath returns the path of the target's manifest.
 func (t Target) ManifestPath() string { return filepath.Join(t.Dir, store.ManifestName) }
 
-// Markers are the signs of an install in a target.
+// Markers says which manifests exist in a target.
 type Markers struct {
 	Ours       bool // our manifest
-	Unfinished bool // a run of ours that was cut short
+	Unfinished bool // the pending manifest of an interrupted run
 	GSDCore    bool // gsd-core's manifest
 }
 
-// Markers looks for manifests, without reading them.
+// Markers returns which manifests exist, without reading them.
 func (t Target) Markers(disk store.Disk) Markers {
 	exists := func(name string) bool {
 		_, err := disk.Lstat(filepath.Join(t.Dir, name))
@@ -52,14 +53,14 @@ func (t Target) Markers(disk store.Disk) Markers {
 	}
 }
 
-// HasInstall says that our manifest is of an install, and not only of adopted agents or the extension.
-// One that cannot be read counts, so that it gets reported.
+// HasInstall reports whether our manifest records an install, and not only adopted agents or the extension. It returns
+// true for a manifest that cannot be read, so that the caller goes on to report the error.
 func (t Target) HasInstall(disk store.Disk) bool {
 	f := &Folder{Target: t, disk: disk}
 	return f.readStored() != nil || f.HasInstall()
 }
 
-// RealDirs gives the target's folder and its agents folder with their links resolved. Neither need exist.
+// RealDirs returns the target's folder and its agents folder, with their links resolved. Neither need exist.
 func RealDirs(disk store.Disk, t Target) (dir, agents string, err error) {
 	if dir, _, err = disk.ResolveDir(t.Dir); err != nil {
 		return "", "", err
@@ -71,7 +72,8 @@ func RealDirs(disk store.Disk, t Target) (dir, agents string, err error) {
 	return dir, agents, err
 }
 
-// CheckApart refuses a target that shares its folder with one of the others that has an install.
+// CheckApart returns an error if the target shares its folder with one of the others that belongs to a different host
+// and has our manifest.
 func (t Target) CheckApart(disk store.Disk, others []Target) error {
 	for _, other := range others {
 		if other.Host.ID != t.Host.ID && other.Markers(disk).Ours {
@@ -83,13 +85,14 @@ func (t Target) CheckApart(disk store.Disk, others []Target) error {
 	return nil
 }
 
-// CheckPair refuses two targets whose files would land on each other.
+// CheckPair returns an error if two targets are the same folder, or share an agents folder and load files of the same
+// extension.
 func CheckPair(disk store.Disk, t, other Target) error {
 	dir, agents, err := RealDirs(disk, t)
 	otherDir, otherAgents, otherErr := RealDirs(disk, other)
-	isResolved := err == nil && otherErr == nil // whoever works on a folder that is not reports it
-	isSameKind := t.Host.Layout.Extension == other.Host.Layout.Extension
-	if isResolved && (dir == otherDir || agents == otherAgents && isSameKind) {
+	isResolved := err == nil && otherErr == nil // otherwise, the caller gets the error when it uses the folder
+	loadSameFiles := agents == otherAgents && t.Host.Layout.Extension == other.Host.Layout.Extension
+	if isResolved && (dir == otherDir || loadSameFiles) {
 		return fmt.Errorf("%s: is also the folder of %s, and each would load the other's files; give %s one of its own",
 			t.AgentsDir(), other.Host.Title, t.Host.Title)
 	}

@@ -17,44 +17,53 @@ import (
 
 // A Change writes or removes one file.
 type Change struct {
-	Path    string // slash-separated, within the folder
+	Path string // slash-separated, and relative to the folder
+	// Current is what was at Path when the change was planned. Apply fails if the file has been modified since.
 	Current FileState
 	// Content writes the new file into an empty buffer. It is nil for a removal.
 	Content func(*bytes.Buffer) error
-	// MustSync says that the content cannot be made again, so that it must last through a power cut.
+	// MustSync is set for content that cannot be generated again, which is flushed so that it survives a power cut.
 	MustSync bool
-	// BacksUp says that Backup is saved first.
+	// If BacksUp is set, the text in Backup is saved in the backups folder before the change is made.
 	BacksUp bool
 	Backup  string
 
-	// Apply fills these in: where the backup went, and what the new file could not take over from the old.
+	// BackupPath is where the backup was saved. Apply sets it.
 	BackupPath string
-	Lost       []string
+	// Lost describes the metadata of the old file, such as its owner, that could not be kept. Apply sets it.
+	Lost []string
 }
 
-// A Transaction is all that one run does to one folder.
+// A Transaction is everything that one run changes in one folder. Its folder paths are slash-separated, and relative to
+// Folder.
 type Transaction struct {
 	Folder  *Folder
 	Changes []*Change
-	// Manifest is the one to leave behind, or "" for none.
+	// Manifest is the text of the new manifest. If it is empty, the manifest is removed.
 	Manifest string
-	// Spare is the part of the manifest that nothing could make again if the manifest were lost, or "" for none.
+	// Spare is the part of the manifest that could not be rebuilt if the manifest were lost, or "" if there is no such
+	// part. It is saved outside the folder, where the disk's Watcher says.
 	Spare string
-	// Recovered is the manifest with what a run that was cut short got as far as writing, or "" if that is nothing.
+	// Recovered is the old manifest plus the entries that were recovered from an interrupted run or from the spare. It is
+	// empty if nothing was recovered.
 	Recovered string
-	// DirsToSweep has the folders that may hold a killed run's temporary files.
+	// DirsToSweep lists the folders that may contain temporary files from a killed run.
 	DirsToSweep []string
-	// DirsToDraft has folders, directly in this one, that are made whole if they are missing. No change lies below one.
+	// DirsToDraft lists direct subfolders that, if missing, are filled under a temporary name and then renamed into place.
+	// No change may be in a subfolder of one of them.
 	DirsToDraft []string
-	// DirsToPrune has the folders to remove at the end, if they are empty.
+	// DirsToPrune lists the folders to remove at the end, if they are empty.
 	DirsToPrune []string
 
-	// drafts has, for each drafted folder that is being made, the temporary one that is filled in its place.
+	// drafts maps each folder of DirsToDraft that is being created to its draft: the temporary folder that is filled in
+	// its place.
 	drafts map[string]string
 }
 
-// Apply carries out transactions on folders that are locked. Whenever it stops, every file is wholly old or wholly
-// new, and the next run finishes the job.
+// Apply carries out the transactions. The caller must have locked their folders.
+//
+// It writes the pending manifests, then the backups, then the files, and finally renames the pending manifests into
+// place. Wherever it is interrupted, every file is either wholly old or wholly new, and the next run finishes the job.
 func Apply(transactions []*Transaction) error {
 	each := func(phase func(*Transaction) error) error {
 		return parallel.For(len(transactions), func(i int) error { return phase(transactions[i]) })
@@ -72,13 +81,13 @@ func Apply(transactions []*Transaction) error {
 	}
 	if !touched.Load() {
 		for _, t := range transactions {
-			t.withdraw()
+			t.removePending()
 		}
 	}
 	return err
 }
 
-// Allow asks the disk's watcher about every place that the transaction would write to.
+// Allow asks the disk's watcher about every place that the transaction would write to, and returns the first refusal.
 func (t *Transaction) Allow() error {
 	f := t.Folder
 	places := slices.Clone(t.DirsToPrune)
@@ -91,7 +100,7 @@ func (t *Transaction) Allow() error {
 			places = append(places, change.Path)
 		}
 		if change.BacksUp {
-			places = append(places, backupsName)
+			places = append(places, backupsFolder)
 		}
 	}
 	slices.Sort(places)
@@ -103,60 +112,66 @@ func (t *Transaction) Allow() error {
 	return nil
 }
 
-// stages says that the transaction ends by renaming a pending manifest into place.
-func (t *Transaction) stages() bool { return t.Manifest != "" && !t.Folder.Stores(t.Manifest) }
+// needsPending reports whether the transaction writes a new manifest, which starts as a pending one.
+func (t *Transaction) needsPending() bool { return t.Manifest != "" && !t.Folder.Stores(t.Manifest) }
 
 func (f *Folder) manifestFile() original { return original{f.Path(ManifestName), f.stored.Info} }
 
-func (f *Folder) original(change *Change) original {
+// originalOf returns the file that the change replaces or removes. For a link that is written through, that is the
+// link's target.
+func (f *Folder) originalOf(change *Change) original {
 	return original{cmp.Or(change.Current.LinkTarget, f.Path(change.Path)), change.Current.Info}
 }
 
-// prepare clears what an earlier run left, and writes the pending manifest.
+// prepare cleans up after any interrupted run, and writes the pending manifest.
 func (t *Transaction) prepare() error {
 	f := t.Folder
 	manifestPath := f.Path(ManifestName)
-	if f.stored.BlockedBy != "" && (t.Recovered != "" || !f.Stores(t.Manifest)) {
+	changesManifest := t.Recovered != "" || !f.Stores(t.Manifest)
+	if changesManifest && f.stored.BlockedBy != "" {
 		return PathError(manifestPath, "write", errors.New("it is a symlink, which is never replaced"))
 	}
 	if err := t.sweep(); err != nil {
 		return err
 	}
-	if err := f.settleAbandonedRun(t.Recovered); err != nil {
+	if err := f.clearInterruptedRun(t.Recovered); err != nil {
 		return err
 	}
-	if !t.stages() {
+	if !t.needsPending() {
 		return nil
 	}
 	f.disk.watch().WillWrite(f.Path(PendingName), []byte(t.Manifest))
-	_, err := f.disk.create(f.Path(PendingName), precious(t.Manifest, f.manifestFile()))
+	_, err := f.disk.create(f.Path(PendingName), durableFile(t.Manifest, f.manifestFile()))
 	return PathError(manifestPath, "write", err)
 }
 
+// sweep removes leftover temporary files from every folder that a run writes to.
 func (t *Transaction) sweep() error {
 	f := t.Folder
-	dirs := slices.Concat([]string{".", backupsName}, t.DirsToDraft, t.DirsToSweep)
+	dirs := slices.Concat([]string{".", backupsFolder}, t.DirsToDraft, t.DirsToSweep)
 	slices.Sort(dirs)
 	for _, dir := range slices.Compact(dirs) {
 		if info, err := f.disk.Fs.Stat(f.Path(dir)); err == nil && !info.IsDir() {
 			continue
 		}
-		if err := f.disk.sweep(f.Path(dir)); err != nil {
+		if err := Sweep(f.disk, f.Path(dir)); err != nil {
 			return err
 		}
 	}
 	return nil
 }
 
-// settleAbandonedRun makes safe what the old pending manifest knew, before that goes.
-func (f *Folder) settleAbandonedRun(recovered string) error {
+// clearInterruptedRun removes the pending manifest of an interrupted run. It saves the recovered manifest first, so
+// that a second interruption cannot lose the record of what that run wrote.
+func (f *Folder) clearInterruptedRun(recovered string) error {
 	manifestPath := f.Path(ManifestName)
 	if recovered != "" {
-		if _, err := f.disk.replace(precious(recovered, f.manifestFile()), 0); err != nil {
+		if _, err := f.disk.replace(durableFile(recovered, f.manifestFile()), 0); err != nil {
 			return PathError(manifestPath, "write", err)
 		}
 		var err error
-		if f.stored, err = f.read(ManifestName); err != nil {
+		f.stored, err = f.read(ManifestName)
+		if err != nil {
 			return err
 		}
 	}
@@ -166,7 +181,8 @@ func (f *Folder) settleAbandonedRun(recovered string) error {
 	return PathError(f.Path(PendingName), "remove", f.disk.remove(f.Path(PendingName)))
 }
 
-// commit comes last, and puts the manifest in place or removes it.
+// commit is the last phase. It prunes empty folders, saves the spare, and renames the pending manifest into place or
+// removes the manifest.
 func (t *Transaction) commit() error {
 	f := t.Folder
 	for _, dir := range slices.Backward(slices.Sorted(slices.Values(t.DirsToPrune))) {
@@ -175,9 +191,9 @@ func (t *Transaction) commit() error {
 		}
 	}
 	manifestPath := f.Path(ManifestName)
-	t.keepSpare()
+	t.saveSpare()
 	switch {
-	case t.stages():
+	case t.needsPending():
 		f.disk.watch().WillWrite(manifestPath, []byte(t.Manifest))
 		f.disk.watch().WillRemove(f.Path(PendingName))
 		err := f.disk.Fs.Rename(f.Path(PendingName), manifestPath)
@@ -191,7 +207,7 @@ func (t *Transaction) commit() error {
 	return nil
 }
 
-// removeIfEmpty leaves alone a link to a folder.
+// removeIfEmpty removes dir if it is an empty folder. It leaves a link to a folder alone.
 func (f *Folder) removeIfEmpty(dir string) error {
 	found, _, err := f.disk.InspectText(dir)
 	if err != nil || found.BlockedBy != IsFolder {
@@ -204,16 +220,19 @@ func (f *Folder) removeIfEmpty(dir string) error {
 	return PathError(dir, "remove", f.disk.remove(dir))
 }
 
-// withdraw takes back the pending manifest of a run that failed before it changed any file.
-func (t *Transaction) withdraw() {
-	if f := t.Folder; t.stages() && f.pending.Info == nil {
-		_ = f.disk.remove(f.Path(PendingName)) // the next run removes it otherwise
+// removePending removes the pending manifest of a run that failed before it changed any file.
+func (t *Transaction) removePending() {
+	f := t.Folder
+	if t.needsPending() && f.pending.Info == nil {
+		_ = f.disk.remove(f.Path(PendingName)) // if this fails, the next run removes it
 	}
 }
 
-// keepSpare only warns of a failure, since the run is whole without a spare.
-func (t *Transaction) keepSpare() {
-	disk, path := t.Folder.disk, t.Folder.sparePath()
+// saveSpare writes or removes the manifest's spare. A failure is only a warning, since the run is complete without a
+// spare.
+func (t *Transaction) saveSpare() {
+	disk := t.Folder.disk
+	path := t.Folder.sparePath()
 	if path == "" || t.Spare == t.Folder.Spare() {
 		return
 	}
@@ -222,7 +241,10 @@ func (t *Transaction) keepSpare() {
 		err = disk.remove(path)
 	} else {
 		disk.watch().WillWrite(path, []byte(t.Spare))
-		err = cmp.Or(disk.Fs.MkdirAll(filepath.Dir(path), 0o700), afero.WriteFile(disk.Fs, path, []byte(t.Spare), 0o600))
+		err = disk.Fs.MkdirAll(filepath.Dir(path), 0o700)
+		if err == nil {
+			err = afero.WriteFile(disk.Fs, path, []byte(t.Spare), 0o600)
+		}
 	}
 	if err != nil {
 		disk.watch().Warn(fmt.Sprintf("no spare of %s is kept: %v", t.Folder.Path(ManifestName), err))

@@ -6,18 +6,19 @@ import (
 	"strconv"
 )
 
-// backupsName lies beside agents/, because hosts load whatever is inside that.
-const backupsName = "gsd-install-backups"
+// backupsFolder is beside agents/ and not inside it, because hosts load whatever they find there.
+const backupsFolder = "gsd-install-backups"
 
-// backUp saves what the change is about to replace, under the first name that no other backup has.
+// backUp saves change.Backup under the first of NAME, NAME.1, NAME.2 and so on that is free, or that already has the
+// same content.
 func (f *Folder) backUp(change *Change) error {
 	for number := 0; ; number++ {
 		name := path.Base(change.Path)
 		if number > 0 {
 			name += "." + strconv.Itoa(number)
 		}
-		backup := f.Path(backupsName + "/" + name)
-		saved, err := f.saveAs(backup, change)
+		backup := f.Path(backupsFolder + "/" + name)
+		saved, err := f.tryBackup(backup, change)
 		if err != nil {
 			return PathError(backup, "write the backup", err)
 		}
@@ -28,28 +29,40 @@ func (f *Folder) backUp(change *Change) error {
 	}
 }
 
-// saveAs says whether the backup of this name now holds the content, on the disk itself.
-func (f *Folder) saveAs(backup string, change *Change) (bool, error) {
+// tryBackup saves change.Backup at the path backup, unless something else is there. It reports whether that file now
+// has the content, flushed to the disk.
+func (f *Folder) tryBackup(backup string, change *Change) (bool, error) {
 	dir := filepath.Dir(backup)
 	if err := MakeFolder(f.disk, dir); err != nil {
 		return false, err
 	}
-	earlier, content, err := f.disk.InspectText(backup)
-	if err != nil || earlier.Info != nil && (content != change.Backup || earlier.BlockedBy != "") {
+	existing, content, err := f.disk.InspectText(backup)
+	if err != nil {
 		return false, err
 	}
-	if earlier.Info == nil {
-		f.disk.watch().WillWrite(backup, []byte(change.Backup))
-		temp := filepath.Join(dir, tempName(0))
-		change.Lost, err = f.disk.create(temp, precious(change.Backup, f.original(change)))
-		if err == nil {
-			err = f.disk.moveOver(temp, original{path: backup})
+	if existing.Info == nil {
+		if err := f.writeBackup(backup, change); err != nil {
+			return false, err
 		}
+	} else if content != change.Backup || existing.BlockedBy != "" {
+		return false, nil
 	}
 	for _, parent := range []string{dir, f.Dir} {
-		if err == nil {
-			err = f.disk.syncDir(parent)
+		if err := f.disk.syncDir(parent); err != nil {
+			return false, err
 		}
 	}
-	return err == nil, err
+	return true, nil
+}
+
+// writeBackup creates a backup with the permissions and the metadata of the file that it preserves.
+func (f *Folder) writeBackup(backup string, change *Change) error {
+	f.disk.watch().WillWrite(backup, []byte(change.Backup))
+	temp := filepath.Join(filepath.Dir(backup), tempName(0))
+	var err error
+	change.Lost, err = f.disk.create(temp, durableFile(change.Backup, f.originalOf(change)))
+	if err != nil {
+		return err
+	}
+	return f.disk.renameOver(temp, original{path: backup})
 }

@@ -12,9 +12,10 @@ import (
 	"gsd-install/internal/parallel"
 )
 
-// This file carries out the changes of transactions whose pending manifests are written.
+// This file is the middle phase of Apply: it changes the files, once the pending manifests are written.
 
-// writeAll sets touched once anything has happened that the pending manifests must account for.
+// writeAll makes the changes of all the transactions, in parallel. It sets touched as soon as it has done something
+// that only a pending manifest records, after which those manifests must stay even if the run fails.
 func writeAll(transactions []*Transaction, touched *atomic.Bool) error {
 	type task struct {
 		*Transaction
@@ -23,7 +24,7 @@ func writeAll(transactions []*Transaction, touched *atomic.Bool) error {
 	var tasks []task
 	for _, t := range transactions {
 		defer t.discardDrafts()
-		if err := t.makeRoom(touched); err != nil {
+		if err := t.makeBackupsAndFolders(touched); err != nil {
 			return err
 		}
 		for _, change := range t.Changes {
@@ -33,24 +34,27 @@ func writeAll(transactions []*Transaction, touched *atomic.Bool) error {
 	err := parallel.With(len(tasks), func(i int, buffer *bytes.Buffer) error {
 		t, change := tasks[i].Transaction, tasks[i].change
 		if draft, isDrafted := t.drafts[path.Dir(change.Path)]; isDrafted {
-			return t.Folder.writeInto(draft, change, buffer)
+			return t.Folder.writeIntoDraft(draft, change, buffer)
 		}
-		err := t.Folder.carryOut(change, i, buffer)
+		err := t.Folder.applyChange(change, i, buffer)
 		if err == nil {
 			touched.Store(true)
 		}
 		return err
 	})
+	if err != nil {
+		return err
+	}
 	for _, t := range transactions {
-		if err == nil {
-			err = t.publishDrafts(touched)
+		if err := t.publishDrafts(touched); err != nil {
+			return err
 		}
 	}
-	return err
+	return nil
 }
 
-// makeRoom makes the backups, and the folders that new files need.
-func (t *Transaction) makeRoom(touched *atomic.Bool) error {
+// makeBackupsAndFolders saves the backups, and creates the folders that new files need.
+func (t *Transaction) makeBackupsAndFolders(touched *atomic.Bool) error {
 	made := map[string]bool{".": true}
 	for _, change := range t.Changes {
 		if change.BacksUp {
@@ -68,18 +72,18 @@ func (t *Transaction) makeRoom(touched *atomic.Bool) error {
 	return nil
 }
 
-// makeFolder gives a drafted folder that is missing a draft: a temporary folder that is filled and then renamed, which
-// spares each file a rename of its own.
+// makeFolder creates dir if it is missing. For one of DirsToDraft it creates a draft instead: a temporary folder that
+// is filled and then renamed, which saves a rename for each file.
 func (t *Transaction) makeFolder(dir string, touched *atomic.Bool) error {
 	f := t.Folder
 	if !slices.Contains(t.DirsToDraft, dir) {
-		touched.Store(true) // only the pending manifest knows that the folder is ours
+		touched.Store(true) // only the pending manifest records that we created the folder
 		return MakeFolder(f.disk, f.Path(dir))
 	}
 	if _, err := f.disk.Lstat(f.Path(dir)); !errors.Is(err, fs.ErrNotExist) {
-		return PathError(f.Path(dir), "create the folder", err)
+		return PathError(f.Path(dir), "create the folder", err) // nil if the folder exists
 	}
-	if !renamesFolders {
+	if !canRenameFolders {
 		return MakeFolder(f.disk, f.Path(dir))
 	}
 	if t.drafts == nil {
@@ -90,22 +94,24 @@ func (t *Transaction) makeFolder(dir string, touched *atomic.Bool) error {
 	return PathError(f.Path(dir), "create the folder", f.disk.Fs.MkdirAll(t.drafts[dir], 0o777))
 }
 
-func (f *Folder) writeInto(draft string, change *Change, buffer *bytes.Buffer) error {
+// writeIntoDraft creates the change's file in a draft. It needs no temporary file, since no host reads a draft.
+func (f *Folder) writeIntoDraft(draft string, change *Change, buffer *bytes.Buffer) error {
 	buffer.Reset()
 	err := change.Content(buffer)
 	if err == nil {
 		f.disk.watch().WillWrite(f.Path(change.Path), buffer.Bytes())
-		file := write{content: buffer.Bytes(), durable: change.MustSync}
+		file := newFile{content: buffer.Bytes(), durable: change.MustSync}
 		_, err = f.disk.create(filepath.Join(draft, path.Base(change.Path)), file)
 	}
 	return PathError(f.Path(change.Path), "write", err)
 }
 
-// publishDrafts replaces no folder that something else has made meanwhile.
+// publishDrafts renames the drafts into place. It fails if something else has created one of the folders in the
+// meantime.
 func (t *Transaction) publishDrafts(touched *atomic.Bool) error {
 	f := t.Folder
 	for dir, draft := range t.drafts {
-		if err := f.disk.moveOver(draft, original{path: f.Path(dir)}); err != nil {
+		if err := f.disk.renameOver(draft, original{path: f.Path(dir)}); err != nil {
 			return PathError(f.Path(dir), "create the folder", err)
 		}
 		touched.Store(true)
@@ -114,14 +120,16 @@ func (t *Transaction) publishDrafts(touched *atomic.Bool) error {
 	return nil
 }
 
+// discardDrafts removes the drafts that were not published.
 func (t *Transaction) discardDrafts() {
 	for _, draft := range t.drafts {
-		_ = t.Folder.disk.Fs.RemoveAll(draft) // the next run sweeps it otherwise
+		_ = t.Folder.disk.Fs.RemoveAll(draft) // if this fails, the next run removes it
 	}
 }
 
-func (f *Folder) carryOut(change *Change, number int, buffer *bytes.Buffer) error {
-	old := f.original(change)
+// applyChange replaces or removes one file. The number is for its temporary file, as in replace.
+func (f *Folder) applyChange(change *Change, number int, buffer *bytes.Buffer) error {
+	old := f.originalOf(change)
 	if change.Content == nil {
 		err := f.disk.checkUnchanged(old)
 		if err == nil {
@@ -132,7 +140,8 @@ func (f *Folder) carryOut(change *Change, number int, buffer *bytes.Buffer) erro
 	buffer.Reset()
 	err := change.Content(buffer)
 	if err == nil {
-		change.Lost, err = f.disk.replace(write{content: buffer.Bytes(), like: old, durable: change.MustSync}, number)
+		file := newFile{content: buffer.Bytes(), old: old, durable: change.MustSync}
+		change.Lost, err = f.disk.replace(file, number)
 	}
 	return PathError(old.path, "write", err)
 }

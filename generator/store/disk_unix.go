@@ -14,21 +14,22 @@ import (
 	"github.com/spf13/afero"
 )
 
-// renamesFolders says that a folder of new files can be relied on to take a new name.
-const renamesFolders = true
+// canRenameFolders reports whether a folder of newly written files can be renamed reliably.
+const canRenameFolders = true
 
-// OSDisk gives the real filesystem.
+// OSDisk returns the real filesystem.
 func OSDisk() Disk {
 	return Disk{Fs: afero.NewOsFs(), Resolve: filepath.EvalSymlinks, Lock: lockFolder}
 }
 
-// lockFolder locks the folder itself, so that not even a kill leaves a lock file behind.
+// lockFolder locks the folder itself, so that not even a killed process leaves a lock file behind.
 func lockFolder(dir string) (func(), error) {
 	lock := flock.New(dir, flock.SetFlag(os.O_RDONLY))
-	return func() { _ = lock.Unlock() }, acquire(lock) // exiting unlocks too
+	return func() { _ = lock.Unlock() }, acquire(lock) // if Unlock fails, exiting releases the lock
 }
 
-// syncDir makes a rename in dir last through a power cut, on filesystems that can.
+// syncDir flushes dir, so that a rename in it survives a power cut. It does nothing on a filesystem that cannot flush a
+// folder.
 func (d Disk) syncDir(dir string) error {
 	file, err := d.Fs.Open(dir)
 	if err != nil {
@@ -41,9 +42,9 @@ func (d Disk) syncDir(dir string) error {
 	return nil
 }
 
-// inherit gives a new file the owner and the extended attributes of the one that it stands in for.
-// It names what it could not carry over.
-func inherit(file afero.File, from original) (lost []string) {
+// copyMetadata copies the owner and the extended attributes of the old file to the new one. It returns a description of
+// each that it could not copy.
+func copyMetadata(file afero.File, from original) (lost []string) {
 	osFile, isReal := file.(*os.File)
 	stat, hasOwner := from.info.Sys().(*syscall.Stat_t)
 	if !isReal || !hasOwner {
@@ -62,7 +63,7 @@ func inherit(file afero.File, from original) (lost []string) {
 	return lost
 }
 
-func hasOtherNames(info fs.FileInfo) bool {
+func hasHardLinks(info fs.FileInfo) bool {
 	stat, ok := info.Sys().(*syscall.Stat_t)
 	return ok && stat.Nlink > 1
 }

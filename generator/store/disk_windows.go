@@ -10,17 +10,17 @@ import (
 	"github.com/spf13/afero"
 )
 
-// renamesFolders is false, since a virus scanner that has one new file open keeps its whole folder from a rename.
-const renamesFolders = false
+// canRenameFolders is false, because a folder cannot be renamed while a virus scanner has one of its new files open.
+const canRenameFolders = false
 
-// OSDisk gives the real filesystem.
-func OSDisk() Disk { return Disk{Fs: &patientFs{}, Resolve: filepath.EvalSymlinks, Lock: lockFolder} }
+// OSDisk returns the real filesystem.
+func OSDisk() Disk { return Disk{Fs: &retryingFs{}, Resolve: filepath.EvalSymlinks, Lock: lockFolder} }
 
-// patientFs retries what a virus scanner or an indexer makes fail for a moment.
-type patientFs struct{ afero.OsFs }
+// retryingFs retries operations that fail briefly while a virus scanner or an indexer has the file open.
+type retryingFs struct{ afero.OsFs }
 
-// Rename replaces a read-only file too, as it does on other systems. The new file has its own mode.
-func (*patientFs) Rename(from, to string) error {
+// Rename replaces even a read-only file, as it does on other systems. The new file keeps its own mode.
+func (*retryingFs) Rename(from, to string) error {
 	info, err := os.Lstat(to)
 	if err != nil || info.Mode().Perm()&0o200 != 0 {
 		return robustio.Rename(from, to)
@@ -34,16 +34,17 @@ func (*patientFs) Rename(from, to string) error {
 	return err
 }
 
-// Remove takes a folder only if it is empty.
-func (*patientFs) Remove(name string) error {
+// Remove removes a file or an empty folder. It retries only for a regular file, since RemoveAll would also delete a
+// folder's contents.
+func (*retryingFs) Remove(name string) error {
 	if info, err := os.Lstat(name); err != nil || !info.Mode().IsRegular() {
 		return os.Remove(name)
 	}
 	return robustio.RemoveAll(name)
 }
 
-// lockFolder locks a file, since Windows cannot lock a folder. Removing it fails,
-// as it must, while another process has it open.
+// lockFolder locks a file in the folder, since Windows cannot lock a folder. Unlocking removes that file, which safely
+// fails while another process has it open.
 func lockFolder(dir string) (func(), error) {
 	lock := flock.New(filepath.Join(dir, ".gsd-install.busy"))
 	return func() {
@@ -55,7 +56,7 @@ func lockFolder(dir string) (func(), error) {
 // syncDir has nothing to do: Windows cannot flush a folder.
 func (Disk) syncDir(string) error { return nil }
 
-// inherit leaves a new file with the access rules of its folder.
-func inherit(afero.File, original) (lost []string) { return nil }
+// copyMetadata copies nothing: a new file gets the access rules of its folder.
+func copyMetadata(afero.File, original) (lost []string) { return nil }
 
-func hasOtherNames(fs.FileInfo) bool { return false }
+func hasHardLinks(fs.FileInfo) bool { return false }

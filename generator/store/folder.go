@@ -9,14 +9,15 @@ import (
 )
 
 const (
-	// ManifestName is the manifest's file in the folder.
+	// ManifestName is the file name of a folder's manifest.
 	ManifestName = "gsd-install.lock.json"
-	// PendingName is the next manifest, written before the files that it lists.
-	// After a kill, it tells the next run which of those files are ours.
+	// PendingName is the file name of the next manifest, which is written before the files that it lists. If the run is
+	// killed, it tells the next run which of those files are ours.
 	PendingName = ".gsd-install.pending"
 )
 
-// A Folder is one folder, with the text of its manifest.
+// A Folder is a folder that we write to, with the text that its manifest and its pending manifest had when it was
+// opened.
 type Folder struct {
 	Dir string
 
@@ -29,11 +30,12 @@ type storedFile struct {
 	content []byte
 }
 
-// Open reads a folder, which need not exist. It writes nothing.
+// Open reads the manifests of a folder, which need not exist. It writes nothing.
 func Open(disk Disk, dir string) (*Folder, error) {
 	f := &Folder{Dir: dir, disk: disk}
 	var err error
-	if f.stored, err = f.read(ManifestName); err != nil {
+	f.stored, err = f.read(ManifestName)
+	if err != nil {
 		return nil, err
 	}
 	if f.stored.Info != nil && !f.stored.Readable {
@@ -53,27 +55,30 @@ func (f *Folder) read(name string) (storedFile, error) {
 	return storedFile{found, buffer.Bytes()}, err
 }
 
-// Manifest gives the text of the last whole run's manifest.
+// Manifest returns the text of the manifest, and whether the file exists.
 func (f *Folder) Manifest() (content []byte, exists bool) {
 	return f.stored.content, f.stored.Info != nil
 }
 
-// Pending gives the text of the manifest of a run that was cut short. It may be torn.
+// Pending returns the text of the pending manifest that an interrupted run left, and whether the file exists. The text
+// may be incomplete.
 func (f *Folder) Pending() (content []byte, exists bool) {
 	return f.pending.content, f.pending.Info != nil
 }
 
-// Path gives the path of a file of the folder's.
+// Path returns the full path for a slash-separated path relative to the folder.
 func (f *Folder) Path(relative string) string {
 	return filepath.Join(f.Dir, filepath.FromSlash(relative))
 }
 
-// Stores says that the manifest's file holds this, line ends aside.
+// Stores reports whether the manifest file has this text, ignoring CRLF line ends in the file. A missing file counts as
+// empty.
 func (f *Folder) Stores(manifest string) bool {
 	return manifest == text.WithLF(string(f.stored.content))
 }
 
-// Spare gives what the last run kept elsewhere against the loss of the manifest, or "".
+// Spare returns the text that the last run saved outside the folder in case the manifest is lost, or "" if there is
+// none.
 func (f *Folder) Spare() string {
 	content, _ := f.disk.ReadFile(f.sparePath()) // most folders have none
 	return content

@@ -10,10 +10,11 @@ import (
 	"github.com/gofrs/flock"
 )
 
-const lockPatience = time.Minute
+const lockTimeout = time.Minute
 
-// LockAll locks real folders in one order, whatever their order here, so that two runs cannot deadlock.
-// Call unlock even after an error.
+// LockAll locks the folders, whose paths must have their links resolved. It locks them in sorted order, so that two
+// runs cannot deadlock. On a filesystem without locks it only warns. The caller must call unlock even if there is an
+// error.
 func (d Disk) LockAll(dirs []string) (unlock func(), err error) {
 	var releases []func()
 	unlock = func() {
@@ -26,7 +27,7 @@ func (d Disk) LockAll(dirs []string) (unlock func(), err error) {
 	}
 	for _, dir := range slices.Compact(slices.Sorted(slices.Values(dirs))) {
 		release, err := d.Lock(dir)
-		if slices.ContainsFunc(noLocks(), func(cause error) bool { return errors.Is(err, cause) }) {
+		if slices.ContainsFunc(noLockErrors(), func(cause error) bool { return errors.Is(err, cause) }) {
 			d.watch().Warn("this filesystem has no locks, so do not run two gsd-install commands at once")
 			continue
 		}
@@ -38,11 +39,12 @@ func (d Disk) LockAll(dirs []string) (unlock func(), err error) {
 	return unlock, nil
 }
 
-// noLocks are the ways in which a filesystem says that it cannot lock a folder. The last is NFS's.
-func noLocks() []error { return []error{errors.ErrUnsupported, syscall.ENOLCK, syscall.EBADF} }
+// noLockErrors returns the errors with which a filesystem reports that it cannot lock a folder. NFS uses EBADF.
+func noLockErrors() []error { return []error{errors.ErrUnsupported, syscall.ENOLCK, syscall.EBADF} }
 
+// acquire takes the lock, waiting at most lockTimeout.
 func acquire(lock *flock.Flock) error {
-	ctx, cancel := context.WithTimeout(context.Background(), lockPatience)
+	ctx, cancel := context.WithTimeout(context.Background(), lockTimeout)
 	defer cancel()
 	_, err := lock.TryLockContext(ctx, 5*time.Millisecond)
 	if errors.Is(err, context.DeadlineExceeded) {

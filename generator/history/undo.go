@@ -1,0 +1,124 @@
+package history
+
+import (
+	"bytes"
+	"cmp"
+	"fmt"
+	"io"
+	"path/filepath"
+	"slices"
+
+	"github.com/cespare/xxhash/v2"
+
+	"gsd-install/generator/store"
+)
+
+// HasChanged reports whether something else has changed the file: it is neither as the step found it nor as the step
+// left it. It returns an error if the file's folder now leads elsewhere through a link.
+func (h History) HasChanged(file File) (bool, error) {
+	dir := filepath.Dir(file.Path)
+	if place, _ := store.Follow(h.Disk, dir); place != dir {
+		return false, fmt.Errorf("%s: now leads to %s, so nothing in it is undone; put the folder back", dir, place)
+	}
+	now, err := h.inspect(file.Path, &bytes.Buffer{})
+	return !now.equal(file.before) && !slices.ContainsFunc(file.afters, now.equal), err
+}
+
+// Earlier returns the content that a file had before the step. It returns an error if the saved content does not match
+// its checksum.
+func (h History) Earlier(step Step, file File) ([]byte, error) {
+	opened, err := h.Disk.Fs.Open(step.path)
+	if err != nil {
+		return nil, err
+	}
+	defer opened.Close()
+	content, err := io.ReadAll(io.NewSectionReader(opened, file.contentOffset, file.before.Size))
+	if err == nil && file.before.Kind == kindFile && !stateOf(content).equal(file.before) {
+		err = fmt.Errorf("%s: is damaged, and no longer has %s; remove it to go on with older steps", step.path, file.Path)
+	}
+	return content, err
+}
+
+// BackUp copies a file into the history's folder, before a forced undo overwrites it. It returns the path of the copy,
+// or "" if the file does not exist.
+func (h History) BackUp(file File) (string, error) {
+	found, content, err := h.Disk.InspectText(file.Path)
+	switch {
+	case err != nil || found.Info == nil:
+		return "", err
+	case !found.Readable:
+		return "", fmt.Errorf("%s: %s, and cannot be backed up; move it away", file.Path, found.BlockedBy)
+	}
+	name := fmt.Sprintf("%s.%016x", filepath.Base(file.Path), xxhash.Sum64String(content))
+	backup := filepath.Join(h.Dir, backupsFolder, name)
+	return backup, store.Restore(h.Disk, backup, []byte(content), 0o600)
+}
+
+// Undo restores every file that the step changed, removes what it created, and deletes the step. It overwrites later
+// edits, so callers check HasChanged first. If it is interrupted, it can be run again.
+func (h History) Undo(step Step) error {
+	all := slices.Concat(step.Files, step.unlisted)
+	// Check the saved content first, so that a damaged step restores nothing.
+	for _, file := range step.Files {
+		if _, err := h.Earlier(step, file); err != nil {
+			return err
+		}
+	}
+	swept := map[string]bool{}
+	for _, file := range all {
+		if dir := filepath.Dir(file.Path); !swept[dir] && h.Disk.IsDir(dir) {
+			swept[dir] = true
+			if err := store.Sweep(h.Disk, dir); err != nil {
+				return err
+			}
+		}
+		if err := h.restore(step, file); err != nil {
+			return err
+		}
+	}
+	h.removeMadeFolders(all)
+	if err := h.Disk.Fs.Remove(step.path); err != nil {
+		return store.PathError(step.path, "remove", err)
+	}
+	h.removeIfEmpty(filepath.Join(h.Dir, sparesFolder))
+	h.removeMadeFolders(all) // again, since the history's own folders are empty only now
+	return nil
+}
+
+// restore puts one path back as it was before the step. A file that still exists keeps its current permissions, and a
+// deleted one gets its old permissions back.
+func (h History) restore(step Step, file File) error {
+	now, err := h.inspect(file.Path, &bytes.Buffer{})
+	if err != nil {
+		return err
+	}
+	switch {
+	case now.equal(file.before):
+		return nil
+	case file.isFolder() && file.WasCreated:
+		return nil // removeMadeFolders removes it, once its files are gone
+	case file.isFolder():
+		return store.PathError(file.Path, "create the folder", h.Disk.Fs.MkdirAll(file.Path, file.before.Mode))
+	case file.WasCreated:
+		return store.PathError(file.Path, "remove", h.Disk.Fs.Remove(file.Path))
+	}
+	content, err := h.Earlier(step, file)
+	if err != nil {
+		return err
+	}
+	return store.Restore(h.Disk, file.Path, content, cmp.Or(now.Mode, file.before.Mode))
+}
+
+// removeMadeFolders removes the folders among files that the step created. It keeps a folder that is not empty, or
+// whose path now passes through a link.
+func (h History) removeMadeFolders(files []File) {
+	deepestFirst := func(a, b File) int { return len(b.Path) - len(a.Path) }
+	for _, file := range slices.SortedFunc(slices.Values(files), deepestFirst) {
+		if !file.WasCreated || !file.isFolder() {
+			continue
+		}
+		if place, _ := store.Follow(h.Disk, file.Path); place == file.Path {
+			h.removeIfEmpty(file.Path)
+		}
+	}
+}

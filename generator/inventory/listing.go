@@ -1,0 +1,146 @@
+package inventory
+
+import (
+	"bytes"
+	"errors"
+	"maps"
+	"path"
+	"slices"
+	"strings"
+	"sync"
+
+	"gsd-install/generator/entry"
+	"gsd-install/generator/store"
+	"gsd-install/internal/parallel"
+	"gsd-install/internal/text"
+	"gsd-install/templates"
+)
+
+// A Listing has the paths of a target's agent files, which it reads on demand.
+type Listing struct {
+	folder *Folder
+	paths  []string
+}
+
+// ListFiles lists the target's agent files and reads its manifests. Even with an error, it returns a Listing of
+// everything that could be listed.
+func ListFiles(disk store.Disk, target Target) (*Listing, error) {
+	var listing Listing
+	var manifestErr, listErr error
+	var group sync.WaitGroup
+	group.Go(func() { listing.paths, listErr = AgentFiles(disk, target) })
+	listing.folder, manifestErr = Open(disk, target)
+	group.Wait()
+	return &listing, errors.Join(manifestErr, listing.folder.GSDCoreErr, listErr)
+}
+
+// All returns every agent, including those in our manifest whose files are missing. Of two agents with the same name,
+// the one that the host prefers comes first.
+func (l *Listing) All() []HostAgent {
+	return l.read(slices.AppendSeq(slices.Clone(l.paths), maps.Keys(l.folder.Manifest.Agents)))
+}
+
+func (l *Listing) read(paths []string) []HostAgent {
+	slices.SortFunc(paths, l.folder.Host.Layout.Compare)
+	return l.folder.readAll(slices.Compact(paths))
+}
+
+// Named is like All, but returns only the agents with the given name. It opens a file that a manifest lists only if its
+// file name or its entry matches.
+func (l *Listing) Named(name string) []HostAgent {
+	fileName := templates.FileName(name)
+	var paths, unlisted []string
+	if ours := entry.PathFor(l.folder.Host, fileName); l.isOurs(ours) {
+		paths = append(paths, ours)
+	}
+	for relative, ours := range l.folder.Manifest.Agents {
+		if ours.Name == name {
+			paths = append(paths, relative)
+		}
+	}
+	for _, relative := range l.paths {
+		switch {
+		case strings.HasPrefix(path.Base(relative), fileName+"."):
+			paths = append(paths, relative)
+		case !l.isOurs(relative) && l.folder.GSDCoreFiles[relative] == "":
+			unlisted = append(unlisted, relative)
+		}
+	}
+	paths = append(paths, l.candidatesFor(unlisted, fileName)...)
+	return slices.DeleteFunc(l.read(paths), func(agent HostAgent) bool { return !agent.IsNamed(name) })
+}
+
+func (l *Listing) isOurs(relative string) bool {
+	_, isOurs := l.folder.Manifest.Agents[relative]
+	return isOurs
+}
+
+// candidatesFor returns the paths whose file could contain the agent, going by the path and by a quick scan of the
+// text. It parses no file.
+func (l *Listing) candidatesFor(paths []string, fileName string) []string {
+	isCandidate := make([]bool, len(paths))
+	_ = parallel.With(len(paths), func(i int, buffer *bytes.Buffer) error {
+		// A file that cannot be read can only match by its path.
+		_, _ = l.folder.Inspect(paths[i], buffer)
+		isCandidate[i] = strings.Contains(templates.FileName(paths[i]), fileName) || mayBeNamed(buffer.Bytes(), fileName)
+		return nil
+	})
+	var found []string
+	for i, relative := range paths {
+		if isCandidate[i] {
+			found = append(found, relative)
+		}
+	}
+	return found
+}
+
+// mayBeNamed reports whether the content could name its agent fileName. That is so if a line that starts with "name"
+// contains fileName, or needs a parser: its value is on the next line, or has an escape or a YAML alias.
+func mayBeNamed(content []byte, fileName string) bool {
+	for line := range bytes.Lines(text.TrimBOMBytes(content)) {
+		rest, isName := bytes.CutPrefix(bytes.TrimLeft(line, " \t\"'"), []byte("name"))
+		if !isName {
+			continue
+		}
+		written := templates.FileName(string(rest))
+		if written == "" || strings.Contains(written, fileName) || bytes.ContainsAny(rest, `\*`) {
+			return true
+		}
+	}
+	return false
+}
+
+// Names returns the agents whose files exist, in the order of All. It does not open the files that we wrote, so those
+// agents have only what the manifest records.
+func (l *Listing) Names() []HostAgent {
+	var agents []HostAgent
+	var unlisted []string
+	for _, relative := range l.paths {
+		if l.isOurs(relative) {
+			agents = append(agents, l.folder.identify(relative))
+		} else {
+			unlisted = append(unlisted, relative)
+		}
+	}
+	agents = append(agents, l.read(unlisted)...)
+	slices.SortFunc(agents, func(a, b HostAgent) int { return l.folder.Host.Layout.Compare(a.Relative, b.Relative) })
+	return agents
+}
+
+// IsEmpty reports whether the target has no agent files.
+func (l *Listing) IsEmpty() bool { return len(l.paths) == 0 }
+
+// IsAllOurs reports whether we wrote every agent file in the target.
+func (l *Listing) IsAllOurs() bool {
+	return !slices.ContainsFunc(l.paths, func(relative string) bool { return !l.isOurs(relative) })
+}
+
+// Stems returns the name of each file without its suffix. For nearly every agent, that is templates.FileName of the
+// agent's name.
+func (l *Listing) Stems() []string {
+	stems := make([]string, len(l.paths))
+	for i, relative := range l.paths {
+		stems[i] = strings.TrimSuffix(path.Base(relative), l.folder.Host.Suffix)
+	}
+	return stems
+}
