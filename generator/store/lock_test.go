@@ -6,19 +6,47 @@ import (
 	"testing"
 )
 
-type warningWatcher struct {
-	noopWatcher
-	warnings *[]string
+func (x *fixture) logLock(dir string) (func(), error) {
+	x.log("lock", dir)
+	return func() { x.log("unlock", dir) }, nil
 }
 
-func (l warningWatcher) Warn(message string) { *l.warnings = append(*l.warnings, message) }
+func TestFoldersAreLockedOnceEachInSortedOrder(t *testing.T) {
+	x := inMemory(t, nil)
+	x.disk.Lock = x.logLock
+	unlock, err := x.disk.LockAll([]string{x.path("b"), x.path("a"), x.path("b")})
+	x.must(err)
+	equal(t, "events", x.events, []string{"lock a", "lock b"})
+	unlock()
+	equal(t, "events", x.logged("unlock"), []string{"unlock a", "unlock b"})
+}
 
 func TestAFilesystemWithoutLocksIsOnlyAWarning(t *testing.T) {
-	for cause, continues := range map[error]bool{errors.ErrUnsupported: true, syscall.ENOLCK: true, syscall.EIO: false} {
-		var warnings []string
-		disk := Watch(Disk{Lock: func(string) (func(), error) { return nil, cause }}, warningWatcher{warnings: &warnings})
-		if _, err := disk.LockAll([]string{"dir"}); (err == nil) != continues || (len(warnings) == 1) != continues {
-			t.Errorf("%v: got %v and %q", cause, err, warnings)
-		}
+	for name, c := range map[string]struct {
+		cause     error
+		continues bool
+	}{
+		"unsupported":   {errors.ErrUnsupported, true},
+		"no locks":      {syscall.ENOLCK, true},
+		"NFS":           {syscall.EBADF, true},
+		"another error": {syscall.EIO, false},
+	} {
+		t.Run(name, func(t *testing.T) {
+			x := inMemory(t, nil)
+			x.disk.Lock = func(dir string) (func(), error) {
+				if dir == x.path("b") {
+					return nil, c.cause
+				}
+				return x.logLock(dir)
+			}
+			unlock, err := x.disk.LockAll([]string{x.path("a"), x.path("b"), x.path("c")})
+			unlock()
+			equal(t, "succeeded and warned", []bool{err == nil, len(x.warnings) == 1}, []bool{c.continues, c.continues})
+			want := []string{"unlock a"}
+			if c.continues {
+				want = append(want, "unlock c")
+			}
+			equal(t, "events", x.logged("unlock"), want)
+		})
 	}
 }
