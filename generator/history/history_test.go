@@ -130,7 +130,9 @@ func TestOnlyTheOwnerCanReadTheHistory(t *testing.T) {
 	needModes(t)
 	x := onDisk(t, nil)
 	x.run("", "a=1")
-	for path, want := range map[string]os.FileMode{x.Dir: 0o700, filepath.Dir(x.stepPath(1)): 0o700, x.stepPath(1): 0o600} {
+	for path, want := range map[string]os.FileMode{
+		x.Dir: 0o700, filepath.Dir(x.stepPath(1)): 0o700, x.stepPath(1): 0o600,
+	} {
 		equal(t, path, x.mode(path), want)
 	}
 }

@@ -62,11 +62,17 @@ func TestTheClosestAdoptionWins(t *testing.T) {
 		return entry.Adoption{Path: "agents/" + file, Agent: name, Fingerprint: fingerprint, Keys: keys}
 	}
 	for name, c := range map[string]struct{ better, worse entry.Adoption }{
-		"the text beats the keys and the path": {adoption("z.md", "a", fingerprint, "max"), adoption("a.md", "a", "x", "low")},
-		"the keys beat the path":               {adoption("z.md", "a", "x", "low"), adoption("a.md", "a", "x", "max")},
-		"the path beats the name":              {adoption("a.md", "old", fingerprint, "low"), adoption("0.md", "a", fingerprint, "low")},
-		"the name settles a tie":               {adoption("z.md", "a", fingerprint, "low"), adoption("0.md", "old", fingerprint, "low")},
-		"an old entry goes by its path":        {adoption("a.md", "old", "", "low"), adoption("0.md", "a", "", "max")},
+		"the text beats the keys and the path": {
+			adoption("z.md", "a", fingerprint, "max"), adoption("a.md", "a", "x", "low"),
+		},
+		"the keys beat the path": {adoption("z.md", "a", "x", "low"), adoption("a.md", "a", "x", "max")},
+		"the path beats the name": {
+			adoption("a.md", "old", fingerprint, "low"), adoption("0.md", "a", fingerprint, "low"),
+		},
+		"the name settles a tie": {
+			adoption("z.md", "a", fingerprint, "low"), adoption("0.md", "old", fingerprint, "low"),
+		},
+		"an old entry goes by its path": {adoption("a.md", "old", "", "low"), adoption("0.md", "a", "", "max")},
 	} {
 		t.Run(name, func(t *testing.T) {
 			x := inMemory(t, tree{"home/agents/a.md": content})

@@ -35,12 +35,16 @@ func TestTheManifestsSayWhoOwnsAFile(t *testing.T) {
 		adoptions               []entry.Adoption
 		want                    result
 	}{
-		"in no manifest":       {want: result{HandWritten, decide.Adoptable, false, "low", "low"}},
-		"in ours":              {ours: true, want: result{Installed, decide.Installed, true, "", "low"}},
-		"in that of gsd-core":  {gsdCore: true, want: result{GSDCore, decide.GSDCore, true, "", "low"}},
-		"in both":              {ours: true, gsdCore: true, want: result{Installed, decide.Installed, true, "", "low"}},
-		"adopted by a config":  {adoptions: adopt(entry.ByConfig), want: result{HandWritten, decide.Adopted, true, "max", "max"}},
-		"adopted by --include": {adoptions: adopt(entry.ByInclude), want: result{HandWritten, decide.Included, true, "max", "max"}},
+		"in no manifest":      {want: result{HandWritten, decide.Adoptable, false, "low", "low"}},
+		"in ours":             {ours: true, want: result{Installed, decide.Installed, true, "", "low"}},
+		"in that of gsd-core": {gsdCore: true, want: result{GSDCore, decide.GSDCore, true, "", "low"}},
+		"in both":             {ours: true, gsdCore: true, want: result{Installed, decide.Installed, true, "", "low"}},
+		"adopted by a config": {
+			adoptions: adopt(entry.ByConfig), want: result{HandWritten, decide.Adopted, true, "max", "max"},
+		},
+		"adopted by --include": {
+			adoptions: adopt(entry.ByInclude), want: result{HandWritten, decide.Included, true, "max", "max"},
+		},
 		"synced for gsd-core": {
 			gsdCore: true, adoptions: adopt(entry.ByGSDCore), want: result{GSDCore, decide.GSDCore, true, "", "max"},
 		},

@@ -125,8 +125,10 @@ func TestAgentFilesAreThoseThatTheHostLoads(t *testing.T) {
 		layout host.Layout
 		want   []string
 	}{
-		"one folder":       {host.Layout{Folders: agents}, []string{"agents/_b.md", "agents/a.md"}},
-		"subfolders":       {host.Layout{Folders: agents, Subfolders: true}, []string{"agents/_b.md", "agents/a.md", "agents/x/y/d.md"}},
+		"one folder": {host.Layout{Folders: agents}, []string{"agents/_b.md", "agents/a.md"}},
+		"subfolders": {
+			host.Layout{Folders: agents, Subfolders: true}, []string{"agents/_b.md", "agents/a.md", "agents/x/y/d.md"},
+		},
 		"a skipped prefix": {host.Layout{Folders: agents, SkipsPrefix: []string{"_"}}, []string{"agents/a.md"}},
 		"other folders":    {host.Layout{Folders: []string{"gone", "agent"}}, []string{"agent/f.md"}},
 	} {

@@ -45,20 +45,28 @@ func TestLiveSaysWhyTheExtensionWillNotRun(t *testing.T) {
 		want  Live
 		state decide.LiveState
 	}{
-		"intact":              {func(*fixture) {}, Live{ProgramFound: true}, decide.LiveLoads},
-		"off":                 {remove("home/" + store.ManifestName), Live{}, decide.LiveOff},
-		"a damaged manifest":  {func(x *fixture) { x.write(tree{"home/" + store.ManifestName: "{"}) }, Live{}, decide.LiveOff},
+		"intact": {func(*fixture) {}, Live{ProgramFound: true}, decide.LiveLoads},
+		"off":    {remove("home/" + store.ManifestName), Live{}, decide.LiveOff},
+		"a damaged manifest": {
+			func(x *fixture) { x.write(tree{"home/" + store.ManifestName: "{"}) }, Live{}, decide.LiveOff,
+		},
 		"the program is gone": {remove("program"), Live{BlockedBy: ProgramGone}, decide.LiveBlocked},
 		"a part is gone":      {remove("home/live.js"), notIntact, decide.LiveBlocked},
 		"a part is edited":    {func(x *fixture) { x.write(tree{"home/live.js": "mine"}) }, notIntact, decide.LiveBlocked},
-		"an earlier release":  {func(x *fixture) { x.useScript("v2") }, Live{ProgramFound: true, IsOld: true}, decide.LiveLoads},
+		"an earlier release": {
+			func(x *fixture) { x.useScript("v2") }, Live{ProgramFound: true, IsOld: true}, decide.LiveLoads,
+		},
 		"switched off": {
 			func(x *fixture) { x.settings.ExtensionsOff = "off" },
 			Live{ProgramFound: true, BlockedBy: SwitchedOff, Detail: "off"}, decide.LiveBlocked,
 		},
-		"not trusted yet":       {awaits("ask"), Live{ProgramFound: true, BlockedBy: AwaitsTrust, Detail: "ask"}, decide.LiveBlocked},
-		"trusted":               {awaits(""), Live{ProgramFound: true}, decide.LiveLoads},
-		"beside a project":      {func(x *fixture) { x.write(tree{"project/file": ""}) }, Live{ProgramFound: true}, decide.LiveLoads},
+		"not trusted yet": {
+			awaits("ask"), Live{ProgramFound: true, BlockedBy: AwaitsTrust, Detail: "ask"}, decide.LiveBlocked,
+		},
+		"trusted": {awaits(""), Live{ProgramFound: true}, decide.LiveLoads},
+		"beside a project": {
+			func(x *fixture) { x.write(tree{"project/file": ""}) }, Live{ProgramFound: true}, decide.LiveLoads,
+		},
 		"no global agent layer": {func(x *fixture) { x.settings.Layers = nil }, Live{ProgramFound: true}, decide.LiveLoads},
 	} {
 		t.Run(name, func(t *testing.T) {

@@ -78,6 +78,16 @@ func TestOneAgentOfEachNameRuns(t *testing.T) {
 		"a definition that points to the file is the file": {
 			onlyGlobal, func(x *fixture) { x.define(1, host.Definition{Path: x.path(global)}) }, []string{"a " + global},
 		},
+		"a definition that points to another agent's file": {
+			tree{second: agent("b")}, func(x *fixture) { x.define(1, host.Definition{Path: x.path(second)}) },
+			[]string{"a " + second, "b " + second},
+		},
+		"an inherited key turns the file off": {
+			tree{local: agent("a")}, func(x *fixture) {
+				x.host.Layout.Merges = true
+				x.define(1, host.Definition{File: host.File{Disabled: "true"}})
+			}, []string{"a " + local + ": it is disabled"},
+		},
 		"a setting turns the winner off": {
 			both, func(x *fixture) { x.settings.Disabled = map[string]resolver.Source{"a": {Key: "off"}} },
 			[]string{"a " + local + ": off turns it off", "a " + global + ": shadowed"},
@@ -132,7 +142,7 @@ func TestSomeHostsMergeTheKeysOfAgentsWithOneName(t *testing.T) {
 			keys{Effort: "low", Model: "weak", From: "project/agents/b.md"},
 		},
 		"a built-in inherits nothing": {
-			tree{global: full}, func(x *fixture) {
+			tree{global: full, "project/file": ""}, func(x *fixture) {
 				x.host.BuiltIn = host.BuiltIns("a")
 				x.host.Reserved = []string{"a"}
 			}, keys{},
@@ -282,6 +292,11 @@ func TestNamedFindsAnAgentHoweverItsNameIsWritten(t *testing.T) {
 	}
 }
 
+func TestNamedFindsAFileWithoutANameByItsPath(t *testing.T) {
+	x := inMemory(t, tree{"home/agents/team/My Scout.md": "---\ndescription: d\n---\n"})
+	equal(t, "found", len(x.snapshot().Named("my-scout")), 1)
+}
+
 func TestNamedPutsTheAgentThatRunsFirst(t *testing.T) {
 	x := inMemory(t, tree{
 		"project/agents/1.md": "---\nname: a\n---\n", "project/agents/2.md": agent("A"),
@@ -411,7 +426,9 @@ func TestOnlyTheSnapshotsDeciderKnowsTheHostsSettings(t *testing.T) {
 	x := inMemory(t, nil)
 	x.settings.ExtensionsOff = "off"
 	config := testkit.Config("{}")
-	for want, decider := range map[string]decide.Decider{"off": x.snapshot().Decider(config), "": x.open().Decider(config)} {
+	for want, decider := range map[string]decide.Decider{
+		"off": x.snapshot().Decider(config), "": x.open().Decider(config),
+	} {
 		equal(t, "settings", decider.Settings.ExtensionsOff, want)
 		equal(t, "host and config", decider.Host == x.host && decider.Config == config, true)
 	}

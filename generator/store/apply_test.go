@@ -362,3 +362,39 @@ func TestOpenReadsBothManifests(t *testing.T) {
 		})
 	}
 }
+
+func TestAFailedRunDiscardsItsDraftsAndRecordsThePublishedOnes(t *testing.T) {
+	if !canRenameFolders {
+		t.Skip("this system uses no drafts")
+	}
+	for name, c := range map[string]struct {
+		operation, path string
+		after           tree
+	}{
+		"while a draft is filled": {
+			"write", "two/" + tempPrefix + "agents" + tempSuffix + "/a", tree{"one/": "", "two/": ""},
+		},
+		"after one was published": {
+			"rename", "two/agents", tree{"one/agents/a": "A", "one/" + PendingName: "m", "two/" + PendingName: "m"},
+		},
+	} {
+		t.Run(name, func(t *testing.T) {
+			x := onDisk(t, tree{"one/": "", "two/": ""})
+			x.intercept(func(operation, path string) error {
+				if operation == c.operation && path == x.path(c.path) {
+					return errors.New("the disk is full")
+				}
+				return nil
+			})
+			var transactions []*Transaction
+			for _, dir := range []string{"one", "two"} {
+				transactions = append(transactions, &Transaction{
+					Folder: testkit.Must(Open(x.disk, x.path(dir))), Manifest: "m",
+					Changes: []*Change{x.change("agents/a", "A")}, DirsToDraft: []string{"agents"},
+				})
+			}
+			wantError(t, Apply(transactions), "the disk is full")
+			equal(t, "files", x.tree(), c.after)
+		})
+	}
+}

@@ -7,6 +7,8 @@ import (
 	"io/fs"
 	"os"
 	"testing"
+
+	"github.com/spf13/afero"
 )
 
 func TestInspectSaysWhatIsAtAPath(t *testing.T) {
@@ -48,6 +50,24 @@ func TestInspectSaysWhatIsAtAPath(t *testing.T) {
 			equal(t, "ReadOrNil is nil", ReadOrNil(x.disk, x.path(name)) == nil, c.plain.Content == "")
 		})
 	}
+}
+
+// An unopenableFs fails to open any file, which shows that a read was tried without the cost of one.
+type unopenableFs struct{ afero.Fs }
+
+func (unopenableFs) OpenFile(string, int, fs.FileMode) (afero.File, error) {
+	return nil, errors.New("tried to read")
+}
+
+func TestAFileOfExactly64MiBIsRead(t *testing.T) {
+	x := onDisk(t, tree{"a": ""})
+	x.must(os.Truncate(x.path("a"), 64<<20))
+	disk := Disk{Fs: unopenableFs{x.disk.Fs}}
+	state, _, err := disk.InspectText(x.path("a"))
+	wantError(t, err, "tried to read")
+	equal(t, "readable after a failed read", state.Readable, false)
+	_, err = disk.ReadFile(x.path("a"))
+	wantError(t, err, "tried to read")
 }
 
 func TestPathErrorNamesThePathThatTheUserKnows(t *testing.T) {

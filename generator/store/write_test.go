@@ -4,6 +4,7 @@ import (
 	"errors"
 	"io/fs"
 	"os"
+	"runtime"
 	"testing"
 	"time"
 
@@ -150,7 +151,8 @@ func TestAFailedWriteLeavesNoTemporaryFile(t *testing.T) {
 
 func TestAFileTooLargeToReadAgainIsNotWritten(t *testing.T) {
 	x := inMemory(t, tree{"a": "1"})
-	wantError(t, Restore(x.disk, x.path("a"), make([]byte, 64<<20+1), 0o644), "larger than the limit")
+	unwatched := Disk{Fs: x.disk.Fs} // the fixture would copy the content into its log
+	wantError(t, Restore(unwatched, x.path("a"), make([]byte, 64<<20+1), 0o644), "larger than the limit")
 	equal(t, "size", len(x.tree()["a"]), 1)
 }
 
@@ -193,4 +195,24 @@ func TestSweepRemovesOnlyOurTemporaryFilesWhereItMay(t *testing.T) {
 			equal(t, "stays", x.disk.Exists(x.path(c.file)), c.stays)
 		})
 	}
+}
+
+func TestRewriteFlushesTheFileAndThenItsFolder(t *testing.T) {
+	if runtime.GOOS == "windows" {
+		t.Skip("this system cannot flush a folder")
+	}
+	x := inMemory(t, nil)
+	x.intercept(func(operation, path string) error {
+		x.log(operation, path)
+		return nil
+	})
+	testkit.Must(x.disk.Rewrite(x.path("a"), func(string) (string, error) { return "new", nil }))
+	equal(t, "operations", x.logged("sync", "rename"), []string{"sync " + tempName(0), "rename a", "sync ."})
+}
+
+func TestATemporaryFileIsNeverWrittenThroughALink(t *testing.T) {
+	files := tree{"theirs": "1", tempName(0): "-> theirs"}
+	x := onDisk(t, files)
+	wantError(t, Restore(x.disk, x.path("a"), []byte("new"), 0o644), "cannot write")
+	equal(t, "files", x.tree(), files)
 }
