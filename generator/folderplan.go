@@ -114,7 +114,7 @@ func (p *FolderPlan) transaction() *store.Transaction {
 	if p.folder.IsRecovered {
 		t.Recovered = p.folder.Manifest.Encode()
 	}
-	for _, file := range slices.Concat(p.folder.Manifest.Paths(), p.folder.Abandoned) {
+	for _, file := range slices.Concat(p.folder.Manifest.Paths(), p.folder.PendingPaths) {
 		t.DirsToSweep = append(t.DirsToSweep, path.Dir(file))
 	}
 	for _, step := range p.Steps {
@@ -129,7 +129,7 @@ func (p *FolderPlan) transaction() *store.Transaction {
 func (p *FolderPlan) Path(step Step) string { return filepath.Join(p.AgentsDir(), step.File) }
 
 // ManifestChanges reports whether applying the plan would write or remove the manifest.
-func (p *FolderPlan) ManifestChanges() bool { return !p.folder.Stored.Stores(p.manifest) }
+func (p *FolderPlan) ManifestChanges() bool { return !p.folder.Stored.HasManifestText(p.manifest) }
 
 // Count returns the number of steps that have the action.
 func (p *FolderPlan) Count(action entry.Action) int {

@@ -52,7 +52,7 @@ func Install(
 			plan.Agents = append(plan.Agents, c.agents...)
 			plan.Warnings = append(plan.Warnings, c.unusedSourceWarnings()...)
 		}
-		plan.Moves = movesOf(folders, wanted, selection, plan)
+		plan.SourceChanges = sourceChangesOf(folders, wanted, selection, plan)
 	}
 	return job, nil
 }
@@ -128,7 +128,7 @@ func (p *FolderPlan) addUnwantedFile(w wantedState, path string, last entry.Agen
 	switch {
 	case w.isGoneFromSource(last):
 		reason = "is no longer in its source, and stays installed until you give its name to the remove command"
-	case w.set.MayStillHold(last.Template):
+	case w.set.MayBeUnreadable(last.Template):
 		reason = "is kept, because its template may be one that cannot be read; mend that, or --exclude it"
 	default:
 		return p.removeAgentFile(path, last, entry.NoForce)

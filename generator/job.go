@@ -46,8 +46,8 @@ func (j Job) KeepGoing() Job {
 	return j
 }
 
-// Forced returns a job that installs the extension even if another hook may rewrite the same spawns.
-func (j Job) Forced() Job {
+// IgnoreHookConflicts returns a job that installs the extension even if another hook may rewrite the same spawns.
+func (j Job) IgnoreHookConflicts() Job {
 	j.ignoresHookConflicts = true
 	return j
 }

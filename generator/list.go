@@ -32,9 +32,12 @@ func Sources(disk store.Disk, target inventory.Target) ([]Source, error) {
 	return sources, err
 }
 
-// Offers returns every template in the selection's sources, whether or not it is chosen, keyed by the name of its
-// source. Invalid templates are skipped.
-func (s Selection) Offers(disk store.Disk, target inventory.Target) (map[string][]templates.Template, error) {
+// AvailableTemplates returns every template in the selection's sources, whether or not it is chosen, keyed by the name
+// of its source. Invalid templates are skipped.
+func (s Selection) AvailableTemplates(
+	disk store.Disk,
+	target inventory.Target,
+) (map[string][]templates.Template, error) {
 	found, err := s.findSources(disk, target)
 	if err != nil {
 		return nil, err

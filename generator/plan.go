@@ -20,8 +20,8 @@ type Plan struct {
 	// Agents lists the agents that the plan covers. An agent appears once for each selection of sources in an install, and
 	// once for each folder in a sync.
 	Agents []resolver.Agent
-	// Moves lists the sources that the plan drops or updates.
-	Moves []Move
+	// SourceChanges lists the sources that the plan drops or updates.
+	SourceChanges []SourceChange
 }
 
 // Count returns the number of steps that have any of the actions.
@@ -35,8 +35,8 @@ func (p Plan) Count(actions ...entry.Action) int {
 	return count
 }
 
-// Drifts reports whether any file differs from what is wanted.
-func (p Plan) Drifts() bool {
+// HasDrift reports whether any file differs from what is wanted.
+func (p Plan) HasDrift() bool {
 	return p.Count(entry.Create, entry.Update, entry.Delete, entry.Conflict) > 0
 }
 

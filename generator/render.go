@@ -45,7 +45,7 @@ func (r *renderer) decideNewFile(spec resolver.Agent) decide.Decision {
 
 // digest renders a template and returns a summary of the result. It is safe for concurrent use.
 func (r *renderer) digest(t templates.Template, agent resolver.Agent) wantedFile {
-	if refusal := r.Host.Refusal(t); refusal != "" {
+	if refusal := r.Host.SkipReason(t); refusal != "" {
 		return wantedFile{refused: true, notes: []string{refusal}}
 	}
 	buffers := r.pool.Get().(*renderBuffers)
@@ -136,7 +136,7 @@ func agentOfTemplate(t templates.Template) (resolver.Agent, []templates.Problem)
 		warn("effort", t.Effort, err)
 	}
 	if t.RoutingTier.Line > 0 {
-		agent.Tier, err = resolver.ParseWord(t.RoutingTier.Text, resolver.Tiers())
+		agent.Tier, err = resolver.ParseEnum(t.RoutingTier.Text, resolver.Tiers())
 		warn("routing_tier", t.RoutingTier, err)
 	}
 	return agent, warnings

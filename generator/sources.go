@@ -106,7 +106,7 @@ func (sf sourceFinder) choiceFor(source entry.Source, isAdded bool) templates.Ch
 		return choice
 	}
 	choice.IsNew = true
-	choice.Newly = sf.Change.Agents
+	choice.JustAdded = sf.Change.Agents
 	if takesAllAgents(source) && len(sf.Change.Agents) > 0 {
 		// Keep taking every agent, but list the given names too, so that one which matches nothing is reported.
 		choice.Agents = append([]string{"*"}, sf.Change.Agents...)

@@ -55,7 +55,7 @@ func fileStep(relative string, edit entry.Edit) Step {
 		Action:  edit.Action,
 		Reason:  edit.Reason,
 		Line:    edit.Line,
-		BacksUp: edit.Change != nil && edit.Change.BacksUp,
+		BacksUp: edit.Change != nil && edit.Change.NeedsBackup,
 		path:    relative,
 		change:  edit.Change,
 	}

@@ -103,7 +103,7 @@ func (w wantedState) entry(i int) entry.AgentFile {
 // it.
 func (w wantedState) isGoneFromSource(last entry.AgentFile) bool {
 	at := slices.IndexFunc(w.remembered.Sources, func(source entry.Source) bool { return isFrom(last, source.Name) })
-	return at >= 0 && !w.set.MayStillHold(last.Template) && w.set.Misses(at, last.Agent)
+	return at >= 0 && !w.set.MayBeUnreadable(last.Template) && w.set.NoLongerOffers(at, last.Agent)
 }
 
 // unusedSourceWarnings returns a warning for each source that provides neither a chosen template nor the base of one.

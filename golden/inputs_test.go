@@ -54,7 +54,7 @@ func (i installation) agents(t *testing.T, h *host.Host) map[string]agentFile {
 
 // hasEffortWithoutModel reports whether the host gets an effort in the file of an agent that names no model.
 func hasEffortWithoutModel(h *host.Host) bool {
-	return h.Carrier.Channel == host.InFile && !h.Carrier.NeedsPin
+	return h.Carrier.Channel == host.InFile && !h.Carrier.NeedsModel
 }
 
 func oneTemplate(header, body string) tree { return tree{"t.md": "---\n" + header + "\n---\n" + body} }

@@ -43,15 +43,15 @@ func TestEveryHostConforms(t *testing.T) {
 			targets := []inventory.Target{{Host: h, Dir: h.GlobalDir("/home", none)}}
 			must(must(generator.Install(disk, pinned("high"), targets, generator.Selection{}, false)).Apply())
 			must(must(generator.Sync(disk, pinned("low"), targets, nil)).Apply())
-			if must(must(generator.Install(disk, pinned("low"), targets, generator.Selection{}, false)).Plan()).Drifts() {
+			if must(must(generator.Install(disk, pinned("low"), targets, generator.Selection{}, false)).Plan()).HasDrift() {
 				t.Error("a sync differs from an install")
 			}
 			carries := h.Carrier.Channel != host.NoChannel
 			snapshot := inventory.NewSnapshot(disk, h, host.Surroundings{
-				GlobalDir: targets[0].Dir,
-				Getenv:    none,
-				ReadFile:  func(path string) []byte { return store.ReadOrNil(disk, path) },
-				Names:     func(string) []string { return nil },
+				GlobalDir:    targets[0].Dir,
+				Getenv:       none,
+				ReadFile:     func(path string) []byte { return store.ReadOrNil(disk, path) },
+				ReadDirNames: func(string) []string { return nil },
 			}).With(targets[0])
 			installed := slices.DeleteFunc(snapshot.All(), func(agent inventory.HostAgent) bool { return !agent.IsManaged() })
 			if len(installed) != 9 {

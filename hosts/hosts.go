@@ -36,7 +36,7 @@ func IDs() []resolver.Runtime {
 
 // Find returns the host whose ID is name, in any letter case, or an error if there is none.
 func Find(name string) (*host.Host, error) {
-	id, err := resolver.ParseWord(name, IDs())
+	id, err := resolver.ParseEnum(name, IDs())
 	if err != nil {
 		return nil, fmt.Errorf("unknown host: %w", err)
 	}

@@ -135,11 +135,16 @@ func TestTheUsersOverridingSettingsAreFound(t *testing.T) {
 		{host: "codex", local: true, path: "/g/config.toml", content: "[projects.\"/r/p\"]\ntrust_level = " +
 			"\"untrusted\"", want: "does not trust"},
 	} {
-		got := strings.Join(hosts.ForRuntime(resolver.Runtime(c.host)).Overrides(host.Surroundings{
-			GlobalDir: "/g", Project: "/r/p", Local: c.local, Upward: []string{"/r/p"},
-			Names:    func(string) []string { return nil },
-			Getenv:   func(string) string { return c.variable },
-			ReadFile: func(path string) []byte { return map[string][]byte{c.path: []byte(c.content)}[filepath.ToSlash(path)] },
+		got := strings.Join(hosts.ForRuntime(resolver.Runtime(c.host)).OverrideWarnings(host.Surroundings{
+			GlobalDir:    "/g",
+			Project:      "/r/p",
+			Local:        c.local,
+			Upward:       []string{"/r/p"},
+			ReadDirNames: func(string) []string { return nil },
+			Getenv:       func(string) string { return c.variable },
+			ReadFile: func(path string) []byte {
+				return map[string][]byte{c.path: []byte(c.content)}[filepath.ToSlash(path)]
+			},
 		}), "\n")
 		if !strings.Contains(filepath.ToSlash(got), c.want) || (got == "") != (c.want == "") {
 			t.Errorf("%+v: got %q", c, got)

@@ -22,8 +22,8 @@ type Inputs struct {
 	Project File
 	// Personal is the file with one person's choices in a shared project. It wins over both other files.
 	Personal File
-	// Named reports whether the user named Project as the whole config. HomeOnly then does not leave it out.
-	Named bool
+	// IsProjectExplicit reports whether the user named Project as the whole config. HomeOnly then does not leave it out.
+	IsProjectExplicit bool
 	// Hosts are the host names that keys such as effort.host_levels accept.
 	Hosts []Runtime
 }
@@ -121,7 +121,7 @@ func (c *Config) HomeOnly() *Config { return c.homeOnly() }
 
 func (c *Config) loadHomeOnly() *Config {
 	isHomeOnly := c.inputs.Project.Path == "" && len(c.personal.values) == 0
-	if c.inputs.Named || isHomeOnly {
+	if c.inputs.IsProjectExplicit || isHomeOnly {
 		return c
 	}
 	home, _ := Load(Inputs{Home: c.inputs.Home, Hosts: c.inputs.Hosts}) // the first Load has reported any broken file

@@ -64,7 +64,7 @@ func (l Ladder) above(e Effort) (Effort, bool) {
 }
 
 // ParseEffort parses an effort in any letter case. Its error lists the valid efforts.
-func ParseEffort(text string) (Effort, error) { return ParseWord(text, Efforts()) }
+func ParseEffort(text string) (Effort, error) { return ParseEnum(text, Efforts()) }
 
 // A Tier says how demanding an agent's work is. The zero value is no tier.
 type Tier string

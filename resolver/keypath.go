@@ -100,8 +100,8 @@ func (p KeyPath) ModelsHost() (Runtime, bool) {
 // Drives returns what the key controls.
 func (p KeyPath) Drives() Control { return p.key.Drives }
 
-// IsSpelled reports whether Load would read written, a JSON key at the given depth of a file, as p.Names[depth].
-func (p KeyPath) IsSpelled(depth int, written string) bool {
+// MatchesName reports whether Load would read written, a JSON key at the given depth of a file, as p.Names[depth].
+func (p KeyPath) MatchesName(depth int, written string) bool {
 	switch segment := p.key.segments[depth]; {
 	case isAgentSegment(segment):
 		return normalizeAgentKey(written) == p.Names[depth]

@@ -6,9 +6,9 @@ import (
 	"strings"
 )
 
-// ParseWord returns the element of valid that text names, ignoring letter case and surrounding space. Its error lists
+// ParseEnum returns the element of valid that text names, ignoring letter case and surrounding space. Its error lists
 // the valid names, and suggests one if text looks like a typo.
-func ParseWord[T ~string](text string, valid []T) (T, error) {
+func ParseEnum[T ~string](text string, valid []T) (T, error) {
 	if word := T(fold(text)); slices.Contains(valid, word) {
 		return word, nil
 	}

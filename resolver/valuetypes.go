@@ -38,7 +38,7 @@ func enumType[T ~string](valid ...T) valueType[T] {
 		if !ok {
 			return "", wrongValueError(value, "one of "+values)
 		}
-		return ParseWord(text, valid)
+		return ParseEnum(text, valid)
 	}}
 }
 

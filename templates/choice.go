@@ -15,8 +15,8 @@ type Choice struct {
 	Only, Exclude []string
 	// Agents has names and globs to take, in addition to those of Only. Removed has names that are never taken.
 	Agents, Removed []string
-	// Newly has the elements of Agents that the user has just added. It is an error if one of them matches no agent.
-	Newly []string
+	// JustAdded has the elements of Agents that the user has just added. It is an error if one of them matches no agent.
+	JustAdded []string
 	// IsNew reports whether the user is adding this source now. It is then an error if another source already provides
 	// an agent of the same name.
 	IsNew bool
@@ -85,13 +85,13 @@ func (c chooser) accepts(file candidate, names ...string) bool {
 	return isOnlyByPath || isOnlyByName || takesAll
 }
 
-// checkNewlyAdded returns an error for each name in Newly that matched no agent of the source. offered has the names to
-// suggest instead.
+// checkNewlyAdded returns an error for each name in JustAdded that matched no agent of the source. offered has the
+// names to suggest instead.
 func (c chooser) checkNewlyAdded(source Source, offered []string) error {
 	var errs []error
 	for _, pattern := range c.agents.patterns {
 		written := c.agents.written[pattern]
-		if !c.agents.matched[pattern] && slices.Contains(c.Newly, written) {
+		if !c.agents.matched[pattern] && slices.Contains(c.JustAdded, written) {
 			errs = append(errs, fmt.Errorf("%s: has no agent %q%s", source.displayPath(), written,
 				cmp.Or(resolver.Suggest(written, offered), "; --list shows those that it has")))
 		}
@@ -99,9 +99,9 @@ func (c chooser) checkNewlyAdded(source Source, offered []string) error {
 	return errors.Join(errs...)
 }
 
-// Misses reports whether the choice for a source asks for the agent, by its name or by a glob, and the source no longer
-// has it. It is only meaningful for an agent that is not in Templates.
-func (s Set) Misses(source int, name string) bool {
+// NoLongerOffers reports whether the choice for a source asks for the agent, by its name or by a glob, and the source
+// no longer has it. It is only meaningful for an agent that is not in Templates.
+func (s Set) NoLongerOffers(source int, name string) bool {
 	fileName := FileName(name)
 	isOffered := slices.ContainsFunc(s.Unchosen, func(t Template) bool {
 		return t.Source == source && t.FileName == fileName

@@ -13,9 +13,9 @@ import (
 type Document struct {
 	parts  sections
 	header fields
-	// Fault is why the header is not valid YAML, or nil. Such a header is still
+	// YAMLError is why the header is not valid YAML, or nil. Such a header is still
 	// read and edited, line by line.
-	Fault error
+	YAMLError error
 }
 
 // ReadDocument parses a file for editing. It returns an error if the file does not have a complete header.
@@ -30,8 +30,8 @@ func ReadDocument(content string) (Document, error) {
 	}
 	parts.opening = bom + parts.opening
 	d := Document{parts: parts}
-	d.header, d.Fault = yamlFields(parts.header, parts.headerLine())
-	if d.Fault != nil {
+	d.header, d.YAMLError = yamlFields(parts.header, parts.headerLine())
+	if d.YAMLError != nil {
 		d.header = cutAtKeyLines(parts.header, parts.headerLine())
 	}
 	return d, nil
@@ -99,7 +99,7 @@ func (d Document) checkedEdit(header fields, key, value string) (string, error) 
 }
 
 func (d Document) isSafeEdit(edited Document, key, value string) bool {
-	brokeYAML := d.Fault == nil && edited.Fault != nil
+	brokeYAML := d.YAMLError == nil && edited.YAMLError != nil
 	if brokeYAML || d.isMultiline(key) || edited.isMultiline(key) {
 		return false
 	}

@@ -27,7 +27,7 @@ func isGeminiAgent(file string, header fields) bool {
 	var tools []string
 	if f, isLimited := header.get(keyTools); isLimited {
 		tools, _ = nameList(f)
-		if followAlias(f.value).Kind != yaml.SequenceNode || slices.ContainsFunc(tools, LooksLikeClaudes) {
+		if followAlias(f.value).Kind != yaml.SequenceNode || slices.ContainsFunc(tools, IsClaudeToolName) {
 			return false
 		}
 	}

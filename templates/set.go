@@ -57,10 +57,10 @@ func (s *Set) addUnread(path string, err error) {
 	}
 }
 
-// MayStillHold reports whether a template that was once at this path may be among the files that could not be read.
+// MayBeUnreadable reports whether a template that was once at this path may be among the files that could not be read.
 // That is so if the file is still there and unreadable, or if it is gone and another file is damaged, since it may have
 // been renamed to that one.
-func (s Set) MayStillHold(templatePath string) bool {
+func (s Set) MayBeUnreadable(templatePath string) bool {
 	for at := templatePath; at != path.Dir(at); at = path.Dir(at) {
 		if unread, isListed := s.listed[at]; isListed {
 			return unread

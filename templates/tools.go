@@ -46,9 +46,9 @@ func (t Tools) Denies(tool string) bool {
 	})
 }
 
-// LooksLikeClaudes reports whether Claude Code could have a tool of this name. Its built-in tools start with a capital
+// IsClaudeToolName reports whether Claude Code could have a tool of this name. Its built-in tools start with a capital
 // letter, and its MCP tools with mcp__.
-func LooksLikeClaudes(tool string) bool {
+func IsClaudeToolName(tool string) bool {
 	isCapitalized := tool != "" && unicode.IsUpper(rune(tool[0]))
 	return isCapitalized || strings.HasPrefix(tool, mcpPrefix)
 }
@@ -95,7 +95,7 @@ func correctAllowed(names []string) (corrected []string, warning string) {
 	if len(names) == 0 || slices.Contains(names, "*") {
 		return names, ""
 	}
-	unknown := slices.DeleteFunc(slices.Clone(names), LooksLikeClaudes)
+	unknown := slices.DeleteFunc(slices.Clone(names), IsClaudeToolName)
 	if len(unknown) == len(names) {
 		names, unknown = translateTools(names)
 	}
@@ -116,7 +116,7 @@ func correctDisallowed(names []string) (corrected []string, warning string) {
 		// A name needs no translation if the list already has all the tools that it means.
 		isCovered := !slices.ContainsFunc(claudeNames, func(tool string) bool { return !slices.Contains(names, tool) })
 		switch {
-		case len(claudeNames) == 0 && !LooksLikeClaudes(name) && name != "*":
+		case len(claudeNames) == 0 && !IsClaudeToolName(name) && name != "*":
 			unknown = append(unknown, name)
 			corrected = append(corrected, entry)
 		case isExact || isCovered:

@@ -67,9 +67,9 @@ func (s setup) decider() Decider {
 		panic(config.Warnings[0]) // a typo in a test's config
 	}
 	surroundings := host.Surroundings{
-		GlobalDir: "global",
-		Getenv:    func(name string) string { return s.env[name] },
-		Names:     func(string) []string { return nil },
+		GlobalDir:    "global",
+		Getenv:       func(name string) string { return s.env[name] },
+		ReadDirNames: func(string) []string { return nil },
 		ReadFile: func(path string) []byte {
 			if path == filepath.Join("global", "settings.json") || path == filepath.Join("global", "config.toml") {
 				return []byte(s.settings)

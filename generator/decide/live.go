@@ -80,7 +80,7 @@ func (e evaluation) fitForLive(level resolver.Sourced[resolver.Effort], at Spawn
 	effort := e.fit(e.Config, level, model)
 	requested := effort.Wanted.Requested
 	offered := at.Offered
-	if len(offered) == 0 && model == "" && e.Host.Carrier.NeedsPin {
+	if len(offered) == 0 && model == "" && e.Host.Carrier.NeedsModel {
 		offered = resolver.Span(resolver.Low, resolver.Max) // few models that a session runs on have minimal
 	}
 	if len(offered) > 0 {

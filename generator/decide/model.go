@@ -43,7 +43,7 @@ func (e evaluation) liveModel(at Spawn) (resolver.Sourced[resolver.Model], bool)
 	if !live.BeatsFiles {
 		spawn.Effort = cmp.Or(spawn.Effort, at.CallersEffort)
 	}
-	return chosen, !e.Settings.ModelBlockedBy(spawn).IsSet() && !host.Refuses(e.Host, spawn)
+	return chosen, !e.Settings.ModelBlockedBy(spawn).IsSet() && !host.RefusesSpawn(e.Host, spawn)
 }
 
 // withStateOfModel returns the decision with the state that its model puts it in. It is for a decision whose effort

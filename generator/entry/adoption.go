@@ -151,7 +151,7 @@ func (a Adoption) preferredPosition() position {
 
 // check returns an error if we could not have written the entry.
 func (a Adoption) check(h *host.Host) error {
-	if !store.IsWithin(a.Path) || !h.Layout.Loads(a.Path) || a.Agent == "" {
+	if !store.IsLocalPath(a.Path) || !h.Layout.Loads(a.Path) || a.Agent == "" {
 		return errMisplaced(a.Path)
 	}
 	for name := range a.Keys {

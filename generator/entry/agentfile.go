@@ -223,7 +223,7 @@ func (a AgentFile) Revert(file File, force Force) Edit {
 func (a AgentFile) check(h *host.Host, file string) error {
 	name, isInAgents := strings.CutPrefix(file, host.AgentsFolder+"/")
 	stem, hasSuffix := strings.CutSuffix(name, h.Suffix)
-	isDirectlyInAgents := isInAgents && !strings.Contains(name, "/") && store.IsWithin(name)
+	isDirectlyInAgents := isInAgents && !strings.Contains(name, "/") && store.IsLocalPath(name)
 	if !isDirectlyInAgents || !hasSuffix {
 		return fmt.Errorf("the path %.200q leaves the agents folder, or is no agent file", file)
 	}

@@ -90,7 +90,7 @@ func (m Manifest) check(h *host.Host) error {
 		note(file.check(h, path))
 	}
 	for _, folder := range m.Folders {
-		if !store.IsWithin(folder) {
+		if !store.IsLocalPath(folder) {
 			note(fmt.Errorf("the path %.200q leaves the host's folder", folder))
 		}
 	}

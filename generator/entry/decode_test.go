@@ -59,7 +59,7 @@ func FuzzDecode(f *testing.F) {
 		if again, err := Decode(host, "m", []byte(manifest.Encode())); err != nil || again.Encode() != manifest.Encode() {
 			t.Errorf("what we would write does not open as it was: %v", err)
 		}
-		if slices.ContainsFunc(manifest.Paths(), func(path string) bool { return !store.IsWithin(path) }) {
+		if slices.ContainsFunc(manifest.Paths(), func(path string) bool { return !store.IsLocalPath(path) }) {
 			t.Errorf("a path leaves the folder: %q", manifest.Paths())
 		}
 	})

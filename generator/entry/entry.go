@@ -106,7 +106,7 @@ func (f File) remove() Edit {
 
 // withBackup returns the edit, set to save content as a backup first. The edit must have a Change.
 func (e Edit) withBackup(content string) Edit {
-	e.Change.BacksUp = true
+	e.Change.NeedsBackup = true
 	e.Change.Backup = content
 	return e
 }

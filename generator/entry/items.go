@@ -73,7 +73,7 @@ func (l List) edit(document *jsonedit.Document, wanted Items) error {
 	if l.Exchange != nil {
 		return l.Exchange(document)
 	}
-	return document.Exchange(wanted.path(), l.Last.JSON(), wanted.JSON())
+	return document.ReplaceItems(wanted.path(), l.Last.JSON(), wanted.JSON())
 }
 
 // Plan returns the edit that replaces the items of list.Last with these items, and the entry to record for it. If
@@ -94,7 +94,7 @@ func (i Items) Plan(file File, list List) (Edit, Items, error) {
 
 	isEmpty := false
 	if len(i.Items) == 0 {
-		isEmpty = document.Restore(i.path(), jsonedit.Earlier{Depth: i.Original.Depth, Empty: i.Original.Empty})
+		isEmpty = document.Restore(i.path(), jsonedit.PathState{Depth: i.Original.Depth, Empty: i.Original.Empty})
 	} else if err := list.checkSyntax(before, document); err != nil {
 		return Edit{}, i, errNotEditable(err)
 	}
@@ -137,7 +137,7 @@ func (i Items) originalState(file File, document *jsonedit.Document, last Items)
 	if last.Key != "" && file.exists() {
 		return last.Original
 	}
-	now := document.Before(i.path())
+	now := document.StateOf(i.path())
 	original := OriginalList{Depth: now.Depth, Empty: now.Empty, NoFile: !file.exists()}
 	if content := string(file.Content); file.exists() && strings.TrimSpace(text.TrimBOM(content)) == "" {
 		original.BlankFile = &content
@@ -153,7 +153,7 @@ func (i Items) IsApplied(last Items, content string) bool {
 	}
 	// The items are applied if putting them in place of both the old and the new ones changes nothing.
 	oldAndNew := append(last.JSON(), i.JSON()...)
-	if err := document.Exchange(i.path(), oldAndNew, i.JSON()); err != nil {
+	if err := document.ReplaceItems(i.path(), oldAndNew, i.JSON()); err != nil {
 		return false
 	}
 	return document.String() == content

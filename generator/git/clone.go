@@ -73,7 +73,7 @@ func (c tempClone) run(args ...string) (string, error) {
 	cmd := exec.CommandContext(c.ctx, "git", append(options, args...)...)
 	cmd.Dir = c.tree
 	cmd.WaitDelay = time.Second
-	cmd.Env = append(OutsideARepository(c.Environ),
+	cmd.Env = append(WithoutRepositoryVariables(c.Environ),
 		"GIT_ALLOW_PROTOCOL=https:ssh:file", "GIT_LFS_SKIP_SMUDGE=1")
 	var stderr bytes.Buffer
 	cmd.Stderr = &stderr

@@ -5,10 +5,10 @@ import (
 	"strings"
 )
 
-// OutsideARepository returns a copy of environ without the variables that tie git to one repository. Git sets them
-// when it runs a hook, and they would make our commands act on the user's repository. The result is never nil, since
-// an exec.Cmd with a nil Env inherits the whole environment.
-func OutsideARepository(environ []string) []string {
+// WithoutRepositoryVariables returns a copy of environ without the variables that tie git to one repository. Git sets
+// them when it runs a hook, and they would make our commands act on the user's repository. The result is never nil,
+// since an exec.Cmd with a nil Env inherits the whole environment.
+func WithoutRepositoryVariables(environ []string) []string {
 	kept := []string{}
 	for _, variable := range environ {
 		if !isRepositoryVariable(variable) {

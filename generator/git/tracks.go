@@ -8,9 +8,9 @@ import (
 	"gsd-install/hosts/host"
 )
 
-// Tracks reports whether path, which must be inside the repository, is in the repository's index. If git fails, Tracks
+// IsTracked reports whether path, which must be inside the repository, is in the repository's index. If git fails, it
 // assumes that the path is tracked, unless the repository has no index at all.
-func Tracks(repository host.Repository, path string, environ []string) bool {
+func IsTracked(repository host.Repository, path string, environ []string) bool {
 	relative, err := filepath.Rel(repository.Root, path)
 	if err != nil {
 		return true
@@ -19,7 +19,7 @@ func Tracks(repository host.Repository, path string, environ []string) bool {
 	cmd := exec.Command("git", "--git-dir", filepath.Join(repository.Root, ".git"), "--work-tree", repository.Root,
 		"-c", "core.fsmonitor=false", "ls-files", "-z", "--", ":(literal,icase)"+filepath.ToSlash(relative))
 	cmd.Dir = repository.Root
-	cmd.Env = OutsideARepository(environ)
+	cmd.Env = WithoutRepositoryVariables(environ)
 	listed, err := cmd.Output()
 	if err != nil {
 		_, statErr := os.Stat(filepath.Join(repository.GitDir, "index"))

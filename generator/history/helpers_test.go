@@ -93,7 +93,7 @@ func (x fixture) tree() tree {
 // "path/" to create a folder, or "-path" to remove either. The changes also serve as the step's command.
 func (x fixture) run(project string, changes ...string) {
 	recorder := x.Record(changes, time.Unix(1000, 0))
-	recorder.BelongTo(project)
+	recorder.SetProject(project)
 	for _, change := range changes {
 		name, content, isWrite := strings.Cut(change, "=")
 		switch {

@@ -71,7 +71,7 @@ func TestAStepListsOnlyTheUsersFilesByTheirRealPaths(t *testing.T) {
 	step := x.newest()
 	var got []string
 	for _, file := range step.Files {
-		got = append(got, fmt.Sprintf("%s %t %s", file.Path, file.WasCreated, testkit.Must(x.Earlier(step, file))))
+		got = append(got, fmt.Sprintf("%s %t %s", file.Path, file.WasCreated, testkit.Must(x.ContentBefore(step, file))))
 	}
 	equal(t, "files", got, []string{x.path("real/b") + " false 1", x.path("x/a") + " true "})
 	equal(t, "time", step.Time.Unix(), 1000)

@@ -28,7 +28,7 @@ type Recorder struct {
 	realDirs map[string]string
 	// before has the state of each path before its first change.
 	before map[string]state
-	// project is the step's project, from when BelongTo sets it until the next record is written.
+	// project is the step's project, from when SetProject sets it until the next record is written.
 	project string
 	// err is the first failure. Nothing is written after it.
 	err error
@@ -44,9 +44,9 @@ func (h History) Record(command []string, now time.Time) *Recorder {
 	}
 }
 
-// BelongTo assigns the step to a project, so that undo skips it in any other project. It takes effect with the next
+// SetProject assigns the step to a project, so that undo skips it in any other project. It takes effect with the next
 // recorded change.
-func (r *Recorder) BelongTo(project string) {
+func (r *Recorder) SetProject(project string) {
 	r.mutex.Lock()
 	defer r.mutex.Unlock()
 	r.project = project

@@ -24,9 +24,9 @@ func (h History) HasChanged(file File) (bool, error) {
 	return !now.equal(file.before) && !slices.ContainsFunc(file.afters, now.equal), err
 }
 
-// Earlier returns the content that a file had before the step. It returns an error if the saved content does not match
-// its checksum.
-func (h History) Earlier(step Step, file File) ([]byte, error) {
+// ContentBefore returns the content that a file had before the step. It returns an error if the saved content does not
+// match its checksum.
+func (h History) ContentBefore(step Step, file File) ([]byte, error) {
 	opened, err := h.Disk.Fs.Open(step.path)
 	if err != nil {
 		return nil, err
@@ -60,7 +60,7 @@ func (h History) Undo(step Step) error {
 	all := slices.Concat(step.Files, step.unlisted)
 	// Check the saved content first, so that a damaged step restores nothing.
 	for _, file := range step.Files {
-		if _, err := h.Earlier(step, file); err != nil {
+		if _, err := h.ContentBefore(step, file); err != nil {
 			return err
 		}
 	}
@@ -102,7 +102,7 @@ func (h History) restore(step Step, file File) error {
 	case file.WasCreated:
 		return store.PathError(file.Path, "remove", h.Disk.Fs.Remove(file.Path))
 	}
-	content, err := h.Earlier(step, file)
+	content, err := h.ContentBefore(step, file)
 	if err != nil {
 		return err
 	}

@@ -127,7 +127,7 @@ func specOfFile(h *host.Host, name, path string, file host.File) resolver.Agent 
 	spec.Format = h.ID
 	spec.Model = file.Model
 	if file.Tier != "" {
-		spec.Tier, _ = resolver.ParseWord(file.Tier, resolver.Tiers()) // an unknown tier is ignored
+		spec.Tier, _ = resolver.ParseEnum(file.Tier, resolver.Tiers()) // an unknown tier is ignored
 	}
 	if file.Effort != "" {
 		spec.Effort, _ = resolver.ParseEffort(file.Effort) // an unknown level is ignored

@@ -244,7 +244,7 @@ func TestManifestsForCopiesKeepTheOriginsAndNoSecrets(t *testing.T) {
 	x.write(tree{"home/" + GSDCoreManifest: `{"files": {"agents/core.md": "1"}}`})
 
 	copied := inMemory(t, files)
-	for name, content := range Manifests(x.host, x.snapshot().All()) {
+	for name, content := range ManifestsForCopies(x.host, x.snapshot().All()) {
 		equal(t, name+" has a secret", strings.Contains(content, "secret"), false)
 		copied.write(tree{"home/" + name: content})
 	}
@@ -253,6 +253,6 @@ func TestManifestsForCopiesKeepTheOriginsAndNoSecrets(t *testing.T) {
 		got = append(got, found.Ownership())
 	}
 	equal(t, "ownership", got, []decide.Ownership{decide.Adopted, decide.GSDCore, decide.Adoptable, decide.Installed})
-	_, hasOurs := Manifests(x.host, nil)[store.ManifestName]
+	_, hasOurs := ManifestsForCopies(x.host, nil)[store.ManifestName]
 	equal(t, "an empty manifest is written", hasOurs, false)
 }

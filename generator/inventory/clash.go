@@ -118,9 +118,9 @@ func (a *HostAgent) inheritFrom(from HostAgent) {
 	}
 }
 
-// Models returns the models that agents get from another agent of the same name, and not from their own file. The keys
-// are the paths of the agents' files.
-func (s *Snapshot) Models() map[string]resolver.Model {
+// InheritedModels returns the models that agents get from another agent of the same name, and not from their own file.
+// The keys are the paths of the agents' files.
+func (s *Snapshot) InheritedModels() map[string]resolver.Model {
 	if !s.Host.Layout.Merges || s.IsAllOurs() {
 		return nil
 	}

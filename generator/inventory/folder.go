@@ -29,8 +29,8 @@ type Folder struct {
 	Manifest entry.Manifest
 	// IsRecovered reports whether any entries were recovered.
 	IsRecovered bool
-	// Abandoned lists the paths in the pending manifest of an interrupted run.
-	Abandoned []string
+	// PendingPaths lists the paths in the pending manifest of an interrupted run.
+	PendingPaths []string
 	// GSDCoreFiles maps each agent file in gsd-core's manifest to its hash.
 	GSDCoreFiles map[string]string
 	// GSDCoreErr is set if gsd-core's manifest exists but cannot be read.
@@ -100,7 +100,7 @@ func (f *Folder) recoverEntries() error {
 		recoverFrom([]byte(f.Stored.Spare()))
 	}
 	if content, exists := f.Stored.Pending(); exists {
-		f.Abandoned = recoverFrom(content)
+		f.PendingPaths = recoverFrom(content)
 	}
 	return firstErr
 }
@@ -132,7 +132,7 @@ func (f *Folder) readLevels() {
 	}
 	key := strings.Split(carrier.Key, ".")
 	f.Levels = f.Host.SettingsLevels(document.Items(key))
-	if document.Exchange(key, f.Manifest.Lists[carrier.SettingsFile].JSON(), nil) == nil {
+	if document.ReplaceItems(key, f.Manifest.Lists[carrier.SettingsFile].JSON(), nil) == nil {
 		f.OriginalLevels = f.Host.SettingsLevels(document.Items(key))
 	}
 }

@@ -57,7 +57,7 @@ func TestOpenRecoversWhatReachedTheDisk(t *testing.T) {
 			folder, err := Open(store.Watch(x.disk, spareAt{path: x.path("spare")}), x.target("home"))
 			wantError(t, err, c.err)
 			equal(t, "ours", slices.Sorted(maps.Keys(folder.Manifest.Agents)), c.ours)
-			equal(t, "Abandoned", slices.Sorted(slices.Values(folder.Abandoned)), c.abandoned)
+			equal(t, "Abandoned", slices.Sorted(slices.Values(folder.PendingPaths)), c.abandoned)
 			equal(t, "IsRecovered", folder.IsRecovered, c.recovered)
 		})
 	}
@@ -217,7 +217,7 @@ func TestTwoHostsMayNotLoadEachOthersFiles(t *testing.T) {
 	for name, c := range map[string]struct {
 		files       tree
 		other       resolver.Runtime
-		pair, apart bool // whether CheckPair and CheckApart refuse
+		pair, apart bool // whether CheckPair and CheckNotShared refuse
 	}{
 		"separate folders":          {tree{manifest: ""}, "kilo", false, false},
 		"one folder":                {tree{manifest: "", "home": "-> other"}, "codex", true, true},
@@ -232,7 +232,7 @@ func TestTwoHostsMayNotLoadEachOthersFiles(t *testing.T) {
 			target := Target{Host: hosts.ForRuntime("claude"), Dir: x.path("home")}
 			other := Target{Host: hosts.ForRuntime(c.other), Dir: x.path("other")}
 			equal(t, "CheckPair refuses", CheckPair(x.disk, target, other) != nil, c.pair)
-			equal(t, "CheckApart refuses", target.CheckApart(x.disk, []Target{other}) != nil, c.apart)
+			equal(t, "CheckApart refuses", target.CheckNotShared(x.disk, []Target{other}) != nil, c.apart)
 		})
 	}
 }

@@ -45,7 +45,7 @@ func (s *Snapshot) gather(read func(*Listing) []HostAgent, wantsPlugin func(host
 
 // distrustOf returns why the host does not trust an agent file in the layer, or "" if it does.
 func (s *Snapshot) distrustOf(layer layer, file HostAgent) string {
-	distrusts := s.Settings.Distrusts
+	distrusts := s.Settings.AgentDistrust
 	switch {
 	case layer.Project != "" && s.isTrusted:
 		return ""

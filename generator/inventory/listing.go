@@ -110,9 +110,9 @@ func mayBeNamed(content []byte, fileName string) bool {
 	return false
 }
 
-// Names returns the agents whose files exist, in the order of All. It does not open the files that we wrote, so those
-// agents have only what the manifest records.
-func (l *Listing) Names() []HostAgent {
+// AllNamesOnly returns the agents whose files exist, in the order of All. It does not open the files that we wrote, so
+// those agents have only what the manifest records.
+func (l *Listing) AllNamesOnly() []HostAgent {
 	var agents []HostAgent
 	var unlisted []string
 	for _, relative := range l.paths {

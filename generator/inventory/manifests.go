@@ -7,9 +7,10 @@ import (
 	"gsd-install/internal/text"
 )
 
-// Manifests returns the manifests, by file name, for a folder that has copies of the agents, so that each copy has the
-// same origin there. It leaves out sources, template paths and the authors' own lines, which could contain secrets.
-func Manifests(h *host.Host, agents []HostAgent) map[string]string {
+// ManifestsForCopies returns the manifests, by file name, for a folder that has copies of the agents, so that each copy
+// has the same origin there. It leaves out sources, template paths and the authors' own lines, which could contain
+// secrets.
+func ManifestsForCopies(h *host.Host, agents []HostAgent) map[string]string {
 	ours := entry.NewManifest(h)
 	gsdCoreHashes := map[string]string{}
 	for _, agent := range agents {

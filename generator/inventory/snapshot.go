@@ -124,10 +124,10 @@ func (s *Snapshot) All() []HostAgent {
 	return s.gather((*Listing).All, func(host.Plugin) bool { return true })
 }
 
-// Names is like All, but only each agent's names, origin and path can be relied on. It is faster, since it does not
-// open the files that we wrote.
-func (s *Snapshot) Names() []HostAgent {
-	return s.gather((*Listing).Names, func(host.Plugin) bool { return true })
+// AllNamesOnly is like All, but only each agent's names, origin and path can be relied on. It is faster, since it does
+// not open the files that we wrote.
+func (s *Snapshot) AllNamesOnly() []HostAgent {
+	return s.gather((*Listing).AllNamesOnly, func(host.Plugin) bool { return true })
 }
 
 // Named returns the agents that a user could mean by the name, starting with the one that the host would run. It reads

@@ -177,7 +177,7 @@ func TestSomeHostsMergeTheKeysOfAgentsWithOneName(t *testing.T) {
 			if c.want.Model != "" && c.want.Model != "own" {
 				models[facts.Path] = resolver.Model(c.want.Model)
 			}
-			equal(t, "Models", snapshot.Models(), models)
+			equal(t, "Models", snapshot.InheritedModels(), models)
 		})
 	}
 }
@@ -199,7 +199,7 @@ func TestAProjectsAgentsNeedTrust(t *testing.T) {
 			})
 			x.settings.Layers[0].Distrust = c.project
 			x.settings.Layers[1].Distrust = c.home
-			x.settings.Distrusts = c.distrusts
+			x.settings.AgentDistrust = c.distrusts
 			distrusts := func(s *Snapshot) (reasons []string) {
 				for _, found := range s.All() {
 					reasons = append(reasons, found.Distrust)
@@ -330,7 +330,9 @@ func TestAQuestionOpensOnlyTheFilesThatItNeeds(t *testing.T) {
 		"by its name on a host": {named("alias"), []string{"alias"}, []string{"b.md", "hand.md"}},
 		"a missing one":         {named("gone"), []string{"gone"}, []string{"hand.md"}},
 		"one of gsd-core":       {named("core"), []string{"core"}, []string{"core.md", "hand.md"}},
-		"the names":             {snapshot.Names, []string{"a", "alias", "core", "hand"}, []string{"core.md", "hand.md"}},
+		"the names": {
+			snapshot.AllNamesOnly, []string{"a", "alias", "core", "hand"}, []string{"core.md", "hand.md"},
+		},
 		"all": {
 			snapshot.All, []string{"a", "alias", "core", "gone", "hand"}, []string{"a.md", "b.md", "core.md", "hand.md"},
 		},

@@ -72,9 +72,9 @@ func RealDirs(disk store.Disk, t Target) (dir, agents string, err error) {
 	return dir, agents, err
 }
 
-// CheckApart returns an error if the target shares its folder with one of the others that belongs to a different host
-// and has our manifest.
-func (t Target) CheckApart(disk store.Disk, others []Target) error {
+// CheckNotShared returns an error if the target shares its folder with one of the others that belongs to a different
+// host and has our manifest.
+func (t Target) CheckNotShared(disk store.Disk, others []Target) error {
 	for _, other := range others {
 		if other.Host.ID != t.Host.ID && other.Markers(disk).Ours {
 			if err := CheckPair(disk, t, other); err != nil {

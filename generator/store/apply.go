@@ -25,8 +25,8 @@ type Change struct {
 	// MustSync is set for content that cannot be generated again, which is flushed so that it survives a power cut.
 	MustSync bool
 	// If BacksUp is set, the text in Backup is saved in the backups folder before the change is made.
-	BacksUp bool
-	Backup  string
+	NeedsBackup bool
+	Backup      string
 
 	// BackupPath is where the backup was saved. Apply sets it.
 	BackupPath string
@@ -91,7 +91,7 @@ func Apply(transactions []*Transaction) error {
 func (t *Transaction) Allow() error {
 	f := t.Folder
 	places := slices.Clone(t.DirsToPrune)
-	if !f.Stores(t.Manifest) || f.pending.Info != nil {
+	if !f.HasManifestText(t.Manifest) || f.pending.Info != nil {
 		places = append(places, ".")
 	}
 	for _, change := range t.Changes {
@@ -99,7 +99,7 @@ func (t *Transaction) Allow() error {
 		if change.Current.LinkTarget != "" {
 			places = append(places, change.Path)
 		}
-		if change.BacksUp {
+		if change.NeedsBackup {
 			places = append(places, backupsFolder)
 		}
 	}
@@ -113,7 +113,9 @@ func (t *Transaction) Allow() error {
 }
 
 // needsPending reports whether the transaction writes a new manifest, which starts as a pending one.
-func (t *Transaction) needsPending() bool { return t.Manifest != "" && !t.Folder.Stores(t.Manifest) }
+func (t *Transaction) needsPending() bool {
+	return t.Manifest != "" && !t.Folder.HasManifestText(t.Manifest)
+}
 
 func (f *Folder) manifestFile() original { return original{f.Path(ManifestName), f.stored.Info} }
 
@@ -127,7 +129,7 @@ func (f *Folder) originalOf(change *Change) original {
 func (t *Transaction) prepare() error {
 	f := t.Folder
 	manifestPath := f.Path(ManifestName)
-	changesManifest := t.Recovered != "" || !f.Stores(t.Manifest)
+	changesManifest := t.Recovered != "" || !f.HasManifestText(t.Manifest)
 	if changesManifest && f.stored.BlockedBy != "" {
 		return PathError(manifestPath, "write", errors.New("it is a symlink, which is never replaced"))
 	}
@@ -201,7 +203,7 @@ func (t *Transaction) commit() error {
 			err = f.disk.syncDir(f.Dir)
 		}
 		return PathError(manifestPath, "write", err)
-	case !f.Stores(t.Manifest):
+	case !f.HasManifestText(t.Manifest):
 		return PathError(manifestPath, "remove", f.disk.remove(manifestPath))
 	}
 	return nil

@@ -115,7 +115,7 @@ func TestARefusedPlaceStopsTheRunBeforeItsFirstWrite(t *testing.T) {
 			x := onDisk(t, files)
 			x.refused = refused
 			forced := x.change("agents/a", "A")
-			forced.BacksUp = true
+			forced.NeedsBackup = true
 			linked := x.change("x/settings", "S")
 			linked.Current = testkit.Must(x.disk.InspectThroughLink(x.path("x/settings"), &bytes.Buffer{}))
 			plan := Transaction{Manifest: "m", Changes: []*Change{forced, linked}, DirsToPrune: []string{"empty"}}
@@ -192,7 +192,7 @@ func TestOnlyWhatCannotBeMadeAgainIsFlushed(t *testing.T) {
 			})
 			change := x.change(c.path, "A")
 			change.MustSync = c.mustSync
-			change.BacksUp = c.backsUp
+			change.NeedsBackup = c.backsUp
 			x.must(x.apply(Transaction{Manifest: "m", Changes: []*Change{change}, DirsToDraft: []string{"agents"}}, nil))
 			want := append([]string{"sync " + PendingName}, c.want...)
 			equal(t, "operations", x.logged("sync", "rename"), append(want, "rename "+ManifestName, "sync ."))
@@ -290,7 +290,7 @@ func TestABackupNeverReplacesAnother(t *testing.T) {
 			x := onDisk(t, c.existing)
 			x.write(tree{"agents/a": "edited"})
 			change := x.change("agents/a", "A")
-			change.BacksUp = true
+			change.NeedsBackup = true
 			change.Backup = "theirs"
 			x.must(x.apply(Transaction{Changes: []*Change{change}}, nil))
 			want := tree{"agents/a": "A", c.want: "theirs"}
@@ -306,7 +306,7 @@ func TestAFileIsNotReplacedIfItsBackupFails(t *testing.T) {
 	files := tree{"a": "theirs", backupsFolder: "a file"}
 	x := onDisk(t, files)
 	change := x.change("a", "A")
-	change.BacksUp = true
+	change.NeedsBackup = true
 	wantError(t, x.apply(Transaction{Manifest: "m", Changes: []*Change{change}}, nil), "cannot write the backup")
 	equal(t, "files", x.tree(), files)
 }

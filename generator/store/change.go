@@ -57,7 +57,7 @@ func writeAll(transactions []*Transaction, touched *atomic.Bool) error {
 func (t *Transaction) makeBackupsAndFolders(touched *atomic.Bool) error {
 	made := map[string]bool{".": true}
 	for _, change := range t.Changes {
-		if change.BacksUp {
+		if change.NeedsBackup {
 			if err := t.Folder.backUp(change); err != nil {
 				return err
 			}

@@ -71,9 +71,9 @@ func (f *Folder) Path(relative string) string {
 	return filepath.Join(f.Dir, filepath.FromSlash(relative))
 }
 
-// Stores reports whether the manifest file has this text, ignoring CRLF line ends in the file. A missing file counts as
-// empty.
-func (f *Folder) Stores(manifest string) bool {
+// HasManifestText reports whether the manifest file has this text, ignoring CRLF line ends in the file. A missing file
+// counts as empty.
+func (f *Folder) HasManifestText(manifest string) bool {
 	return manifest == text.WithLF(string(f.stored.content))
 }
 

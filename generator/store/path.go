@@ -17,9 +17,9 @@ func IsInside(path, dir string) bool {
 	return err == nil && filepath.IsLocal(relative)
 }
 
-// IsWithin reports whether a slash-separated relative path names something inside its folder, on every operating
+// IsLocalPath reports whether a slash-separated relative path names something inside its folder, on every operating
 // system.
-func IsWithin(path string) bool {
+func IsLocalPath(path string) bool {
 	return path != "." && fs.ValidPath(path) && !strings.ContainsAny(path, "\\\x00") && filepath.IsLocal(path)
 }
 

@@ -20,7 +20,7 @@ func TestIsWithinRefusesAPathThatCouldLeaveItsFolder(t *testing.T) {
 		"": false, ".": false, "..": false, "../a": false, "a/../b": false, "/a": false, "a//b": false, "a/": false,
 		`a\b`: false, "a\x00": false,
 	} {
-		equal(t, path, IsWithin(path), want)
+		equal(t, path, IsLocalPath(path), want)
 	}
 }
 

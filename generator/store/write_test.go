@@ -69,7 +69,7 @@ func TestPermissionsAreKept(t *testing.T) {
 				x.must(os.Chmod(x.path(file), mode))
 			}
 			change := x.change("a", "A")
-			change.BacksUp = true
+			change.NeedsBackup = true
 			x.must(x.apply(Transaction{Manifest: "m", Spare: "s", Changes: []*Change{change}}, nil))
 			testkit.Must(x.disk.Rewrite(x.path("config"), func(string) (string, error) { return "new", nil }))
 			for _, file := range []string{"a", "config", ManifestName, backupsFolder + "/a"} {

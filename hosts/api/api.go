@@ -14,7 +14,7 @@ func Host() *host.Host {
 		ID:       resolver.API,
 		Title:    "the API",
 		Carrier:  host.Carrier{Channel: host.InRequest, Key: claude.Param, Param: claude.Param, Propagation: "api"},
-		Models:   host.Models{Ladder: claude.Models().Ladder},
+		Models:   host.Models{DefaultLadder: claude.Models().DefaultLadder},
 		FastMode: &host.FastMode{Key: "speed", WorksWith: func(resolver.Model) bool { return true }},
 	})
 }

@@ -44,15 +44,15 @@ func readBilling(usage gjson.Result, tokens logs.Tokens) (billing logs.Billing, 
 // readIterations reads the turns of a request that took several. It returns the size of the largest prompt among the
 // model's own turns, and the advisor's turns. The size is 0 unless those prompts add up to the request's total.
 func readIterations(iterations gjson.Result, total logs.Tokens) (prompt int32, advisors []gjson.Result) {
-	unaccounted := logs.PromptOf(total)
+	unaccounted := logs.TotalInput(total)
 	for _, iteration := range iterations.ForEach {
 		switch iteration.Get("type").Str {
 		case "advisor_message":
 			advisors = append(advisors, iteration)
 		case "message":
 			tokens, _ := tokenKeys().Read(iteration) // a missing count is read as 0
-			prompt = max(prompt, int32(min(logs.PromptOf(tokens), math.MaxInt32)))
-			unaccounted -= logs.PromptOf(tokens)
+			prompt = max(prompt, int32(min(logs.TotalInput(tokens), math.MaxInt32)))
+			unaccounted -= logs.TotalInput(tokens)
 		}
 	}
 	if unaccounted != 0 {

@@ -31,7 +31,7 @@ func (r settingsRules) Effort(spawn host.Spawn) resolver.Sourced[resolver.Effort
 // is empty. For a value that Claude Code does not know, which has no effect, the result is unset.
 func (r settingsRules) variableLevel() resolver.Sourced[resolver.Effort] {
 	value := r.variable(effortVar)
-	level, err := resolver.ParseWord(value.Value, append(Models().Ladder, "auto", "unset"))
+	level, err := resolver.ParseEnum(value.Value, append(Models().DefaultLadder, "auto", "unset"))
 	if err != nil {
 		return resolver.Sourced[resolver.Effort]{}
 	}
@@ -121,7 +121,7 @@ func (r settingsRules) warnings() []string {
 // model it gets the effortLevel of the settings, or else that model's default.
 func (r settingsRules) fallback(spawn host.Spawn) host.Fallback {
 	subagentEffort := r.variable("CLAUDE_CODE_SUBAGENT_EFFORT")
-	if level, err := resolver.ParseWord(subagentEffort.Value, Models().Ladder); err == nil && !spawn.IsSkill {
+	if level, err := resolver.ParseEnum(subagentEffort.Value, Models().DefaultLadder); err == nil && !spawn.IsSkill {
 		return host.Fallback{Level: level, Source: subagentEffort.Source, IsSetting: true}
 	}
 	id := modelID(spawn.Model)

@@ -32,7 +32,7 @@ func (launcher) Command(call host.Call) (args []string, stdin string) {
 
 func (launcher) OverridingVars() []string { return []string{effortVar} }
 
-func (launcher) Mistake(stderr string) (string, bool) {
+func (launcher) DiagnoseFailure(stderr string) (string, bool) {
 	for line := range strings.Lines(stderr) {
 		isAboutArguments := strings.Contains(line, "option '") || strings.Contains(line, "argument")
 		if strings.HasPrefix(line, "error: ") && isAboutArguments {

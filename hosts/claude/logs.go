@@ -155,9 +155,9 @@ func (r *logReader) readReply(line loggedLine) bool {
 		Tokens:    tokens,
 		Billing:   billing,
 		// A side question logs its parent's replies again, under new request IDs.
-		IsCopy:     line.isSidechain,
-		Echo:       line.id + line.timestamp + strconv.FormatInt(tokens.Output, 10),
-		IsDoubtful: line.request == "" && line.hasEnded,
+		IsCopy:         line.isSidechain,
+		Fingerprint:    line.id + line.timestamp + strconv.FormatInt(tokens.Output, 10),
+		HasAmbiguousID: line.request == "" && line.hasEnded,
 	}
 	r.lastCounted = line.loggedMessage
 	ok = r.file.Add(record)
@@ -198,7 +198,7 @@ func (r *logReader) contextOf(line loggedLine) logs.Context {
 		return context
 	}
 	if context.Agent == "" && context.Skill != "" {
-		context.Agent = logs.OfSkill(context.Skill)
+		context.Agent = logs.SkillAgentName(context.Skill)
 	}
 	if r.meta == nil {
 		path := strings.TrimSuffix(r.file.Path, ".jsonl") + ".meta.json"
@@ -218,7 +218,7 @@ func (r *logReader) addAdvisor(parent logs.Record, i int, usage gjson.Result) bo
 	}
 	record := parent
 	record.ID += " advisor " + strconv.Itoa(i)
-	record.Echo += " advisor " + strconv.Itoa(i)
+	record.Fingerprint += " advisor " + strconv.Itoa(i)
 	record.Context.Agent = "(advisor)"
 	record.Context.Effort = ""
 	record.Context.Model = cmp.Or(resolver.Model(usage.Get("model").Str), parent.Context.Model)

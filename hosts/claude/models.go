@@ -10,7 +10,7 @@ import (
 // Models returns the models that Claude Code knows, and the levels that it sends to each.
 func Models() host.Models {
 	return host.Models{
-		Ladder: resolver.Span(resolver.Low, resolver.Max),
+		DefaultLadder: resolver.Span(resolver.Low, resolver.Max),
 		Sends: []host.ModelRule{
 			host.Rule(
 				"*opus-4[-.]6* *sonnet-4[-.]6*",
@@ -46,19 +46,19 @@ func modelID(model resolver.Model) resolver.Model {
 	return resolver.Model(name)
 }
 
-// IsOwnModel reports whether the name is one of Anthropic's models, or an alias for one.
-func IsOwnModel(model resolver.Model) bool {
+// IsAnthropicModel reports whether the name is one of Anthropic's models, or an alias for one.
+func IsAnthropicModel(model resolver.Model) bool {
 	return model.IsAlias() || strings.Contains(strings.ToLower(string(model)), "claude")
 }
 
 // isOtherVendorModel reports whether the name is another vendor's model, or a display name with spaces, such as a model
 // picker shows.
 func isOtherVendorModel(model resolver.Model) bool {
-	return host.FitsModel([]string{"* *", "gpt-*", "o[1-9]", "o[1-9]-*", "gemini-*", "grok-*"}, model)
+	return host.MatchesModel([]string{"* *", "gpt-*", "o[1-9]", "o[1-9]-*", "gemini-*", "grok-*"}, model)
 }
 
 func acceptsModel(model resolver.Model) bool {
-	return IsOwnModel(model) || model.IsInherit()
+	return IsAnthropicModel(model) || model.IsInherit()
 }
 
 // dropsModel reports whether a template's model must be left out of the file. Claude Code would send any name

@@ -29,7 +29,7 @@ func layersOf(s host.Surroundings, folder string) []host.Layer {
 	projects := host.UpToTheRepository(s)
 	repository, found := host.RepositoryOf(s)
 	isWorktree := found && repository.Main != repository.Root
-	if isWorktree && s.Names(filepath.Join(repository.Root, Dir, folder)) == nil {
+	if isWorktree && s.ReadDirNames(filepath.Join(repository.Root, Dir, folder)) == nil {
 		// A worktree whose root lacks the folder uses the one in the main checkout.
 		projects = append(slices.Clip(projects), repository.Main)
 	}
@@ -66,7 +66,7 @@ func settingsLocations(s host.Surroundings) []settingsLocation {
 	if repository, found := host.RepositoryOf(s); found && repository.Main != s.Upward[0] {
 		locations = append(locations, settingsLocation{filepath.Join(repository.Main, Dir, "settings.local.json"), project})
 	}
-	for _, start := range host.StartOf(s) {
+	for _, start := range host.StartFolders(s) {
 		locations = append(locations,
 			settingsLocation{filepath.Join(start, Dir, "settings.local.json"), project},
 			settingsLocation{filepath.Join(start, Dir, "settings.json"), project},

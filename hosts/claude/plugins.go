@@ -51,7 +51,7 @@ func appliesHere(s host.Surroundings, projectPath string) bool {
 // plugin, such a plugin is enabled unless a setting disables it.
 func (r settingsRules) pluginsInSkillsFolder(s host.Surroundings) []host.Plugin {
 	var plugins []host.Plugin
-	for _, name := range s.Names(filepath.Join(s.GlobalDir, "skills")) {
+	for _, name := range s.ReadDirNames(filepath.Join(s.GlobalDir, "skills")) {
 		dir := filepath.Join(s.GlobalDir, "skills", name)
 		if s.ReadFile(filepath.Join(dir, pluginManifest)) == nil {
 			continue

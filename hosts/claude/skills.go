@@ -70,7 +70,7 @@ func (f *skillFinder) addPlugin(plugin host.Plugin) {
 
 // addSkills adds the skills in dir. Claude Code names a skill after its folder, whatever its header says.
 func (f *skillFinder) addSkills(dir string) {
-	for _, name := range f.Names(dir) {
+	for _, name := range f.ReadDirNames(dir) {
 		f.add(name, filepath.Join(dir, name, skillFile))
 	}
 }
@@ -78,7 +78,7 @@ func (f *skillFinder) addSkills(dir string) {
 // addCommands adds the commands in and below dir. A command's name starts with the subfolders that lead to it, which
 // are in groups: a/b.md is named a:b.
 func (f *skillFinder) addCommands(dir string, groups []string) {
-	for _, name := range f.Names(dir) {
+	for _, name := range f.ReadDirNames(dir) {
 		if stem, isCommand := strings.CutSuffix(name, ".md"); isCommand {
 			f.add(strings.Join(append(slices.Clip(groups), stem), ":"), filepath.Join(dir, name))
 		} else if len(groups) < maxCommandDepth {

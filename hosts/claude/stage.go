@@ -44,7 +44,7 @@ func stage(s *host.Stage) {
 		s.JSON(filepath.Join(dir, ".claude.json"), envKeys, amendSettings)
 		s.JSON(filepath.Join(dir, "settings.json"), settingsKeys, amendSettings)
 		s.JSON(filepath.Join(dir, "settings.local.json"), settingsKeys, amendSettings)
-		for _, name := range s.Names(filepath.Join(dir, "skills")) {
+		for _, name := range s.ReadDirNames(filepath.Join(dir, "skills")) {
 			plugin := filepath.Join(dir, "skills", name)
 			if s.ReadFile(filepath.Join(plugin, pluginManifest)) != nil {
 				StagePlugin(s, plugin, nil)
@@ -102,7 +102,7 @@ func StagePlugin(s *host.Stage, dir string, agentPaths []string) {
 // stageSkills stages the skills and commands of the user and of the projects. StagePlugin stages those of a plugin.
 func stageSkills(s *host.Stage) {
 	for _, dir := range s.Folders(Dir) {
-		for _, name := range s.Names(filepath.Join(dir, skillsFolder)) {
+		for _, name := range s.ReadDirNames(filepath.Join(dir, skillsFolder)) {
 			stageSkill(s, filepath.Join(dir, skillsFolder, name, skillFile))
 		}
 		stageSkillsBelow(s, filepath.Join(dir, commandsFolder), 0)
@@ -123,7 +123,7 @@ func stageSkillsBelow(s *host.Stage, path string, depth int) {
 	if strings.HasSuffix(path, ".md") {
 		stageSkill(s, path)
 	}
-	for _, name := range s.Names(path) {
+	for _, name := range s.ReadDirNames(path) {
 		if depth < maxCommandDepth {
 			stageSkillsBelow(s, filepath.Join(path, name), depth+1)
 		}
@@ -178,14 +178,14 @@ func stageInstalledPlugins(s *host.Stage) {
 func stageInstall(s *host.Stage, name, market string, original, kept sieve.Object) sieve.Object {
 	dir := sieve.At[string](original, "installPath")
 	declared := sieve.At[sieve.Object](kept, "entryDeclarations")
-	kept["installPath"] = s.Place(dir)
+	kept["installPath"] = s.StagedPath(dir)
 	if project := sieve.At[string](original, "projectPath"); project != "" {
-		kept["projectPath"] = s.Place(project)
+		kept["projectPath"] = s.StagedPath(project)
 	}
 	StagePlugin(s, dir, manifestPaths(text.JSON(declared["agents"])))
 	folder := templates.FileName(name)
 	for path, content := range maps.Clone(s.Files) {
-		if within, isInPlugin := strings.CutPrefix(path, s.Place(dir)+string(filepath.Separator)); isInPlugin {
+		if within, isInPlugin := strings.CutPrefix(path, s.StagedPath(dir)+string(filepath.Separator)); isInPlugin {
 			s.Files[filepath.Join(marketDir(s, market), folder, within)] = content
 		}
 	}

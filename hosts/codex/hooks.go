@@ -111,7 +111,7 @@ func (hookList) Put(document *jsonedit.Document, program string) error {
 	if at := slices.IndexFunc(found, group.isPlaceholder); at >= 0 {
 		return document.Set(position{group: at}.groupPath(), ourGroup(program))
 	}
-	return document.Exchange(strings.Split(hooksKey, "."), nil, []json.RawMessage{ourGroup(program)})
+	return document.ReplaceItems(strings.Split(hooksKey, "."), nil, []json.RawMessage{ourGroup(program)})
 }
 
 // Remove removes our hooks. If the user has trusted or disabled a hook in a later group, it leaves a placeholder so

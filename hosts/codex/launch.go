@@ -39,7 +39,7 @@ func (launcher) Command(call host.Call) ([]string, string) {
 
 func (launcher) OverridingVars() []string { return nil }
 
-func (launcher) Mistake(stderr string) (string, bool) {
+func (launcher) DiagnoseFailure(stderr string) (string, bool) {
 	switch {
 	case strings.Contains(stderr, "--skip-git-repo-check was not specified"):
 		return "it works only in a git repository; change to one, or end the command with -- --skip-git-repo-check", true

@@ -16,7 +16,7 @@ const catalog = `gpt-6.3-astra gpt-6.2-astra gpt-6-astra gpt-6.2-sol gpt-6.1-sol
 // a level that its model lacks.
 func models() host.Models {
 	return host.Models{
-		Ladder: resolver.Span(resolver.Low, resolver.XHigh),
+		DefaultLadder: resolver.Span(resolver.Low, resolver.XHigh),
 		Accepts: []host.ModelRule{
 			host.Rule("gpt-5.6-* gpt-6-* gpt-6.*", resolver.Span(resolver.Low, resolver.Max)),
 			host.Rule("gpt-5 gpt-5-mini gpt-5-nano", resolver.Span(resolver.Minimal, resolver.High)),
@@ -29,16 +29,16 @@ func models() host.Models {
 }
 
 func acceptsModel(model resolver.Model) bool {
-	return !claude.IsOwnModel(model) && !model.IsInherit()
+	return !claude.IsAnthropicModel(model) && !model.IsInherit()
 }
 
 // defaultLevel returns a model's default level, as `codex debug models` prints it. It returns "" for a model that is
 // not in the catalog.
 func defaultLevel(model resolver.Model) resolver.Effort {
 	switch {
-	case host.FitsModel(strings.Fields("gpt-6-sol gpt-6-luna gpt-5.6-terra gpt-5.6-luna gpt-5.5 *-red-latest"), model):
+	case host.MatchesModel(strings.Fields("gpt-6-sol gpt-6-luna gpt-5.6-terra gpt-5.6-luna gpt-5.5 *-red-latest"), model):
 		return resolver.Medium
-	case host.FitsModel(strings.Fields(catalog), model):
+	case host.MatchesModel(strings.Fields(catalog), model):
 		return resolver.Low
 	}
 	return ""
@@ -47,7 +47,7 @@ func defaultLevel(model resolver.Model) resolver.Effort {
 // sentLevel returns the level that Codex sends to a model for a setting. It returns "" if the model is in the catalog
 // and lacks that level.
 func sentLevel(setting resolver.Effort, model resolver.Model) resolver.Effort {
-	modelIs := func(globs string) bool { return host.FitsModel(strings.Fields(globs), model) }
+	modelIs := func(globs string) bool { return host.MatchesModel(strings.Fields(globs), model) }
 	switch setting {
 	case resolver.Minimal:
 		if defaultLevel(model) != "" { // no model in the catalog has minimal

@@ -62,7 +62,7 @@ const systemDir = "/etc/codex"
 func readSettings(s host.Surroundings) host.Settings {
 	var settings host.Settings
 	userConfig := readConfig(s, s.GlobalDir)
-	projects := host.StartOf(s)
+	projects := host.StartFolders(s)
 	if _, found := host.RepositoryOf(s); found {
 		projects = host.UpToTheRepository(s)
 	}
@@ -167,7 +167,7 @@ func (c configFile) roles(s host.Surroundings) []host.Definition {
 		}
 		role := host.Definition{Path: c.path, Source: resolver.Source{Key: "agents." + name, File: c.path}, Yields: true}
 		if configPath, _ := table["config_file"].(string); configPath != "" {
-			role.Path = host.PathFrom(filepath.Dir(c.path), configPath)
+			role.Path = host.ResolvePath(filepath.Dir(c.path), configPath)
 			role.Source.Key += ".config_file"
 			role.Yields = false
 			// A file that cannot be read sets nothing.

@@ -51,8 +51,8 @@ func stageConfig(s *host.Stage, path string) {
 		}
 		staged, _ := sieve.AgentRules{}.Header(role)
 		if configPath := sieve.At[string](role, "config_file"); configPath != "" {
-			file := host.PathFrom(filepath.Dir(path), configPath)
-			staged["config_file"] = s.Place(file)
+			file := host.ResolvePath(filepath.Dir(path), configPath)
+			staged["config_file"] = s.StagedPath(file)
 			s.Agent(file)
 		}
 		sieve.At[sieve.Object](kept, "agents")[name] = staged
@@ -61,7 +61,7 @@ func stageConfig(s *host.Stage, path string) {
 }
 
 // stagedTrust returns the projects table of a staged config. It gives each staged folder the trust level that the
-// user's table gives the real folder, or trusts every folder if s.Trusts is set.
+// user's table gives the real folder, or trusts every folder if s.AssumeTrust is set.
 func stagedTrust(s *host.Stage, original sieve.Object) sieve.Object {
 	trust := sieve.Object{}
 	for _, dir := range s.Bases() {
@@ -71,10 +71,10 @@ func stagedTrust(s *host.Stage, original sieve.Object) sieve.Object {
 			key = filepath.Join(s.RealProject, within)
 		}
 		level := sieve.At[string](original, key, "trust_level")
-		if s.Trusts {
-			trust[s.Place(dir)] = sieve.Object{"trust_level": "trusted"}
+		if s.AssumeTrust {
+			trust[s.StagedPath(dir)] = sieve.Object{"trust_level": "trusted"}
 		} else if level != "" {
-			trust[s.Place(dir)] = sieve.Object{"trust_level": sieve.Word(level)}
+			trust[s.StagedPath(dir)] = sieve.Object{"trust_level": sieve.Word(level)}
 		}
 	}
 	return trust

@@ -7,7 +7,7 @@ import (
 
 func models() host.Models {
 	return host.Models{
-		Ladder: resolver.Span(resolver.Low, resolver.Max),
+		DefaultLadder: resolver.Span(resolver.Low, resolver.Max),
 		// These are the models that `copilot help config` lists.
 		Known: `claude-sonnet-5.5 claude-sonnet-5 claude-sonnet-4.6 claude-fable-5.1 claude-fable-5
 			claude-opus-5.5 claude-opus-5 claude-opus-4.8 claude-opus-4.8-fast claude-haiku-5.5 claude-haiku-4.5 gpt-6.1-sol
@@ -22,7 +22,7 @@ func models() host.Models {
 // githubID returns GitHub's ID for one of Anthropic's model IDs. GitHub puts a dot in the version, as in
 // claude-opus-4.8. Any other name is returned unchanged.
 func githubID(model resolver.Model) resolver.Model {
-	if !host.FitsModel([]string{"claude-*-[0-9]-[0-9]"}, model) {
+	if !host.MatchesModel([]string{"claude-*-[0-9]-[0-9]"}, model) {
 		return model
 	}
 	return model[:len(model)-2] + "." + model[len(model)-1:]

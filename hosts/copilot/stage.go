@@ -34,13 +34,13 @@ func stage(s *host.Stage) {
 		originals := sieve.Objects(original["installedPlugins"])
 		for i, plugin := range sieve.Objects(kept["installedPlugins"]) {
 			dir := sieve.At[string](originals[i], "cache_path")
-			plugin["cache_path"] = s.Place(dir)
+			plugin["cache_path"] = s.StagedPath(dir)
 			claude.StagePlugin(s, dir, nil)
 		}
 		trusted := []string{}
 		for _, dir := range s.Bases() {
 			if slices.Contains(sieve.At[[]any](original, "trustedFolders"), any(dir)) {
-				trusted = append(trusted, s.Place(dir))
+				trusted = append(trusted, s.StagedPath(dir))
 			}
 		}
 		kept["trustedFolders"] = trusted

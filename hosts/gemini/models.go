@@ -7,7 +7,7 @@ import (
 
 func models() host.Models {
 	return host.Models{
-		Ladder: resolver.Span(resolver.Low, resolver.High),
+		DefaultLadder: resolver.Span(resolver.Low, resolver.High),
 		Known: `pro flash flash-lite gemini-3-flash-preview gemini-3.1-pro-preview
 			gemini-3.5-flash-lite gemini-3.6-flash gemini-3.7-flash gemini-3.8-flash
 			gemini-2.5-pro gemini-2.5-flash gemini-2.5-flash-lite`,
@@ -46,7 +46,7 @@ func levelOfBudget(tokens int) resolver.Effort {
 }
 
 func acceptsModel(model resolver.Model) bool {
-	return host.FitsModel([]string{"gemini-*", "gemma-*", "pro", "flash", "flash-lite", "auto"}, model)
+	return host.MatchesModel([]string{"gemini-*", "gemma-*", "pro", "flash", "flash-lite", "auto"}, model)
 }
 
 // successor returns the model that Gemini CLI sends in place of this one when it runs with an API key. It returns ""

@@ -25,7 +25,7 @@ type settingsKeys struct {
 
 // readSettings reads the user's settings, and then applies the settings of the start folder over them.
 func readSettings(s host.Surroundings) host.Settings {
-	layers := append(host.LayersIn(host.StartOf(s), localDir), host.Layer{Dir: s.GlobalDir})
+	layers := append(host.LayersIn(host.StartFolders(s), localDir), host.Layer{Dir: s.GlobalDir})
 	settings := host.Settings{Plugins: extensions(s)}
 	rules := settingsRules{
 		path:   filepath.Join(s.GlobalDir, settingsFile),
@@ -59,7 +59,7 @@ func readSettings(s host.Surroundings) host.Settings {
 	settings.Rules = rules
 	settings.Disabled = disabled
 	settings.Fallback = func(host.Spawn) host.Fallback { return host.DefaultOfModel(resolver.High) }
-	settings.Distrusts = func(name, path string) string { return whyNotAcknowledged(s, name, path) }
+	settings.AgentDistrust = func(name, path string) string { return whyNotAcknowledged(s, name, path) }
 	return settings
 }
 
@@ -87,7 +87,7 @@ func whyNotAcknowledged(s host.Surroundings, name, path string) string {
 // extensions returns the user's extensions, which are Gemini CLI's plugins. A manifest needs a name and a version.
 func extensions(s host.Surroundings) []host.Plugin {
 	var plugins []host.Plugin
-	for _, name := range s.Names(filepath.Join(s.GlobalDir, "extensions")) {
+	for _, name := range s.ReadDirNames(filepath.Join(s.GlobalDir, "extensions")) {
 		dir := filepath.Join(s.GlobalDir, "extensions", name)
 		manifest := host.DecodeSettings[struct{ Name, Version string }](s.ReadFile(filepath.Join(dir, extensionManifest)))
 		if manifest.Name != "" && manifest.Version != "" {

@@ -36,7 +36,7 @@ func stage(s *host.Stage) {
 		s.JSON(filepath.Join(dir, settingsFile), allowed, func(_, kept sieve.Object) {
 			maps.Copy(kept, host.DecodeSettings[sieve.Object]([]byte(probeSettings)))
 		})
-		for _, name := range s.Names(filepath.Join(dir, "extensions")) {
+		for _, name := range s.ReadDirNames(filepath.Join(dir, "extensions")) {
 			s.JSON(filepath.Join(dir, "extensions", name, extensionManifest), sieve.Allow("name version"), nil)
 			s.Agents(filepath.Join(dir, "extensions", name, host.AgentsFolder))
 		}
@@ -45,21 +45,21 @@ func stage(s *host.Stage) {
 }
 
 // stageAcknowledgments marks the staged copy of a project's agent as accepted if the user has accepted the original, or
-// if s.Trusts is set. The user's own record would not do, because the copy has another hash.
+// if s.AssumeTrust is set. The user's own record would not do, because the copy has another hash.
 func stageAcknowledgments(s *host.Stage) {
 	record := filepath.Join(s.GlobalDir, acknowledgmentsFile)
 	acceptedByUser := host.DecodeSettings[acknowledgments](s.ReadFile(record))[s.Start]
 	dir := filepath.Join(s.Start, localDir, host.AgentsFolder)
 	accepted := map[string]string{}
-	for _, name := range s.Names(dir) {
+	for _, name := range s.ReadDirNames(dir) {
 		path := filepath.Join(dir, name)
-		safeCopy := s.Files[s.Place(path)]
+		safeCopy := s.Files[s.StagedPath(path)]
 		file, err := host.Markdown{}.Read(safeCopy, "")
-		if err == nil && (s.Trusts || acceptedByUser[file.Name] == hashOf(s.ReadFile(path))) {
+		if err == nil && (s.AssumeTrust || acceptedByUser[file.Name] == hashOf(s.ReadFile(path))) {
 			accepted[file.Name] = hashOf([]byte(safeCopy))
 		}
 	}
-	s.Write(record, text.IndentedJSON(acknowledgments{s.Place(s.Start): accepted}))
+	s.Write(record, text.IndentedJSON(acknowledgments{s.StagedPath(s.Start): accepted}))
 }
 
 // probeSettings make Gemini CLI log in with an API key, and turn off its usage statistics and updates.

@@ -14,8 +14,8 @@ type Carrier struct {
 	Key string
 	// SettingsFile is the name of the file that has that list, in the host's folder. It is used only for InSettings.
 	SettingsFile string
-	// NeedsPin reports whether the host ignores an agent's effort unless the agent also names a model.
-	NeedsPin bool
+	// NeedsModel reports whether the host ignores an agent's effort unless the agent also names a model.
+	NeedsModel bool
 	// Param and Propagation are only printed, by queries: the name of the effort parameter, and the value of
 	// effort_propagation, such as "frontmatter".
 	Param, Propagation string

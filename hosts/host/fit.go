@@ -55,7 +55,7 @@ func (h *Host) Fit(config *resolver.Config, effort resolver.Effort, model resolv
 	case ladder == nil:
 		fit.caveat = fmt.Sprintf("the levels of the model %q are not known, so the effort is written as it is; "+
 			"%s ignores one that the model lacks", model, h.Title)
-	case FitsModel(h.Models.Unsafe, model):
+	case MatchesModel(h.Models.Unsafe, model):
 		fit.caveat = fmt.Sprintf("%s is reported to refuse an effort for the model %q; if it does, set inherit",
 			h.Title, model)
 	}
@@ -74,7 +74,9 @@ func (h *Host) NoLevelBelowCeiling(config *resolver.Config, effort resolver.Effo
 }
 
 // lacksNeededModel reports whether the host will ignore an agent's effort because the agent names no model.
-func (h *Host) lacksNeededModel(model resolver.Model) bool { return h.Carrier.NeedsPin && model == "" }
+func (h *Host) lacksNeededModel(model resolver.Model) bool {
+	return h.Carrier.NeedsModel && model == ""
+}
 
 func (h *Host) modelNeededNote() string {
 	return fmt.Sprintf("effort is not applied, because %s takes one only beside a model; give one as provider/id "+
@@ -82,7 +84,7 @@ func (h *Host) modelNeededNote() string {
 }
 
 // Sent returns the level that the model receives when the host is given level, or "" if the model receives none.
-// It does not treat a level that the host would refuse as special; see [Refuses] for that.
+// It does not treat a level that the host would refuse as special; see [RefusesSpawn] for that.
 func (h *Host) Sent(level resolver.Effort, model resolver.Model) resolver.Effort {
 	if h.Models.Strict != nil {
 		if translated := h.Models.Strict(level, cmp.Or(model, h.UsualModel())); translated != "" {
@@ -126,7 +128,7 @@ func (h *Host) describeLadder(config *resolver.Config, model resolver.Model) str
 	if custom := config.HostLevels(h.ID); custom.IsSet() {
 		return custom.Source.Key + " lists " + levels
 	}
-	if !slices.Equal(ladder, h.Models.Ladder) {
+	if !slices.Equal(ladder, h.Models.DefaultLadder) {
 		return fmt.Sprintf("the model %q takes %s", model, levels)
 	}
 	return h.Title + " takes " + levels

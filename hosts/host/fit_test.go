@@ -132,5 +132,5 @@ func TestEscalationClimbsOnlyLevelsThatReachTheModel(t *testing.T) {
 	} {
 		equal(t, name, c.host.DistinctLevels(configOf(t, c.config), c.model), ladder(c.want))
 	}
-	equal(t, "the host's own ladder afterwards", ruled.Models.Ladder, ladder("low medium high"))
+	equal(t, "the host's own ladder afterwards", ruled.Models.DefaultLadder, ladder("low medium high"))
 }

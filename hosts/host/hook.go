@@ -27,12 +27,12 @@ const (
 // the user's own shell, whichever it is, has only quoted words to parse.
 func POSIXCommand(program string, host resolver.Runtime) string {
 	script := `answer=$("$0" hook ` + string(host) + ` 2>/dev/null) && printf %s "$answer"; exit 0`
-	return "/bin/sh -c " + text.POSIXWord(script) + " " + text.POSIXWord(program)
+	return "/bin/sh -c " + text.QuotePOSIX(script) + " " + text.QuotePOSIX(program)
 }
 
 // PowerShellCommand is like [POSIXCommand], but for PowerShell.
 func PowerShellCommand(program string, host resolver.Runtime) string {
-	return "try { $answer = & " + text.PowerShellWord(program) + " hook " + string(host) +
+	return "try { $answer = & " + text.QuotePowerShell(program) + " hook " + string(host) +
 		"; if ($LASTEXITCODE -eq 0) { $answer } } catch { }; exit 0"
 }
 

@@ -25,7 +25,7 @@ func toy(changes ...func(*Host)) *Host {
 		Home:    HomeFolder{Path: ".toy"},
 		Format:  Markdown{},
 		Carrier: FileKey("effort"),
-		Models:  Models{Ladder: ladder("low medium high")},
+		Models:  Models{DefaultLadder: ladder("low medium high")},
 	}
 	for _, change := range changes {
 		change(&h)
@@ -33,11 +33,11 @@ func toy(changes ...func(*Host)) *Host {
 	return Define(h)
 }
 
-func needsModel(h *Host)    { h.Carrier.NeedsPin = true }
+func needsModel(h *Host)    { h.Carrier.NeedsModel = true }
 func takesNoEffort(h *Host) { h.Carrier = Carrier{} }
 func usesSettings(h *Host)  { h.Carrier.Channel = InSettings }
 func hasNoFiles(h *Host)    { h.Format = nil }
-func knowsNoLevels(h *Host) { h.Models.Ladder = nil }
+func knowsNoLevels(h *Host) { h.Models.DefaultLadder = nil }
 
 // hasModelRules makes the host accept more levels for "big", and send fewer to "old" and none to "tiny".
 func hasModelRules(h *Host) {
@@ -115,7 +115,7 @@ func machine(upward string, files, env map[string]string) Surroundings {
 			}
 			return content
 		},
-		Names: func(dir string) []string {
+		ReadDirNames: func(dir string) []string {
 			entries, _ := fs.ReadDir(disk, nameOf(dir))
 			var names []string
 			for _, entry := range entries {

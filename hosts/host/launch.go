@@ -27,12 +27,12 @@ type Launcher interface {
 	Command(call Call) (args []string, stdin string)
 	// OverridingVars returns the names of the environment variables that would override the effort argument.
 	OverridingVars() []string
-	// Mistake examines the end of a failed run's standard error. It reports whether the failure is one that no higher
-	// effort could fix, such as a bad argument, and if so returns advice for the user.
-	Mistake(stderr string) (advice string, found bool)
+	// DiagnoseFailure examines the end of a failed run's standard error. It reports whether the failure is one that no
+	// higher effort could fix, such as a bad argument, and if so returns advice for the user.
+	DiagnoseFailure(stderr string) (advice string, found bool)
 }
 
-// CheckHostArguments is the advice that Launcher.Mistake returns if the host rejected its command line.
+// CheckHostArguments is the advice that Launcher.DiagnoseFailure returns if the host rejected its command line.
 const CheckHostArguments = "it rejected its arguments; check those after --"
 
 // Trials describes how `tune` gets a [Report] on a run that the host's Launcher started.

@@ -129,9 +129,9 @@ func (h *Host) DirVars() []string {
 	return names
 }
 
-// PointTo returns the environment entries, as NAME=value, that make the host use dir as its global folder. It returns
-// nil if no variable can do that.
-func (h *Host) PointTo(dir string) []string {
+// EnvForGlobalDir returns the environment entries, as NAME=value, that make the host use dir as its global folder. It
+// returns nil if no variable can do that.
+func (h *Host) EnvForGlobalDir(dir string) []string {
 	for _, variable := range h.Home.Variables {
 		switch variable.Within {
 		case "":

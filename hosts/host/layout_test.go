@@ -89,7 +89,7 @@ func TestAHostIsPointedAtAFolderByTheFirstVariableThatCan(t *testing.T) {
 		"another name, then any": {[]DirVariable{parent, direct}, "/a/b", "DIR=/a/b"},
 	} {
 		h := &Host{Home: HomeFolder{Variables: c.variables}}
-		equal(t, name, h.PointTo(native(c.dir)), paths(c.want))
+		equal(t, name, h.EnvForGlobalDir(native(c.dir)), paths(c.want))
 	}
 }
 

@@ -58,7 +58,7 @@ func (m Markdown) Read(content, effortKey string) (File, error) {
 	}
 	var file File
 	description, _ := document.Get("description")
-	file.Described = description != "" || document.Fault != nil
+	file.Described = description != "" || document.YAMLError != nil
 	model, _ := document.Get("model")
 	file.Model = resolver.Model(model)
 	file.Name, _ = document.Get("name")
@@ -67,8 +67,8 @@ func (m Markdown) Read(content, effortKey string) (File, error) {
 	switch {
 	case !strings.HasPrefix(text.TrimBOM(content), "---"):
 		file.Fault = errors.New("the header does not start on the first line")
-	case document.Fault != nil:
-		file.Fault = fmt.Errorf("the header is not valid YAML (%w)", document.Fault)
+	case document.YAMLError != nil:
+		file.Fault = fmt.Errorf("the header is not valid YAML (%w)", document.YAMLError)
 	}
 	if m.Inspect != nil {
 		m.Inspect(document, &file)
@@ -99,7 +99,7 @@ func (Markdown) Rebuild(content string, allowed sieve.AgentRules) (string, []str
 	err = yaml.Unmarshal([]byte(header), &decoded)
 	// A host may end the header at any ---, even within a value, so such a header counts as broken too.
 	if err != nil || strings.Contains(header, "---") {
-		return opening + allowed.BrokenHeader(header) + ending, nil, nil
+		return opening + allowed.BrokenHeader(header) + ending, nil, nil //nolint:nilerr // the copy is broken alike
 	}
 	kept, leftOut := allowed.Header(decoded)
 	encoded, err := yaml.Marshal(kept)

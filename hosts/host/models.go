@@ -13,9 +13,9 @@ import (
 // There are two steps. Ladder and Accepts decide which level we write: any other is clamped first. Strict and Sends
 // predict what the host then sends to the model, and never change what we write.
 type Models struct {
-	// Ladder lists the levels that the host accepts when no rule of Accepts matches, or the agent names no model.
+	// DefaultLadder lists the levels that the host accepts when no rule of Accepts matches, or the agent names no model.
 	// If it is nil, the levels are not known, and any level is written unchanged, with a note.
-	Ladder resolver.Ladder
+	DefaultLadder resolver.Ladder
 	// Accepts has a rule for the models whose levels differ from Ladder. The first rule that matches is used.
 	Accepts []ModelRule
 	// IgnoresOthers reports whether the host treats any other level in an agent's file as if there were no effort.
@@ -59,15 +59,15 @@ func matchLadder(rules []ModelRule, model resolver.Model) (resolver.Ladder, bool
 		return nil, false
 	}
 	for _, rule := range rules {
-		if FitsModel(strings.Fields(rule.Globs), model) {
+		if MatchesModel(strings.Fields(rule.Globs), model) {
 			return rule.Ladder, true
 		}
 	}
 	return nil, false
 }
 
-// FitsModel reports whether the model's name, in any letter case, matches one of the lower-case globs.
-func FitsModel(globs []string, model resolver.Model) bool {
+// MatchesModel reports whether the model's name, in any letter case, matches one of the lower-case globs.
+func MatchesModel(globs []string, model resolver.Model) bool {
 	id := strings.ToLower(string(model))
 	return slices.ContainsFunc(globs, func(pattern string) bool { return glob.MatchName(pattern, id) })
 }
@@ -77,15 +77,15 @@ func (m Models) accepted(model resolver.Model) resolver.Ladder {
 	if ladder, found := matchLadder(m.Accepts, model); found {
 		return ladder
 	}
-	return m.Ladder
+	return m.DefaultLadder
 }
 
 // TakesEffortSafely reports whether a spawn on this model can be given an effort with no risk that the host refuses it.
 func (h *Host) TakesEffortSafely(model resolver.Model) bool {
 	if len(h.Models.Safe) > 0 {
-		return FitsModel(h.Models.Safe, model)
+		return MatchesModel(h.Models.Safe, model)
 	}
-	return !FitsModel(h.Models.Unsafe, model)
+	return !MatchesModel(h.Models.Unsafe, model)
 }
 
 // UsualModel returns the model of a session that chooses none, or "" if that varies.

@@ -14,9 +14,9 @@ func (h *Host) Reserves(name string) bool {
 	return slices.ContainsFunc(h.Reserved, func(reserved string) bool { return strings.EqualFold(reserved, name) })
 }
 
-// Refusal returns the reason why the template must not be installed for the host, or "" if it may be. A template in the
-// host's own format may use a reserved name, because its author meant to replace that agent.
-func (h *Host) Refusal(t templates.Template) string {
+// SkipReason returns the reason why the template must not be installed for the host, or "" if it may be. A template in
+// the host's own format may use a reserved name, because its author meant to replace that agent.
+func (h *Host) SkipReason(t templates.Template) string {
 	switch {
 	case h.Reserves(t.Name) && !h.isOwnFormat(resolver.Runtime(t.Format)):
 		return fmt.Sprintf("left out, because %s needs that name for an agent of its own; rename the template", h.Title)

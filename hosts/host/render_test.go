@@ -30,7 +30,7 @@ func TestATemplateIsRefusedForAReservedNameOrAFileThatWouldNotLoad(t *testing.T)
 		"a skipped file":                {templates.Template{Name: "a", FileName: "_a"}, skipped},
 		"a skipped file in own format":  {templates.Template{Name: "a", FileName: "_a", Format: "toy"}, skipped},
 	} {
-		equal(t, name, h.Refusal(c.template), c.want)
+		equal(t, name, h.SkipReason(c.template), c.want)
 	}
 }
 

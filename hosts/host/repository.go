@@ -34,10 +34,10 @@ func FindRepository(dir string, readFile func(path string) []byte) (Repository, 
 // followGitFile returns the repository at root, whose .git is a file with this content. Both a linked worktree and a
 // submodule have such a file, but only a worktree's git directory has a commondir file.
 func followGitFile(root, gitFile string, readFile func(path string) []byte) Repository {
-	gitDir := PathFrom(root, strings.TrimPrefix(gitFile, "gitdir:"))
+	gitDir := ResolvePath(root, strings.TrimPrefix(gitFile, "gitdir:"))
 	repository := Repository{Root: root, Main: root, GitDir: gitDir}
 	if common := readFile(filepath.Join(gitDir, "commondir")); common != nil {
-		repository.GitDir = PathFrom(gitDir, string(common))
+		repository.GitDir = ResolvePath(gitDir, string(common))
 		if filepath.Base(repository.GitDir) == ".git" {
 			repository.Main = filepath.Dir(repository.GitDir)
 		}
@@ -45,9 +45,9 @@ func followGitFile(root, gitFile string, readFile func(path string) []byte) Repo
 	return repository
 }
 
-// PathFrom resolves a path that was read from a file or a variable. It trims white space, and takes a relative path to
-// be relative to dir.
-func PathFrom(dir, written string) string {
+// ResolvePath resolves a path that was read from a file or a variable. It trims white space, and takes a relative path
+// to be relative to dir.
+func ResolvePath(dir, written string) string {
 	path := filepath.FromSlash(strings.TrimSpace(written))
 	if filepath.IsAbs(path) {
 		return filepath.Clean(path)

@@ -93,8 +93,8 @@ func (h *Host) whyIgnored(config *resolver.Config, spawn Spawn) string {
 	return ""
 }
 
-// Refuses reports whether the host would refuse to start the spawn, because the spawn's model lacks its level.
-func Refuses(h *Host, spawn Spawn) bool {
+// RefusesSpawn reports whether the host would refuse to start the spawn, because the spawn's model lacks its level.
+func RefusesSpawn(h *Host, spawn Spawn) bool {
 	if h.Models.Strict == nil || spawn.Effort == "" {
 		return false
 	}

@@ -161,7 +161,7 @@ func TestOnlyAStrictHostRefusesASpawn(t *testing.T) {
 		"no level":                     {toy(isStrict), Spawn{Model: "usual"}, false},
 		"a lenient host":               {toy(), Spawn{Effort: "high", Model: "usual"}, false},
 	} {
-		equal(t, name, Refuses(c.host, c.spawn), c.want)
+		equal(t, name, RefusesSpawn(c.host, c.spawn), c.want)
 	}
 }
 
@@ -211,6 +211,6 @@ func TestDistrustIsAWarningOnlyForAProjectsAgents(t *testing.T) {
 		h := toy(func(h *Host) {
 			h.ReadSettings = func(Surroundings) Settings { return Settings{Warnings: []string{"capped"}, Distrust: c.distrust} }
 		})
-		equal(t, name, h.Overrides(Surroundings{Local: c.local}), c.want)
+		equal(t, name, h.OverrideWarnings(Surroundings{Local: c.local}), c.want)
 	}
 }

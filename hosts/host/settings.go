@@ -9,9 +9,9 @@ type Settings struct {
 	Warnings []string
 	// Distrust is the reason why the host loads none of the project's agents, or "" if it does load them.
 	Distrust string
-	// Distrusts returns the reason why the host will not load one of a project's agents until the user approves it, or
+	// AgentDistrust returns the reason why the host will not load one of a project's agents until the user approves it, or
 	// "" if it needs no approval. It may be nil.
-	Distrusts func(name, path string) string
+	AgentDistrust func(name, path string) string
 	// ExtensionsOff is the reason why the host loads no extensions, or "" if it does load them.
 	ExtensionsOff string
 
@@ -84,8 +84,8 @@ func (h *Host) Settings(s Surroundings) Settings {
 	return settings
 }
 
-// Overrides returns a warning for each of the user's settings that keeps an installed effort from taking effect.
-func (h *Host) Overrides(s Surroundings) []string {
+// OverrideWarnings returns a warning for each of the user's settings that keeps an installed effort from taking effect.
+func (h *Host) OverrideWarnings(s Surroundings) []string {
 	settings := h.Settings(s)
 	if s.Local && settings.Distrust != "" {
 		return append(settings.Warnings, settings.Distrust)

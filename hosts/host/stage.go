@@ -24,8 +24,8 @@ type Stage struct {
 	Start string
 	// Root is the temporary folder that will contain the stage.
 	Root string
-	// Trusts reports whether to stage the project as if the user had trusted it.
-	Trusts bool
+	// AssumeTrust reports whether to stage the project as if the user had trusted it.
+	AssumeTrust bool
 	// HasSkills reports whether to stage skills too. It needs Host.StageSkills.
 	HasSkills bool
 	// IsLink reports whether a path is a symbolic link.
@@ -62,7 +62,7 @@ func (s *Stage) Build(host *Host) {
 	}
 	// The global folder can also be moved by a flag of ours, which the host would not know about.
 	if host.GlobalDir(s.Home, s.Getenv) != s.GlobalDir {
-		s.Env = append(s.Env, host.PointTo(s.Place(s.GlobalDir))...)
+		s.Env = append(s.Env, host.EnvForGlobalDir(s.StagedPath(s.GlobalDir))...)
 	}
 	host.Stage(s)
 	if s.HasSkills {
@@ -70,8 +70,8 @@ func (s *Stage) Build(host *Host) {
 	}
 }
 
-// Place returns the path on the stage that corresponds to a path on the user's machine. It is always below Root.
-func (s *Stage) Place(path string) string {
+// StagedPath returns the path on the stage that corresponds to a path on the user's machine. It is always below Root.
+func (s *Stage) StagedPath(path string) string {
 	if within, err := filepath.Rel(s.Home, path); err == nil && filepath.IsLocal(within) {
 		return filepath.Join(s.Root, "home", within)
 	}
@@ -81,7 +81,7 @@ func (s *Stage) Place(path string) string {
 }
 
 // Write stages a file with this content. The content is not sanitized, so it must not come from the user's files.
-func (s *Stage) Write(path, content string) { s.Files[s.Place(path)] = content }
+func (s *Stage) Write(path, content string) { s.Files[s.StagedPath(path)] = content }
 
 // addRepository stages just enough of git's files for a host to find the repository's root and its main checkout.
 func (s *Stage) addRepository() {
@@ -99,10 +99,10 @@ func (s *Stage) addRepository() {
 	}
 	gitFile := filepath.Join(repository.Root, ".git")
 	worktreeDir := filepath.Join(gitDir, "worktrees", "staged")
-	s.Write(gitFile, "gitdir: "+s.Place(worktreeDir)+"\n")
+	s.Write(gitFile, "gitdir: "+s.StagedPath(worktreeDir)+"\n")
 	s.Write(filepath.Join(worktreeDir, "HEAD"), head)
 	s.Write(filepath.Join(worktreeDir, "commondir"), "../..\n")
-	s.Write(filepath.Join(worktreeDir, "gitdir"), s.Place(gitFile)+"\n")
+	s.Write(filepath.Join(worktreeDir, "gitdir"), s.StagedPath(gitFile)+"\n")
 }
 
 // Bases returns every folder that might contain a host's files: the start folder and its ancestors, the home folder,
@@ -123,7 +123,7 @@ func (s *Stage) Folders(names ...string) []string {
 	folders := []string{s.GlobalDir}
 	for _, base := range s.Bases() {
 		for _, name := range names {
-			if dir := filepath.Join(base, name); dir != s.GlobalDir && s.Names(dir) != nil {
+			if dir := filepath.Join(base, name); dir != s.GlobalDir && s.ReadDirNames(dir) != nil {
 				folders = append(folders, dir)
 			}
 		}
@@ -144,7 +144,7 @@ func (s *Stage) agentsWithin(path string, depth int) {
 		s.Agent(path)
 		return
 	}
-	names := s.Names(path)
+	names := s.ReadDirNames(path)
 	if names == nil || depth > maxDepth || len(s.Files) > maxFiles {
 		return
 	}
@@ -167,7 +167,7 @@ func (s *Stage) Agent(path string) {
 	}
 	s.Write(path, sanitized)
 	s.LeftOut[path] = leftOut
-	s.Links[s.Place(path)] = s.IsLink(path)
+	s.Links[s.StagedPath(path)] = s.IsLink(path)
 }
 
 // JSON stages the allowed keys of a JSON file. A host may reject a file for a syntax error, a comment or a trailing
@@ -215,7 +215,7 @@ func (s *Stage) PathVariable(name string) string {
 	if s.Getenv(name) == "" {
 		return ""
 	}
-	path := PathFrom(s.Start, s.Getenv(name))
-	s.Env = append(s.Env, name+"="+s.Place(path))
+	path := ResolvePath(s.Start, s.Getenv(name))
+	s.Env = append(s.Env, name+"="+s.StagedPath(path))
 	return path
 }

@@ -43,7 +43,7 @@ func TestEveryPathHasAPlaceBelowTheStagesRoot(t *testing.T) {
 		"/../../a":          "/root/disk/a",
 		"../../../relative": "/root/disk/relative",
 	} {
-		equal(t, path, newStage("/p", nil, nil).Place(native(path)), native(want))
+		equal(t, path, newStage("/p", nil, nil).StagedPath(native(path)), native(want))
 	}
 }
 
@@ -144,7 +144,7 @@ func TestAgentFilesAreStagedAsSafeCopies(t *testing.T) {
 
 func TestACycleOfLinksIsFollowedOnlyEightFoldersDeep(t *testing.T) {
 	s := newStage("/p", nil, nil)
-	s.Names = func(dir string) []string {
+	s.ReadDirNames = func(dir string) []string {
 		if strings.Count(dir, "loop") > 20 {
 			return nil
 		}

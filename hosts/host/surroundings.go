@@ -34,12 +34,12 @@ type Surroundings struct {
 	Getenv func(string) string
 	// ReadFile returns a file's content, or nil if the file cannot be read.
 	ReadFile func(path string) []byte
-	// Names returns the sorted names in a folder, or nil if there is no such folder.
-	Names func(dir string) []string
+	// ReadDirNames returns the sorted names in a folder, or nil if there is no such folder.
+	ReadDirNames func(dir string) []string
 }
 
-// StartOf returns a list of just the folder that the host starts in. The list is empty if that is the home folder.
-func StartOf(s Surroundings) []string {
+// StartFolders returns a list of just the folder that the host starts in. The list is empty if that is the home folder.
+func StartFolders(s Surroundings) []string {
 	if len(s.Upward) == 0 {
 		return s.Upward
 	}

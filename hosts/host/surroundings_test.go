@@ -54,7 +54,7 @@ func TestTheSearchForAgentsEndsAtTheRepositorysRoot(t *testing.T) {
 		s := machine(c.upward, checkouts(), nil)
 		_, found := RepositoryOf(s)
 		equal(t, name+": RepositoryOf", found, c.inRepository)
-		equal(t, name+": StartOf", StartOf(s), paths(c.start))
+		equal(t, name+": StartOf", StartFolders(s), paths(c.start))
 		equal(t, name+": UpToTheRepository", UpToTheRepository(s), paths(c.upTo))
 		equal(t, name+": InTheMainCheckout", InTheMainCheckout(s), paths(c.inMain))
 	}
@@ -62,15 +62,16 @@ func TestTheSearchForAgentsEndsAtTheRepositorysRoot(t *testing.T) {
 
 func TestAWrittenPathIsRelativeToItsFolderUnlessItIsAbsolute(t *testing.T) {
 	absolute := t.TempDir()
-	equal(t, "relative", PathFrom(native("/a/b"), " ../c/d\n"), native("/a/c/d"))
-	equal(t, "absolute", PathFrom(native("/a/b"), filepath.ToSlash(absolute)+"/c/..\n"), absolute)
+	equal(t, "relative", ResolvePath(native("/a/b"), " ../c/d\n"), native("/a/c/d"))
+	equal(t, "absolute", ResolvePath(native("/a/b"), filepath.ToSlash(absolute)+"/c/..\n"), absolute)
 }
 
 func TestAVariableIsOnForTheUsualWords(t *testing.T) {
 	for value, want := range map[string]bool{
-		"1": true, "true": true, " YES\n": true, "On": true, "": false, "0": false, "false": false, "2": false,
+		"1": true, "true": true, "YES": true, "On": true, "": false, "0": false, "false": false, "2": false,
 	} {
 		equal(t, value, IsOn(value), want)
+		equal(t, value+" with spaces", IsOn(" "+value+"\n"), want)
 	}
 }
 

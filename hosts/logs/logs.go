@@ -29,8 +29,8 @@ type Context struct {
 	Provider string
 }
 
-// OfSkill returns the agent name under which the requests of a forked skill are counted.
-func OfSkill(skill string) string { return "/" + skill }
+// SkillAgentName returns the agent name under which the requests of a forked skill are counted.
+func SkillAgentName(skill string) string { return "/" + skill }
 
 // A Format describes one host's logs. The zero value is for a host whose logs are not read.
 type Format struct {
@@ -81,11 +81,12 @@ type Record struct {
 	Billing       Billing
 	// IsCopy reports whether the record may be a repeat from another log, as when a session is forked.
 	IsCopy bool
-	// Echo, if it is set, is equal in a request and in a copy of it that has a different ID. Such a copy is dropped.
-	Echo string
-	// IsDoubtful reports whether the reply is complete, but its ID may not be unique. Two such records with different
+	// Fingerprint, if it is set, is equal in a request and in a copy of it that has a different ID. Such a copy is
+	// dropped.
+	Fingerprint string
+	// HasAmbiguousID reports whether the reply is complete, but its ID may not be unique. Two such records with different
 	// output counts are counted as two requests.
-	IsDoubtful bool
+	HasAmbiguousID bool
 }
 
 // ReadSmallFile returns the content of a small file, such as the metadata beside a log. It returns nil if the file is

@@ -72,7 +72,7 @@ type Billing struct {
 	Logged float64
 	// HourWrites is how many of the CacheWrite tokens are cached for an hour, which has its own price.
 	HourWrites int32
-	// Prompt is the size that decides whether long-context prices apply. If it is 0, [PromptOf] is used.
+	// Prompt is the size that decides whether long-context prices apply. If it is 0, [TotalInput] is used.
 	Prompt int32
 	// Requests is the number of requests in a record that sums several. It is 0 for a single request.
 	Requests int32
@@ -94,5 +94,5 @@ const (
 	Flex
 )
 
-// PromptOf returns the number of input tokens, whether cached or not.
-func PromptOf(t Tokens) int64 { return t.Input + t.CacheRead + t.CacheWrite }
+// TotalInput returns the number of input tokens, whether cached or not.
+func TotalInput(t Tokens) int64 { return t.Input + t.CacheRead + t.CacheWrite }

@@ -50,11 +50,11 @@ func readMessage(file logs.File, row gjson.Result) bool {
 		Tokens:    tokens,
 		Billing:   logs.Billing{Logged: data.Get("cost").Num},
 		// A forked session copies each message under a new ID but keeps its time, so a copy is older than its session.
-		Echo:   fmt.Sprint(created, tokens),
-		IsCopy: created < row.Get("since").Int(),
+		Fingerprint: fmt.Sprint(created, tokens),
+		IsCopy:      created < row.Get("since").Int(),
 	}
 	if record.IsCopy {
-		record.ID = record.Echo
+		record.ID = record.Fingerprint
 	}
 	return file.Add(record)
 }

@@ -34,7 +34,7 @@ func (f Flavor) variable(name string) string { return strings.ToUpper(f.Name) + 
 func (f Flavor) Describe(title string) host.Host {
 	name := f.Name
 	carrier := host.FileKey("variant")
-	carrier.NeedsPin = true
+	carrier.NeedsModel = true
 	return host.Host{
 		ID:        resolver.Runtime(name),
 		Title:     title,

@@ -143,7 +143,7 @@ func fallback(spawn host.Spawn) host.Fallback {
 	switch {
 	case spawn.Model == "":
 		return host.Fallback{Follows: host.TheSession}
-	case spawn.Option != "" && !host.FitsModel([]string{"anthropic/*", "google/*"}, spawn.Model):
+	case spawn.Option != "" && !host.MatchesModel([]string{"anthropic/*", "google/*"}, spawn.Model):
 		return host.Fallback{Level: spawn.Option, Source: resolver.Source{Key: "reasoningEffort"}}
 	}
 	return host.DefaultOfModel("")

@@ -23,9 +23,9 @@ const maxBytes = 8 << 20
 
 // A Document is a JSON object, open for editing.
 type Document struct {
-	// IsSpelled, if it is not nil, reports whether a key as it is written in the file matches the path's element at this
+	// MatchKey, if it is not nil, reports whether a key as it is written in the file matches the path's element at this
 	// depth. Paths then cannot index lists. If it is nil, the key must equal the element.
-	IsSpelled func(depth int, written string) bool
+	MatchKey func(depth int, written string) bool
 
 	bom     string // the byte-order mark, if the file has one
 	root    hujson.Value
@@ -74,8 +74,8 @@ func (d *Document) String() string { return d.bom + strings.TrimSuffix(string(d.
 // keyMatches reports whether the member's key matches path[depth].
 func (d *Document) keyMatches(member hujson.ObjectMember, path []string, depth int) bool {
 	written := member.Name.Value.(hujson.Literal).String()
-	if d.IsSpelled != nil {
-		return d.IsSpelled(depth, written)
+	if d.MatchKey != nil {
+		return d.MatchKey(depth, written)
 	}
 	return written == path[depth]
 }
@@ -110,7 +110,7 @@ func (d *Document) descend(path []string) (value *hujson.Value, depth int) {
 // listIndex reports whether value is a list and name is the index of one of its items. If so, it returns both.
 func (d *Document) listIndex(value *hujson.Value, name string) (list *hujson.Array, at int, isItem bool) {
 	list, isList := value.Value.(*hujson.Array)
-	if !isList || d.IsSpelled != nil {
+	if !isList || d.MatchKey != nil {
 		return nil, 0, false
 	}
 	at, err := strconv.Atoi(name)

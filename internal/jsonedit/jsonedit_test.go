@@ -116,13 +116,18 @@ func FuzzTakingOurItemsOutGivesTheOriginalBytes(f *testing.F) {
 		if !ok {
 			return
 		}
-		earlier, theirs := document.Before(path), len(document.Items(path))
-		if document.Exchange(path, nil, first) != nil {
+		earlier, theirs := document.StateOf(path), len(document.Items(path))
+		if document.ReplaceItems(path, nil, first) != nil {
 			return
 		}
 		for _, step := range [][2][]json.RawMessage{{first, second}, {second, nil}} {
 			document, _ = jsonedit.Parse(document.String())
-			if err := document.Exchange(path, step[0], step[1]); err != nil || len(document.Items(path)) != theirs+len(step[1]) {
+			if err := document.ReplaceItems(
+				path,
+				step[0],
+				step[1],
+			); err != nil ||
+				len(document.Items(path)) != theirs+len(step[1]) {
 				t.Fatalf("%q became %q, %v", before, document, err)
 			}
 		}

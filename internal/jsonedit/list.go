@@ -9,29 +9,29 @@ import (
 	"github.com/tailscale/hujson"
 )
 
-// An Earlier records the state of the path to a list before we first added an item, so that [Document.Restore] can
+// An PathState records the state of the path to a list before we first added an item, so that [Document.Restore] can
 // return to it.
-type Earlier struct {
+type PathState struct {
 	// Depth is how many of the path's keys existed.
 	Depth int `json:"depth"`
 	// Empty is the text of the innermost value that existed, if that was null or an empty object or list.
 	Empty string `json:"empty,omitempty"`
 }
 
-// Before returns the current state of path. Call it before the first Exchange, and keep the result for Restore.
-func (d *Document) Before(path []string) Earlier {
+// StateOf returns the current state of path. Call it before the first Exchange, and keep the result for Restore.
+func (d *Document) StateOf(path []string) PathState {
 	at, depth := d.descend(path)
-	earlier := Earlier{Depth: depth}
+	earlier := PathState{Depth: depth}
 	if isEmptyContainer(at) || isNull(at) {
 		earlier.Empty = string(hujson.Value{Value: at.Value}.Pack())
 	}
 	return earlier
 }
 
-// Exchange removes the old items from the list at path and appends the wanted ones, creating the list if necessary. An
-// item that is both old and wanted keeps its place. If an old item occurs more than once, only the last occurrence
+// ReplaceItems removes the old items from the list at path and appends the wanted ones, creating the list if necessary.
+// An item that is both old and wanted keeps its place. If an old item occurs more than once, only the last occurrence
 // counts as ours, and the others stay.
-func (d *Document) Exchange(path []string, old, wanted []json.RawMessage) error {
+func (d *Document) ReplaceItems(path []string, old, wanted []json.RawMessage) error {
 	at, depth := d.descend(path)
 	if depth < len(path) || isNull(at) {
 		if len(wanted) == 0 {
@@ -82,7 +82,7 @@ func identities(items []json.RawMessage) map[string]bool {
 
 // Restore removes the list at path and the objects that were created for it, as long as they are empty. It reports
 // whether the document is then an empty object with no comments.
-func (d *Document) Restore(path []string, earlier Earlier) (isEmpty bool) {
+func (d *Document) Restore(path []string, earlier PathState) (isEmpty bool) {
 	kept := min(max(earlier.Depth, 0), len(path))
 	for length := len(path); length > kept; length-- {
 		if at, depth := d.descend(path[:length]); depth == length && isEmptyContainer(at) {

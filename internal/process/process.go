@@ -71,6 +71,6 @@ func (t *Tail) Write(p []byte) (int, error) {
 // String returns the bytes that were kept.
 func (t *Tail) String() string { return string(t.data) }
 
-// ShellFoundNothing reports whether an exit code means that a shell could not find or start a program. POSIX shells use
+// IsCommandNotFound reports whether an exit code means that a shell could not find or start a program. POSIX shells use
 // 126 and 127, and cmd.exe uses 9009.
-func ShellFoundNothing(code int) bool { return slices.Contains([]int{126, 127, 9009}, code) }
+func IsCommandNotFound(code int) bool { return slices.Contains([]int{126, 127, 9009}, code) }

@@ -8,9 +8,9 @@ import (
 // CommandLine formats a command for the user to copy, quoting only the words that need it. system is a GOOS value. The
 // result is for PowerShell on Windows, and for sh elsewhere.
 func CommandLine(system string, words ...string) string {
-	quote := POSIXWord
+	quote := QuotePOSIX
 	if system == "windows" {
-		quote = PowerShellWord
+		quote = QuotePowerShell
 	}
 	const safe = "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789-_=./:"
 	shown := slices.Clone(words)

@@ -47,13 +47,13 @@ func NewRecord(slice Slice, first Decision) Record {
 	if len(r.Intent.Priority) == 0 {
 		r.Intent.Priority = []Intent{autonomy}
 	}
-	r.Follow(first)
+	r.AddDecision(first)
 	return r
 }
 
-// Follow updates the record with a decision. A change of depth counts as one move, and is recorded with its strongest
-// reason.
-func (r *Record) Follow(d Decision) {
+// AddDecision updates the record with a decision. A change of depth counts as one move, and is recorded with its
+// strongest reason.
+func (r *Record) AddDecision(d Decision) {
 	switch {
 	case d.Depth.Rank() > d.StartDepth.Rank():
 		r.EscalationReasons = append(r.EscalationReasons, Signal(d.Reasons[0]))

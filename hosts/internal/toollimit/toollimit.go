@@ -44,7 +44,7 @@ func NarrowingNotes(limit templates.Tools, table []templates.Tool) []string {
 	hasNoCounterpart := func(entry string) bool {
 		_, _, isMCP := templates.MCPTool(entry)
 		_, isKnown := ToolNamed(table, entry)
-		return templates.LooksLikeClaudes(entry) && !isMCP && !isKnown && !hasPattern(entry)
+		return templates.IsClaudeToolName(entry) && !isMCP && !isKnown && !hasPattern(entry)
 	}
 	if at := slices.IndexFunc(limit.Allowed, hasNoCounterpart); at >= 0 {
 		notes = append(

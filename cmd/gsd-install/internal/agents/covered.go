@@ -14,10 +14,10 @@ import (
 	"gsd-install/hosts/host"
 )
 
-// Covered returns, for each target, the agents that explain and verify report on, sorted by path. With names, those are
+// Select returns, for each target, the agents that explain and verify report on, sorted by path. With names, those are
 // the named agents. Without, they are the managed agents and the ones that a glob in include matches. Covered also
 // warns of anything that overrides their effort.
-func Covered(
+func Select(
 	ws *workspace.Workspace,
 	targets []inventory.Target,
 	names, include []string,
@@ -84,7 +84,7 @@ func WarnOfOverrides(
 ) {
 	surroundings := snapshot.Surroundings
 	surroundings.Local = workspace.ScopeOf(target) == workspace.Local
-	ws.Warn(snapshot.Host.Overrides(surroundings)...)
+	ws.Warn(snapshot.Host.OverrideWarnings(surroundings)...)
 	for _, agent := range agents {
 		if blockedBy := agent.Facts().BlockedBy; blockedBy.Kind == decide.Untrusted {
 			ws.Warn(blockedBy.Detail)

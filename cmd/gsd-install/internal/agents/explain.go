@@ -60,7 +60,7 @@ func Explain(
 	if err != nil {
 		return nil, nil, err
 	}
-	covered, err := Covered(ws, targets, names, include)
+	covered, err := Select(ws, targets, names, include)
 	if err != nil {
 		return nil, nil, err
 	}

@@ -246,6 +246,6 @@ func TestSkillsAreListedAndNamedLikeAgents(t *testing.T) {
 	check(t, "local", list(workspace.Options{Local: true}, agents.Filter{}), "deploy")
 	check(t, "at xhigh", list(workspace.Options{}, agents.Filter{Efforts: []resolver.Effort{"xhigh"}}), "split")
 	check(t, "named", namesOf(must(agents.NamedSkills(m.open(), []string{"split", "*e*"}))), "split deploy review")
-	_, err := agents.NamedSkills(m.open(), []string{"split", "reveiw"})
-	checkError(t, err, `no host has a skill "reveiw"; did you mean`)
+	_, err := agents.NamedSkills(m.open(), []string{"split", "reviw"})
+	checkError(t, err, `no host has a skill "reviw"; did you mean`)
 }

@@ -61,7 +61,7 @@ func UnmatchedOverrides(ws *workspace.Workspace, known []resolver.Agent, among [
 		return nil
 	}
 	for _, h := range among {
-		for _, agent := range ws.Snapshot(h).Names() {
+		for _, agent := range ws.Snapshot(h).AllNamesOnly() {
 			known = append(known, agent.Spec)
 		}
 	}
@@ -72,7 +72,7 @@ func UnmatchedOverrides(ws *workspace.Workspace, known []resolver.Agent, among [
 func Names(ws *workspace.Workspace) []string {
 	names := resolver.CatalogNames()
 	for _, h := range ws.Hosts() {
-		for _, agent := range ws.Snapshot(h).Names() {
+		for _, agent := range ws.Snapshot(h).AllNamesOnly() {
 			if agent.Origin == inventory.Installed {
 				agent.Name = agent.Spec.FileName
 			}
@@ -83,7 +83,7 @@ func Names(ws *workspace.Workspace) []string {
 	return slices.Compact(names)
 }
 
-// NotFoundError returns the error for a name that none of the hosts has. It is a NearMiss if the name is that of a
+// NotFoundError returns the error for a name that none of the hosts has. It is a NearMissError if the name is that of a
 // skill, a plugin or a plugin's agent.
 func NotFoundError(ws *workspace.Workspace, name string, among []*host.Host) error {
 	if miss := nearMiss(ws, name, ws.HostsToSearch()); miss != nil {
@@ -116,7 +116,7 @@ func CheckExists(ws *workspace.Workspace, name string) error {
 		return nil
 	}
 	for _, h := range ws.HostsToSearch() {
-		for _, agent := range ws.Snapshot(h).Names() {
+		for _, agent := range ws.Snapshot(h).AllNamesOnly() {
 			if MatchesKey(agent.Spec, name) {
 				return nil
 			}

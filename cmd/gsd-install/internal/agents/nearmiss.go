@@ -13,9 +13,9 @@ import (
 	"gsd-install/resolver"
 )
 
-// A NearMiss is the error for a name that no agent has, but that shows what the user meant: a plugin's agent without
-// the plugin's name, a plugin, or a skill. The command line uses it to suggest a corrected command.
-type NearMiss struct {
+// A NearMissError is the error for a name that no agent has, but that shows what the user meant: a plugin's agent
+// without the plugin's name, a plugin, or a skill. The command line uses it to suggest a corrected command.
+type NearMissError struct {
 	Message string
 	// Typed is the name as the user typed it.
 	Typed string
@@ -28,7 +28,7 @@ type NearMiss struct {
 }
 
 // Error returns the message.
-func (n NearMiss) Error() string { return n.Message }
+func (n NearMissError) Error() string { return n.Message }
 
 // nearMiss returns an error that says what the name refers to, if it is the session, a plugin's agent, a plugin or a
 // skill. It returns nil for any other name.
@@ -39,17 +39,17 @@ func nearMiss(ws *workspace.Workspace, name string, among []*host.Host) error {
 	hasBareName := func(agent inventory.HostAgent) bool { return agent.Spec.BareName == name }
 	if meant := pluginAgents(ws, among, hasBareName); len(meant) > 0 {
 		message := fmt.Sprintf("%q is a plugin's agent, which has the plugin's name in front", name)
-		return NearMiss{Message: message, Typed: name, Meant: meant}
+		return NearMissError{Message: message, Typed: name, Meant: meant}
 	}
 	isInPlugin := func(agent inventory.HostAgent) bool { return strings.HasPrefix(agent.Name, name+":") }
 	if meant := pluginAgents(ws, among, isInPlugin); len(meant) > 0 {
 		message := fmt.Sprintf("%q is a plugin, and no agent; its agents are %s", name, strings.Join(meant, ", "))
-		return NearMiss{Message: message, Typed: name, Meant: meant, Glob: name + ":*"}
+		return NearMissError{Message: message, Typed: name, Meant: meant, Glob: name + ":*"}
 	}
 	skill := strings.TrimPrefix(name, "/")
 	if slices.ContainsFunc(AllSkills(ws), func(o *Outcome) bool { return MatchesKey(o.Spec, skill) }) {
 		message := fmt.Sprintf("%q is a skill, and no agent; set, explain and verify take one with --skill", name)
-		return NearMiss{Message: message, Typed: name, Meant: []string{skill}, IsSkill: true}
+		return NearMissError{Message: message, Typed: name, Meant: []string{skill}, IsSkill: true}
 	}
 	return nil
 }
@@ -58,7 +58,7 @@ func nearMiss(ws *workspace.Workspace, name string, among []*host.Host) error {
 func pluginAgents(ws *workspace.Workspace, among []*host.Host, matches func(inventory.HostAgent) bool) []string {
 	var names []string
 	for _, h := range among {
-		for _, agent := range ws.Snapshot(h).Names() {
+		for _, agent := range ws.Snapshot(h).AllNamesOnly() {
 			if agent.Origin == inventory.Plugin && matches(agent) && !slices.Contains(names, agent.Name) {
 				names = append(names, agent.Name)
 			}

@@ -16,9 +16,9 @@ type Outcome struct {
 	live *inventory.Live
 }
 
-// IsSpareCopy reports whether the agent is another host's file, which this host ignores because it has its own agent
-// of that name. That is normal after an install for both hosts, so it is not a problem.
-func (o Outcome) IsSpareCopy() bool { return o.State == decide.Hidden && o.Target.Borrowed }
+// IsRedundantCopy reports whether the agent is another host's file, which this host ignores because it has its own
+// agent of that name. That is normal after an install for both hosts, so it is not a problem.
+func (o Outcome) IsRedundantCopy() bool { return o.State == decide.Hidden && o.Target.Borrowed }
 
 // Reason describes the cause of the agent's state. Every command calls it, so that a cause reads the same everywhere.
 func (o Outcome) Reason() string {

@@ -94,7 +94,7 @@ func mergeProblems(problems []Problem) []Problem {
 func ProblemOf(ws *workspace.Workspace, view View, o Outcome) Problem {
 	isAboveCeiling := o.Effort.IsAboveCeiling && o.State != decide.Hidden
 	missesPolicy := o.IsWanted() && o.State != decide.InStep
-	if o.IsSpareCopy() || !missesPolicy && !isAboveCeiling {
+	if o.IsRedundantCopy() || !missesPolicy && !isAboveCeiling {
 		return Problem{}
 	}
 	willRun := o.Effort.Sent != "" || o.Effort.Follows != ""

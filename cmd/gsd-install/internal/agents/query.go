@@ -13,8 +13,8 @@ import (
 	"gsd-install/resolver"
 )
 
-// A Queried is the answer to an orchestrator's question about an agent.
-type Queried struct {
+// A QueryResult is the answer to an orchestrator's question about an agent.
+type QueryResult struct {
 	decide.Decision
 	// IsKnown reports whether a host or gsd-core's catalog has the agent.
 	IsKnown bool
@@ -26,14 +26,14 @@ type Queried struct {
 
 // Query returns how the named agent should run on the config's runtime. An unknown agent gets an answer too. If
 // argumentFor is not nil, Query looks for the agent on that host first, and also returns the level to pass to it.
-func Query(ws *workspace.Workspace, name string, query decide.Query, argumentFor *host.Host) Queried {
+func Query(ws *workspace.Workspace, name string, query decide.Query, argumentFor *host.Host) QueryResult {
 	runtime := hosts.ForRuntime(ws.Config.Runtime())
 	agent, isKnown := lookUp(ws, name, cmp.Or(argumentFor, runtime).ID)
 	decideOn := func(h *host.Host, file inventory.HostAgent) decide.Decision {
 		file.Spec = agent.Spec
 		return ViewOf(ws, h).Decider.Decide(file.Facts(), query)
 	}
-	result := Queried{IsKnown: isKnown, File: fileOn(ws, runtime, agent)}
+	result := QueryResult{IsKnown: isKnown, File: fileOn(ws, runtime, agent)}
 	result.Decision = decideOn(runtime, result.File)
 	if warning := result.Execution.Model.Warning; warning != "" {
 		ws.Warn(warning)

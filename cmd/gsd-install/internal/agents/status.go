@@ -17,14 +17,14 @@ type HostStatus struct {
 	Agents, SetByPolicy int
 	// Broken is the number of files that the host cannot load.
 	Broken int
-	Live   LiveWord
+	Live   LiveState
 }
 
-// A LiveWord is the state of live on a host, as it appears in JSON: "unavailable", "off", "awaits_trust", "not_loading"
-// or "on".
-type LiveWord string
+// A LiveState is the state of live on a host, as it appears in JSON: "unavailable", "off", "awaits_trust",
+// "not_loading" or "on".
+type LiveState string
 
-func liveStateOf(view View) LiveWord {
+func liveStateOf(view View) LiveState {
 	switch {
 	case view.Host.Live == nil:
 		return "unavailable"

@@ -270,7 +270,7 @@ func TestStatusReportsTheStateOfLive(t *testing.T) {
 	}
 	for name, c := range map[string]struct {
 		arrange func(machine)
-		state   agents.LiveWord
+		state   agents.LiveState
 		want    []problem
 	}{
 		"no extension": {func(m machine) { m.write("home/.gemini/settings.json", "{}") }, "unavailable", nil},

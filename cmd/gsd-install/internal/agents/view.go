@@ -36,7 +36,7 @@ func (v View) WithLive() View {
 func (v View) Outcome(agent inventory.HostAgent) Outcome { return v.outcomeOn(agent, decide.Spawn{}) }
 
 func (v View) outcomeOn(agent inventory.HostAgent, occasion decide.Occasion) Outcome {
-	return Outcome{HostAgent: agent, Decision: v.Decider.Decide(agent.Facts(), occasion), live: &v.Snapshot.Live}
+	return Outcome{HostAgent: agent, Decision: v.Decider.Decide(agent.Facts(), occasion), live: &v.Live}
 }
 
 // runningAgent returns the agent that the host runs under a name. If no folder has it, it is assumed to be built in.

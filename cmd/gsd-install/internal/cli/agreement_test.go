@@ -68,7 +68,7 @@ func (s setup) answers(row listed) map[string]string {
 	}
 	if row.Wanted == "" {
 		for command, level := range answers {
-			if level == own || level == "inherit" && own == noEffort {
+			if level == own || level == "inherit" && own == noValue {
 				answers[command] = ""
 			}
 		}

@@ -41,14 +41,14 @@ func (a *app) check(flags *installFlags) error {
 	plan := checked.Plan
 	// If only gsd-core has installed here, the diff would have thousands of lines about agents that nobody asked for,
 	// and would bury the warning that points to effort-sync.
-	if checked.IsGSDCoresAlone && plan.Drifts() && !a.json {
+	if checked.OnlyGSDCoreInstalled && plan.HasDrift() && !a.json {
 		a.printf(red, "Nothing here was installed by gsd-install.")
 		return exitDiffers
 	}
 	if err := a.reportPlan(plan, workspace.WriteOptions{DryRun: true, Diff: true}); err != nil {
 		return err
 	}
-	if plan.Drifts() {
+	if plan.HasDrift() {
 		a.printf(red, "Out of step. To write these changes: %s", workspace.CommandLine(a.installArgs()))
 		return exitDiffers
 	}

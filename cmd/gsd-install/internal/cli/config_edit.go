@@ -124,7 +124,7 @@ func (a *app) editConfig(ws *workspace.Workspace, flags *editFlags, settings []s
 
 // printEdit prints a line for each edited key. A key that was already unset is mentioned only if it is the first, and
 // the file did not change at all.
-func (a *app) printEdit(keys []editedKeyJSON, edited edit.Edited, options workspace.WriteOptions) {
+func (a *app) printEdit(keys []editedKeyJSON, edited edit.ConfigResult, options workspace.WriteOptions) {
 	fileChanged := edited.Before != edited.After
 	for i, key := range keys {
 		wasAlreadyUnset := !key.Changed && key.Value == nil

@@ -45,13 +45,14 @@ func configHelp() string {
 		if key.Default != "" {
 			fmt.Fprintf(&help, "    Default: %s\n", key.Default)
 		}
-		fmt.Fprintf(&help, "    Drives: %s\n", driven(key.Drives))
+		fmt.Fprintf(&help, "    Drives: %s\n", describeDrivenFields(key.Drives))
 	}
 	return help.String() + "\n" + strings.Join(placeholderLines(), "\n") + "\n"
 }
 
-// driven returns the text for a key's "Drives" line in the help: the field that the key sets on each host that has one.
-func driven(control resolver.Control) string {
+// describeDrivenFields returns the text for a key's "Drives" line in the help: the field that the key sets on each host
+// that has one.
+func describeDrivenFields(control resolver.Control) string {
 	if control == resolver.DrivesAnswers {
 		return "no installed file; the answers to queries, and the effort and model arguments of run"
 	}

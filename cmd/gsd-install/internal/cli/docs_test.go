@@ -35,7 +35,7 @@ func keyTable() string {
 	}
 	table += "\n| Drives | Field |\n|---|---|\n"
 	for control := range resolver.DrivesAnswers + 1 {
-		table += fmt.Sprintf("| %s | %s |\n", short[control], driven(control))
+		table += fmt.Sprintf("| %s | %s |\n", short[control], describeDrivenFields(control))
 	}
 	return table + "\n- `" + strings.ReplaceAll(strings.Join(placeholderLines(), "\n- `"), ">", ">`") + "\n"
 }

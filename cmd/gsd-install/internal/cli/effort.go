@@ -38,7 +38,7 @@ that tool's JSON. Like it, this covers every agent named gsd-*.`,
 	sync.Flags().BoolVar(&flags.raw, "raw", false, "print only ok, changed or failed")
 	completeWith(sync, "runtime", hostNames)
 	flags.location.addScopeFlags(sync)
-	flags.location.ConfigDirIsRuntimes = true
+	flags.location.ConfigDirIsForRuntime = true
 	flags.location.addFollowLinksFlag(sync)
 	acceptJSONFlag(sync)
 	return groupCommand("effort", "gsd-core's spelling of effort-sync, for its scripts", sync)

@@ -49,5 +49,5 @@ func (a *app) effortSync(flags *effortSyncFlags) error {
 	if err := a.reportPlan(plan, flags.options); err != nil {
 		return err
 	}
-	return exitDiffersIf(flags.check && plan.Drifts())
+	return exitDiffersIf(flags.check && plan.HasDrift())
 }

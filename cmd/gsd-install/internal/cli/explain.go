@@ -161,7 +161,7 @@ func hostResultAsJSON(found agents.HostResult) hostResultJSON {
 		follows:      found.Effort.Follows,
 	}
 	if found.State != decide.NotInstalled && found.State != decide.Unreadable {
-		result.Installed = nullable(cmp.Or(found.File.Effort, noEffort))
+		result.Installed = nullable(cmp.Or(found.File.Effort, noValue))
 	}
 	return result
 }

@@ -44,7 +44,7 @@ func (c choicesFlag[T]) Type() string { return "WORDS" }
 
 func (c choicesFlag[T]) Set(text string) error {
 	for typed := range strings.SplitSeq(text, ",") {
-		choice, err := resolver.ParseWord(typed, c.valid)
+		choice, err := resolver.ParseEnum(typed, c.valid)
 		if err != nil {
 			return err
 		}

@@ -36,7 +36,7 @@ func (s *scratch) remove(name string) { must(0, os.RemoveAll(s.path(name))) }
 
 func (s *scratch) addCodexGroup(group string) {
 	document := must(jsonedit.Parse(s.read(codexHooks)))
-	must(0, document.Exchange([]string{"hooks", "PreToolUse"}, nil, []json.RawMessage{json.RawMessage(group)}))
+	must(0, document.ReplaceItems([]string{"hooks", "PreToolUse"}, nil, []json.RawMessage{json.RawMessage(group)}))
 	s.write(codexHooks, document.String())
 }
 

@@ -100,23 +100,23 @@ func (a *app) printSourceChanges(
 		}
 	}
 	rest := options
-	for _, move := range plan.Moves {
-		if move.IsDropped {
+	for _, change := range plan.SourceChanges {
+		if change.IsDropped {
 			a.warn(fmt.Sprintf(
 				"%s: is no longer a source, since --templates replaces the list; `%s` adds to it, and `%s` takes this back",
-				move.Source, ws.Advice("add", "SOURCE"), ws.Advice("undo")))
+				change.Source, ws.Advice("add", "SOURCE"), ws.Advice("undo")))
 			continue
 		}
-		if move.From == move.To {
-			a.printf(bold, "%s: stays at %.12s", move.Source, move.To)
+		if change.From == change.To {
+			a.printf(bold, "%s: stays at %.12s", change.Source, change.To)
 			continue
 		}
-		a.printf(bold, "%s: %.12s -> %.12s", move.Source, move.From, move.To)
-		printAgents("came", move.Came)
-		printAgents("went", move.Went)
-		printAgents("changed", move.Changed)
+		a.printf(bold, "%s: %.12s -> %.12s", change.Source, change.From, change.To)
+		printAgents("came", change.Added)
+		printAgents("went", change.Removed)
+		printAgents("changed", change.Changed)
 		if options.Diff && !a.json {
-			diff := move.Diff()
+			diff := change.Diff()
 			a.printDiff(diff)
 			if diff != "" {
 				rest.Diff = false

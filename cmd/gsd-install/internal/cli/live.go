@@ -75,7 +75,7 @@ func (a *app) liveOn(ws *workspace.Workspace, force bool, options workspace.Writ
 		return err
 	}
 	if force {
-		job = job.Forced()
+		job = job.IgnoreHookConflicts()
 	}
 	plan, applyErr := ws.Apply(job, options)
 	if len(plan.Folders) == 0 {

@@ -16,8 +16,8 @@ import (
 const (
 	// maxListed is the largest number of files that are listed one by one.
 	maxListed = 40
-	// noEffort is shown for a file that sets no effort, and also for one that sets no model.
-	noEffort = "none"
+	// noValue is shown for a file that sets no effort, and also for one that sets no model.
+	noValue = "none"
 )
 
 // reportPlan prints a plan as text or JSON. It returns exitDiffers if the plan has a conflict.
@@ -169,10 +169,10 @@ func effortChange(step generator.Step) string {
 	if !step.IsAgent {
 		return ""
 	}
-	from, to := cmp.Or(step.From, noEffort), cmp.Or(step.To, noEffort)
+	from, to := cmp.Or(step.From, noValue), cmp.Or(step.To, noValue)
 	switch {
 	case step.FromModel != step.ToModel:
-		models := fmt.Sprintf("model %s -> %s", cmp.Or(step.FromModel, noEffort), cmp.Or(step.ToModel, noEffort))
+		models := fmt.Sprintf("model %s -> %s", cmp.Or(step.FromModel, noValue), cmp.Or(step.ToModel, noValue))
 		if from == to {
 			return models
 		}

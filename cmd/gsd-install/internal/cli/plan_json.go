@@ -59,7 +59,7 @@ func (a *app) planAsJSON(plan generator.Plan, options workspace.WriteOptions) pl
 		Warnings: a.allWarnings(),
 	}
 	if options.DryRun {
-		result.InStep = !plan.Drifts()
+		result.InStep = !plan.HasDrift()
 	}
 	for _, problem := range slices.Concat(plan.Invalid, plan.Skipped) {
 		result.Skipped = append(result.Skipped, problemJSON(problem))

@@ -23,7 +23,7 @@ func (a *app) addQueryFlags(cmd *cobra.Command, f *queryFlags, rawField string) 
 	flags.BoolVar(&f.raw, "raw", false, "print only the "+rawField)
 	flags.Var(stringFlag{value: &f.pick, placeholder: "FIELD"}, "pick", "print one field, such as escalation.attempted[0]")
 	f.location.addScopeFlags(cmd)
-	f.location.ConfigDirIsRuntimes = true
+	f.location.ConfigDirIsForRuntime = true
 	flags.Var(stringFlag{value: &f.location.ProjectDir, placeholder: "DIR"}, "project-dir",
 		"the project's root, in place of a search upward")
 	flags.BoolVar(&a.jsonErrors, "json-errors", false, "print an error as JSON")

@@ -128,7 +128,7 @@ func (a *app) parseQuery(f *executionFlags) (decide.Query, error) {
 		query.Attempt = &attempt
 	}
 	if f.failure != "" {
-		failure, err := resolver.ParseWord(f.failure, resolver.FailureClasses())
+		failure, err := resolver.ParseEnum(f.failure, resolver.FailureClasses())
 		if err != nil {
 			return query, fmt.Errorf("--failure-class: %w", err)
 		}
@@ -160,7 +160,7 @@ func parseEffortFlag(text string) (resolver.Sourced[resolver.Effort], error) {
 	return resolver.FromFlag(effort, "--effort"), nil
 }
 
-func executionAsJSON(runtime *host.Host, queried agents.Queried) executionJSON {
+func executionAsJSON(runtime *host.Host, queried agents.QueryResult) executionJSON {
 	fit := queried.Effort.Wanted
 	execution := queried.Execution
 	result := executionJSON{

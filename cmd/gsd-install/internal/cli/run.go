@@ -99,7 +99,7 @@ func (a *app) run(ctx context.Context, f *runFlags, args []string) error {
 		return err
 	}
 	err = a.reportRun(outcome)
-	failedOnce := outcome.Ending == run.NeverPassed && outcome.Attempts == 1 && outcome.Hopeless == ""
+	failedOnce := outcome.Ending == run.NeverPassed && outcome.Attempts == 1 && outcome.NoRetryReason == ""
 	if failedOnce && f.attempts == 0 && f.slice == "" {
 		a.note("--attempts 3 would retry with more effort each time")
 	}

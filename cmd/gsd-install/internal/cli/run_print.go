@@ -16,9 +16,9 @@ func (a *app) printAttempt(attempt run.Attempt) {
 	if a.quiet {
 		return
 	}
-	why := attempt.Why
-	if attempt.After != "" {
-		why += "; " + attempt.After
+	why := attempt.Reason
+	if attempt.PreviousFailure != "" {
+		why += "; " + attempt.PreviousFailure
 	}
 	for _, note := range attempt.Notes {
 		why += "; " + note
@@ -29,7 +29,7 @@ func (a *app) printAttempt(attempt run.Attempt) {
 
 // printFirstAttempt prints the command that the first attempt would run, for --dry-run.
 func (a *app) printFirstAttempt(job run.Job) error {
-	attempt, outcome := job.First()
+	attempt, outcome := job.FirstAttempt()
 	if attempt == nil {
 		return a.reportRun(outcome)
 	}
@@ -63,8 +63,8 @@ func (a *app) reportRun(outcome run.Outcome) error {
 			message += ": " + outcome.Failure
 		}
 		a.logf("%s", message)
-		if outcome.Hopeless != "" {
-			a.logf("more effort cannot help: %s", outcome.Hopeless)
+		if outcome.NoRetryReason != "" {
+			a.logf("more effort cannot help: %s", outcome.NoRetryReason)
 		}
 		return exitDiffers
 	case run.NeedsHuman:

@@ -33,7 +33,7 @@ type hostStatusJSON struct {
 	Agents      int              `json:"agents"`
 	SetByPolicy int              `json:"set_by_policy"`
 	Broken      int              `json:"broken"`
-	Live        agents.LiveWord  `json:"live"`
+	Live        agents.LiveState `json:"live"`
 }
 
 type statusProblemJSON struct {
@@ -80,7 +80,7 @@ func describeStatus(status agents.HostStatus) string {
 	if status.Broken > 0 {
 		line += fmt.Sprintf(", and %s that it does not load", pluralize(status.Broken, "file"))
 	}
-	liveSuffixes := map[agents.LiveWord]string{
+	liveSuffixes := map[agents.LiveState]string{
 		"on": "; live is on", "off": "; live is off",
 		"awaits_trust": "; live waits for your trust", "not_loading": "; live is on, but will not load",
 	}

@@ -37,11 +37,11 @@ func (a *app) argsReplacing(old string, replacement ...string) []string {
 	return slices.Concat(a.args[:at], replacement, a.args[at+1:])
 }
 
-// suggestAgentName adds corrected command lines to an agents.NearMiss, which is the error for a name that is almost
-// that of an agent or a skill. It returns any other error, or nil, unchanged.
+// suggestAgentName adds corrected command lines to an agents.NearMissError, which is the error for a name that is
+// almost that of an agent or a skill. It returns any other error, or nil, unchanged.
 func (a *app) suggestAgentName(cmd *cobra.Command, err error) error {
 	const maxSuggestions = 3
-	miss, isNearMiss := errors.AsType[agents.NearMiss](err)
+	miss, isNearMiss := errors.AsType[agents.NearMissError](err)
 	if !isNearMiss || !slices.Contains(a.args, miss.Typed) {
 		return err
 	}

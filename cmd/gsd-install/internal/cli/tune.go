@@ -119,8 +119,8 @@ func (a *app) tune(ctx context.Context, f *tuneFlags) error {
 		return a.printTuningPlan(tuning, len(done.Trials), len(pending))
 	}
 	if len(pending) > 0 {
-		if tuning.Missing != nil {
-			return tuning.Missing
+		if tuning.ProgramErr != nil {
+			return tuning.ProgramErr
 		}
 		if err := a.confirmPlan(describeTuningPlan(tuning, len(done.Trials), len(pending)), f.yes); err != nil {
 			return err

@@ -102,7 +102,7 @@ func (a *app) undo(flags *undoFlags) error {
 
 // printUndone prints the command that was undone, and its files. The agents of one host are counted on a single line
 // for each verb, unless they have a backup to show.
-func (a *app) printUndone(undone edit.Undone, options workspace.WriteOptions) {
+func (a *app) printUndone(undone edit.UndoResult, options workspace.WriteOptions) {
 	heading := "Undoing"
 	if options.DryRun {
 		heading = "Would undo"

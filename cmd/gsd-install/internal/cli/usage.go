@@ -80,7 +80,7 @@ func (a *app) usage(f *usageFlags, globs []string) error {
 		a.printUsage(ws, result, query)
 	}
 	if result.Files == 0 && (a.json || f.csv) {
-		a.note("found no logs in %s", strings.Join(result.Looked, ", "))
+		a.note("found no logs in %s", strings.Join(result.SearchedDirs, ", "))
 	}
 	isOffPolicy := slices.ContainsFunc(result.Rows, func(row usage.Row) bool { return row.OffPolicy })
 	if err != nil {

@@ -19,7 +19,7 @@ import (
 func (a *app) printUsage(ws *workspace.Workspace, result usage.Summary, query usage.Query) {
 	if len(result.Rows) == 0 {
 		a.printf(plain, "Found no requests in %s. Looked in:", pluralize(result.Files, "log"))
-		for _, dir := range result.Looked {
+		for _, dir := range result.SearchedDirs {
 			a.printf(plain, "  %s", dir)
 		}
 		return
@@ -89,10 +89,10 @@ func (a *app) printUsageTable(hostRows []usage.Row, query usage.Query, total flo
 			line.style = yellow
 			line.cells[markedColumn] += "*"
 		}
-		for _, count := range []int64{int64(r.Spawns), int64(r.Requests), logs.PromptOf(r.Tokens), r.Output} {
+		for _, count := range []int64{int64(r.Spawns), int64(r.Requests), logs.TotalInput(r.Tokens), r.Output} {
 			line.cells = append(line.cells, formatCount(count))
 		}
-		line.cells = append(line.cells, formatCost(r, 1), formatCost(r, r.Spawns), a.shareBar(r.AtLeast, total))
+		line.cells = append(line.cells, formatCost(r, 1), formatCost(r, r.Spawns), a.shareBar(r.KnownCost, total))
 		rows = append(rows, line)
 	}
 	a.printTable("", a.fitToTerminal(rows, 0, shortenable...))
@@ -101,11 +101,11 @@ func (a *app) printUsageTable(hostRows []usage.Row, query usage.Query, total flo
 // formatCost returns a row's cost divided by divisor. The result starts with ">" if only some of the requests have a
 // price, and is "-" if none has.
 func formatCost(r usage.Row, divisor int) string {
-	cost := formatDollars(r.AtLeast / float64(max(divisor, 1)))
+	cost := formatDollars(r.KnownCost / float64(max(divisor, 1)))
 	switch {
 	case r.Cost != nil:
 		return cost
-	case r.AtLeast > 0:
+	case r.KnownCost > 0:
 		return ">" + cost
 	}
 	return "-"
@@ -161,7 +161,7 @@ func (a *app) printBiggestSpenders(ws *workspace.Workspace, byAgent []usage.Row)
 		}
 		s := &spenders[index[key]]
 		s.rows = append(s.rows, r)
-		s.cost += r.AtLeast
+		s.cost += r.KnownCost
 	}
 	slices.SortStableFunc(spenders, func(x, y spender) int { return cmp.Compare(y.cost, x.cost) })
 	for _, s := range spenders[:min(len(spenders), maxSpenders)] {
@@ -173,7 +173,7 @@ func (a *app) printBiggestSpenders(ws *workspace.Workspace, byAgent []usage.Row)
 			a.printf(plain, "  at %s: %s, each %s and %s output tokens",
 				cmp.Or(r.Effort, "no effort"), pluralize(r.Spawns, "spawn"), costEach, outputEach)
 		}
-		if fix := usage.Lowering(ws, s.rows); fix != nil {
+		if fix := usage.LowerEffortCommand(ws, s.rows); fix != nil {
 			a.printf(plain, "  to lower it: %s", workspace.CommandLine(fix))
 		}
 	}

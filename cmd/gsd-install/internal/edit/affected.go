@@ -104,7 +104,7 @@ func syncChanges(ws *workspace.Workspace, changes []change, options workspace.Wr
 // appendTargetsOfNamedAgents appends each folder that has an agent which the key names and whose file we may edit.
 func (c change) appendTargetsOfNamedAgents(targets []inventory.Target) []inventory.Target {
 	for _, h := range c.ws.Hosts() {
-		for _, agent := range c.ws.Snapshot(h).Names() {
+		for _, agent := range c.ws.Snapshot(h).AllNamesOnly() {
 			if !c.namesAgent(agent.Spec) || !c.ws.InScope(agent.Target) || agent.Ownership() == decide.NotEditable {
 				continue
 			}

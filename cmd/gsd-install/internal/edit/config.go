@@ -25,8 +25,8 @@ type Edit struct {
 	NoSync bool
 }
 
-// An Edited is the result of Config.
-type Edited struct {
+// A ConfigResult is the result of Config.
+type ConfigResult struct {
 	// Path is the config file, and Before and After are its content without and with the edits.
 	Path, Before, After string
 	// Plan is the sync of the affected agents.
@@ -40,17 +40,17 @@ type Edited struct {
 // Config applies the edits to one config file in a single write, replaces the workspace's config, and then syncs the
 // agents that are affected. There must be at least one edit, and all must name the same agents. The Personal and NoSync
 // fields of the first edit choose the file and whether to sync.
-func Config(ws *workspace.Workspace, edits []Edit, options workspace.WriteOptions) (Edited, error) {
+func Config(ws *workspace.Workspace, edits []Edit, options workspace.WriteOptions) (ConfigResult, error) {
 	path, layer, err := fileToEdit(ws, edits[0].Personal)
 	if err != nil {
-		return Edited{}, err
+		return ConfigResult{}, err
 	}
 	for _, edit := range edits {
 		if err := checkNameExists(ws, edit); err != nil {
-			return Edited{}, err
+			return ConfigResult{}, err
 		}
 	}
-	result := Edited{Path: path}
+	result := ConfigResult{Path: path}
 	if err := writeEdits(ws, &result, edits, options.DryRun); err != nil {
 		return result, err
 	}

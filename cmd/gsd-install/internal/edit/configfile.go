@@ -25,9 +25,9 @@ func fileToEdit(ws *workspace.Workspace, personal bool) (string, *resolver.File,
 		len(ws.TargetsWith(workspace.Local, nil, ws.HasAnyInstall)) > 0
 	defaultsToProject := project != "" && hasConfigOrInstall
 	switch {
-	case personal && (ws.Options.Global || ws.Options.Local || ws.ConfigFiles.Named):
+	case personal && (ws.Options.Global || ws.Options.Local || ws.ConfigFiles.IsProjectExplicit):
 		return "", nil, errors.New("--personal excludes --global, --local and --config; pass one")
-	case ws.ConfigFiles.Named:
+	case ws.ConfigFiles.IsProjectExplicit:
 		return ws.ConfigFiles.Project.Path, &ws.ConfigFiles.Project, nil
 	case (personal || ws.Options.Local) && project == "":
 		return "", nil, fmt.Errorf("%s: the home folder is never a project; change to a project's folder", ws.Cwd)
@@ -47,7 +47,7 @@ func fileToEdit(ws *workspace.Workspace, personal bool) (string, *resolver.File,
 // writeEdits applies the edits to the file at result.Path, and fills in Before, After and Changed. It tries them on a
 // copy first, so that an edit that fails or changes nothing creates no folder. It then applies them again under the
 // folder's lock, in case the file has changed meanwhile.
-func writeEdits(ws *workspace.Workspace, result *Edited, edits []Edit, dryRun bool) error {
+func writeEdits(ws *workspace.Workspace, result *ConfigResult, edits []Edit, dryRun bool) error {
 	apply := func(before string) (after string, err error) {
 		after = before
 		result.Changed = nil
@@ -94,7 +94,7 @@ func (e Edit) applyTo(before string) (string, error) {
 	if err != nil {
 		return "", err
 	}
-	document.IsSpelled = e.Key.IsSpelled
+	document.MatchKey = e.Key.MatchesName
 	if e.Value == nil {
 		wasSet := document.Unset(e.Key.Names)
 		if !wasSet {

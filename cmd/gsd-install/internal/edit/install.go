@@ -30,17 +30,17 @@ func Install(
 	return installInto(ws, targets, selection, force, options)
 }
 
-// A Checked is the result of Check: the plan that an install would carry out.
-type Checked struct {
+// A CheckResult is the result of Check: the plan that an install would carry out.
+type CheckResult struct {
 	generator.Plan
-	// IsGSDCoresAlone reports whether only gsd-core has installed here and the user named no templates. The plan is then
-	// for the built-in agents, which nobody asked for.
-	IsGSDCoresAlone bool
+	// OnlyGSDCoreInstalled reports whether only gsd-core has installed here and the user named no templates. The plan is
+	// then for the built-in agents, which nobody asked for.
+	OnlyGSDCoreInstalled bool
 }
 
 // Check plans an install and writes nothing. Unless the selection names templates, it also covers the folders that have
 // only adopted agents or the live extension.
-func Check(ws *workspace.Workspace, selection generator.Selection) (Checked, error) {
+func Check(ws *workspace.Workspace, selection generator.Selection) (CheckResult, error) {
 	selection.NoDefault = true
 	filter := ws.HasOurManifest
 	if len(selection.Templates) > 0 {
@@ -53,7 +53,7 @@ func Check(ws *workspace.Workspace, selection generator.Selection) (Checked, err
 	}
 	targets, err := ws.Targets(scope, filter)
 	if err != nil {
-		return Checked{}, err
+		return CheckResult{}, err
 	}
 	installs := ws.TargetsWith(ws.Scope(ws.HasAnyInstall), ws.Options.Hosts, ws.HasAnyInstall)
 	gsdCoreOnly := slices.DeleteFunc(installs, ws.HasOurInstall)
@@ -63,7 +63,7 @@ func Check(ws *workspace.Workspace, selection generator.Selection) (Checked, err
 	}
 	isAskedFor := len(selection.Templates) > 0 || slices.ContainsFunc(targets, ws.HasOurManifest)
 	plan, err := installInto(ws, targets, selection, false, workspace.WriteOptions{DryRun: true})
-	return Checked{Plan: plan, IsGSDCoresAlone: len(gsdCoreOnly) > 0 && !isAskedFor}, err
+	return CheckResult{Plan: plan, OnlyGSDCoreInstalled: len(gsdCoreOnly) > 0 && !isAskedFor}, err
 }
 
 // installInto plans an install into the targets, which are all in one scope, and carries it out unless it is a dry run.
@@ -76,7 +76,7 @@ func installInto(
 ) (generator.Plan, error) {
 	withManifest := ws.TargetsWith(workspace.ScopeOf(targets[0]), nil, ws.HasOurManifest)
 	for _, target := range targets {
-		if err := target.CheckApart(ws.Disk, withManifest); err != nil && ws.Options.ConfigDir == "" {
+		if err := target.CheckNotShared(ws.Disk, withManifest); err != nil && ws.Options.ConfigDir == "" {
 			return generator.Plan{}, err
 		}
 	}

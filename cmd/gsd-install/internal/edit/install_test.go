@@ -112,8 +112,8 @@ func TestCheckPlansAnInstallAndWritesNothing(t *testing.T) {
 			m.has("changes", changes(checked.Plan), c.want)
 			m.equal("disk", m.tree(), before)
 			isWarned := strings.Contains(warnings(ws), "the gate is `gsd-install effort-sync --check`")
-			if checked.IsGSDCoresAlone != c.onlyGSDCore || isWarned != c.onlyGSDCore {
-				t.Errorf("IsGSDCoresAlone: %t, warned: %t", checked.IsGSDCoresAlone, isWarned)
+			if checked.OnlyGSDCoreInstalled != c.onlyGSDCore || isWarned != c.onlyGSDCore {
+				t.Errorf("IsGSDCoresAlone: %t, warned: %t", checked.OnlyGSDCoreInstalled, isWarned)
 			}
 		})
 	}

@@ -50,7 +50,7 @@ func filterHosts(all []*host.Host, keep func(*host.Host) bool) []*host.Host {
 // hasAgent reports whether the name or glob matches one of the host's agents.
 func hasAgent(ws *workspace.Workspace, h *host.Host, pattern string) bool {
 	matches := func(agent inventory.HostAgent) bool { return agents.MatchesKey(agent.Spec, pattern) }
-	return slices.ContainsFunc(ws.Snapshot(h).Names(), matches)
+	return slices.ContainsFunc(ws.Snapshot(h).AllNamesOnly(), matches)
 }
 
 // UnknownModelError returns the error for a model that none of the hosts knows. There must be at least one host.

@@ -73,7 +73,7 @@ func (c change) remarksOnAgents(plan generator.Plan) (remarks []string, stale in
 func (c change) withAgentNames(remark string) string {
 	var names []string
 	for _, h := range c.ws.PresentHosts() {
-		for _, agent := range c.ws.Snapshot(h).Names() {
+		for _, agent := range c.ws.Snapshot(h).AllNamesOnly() {
 			if c.namesAgent(agent.Spec) && !slices.Contains(names, agent.Name) {
 				names = append(names, agent.Name)
 			}
@@ -108,7 +108,7 @@ func (c affectedAgents) remarkOn(o agents.Outcome, isPlanned bool) string {
 	drives := c.Key.Drives()
 	removesEffortOrModel := c.Value == nil && (drives == resolver.DrivesEffort || isModelKey)
 	switch {
-	case o.IsSpareCopy(), removesEffortOrModel:
+	case o.IsRedundantCopy(), removesEffortOrModel:
 		return ""
 	case isModelKey && modelsHost == c.after.Host.ID && c.namesAgent(o.Spec):
 		return c.remarkOnModel(o, isPlanned)

@@ -47,7 +47,7 @@ func Offered(ws *workspace.Workspace, selection generator.Selection) ([]template
 	if err != nil {
 		return nil, err
 	}
-	offers, err := selection.Offers(ws.Disk, targets[0])
+	offers, err := selection.AvailableTemplates(ws.Disk, targets[0])
 	offered := slices.Concat(slices.Collect(maps.Values(offers))...)
 	slices.SortFunc(offered, func(a, b templates.Template) int { return strings.Compare(a.FileName, b.FileName) })
 	return offered, err
@@ -105,7 +105,7 @@ func Remove(
 	// Remove each agent from every source that offers it. Otherwise, removing a template that extends one of the same
 	// name would install that one in its place.
 	installs := ws.TargetsWith(ws.Scope(ws.HasOurInstall), ws.Options.Hosts, ws.HasOurInstall)
-	offers, _ := selection.Offers(ws.Disk, installs[0]) // Install reports a source that cannot be read
+	offers, _ := selection.AvailableTemplates(ws.Disk, installs[0]) // Install reports a source that cannot be read
 	for source, offered := range offers {
 		for _, t := range offered {
 			if slices.Contains(removed, t.Name) {

@@ -31,8 +31,8 @@ func Steps(ws *workspace.Workspace) ([]history.Step, error) {
 	return found, nil
 }
 
-// An Undone is the result of Undo.
-type Undone struct {
+// An UndoResult is the result of Undo.
+type UndoResult struct {
 	history.Step
 	// Results has an element for each file of the step, sorted by path.
 	Results []UndoneFile
@@ -59,19 +59,19 @@ var errNothingToUndo = errors.New(
 
 // Undo reverts the newest of the Steps. If one of its files has changed since, Undo writes nothing and sets IsRefused,
 // unless force is set, in which case it backs the file up first.
-func Undo(ws *workspace.Workspace, force bool, options workspace.WriteOptions) (Undone, error) {
+func Undo(ws *workspace.Workspace, force bool, options workspace.WriteOptions) (UndoResult, error) {
 	unlock, err := ws.LockHome()
 	defer unlock()
 	if err != nil {
-		return Undone{}, err
+		return UndoResult{}, err
 	}
 	steps, exists := ws.History()
 	if !exists {
-		return Undone{}, errNothingToUndo
+		return UndoResult{}, errNothingToUndo
 	}
 	step, err := newestStep(steps, ws.Disk.RealPath(ws.Project))
 	if err != nil {
-		return Undone{}, err
+		return UndoResult{}, err
 	}
 	undone, err := planUndo(ws, steps, step, options)
 	undone.IsRefused = !force && slices.ContainsFunc(undone.Results, func(f UndoneFile) bool { return f.HasChanged })
@@ -98,8 +98,8 @@ func planUndo(
 	steps history.History,
 	step history.Step,
 	options workspace.WriteOptions,
-) (Undone, error) {
-	undone := Undone{Step: step}
+) (UndoResult, error) {
+	undone := UndoResult{Step: step}
 	hostOf := map[string]*host.Host{}
 	for _, scope := range []workspace.Scope{workspace.Global, workspace.Local} {
 		for _, target := range ws.TargetsWith(scope, nil, workspace.AnyFolder) {
@@ -114,7 +114,7 @@ func planUndo(
 		}
 		result.HasChanged = hasChanged
 		if options.Diff {
-			earlier, err := steps.Earlier(step, file)
+			earlier, err := steps.ContentBefore(step, file)
 			if err != nil {
 				return undone, err
 			}

@@ -12,7 +12,7 @@ import (
 // Uninstall returns the job that takes back everything that we wrote in one scope. fallsBack reports whether the job
 // removes the global install only because the project has none, which the user may not expect.
 func Uninstall(ws *workspace.Workspace, force bool) (job generator.Job, fallsBack bool, err error) {
-	scope := ws.Scope(ws.HasAnythingOfOurs)
+	scope := ws.Scope(ws.HasOurManifestOrSpare)
 	targets, err := ws.Targets(scope, ws.HasAnyManifest)
 	if scope == workspace.Global {
 		couldMeanProject := len(ws.Scopes()) > 1 && ws.IsInAProject()

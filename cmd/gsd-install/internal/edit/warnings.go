@@ -23,7 +23,8 @@ func warnOfCrossedConfig(ws *workspace.Workspace, targets []inventory.Target) {
 		case target.IsLocal() && homeShapes:
 			ws.Warn(homePath + ": your home config shapes this project's agents, and CI will not have it; " +
 				"move the keys to " + workspace.ProjectConfig)
-		case !target.IsLocal() && projectShapes && !ws.ConfigFiles.Named && projectShapesGlobalFiles(ws, target.Host):
+		case !target.IsLocal() && projectShapes && !ws.ConfigFiles.IsProjectExplicit &&
+			projectShapesGlobalFiles(ws, target.Host):
 			ws.Warn(projectPath + ": this project's config shapes your global agents; use --local to keep it to the project")
 		}
 	}
@@ -38,7 +39,7 @@ func projectShapesGlobalFiles(ws *workspace.Workspace, h *host.Host) bool {
 // warnOfConfigUnknownToLive warns if files were written from a config that --config names, while live overrides them
 // with the usual config.
 func warnOfConfigUnknownToLive(ws *workspace.Workspace, h *host.Host) {
-	if !ws.ConfigFiles.Named || h.Live == nil || !h.Live.BeatsFiles {
+	if !ws.ConfigFiles.IsProjectExplicit || h.Live == nil || !h.Live.BeatsFiles {
 		return
 	}
 	named := ws.ConfigFiles.Project.Path
@@ -60,7 +61,7 @@ func warnOfClashes(ws *workspace.Workspace, folder *generator.FolderPlan) {
 	if snapshot.IsAllOurs() {
 		return
 	}
-	for _, agent := range snapshot.Names() {
+	for _, agent := range snapshot.AllNamesOnly() {
 		if agent.Target.Dir == folder.Dir && agent.ShadowedBy != nil && agent.Origin == inventory.Installed {
 			agents.WarnOfShadowing(ws, agent)
 		}

@@ -49,8 +49,8 @@ func (j Job) validateCheck() error {
 
 // runAttempt runs the host and, if that succeeds, the check. It returns an error if either could not be started.
 func (j Job) runAttempt(ctx context.Context, attempt Attempt, feedback string) (result, error) {
-	if j.Missing != nil {
-		return result{}, j.Missing
+	if j.ProgramErr != nil {
+		return result{}, j.ProgramErr
 	}
 	args, stdin := j.hostCommand(attempt, feedback)
 	stderrTail := &process.Tail{Limit: feedbackBytes}
@@ -65,7 +65,7 @@ func (j Job) runAttempt(ctx context.Context, attempt Attempt, feedback string) (
 	case err != nil:
 		return result{}, err
 	case failure != "":
-		advice, _ := j.Host.Launcher.Mistake(stderrTail.String())
+		advice, _ := j.Host.Launcher.DiagnoseFailure(stderrTail.String())
 		return result{failure: failure, feedback: feedback, whyRetryIsUseless: advice}, nil
 	case j.Until == "":
 		return result{}, nil
@@ -86,7 +86,7 @@ func (j Job) runCheck(ctx context.Context) (result, error) {
 		"\n\nThe last attempt at this task did not pass its check, `%s`. The check's output ended with:\n\n%s",
 		j.Until, strings.ToValidUTF8(tail.String(), ""))
 	checked := result{failure: failure, feedback: feedback}
-	if process.ShellFoundNothing(cmd.ProcessState.ExitCode()) {
+	if process.IsCommandNotFound(cmd.ProcessState.ExitCode()) {
 		checked.whyRetryIsUseless = "the shell could not run it; mend the --until command"
 	}
 	return checked, err

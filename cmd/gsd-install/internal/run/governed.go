@@ -30,7 +30,7 @@ func (g *governedRetries) next(failed int) (Attempt, bool) {
 	}
 	attempt := g.planAttempt(failed, resolver.FromFlag(g.last.Effort, "--slice"), nil)
 	action := fmt.Sprintf("governance: %s at depth %s", g.last.Action, g.last.Depth)
-	attempt.Why = strings.Join(append([]string{action}, g.last.Reasons...), ", ")
+	attempt.Reason = strings.Join(append([]string{action}, g.last.Reasons...), ", ")
 	return attempt, !g.isStopped()
 }
 
@@ -50,7 +50,7 @@ func (g *governedRetries) decideRetry() {
 	g.slice.Signals = []governance.Signal{governance.ValidationFailure}
 	g.slice.Blocking = nil
 	g.last = governance.Decide(g.slice, g.policy)
-	g.record.Follow(g.last)
+	g.record.AddDecision(g.last)
 	g.slice.RevisionLoops++
 }
 

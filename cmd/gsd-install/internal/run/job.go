@@ -51,7 +51,7 @@ func JobFor(ws *workspace.Workspace, agent inventory.HostAgent, programs workspa
 		job.File = file
 	}
 	job.File.Name = agent.Name
-	job.Program, job.Missing = programs.Find(h)
+	job.Program, job.ProgramErr = programs.Find(h)
 
 	surroundings := ws.Snapshot(h).Surroundings
 	surroundings.Getenv = func(name string) string {
@@ -60,7 +60,7 @@ func JobFor(ws *workspace.Workspace, agent inventory.HostAgent, programs workspa
 		}
 		return ws.Getenv(name)
 	}
-	ws.Warn(h.Overrides(surroundings)...)
+	ws.Warn(h.OverrideWarnings(surroundings)...)
 	return job, nil
 }
 
@@ -137,7 +137,7 @@ func hostEnviron(ws *workspace.Workspace, h *host.Host) []string {
 		env = append(env, workspace.HomeVariable()+"="+ws.Home)
 	}
 	if ws.Options.ConfigDir != "" {
-		env = append(env, h.PointTo(ws.Absolute(ws.Options.ConfigDir))...)
+		env = append(env, h.EnvForGlobalDir(ws.Absolute(ws.Options.ConfigDir))...)
 	}
 	return env
 }

@@ -16,10 +16,10 @@ type Attempt struct {
 	Effort host.Fit
 	// Model is empty if the host is to choose.
 	Model resolver.Model
-	// Why names the key or the rule that decided the effort.
-	Why string
-	// After describes how the previous attempt failed. It is empty if nothing has failed yet.
-	After string
+	// Reason names the key or the rule that decided the effort.
+	Reason string
+	// PreviousFailure describes how the previous attempt failed. It is empty if nothing has failed yet.
+	PreviousFailure string
 	// Notes describe the settings that the host changes or cannot apply.
 	Notes []string
 }
@@ -49,9 +49,9 @@ func (j Job) planAttempt(failed int, override resolver.Sourced[resolver.Effort],
 	occasion := decide.Run{Override: override, Attempt: routingAttempt, Retries: j.Attempts - 1}
 	d := j.Decide(j.Agent, occasion)
 
-	a := Attempt{Number: failed + 1, Effort: d.Effort.Wanted, Model: d.Model.Sent, Why: d.Effort.Source.String()}
+	a := Attempt{Number: failed + 1, Effort: d.Effort.Wanted, Model: d.Model.Sent, Reason: d.Effort.Source.String()}
 	if d.State == decide.LeftAlone {
-		a.Why = "your config says nothing of it"
+		a.Reason = "your config says nothing of it"
 	}
 	if routed := d.Model.Wanted; routed != "" && !j.Host.AcceptsModel(routed) {
 		a.Notes = append(a.Notes, fmt.Sprintf("routing chose the model %q, which %s cannot take", routed, j.Host.Title))

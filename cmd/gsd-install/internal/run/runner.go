@@ -36,8 +36,8 @@ type Job struct {
 
 	// Program is the path of the host's executable.
 	Program string
-	// Missing is why Program was not found. Run returns it only if it has to start the host.
-	Missing error
+	// ProgramErr is why Program was not found. Run returns it only if it has to start the host.
+	ProgramErr error
 	// Dir is the working folder of the host and of the check.
 	Dir string
 	// Env is the environment of the check, and HostEnv that of the host.
@@ -70,8 +70,8 @@ type Outcome struct {
 	Attempts int
 	// Failure describes how the last attempt failed, if it did.
 	Failure string
-	// Hopeless, if it is not empty, explains why more effort could not have helped, and so no retry was made.
-	Hopeless string
+	// NoRetryReason, if it is not empty, explains why more effort could not have helped, and so no retry was made.
+	NoRetryReason string
 	// Stop is the governance decision that ended the run, if one did.
 	Stop *governance.Decision
 	// Record is nil unless the job has a Slice. It has no time yet, and no ID unless the slice has one.
@@ -95,7 +95,7 @@ func (j Job) Run(ctx context.Context) (Outcome, error) {
 		attempt, ok := retries.next(attempts)
 		switch {
 		case ok:
-			attempt.After = last.failure
+			attempt.PreviousFailure = last.failure
 			j.Announce(attempt)
 			attempts++
 			last, err = j.runAttempt(ctx, attempt, last.feedback)
@@ -121,14 +121,14 @@ func (j Job) Run(ctx context.Context) (Outcome, error) {
 
 func (o Outcome) withFailure(last result) Outcome {
 	o.Failure = last.failure
-	o.Hopeless = last.whyRetryIsUseless
+	o.NoRetryReason = last.whyRetryIsUseless
 	return o
 }
 
-// First returns the attempt that Run would start with, without running anything. If Run would start none, First
+// FirstAttempt returns the attempt that Run would start with, without running anything. If Run would start none, First
 // returns nil and the run's outcome. If the slice says that the work is done and there is a check, it assumes that the
 // check fails.
-func (j Job) First() (*Attempt, Outcome) {
+func (j Job) FirstAttempt() (*Attempt, Outcome) {
 	retries := j.retryPolicy()
 	attempt, ok := retries.next(0)
 	if !ok && retries.ending() == Passed && j.Until != "" {

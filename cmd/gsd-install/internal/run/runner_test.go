@@ -71,7 +71,7 @@ func TestACheckpointStartsNoHostAndEveryRunLeavesAStrictlyValidRecord(t *testing
 			Slice:   drawSlice(t), Stdout: io.Discard, Stderr: io.Discard,
 			Announce: func(a run.Attempt) { started = append(started, a) },
 		}
-		job.Program, job.Missing = exec.LookPath(
+		job.Program, job.ProgramErr = exec.LookPath(
 			rapid.SampledFrom([]string{"true", "false", "false", "no-such-host"}).Draw(t, "host"),
 		)
 		outcome, err := job.Run(ctx)

@@ -75,8 +75,8 @@ func (c costMeter) refusalIn(logPaths []string, session string) string {
 // expensive other version of it, so that --max-cost still applies.
 func (c costMeter) price(request usage.Request) (float64, error) {
 	model := request.Model
-	request.Context = &logs.Context{Model: c.book.StandIn(model)}
-	dollars, isPriced := usage.At(c.book)(request)
+	request.Context = &logs.Context{Model: c.book.SimilarModel(model)}
+	dollars, isPriced := usage.PricerFor(c.book)(request)
 	if !isPriced {
 		return 0, fmt.Errorf("no price is known for %q, so --max-cost cannot be kept; give one with --prices", model)
 	}

@@ -32,8 +32,8 @@ type Request struct {
 type Tuning struct {
 	Job
 	Host *host.Host
-	// Missing is the error from looking for the host's program, or nil if it was found.
-	Missing error
+	// ProgramErr is the error from looking for the host's program, or nil if it was found.
+	ProgramErr error
 }
 
 // Prepare makes the job for a request. It checks everything that can be checked without starting the host or a command
@@ -121,15 +121,15 @@ func addRunner(
 	}
 	startDir, _ := filepath.Rel(repository.Root, ws.Cwd) // cannot fail, because Cwd is inside Root
 	changes := changesToCopies(ws, agent, request, repository.Root)
-	tuning.Missing = job.Missing
+	tuning.ProgramErr = job.ProgramErr
 	tuning.Runner = &HostRunner{
 		Suite:          tuning.Suite,
 		Host:           h,
 		Program:        job.Program,
 		Agent:          job.File,
 		Extra:          request.Extra,
-		Env:            git.OutsideARepository(job.Env),
-		HostEnv:        git.OutsideARepository(job.HostEnv),
+		Env:            git.WithoutRepositoryVariables(job.Env),
+		HostEnv:        git.WithoutRepositoryVariables(job.HostEnv),
 		Timeout:        request.Timeout,
 		TempDir:        ws.Getenv("TMPDIR"),
 		StartDir:       startDir,

@@ -28,7 +28,7 @@ func (r Repository) git(dir string, stdin io.Reader, args ...string) *exec.Cmd {
 	cmd := exec.Command("git", append(options, args...)...)
 	cmd.Dir = dir
 	cmd.Stdin = stdin
-	cmd.Env = append(git.OutsideARepository(r.Environ), "GIT_LFS_SKIP_SMUDGE=1")
+	cmd.Env = append(git.WithoutRepositoryVariables(r.Environ), "GIT_LFS_SKIP_SMUDGE=1")
 	return cmd
 }
 

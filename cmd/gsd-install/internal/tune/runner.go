@@ -134,7 +134,7 @@ func (e commandResult) hasFailed() bool { return e.err != nil }
 // couldRun reports whether a failed command exited by itself, and was not one that the shell could not find.
 func (e commandResult) couldRun() bool {
 	exit, hasExited := errors.AsType[*exec.ExitError](e.err)
-	return hasExited && !process.ShellFoundNothing(exit.ExitCode())
+	return hasExited && !process.IsCommandNotFound(exit.ExitCode())
 }
 
 // shell runs a line in the shell. An empty line succeeds.

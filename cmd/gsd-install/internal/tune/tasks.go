@@ -123,7 +123,7 @@ func (s Suite) fields(node *yaml.Node, keys ...string) (map[string]*yaml.Node, e
 	fields := map[string]*yaml.Node{}
 	var errs []error
 	for pair := range slices.Chunk(node.Content, 2) {
-		key, err := resolver.ParseWord(pair[0].Value, keys)
+		key, err := resolver.ParseEnum(pair[0].Value, keys)
 		if err != nil {
 			errs = append(errs, s.errorAt(pair[0].Line, "the key %v", err))
 		} else if fields[key] != nil {

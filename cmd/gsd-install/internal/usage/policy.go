@@ -95,7 +95,7 @@ func policyFor(ws *workspace.Workspace, key policyKey) Policy {
 		policy.Project = ws.Project
 	}
 	h := hosts.ForRuntime(key.host)
-	isSkill := key.skill != "" && (key.agent == logs.Main || key.agent == logs.OfSkill(key.skill))
+	isSkill := key.skill != "" && (key.agent == logs.Main || key.agent == logs.SkillAgentName(key.skill))
 	isAgent := !strings.HasPrefix(key.agent, "(") // a name such as (main) or (advisor) is not a real agent
 	switch {
 	case isSkill:

@@ -47,8 +47,8 @@ type Summary struct {
 	Unpriced []resolver.Model
 	// PricesDate is the day on which the list prices were read.
 	PricesDate string
-	// Looked has the folders that were searched for logs.
-	Looked []string
+	// SearchedDirs has the folders that were searched for logs.
+	SearchedDirs []string
 	// Files, UnreadLines and FilesWithoutUsage are copied from the Log.
 	Files, UnreadLines, FilesWithoutUsage int
 }
@@ -64,7 +64,7 @@ func Summarize(ws *workspace.Workspace, query Query) (Summary, error) {
 		return Summary{}, err
 	}
 	result := Summary{PricesDate: book.Date}
-	price := At(book)
+	price := PricerFor(book)
 	var sources []Source
 	for _, target := range ws.TargetsWith(workspace.Global, ws.Options.Hosts, workspace.AnyFolder) {
 		source := SourceOf(ws, target)
@@ -72,7 +72,7 @@ func Summarize(ws *workspace.Workspace, query Query) (Summary, error) {
 			ws.Warn("the logs of " + target.Host.Title + " are not read")
 		}
 		sources = append(sources, source)
-		result.Looked = append(result.Looked, source.Folders()...)
+		result.SearchedDirs = append(result.SearchedDirs, source.Folders()...)
 	}
 	log := Read(ws.Disk.Fs, sources, query.Since, query.Progress)
 	result.Files = log.Files
@@ -85,7 +85,7 @@ func Summarize(ws *workspace.Workspace, query Query) (Summary, error) {
 	result.ByAgent = Tabulate(requests, []Dimension{ByAgent, ByEffort}, policyOf, price)
 	result.BySkill = Tabulate(inlineSkills(requests), []Dimension{BySkill, ByEffort}, policyOf, price)
 	for _, row := range result.Rows {
-		result.Cost += row.AtLeast
+		result.Cost += row.KnownCost
 	}
 	if slices.ContainsFunc(result.Rows, func(row Row) bool { return row.Cost == nil }) {
 		result.Unpriced = unpricedModels(requests, price)
@@ -139,12 +139,12 @@ func PriceBook(ws *workspace.Workspace, file string) (*prices.Book, error) {
 	return prices.NewBook(userPrices), nil
 }
 
-// Lowering returns the command that lowers an agent or a skill by one level, from the level at which most of its spawns
-// ran. rows must be the rows of that one agent or skill, grouped by effort, and must not be empty.
+// LowerEffortCommand returns the command that lowers an agent or a skill by one level, from the level at which most of
+// its spawns ran. rows must be the rows of that one agent or skill, grouped by effort, and must not be empty.
 //
 // It returns nil if that level is low or less, if the user has lowered it since, or if the agent or skill no longer
 // exists.
-func Lowering(ws *workspace.Workspace, rows []Row) []string {
+func LowerEffortCommand(ws *workspace.Workspace, rows []Row) []string {
 	commonest := slices.MaxFunc(rows, func(a, b Row) int { return a.Spawns - b.Spawns })
 	rank := resolver.Effort(commonest.Effort).Rank()
 	wantedRank := commonest.Wanted.Rank()

@@ -68,10 +68,10 @@ func (f *logFile) add(record logs.Record) bool {
 	}
 	request := Request{
 		Context: f.lastContext, Tokens: record.Tokens, UnixMilli: at.UnixMilli(),
-		billing: record.Billing, isCopy: record.IsCopy, isDoubtful: record.IsDoubtful,
+		billing: record.Billing, isCopy: record.IsCopy, isDoubtful: record.HasAmbiguousID,
 	}
-	if record.Echo != "" {
-		request.echo = maphash.String(f.seed, record.Echo)
+	if record.Fingerprint != "" {
+		request.echo = maphash.String(f.seed, record.Fingerprint)
 	}
 	f.ids = append(f.ids, maphash.String(f.seed, string(f.host)+record.ID))
 	f.requests = append(f.requests, request)

@@ -74,8 +74,8 @@ type Row struct {
 	WantedModel resolver.Model
 	// Cost is the cost in dollars. It is nil unless every request has a price.
 	Cost *float64
-	// AtLeast is the cost of the requests that have a price.
-	AtLeast float64
+	// KnownCost is the cost of the requests that have a price.
+	KnownCost float64
 
 	spawns map[string]bool
 }
@@ -95,8 +95,8 @@ type Policy struct {
 // A Pricer returns a request's cost in dollars, and reports whether the request has a price.
 type Pricer func(Request) (dollars float64, isPriced bool)
 
-// At returns a Pricer that uses the prices in book.
-func At(book *prices.Book) Pricer {
+// PricerFor returns a Pricer that uses the prices in book.
+func PricerFor(book *prices.Book) Pricer {
 	return func(r Request) (float64, bool) { return book.Cost(r.Model, r.Tokens, r.billing) }
 }
 
@@ -135,7 +135,7 @@ func Tabulate(requests []Request, by []Dimension, policyOf func(logs.Context) Po
 	}
 	slices.SortFunc(sorted, func(a, b Row) int {
 		return cmp.Or(
-			cmp.Compare(b.AtLeast, a.AtLeast),
+			cmp.Compare(b.KnownCost, a.KnownCost),
 			cmp.Compare(b.Output, a.Output),
 			strings.Compare(a.sortName(), b.sortName()),
 		)
@@ -149,7 +149,7 @@ func keyOf(request Request, policy Policy, by []Dimension) Key {
 		switch dimension {
 		case ByAgent:
 			key.Agent = request.Agent
-			if request.Agent == logs.OfSkill(request.Skill) {
+			if request.Agent == logs.SkillAgentName(request.Skill) {
 				key.Skill = request.Skill
 			}
 		case BySkill:
@@ -181,7 +181,7 @@ func (r *Row) add(request Request, wanted resolver.Effort, price Pricer) {
 		r.Wanted = "" // the policy gives the row's requests different levels
 	}
 	dollars, isPriced := price(request)
-	r.AtLeast += dollars
+	r.KnownCost += dollars
 	if isPriced && r.Cost != nil {
 		*r.Cost += dollars
 	} else {

@@ -23,7 +23,7 @@ type Request struct {
 	UnixMilli int64
 
 	billing logs.Billing
-	// echo is the hash of the logs.Record's Echo, or 0 if it has none. The two flags are copied from the record.
+	// echo is the hash of the logs.Record's Fingerprint, or 0 if it has none. The two flags are copied from the record.
 	echo               uint64
 	isCopy, isDoubtful bool
 }

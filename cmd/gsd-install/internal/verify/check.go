@@ -137,7 +137,7 @@ func (s *sandbox) whyRefused(expected Expectation, refusal string, printed outpu
 	name := string(filepath.Separator) + filepath.Base(expected.Path)
 	for _, complaint := range s.Host.Probe.Complaints(printed.stdout) {
 		if strings.Contains(complaint, name) {
-			message = strings.ReplaceAll(oneLine(complaint), s.staged.Place(expected.Path), expected.Path)
+			message = strings.ReplaceAll(oneLine(complaint), s.staged.StagedPath(expected.Path), expected.Path)
 			break
 		}
 	}

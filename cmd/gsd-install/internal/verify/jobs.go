@@ -27,7 +27,7 @@ func AgentJobs(
 	if err != nil {
 		return nil, nil, err
 	}
-	covered, err := agents.Covered(ws, targets, names, include)
+	covered, err := agents.Select(ws, targets, names, include)
 	if err != nil {
 		return nil, nil, err
 	}
@@ -57,7 +57,7 @@ func AgentJobs(
 				target.Host.Title, target.Dir, ws.Dir, cmp.Or(target.Project, ws.Project)))
 		}
 		for _, job := range p.jobs(covered[i]) {
-			job.Program, job.Missing = programs.Find(target.Host)
+			job.Program, job.ProgramErr = programs.Find(target.Host)
 			jobs = append(jobs, job)
 			jobTargets = append(jobTargets, target)
 		}
@@ -97,7 +97,7 @@ func SkillJobs(
 		expected.IsSkill = true
 		job.Agents = append(job.Agents, expected)
 	}
-	job.Program, job.Missing = programs.Find(target.Host)
+	job.Program, job.ProgramErr = programs.Find(target.Host)
 	return []Job{job}, []inventory.Target{target}, nil
 }
 

@@ -122,7 +122,7 @@ func (s *sandbox) run(ctx context.Context, args, env []string) (output, error) {
 	home, tmp := s.path("home"), s.path("tmp")
 	stdout, stderr := &process.Tail{Limit: 1 << 20}, &process.Tail{Limit: 1 << 16}
 	cmd := process.Command(s.Program, args)
-	cmd.Dir = s.staged.Place(s.staged.Start)
+	cmd.Dir = s.staged.StagedPath(s.staged.Start)
 	cmd.Stdout = stdout
 	cmd.Stderr = stderr
 	cmd.Env = slices.Concat(s.SystemEnv, s.staged.Env, env, []string{

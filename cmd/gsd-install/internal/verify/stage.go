@@ -18,7 +18,7 @@ import (
 
 // stage rebuilds the user's setup below root.
 func (p planner) stage(root string, trust trustMode) *host.Stage {
-	stage := &host.Stage{Surroundings: p.Surroundings, Trusts: trust == assumedTrust, Start: p.ws.Cwd, Root: root}
+	stage := &host.Stage{Surroundings: p.Surroundings, AssumeTrust: trust == assumedTrust, Start: p.ws.Cwd, Root: root}
 	stage.HasSkills = p.hasSkills
 	stage.IsLink = func(path string) bool {
 		info, err := p.ws.Disk.Lstat(path)
@@ -61,7 +61,7 @@ func (p planner) stageConfig(stage *host.Stage) {
 		allowed = append(allowed, placeholder.ReplaceAllString(key.Path, "*"))
 	}
 	stage.JSON(p.ws.HomeConfigPath(), allowed, nil)
-	if content, exists := stage.Files[stage.Place(p.ws.HomeConfigPath())]; exists {
+	if content, exists := stage.Files[stage.StagedPath(p.ws.HomeConfigPath())]; exists {
 		stage.Write(filepath.Join(p.ws.Home, workspace.HomeConfig), content)
 	}
 	for _, dir := range append(stage.Bases(), p.ws.ConfigRoot) {
@@ -82,7 +82,7 @@ func (p planner) stageManifests(stage *host.Stage) {
 		}
 	}
 	for dir, agents := range byFolder {
-		for name, content := range inventory.Manifests(p.Host, agents) {
+		for name, content := range inventory.ManifestsForCopies(p.Host, agents) {
 			stage.Write(filepath.Join(dir, name), content)
 		}
 	}

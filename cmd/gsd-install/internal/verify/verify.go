@@ -65,9 +65,9 @@ type Job struct {
 	Host *host.Host
 	// Program is the absolute path of the host's program.
 	Program string
-	// Missing is the reason that there is no program. If it is set, every agent fails.
-	Missing error
-	Agents  []Expectation
+	// ProgramErr is the reason that there is no program. If it is set, every agent fails.
+	ProgramErr error
+	Agents     []Expectation
 	// SystemEnv is the only part of the user's environment that the host gets unfiltered. It is enough for the host to
 	// find its interpreter.
 	SystemEnv []string
@@ -154,7 +154,7 @@ func Verify(ctx context.Context, jobs []Job) ([]Report, error) {
 func (j Job) run(ctx context.Context) (report Report, err error) {
 	j.Timeout = cmp.Or(j.Timeout, j.Host.Probe.Timeout)
 	if !j.Host.CanProbe() {
-		j.Missing = fmt.Errorf("verify has no way to start %s", j.Host.Title)
+		j.ProgramErr = fmt.Errorf("verify has no way to start %s", j.Host.Title)
 	}
 	if j.Progress == nil {
 		j.Progress = func() {}
@@ -174,7 +174,7 @@ func (j Job) run(ctx context.Context) (report Report, err error) {
 			bySessionEffort[session] = append(bySessionEffort[session], i)
 		}
 	}
-	hostErr := j.Missing
+	hostErr := j.ProgramErr
 	if hostErr == nil && len(bySessionEffort) > 0 {
 		report.Version, hostErr = box.version(ctx)
 	}

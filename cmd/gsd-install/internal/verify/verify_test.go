@@ -12,10 +12,10 @@ import (
 func TestWithNoProgramEveryAgentFailsOnEveryHost(t *testing.T) {
 	for _, h := range append(hosts.All(), host.Define(host.Host{ID: "made-up", Title: "Made Up"})) {
 		job := Job{
-			Host:    h,
-			Missing: errors.New("not installed"),
-			Agents:  []Expectation{{Name: "a"}, {Name: "b"}},
-			Stage:   func(root string) *host.Stage { return &host.Stage{Root: root} },
+			Host:       h,
+			ProgramErr: errors.New("not installed"),
+			Agents:     []Expectation{{Name: "a"}, {Name: "b"}},
+			Stage:      func(root string) *host.Stage { return &host.Stage{Root: root} },
 		}
 		reports, err := Verify(t.Context(), []Job{job})
 		if err != nil {

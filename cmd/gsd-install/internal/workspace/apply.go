@@ -33,5 +33,5 @@ func (w *Workspace) inheritedModels(target inventory.Target) map[string]resolver
 	if !target.Host.Layout.Merges {
 		return nil
 	}
-	return w.Snapshot(target.Host).Models()
+	return w.Snapshot(target.Host).InheritedModels()
 }

@@ -33,14 +33,14 @@ func (w *Workspace) HomeConfigPath() string {
 // LoadConfig sets Config and ConfigFiles from the home, project and personal files, or from the one file that --config
 // names. Even if it returns an error, Config is usable, and has the values of the files that could be read.
 func (w *Workspace) LoadConfig() error {
-	inputs := resolver.Inputs{Hosts: hosts.IDs(), Named: w.Options.Config != ""}
+	inputs := resolver.Inputs{Hosts: hosts.IDs(), IsProjectExplicit: w.Options.Config != ""}
 	var homeErr, projectErr, personalErr, err error
-	if inputs.Named {
+	if inputs.IsProjectExplicit {
 		inputs.Project, projectErr = w.readConfig(w.Absolute(w.Options.Config))
 	} else {
 		inputs.Home, homeErr = w.readOptionalConfig(w.HomeConfigPath())
 	}
-	if w.ConfigRoot != "" && !inputs.Named {
+	if w.ConfigRoot != "" && !inputs.IsProjectExplicit {
 		inputs.Project, projectErr = w.readOptionalConfig(ProjectConfigPath(w.ConfigRoot))
 		inputs.Personal, personalErr = w.readOptionalConfig(filepath.Join(w.ConfigRoot, PersonalConfig))
 		// A .planning folder normally hides most keys of the home config. One with only the personal file must not.

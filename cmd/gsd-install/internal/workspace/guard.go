@@ -33,7 +33,7 @@ func (g *guard) Allow(path string) error {
 	defer g.mutex.Unlock()
 	w := g.w
 	if g.recorder != nil && w.belongsToProject(path) {
-		g.recorder.BelongTo(w.Disk.RealPath(w.Project))
+		g.recorder.SetProject(w.Disk.RealPath(w.Project))
 	}
 	destination, links := store.Follow(w.Disk, path)
 	for _, link := range links {
@@ -41,7 +41,7 @@ func (g *guard) Allow(path string) error {
 			continue
 		}
 		repository, inRepository := host.FindRepository(filepath.Dir(link), w.ReadFile)
-		if !w.Options.FollowLinks && inRepository && git.Tracks(repository, link, w.Environ) {
+		if !w.Options.FollowLinks && inRepository && git.IsTracked(repository, link, w.Environ) {
 			return fmt.Errorf("%s: is a link that came with this repository, and leads out of it, to %s; "+
 				"nothing is written there unless you pass --follow-links", link, destination)
 		}

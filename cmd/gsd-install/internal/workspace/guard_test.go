@@ -15,13 +15,13 @@ const (
 	warned  = "leads out of the project"
 )
 
-func (m machine) git(dir string, args ...string) {
+func (m machine) git(args ...string) {
 	m.t.Helper()
 	if _, err := exec.LookPath("git"); err != nil {
 		m.t.Skip("git is not installed")
 	}
 	cmd := exec.Command("git", args...)
-	cmd.Dir = m.path(dir)
+	cmd.Dir = m.path("/p")
 	cmd.Env = []string{"HOME=" + m.path("/home"), "GIT_CONFIG_NOSYSTEM=1"}
 	if output, err := cmd.CombinedOutput(); err != nil {
 		m.t.Fatalf("git %s: %v\n%s", args, err, output)
@@ -101,9 +101,9 @@ func TestTheGuardRefusesATrackedLinkThatLeavesTheProject(t *testing.T) {
 		t.Run(c.name, func(t *testing.T) {
 			m := onDisk(t, c.setup)
 			m.write(files{"/out/": ""})
-			m.git("/p", "init", "--template=")
+			m.git("init", "--template=")
 			if c.tracked != "" {
-				m.git("/p", "add", c.tracked)
+				m.git("add", c.tracked)
 			}
 			m.checkWrite(c.path, c.want)
 		})
@@ -123,8 +123,8 @@ func TestTheGuardRefusesATrackedLinkIntoGitsOwnFolder(t *testing.T) {
 	} {
 		t.Run(c.name, func(t *testing.T) {
 			m := onDisk(t, setup{files: files{"/p/.claude": "-> " + c.target, "/p/" + c.target + "/": ""}})
-			m.git("/p", "init", "--template=")
-			m.git("/p", "add", ".claude")
+			m.git("init", "--template=")
+			m.git("add", ".claude")
 			m.checkWrite("/p/.claude/f", c.want)
 		})
 	}
@@ -156,7 +156,7 @@ func TestTheGuardStaysShutWhenGitCannotAnswer(t *testing.T) {
 
 func TestTheGuardStaysShutWhenTheIndexIsDamaged(t *testing.T) {
 	m := onDisk(t, setup{files: files{"/p/a": "-> /out", "/out/": ""}})
-	m.git("/p", "init", "--template=")
+	m.git("init", "--template=")
 	m.write(files{"/p/.git/index": "damaged"})
 	m.checkWrite("/p/a/f", refused)
 }

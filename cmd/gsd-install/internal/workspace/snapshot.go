@@ -37,11 +37,11 @@ func (w *Workspace) surroundings(h *host.Host) host.Surroundings {
 		global, _ = w.UsualTarget(h, Global)
 	}
 	s := host.Surroundings{
-		GlobalDir: global.Dir,
-		Home:      w.Home,
-		Project:   w.Project,
-		ReadFile:  w.ReadFile,
-		Names:     w.namesIn,
+		GlobalDir:    global.Dir,
+		Home:         w.Home,
+		Project:      w.Project,
+		ReadFile:     w.ReadFile,
+		ReadDirNames: w.namesIn,
 	}
 	s.Getenv = func(name string) string {
 		if slices.Contains(h.DirVars(), name) {

@@ -42,7 +42,7 @@ func TestASnapshotHasTheAgentsThatTheHostWouldLoad(t *testing.T) {
 				"/d/agents/given.md":              testkit.Agent("given", ""),
 			})
 			var names []string
-			for _, agent := range m.open().Snapshot(hosts.ForRuntime("claude")).Names() {
+			for _, agent := range m.open().Snapshot(hosts.ForRuntime("claude")).AllNamesOnly() {
 				if agent.Origin == inventory.HandWritten {
 					names = append(names, agent.Name)
 				}

@@ -81,9 +81,9 @@ func (w *Workspace) HasOurInstall(target inventory.Target) bool { return target.
 // HasOurManifest reports whether the folder has our manifest, whatever that lists.
 func (w *Workspace) HasOurManifest(target inventory.Target) bool { return target.Markers(w.Disk).Ours }
 
-// HasAnythingOfOurs is like HasOurManifest, but also accepts a folder whose manifest was deleted, if the history still
-// has a spare copy of it. Spare copies are only seen after BeginStep.
-func (w *Workspace) HasAnythingOfOurs(target inventory.Target) bool {
+// HasOurManifestOrSpare is like HasOurManifest, but also accepts a folder whose manifest was deleted, if the history
+// still has a spare copy of it. Spare copies are only seen after BeginStep.
+func (w *Workspace) HasOurManifestOrSpare(target inventory.Target) bool {
 	if w.HasOurManifest(target) {
 		return true
 	}
@@ -96,9 +96,9 @@ func (w *Workspace) HasAnyInstall(target inventory.Target) bool {
 	return target.Markers(w.Disk).GSDCore || w.HasOurInstall(target)
 }
 
-// HasAnyManifest is like HasAnythingOfOurs, but also accepts a folder that has gsd-core's manifest.
+// HasAnyManifest is like HasOurManifestOrSpare, but also accepts a folder that has gsd-core's manifest.
 func (w *Workspace) HasAnyManifest(target inventory.Target) bool {
-	return target.Markers(w.Disk).GSDCore || w.HasAnythingOfOurs(target)
+	return target.Markers(w.Disk).GSDCore || w.HasOurManifestOrSpare(target)
 }
 
 // TargetsWith returns the folders in a scope that the filter accepts. It looks at the given hosts, or at all hosts if

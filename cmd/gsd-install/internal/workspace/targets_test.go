@@ -126,14 +126,14 @@ func TestEachFilterAcceptsItsOwnKindsOfFolder(t *testing.T) {
 			if c.hasSpare {
 				steps, _ := ws.History()
 				m.write(files{m.short(steps.SpareOf(target.ManifestPath())): noAgents})
-				if ws.HasAnythingOfOurs(target) {
+				if ws.HasOurManifestOrSpare(target) {
 					t.Error("a command that keeps no history sees the spare")
 				}
 			}
 			defer testkit.Must(ws.BeginStep(nil, time.Time{}, workspace.WriteOptions{DryRun: true}))()
 			var accepting []string
 			for name, filter := range map[string]workspace.TargetFilter{
-				"OurInstall": ws.HasOurInstall, "OurManifest": ws.HasOurManifest, "AnythingOfOurs": ws.HasAnythingOfOurs,
+				"OurInstall": ws.HasOurInstall, "OurManifest": ws.HasOurManifest, "AnythingOfOurs": ws.HasOurManifestOrSpare,
 				"AnyInstall": ws.HasAnyInstall, "AnyManifest": ws.HasAnyManifest,
 			} {
 				if filter(target) {

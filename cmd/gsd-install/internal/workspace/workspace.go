@@ -60,9 +60,9 @@ type Options struct {
 	Global, Local bool
 	// Hosts limits a command to these hosts.
 	Hosts []*host.Host
-	// ConfigDirIsRuntimes makes ConfigDir the folder of the runtime that the config names, as in gsd-core's commands.
+	// ConfigDirIsForRuntime makes ConfigDir the folder of the runtime that the config names, as in gsd-core's commands.
 	// Otherwise Hosts must name the one host that ConfigDir belongs to.
-	ConfigDirIsRuntimes bool
+	ConfigDirIsForRuntime bool
 	// FollowLinks allows a write that leaves the project through a link that git tracks.
 	FollowLinks bool
 }
@@ -134,7 +134,7 @@ func Locate(env Environment, options Options) (*Workspace, error) {
 // checkConfigDir returns an error for a --config-dir that no command could use. It is checked here so that a command
 // cannot fail on it after writing something else.
 func (w *Workspace) checkConfigDir() error {
-	if w.Options.ConfigDir == "" || w.Options.ConfigDirIsRuntimes {
+	if w.Options.ConfigDir == "" || w.Options.ConfigDirIsForRuntime {
 		return nil
 	}
 	if len(w.Options.Hosts) != 1 {

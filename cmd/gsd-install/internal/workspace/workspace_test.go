@@ -136,7 +136,7 @@ func TestLocateRefusesBadOptionsBeforeAnythingCanBeWritten(t *testing.T) {
 		{"--config-dir with two hosts", options{ConfigDir: "/d", Hosts: named("claude", "codex")}, "a single host"},
 		{"a file as --config-dir", options{ConfigDir: "file", Hosts: named("claude")}, "/p/file: is not a folder"},
 		{"a --config-dir that does not exist yet", options{ConfigDir: "/d", Hosts: named("claude")}, ""},
-		{"the runtime's --config-dir needs no host", options{ConfigDir: "/d", ConfigDirIsRuntimes: true}, ""},
+		{"the runtime's --config-dir needs no host", options{ConfigDir: "/d", ConfigDirIsForRuntime: true}, ""},
 	} {
 		t.Run(c.name, func(t *testing.T) {
 			m := inMemory(t, setup{files: files{"/p/file": ""}, options: c.options})

@@ -107,7 +107,7 @@ func (m *model) readFactors(entry gjson.Result, suffix string, defaults rates) r
 
 // cost returns a request's cost in dollars. isPriced is false if the request used a class of tokens that has no price.
 func (m *model) cost(tokens logs.Tokens, billing logs.Billing) (dollars float64, isPriced bool) {
-	prompt := cmp.Or(int64(billing.Prompt), logs.PromptOf(tokens))
+	prompt := cmp.Or(int64(billing.Prompt), logs.TotalInput(tokens))
 	applicable := m.base
 	for _, tier := range m.longContext {
 		if prompt > tier.above {

@@ -88,10 +88,10 @@ func (b *Book) Cost(name resolver.Model, tokens logs.Tokens, billing logs.Billin
 	return 0, false
 }
 
-// StandIn returns a model whose prices can be used to estimate the cost of the named one. That is the model itself if
-// it has a price. Otherwise it is the listed model with the most expensive output among those whose names differ only
-// in their version, or "" if there is none.
-func (b *Book) StandIn(name resolver.Model) (costliest resolver.Model) {
+// SimilarModel returns a model whose prices can be used to estimate the cost of the named one. That is the model itself
+// if it has a price. Otherwise it is the listed model with the most expensive output among those whose names differ
+// only in their version, or "" if there is none.
+func (b *Book) SimilarModel(name resolver.Model) (costliest resolver.Model) {
 	if b.user.find(name) != nil || b.list.find(name) != nil {
 		return name
 	}

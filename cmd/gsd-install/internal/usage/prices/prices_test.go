@@ -50,7 +50,7 @@ func TestAListedModelIsFoundUnderEachOfItsNames(t *testing.T) {
 	if _, isPriced := book.Cost("gpt-6.9-astra", logs.Tokens{Input: 1}, logs.Billing{}); isPriced {
 		t.Error("a model that is not listed has a price")
 	}
-	if book.StandIn("gpt-6.9-astra") != "gpt-6-astra" || book.StandIn("mystery") != "" {
-		t.Errorf("the stand-in is %s", book.StandIn("gpt-6.9-astra"))
+	if book.SimilarModel("gpt-6.9-astra") != "gpt-6-astra" || book.SimilarModel("mystery") != "" {
+		t.Errorf("the stand-in is %s", book.SimilarModel("gpt-6.9-astra"))
 	}
 }

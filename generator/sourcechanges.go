@@ -15,17 +15,17 @@ import (
 	"gsd-install/resolver"
 )
 
-// A Move describes a source that a plan drops, or updates to the newest commit.
-type Move struct {
+// A SourceChange describes a source that a plan drops, or updates to the newest commit.
+type SourceChange struct {
 	Source string
 	// From and To are the commits before and after the plan. They are equal if there is no newer commit.
 	From, To string
 	// IsDropped reports whether the source is removed from the manifest.
 	IsDropped bool
-	// Came lists the agents that the update adds.
-	Came []string
-	// Went lists the agents that the source no longer provides.
-	Went []string
+	// Added lists the agents that the update adds.
+	Added []string
+	// Removed lists the agents that the source no longer provides.
+	Removed []string
 	// Changed lists the agents that the update changes.
 	Changed []string
 
@@ -34,34 +34,34 @@ type Move struct {
 	client git.Client
 }
 
-// movesOf returns a Move for each source that the plan drops or updates. A source that several folders use is listed
-// once.
-func movesOf(folders []*folder, wanted []wantedState, selection Selection, plan *Plan) []Move {
-	var moves []Move
+// sourceChangesOf returns a SourceChange for each source that the plan drops or updates. A source that several folders
+// use is listed once.
+func sourceChangesOf(folders []*folder, wanted []wantedState, selection Selection, plan *Plan) []SourceChange {
+	var changes []SourceChange
 	for i, f := range folders {
 		for _, last := range f.Manifest.Sources {
 			at := indexOfSource(wanted[i].remembered.Sources, last.Name)
-			move := Move{Source: last.Name, From: last.Commit, IsDropped: at < 0, client: selection.Git}
-			if !move.IsDropped {
-				move.To = wanted[i].remembered.Sources[at].Commit
+			change := SourceChange{Source: last.Name, From: last.Commit, IsDropped: at < 0, client: selection.Git}
+			if !change.IsDropped {
+				change.To = wanted[i].remembered.Sources[at].Commit
 			}
 			isUpdated := selection.Update && last.Commit != ""
-			isListed := slices.ContainsFunc(moves, func(other Move) bool { return other.Source == last.Name })
-			if isListed || (!move.IsDropped && !isUpdated) {
+			isListed := slices.ContainsFunc(changes, func(other SourceChange) bool { return other.Source == last.Name })
+			if isListed || (!change.IsDropped && !isUpdated) {
 				continue
 			}
 			// plan.Folders lines up with folders only if every folder could be planned.
-			if !move.IsDropped && len(plan.Folders) == len(folders) {
-				move.listAgents(f, wanted[i], plan.Folders[i])
+			if !change.IsDropped && len(plan.Folders) == len(folders) {
+				change.listAgents(f, wanted[i], plan.Folders[i])
 			}
-			moves = append(moves, move)
+			changes = append(changes, change)
 		}
 	}
-	return moves
+	return changes
 }
 
 // listAgents fills in the lists of agents from the plan for one folder.
-func (m *Move) listAgents(f *folder, w wantedState, plan *FolderPlan) {
+func (m *SourceChange) listAgents(f *folder, w wantedState, plan *FolderPlan) {
 	wantedByName := map[string]entry.AgentFile{}
 	for i, agent := range w.agents {
 		wantedByName[agent.Name] = w.entry(i)
@@ -76,9 +76,9 @@ func (m *Move) listAgents(f *folder, w wantedState, plan *FolderPlan) {
 		case !step.IsAgent || step.Action == entry.Unchanged || !isFrom(agent, m.Source):
 			continue
 		case !isWanted:
-			m.Went = append(m.Went, step.Agent)
+			m.Removed = append(m.Removed, step.Agent)
 		case !wasThere:
-			m.Came = append(m.Came, step.Agent)
+			m.Added = append(m.Added, step.Agent)
 		default:
 			m.Changed = append(m.Changed, step.Agent)
 		}
@@ -89,7 +89,7 @@ func (m *Move) listAgents(f *folder, w wantedState, plan *FolderPlan) {
 
 // listChangedBases adds each changed template of the source that another template extends and replaces. Such a base is
 // not installed itself, but its changes reach the installed agent.
-func (m *Move) listChangedBases(w wantedState) {
+func (m *SourceChange) listChangedBases(w wantedState) {
 	for _, base := range w.set.Unchosen {
 		isReplaced := slices.ContainsFunc(
 			w.agents,
@@ -107,9 +107,9 @@ func (m *Move) listChangedBases(w wantedState) {
 
 // Diff returns a unified diff of the templates of the listed agents. It returns "" if either commit is no longer
 // available.
-func (m Move) Diff() string { return m.diffOf(m.paths) }
+func (m SourceChange) Diff() string { return m.diffOf(m.paths) }
 
-func (m Move) diffOf(paths []string) string {
+func (m SourceChange) diffOf(paths []string) string {
 	location, _ := git.Parse(m.Source) // the source was parsed before, when it was fetched
 	before, err := m.client.Checkout(location, m.From)
 	after, errAfter := m.client.Checkout(location, m.To)
