@@ -22,7 +22,7 @@ type Step struct {
 
 	path string
 	// unlisted are the other changes, which are undone silently: folders, pending manifests, and files in the history's
-	// historyDir folder.
+	// own folder.
 	unlisted []File
 }
 
@@ -40,7 +40,7 @@ type File struct {
 }
 
 // Steps returns an iterator over the steps that can be undone in the project, the newest first. These are the project's
-// historyDir steps, and those that changed only global files.
+// own steps, and those that changed only global files.
 func (h History) Steps(project string) iter.Seq2[Step, error] {
 	return func(yield func(Step, error) bool) {
 		numbers, err := h.stepNumbers()

@@ -24,7 +24,7 @@ type Change struct {
 	Content func(*bytes.Buffer) error
 	// MustSync is set for content that cannot be generated again, which is flushed so that it survives a power cut.
 	MustSync bool
-	// If BacksUp is set, the text in Backup is saved in the backups folder before the change is made.
+	// If NeedsBackup is set, the text in Backup is saved in the backups folder before the change is made.
 	NeedsBackup bool
 	Backup      string
 

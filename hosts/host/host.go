@@ -12,7 +12,7 @@
 //		Suffix:   ".md",
 //		Format:   host.Markdown{},
 //		Carrier:  host.FileKey("effort"),
-//		Models:   host.Models{Ladder: resolver.Ladder{resolver.Low, resolver.High}},
+//		Models:   host.Models{DefaultLadder: resolver.Ladder{resolver.Low, resolver.High}},
 //	})
 //
 // The comments in this package use these terms:

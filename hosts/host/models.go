@@ -10,13 +10,13 @@ import (
 
 // Models describes what a host does with an effort, model by model.
 //
-// There are two steps. Ladder and Accepts decide which level we write: any other is clamped first. Strict and Sends
-// predict what the host then sends to the model, and never change what we write.
+// There are two steps. DefaultLadder and Accepts decide which level we write: any other is clamped first. Strict and
+// Sends predict what the host then sends to the model, and never change what we write.
 type Models struct {
 	// DefaultLadder lists the levels that the host accepts when no rule of Accepts matches, or the agent names no model.
 	// If it is nil, the levels are not known, and any level is written unchanged, with a note.
 	DefaultLadder resolver.Ladder
-	// Accepts has a rule for the models whose levels differ from Ladder. The first rule that matches is used.
+	// Accepts has a rule for the models whose levels differ from DefaultLadder. The first rule that matches is used.
 	Accepts []ModelRule
 	// IgnoresOthers reports whether the host treats any other level in an agent's file as if there were no effort.
 	IgnoresOthers bool
