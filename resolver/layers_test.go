@@ -105,3 +105,20 @@ func TestKeysAndValuesAsPeopleTypeThem(t *testing.T) {
 		}
 	}
 }
+
+func TestAProjectsInheritGivesWayOnlyToACeilingOfTheUsers(t *testing.T) {
+	const ceiling, inherit = `{"effort": {"ceiling": "low"}}`, `{"effort": {"default": "inherit"}}`
+	for name, c := range map[string]struct {
+		config *Config
+		want   Effort
+	}{
+		"a personal ceiling":        {layered(t, ceiling, inherit, "{}"), Low},
+		"a ceiling in the home":     {layered(t, "{}", inherit, ceiling), Low},
+		"the project's own ceiling": {layered(t, "{}", `{"effort": {"default": "inherit", "ceiling": "low"}}`, "{}"), Inherit},
+		"the user's own inherit":    {layered(t, ceiling, "{}", inherit), Inherit},
+	} {
+		if got := c.config.Ceiling().Limit(c.config.Effort(Agent{Name: "a"})).Value; got != c.want {
+			t.Errorf("%s: got %s, want %s", name, got, c.want)
+		}
+	}
+}

@@ -61,6 +61,8 @@ const (
 	Shadowed
 	// HostSetting means that the host's setting or variable in Source decides.
 	HostSetting
+	// Inherited means that the agent takes its effort from the other agent of the same name in Source.
+	Inherited
 	// ModelFromDefinition means that a definition of the same name in the host's settings replaces the file's model.
 	ModelFromDefinition
 	// Unsupported means that the host or the model does not take the level. Detail says why.

@@ -95,7 +95,7 @@ func TestEachStateHasItsCause(t *testing.T) {
 		"inherit, and no file":  {setup{home: inherit}, agent(NotEditable, ""), "", InStep, Policy, "effort.default"},
 		"inherit, but not ours": {setup{home: inherit}, agent(NotEditable, "max"), "max", NotApplied, CannotRemove, ""},
 		"inherit, but inherited": {
-			setup{home: inherit}, agent(Installed, "max").with(inherited), "max", Overridden, HostSetting, "agent.a",
+			setup{home: inherit}, agent(Installed, "max").with(inherited), "max", Overridden, Inherited, "agent.a",
 		},
 		"inherit, but a setting fills the gap": {
 			setup{home: inherit, env: env("CLAUDE_CODE_SUBAGENT_EFFORT", "low")},

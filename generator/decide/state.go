@@ -21,7 +21,7 @@ func (e evaluation) stateOf(effort Effort, request host.Request) (State, Cause) 
 	case wanted.Level == "":
 		return LeftAlone, e.causeWithoutPolicy(request)
 	case !hasWanted && agent.InheritedFrom.IsSet() && wanted.Written == "":
-		return Overridden, Cause{Kind: HostSetting, Source: agent.InheritedFrom}
+		return Overridden, Cause{Kind: Inherited, Source: agent.InheritedFrom}
 	case !hasWanted && agent.Ownership != NotEditable:
 		return Stale, byPolicy
 	case needsLive && effort.Sent != wanted.Level && wanted.Level != resolver.Inherit:

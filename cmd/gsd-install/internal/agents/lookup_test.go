@@ -58,7 +58,7 @@ func TestANameThatNoAgentHasIsExplained(t *testing.T) {
 		"a glob":             {typed: "rev*"},
 		"in the catalog":     {typed: "gsd-plan*"},
 		"an invalid glob":    {typed: "[", exists: "is not a valid glob"},
-		"a typo":             {typed: "reviewr", exists: "did you mean", notFound: "did you mean"},
+		"a typo":             {typed: "revxewer", exists: "did you mean", notFound: "did you mean"},
 		"nothing like it":    {typed: "zzz", exists: "pass --force", notFound: "shows the names"},
 		"the session":        {typed: "Main", exists: "`claude --effort low`", notFound: "your session itself"},
 		"a skill":            {typed: "/deploy", exists: "is a skill", notFound: "is a skill", meant: "deploy"},

@@ -26,6 +26,7 @@ func TestEveryCauseHasAReasonAndASummary(t *testing.T) {
 		decide.Untrusted:           {alone, "DETAIL"},
 		decide.Shadowed:            {because, "the DETAIL agent of its name in FILE"},
 		decide.HostSetting:         {because, "KEY in FILE"},
+		decide.Inherited:           {because, "KEY in FILE"},
 		decide.ModelFromDefinition: {because, "a definition of its name"},
 		decide.Unsupported:         {colon, "DETAIL"},
 		decide.OwnEffort:           {because, "its own effort in FILE"},

@@ -34,7 +34,7 @@ func TestAQueryFindsTheAgentOnAnyHostAndAnswersForTheRuntime(t *testing.T) {
 		"the config over files": {override("reviewer", "max"), "reviewer", "max", true, "low", nil},
 		"only in the catalog":   {"{}", "gsd-planner", "xhigh", true, "", nil},
 		"unknown":               {"{}", "zzz", "high", false, "", nil},
-		"a typo":                {"{}", "reviewr", "high", false, "", []string{"neither in the catalog nor installed"}},
+		"a typo":                {"{}", "revxewer", "high", false, "", []string{"neither in the catalog nor installed"}},
 		"a broken file":         {"{}", "broken", "high", true, "", []string{"its effort cannot be read"}},
 		"a key for a file":      {override("scout", "max"), "reviewer", "low", true, "low", nil},
 		"a key for a name":      {override("renamed", "max"), "reviewer", "low", true, "low", nil},

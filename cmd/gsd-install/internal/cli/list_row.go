@@ -83,7 +83,7 @@ func describeWanted(o *agents.Outcome) string {
 
 // briefReason returns a form of the outcome's reason that is short enough for a table.
 func briefReason(o *agents.Outcome) string {
-	if o.Cause.Source.IsSet() {
+	if o.Cause.Source.IsSet() && o.Cause.Kind != decide.Inherited {
 		return briefSource(o.Cause.Source)
 	}
 	return o.Reason()

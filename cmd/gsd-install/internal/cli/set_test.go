@@ -171,3 +171,11 @@ func TestUnsetWithAHostKeepsTheModelsOfOtherHosts(t *testing.T) {
 	s.has(claudes, "model: haiku")
 	s.has(homeConfig, "haiku")
 }
+
+func TestListNamesTheFileThatAnAgentInheritsItsEffortFrom(t *testing.T) {
+	s := newScratch(t)
+	s.write("work/.opencode/agents/a.md", agentTemplate("a", ""))
+	s.write("work/.opencode/opencode.json", `{"agent": {"a": {"model": "openai/gpt-5.5", "variant": "low"}}}`)
+	s.write(homeConfig, `{"effort": {"default": "inherit"}}`)
+	s.says(0, "list a --host opencode", "overridden by agent.a in ")
+}

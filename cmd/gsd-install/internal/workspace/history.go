@@ -9,6 +9,7 @@ import (
 	"time"
 
 	"gsd-install/generator/history"
+	"gsd-install/generator/inventory"
 	"gsd-install/generator/store"
 )
 
@@ -26,6 +27,9 @@ func (w *Workspace) History() (history.History, bool) {
 // commands to finish, and they may change the config, so call it before LoadConfig. A history that cannot be written is
 // only a warning. A dry run locks and records nothing.
 func (w *Workspace) BeginStep(command []string, now time.Time, options WriteOptions) (end func(), err error) {
+	if err := w.checkConfigDir(); err != nil {
+		return func() {}, err
+	}
 	w.keepsHistory = true
 	if options.DryRun {
 		return func() {}, nil
@@ -90,4 +94,18 @@ func withoutSecrets(command []string) []string {
 		cleaned[i] = credentials.ReplaceAllString(arg, "$1$2$3")
 	}
 	return cleaned
+}
+
+// checkConfigDir returns an error if --config-dir is not a folder, or has a manifest that cannot be used, such as
+// another host's. Every command that writes checks this first, so that it cannot fail after writing something else.
+func (w *Workspace) checkConfigDir() error {
+	if w.Options.ConfigDir == "" || w.Options.ConfigDirIsForRuntime {
+		return nil
+	}
+	target := inventory.Target{Host: w.Options.Hosts[0], Dir: w.Absolute(w.Options.ConfigDir)}
+	if _, _, err := w.Disk.ResolveDir(target.Dir); err != nil {
+		return err
+	}
+	_, err := inventory.Open(w.Disk, target)
+	return err
 }

@@ -151,3 +151,19 @@ func TestAHistoryThatCannotBeWrittenIsOnlyAWarning(t *testing.T) {
 	end()
 	m.has("warnings", warnings(ws), "this command cannot be undone")
 }
+
+func TestNoStepBeginsWithAConfigDirThatCannotBeWritten(t *testing.T) {
+	for dir, want := range map[string]string{
+		"/file":  "/file: is not a folder",
+		"/codex": `belongs to the host "codex"`,
+		"/new":   "",
+	} {
+		m := inMemory(t, setup{
+			files:   files{"/file": "x", "/codex" + ours: `{"format": 3, "host": "codex"}`},
+			options: options{ConfigDir: dir, Hosts: named("claude")},
+		})
+		end, err := m.open().BeginStep(nil, time.Time{}, workspace.WriteOptions{})
+		end()
+		m.has(dir, message(err), want)
+	}
+}

@@ -116,8 +116,8 @@ func Locate(env Environment, options Options) (*Workspace, error) {
 	if home := cmp.Or(options.Home, env.Getenv(HomeVariable())); home != "" {
 		w.Home = w.Absolute(home)
 	}
-	if err := w.checkConfigDir(); err != nil {
-		return nil, err
+	if options.ConfigDir != "" && !options.ConfigDirIsForRuntime && len(options.Hosts) != 1 {
+		return nil, errors.New("--config-dir is the folder of a single host; name that host with --host")
 	}
 	if options.ProjectDir == "" {
 		w.findProject()
@@ -129,19 +129,6 @@ func Locate(env Environment, options Options) (*Workspace, error) {
 		return nil, fmt.Errorf("%s: has no %s folder; check --project-dir", w.Project, PlanningDir)
 	}
 	return w, nil
-}
-
-// checkConfigDir returns an error for a --config-dir that no command could use. It is checked here so that a command
-// cannot fail on it after writing something else.
-func (w *Workspace) checkConfigDir() error {
-	if w.Options.ConfigDir == "" || w.Options.ConfigDirIsForRuntime {
-		return nil
-	}
-	if len(w.Options.Hosts) != 1 {
-		return errors.New("--config-dir is the folder of a single host; name that host with --host")
-	}
-	_, _, err := w.Disk.ResolveDir(w.Absolute(w.Options.ConfigDir))
-	return err
 }
 
 // Warn adds warnings for the user. A message that was added before is dropped, even if it has been taken since.

@@ -134,7 +134,7 @@ func TestLocateRefusesBadOptionsBeforeAnythingCanBeWritten(t *testing.T) {
 		{"--project-dir without .planning", options{ProjectDir: "/p"}, "/p: has no .planning folder"},
 		{"--config-dir without a host", options{ConfigDir: "/d"}, "name that host with --host"},
 		{"--config-dir with two hosts", options{ConfigDir: "/d", Hosts: named("claude", "codex")}, "a single host"},
-		{"a file as --config-dir", options{ConfigDir: "file", Hosts: named("claude")}, "/p/file: is not a folder"},
+		{"a file as --config-dir, for a command that reads", options{ConfigDir: "file", Hosts: named("claude")}, ""},
 		{"a --config-dir that does not exist yet", options{ConfigDir: "/d", Hosts: named("claude")}, ""},
 		{"the runtime's --config-dir needs no host", options{ConfigDir: "/d", ConfigDirIsForRuntime: true}, ""},
 	} {
