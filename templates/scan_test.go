@@ -147,3 +147,13 @@ func loadSources(sources []Source, options Options) (Set, error) {
 	set, _, err := Scan(sources, options, PromptBudget{Bytes: math.MaxInt64}, noDigest)
 	return set, err
 }
+
+func TestAMarketplacesCommandsAreNoAgents(t *testing.T) {
+	set, err := load(
+		map[string]string{".claude-plugin/x.json": "{}", "kit/commands/c.md": agent("c"), "a.md": agent("a")},
+		Options{},
+	)
+	if got := paths(set); err != nil || len(got) != 1 || got[0] != "src/a.md" {
+		t.Errorf("got %q, %v; want only src/a.md", got, err)
+	}
+}

@@ -179,3 +179,11 @@ func TestListNamesTheFileThatAnAgentInheritsItsEffortFrom(t *testing.T) {
 	s.write(homeConfig, `{"effort": {"default": "inherit"}}`)
 	s.says(0, "list a --host opencode", "overridden by agent.a in ")
 }
+
+func TestAGlobalConfigDirDoesNotSendAChoiceToTheProject(t *testing.T) {
+	s := newScratch(t)
+	s.expect(0, "install", "--claude", "--config-dir", s.path("elsewhere"))
+	s.expect(0, "set", "gsd-planner", "low", "--claude", "--config-dir", s.path("elsewhere"))
+	s.has(homeConfig, "low")
+	s.is(projectConfig, "")
+}

@@ -21,8 +21,9 @@ import (
 // otherwise.
 func fileToEdit(ws *workspace.Workspace, personal bool) (string, *resolver.File, error) {
 	project := cmp.Or(ws.ConfigRoot, ws.Project)
-	hasConfigOrInstall := ws.Disk.Exists(workspace.ProjectConfigPath(project)) ||
-		len(ws.TargetsWith(workspace.Local, nil, ws.HasAnyInstall)) > 0
+	// Without --local, the folder that --config-dir names is a global one, and its install is not the project's.
+	hasInstall := ws.Options.ConfigDir == "" && len(ws.TargetsWith(workspace.Local, nil, ws.HasAnyInstall)) > 0
+	hasConfigOrInstall := hasInstall || ws.Disk.Exists(workspace.ProjectConfigPath(project))
 	defaultsToProject := project != "" && hasConfigOrInstall
 	switch {
 	case personal && (ws.Options.Global || ws.Options.Local || ws.ConfigFiles.IsProjectExplicit):

@@ -103,7 +103,7 @@ func (w *Workspace) checkConfigDir() error {
 		return nil
 	}
 	target := inventory.Target{Host: w.Options.Hosts[0], Dir: w.Absolute(w.Options.ConfigDir)}
-	if _, _, err := w.Disk.ResolveDir(target.Dir); err != nil {
+	if _, _, err := inventory.RealDirs(w.Disk, target); err != nil {
 		return err
 	}
 	_, err := inventory.Open(w.Disk, target)

@@ -157,9 +157,10 @@ func TestNoStepBeginsWithAConfigDirThatCannotBeWritten(t *testing.T) {
 		"/file":  "/file: is not a folder",
 		"/codex": `belongs to the host "codex"`,
 		"/new":   "",
+		"/odd":   "agents: is not a folder",
 	} {
 		m := inMemory(t, setup{
-			files:   files{"/file": "x", "/codex" + ours: `{"format": 3, "host": "codex"}`},
+			files:   files{"/file": "x", "/odd/agents": "x", "/codex" + ours: `{"format": 3, "host": "codex"}`},
 			options: options{ConfigDir: dir, Hosts: named("claude")},
 		})
 		end, err := m.open().BeginStep(nil, time.Time{}, workspace.WriteOptions{})
