@@ -112,10 +112,12 @@ func TestAProjectsInheritGivesWayOnlyToACeilingOfTheUsers(t *testing.T) {
 		config *Config
 		want   Effort
 	}{
-		"a personal ceiling":        {layered(t, ceiling, inherit, "{}"), Low},
-		"a ceiling in the home":     {layered(t, "{}", inherit, ceiling), Low},
-		"the project's own ceiling": {layered(t, "{}", `{"effort": {"default": "inherit", "ceiling": "low"}}`, "{}"), Inherit},
-		"the user's own inherit":    {layered(t, ceiling, "{}", inherit), Inherit},
+		"a personal ceiling":    {layered(t, ceiling, inherit, "{}"), Low},
+		"a ceiling in the home": {layered(t, "{}", inherit, ceiling), Low},
+		"the project's own ceiling": {
+			layered(t, "{}", `{"effort": {"default": "inherit", "ceiling": "low"}}`, "{}"), Inherit,
+		},
+		"the user's own inherit": {layered(t, ceiling, "{}", inherit), Inherit},
 	} {
 		if got := c.config.Ceiling().Limit(c.config.Effort(Agent{Name: "a"})).Value; got != c.want {
 			t.Errorf("%s: got %s, want %s", name, got, c.want)

@@ -187,3 +187,11 @@ func TestAGlobalConfigDirDoesNotSendAChoiceToTheProject(t *testing.T) {
 	s.has(homeConfig, "low")
 	s.is(projectConfig, "")
 }
+
+func TestAConfigDirThatIsTheProjectsKeepsAChoiceInTheProject(t *testing.T) {
+	s := newScratch(t)
+	s.expect(0, "install", "--claude", "--local")
+	s.expect(0, "set", "gsd-planner", "low", "--claude", "--config-dir", ".claude")
+	s.has(projectConfig, "low")
+	s.is(homeConfig, "")
+}

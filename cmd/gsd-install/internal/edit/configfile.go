@@ -10,6 +10,7 @@ import (
 	"unicode/utf8"
 
 	"gsd-install/cmd/gsd-install/internal/workspace"
+	"gsd-install/generator/inventory"
 	"gsd-install/generator/store"
 	"gsd-install/hosts/host"
 	"gsd-install/internal/jsonedit"
@@ -21,8 +22,12 @@ import (
 // otherwise.
 func fileToEdit(ws *workspace.Workspace, personal bool) (string, *resolver.File, error) {
 	project := cmp.Or(ws.ConfigRoot, ws.Project)
-	// Without --local, the folder that --config-dir names is a global one, and its install is not the project's.
-	hasInstall := ws.Options.ConfigDir == "" && len(ws.TargetsWith(workspace.Local, nil, ws.HasAnyInstall)) > 0
+	// --config-dir may name a global folder, whose install is not the project's.
+	isProjectsInstall := func(target inventory.Target) bool {
+		usual, _ := ws.UsualTarget(target.Host, workspace.Local)
+		return ws.HasAnyInstall(target) && ws.Disk.IsSameFile(target.Dir, usual.Dir)
+	}
+	hasInstall := len(ws.TargetsWith(workspace.Local, nil, isProjectsInstall)) > 0
 	hasConfigOrInstall := hasInstall || ws.Disk.Exists(workspace.ProjectConfigPath(project))
 	defaultsToProject := project != "" && hasConfigOrInstall
 	switch {

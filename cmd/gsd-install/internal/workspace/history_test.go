@@ -168,3 +168,10 @@ func TestNoStepBeginsWithAConfigDirThatCannotBeWritten(t *testing.T) {
 		m.has(dir, message(err), want)
 	}
 }
+
+func TestAConfigDirForTheConfigsRuntimeIsNotCheckedAsAHosts(t *testing.T) {
+	m := inMemory(t, setup{options: options{ConfigDir: "/new", ConfigDirIsForRuntime: true}})
+	end, err := m.open().BeginStep(nil, time.Time{}, workspace.WriteOptions{})
+	end()
+	m.equal("error", message(err), "")
+}
