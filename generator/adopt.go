@@ -36,13 +36,13 @@ func keyEditStep(agent inventory.HostAgent, edit entry.Edit, to string, model re
 }
 
 // adopterOf returns the adopter to record for the agent. next is the adopter of the running command, if it has one. An
-// agent keeps the adopter that it has, except that --include replaces it, and that ByGSDCore applies only as long as
-// gsd-core owns the file.
+// agent keeps the adopter that it has, except that a sync of the whole cascade replaces it, and that ByGSDCore applies
+// only as long as gsd-core owns the file.
 func adopterOf(agent inventory.HostAgent, next entry.Adopter) entry.Adopter {
 	adoption := agent.Adoption
 	hasAdopter := adoption != nil && adoption.By != "" && adoption.By != entry.ByGSDCore
 	switch {
-	case agent.Origin == inventory.GSDCore:
+	case agent.Ownership() == decide.GSDCore, next == entry.ByGSDCore:
 		return entry.ByGSDCore
 	case !hasAdopter || next == entry.ByInclude:
 		return next
@@ -50,13 +50,19 @@ func adopterOf(agent inventory.HostAgent, next entry.Adopter) entry.Adopter {
 	return adoption.By
 }
 
-// addAdoption plans to give someone else's agent the effort and model from the config, or the original ones where the
-// config sets none. next is empty if the command does not itself adopt agents.
-func (p *FolderPlan) addAdoption(d decide.Decider, agent inventory.HostAgent, next entry.Adopter) {
+// factsOf returns the facts that a sync decides the agent's file by. next is as for adopterOf.
+func (f *folder) factsOf(agent inventory.HostAgent, next entry.Adopter) decide.AgentFacts {
+	if agent.Entry != nil {
+		return agent.Facts()
+	}
+	agent.File.Model = cmp.Or(f.inheritedModels[agent.Path], agent.File.Model)
+	return agent.FactsOnceAdopted(adopterOf(agent, next))
+}
+
+// addAdoption plans to give someone else's agent the effort and model of the decision, or the original ones where that
+// has none. next is empty if the command does not itself adopt agents.
+func (p *FolderPlan) addAdoption(agent inventory.HostAgent, next entry.Adopter, decision decide.Decision) {
 	by := adopterOf(agent, next)
-	withInheritedModel := agent
-	withInheritedModel.File.Model = cmp.Or(p.folder.inheritedModels[agent.Path], agent.File.Model)
-	decision := d.Decide(withInheritedModel.FactsOnceAdopted(by), decide.File{})
 	effort, model := decision.Effort, decision.Model.Wanted
 
 	var adoption entry.Adoption
@@ -65,12 +71,12 @@ func (p *FolderPlan) addAdoption(d decide.Decider, agent inventory.HostAgent, ne
 	}
 	adoption.Agent = agent.Name
 	adoption.By = by
+	adoption.Displaced = decision.Displaced
 	values := map[entry.KeyName]string{}
 	to := agent.Original.Effort
 	if !effort.KeepsOriginal {
 		to = string(effort.Wanted.Written)
 		values[entry.EffortKey] = to
-		p.addSyncNotes(d, agent, effort.Wanted)
 	}
 	if model != "" {
 		values[entry.ModelKey] = string(model)
@@ -87,10 +93,7 @@ func (p *FolderPlan) addAdoption(d decide.Decider, agent inventory.HostAgent, ne
 	if !p.mayBeAnotherVersion(agent, planned) {
 		p.forgetAdoption(agent.Adoption)
 	}
-	// No entry is needed for a gsd-core agent that we never changed, or for an agent that the config no longer sets.
-	isUntouched := by == entry.ByGSDCore && agent.Adoption == nil && step.Action == entry.Unchanged
-	isReleased := by == entry.ByConfig && len(values) == 0
-	if !isUntouched && !isReleased {
+	if isReleased := by == entry.ByConfig && len(values) == 0; !isReleased {
 		p.next.Adoptions = append(p.next.Adoptions, planned)
 	}
 }

@@ -105,9 +105,8 @@ func liveOn(s *site) (generator.Job, error) {
 func liveOff(s *site) (generator.Job, error) { return generator.LiveOff(s.disk, s.targets()), nil }
 
 func (s *site) loadConfig() *resolver.Config {
-	config, err := resolver.Load(
-		resolver.Inputs{Home: resolver.File{Path: "config", Data: []byte(s.config)}, Hosts: hosts.IDs()},
-	)
+	file := resolver.File{Path: "config", Data: []byte(s.config)}
+	config, err := resolver.Load(resolver.Inputs{Project: file, IsProjectExplicit: true, Hosts: hosts.IDs()})
 	s.must(err)
 	return config
 }
@@ -126,7 +125,7 @@ func install(s *site) (generator.Job, error) { return installWith(generator.Sele
 func forced(s *site) (generator.Job, error)  { return installWith(generator.Selection{}, true)(s) }
 
 func sync(s *site) (generator.Job, error) {
-	return generator.Sync(s.disk, s.loadConfig(), s.targets(), []string{"mine"})
+	return generator.Sync(s.disk, s.loadConfig(), s.targets(), generator.SyncOptions{Include: []string{"mine"}})
 }
 
 func uninstall(s *site) (generator.Job, error) {

@@ -11,6 +11,7 @@ import (
 
 	"github.com/aymanbagabas/go-udiff"
 
+	"gsd-install/generator/decide"
 	"gsd-install/generator/entry"
 	"gsd-install/generator/inventory"
 	"gsd-install/generator/store"
@@ -26,6 +27,8 @@ type FolderPlan struct {
 	Notes Notes
 	// IsFirstInstall reports whether the plan is an install into a folder that had none.
 	IsFirstInstall bool
+	// ProjectConfig is the path of the project's config, if that shapes files in a global folder.
+	ProjectConfig string
 
 	folder *folder
 	// next is the manifest as it will be after the plan. It is valid until finish is called.
@@ -171,4 +174,11 @@ func (p *FolderPlan) Diff(step Step) string {
 
 func (p *FolderPlan) warnAbout(relative, message string) {
 	p.warnings = append(p.warnings, templates.Problem{Path: p.folder.Path(relative), Message: message})
+}
+
+// noteProjectConfig sets ProjectConfig, if the folder is global and a project's config shapes the agent's file.
+func (p *FolderPlan) noteProjectConfig(d decide.Decider, agent decide.AgentFacts) {
+	if !p.IsLocal() && p.ProjectConfig == "" {
+		p.ProjectConfig = d.ConfigForFile(agent).ShapingProjectFile()
+	}
 }

@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	"gsd-install/generator/decide"
 	"gsd-install/generator/entry"
 	"gsd-install/generator/inventory"
 	"gsd-install/generator/store"
@@ -90,6 +91,9 @@ func findWantedStates(
 func (p *FolderPlan) planInstall(w wantedState, force entry.Force) error {
 	p.IsFirstInstall = !p.folder.HasInstall()
 	p.next.Selection = w.remembered
+	if len(w.set.Templates) > 0 {
+		p.noteProjectConfig(w.renderer().Decider, w.renderer().factsOf(resolver.Agent{}))
+	}
 	adopted, err := p.folder.readAdoptedAgents()
 	if err != nil {
 		return err
@@ -110,7 +114,7 @@ func (p *FolderPlan) planInstall(w wantedState, force entry.Force) error {
 		if _, isReplaced := p.next.Agents[agent.Relative]; isReplaced {
 			p.forgetAdoption(agent.Adoption)
 		} else if !wanted[agent.Relative] && w.change == nil {
-			p.addAdoption(w.renderer().Decider, agent, "")
+			p.addSync(w.renderer().Decider, agent, "", decide.File{})
 		}
 	}
 	if w.change == nil {

@@ -33,14 +33,19 @@ type renderBuffers struct {
 func newRenderer(d decide.Decider, target inventory.Target) *renderer {
 	r := &renderer{Decider: d, target: target}
 	r.pool.New = func() any { return &renderBuffers{} }
-	if policy := d.ConfigForFiles(target.IsLocal()).Governance(); policy.Enabled {
+	if policy := d.ConfigForFile(r.factsOf(resolver.Agent{})).Governance(); policy.Enabled {
 		r.governanceStatement = governance.Statement(policy)
 	}
 	return r
 }
 
+// factsOf returns the facts of an agent that is about to be installed.
+func (r *renderer) factsOf(spec resolver.Agent) decide.AgentFacts {
+	return inventory.FromTemplate(r.target, spec).Facts()
+}
+
 func (r *renderer) decideNewFile(spec resolver.Agent) decide.Decision {
-	return r.Decide(inventory.FromTemplate(r.target, spec).Facts(), decide.NewFile{})
+	return r.Decide(r.factsOf(spec), decide.NewFile{})
 }
 
 // digest renders a template and returns a summary of the result. It is safe for concurrent use.

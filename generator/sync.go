@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"path/filepath"
 	"slices"
+	"strings"
 
 	"gsd-install/generator/decide"
 	"gsd-install/generator/entry"
@@ -15,23 +16,52 @@ import (
 	"gsd-install/resolver"
 )
 
+// SyncOptions say which agents a Sync covers, and how.
+type SyncOptions struct {
+	// Include has globs of names or files. Each hand-written agent that one matches is adopted.
+	Include []string
+	// NoDefaults keeps the built-in rules from the agents that do not take them yet: those that Include adopts, and those
+	// of gsd-core's that have not been synced.
+	NoDefaults bool
+	// OnlyHandWritten lists targets' folders in which installed and gsd-core agents are left as they are.
+	OnlyHandWritten []string
+	// IsCarriedByLive, if it is not nil, reports whether live gives an agent what its file cannot be given.
+	IsCarriedByLive func(inventory.HostAgent) bool
+	// Writer applies to the agents whose names start with "gsd-".
+	Writer decide.Writer
+}
+
+// adopterFor returns what adopts the agent in this sync, or "" if nothing does.
+func (o SyncOptions) adopterFor(d decide.Decider, agent inventory.HostAgent) entry.Adopter {
+	isIncluded := slices.ContainsFunc(o.Include, agent.Matches)
+	switch {
+	case o.NoDefaults && (isIncluded || agent.Origin == inventory.GSDCore):
+		return entry.ByConfig
+	case agent.Origin == inventory.GSDCore:
+		return entry.ByGSDCore
+	case isIncluded:
+		return entry.ByInclude
+	case agent.Ownership() != decide.Adoptable, o.Writer == decide.GSDCoreSync:
+		return ""
+	case agent.Problem == nil && agent.Rejection == "" && d.IsNamed(agent.Facts()):
+		return entry.ByConfig
+	}
+	return ""
+}
+
 // Sync returns a job that updates the effort and the chosen model of installed, adopted and gsd-core agents to match
-// the config, and changes nothing else in their files. The job also adopts each hand-written agent whose name or file
-// matches a glob in include. It does not read templates.
-func Sync(disk store.Disk, config *resolver.Config, targets []inventory.Target, include []string) (Job, error) {
-	if err := CheckGlobs("--include", include); err != nil {
+// the config, and changes nothing else in their files. The job also adopts each hand-written agent that the config or
+// the options name. It does not read templates.
+func Sync(disk store.Disk, config *resolver.Config, targets []inventory.Target, options SyncOptions) (Job, error) {
+	if err := CheckGlobs("--include", options.Include); err != nil {
 		return Job{}, err
 	}
-	adopter := func(agent inventory.HostAgent) entry.Adopter {
-		if slices.ContainsFunc(include, agent.Matches) {
-			return entry.ByInclude
-		}
-		return ""
+	covered := make([][]inventory.HostAgent, len(targets))
+	job := Job{disk: disk, targets: targets}
+	job.planFolder = func(i int, p *FolderPlan) (err error) {
+		covered[i], err = p.planSync(config, options)
+		return err
 	}
-	covers := func(_ int, agent inventory.HostAgent) bool {
-		return agent.IsManaged() || adopter(agent) != ""
-	}
-	job, covered := syncJob(disk, config, targets, covers, adopter)
 	job.report = func(plan *Plan) {
 		all := slices.Concat(covered...)
 		for _, agent := range all {
@@ -40,7 +70,7 @@ func Sync(disk store.Disk, config *resolver.Config, targets []inventory.Target, 
 		if len(all) == 0 {
 			return
 		}
-		for _, pattern := range include {
+		for _, pattern := range options.Include {
 			if !slices.ContainsFunc(all, func(agent inventory.HostAgent) bool { return agent.Matches(pattern) }) {
 				plan.warn(fmt.Sprintf("--include %q matches no agent file", pattern))
 			}
@@ -49,39 +79,66 @@ func Sync(disk store.Disk, config *resolver.Config, targets []inventory.Target, 
 	return job, nil
 }
 
-// A Coverage reports whether a sync should include an agent of the target with this index.
-type Coverage func(target int, agent inventory.HostAgent) bool
-
-// SyncSome is like Sync, but covers chooses the agents. A hand-written agent that it adopts stays adopted for as long
-// as the config sets its effort or model.
-func SyncSome(disk store.Disk, config *resolver.Config, targets []inventory.Target, covers Coverage) Job {
-	job, _ := syncJob(disk, config, targets, covers, func(inventory.HostAgent) entry.Adopter { return entry.ByConfig })
-	return job
+// planSync plans a Sync of the folder, and returns the agents that it covers.
+func (p *FolderPlan) planSync(config *resolver.Config, options SyncOptions) ([]inventory.HostAgent, error) {
+	agents, err := p.folder.readAllAgents()
+	if err != nil {
+		return nil, err
+	}
+	onlyHandWritten := slices.Contains(options.OnlyHandWritten, p.Dir)
+	covered := agents[:0]
+	d := p.folder.Decider(config)
+	for _, agent := range agents {
+		d.Writer = decide.Sync
+		if strings.HasPrefix(agent.Name, "gsd-") {
+			d.Writer = options.Writer
+		}
+		adopter := options.adopterFor(d, agent)
+		if !agent.IsManaged() && adopter == "" || onlyHandWritten && agent.Origin != inventory.HandWritten {
+			continue
+		}
+		covered = append(covered, agent)
+		if !isLeftToLive(agent, options.IsCarriedByLive) {
+			p.addSync(d, agent, adopter, decide.File{})
+		}
+	}
+	return covered, p.addEffortSettings()
 }
 
-// syncJob returns a job that syncs the agents that covers accepts. It also returns a slice in which planning the job
-// stores those agents, for each target. adopter returns what adopts an agent, or "" if this command does not adopt it.
-func syncJob(
-	disk store.Disk,
-	config *resolver.Config,
-	targets []inventory.Target,
-	covers Coverage,
-	adopter func(inventory.HostAgent) entry.Adopter,
-) (Job, [][]inventory.HostAgent) {
-	covered := make([][]inventory.HostAgent, len(targets))
-	planFolder := func(i int, p *FolderPlan) error {
-		agents, err := p.folder.readAllAgents()
-		if err != nil {
-			return err
-		}
-		d := p.folder.Decider(config)
-		covered[i] = slices.DeleteFunc(agents, func(agent inventory.HostAgent) bool { return !covers(i, agent) })
-		for _, agent := range covered[i] {
-			p.addSync(d, agent, adopter(agent))
-		}
-		return p.addEffortSettings()
+// isLeftToLive reports whether the agent's file is a link, which is never written, and live makes up for that.
+func isLeftToLive(agent inventory.HostAgent, isCarriedByLive func(inventory.HostAgent) bool) bool {
+	return agent.FileState.BlockedBy == store.IsLink && isCarriedByLive != nil && isCarriedByLive(agent)
+}
+
+// addSync plans to update the effort and the chosen model of one agent.
+func (p *FolderPlan) addSync(
+	d decide.Decider, agent inventory.HostAgent, adopter entry.Adopter, occasion decide.Occasion,
+) {
+	if errors.Is(agent.Problem, inventory.ErrMissing) {
+		p.Notes.Add(agent.Spec.Name, "the file "+inventory.ErrMissing.Error())
+		return
 	}
-	return Job{disk: disk, targets: targets, planFolder: planFolder}, covered
+	facts := p.folder.factsOf(agent, adopter)
+	decision := d.Decide(facts, occasion)
+	wanted := decision.Effort.Wanted
+	p.noteProjectConfig(d, facts)
+	if !decision.Effort.KeepsOriginal {
+		p.addSyncNotes(d, agent, wanted)
+	}
+	isFromHome := d.Config.IsFromHome(decision.Effort.Source) || d.Config.IsFromHome(decision.Model.Source)
+	if p.IsLocal() && isFromHome {
+		p.Notes.Add(agent.Spec.Name, "your home config shapes this file of the project's, and CI will not have that config")
+	}
+	if agent.Entry == nil {
+		p.addAdoption(agent, adopter, decision)
+		return
+	}
+	edit, planned := agent.Entry.PlanKeys(p.Host, fileOf(agent), wanted.Written, decision.Model.Wanted)
+	if agent.Problem == nil && edit.Action != entry.Conflict {
+		planned.Displaced = decision.Displaced
+		p.next.Agents[agent.Relative] = planned
+	}
+	p.Steps = append(p.Steps, keyEditStep(agent, edit, string(wanted.Written), decision.Model.Written))
 }
 
 // CheckGlobs returns an error if one of the patterns is not a valid glob. The error names the flag that supplied it.
@@ -92,27 +149,6 @@ func CheckGlobs(flag string, patterns []string) error {
 		}
 	}
 	return nil
-}
-
-// addSync plans to update the effort and the chosen model of one agent.
-func (p *FolderPlan) addSync(d decide.Decider, agent inventory.HostAgent, adopter entry.Adopter) {
-	ours := agent.Entry
-	switch {
-	case errors.Is(agent.Problem, inventory.ErrMissing):
-		p.Notes.Add(agent.Spec.Name, "the file "+inventory.ErrMissing.Error())
-		return
-	case ours == nil:
-		p.addAdoption(d, agent, adopter)
-		return
-	}
-	decision := d.Decide(agent.Facts(), decide.File{})
-	wanted := decision.Effort.Wanted
-	p.addSyncNotes(d, agent, wanted)
-	edit, planned := ours.PlanKeys(p.Host, fileOf(agent), wanted.Written, decision.Model.Wanted)
-	if agent.Problem == nil {
-		p.next.Agents[agent.Relative] = planned
-	}
-	p.Steps = append(p.Steps, keyEditStep(agent, edit, string(wanted.Written), decision.Model.Written))
 }
 
 // addSyncNotes adds notes about how the effort was fitted to the host, about a header that the host may not load, and

@@ -170,7 +170,7 @@ func TestSyncAfterAConfigChange(t *testing.T) {
 	const before = `{"effort": {"agent_overrides": {"plain": "inherit"}}, ` + pin + `}`
 	const after = `{"effort": {"default": "max", "agent_overrides": {"gsd-planner": "inherit"}}, ` + pin + `}`
 	synced := must(install(t, fixtureTemplates("small"), before, hosts.All()))
-	must(must(generator.Sync(synced.disk, configOf(after), synced.targets, nil)).Apply())
+	must(must(generator.Sync(synced.disk, configOf(after), synced.targets, generator.SyncOptions{})).Apply())
 	compare(t, "sync", synced.tree())
 	diff := cmp.Diff(must(install(t, fixtureTemplates("small"), after, hosts.All())).tree(), synced.tree())
 	if diff != "" {

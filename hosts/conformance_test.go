@@ -42,7 +42,7 @@ func TestEveryHostConforms(t *testing.T) {
 			none := func(string) string { return "" }
 			targets := []inventory.Target{{Host: h, Dir: h.GlobalDir("/home", none)}}
 			must(must(generator.Install(disk, pinned("high"), targets, generator.Selection{}, false)).Apply())
-			must(must(generator.Sync(disk, pinned("low"), targets, nil)).Apply())
+			must(must(generator.Sync(disk, pinned("low"), targets, generator.SyncOptions{})).Apply())
 			if must(must(generator.Install(disk, pinned("low"), targets, generator.Selection{}, false)).Plan()).HasDrift() {
 				t.Error("a sync differs from an install")
 			}

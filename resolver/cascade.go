@@ -10,12 +10,19 @@ func (c *Config) InCatalog(agent Agent) bool {
 // tier that the template's model suggests. The result is unset if none of them has a tier.
 func (c *Config) Tier(agent Agent) Sourced[Tier] {
 	return firstSet(
-		c.personal.agentTiers.lookup(agent),
-		c.project.agentTiers.lookup(agent),
-		c.home.agentTiers.lookup(agent),
+		c.ConfiguredTier(agent),
 		ifNotEmpty(agent.Tier, Source{Key: "routing_tier", File: agent.Template}),
 		ifNotEmpty(c.catalog[agent.Name].tier, Source{Kind: Catalog}),
 		ifNotEmpty(familyTier(agent.Model), Source{Key: "model", File: agent.Template}),
+	)
+}
+
+// ConfiguredTier is like Tier, but is unset unless a config file has a tier for the agent.
+func (c *Config) ConfiguredTier(agent Agent) Sourced[Tier] {
+	return firstSet(
+		c.personal.agentTiers.lookup(agent),
+		c.project.agentTiers.lookup(agent),
+		c.home.agentTiers.lookup(agent),
 	)
 }
 
@@ -118,4 +125,24 @@ func (c *Config) FastMode(agent Agent) Sourced[bool] {
 		project.fallback, home.fallback,
 		builtIn(false),
 	)
+}
+
+// Names reports whether a key gives the agent a level, or a model on the host, by its name or by a glob.
+func (c *Config) Names(agent Agent, host Runtime) bool {
+	for _, file := range c.files() {
+		if file.effort.overrides.lookup(agent).IsSet() {
+			return true
+		}
+	}
+	return c.AgentModel(agent, host).IsSet()
+}
+
+// NamesAny reports whether Names is true for any agent that could exist.
+func (c *Config) NamesAny() bool {
+	for _, file := range c.files() {
+		if len(file.effort.overrides.values)+len(file.agentModels) > 0 {
+			return true
+		}
+	}
+	return false
 }

@@ -1,12 +1,14 @@
 package resolver
 
+import "slices"
+
 // A Ceiling is the highest level that any agent may run at. The zero value is no ceiling.
 type Ceiling struct {
 	Sourced[Effort]
 
-	// projectFile is the path of the project's config. It is set only if the home or personal config has a ceiling, which
-	// the project must not get around.
-	projectFile string
+	// projectFiles are the paths of the project's config, and of a personal config that came with it. They are set only
+	// if the user has a ceiling of their own, which the project must not get around.
+	projectFiles [2]string
 }
 
 // Ceiling returns the lowest effort.ceiling of the config files.
@@ -19,7 +21,9 @@ func (c *Config) Ceiling() Ceiling {
 		}
 	}
 	if c.hasUserCeiling() {
-		ceiling.projectFile = c.project.path
+		for i, file := range c.projectFiles() {
+			ceiling.projectFiles[i] = file.path
+		}
 	}
 	return ceiling
 }
@@ -37,11 +41,15 @@ func (c Ceiling) Limit(level Sourced[Effort]) Sourced[Effort] {
 	if level.Source.Kind == Flag {
 		return level
 	}
-	isInheritFromProject := level.Value == Inherit && c.projectFile != "" && level.Source.File == c.projectFile
-	if isInheritFromProject || !c.Allows(level.Value) {
+	if c.Forbids(level) || !c.Allows(level.Value) {
 		return c.Sourced
 	}
 	return level
+}
+
+// Forbids reports whether the level is an inherit by which the project would get around the user's own ceiling.
+func (c Ceiling) Forbids(level Sourced[Effort]) bool {
+	return level.Value == Inherit && level.Source.File != "" && slices.Contains(c.projectFiles[:], level.Source.File)
 }
 
 // IsExceededBy reports whether sending the level breaks the ceiling. Low never does, because few models take less.

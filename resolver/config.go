@@ -2,7 +2,6 @@ package resolver
 
 import (
 	"errors"
-	"maps"
 	"slices"
 	"strings"
 	"sync"
@@ -22,6 +21,8 @@ type Inputs struct {
 	Project File
 	// Personal is the file with one person's choices in a shared project. It wins over both other files.
 	Personal File
+	// IsPersonalTracked reports whether git tracks Personal. It then came with the project, and counts as the project's.
+	IsPersonalTracked bool
 	// IsProjectExplicit reports whether the user named Project as the whole config. HomeOnly then does not leave it out.
 	IsProjectExplicit bool
 	// Hosts are the host names that keys such as effort.host_levels accept.
@@ -39,8 +40,8 @@ type Config struct {
 	// to home otherwise. The personal file's values for those keys are stored in it too, and replace its own.
 	models  *settings
 	catalog map[string]catalogAgent
-	// shared and homeOnly load the results of Shared and HomeOnly on first use.
-	shared, homeOnly func() *Config
+	// These load the results of Shared, ProjectOnly and HomeOnly on first use.
+	shared, projectOnly, homeOnly func() *Config
 }
 
 // Load parses the config files. It returns an error if a file is broken as a whole. The Config is usable even then, and
@@ -54,6 +55,7 @@ func Load(inputs Inputs) (*Config, error) {
 		catalog:  catalogAgents(),
 	}
 	config.shared = sync.OnceValue(config.loadShared)
+	config.projectOnly = sync.OnceValue(config.loadProjectOnly)
 	config.homeOnly = sync.OnceValue(config.loadHomeOnly)
 	config.models = config.home
 	if inputs.Project.Path != "" {
@@ -103,31 +105,6 @@ func (c *Config) readFiles(personal, project, home []member) {
 // files returns the settings of each file, the strongest first.
 func (c *Config) files() [3]*settings { return [3]*settings{c.personal, c.project, c.home} }
 
-// Shared returns the config without the personal file, which is what everyone who clones the project has in common.
-func (c *Config) Shared() *Config { return c.shared() }
-
-func (c *Config) loadShared() *Config {
-	if len(c.personal.values) == 0 {
-		return c
-	}
-	inputs := c.inputs
-	inputs.Personal = File{}
-	shared, _ := Load(inputs) // the first Load has reported any broken file
-	return shared
-}
-
-// HomeOnly returns the config that applies outside any project.
-func (c *Config) HomeOnly() *Config { return c.homeOnly() }
-
-func (c *Config) loadHomeOnly() *Config {
-	isHomeOnly := c.inputs.Project.Path == "" && len(c.personal.values) == 0
-	if c.inputs.IsProjectExplicit || isHomeOnly {
-		return c
-	}
-	home, _ := Load(Inputs{Home: c.inputs.Home, Hosts: c.inputs.Hosts}) // the first Load has reported any broken file
-	return home
-}
-
 // dropUninheritedKeys returns the top-level members of the home file without the keys that a project does not inherit,
 // which are all of ours but effort and fast_mode. It warns of the dropped keys that the project does not set itself.
 func (c *Config) dropUninheritedKeys(home, project []member, keys []Key) []member {
@@ -157,45 +134,7 @@ func (c *Config) dropUninheritedKeys(home, project []member, keys []Key) []membe
 	return kept
 }
 
-// ProjectShapesFiles reports whether the personal file or the project's file sets anything that installed files depend
-// on. It also returns the path of that file, preferring the personal one.
-func (c *Config) ProjectShapesFiles() (string, bool) {
-	if c.personal.affectsFiles {
-		return c.personal.path, true
-	}
-	return c.project.path, c.project.affectsFiles
-}
-
-// HomeShapesFiles returns the path of the home file, and reports whether it sets anything that installed files depend
-// on.
-func (c *Config) HomeShapesFiles() (string, bool) { return c.home.path, c.home.affectsFiles }
-
 // Runtime returns the runtime that queries answer for by default.
 func (c *Config) Runtime() Runtime {
 	return firstSet(c.models.runtime, builtIn(aliasRuntime)).Value
-}
-
-// HostLevels returns the levels that effort.host_levels puts in place of the host's own, if any. If the user has a
-// ceiling of their own, the project's list is ignored: it could raise a level, or name a level that the host treats as
-// no level at all.
-func (c *Config) HostLevels(host Runtime) Sourced[Ladder] {
-	if c.hasUserCeiling() {
-		return firstSet(c.personal.hostLevels[host], c.home.hostLevels[host])
-	}
-	return firstSet(c.personal.hostLevels[host], c.project.hostLevels[host], c.home.hostLevels[host])
-}
-
-// hasUserCeiling reports whether the home or the personal file sets a ceiling.
-func (c *Config) hasUserCeiling() bool { return c.home.ceiling.IsSet() || c.personal.ceiling.IsSet() }
-
-// warnOfIgnoredLevels warns of each list in the project's file that HostLevels ignores.
-func (c *Config) warnOfIgnoredLevels() {
-	if !c.hasUserCeiling() {
-		return
-	}
-	for _, host := range slices.Sorted(maps.Keys(c.project.hostLevels)) {
-		source := c.project.hostLevels[host].Source
-		c.Warnings = append(c.Warnings,
-			source.warning("ignored, because it could lead above your ceiling; set it in your own config if you want it"))
-	}
 }

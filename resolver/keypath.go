@@ -178,3 +178,14 @@ func (c *Config) Values() []Sourced[json.RawMessage] {
 		return strings.Compare(a.Source.Key, b.Source.Key)
 	})
 }
+
+// SourceIn returns the source that the key has in the file at this path. It is unset if that file lacks the key.
+func (c *Config) SourceIn(file string, path KeyPath) Source {
+	id := valueID(path.key, path.placeholders)
+	for _, settings := range c.files() {
+		if value := settings.values[id]; value.Source.File == file {
+			return value.Source
+		}
+	}
+	return Source{}
+}

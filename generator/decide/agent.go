@@ -16,20 +16,18 @@ const (
 	// NotEditable is an agent with no file that we may edit: it is built in, comes from a plugin, or is defined in the
 	// host's settings.
 	NotEditable Ownership = iota
-	// Adoptable is a hand-written agent in which we have set nothing.
+	// Adoptable is someone else's agent in which we have set nothing. It is hand-written, or is one of gsd-core's that
+	// the user has not run effort-sync on.
 	Adoptable
-	// Adopted is a hand-written agent whose keys we set for as long as a config has a value for it.
+	// Adopted is such an agent whose keys we set for as long as a config has a value for it.
 	Adopted
 	// Included is a hand-written agent that the user has put under the whole cascade with --include.
 	Included
-	// GSDCore is an agent that gsd-core installed.
+	// GSDCore is an agent that gsd-core installed, and that the user has run effort-sync on.
 	GSDCore
 	// Installed is an agent that we wrote from a template.
 	Installed
 )
-
-// IsManaged reports whether a sync covers the agent without being told to.
-func (o Ownership) IsManaged() bool { return o > Adoptable }
 
 // TakesBuiltInRules reports whether the agent gets a level even when no config has one for it.
 func (o Ownership) TakesBuiltInRules() bool { return o > Adopted }
@@ -42,6 +40,10 @@ type AgentFacts struct {
 	Ownership  Ownership
 	IsLocal    bool
 	IsBuiltIn  bool
+	// IsFromGSDCore reports whether gsd-core installed the agent, whatever its Ownership.
+	IsFromGSDCore bool
+	// IsRewritten reports whether gsd-core has written the file again since we set its effort.
+	IsRewritten bool
 
 	// File is what the host reads now, and Path is where it reads it from.
 	File host.File
@@ -54,6 +56,8 @@ type AgentFacts struct {
 	InheritedFrom resolver.Source
 	// Forced is an effort in the host's settings that replaces the one in the file.
 	Forced resolver.Sourced[resolver.Effort]
+	// Displaced is what the file had before an edit of the config, if the config alone cannot tell.
+	Displaced Displaced
 
 	// BlockedBy is why the host does not run this agent. It is the zero value if the host does run it.
 	BlockedBy Cause

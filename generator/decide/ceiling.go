@@ -11,7 +11,23 @@ func (e evaluation) wantedLevel(config *resolver.Config) resolver.Sourced[resolv
 	if e.agent.Ownership.TakesBuiltInRules() {
 		return config.Effort(e.agent.Spec)
 	}
-	return e.orOwnAboveCeiling(config, config.ConfiguredEffort(e.agent.Spec))
+	return e.orOwnAboveCeiling(config, e.configuredLevel(config))
+}
+
+// configuredLevel returns the level that a config file has for someone else's agent, if any.
+func (e evaluation) configuredLevel(config *resolver.Config) resolver.Sourced[resolver.Effort] {
+	return unlessForbidden(config, config.ConfiguredEffort(e.agent.Spec))
+}
+
+// unlessForbidden returns the level, or nothing if it is an inherit that would get around the user's ceiling. To
+// replace it with the ceiling could raise an agent whose own level, or whose session, is lower.
+func unlessForbidden(
+	config *resolver.Config, level resolver.Sourced[resolver.Effort],
+) resolver.Sourced[resolver.Effort] {
+	if level.Value == resolver.Inherit && config.Ceiling().Forbids(level) {
+		return resolver.Sourced[resolver.Effort]{}
+	}
+	return level
 }
 
 // orOwnAboveCeiling returns the configured level if there is one. Otherwise it returns the agent's own effort if the

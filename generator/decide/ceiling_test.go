@@ -1,6 +1,7 @@
 package decide
 
 import (
+	"cmp"
 	"fmt"
 	"math/rand/v2"
 	"strings"
@@ -124,11 +125,19 @@ func TestOnEveryOccasionTheCeilingLowersWhatIsAboveItAndNothingElse(t *testing.T
 	unchanged := map[string]int{}
 	for range 600 {
 		s := randomSetup(r)
+		a := randomAgent(r, s.host)
+		isCommitted := a.IsLocal && a.Ownership == Installed // only the project's own ceiling shapes such a file
+		if isCommitted {
+			s.project = cmp.Or(s.project, `"agent_tiers": {}`)
+			s.other = ""
+		}
 		free := s.decider()
 		ceiling := pick(r, resolver.Levels()...)
 		s.home += fmt.Sprintf(`, "ceiling": %q`, ceiling)
+		if isCommitted {
+			s.project += fmt.Sprintf(`, "ceiling": %q`, ceiling)
+		}
 		limited := s.decider()
-		a := randomAgent(r, s.host)
 		var override resolver.Sourced[resolver.Effort]
 		if r.IntN(5) == 0 {
 			override = flagged(pick(r, resolver.Levels()...))

@@ -11,13 +11,15 @@ import (
 // The inventory package builds it.
 type Decider struct {
 	Host *host.Host
-	// Config is the whole config in force. ConfigForFiles returns the part of it that shapes a file.
+	// Config is the whole config in force. ConfigForFile returns the part of it that shapes a file.
 	Config *resolver.Config
 	// Settings are needed for a Spawn, a SkillUse and a PastRequest.
 	Settings host.Settings
 	Live     LiveState
 	// LiveIsOld reports whether the extension is from an earlier release, and so carries only an agent's level.
 	LiveIsOld bool
+	// Writer is the kind of command that would write the files.
+	Writer Writer
 }
 
 // A LiveState says whether the host runs our spawn-time extension.
@@ -33,8 +35,8 @@ const (
 	LiveLoads
 )
 
-// An Occasion is the event that a decision is about: a NewFile, a File, a Spawn, a SkillUse, a Run, a Query or a
-// PastRequest.
+// An Occasion is the event that a decision is about: a NewFile, a File, an Edit, a Spawn, a SkillUse, a Run, a
+// Query or a PastRequest.
 type Occasion interface {
 	decide(e evaluation) Decision
 }
@@ -47,23 +49,13 @@ type evaluation struct {
 
 // Decide returns what the config wants of the agent on this occasion, and what the host makes of that.
 func (d Decider) Decide(agent AgentFacts, occasion Occasion) Decision {
+	if _, isQuery := occasion.(Query); !isQuery && agent.IsFromGSDCore && !agent.Ownership.TakesBuiltInRules() {
+		// Until it is synced, the agent keeps the effort that gsd-core gave it, as a hand-written one keeps its author's.
+		agent.Spec.Effort, _ = resolver.ParseEffort(agent.Original.Effort) // an unknown level is ignored
+	}
 	decision := occasion.decide(evaluation{Decider: d, agent: agent})
 	decision.Effort.IsAboveCeiling = d.Config.Ceiling().IsExceededBy(decision.Effort.Sent)
 	return decision
-}
-
-// ConfigForFiles returns the part of the config that shapes the files of a project, or else the global ones.
-//
-// A project's files are committed, so the personal config is left out. Where live is on and beats the files, it applies
-// each project's config at the spawn, so the global files get only the home config, as a fallback.
-func (d Decider) ConfigForFiles(isLocal bool) *resolver.Config {
-	if isLocal {
-		return d.Config.Shared()
-	}
-	if d.Live != LiveOff && d.Host.Live != nil && d.Host.Live.BeatsFiles {
-		return d.Config.HomeOnly()
-	}
-	return d.Config
 }
 
 // WithLive returns a Decider that assumes that the host runs the extension.

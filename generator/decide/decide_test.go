@@ -132,20 +132,19 @@ func check[T comparable](t *testing.T, what string, got, want T) {
 	}
 }
 
-func TestOwnershipDecidesWhatASyncCoversAndWhoGetsTheBuiltInLevels(t *testing.T) {
+func TestOwnershipDecidesWhoGetsTheBuiltInLevels(t *testing.T) {
 	for name, c := range map[string]struct {
-		ownership        Ownership
-		managed, builtIn bool
+		ownership Ownership
+		builtIn   bool
 	}{
-		"not editable": {NotEditable, false, false},
-		"adoptable":    {Adoptable, false, false},
-		"adopted":      {Adopted, true, false},
-		"included":     {Included, true, true},
-		"gsd-core":     {GSDCore, true, true},
-		"installed":    {Installed, true, true},
+		"not editable": {NotEditable, false},
+		"adoptable":    {Adoptable, false},
+		"adopted":      {Adopted, false},
+		"included":     {Included, true},
+		"gsd-core":     {GSDCore, true},
+		"installed":    {Installed, true},
 	} {
 		t.Run(name, func(t *testing.T) {
-			check(t, "IsManaged", c.ownership.IsManaged(), c.managed)
 			check(t, "TakesBuiltInRules", c.ownership.TakesBuiltInRules(), c.builtIn)
 		})
 	}

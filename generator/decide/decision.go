@@ -15,6 +15,8 @@ type Decision struct {
 	Cause Cause
 	// Setup is what a renderer needs. It is set for a NewFile and a Query.
 	Setup host.Setup
+	// Displaced is set for an Edit. It is to be recorded for the next one.
+	Displaced Displaced
 	// Execution is set for a Run and a Query.
 	Execution resolver.Execution
 }

@@ -11,7 +11,7 @@ import (
 // A NewFile is the occasion of writing an agent's file from its template.
 type NewFile struct{}
 
-func (NewFile) decide(e evaluation) Decision { return e.newFile(e.ConfigForFiles(e.agent.IsLocal)) }
+func (NewFile) decide(e evaluation) Decision { return e.newFile(e.ConfigForFile(e.agent)) }
 
 func (e evaluation) newFile(config *resolver.Config) Decision {
 	setup := host.NewSetup(e.Host, config, e.agent.Spec)
@@ -28,21 +28,17 @@ func (e evaluation) newFile(config *resolver.Config) Decision {
 type File struct{}
 
 func (File) decide(e evaluation) Decision {
-	config := e.ConfigForFiles(e.agent.IsLocal)
+	config := e.ConfigForFile(e.agent)
 	return Decision{Effort: e.effortInFile(config), Model: e.modelInFile(config)}
-}
-
-// configOfFile returns the config that shapes the agent's file, or that would once the agent is adopted.
-func (e evaluation) configOfFile() *resolver.Config {
-	if e.agent.Ownership.IsManaged() {
-		return e.ConfigForFiles(e.agent.IsLocal)
-	}
-	return e.Config
 }
 
 // modelInFile returns, as Written, the model that the agent has once it is synced.
 func (e evaluation) modelInFile(config *resolver.Config) Model {
-	chosen := host.ChosenModel(e.Host, config, e.agent.Spec)
+	return e.modelInFileFor(host.ChosenModel(e.Host, config, e.agent.Spec))
+}
+
+// modelInFileFor is like modelInFile, for a model that has been chosen already.
+func (e evaluation) modelInFileFor(chosen resolver.Sourced[resolver.Model]) Model {
 	model := Model{Wanted: chosen.Value, Source: chosen.Source, Written: e.agent.File.Model}
 	switch {
 	case chosen.IsSet() && e.agent.Ownership != NotEditable:
@@ -57,7 +53,11 @@ func (e evaluation) modelInFile(config *resolver.Config) Model {
 // effortInFile returns the effort that the file should have. It is fitted to the model in the file, because that is
 // the one that the host will run.
 func (e evaluation) effortInFile(config *resolver.Config) Effort {
-	model := e.modelInFile(config)
+	return e.effortInFileOn(config, e.modelInFile(config))
+}
+
+// effortInFileOn is like effortInFile, for a model that has been decided already.
+func (e evaluation) effortInFileOn(config *resolver.Config, model Model) Effort {
 	effort := e.fit(config, e.wantedLevel(config), model.Written)
 	original := resolver.Sourced[resolver.Effort]{
 		Value:  resolver.Effort(strings.ToLower(e.agent.Original.Effort)),
@@ -80,7 +80,7 @@ func (e evaluation) effortInFile(config *resolver.Config) Effort {
 	return effort
 }
 
-// keepsOriginal reports whether a hand-written agent that we manage should keep the effort that its author wrote. It
+// keepsOriginal reports whether someone else's agent that we manage should keep the effort that its author wrote. It
 // should if the config has no level for it, or if the config's level cannot be written and the author's would be lost.
 func (e evaluation) keepsOriginal(config *resolver.Config, wanted Effort) bool {
 	hasOriginal := e.agent.Original.Effort != ""
@@ -91,5 +91,5 @@ func (e evaluation) keepsOriginal(config *resolver.Config, wanted Effort) bool {
 	if hasOriginal && wanted.Wanted.Written == "" && wanted.Wanted.Loss != "" {
 		return true
 	}
-	return !e.orOwnAboveCeiling(config, config.ConfiguredEffort(e.agent.Spec)).IsSet()
+	return !e.orOwnAboveCeiling(config, e.configuredLevel(config)).IsSet()
 }

@@ -1,37 +1,54 @@
 package decide
 
 import (
+	"strings"
 	"testing"
 
 	"gsd-install/resolver"
 )
 
 func TestWhichConfigShapesAFile(t *testing.T) {
-	// The home config says low, the project's medium and the personal one xhigh.
+	const home, project, both = "home", "project", "home and project"
+	ours, hand := agent(Installed, ""), agent(Adopted, "")
+	core := agent(Adoptable, "")
+	core.IsFromGSDCore = true
 	for name, c := range map[string]struct {
-		host    resolver.Runtime
-		live    LiveState
-		isLocal bool
-		want    resolver.Effort
+		host   resolver.Runtime
+		live   LiveState
+		writer Writer
+		agent  AgentFacts
+		want   string
 	}{
-		"a global file takes every config":              {"claude", LiveOff, false, "xhigh"},
-		"a project's file ignores the personal config":  {"claude", LiveOff, true, "medium"},
-		"and does so under live too":                    {"claude", LiveLoads, true, "medium"},
-		"under live a global file takes only the home":  {"claude", LiveLoads, false, "low"},
-		"a blocked extension does not change the files": {"claude", LiveBlocked, false, "low"},
-		"a host whose files beat live takes them all":   {"codex", LiveLoads, false, "xhigh"},
-		"a host with no extension takes them all":       {"gemini", LiveLoads, false, "xhigh"},
+		"installed in a project":            {"claude", LiveOff, Sync, ours.local(), project},
+		"and under live":                    {"claude", LiveLoads, Sync, ours.local(), project},
+		"gsd-core's in a project":           {"claude", LiveOff, ConfigEdit, core.local(), project},
+		"hand-written in a project":         {"claude", LiveLoads, Sync, hand.local(), both},
+		"hand-written in the home":          {"claude", LiveOff, Sync, hand, home},
+		"installed in the home, on a sync":  {"claude", LiveOff, Sync, ours, both},
+		"gsd-core's in the home, on a sync": {"claude", LiveOff, Sync, core, both},
+		"installed in the home, on an edit": {"claude", LiveOff, ConfigEdit, ours, home},
+		"where live carries the project's":  {"claude", LiveLoads, Sync, ours, home},
+		"or would, if it were not blocked":  {"claude", LiveBlocked, Sync, ours, home},
+		"where the files beat live":         {"codex", LiveLoads, Sync, ours, both},
+		"where there is no live":            {"gemini", LiveLoads, Sync, ours, both},
+		"gsd-core's own sync, in the home":  {"claude", LiveOff, GSDCoreSync, hand, both},
+		"gsd-core's own sync, in a project": {"claude", LiveOff, GSDCoreSync, core.local(), both},
 	} {
 		t.Run(name, func(t *testing.T) {
 			decider := setup{
 				host: c.host, live: c.live,
-				home: defaultLow, project: `"default": "medium"`, personal: `"default": "xhigh"`,
+				home:     `"agent_overrides": {"home": "low"}`,
+				project:  `"agent_overrides": {"project": "low"}`,
+				personal: `"agent_overrides": {"personal": "low"}`,
 			}.decider()
-			a := agent(Installed, "")
-			a.IsLocal = c.isLocal
-			check(t, "a new file", decider.Decide(a, NewFile{}).Effort.Wanted.Requested, c.want)
-			check(t, "an existing file", decider.Decide(a, File{}).Effort.Wanted.Requested, c.want)
-			check(t, "a query", decider.Decide(a, Query{}).Effort.Wanted.Requested, "xhigh")
+			decider.Writer = c.writer
+			var got []string
+			for _, file := range []string{"personal", home, project} {
+				if decider.ConfigForFile(c.agent).Names(resolver.Agent{Name: file}, c.host) {
+					got = append(got, file)
+				}
+			}
+			check(t, "the configs", strings.Join(got, " and "), c.want)
 		})
 	}
 }

@@ -2,6 +2,7 @@ package decide
 
 import (
 	"cmp"
+	"strings"
 
 	"gsd-install/hosts/host"
 	"gsd-install/resolver"
@@ -64,14 +65,43 @@ func (e evaluation) keptEffort(effort Effort, at Spawn) (Effort, resolver.Effort
 
 // liveAnswer returns the config's level as the extension would answer it. It returns false if there is no answer.
 func (e evaluation) liveAnswer(at Spawn) (Effort, bool) {
-	if !e.LiveReaches(e.agent) || !e.wantedLevel(e.Config).IsSet() {
+	wanted := e.wantedLevel(e.Config)
+	if !e.LiveReaches(e.agent) || !wanted.IsSet() {
 		return Effort{}, false
 	}
 	call := resolver.Invocation{Agent: e.agent.Spec, Runtime: e.Host.ID, Ladder: at.Offered, Attempt: at.Attempt}
 	if len(at.Offered) == 0 {
 		call.Ladder = e.Host.DistinctLevels(e.Config, e.modelAt(at))
 	}
-	return e.fitForLive(e.Config.Execution(call).Effort, at)
+	level := e.Config.Execution(call).Effort
+	if level.Value == resolver.Inherit && wanted.Value != resolver.Inherit {
+		level = wanted // the ceiling forbids that inherit, and has to lower the agent's own level
+	}
+	if level.Value == resolver.Inherit {
+		return Effort{}, false
+	}
+	answer, ok := e.fitForLive(level, at)
+	return answer, ok && (e.isAskedFor(level.Source) || !e.mayRaise(answer.Live))
+}
+
+// isAskedFor reports whether the user has asked for the level from this source: with a key, a tier or a retry.
+func (e evaluation) isAskedFor(source resolver.Source) bool {
+	if source.RaisedFrom != "" || !source.IsBuiltIn() && source.Kind != resolver.OwnEffort {
+		return true
+	}
+	return source.IsBuiltIn() && e.Config.ConfiguredTier(e.agent.Spec).IsSet()
+}
+
+// mayRaise reports whether the level could be above what the agent's file makes it run at. A file may have less than
+// the built-in rules give, and only a sync, whose output shows the rise, may change that.
+func (e evaluation) mayRaise(level resolver.Effort) bool {
+	file := e.agent.File
+	if file.HasEffort {
+		return level.Rank() > resolver.Effort(strings.ToLower(file.Effort)).Rank()
+	}
+	// The last sync wanted the level there, if gsd-core has removed it since or if the file could not hold it.
+	canHoldLevel := e.Host.Fit(e.Config, level, file.Model).Written != ""
+	return canHoldLevel && !e.agent.IsRewritten
 }
 
 // fitForLive fits a level to the spawn's model. It returns false if the extension must not answer with the result.

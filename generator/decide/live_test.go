@@ -50,7 +50,12 @@ func TestTheLevelThatLiveAnswers(t *testing.T) {
 		"from the personal config": {
 			setup{home: defaultLow, personal: defaultMax}, agent(Installed, "low").local(), Spawn{}, "max",
 		},
-		"the built-in level for ours":    {setup{}, agent(Installed, "low"), Spawn{}, "high"},
+		"the built-in level for ours":  {setup{}, agent(Installed, "max"), Spawn{}, "high"},
+		"but not above its file's":     {setup{}, agent(Installed, "low"), Spawn{}, ""},
+		"nor for a file that has none": {setup{}, agent(Installed, ""), Spawn{}, ""},
+		"unless the config has its tier": {
+			setup{home: `"agent_tiers": {"a": "heavy"}`}, agent(Installed, "low"), Spawn{}, "xhigh",
+		},
 		"none for someone else's agent":  {setup{}, agent(Adoptable, "max"), Spawn{}, ""},
 		"none for inherit":               {setup{home: `"default": "inherit"`}, builtIn, Spawn{}, ""},
 		"none where the file beats live": {codexMax, agent(Installed, "high"), Spawn{}, ""},

@@ -9,7 +9,7 @@ import (
 
 // modelOf returns the model that the config wants of a spawn, and the one that the spawn gets.
 func (e evaluation) modelOf(at Spawn) Model {
-	model := e.modelInFile(e.configOfFile())
+	model := e.modelInFile(e.Config)
 	model.Written = e.agent.File.Model
 	if chosen, ok := e.liveModel(at); ok && e.Live == LiveLoads && !e.LiveIsOld {
 		model.Wanted = chosen.Value
@@ -68,9 +68,12 @@ func (e evaluation) withStateOfModel(d Decision) Decision {
 		return d
 	case e.agent.Ownership != NotEditable && e.agent.ModelInFile == wanted:
 		return d.withState(Overridden, Cause{Kind: ModelFromDefinition})
-	case e.agent.Ownership != NotEditable:
+	case e.agent.Ownership != NotEditable && e.modelInFile(e.ConfigForFile(e.agent)).Wanted == wanted:
 		return d.withState(Stale, byPolicy)
 	}
 	_, liveWouldAnswer := e.liveModel(Spawn{})
+	if e.agent.Ownership != NotEditable {
+		return d.withState(e.stateOutOfScope(liveWouldAnswer, byPolicy))
+	}
 	return d.withState(e.stateWithoutFile(liveWouldAnswer, byPolicy))
 }

@@ -52,8 +52,27 @@ func (r Run) decide(e evaluation) Decision {
 	if d.Model.Sent.IsInherit() {
 		d.Model.Sent = ""
 	}
-	d.Effort = e.fit(e.Config, d.Execution.Effort, d.Model.Sent)
+	level := d.Execution.Effort
+	if level.Value == resolver.Inherit && !r.Override.IsSet() {
+		level.Source.File = "" // capSession holds it to the ceiling, whichever config it is from
+		if capped, ok := e.capSession(d.Model.Sent); ok {
+			level = capped
+			d.State = ""
+		}
+	}
+	d.Effort = e.fit(e.Config, level, d.Model.Sent)
+	if d.Effort.Wanted.Level == resolver.Inherit {
+		d.Effort.Source = d.Execution.Effort.Source
+	}
 	return d
+}
+
+// capSession returns the ceiling, if a new session on the model would start above it. If that level is not known, it is
+// taken to be high, which is the most that any model starts at.
+func (e evaluation) capSession(model resolver.Model) (resolver.Sourced[resolver.Effort], bool) {
+	ceiling := e.Config.Ceiling()
+	session := cmp.Or(e.Settings.SessionLevel(model), resolver.High)
+	return ceiling.Sourced, !ceiling.Allows(session)
 }
 
 // modelOnHost translates the alias of a model tier, such as sonnet, for a host that does not know it.

@@ -17,7 +17,7 @@ type SkillUse struct {
 
 func (use SkillUse) decide(e evaluation) Decision {
 	spawn := use.spawnOf(e.agent)
-	level := e.orOwnAboveCeiling(e.Config, e.Config.SkillEffort(e.agent.Spec))
+	level := e.orOwnAboveCeiling(e.Config, unlessForbidden(e.Config, e.Config.SkillEffort(e.agent.Spec)))
 	at := use.Turn
 	at.RunsOn = cmp.Or(at.RunsOn, e.Settings.Model(spawn), e.Host.UsualModel())
 	d := Decision{Effort: e.fit(e.Config, level, at.RunsOn), Model: Model{Sent: e.Settings.Model(spawn)}}

@@ -119,7 +119,7 @@ func TestTheCeilingLowersASkillsOverride(t *testing.T) {
 		"above the ceiling":    {setup{home: skillAt("max") + "," + ceilingMid}, nil, "medium"},
 		"in a fork":            {setup{home: skillAt("max") + "," + ceilingMid}, new(agent(Adoptable, "")), "medium"},
 		"a project's override": {setup{home: ceilingMid, project: skillAt("max")}, nil, "medium"},
-		"a project's inherit":  {setup{home: ceilingMid, project: skillAt("inherit")}, nil, "medium"},
+		"a project's inherit":  {setup{home: ceilingMid, project: skillAt("inherit")}, nil, ""},
 		"below the ceiling":    {setup{home: skillAt("low") + "," + ceilingMid}, nil, "low"},
 	} {
 		t.Run(name, func(t *testing.T) {

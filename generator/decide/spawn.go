@@ -25,7 +25,7 @@ type Spawn struct {
 }
 
 func (at Spawn) decide(e evaluation) Decision {
-	d := Decision{Effort: e.effortInFile(e.configOfFile()), Model: e.modelOf(at)}
+	d := Decision{Effort: e.wantedEffort(), Model: e.modelOf(at)}
 	if blockedBy := e.agent.BlockedBy; blockedBy.Kind != 0 {
 		if e.agent.ShadowedBy != nil {
 			winner := e.Decide(*e.agent.ShadowedBy, at)
@@ -107,4 +107,13 @@ func (past PastRequest) decide(e evaluation) Decision {
 	}
 	d.Effort.Sent = e.Host.Sent(d.Effort.Wanted.Level, past.Model)
 	return d
+}
+
+// wantedEffort returns what the whole config wants of a spawn, which may be more than the agent's file can carry.
+func (e evaluation) wantedEffort() Effort {
+	level := e.wantedLevel(e.Config)
+	if level.Value == resolver.Inherit && e.Config.Ceiling().Forbids(level) {
+		return e.effortInFile(e.ConfigForFile(e.agent)) // only live can hold the session to the ceiling
+	}
+	return e.effortInFile(e.Config)
 }

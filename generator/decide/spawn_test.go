@@ -58,10 +58,13 @@ func TestEachStateHasItsCause(t *testing.T) {
 		},
 		"a personal level does not make a project's file stale": {
 			setup{project: defaultLow, personal: defaultMax},
-			agent(Installed, "low").local(), "low", InStep, Policy, "effort.default",
+			agent(Installed, "low").local(), "low", NeedsLive, Policy, "effort.default",
 		},
-		"but it counts for an agent that is not adopted": {
-			setup{personal: defaultMax}, agent(Adoptable, "low").local(), "low", Stale, Policy, "effort.default",
+		"nor one that is not adopted": {
+			setup{personal: defaultMax}, agent(Adoptable, "low").local(), "low", NeedsLive, Policy, "effort.default",
+		},
+		"where the file beats live, nothing can carry it": {
+			setup{host: "codex", personal: defaultLow}, agent(Installed, "high"), "high", NotApplied, OutOfScope, "effort.default",
 		},
 		"the host needs a model": {
 			setup{host: "kilo", home: defaultLow}, agent(Installed, ""), "", NotApplied, Unsupported, "",

@@ -22,8 +22,11 @@ func (e evaluation) stateOf(effort Effort, request host.Request) (State, Cause) 
 		return LeftAlone, e.causeWithoutPolicy(request)
 	case !hasWanted && agent.InheritedFrom.IsSet() && wanted.Written == "":
 		return Overridden, Cause{Kind: Inherited, Source: agent.InheritedFrom}
-	case !hasWanted && agent.Ownership != NotEditable:
+	case !hasWanted && agent.Ownership != NotEditable && e.syncWouldWrite(wanted):
 		return Stale, byPolicy
+	case !hasWanted && agent.Ownership != NotEditable:
+		_, liveWouldAnswer := e.liveAnswer(Spawn{})
+		return e.stateOutOfScope(liveWouldAnswer, byPolicy)
 	case needsLive && effort.Sent != wanted.Level && wanted.Level != resolver.Inherit:
 		_, liveWouldAnswer := e.liveAnswer(Spawn{})
 		return e.stateWithoutFile(liveWouldAnswer, byPolicy)
@@ -57,4 +60,22 @@ func (e evaluation) stateWithoutFile(liveWouldAnswer bool, byPolicy Cause) (Stat
 		return NeedsLive, Cause{Kind: LiveWillNotLoad}
 	}
 	return NeedsLive, byPolicy
+}
+
+// syncWouldWrite reports whether the config that shapes the agent's file gives it the wanted effort.
+func (e evaluation) syncWouldWrite(wanted host.Fit) bool {
+	config := e.ConfigForFile(e.agent)
+	if config == e.Config {
+		return true
+	}
+	inFile := e.effortInFile(config).Wanted
+	return inFile.Level != "" && inFile.Written == wanted.Written
+}
+
+// stateOutOfScope returns the state of an agent that lacks a value from a config which does not shape its file.
+func (e evaluation) stateOutOfScope(liveWouldAnswer bool, byPolicy Cause) (State, Cause) {
+	if !liveWouldAnswer {
+		return NotApplied, Cause{Kind: OutOfScope, Source: byPolicy.Source}
+	}
+	return e.stateWithoutFile(true, byPolicy)
 }

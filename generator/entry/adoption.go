@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 
+	"gsd-install/generator/decide"
 	"gsd-install/generator/store"
 	"gsd-install/hosts/host"
 	"gsd-install/internal/sieve"
@@ -23,6 +24,8 @@ type Adoption struct {
 	// By is what adopted the agent. It is empty in entries from older manifest formats.
 	By   Adopter         `json:"by,omitempty"`
 	Keys map[KeyName]Key `json:"keys"`
+	// Displaced is what the next edit of the config may have to give back. A sync clears it.
+	Displaced decide.Displaced `json:"displaced,omitzero"`
 }
 
 // An Adopter is what led to an adoption.
@@ -30,7 +33,7 @@ type Adopter string
 
 // The adopters.
 const (
-	ByConfig  Adopter = "config"   // an edit of the config, such as set
+	ByConfig  Adopter = "config"   // a value in the config
 	ByInclude Adopter = "include"  // effort-sync --include
 	ByGSDCore Adopter = "gsd-core" // a sync of gsd-core's install
 )
@@ -66,6 +69,16 @@ func (a Adoption) IsApplied(h *host.Host, file host.File) bool {
 func (a Adoption) HasKeysInFile(h *host.Host) bool {
 	for name, key := range a.Keys {
 		if name.isInFile(h) && key.Value != key.Original.Value {
+			return true
+		}
+	}
+	return false
+}
+
+// HasValueInFile reports whether the adoption keeps a value in the agent's file, and does not only remove keys.
+func (a Adoption) HasValueInFile(h *host.Host) bool {
+	for name, key := range a.Keys {
+		if name.isInFile(h) && key.Value != "" {
 			return true
 		}
 	}
@@ -172,5 +185,6 @@ func (a Adoption) WithoutText() Adoption {
 		keys[name] = key
 	}
 	a.Keys = keys
+	a.Displaced = decide.Displaced{}
 	return a
 }

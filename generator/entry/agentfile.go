@@ -9,6 +9,7 @@ import (
 	"slices"
 	"strings"
 
+	"gsd-install/generator/decide"
 	"gsd-install/generator/store"
 	"gsd-install/hosts/host"
 	"gsd-install/resolver"
@@ -30,6 +31,8 @@ type AgentFile struct {
 
 	// Model is the model from effort.agent_models, which is set in the file after it is rendered.
 	Model Key `json:"model,omitzero"`
+	// Displaced is what the next edit of the config may have to give back. An install or a sync clears it.
+	Displaced decide.Displaced `json:"displaced,omitzero"`
 	// Source is the name of the source that the template came from. It is empty in entries from older manifest formats.
 	Source         string           `json:"source,omitempty"`
 	Template       string           `json:"template,omitempty"`
@@ -134,7 +137,7 @@ func (a AgentFile) PlanKeys(
 	}
 	isAsWritten := a.IsApplied(file.Content) || a.differsOnlyInKeys(h, file)
 	a.Model = key
-	if !isAsWritten {
+	if !isAsWritten || !isEmptyOrOneOf(level, resolver.Levels()) { // only a person writes any other level
 		return edit, a
 	}
 	a.SHA256 = Hash([]byte(synced))

@@ -45,7 +45,11 @@ func (f *Folder) matchScore(adoption entry.Adoption, agent HostAgent, fingerprin
 	hasOurKeys := adoption.IsApplied(f.Host, agent.File)
 	// An adoption from an older manifest has no fingerprint, so its path must do instead.
 	matchesOldEntry := hasSamePath && adoption.Fingerprint == ""
-	isRenamed := hasOurKeys && (hasSameText || matchesOldEntry)
+	// Any file lacks a key that we removed, so only a value of ours shows that this one is the same agent.
+	isRenamed := hasOurKeys && hasSameText && adoption.HasValueInFile(f.Host) || hasOurKeys && matchesOldEntry
+	if agent.Rejection != "" { // its name may be only that of its file
+		hasSameName = hasSameName && (hasSameText || hasOurKeys && adoption.HasValueInFile(f.Host))
+	}
 	if !hasSameName && !isRenamed {
 		return 0
 	}
@@ -69,6 +73,9 @@ func (f *Folder) isStillAtItsPath(adoption entry.Adoption) bool {
 	content, err := f.disk.ReadFile(f.Path(adoption.Path))
 	if err != nil {
 		return false
+	}
+	if f.disk.Respell(f.Path(adoption.Path)) != f.Path(adoption.Path) {
+		return false // the disk ignores letter case, and the file has been renamed
 	}
 	file, err := f.Host.Read(content)
 	name, _ := f.Host.NameOf(file, adoption.Path)

@@ -37,8 +37,14 @@ func TestTheManifestsSayWhoOwnsAFile(t *testing.T) {
 	}{
 		"in no manifest":      {want: result{HandWritten, decide.Adoptable, false, "low", "low"}},
 		"in ours":             {ours: true, want: result{Installed, decide.Installed, true, "", "low"}},
-		"in that of gsd-core": {gsdCore: true, want: result{GSDCore, decide.GSDCore, true, "", "low"}},
-		"in both":             {ours: true, gsdCore: true, want: result{Installed, decide.Installed, true, "", "low"}},
+		"in that of gsd-core": {gsdCore: true, want: result{GSDCore, decide.Adoptable, true, "", "low"}},
+		"in that of gsd-core, and synced": {
+			gsdCore: true, adoptions: adopt(entry.ByGSDCore), want: result{GSDCore, decide.GSDCore, true, "", "max"},
+		},
+		"in that of gsd-core, and set": {
+			gsdCore: true, adoptions: adopt(entry.ByConfig), want: result{GSDCore, decide.Adopted, true, "", "max"},
+		},
+		"in both": {ours: true, gsdCore: true, want: result{Installed, decide.Installed, true, "", "low"}},
 		"adopted by a config": {
 			adoptions: adopt(entry.ByConfig), want: result{HandWritten, decide.Adopted, true, "max", "max"},
 		},
@@ -239,7 +245,8 @@ func TestManifestsForCopiesKeepTheOriginsAndNoSecrets(t *testing.T) {
 	ours.Template = "secret/ours.md"
 	ours.Model = entry.Key{Value: "m", Original: entry.Line{Text: "model: x # secret\n", Number: 1}}
 	manifest.Agents["agents/ours.md"] = ours
-	manifest.Adoptions = adopt(entry.ByConfig)
+	synced := entry.Adoption{Path: "agents/core.md", Agent: "core", By: entry.ByGSDCore}
+	manifest.Adoptions = append(adopt(entry.ByConfig), synced)
 	x.save(manifest)
 	x.write(tree{"home/" + GSDCoreManifest: `{"files": {"agents/core.md": "1"}}`})
 

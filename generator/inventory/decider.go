@@ -36,6 +36,8 @@ func (a HostAgent) Facts() decide.AgentFacts {
 		Ownership:     a.Ownership(),
 		IsLocal:       a.Target.IsLocal(),
 		IsBuiltIn:     a.Origin == BuiltIn,
+		IsFromGSDCore: a.Origin == GSDCore,
+		IsRewritten:   a.isRewritten(),
 		File:          a.File,
 		Path:          a.Path,
 		Original:      a.Original,
@@ -44,15 +46,33 @@ func (a HostAgent) Facts() decide.AgentFacts {
 		Forced:        a.forced,
 		BlockedBy:     a.blockedBy(),
 	}
+	if a.Entry != nil {
+		facts.Displaced = a.Entry.Displaced
+	} else if a.Adoption != nil {
+		facts.Displaced = a.Adoption.Displaced
+	}
 	if a.ShadowedBy != nil {
 		facts.ShadowedBy = new(a.ShadowedBy.Facts())
 	}
 	return facts
 }
 
+// isRewritten reports whether gsd-core has written the agent's file again, without the effort that we had set.
+func (a HostAgent) isRewritten() bool {
+	if a.Origin != GSDCore || a.Adoption == nil {
+		return false
+	}
+	return !a.File.HasEffort && a.Adoption.Keys[entry.EffortKey].Value != ""
+}
+
 // FactsOnceAdopted returns the Facts that the agent would have after an adoption of the given kind.
 func (a HostAgent) FactsOnceAdopted(by entry.Adopter) decide.AgentFacts {
-	a.Adoption = &entry.Adoption{By: by}
+	var adoption entry.Adoption
+	if a.Adoption != nil {
+		adoption = *a.Adoption
+	}
+	adoption.By = by
+	a.Adoption = &adoption
 	return a.Facts()
 }
 
@@ -61,14 +81,14 @@ func (a HostAgent) Ownership() decide.Ownership {
 	switch {
 	case a.Origin == Installed:
 		return decide.Installed
-	case a.Origin == GSDCore:
-		return decide.GSDCore
-	case a.Origin != HandWritten || a.Target.Borrowed || a.definition != nil:
+	case a.Origin != HandWritten && a.Origin != GSDCore, a.Target.Borrowed, a.definition != nil:
 		return decide.NotEditable
 	case a.Adoption == nil:
 		return decide.Adoptable
 	case a.Adoption.By == entry.ByConfig:
 		return decide.Adopted
+	case a.Origin == GSDCore:
+		return decide.GSDCore
 	}
 	return decide.Included
 }

@@ -144,3 +144,15 @@ func (l *Listing) Stems() []string {
 	}
 	return stems
 }
+
+// hasUnsyncedGSDCore reports whether one of the files is gsd-core's, and has no adoption from a sync.
+func (l *Listing) hasUnsyncedGSDCore() bool {
+	f := l.folder
+	if len(f.GSDCoreFiles) == 0 {
+		return false
+	}
+	isFromSync := func(i int) bool { return f.Manifest.Adoptions[i].By != entry.ByConfig }
+	return slices.ContainsFunc(l.paths, func(relative string) bool {
+		return f.GSDCoreFiles[relative] != "" && !l.isOurs(relative) && !slices.ContainsFunc(f.adoptions[relative], isFromSync)
+	})
+}

@@ -1,6 +1,7 @@
 package inventory
 
 import (
+	"gsd-install/generator/decide"
 	"gsd-install/generator/entry"
 	"gsd-install/generator/store"
 	"gsd-install/hosts/host"
@@ -19,11 +20,13 @@ func ManifestsForCopies(h *host.Host, agents []HostAgent) map[string]string {
 			bare := *agent.Entry
 			bare.Source = "" // it can be a URL
 			bare.Template = ""
+			bare.Displaced = decide.Displaced{}
 			bare.Model.Original.Text = ""
 			ours.Agents[agent.Relative] = bare
 		case agent.Origin == GSDCore:
 			gsdCoreHashes[agent.Relative] = ""
-		case agent.Adoption != nil:
+		}
+		if agent.Adoption != nil {
 			ours.Adoptions = append(ours.Adoptions, agent.Adoption.WithoutText())
 		}
 	}

@@ -152,3 +152,14 @@ func (s *Snapshot) Named(name string) []HostAgent {
 	slices.SortStableFunc(agents, func(a, b HostAgent) int { return rank(a) - rank(b) })
 	return agents
 }
+
+// HasUnsyncedGSDCore reports whether gsd-core has installed agents in the target, and effort-sync has not been run on
+// them.
+func (s *Snapshot) HasUnsyncedGSDCore(target Target) bool {
+	for _, listing := range s.listings() {
+		if listing.folder.Dir == target.Dir {
+			return listing.hasUnsyncedGSDCore()
+		}
+	}
+	return false
+}

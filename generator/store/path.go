@@ -6,6 +6,7 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 
 	"github.com/spf13/afero"
@@ -89,4 +90,20 @@ func splitPath(path string) (root string, names []string) {
 		root = volume + string(filepath.Separator)
 	}
 	return root, strings.FieldsFunc(filepath.ToSlash(rest), func(r rune) bool { return r == '/' })
+}
+
+// Respell returns the path with its last element spelled as its folder lists it. That differs from path only on a disk
+// that ignores letter case.
+func (d Disk) Respell(path string) string {
+	dir, base := filepath.Split(path)
+	names, _ := d.Names(dir) // if the folder cannot be listed, the spelling is not known
+	if slices.Contains(names, base) {
+		return path
+	}
+	for _, name := range names {
+		if strings.EqualFold(name, base) && d.Exists(path) {
+			return dir + name
+		}
+	}
+	return path
 }

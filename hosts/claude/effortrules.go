@@ -128,6 +128,20 @@ func (r settingsRules) fallback(spawn host.Spawn) host.Fallback {
 	if id == "" || spawn.IsInline || id == modelID(cmp.Or(r.resolveAlias(r.sessionModel()).Value, "default")) {
 		return host.Fallback{Follows: host.TheSession}
 	}
+	return r.levelOfModel(id)
+}
+
+// newSession returns the level that a session on the model starts at.
+func (r settingsRules) newSession(model resolver.Model) resolver.Effort {
+	chosen := r.sessionModel()
+	if model != "" {
+		chosen.Value = model
+	}
+	return r.levelOfModel(modelID(cmp.Or(r.resolveAlias(chosen).Value, "default"))).Level
+}
+
+// levelOfModel returns the level that the settings give a model, or else that model's default.
+func (r settingsRules) levelOfModel(id resolver.Model) host.Fallback {
 	for _, file := range r.files {
 		for _, name := range slices.Sorted(maps.Keys(file.ModelSettings)) {
 			if level := file.ModelSettings[name].EffortLevel; level.Rank() > 0 && r.refersTo(name, id) {

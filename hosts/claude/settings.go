@@ -98,6 +98,7 @@ func readSettings(s host.Surroundings) host.Settings {
 		Layers:        rules.layers(s, host.AgentsFolder),
 		Rules:         rules,
 		Fallback:      rules.fallback,
+		NewSession:    rules.newSession,
 		Disabled:      rules.disabledAgents(),
 		BlocksModel:   rules.modelBlockedBy,
 		Skills:        func() []host.Skill { return rules.skills(s, plugins) },

@@ -15,7 +15,8 @@ import (
 
 // A configFile has the keys of one config.toml that affect agents.
 type configFile struct {
-	Model resolver.Model
+	Model  resolver.Model
+	Effort resolver.Effort `toml:"model_reasoning_effort"`
 	// Agents mixes plain settings with one table for each role.
 	Agents   map[string]any
 	Features struct{ Hooks *bool }
@@ -38,7 +39,7 @@ func readConfig(s host.Surroundings, dir string) configFile {
 type settingsRules struct {
 	host.NoRules
 	subagentModel, sessionModel resolver.Sourced[resolver.Model]
-	subagentLevel               resolver.Sourced[resolver.Effort]
+	subagentLevel, sessionLevel resolver.Sourced[resolver.Effort]
 	hooks                       resolver.Sourced[bool]
 }
 
@@ -96,6 +97,7 @@ func readSettings(s host.Surroundings) host.Settings {
 	settings.Layers = layers
 	settings.Rules = rules
 	settings.Fallback = rules.fallback
+	settings.NewSession = rules.newSession
 	return settings
 }
 
@@ -110,6 +112,9 @@ func (r *settingsRules) fillFrom(config configFile) {
 	}
 	if config.Model != "" {
 		r.sessionModel = cmp.Or(r.sessionModel, host.Setting(config.Model, "model", config.path))
+	}
+	if config.Effort != "" {
+		r.sessionLevel = cmp.Or(r.sessionLevel, host.Setting(config.Effort, effortKey, config.path))
 	}
 	if hooks := config.Features.Hooks; hooks != nil {
 		r.hooks = cmp.Or(r.hooks, host.Setting(*hooks, "features.hooks", config.path))
@@ -129,6 +134,15 @@ func (r settingsRules) fallback(host.Spawn) host.Fallback {
 		return fallback
 	}
 	return host.Fallback{Follows: host.TheSession}
+}
+
+// newSession returns the level that a session on the model starts at.
+func (r settingsRules) newSession(model resolver.Model) resolver.Effort {
+	model = cmp.Or(model, r.sessionModel.Value, Host().UsualModel())
+	if !r.sessionLevel.IsSet() {
+		return defaultLevel(model)
+	}
+	return cmp.Or(sentLevel(r.sessionLevel.Value, model), r.sessionLevel.Value)
 }
 
 // trusts reports whether the config trusts a folder. Like Codex, it looks up the folder, the root of its repository,

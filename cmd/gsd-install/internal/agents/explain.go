@@ -17,7 +17,7 @@ import (
 type Explanation struct {
 	// Spec is the agent as the config's cascade sees it.
 	Spec resolver.Agent
-	// Config is the part of the config that applies to the agent. For a project's file, it lacks the personal config.
+	// Config is the whole config, even if only a part of it shapes the agent's file.
 	Config *resolver.Config
 	// Level is the result of the cascade and the ceiling, before it is clamped for any host.
 	Level resolver.Sourced[resolver.Effort]
@@ -78,7 +78,7 @@ func Explain(
 			return nil, nil, err
 		}
 	}
-	ws.Warn(UnmatchedOverrides(ws, slices.Collect(maps.Values(specs)), ws.Hosts())...)
+	ws.Warn(UnmatchedOverrides(ws, slices.Collect(maps.Values(specs)), ws.PresentHosts())...)
 	var explanations []Explanation
 	for _, name := range slices.Sorted(maps.Keys(specs)) {
 		e := Explanation{Spec: specs[name], Config: ws.Config}
@@ -100,11 +100,7 @@ func (e *Explanation) complete(ws *workspace.Workspace) {
 	if at >= 0 {
 		e.IsLeftAlone = first.Effort.Wanted.Level == ""
 		e.skipsBuiltInRules = !first.Ownership().TakesBuiltInRules()
-		if first.IsManaged() && !first.Effort.ByLive {
-			e.Config = decider.ConfigForFiles(first.Target.IsLocal())
-		}
 	}
-	decider.Config = e.Config
 	effort := decider.Decide(inventory.FromTemplate(first.Target, e.Spec).Facts(), decide.Query{}).Effort
 	e.Level = resolver.Sourced[resolver.Effort]{Value: effort.Wanted.Requested, Source: effort.Source}
 }

@@ -9,6 +9,7 @@ import (
 	"gsd-install/cmd/gsd-install/internal/edit"
 	"gsd-install/cmd/gsd-install/internal/workspace"
 	"gsd-install/generator"
+	"gsd-install/generator/decide"
 	"gsd-install/resolver"
 )
 
@@ -109,16 +110,18 @@ func TestExplainShowsTheLayersThatApplyToTheAgent(t *testing.T) {
 	}
 }
 
-func TestThePersonalConfigExplainsAProjectsFileOnlyUnderLive(t *testing.T) {
+func TestThePersonalConfigIsExplainedThoughOnlyLiveCarriesIt(t *testing.T) {
 	m := newMachine(t, files{
 		"t/a.md":       agentFile("a", ""),
 		projectConfig:  override("a", "low"),
 		personalConfig: override("a", "max"),
 	})
 	m.installWith(workspace.Options{Local: true, Hosts: hostsOf("claude")})
-	check(t, "the level", explainOne(t, m.open(), "a").Level.Value, "low")
+	explained := explainOne(t, m.open(), "a")
+	check(t, "the level", explained.Level.Value, "max")
+	check(t, "the state", explained.Hosts[0].State, decide.NeedsLive)
 	m.liveOn("claude")
-	check(t, "the level under live", explainOne(t, m.open(), "a").Level.Value, "max")
+	check(t, "the state under live", explainOne(t, m.open(), "a").Hosts[0].State, decide.InStep)
 }
 
 func TestExplainNotesAndWarnsOfWhatDoesNotCarryOver(t *testing.T) {
@@ -168,7 +171,7 @@ func TestADeletedFileIsExplainedAsItWouldBeInstalled(t *testing.T) {
 func TestAnUnmanagedAgentIsExplainedOnceOnAHostWithTwoFolders(t *testing.T) {
 	m := installed(t)
 	m.write("work/.claude/agents/mine.md", agentFile("mine", ""))
-	must(edit.Sync(m.openWith(workspace.Options{Local: true}), []string{"mine"}, workspace.WriteOptions{}))
+	must(edit.Sync(m.openWith(workspace.Options{Local: true}), generator.SyncOptions{Include: []string{"mine"}}, workspace.WriteOptions{}))
 	var states []string
 	for _, result := range explainOne(t, m.open("claude"), "Explore").Hosts {
 		states = append(states, string(result.State))

@@ -11,6 +11,7 @@ import (
 	"gsd-install/cmd/gsd-install/internal/edit"
 	"gsd-install/cmd/gsd-install/internal/verify"
 	"gsd-install/cmd/gsd-install/internal/workspace"
+	"gsd-install/generator"
 	"gsd-install/generator/decide"
 	"gsd-install/generator/inventory"
 	"gsd-install/generator/store"
@@ -44,9 +45,9 @@ func TestAWorkspaceDecidesWithNoCommandLineAndNoRealDisk(t *testing.T) {
 		t.Errorf("the warnings are %q", warnings)
 	}
 	expect(resolver.High, decide.Stale)
-	must(edit.Sync(open(), []string{"mine"}, workspace.WriteOptions{DryRun: true}))
+	must(edit.Sync(open(), generator.SyncOptions{Include: []string{"mine"}}, workspace.WriteOptions{DryRun: true}))
 	expect(resolver.High, decide.Stale)
-	must(edit.Sync(open(), []string{"mine"}, workspace.WriteOptions{}))
+	must(edit.Sync(open(), generator.SyncOptions{Include: []string{"mine"}}, workspace.WriteOptions{}))
 	expect(resolver.Low, decide.InStep)
 	if content := string(must(afero.ReadFile(disk, agentFile))); !strings.Contains(content, "\neffort: low\n") {
 		t.Errorf("the file contains %q", content)

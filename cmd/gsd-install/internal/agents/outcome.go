@@ -47,11 +47,25 @@ func (o Outcome) Reason() string {
 		return "its own effort cannot be taken away, because its file is not ours to edit"
 	case decide.Unreachable:
 		return "it has no file of ours to edit, and live cannot reach it on " + title
+	case decide.OutOfScope:
+		return cause.Source.String() + " does not shape its file, and " + o.whyLiveCannotCarry()
 	case decide.LiveWillNotLoad:
 		return WhyLiveIsBlocked(*o.live)
 	default:
 		return cause.Source.String()
 	}
+}
+
+// whyLiveCannotCarry returns a clause that says why live is no way around the agent's file.
+func (o Outcome) whyLiveCannotCarry() string {
+	h := o.Target.Host
+	switch {
+	case h.Live == nil:
+		return "there is no live for " + h.Title
+	case !h.Live.BeatsFiles && (o.File.HasEffort || o.Cause.IsAboutModel):
+		return "on " + h.Title + " the file beats live"
+	}
+	return "live cannot carry it"
 }
 
 func inFile(what, file string) string {
@@ -73,7 +87,7 @@ func (o Outcome) Summary() string {
 	switch o.Cause.Kind {
 	case decide.FileMissing, decide.FileBroken, decide.FileRejected, decide.Untrusted:
 		return o.Reason()
-	case decide.Unsupported, decide.CannotRemove, decide.Unreachable, decide.LiveWillNotLoad:
+	case decide.Unsupported, decide.CannotRemove, decide.Unreachable, decide.OutOfScope, decide.LiveWillNotLoad:
 		return runs + ": " + o.Reason()
 	default:
 		return runs + ", because of " + o.Reason()

@@ -106,7 +106,7 @@ func ProblemOf(ws *workspace.Workspace, view View, o Outcome) Problem {
 	case o.Cause.Kind == decide.Untrusted:
 		problem.Kind = untrustedProblem
 	case o.State == decide.Stale:
-		problem.Message, problem.Fix = adviseSync(ws, o)
+		problem.Message, problem.Fix = adviseSync(ws, view, o)
 	case o.State == decide.NeedsLive:
 		problem.Message, problem.Fix = adviseLive(ws, view)
 	case o.State == decide.Hidden:
@@ -114,9 +114,16 @@ func ProblemOf(ws *workspace.Workspace, view View, o Outcome) Problem {
 	case o.Cause.Kind == decide.Unsupported && willRun && !isAboveCeiling:
 		return Problem{} // nothing that a user could do would make the host take the level
 	}
-	if isAboveCeiling && !o.IsManaged() {
+	isOutOfScope := o.State == decide.NeedsLive || o.Cause.Kind == decide.OutOfScope
+	if isAboveCeiling && (!o.IsManaged() || isOutOfScope) {
+		advice := problem.Message
 		problem.Kind = ceilingProblem
 		problem.Message = fmt.Sprintf("it runs at %s, above your ceiling of %s", o.Effort.Sent, ws.Config.Ceiling().Value)
+		if o.Cause.Kind == decide.OutOfScope {
+			problem.Message += ": " + o.Reason()
+		} else if o.State == decide.NeedsLive && problem.Fix == nil {
+			problem.Message += "; " + advice
+		}
 		couldTryLive := problem.Fix == nil && view.Decider.Live != decide.LiveLoads
 		if couldTryLive && view.WithLive().Outcome(o.HostAgent).Effort.ByLive {
 			_, problem.Fix = adviseLive(ws, view)
@@ -135,17 +142,22 @@ func adviseRename(o Outcome) string {
 	return "it is hidden by " + o.Reason() + advice
 }
 
-// adviseSync returns the message and the command for an agent whose file is out of date.
-func adviseSync(ws *workspace.Workspace, o Outcome) (message string, fix []string) {
+// adviseSync returns the message and the command for an agent whose file is out of date. The command gives no agent a
+// level that nobody chose, unless that agent already takes the built-in rules.
+func adviseSync(ws *workspace.Workspace, view View, o Outcome) (message string, fix []string) {
 	if o.FileState.BlockedBy != "" {
 		const advice = ", which is never replaced; set the effort in the file that it points to"
 		return "its file " + string(o.FileState.BlockedBy) + advice, nil
 	}
 	fix = ws.CommandFor(o.Target, "effort-sync")
+	needsInclude := !o.IsManaged() && !view.Decider.IsNamed(o.Facts())
+	if needsInclude && o.Spec.Effort == "" || view.HasUnsyncedGSDCore(o.Target) {
+		fix = append(fix, "--no-defaults")
+	}
 	if o.Origin == inventory.GSDCore && !o.File.HasEffort && !o.Cause.IsAboutModel {
 		return "gsd-core wrote its file without an effort", fix
 	}
-	if !o.IsManaged() {
+	if needsInclude {
 		// --include takes a glob, so each special character in the path is put in brackets.
 		literal := regexp.MustCompile(`[*?\[\\]`).ReplaceAllString(o.Relative, `[$0]`)
 		fix = append(fix, "--include", literal)

@@ -103,7 +103,7 @@ func TestStatusReportsEachDriftFromAnInstallOnce(t *testing.T) {
 			write: files{"work/.claude/agents/a.md": agentFile("a", ""), homeConfig: override("a", "low")},
 			want: []problem{
 				{"drift", "a", outOfDate, installFix},
-				{"stale", "a", "does not have", "effort-sync --local --host claude --include agents/a.md"},
+				{"stale", "a", "does not have", "effort-sync --local --host claude"},
 				{"hidden", "a", "it is hidden", ""},
 			},
 		},
@@ -157,7 +157,9 @@ func TestEachProblemOfAnAgentHasItsAdvice(t *testing.T) {
 	const stale = "its file does not have what your policy gives"
 	const above = "it runs at max, above your ceiling of high"
 	atMax := agentFile("a", "effort: max\n")
+	const gsdCoreManifest, listsA = "home/.claude/gsd-file-manifest.json", `{"files": {"agents/a.md": "x"}}`
 	ceiling := effort(`"ceiling": "high"`)
+	byTier := effort(`"routing_tier_defaults": {"light": "low"}, "agent_tiers": {"?": "light"}`)
 	skillLow := effort(`"skill_overrides": {"s": "low"}`)
 	for name, c := range map[string]struct {
 		files files
@@ -168,22 +170,27 @@ func TestEachProblemOfAnAgentHasItsAdvice(t *testing.T) {
 		"broken, and unwanted": {files{claudeAgent: "---\nname: a\n"}, nil},
 		"stale": {
 			files{claudeAgent: atMax, homeConfig: override("a", "low")},
-			[]problem{{"stale", "a", stale, syncFix + " --include agents/a.md"}},
+			[]problem{{"stale", "a", stale, syncFix}},
 		},
 		"two stale files share a fix, with globs escaped": {
-			files{claudeAgent: atMax, "home/.claude/agents/b[1].md": agentFile("b", ""), homeConfig: override("?", "low")},
+			files{claudeAgent: atMax, "home/.claude/agents/b[1].md": agentFile("b", "effort: max\n"), homeConfig: byTier},
 			[]problem{{"stale", "a b", stale, syncFix + " --include agents/a.md --include agents/b[[]1].md"}},
 		},
 		"two scopes do not": {
 			files{claudeAgent: atMax, "work/.claude/agents/b.md": agentFile("b", ""), homeConfig: override("?", "low")},
 			[]problem{
-				{"stale", "a", stale, syncFix + " --include agents/a.md"},
-				{"stale", "b", stale, "effort-sync --local --host claude --include agents/b.md"},
+				{"stale", "a", stale, syncFix},
+				{"stale", "b", stale, "effort-sync --local --host claude"},
 			},
 		},
-		"gsd-core wrote no effort": {
-			files{claudeAgent: agentFile("a", ""), "home/.claude/gsd-file-manifest.json": `{"files": {"agents/a.md": "x"}}`},
-			[]problem{{"stale", "a", "gsd-core wrote its file without an effort", syncFix}},
+		"an agent that --include would leave at a built-in level": {
+			files{claudeAgent: agentFile("a", ""), homeConfig: byTier},
+			[]problem{{"stale", "a", stale, syncFix + " --no-defaults --include agents/a.md"}},
+		},
+		"gsd-core's agent, never synced": {files{claudeAgent: agentFile("a", ""), gsdCoreManifest: listsA}, nil},
+		"gsd-core's agent, which the config names": {
+			files{claudeAgent: agentFile("a", ""), gsdCoreManifest: listsA, homeConfig: override("a", "low")},
+			[]problem{{"stale", "a", "gsd-core wrote its file without an effort", syncFix + " --no-defaults"}},
 		},
 		"a built-in agent": {
 			files{claudeSettings: "{}", homeConfig: override("Explore", "low")},
@@ -223,11 +230,8 @@ func TestEachProblemOfAnAgentHasItsAdvice(t *testing.T) {
 			[]problem{{"above_ceiling", "a", "it runs at xhigh", liveFix}},
 		},
 		"a managed file above the ceiling is only stale": {
-			files{
-				claudeAgent: atMax, homeConfig: ceiling,
-				"home/.claude/gsd-file-manifest.json": `{"files": {"agents/a.md": "x"}}`,
-			},
-			[]problem{{"stale", "a", stale, syncFix}},
+			files{claudeAgent: atMax, homeConfig: ceiling, gsdCoreManifest: listsA},
+			[]problem{{"stale", "a", stale, syncFix + " --no-defaults"}},
 		},
 		"an ignored level that leaves it above the ceiling": {
 			files{claudeAgent: agentFile("a", "model: claude-opus-4-7\neffort: minimal\n"), homeConfig: ceiling},

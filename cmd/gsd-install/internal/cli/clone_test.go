@@ -65,8 +65,8 @@ func TestACloneCannotActThroughUs(t *testing.T) {
 		"levels that lead past the ceiling": func(s *scratch) {
 			s.write(homeConfig, `{"effort": {"ceiling": "medium"}}`)
 			s.write(projectConfig, `{"effort": {"host_levels": {"claude": ["max"]}}}`)
-			s.expect(0, "install", "--local")
-			s.has("work/.claude/agents/gsd-planner.md", "effort: medium")
+			s.expect(0, "install", "--global")
+			s.has(claudeAgents+"gsd-planner.md", "effort: medium")
 		},
 		"a manifest that names a URL": func(s *scratch) {
 			s.write("repo/a.md", agentTemplate("a", ""))

@@ -14,6 +14,7 @@ import (
 	"gsd-install/generator"
 	"gsd-install/generator/entry"
 	"gsd-install/hosts"
+	"gsd-install/hosts/host"
 	"gsd-install/internal/text"
 	"gsd-install/resolver"
 )
@@ -119,7 +120,29 @@ func (a *app) editConfig(ws *workspace.Workspace, flags *editFlags, settings []s
 	if printErr != nil {
 		return printErr
 	}
+	if err := a.offerLive(ws, edited.NeedLive, flags); err != nil {
+		return err
+	}
 	return exitDiffersIf(edited.Plan.Count(entry.Conflict) > 0)
+}
+
+// offerLive asks a user at a terminal whether to turn live on for the hosts, and does so in the same step of the
+// history.
+func (a *app) offerLive(ws *workspace.Workspace, among []*host.Host, flags *editFlags) error {
+	mayAsk := a.isInteractive && !a.json && !a.quiet && !flags.options.DryRun && !flags.edit.NoSync
+	if len(among) == 0 || !mayAsk || ws.ConfigFiles.IsProjectExplicit || ws.Options.ConfigDir != "" {
+		return nil
+	}
+	var titles []string
+	for _, h := range among {
+		titles = append(titles, h.Title)
+	}
+	if !a.confirm("Turn live on for " + strings.Join(titles, " and ") + " now?") {
+		return nil
+	}
+	ws.Options.Hosts = among
+	ws.Options.Local = false // live is installed for the user, wherever the choice is kept
+	return a.liveOn(ws, false, flags.options)
 }
 
 // printEdit prints a line for each edited key. A key that was already unset is mentioned only if it is the first, and

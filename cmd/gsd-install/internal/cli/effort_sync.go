@@ -5,12 +5,13 @@ import (
 
 	"gsd-install/cmd/gsd-install/internal/edit"
 	"gsd-install/cmd/gsd-install/internal/workspace"
+	"gsd-install/generator"
 )
 
 type effortSyncFlags struct {
 	location locationFlags
 	options  workspace.WriteOptions
-	include  []string
+	sync     generator.SyncOptions
 	check    bool
 }
 
@@ -21,12 +22,15 @@ func (a *app) effortSyncCommand() *cobra.Command {
 		Short: "Update the agents after you edit the config by hand",
 		Long: `Gives each agent's file the effort and the model that the config gives, and
 keeps every other byte, your edits included. It covers what gsd-install and
-gsd-core installed, and the hand-written agents that set or --include has named.`,
+gsd-core installed, and the hand-written agents that the config or --include
+names.`,
 		Example: "gsd-install effort-sync --dry-run --diff",
 		Args:    noArguments(),
 		RunE:    func(*cobra.Command, []string) error { return a.effortSync(&flags) },
 	}
-	addIncludeFlag(cmd, &flags.include)
+	addIncludeFlag(cmd, &flags.sync.Include)
+	cmd.Flags().BoolVar(&flags.sync.NoDefaults, "no-defaults", false,
+		"give gsd-core's and included agents only what your config sets")
 	cmd.Flags().BoolVar(&flags.check, "check", false, "write nothing, and exit 2 if a sync would change something")
 	flags.location.addHostFlags(cmd)
 	flags.location.addWritingFlags(cmd, &flags.options)
@@ -42,7 +46,7 @@ func (a *app) effortSync(flags *effortSyncFlags) error {
 	if err != nil {
 		return err
 	}
-	plan, err := edit.Sync(ws, flags.include, flags.options)
+	plan, err := edit.Sync(ws, flags.sync, flags.options)
 	if err != nil {
 		return err
 	}

@@ -19,6 +19,7 @@ func (a *app) openInput(ws *workspace.Workspace, name string) (io.ReadCloser, st
 
 // confirm asks a question on stderr, and reports whether the user answered yes.
 func (a *app) confirm(question string) bool {
+	_ = a.flush() // the question may be about what was printed; execute reports a failure to print
 	a.logf("%s [y/N]", question)
 	answer, _ := bufio.NewReader(a.stdin).ReadString('\n') // the end of the input counts as no
 	return strings.HasPrefix(strings.ToLower(strings.TrimSpace(answer)), "y")

@@ -115,7 +115,11 @@ func (a *app) printFolder(folder *generator.FolderPlan, options workspace.WriteO
 	if len(folder.Steps) > 0 && !hasAgents {
 		dir = folder.Dir
 	}
-	a.printf(bold, "%s: %s (%s)", folder.Host.Title, dir, workspace.ScopeOf(folder.Target))
+	scope := string(workspace.ScopeOf(folder.Target))
+	if folder.ProjectConfig != "" {
+		scope += ", with the policy of " + folder.ProjectConfig
+	}
+	a.printf(bold, "%s: %s (%s)", folder.Host.Title, dir, scope)
 	var rows []row
 	var totals []string
 	for _, kind := range actionLabels() {

@@ -19,11 +19,12 @@ type planJSON struct {
 }
 
 type folderJSON struct {
-	Host      resolver.Runtime `json:"host"`
-	Scope     workspace.Scope  `json:"scope"`
-	AgentsDir string           `json:"agents_dir"`
-	Files     []stepJSON       `json:"files"`
-	Notes     []noteJSON       `json:"notes"`
+	Host          resolver.Runtime `json:"host"`
+	Scope         workspace.Scope  `json:"scope"`
+	AgentsDir     string           `json:"agents_dir"`
+	ProjectConfig string           `json:"project_config,omitempty"`
+	Files         []stepJSON       `json:"files"`
+	Notes         []noteJSON       `json:"notes"`
 }
 
 type stepJSON struct {
@@ -66,11 +67,12 @@ func (a *app) planAsJSON(plan generator.Plan, options workspace.WriteOptions) pl
 	}
 	for _, folder := range plan.Folders {
 		f := folderJSON{
-			Host:      folder.Host.ID,
-			Scope:     workspace.ScopeOf(folder.Target),
-			AgentsDir: folder.AgentsDir(),
-			Files:     []stepJSON{},
-			Notes:     []noteJSON{},
+			Host:          folder.Host.ID,
+			Scope:         workspace.ScopeOf(folder.Target),
+			AgentsDir:     folder.AgentsDir(),
+			ProjectConfig: folder.ProjectConfig,
+			Files:         []stepJSON{},
+			Notes:         []noteJSON{},
 		}
 		for _, step := range folder.Steps {
 			s := stepJSON{

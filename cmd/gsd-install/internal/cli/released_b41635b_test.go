@@ -114,6 +114,9 @@ func TestEveryStepOfTheThirdReleaseCanBeUndone(t *testing.T) {
 func TestTheThirdReleasesProjectKeepsItsSourcesAndItsPin(t *testing.T) {
 	s := storedBy(t, "b41635b")
 	s.exampleSourceHasMovedOn()
+	// That release let the home config shape a project's files. docs/upgrading.md says to move such keys.
+	s.says(2, "check --local", "writer  medium -> high")
+	s.expect(0, "set", "writer", "medium", "--model", "haiku", "--local", "--no-sync")
 	s.says(0, "check --local", "3 unchanged")
 	s.says(0, "install --local --update", "1 updated")
 	s.has("work/.claude/agents/scout.md", "Newer.")

@@ -40,6 +40,8 @@ func TestACommandChangesWhatWasAskedAndNoMore(t *testing.T) {
 	rows(t, map[string]func(*scratch){
 		"beside gsd-core's agents": withA(func(s *scratch) {
 			s.gsdCorePlanner()
+			s.expect(0, "effort-sync")
+			s.gsdCorePlanner()
 			s.says(0, "set a low", "left as they are: 1")
 			s.lacks(claudeAgents+"gsd-planner.md", "effort")
 		}),
@@ -56,7 +58,7 @@ func TestACommandChangesWhatWasAskedAndNoMore(t *testing.T) {
 			s.is("home/.claude/gsd-install.lock.json", "")
 		}),
 		"a run of one that is left alone":  withA(func(s *scratch) { s.says(0, "run a go --dry-run", "effort inherit") }),
-		"a local level for a global agent": withA(func(s *scratch) { s.says(0, "set a low --local", "will not arrive") }),
+		"a local level for a global agent": withA(func(s *scratch) { s.says(0, "set a low --local", "live on") }),
 		"a pin for a hand-written agent": withA(func(s *scratch) {
 			s.says(0, "config set model_overrides.a haiku", "will not arrive")
 		}),

@@ -35,6 +35,7 @@ func modelKey(h resolver.Runtime, agent string) string {
 
 func (a *app) setCommand() *cobra.Command {
 	var flags setFlags
+	flags.edit.FollowsAgents = true
 	cmd := &cobra.Command{
 		Use:   "set AGENT [LEVEL]",
 		Short: "Give an agent or a skill an effort, or an agent a model",

@@ -119,7 +119,7 @@ func TestModels(t *testing.T) {
 		},
 		"a ceiling says what it does not reach": func(s *scratch) {
 			s.write(claudeAgents+".keep", "")
-			s.says(0, "config set effort.ceiling medium", "caps these too (general-purpose, Explore, Plan")
+			s.says(0, "config set effort.ceiling medium", "caps these too (7 agents: general-purpose, Explore")
 		},
 		"a skill is named apart from the agents": func(s *scratch) {
 			s.skill("deep", "effort: max\n")

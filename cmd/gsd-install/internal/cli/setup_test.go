@@ -109,7 +109,7 @@ func TestListHasEveryOriginAndState(t *testing.T) {
 	const untouched = "built-in left_alone  "
 	diff := cmp.Diff(map[string]string{
 		"ours":              "installed in_step high high",
-		"gsd-planner":       "gsd-core stale  xhigh",
+		"gsd-planner":       "gsd-core left_alone  ",
 		"quick":             "hand-written left_alone medium ",
 		"named":             "hand-written stale max low",
 		"broken":            "hand-written unreadable  ",
@@ -129,7 +129,6 @@ func TestListHasEveryOriginAndState(t *testing.T) {
 	if row := s.list("opencode")["ours"]; row.State != "not_applied" || len(s.list("claude", "--origin", "plugin")) != 1 {
 		t.Errorf("%+v", row)
 	}
-	s.says(0, "list", "gsd-core wrote its file without an effort")
 	s.says(0, "explain kit:deep:scout", "not max (needs `live on`)")
 	// One inventory: every command agrees on a hand-written agent in a subfolder.
 	s.says(0, "resolve-execution quick --raw", "low")

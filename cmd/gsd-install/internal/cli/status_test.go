@@ -52,10 +52,14 @@ func mishaps() map[string]func(*scratch) {
 			"effort.agent_overrides.r*",
 			"low",
 		),
-		"a key for nobody":     policy("effort.agent_overrides.nobody", "low"),
-		"gsd-core's installer": func(s *scratch) { s.gsdCorePlanner() },
-		"a deleted agent":      func(s *scratch) { s.remove(claudeAgents + "ours.md") },
-		"a changed template":   func(s *scratch) { s.template("ours", "color: red\n") },
+		"a key for nobody": policy("effort.agent_overrides.nobody", "low"),
+		"gsd-core's installer": func(s *scratch) {
+			s.gsdCorePlanner()
+			s.expect(0, "effort-sync")
+			s.gsdCorePlanner()
+		},
+		"a deleted agent":    func(s *scratch) { s.remove(claudeAgents + "ours.md") },
+		"a changed template": func(s *scratch) { s.template("ours", "color: red\n") },
 		"a namesake": func(s *scratch) {
 			s.write(claudeAgents+"z.md", agentTemplate("rogue", ""))
 			policy("effort.agent_overrides.rogue", "low")(s)

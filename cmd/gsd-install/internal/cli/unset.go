@@ -12,6 +12,7 @@ import (
 
 func (a *app) unsetCommand() *cobra.Command {
 	var flags setFlags
+	flags.edit.FollowsAgents = true
 	cmd := &cobra.Command{
 		Use:   "unset AGENT",
 		Short: "Take back the effort and the model that set gave",

@@ -24,8 +24,10 @@ type world struct {
 	workspace.Environment
 	stdin          io.Reader
 	stdout, stderr io.Writer
-	version        string
-	now            func() time.Time
+	// isInteractive reports whether a person can be asked a question: stdin and stderr are terminals.
+	isInteractive bool
+	version       string
+	now           func() time.Time
 	// program returns the path by which this program can be started again.
 	program func() (string, error)
 }
@@ -36,13 +38,14 @@ func Main(stamped string) int {
 	paceGC(0)
 	dir, _ := os.Getwd() // if this fails, each use of a relative path reports its own error
 	return execute(os.Args[1:], world{
-		Environment: workspace.Environment{Disk: store.OSDisk(), Environ: os.Environ(), Dir: dir},
-		stdin:       os.Stdin,
-		stdout:      os.Stdout,
-		stderr:      os.Stderr,
-		version:     versionOf(stamped, debug.ReadBuildInfo),
-		program:     executablePath,
-		now:         time.Now,
+		Environment:   workspace.Environment{Disk: store.OSDisk(), Environ: os.Environ(), Dir: dir},
+		stdin:         os.Stdin,
+		stdout:        os.Stdout,
+		stderr:        os.Stderr,
+		isInteractive: isTerminal(os.Stdin) && isTerminal(os.Stderr),
+		version:       versionOf(stamped, debug.ReadBuildInfo),
+		program:       executablePath,
+		now:           time.Now,
 	})
 }
 

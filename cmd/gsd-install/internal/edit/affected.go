@@ -2,6 +2,7 @@ package edit
 
 import (
 	"slices"
+	"sync"
 
 	"gsd-install/cmd/gsd-install/internal/agents"
 	"gsd-install/cmd/gsd-install/internal/workspace"
@@ -29,8 +30,7 @@ func (c change) namesAgent(spec resolver.Agent) bool {
 	return ok && agents.MatchesKey(spec, name)
 }
 
-// affectedAgents works out which agents of one host a change affects: those that its key names, and those for which the
-// old and the new config lead to different decisions.
+// affectedAgents is a change, with one host's deciders for the old and the new config.
 type affectedAgents struct {
 	change
 	before, after decide.Decider
@@ -49,21 +49,11 @@ func (c affectedAgents) decideBoth(
 	return c.before.Decide(agent.Facts(), occasion), c.after.Decide(agent.Facts(), occasion)
 }
 
-// needsSync reports whether the sync should write the agent's file. An agent that we manage is written if the key names
-// it, or if what the config wants for it has changed. A hand-written one is adopted only by a new value that names it.
-func (c affectedAgents) needsSync(agent inventory.HostAgent) bool {
+// namesOnHost reports whether the change's key gives the agent its level or tier, or a model on the agent's own host.
+func (c change) namesOnHost(agent inventory.HostAgent) bool {
 	modelsHost, isModelKey := c.Key.ModelsHost()
-	isModelForThisHost := isModelKey && modelsHost == c.after.Host.ID
-	appliesToHost := c.Key.Drives() == resolver.DrivesEffort || isModelForThisHost
-	isNamed := appliesToHost && c.namesAgent(agent.Spec)
-	before, after := c.decideBoth(agent, decide.File{})
-	if !agent.IsManaged() {
-		return agent.Ownership() == decide.Adoptable && isNamed && c.Value != nil && after.IsWanted()
-	}
-	effortChanged := before.Effort.Wanted.Written != after.Effort.Wanted.Written ||
-		before.Effort.KeepsOriginal != after.Effort.KeepsOriginal
-	modelChanged := before.Model.Wanted != after.Model.Wanted
-	return isNamed || effortChanged || modelChanged
+	appliesToHost := c.Key.Drives() == resolver.DrivesEffort || isModelKey && modelsHost == agent.Target.Host.ID
+	return appliesToHost && c.namesAgent(agent.Spec)
 }
 
 // syncChanges writes the files of the agents that the changes affect. It covers the folders that effort-sync covers. In
@@ -75,43 +65,55 @@ func syncChanges(ws *workspace.Workspace, changes []change, options workspace.Wr
 		return generator.Plan{}, err
 	}
 	targets = slices.DeleteFunc(targets, func(target inventory.Target) bool { return !ws.HasAnyManifest(target) })
-	syncTargetCount := len(targets)
-	targets = first.appendTargetsOfNamedAgents(targets)
-	affected := make([][]affectedAgents, len(targets))
-	for i, target := range targets {
-		for _, c := range changes {
-			affected[i] = append(affected[i], c.affectedOn(target.Host))
+	edit := generator.ConfigEdit{Edit: decide.Edit{Before: first.oldConfig}}
+	targets, edit.OnlyNamed = appendTargetsOf(ws, targets, func(agent inventory.HostAgent) bool {
+		return first.namesAgent(agent.Spec)
+	})
+	for _, c := range changes {
+		if source := ws.Config.SourceIn(c.path, c.Key); source.IsSet() {
+			edit.Chosen = append(edit.Chosen, source)
 		}
 	}
-	covers := func(i int, agent inventory.HostAgent) bool {
-		if i >= syncTargetCount && !first.namesAgent(agent.Spec) {
-			return false
-		}
-		if agent.Problem != nil && !agent.IsManaged() { // a broken file that is not ours is not an error of this command
-			return false
-		}
-		return slices.ContainsFunc(affected[i], func(c affectedAgents) bool { return c.needsSync(agent) })
+	edit.Names = func(agent inventory.HostAgent) bool {
+		return slices.ContainsFunc(changes, func(c change) bool { return c.namesOnHost(agent) })
 	}
-	plan, err := ws.Apply(generator.SyncSome(ws.Disk, ws.Config, targets, covers).KeepGoing(), options)
-	for _, folder := range plan.Folders {
-		if folder.Count(entry.Update) > 0 {
-			warnOfCrossedConfig(ws, []inventory.Target{folder.Target})
-		}
+	edit.IsCarriedByLive = carriedByLive(ws)
+	plan, err := ws.Apply(generator.SyncEdit(ws.Disk, ws.Config, targets, edit).KeepGoing(), options)
+	if plan.Count(entry.Update) > 0 {
+		warnOfConfigUnknownToLive(ws, targets)
 	}
 	return plan, err
 }
 
-// appendTargetsOfNamedAgents appends each folder that has an agent which the key names and whose file we may edit.
-func (c change) appendTargetsOfNamedAgents(targets []inventory.Target) []inventory.Target {
-	for _, h := range c.ws.Hosts() {
-		for _, agent := range c.ws.Snapshot(h).AllNamesOnly() {
-			if !c.namesAgent(agent.Spec) || !c.ws.InScope(agent.Target) || agent.Ownership() == decide.NotEditable {
-				continue
+// carriedByLive returns a function that reports whether live gives an agent all that the config wants.
+// That function is safe for concurrent use.
+func carriedByLive(ws *workspace.Workspace) func(inventory.HostAgent) bool {
+	var mutex sync.Mutex
+	return func(agent inventory.HostAgent) bool {
+		mutex.Lock()
+		defer mutex.Unlock()
+		o := agents.ViewOf(ws, agent.Target.Host).Outcome(agent)
+		return o.State == decide.InStep && (o.Effort.ByLive || o.Model.ByLive)
+	}
+}
+
+// appendTargetsOf appends each folder in scope that has an agent which matches and whose file we may edit. It also
+// returns the folders that it has appended.
+func appendTargetsOf(
+	ws *workspace.Workspace, targets []inventory.Target, matches func(inventory.HostAgent) bool,
+) (all []inventory.Target, appended []string) {
+	all = targets
+	for _, h := range ws.Hosts() {
+		for _, agent := range ws.Snapshot(h).AllNamesOnly() {
+			if ws.InScope(agent.Target) && agent.Ownership() != decide.NotEditable && matches(agent) {
+				all = appendIfMissing(all, agent.Target)
 			}
-			targets = appendIfMissing(targets, agent.Target)
 		}
 	}
-	return targets
+	for _, target := range all[len(targets):] {
+		appended = append(appended, target.Dir)
+	}
+	return all, appended
 }
 
 // appendIfMissing appends target unless targets already has one with the same folder.

@@ -9,6 +9,7 @@ import (
 	"gsd-install/cmd/gsd-install/internal/agents"
 	"gsd-install/cmd/gsd-install/internal/workspace"
 	"gsd-install/generator"
+	"gsd-install/hosts/host"
 	"gsd-install/resolver"
 )
 
@@ -19,6 +20,9 @@ type Edit struct {
 	Value json.RawMessage
 	// Personal makes the change in the project's personal config, which is not committed.
 	Personal bool
+	// FollowsAgents sends the change to the home config, unless a flag chooses, if it names only agents that are
+	// hand-written in the home folder.
+	FollowsAgents bool
 	// Force allows a key that names an agent or a skill that no host has.
 	Force bool
 	// NoSync changes only the config, and no agent's file.
@@ -35,13 +39,15 @@ type ConfigResult struct {
 	Changed []bool
 	// Remarks tell the user where the value will not take effect, or not yet.
 	Remarks []string
+	// NeedLive lists the hosts on which live is off, and is the only way for the value to take effect.
+	NeedLive []*host.Host
 }
 
 // Config applies the edits to one config file in a single write, replaces the workspace's config, and then syncs the
 // agents that are affected. There must be at least one edit, and all must name the same agents. The Personal and NoSync
 // fields of the first edit choose the file and whether to sync.
 func Config(ws *workspace.Workspace, edits []Edit, options workspace.WriteOptions) (ConfigResult, error) {
-	path, layer, err := fileToEdit(ws, edits[0].Personal)
+	path, layer, err := fileToEdit(ws, edits)
 	if err != nil {
 		return ConfigResult{}, err
 	}
@@ -78,6 +84,7 @@ func Config(ws *workspace.Workspace, edits []Edit, options workspace.WriteOption
 	for _, c := range changes {
 		result.Remarks = append(result.Remarks, c.remarks(result.Plan)...)
 	}
+	result.NeedLive = hostsThatNeedLive(changes)
 	return result, err
 }
 

@@ -9,6 +9,7 @@ import (
 	"strings"
 	"unicode/utf8"
 
+	"gsd-install/cmd/gsd-install/internal/agents"
 	"gsd-install/cmd/gsd-install/internal/workspace"
 	"gsd-install/generator/inventory"
 	"gsd-install/generator/store"
@@ -19,8 +20,9 @@ import (
 
 // fileToEdit returns the path of the config file that an edit goes to, and the field of ws.ConfigFiles for that file.
 // Unless a flag chooses, that is the project's file if the project has a config or an install, and the home file
-// otherwise.
-func fileToEdit(ws *workspace.Workspace, personal bool) (string, *resolver.File, error) {
+// otherwise. See also Edit.FollowsAgents.
+func fileToEdit(ws *workspace.Workspace, edits []Edit) (string, *resolver.File, error) {
+	personal := edits[0].Personal
 	project := cmp.Or(ws.ConfigRoot, ws.Project)
 	// --config-dir may name a global folder, whose install is not the project's.
 	isProjectsInstall := func(target inventory.Target) bool {
@@ -37,9 +39,12 @@ func fileToEdit(ws *workspace.Workspace, personal bool) (string, *resolver.File,
 		return ws.ConfigFiles.Project.Path, &ws.ConfigFiles.Project, nil
 	case (personal || ws.Options.Local) && project == "":
 		return "", nil, fmt.Errorf("%s: the home folder is never a project; change to a project's folder", ws.Cwd)
+	case personal && ws.ConfigFiles.IsPersonalTracked && edits[0].Value != nil:
+		return "", nil, fmt.Errorf("%s: is tracked by git, so what you keep in it would be committed; "+
+			"take it out with `git rm --cached`, or pass --local", ws.ConfigFiles.Personal.Path)
 	case personal:
 		return filepath.Join(project, workspace.PersonalConfig), &ws.ConfigFiles.Personal, nil
-	case ws.Options.Local, defaultsToProject && !ws.Options.Global:
+	case ws.Options.Local, defaultsToProject && !ws.Options.Global && !belongsInHome(ws, edits):
 		return workspace.ProjectConfigPath(project), &ws.ConfigFiles.Project, nil
 	case ws.HomeConfigPath() == "":
 		return "", nil, fmt.Errorf(
@@ -48,6 +53,32 @@ func fileToEdit(ws *workspace.Workspace, personal bool) (string, *resolver.File,
 		)
 	}
 	return ws.HomeConfigPath(), &ws.ConfigFiles.Home, nil
+}
+
+// belongsInHome reports whether the edits follow their agents, and name only agents that are hand-written in the home
+// folder. Removing keys that only the project has does not belong there.
+func belongsInHome(ws *workspace.Workspace, edits []Edit) bool {
+	name, isAgentKey := edits[0].Key.Agent()
+	if !edits[0].FollowsAgents || !isAgentKey || ws.HomeConfigPath() == "" {
+		return false
+	}
+	isInHome := false
+	for _, h := range ws.Hosts() {
+		for _, agent := range ws.Snapshot(h).AllNamesOnly() {
+			if !agents.MatchesKey(agent.Spec, name) {
+				continue
+			}
+			if agent.Origin != inventory.HandWritten || agent.Target.IsLocal() {
+				return false
+			}
+			isInHome = true
+		}
+	}
+	hasKeyIn := func(file resolver.File) bool {
+		return slices.ContainsFunc(edits, func(edit Edit) bool { return ws.Config.SourceIn(file.Path, edit.Key).IsSet() })
+	}
+	removesFromProject := edits[0].Value == nil && !hasKeyIn(ws.ConfigFiles.Home) && hasKeyIn(ws.ConfigFiles.Project)
+	return isInHome && !removesFromProject
 }
 
 // writeEdits applies the edits to the file at result.Path, and fills in Before, After and Changed. It tries them on a

@@ -27,7 +27,14 @@ func Install(
 			targets = appendIfMissing(targets, peer)
 		}
 	}
-	return installInto(ws, targets, selection, force, options)
+	plan, err := installInto(ws, targets, selection, force, options)
+	if err != nil {
+		return plan, err
+	}
+	for _, folder := range plan.Folders {
+		warnOfAgentsAboveCeiling(ws, folder)
+	}
+	return plan, nil
 }
 
 // A CheckResult is the result of Check: the plan that an install would carry out.
@@ -95,7 +102,7 @@ func installInto(
 	if !options.DryRun {
 		git.Prune(selection.Git.CacheDir, time.Now())
 	}
-	warnOfCrossedConfig(ws, targets)
+	warnOfConfigUnknownToLive(ws, targets)
 	for _, folder := range plan.Folders {
 		warnOfClashes(ws, folder)
 	}

@@ -10,7 +10,9 @@ import (
 	"gsd-install/cmd/gsd-install/internal/agents"
 	"gsd-install/cmd/gsd-install/internal/workspace"
 	"gsd-install/generator"
+	"gsd-install/generator/decide"
 	"gsd-install/generator/inventory"
+	"gsd-install/hosts/host"
 )
 
 // A LiveStatus is the state of the live extension on one host.
@@ -105,4 +107,32 @@ func LiveStatuses(ws *workspace.Workspace) ([]LiveStatus, error) {
 		statuses = append(statuses, status)
 	}
 	return statuses, err
+}
+
+// hostsThatNeedLive returns the hosts on which live is off, and only live can give an agent or a skill a value that the
+// changes have set.
+func hostsThatNeedLive(changes []change) []*host.Host {
+	c := changes[0] // all of them name the same agents
+	if c.Value == nil {
+		return nil
+	}
+	var outcomes []*agents.Outcome
+	if name, isSkillKey := c.Key.Skill(); isSkillKey {
+		outcomes, _ = agents.NamedSkills(c.ws, []string{name}) // a skill that does not exist needs nothing
+	} else if name, isAgentKey := c.Key.Agent(); isAgentKey {
+		for _, h := range c.ws.Hosts() {
+			view := agents.ViewOf(c.ws, h)
+			for _, agent := range view.All() {
+				if agents.MatchesKey(agent.Spec, name) {
+					outcomes = append(outcomes, new(view.Outcome(agent)))
+				}
+			}
+		}
+	}
+	return filterHosts(c.ws.Hosts(), func(h *host.Host) bool {
+		view := agents.ViewOf(c.ws, h)
+		needsLive := func(o *agents.Outcome) bool { return o.Target.Host.ID == h.ID && o.State == decide.NeedsLive }
+		return view.Decider.Live == decide.LiveOff && view.Settings.ExtensionsOff == "" &&
+			slices.ContainsFunc(outcomes, needsLive)
+	})
 }

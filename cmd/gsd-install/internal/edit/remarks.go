@@ -64,7 +64,7 @@ func (c change) remarksOnAgents(plan generator.Plan) (remarks []string, stale in
 		}
 	}
 	for _, note := range notes.List {
-		remarks = append(remarks, fmt.Sprintf("%s (%s)", note.Message, strings.Join(note.Agents, ", ")))
+		remarks = append(remarks, note.String())
 	}
 	return remarks, stale
 }
@@ -79,10 +79,7 @@ func (c change) withAgentNames(remark string) string {
 			}
 		}
 	}
-	if len(names) == 0 {
-		return remark
-	}
-	return fmt.Sprintf("%s (%s)", remark, strings.Join(names, ", "))
+	return generator.Note{Message: remark, Agents: names}.String()
 }
 
 // remarkOnUnusedKey returns why the new value changes nothing for any agent here, or "" if no such reason applies.
@@ -130,9 +127,6 @@ func (c affectedAgents) remarkOnEffort(o agents.Outcome, isPlanned bool) string 
 	keySource := c.ws.Config.Value(c.Key).Source
 	queried := c.after.Decide(o.Facts(), decide.Query{}).Effort
 	isUnwritten := o.State == decide.Stale && !isPlanned && !c.NoSync
-	// A query uses every config file, but an agent's file may be written from only some of them.
-	fileIgnoresKey := o.Effort.Wanted.Level != "" && o.Effort.Wanted.Requested != queried.Wanted.Requested
-	isMissingFromFile := isUnwritten || fileIgnoresKey
 	switch {
 	case keySource.Kind == resolver.AgentOverride && queried.Source != keySource:
 		return fmt.Sprintf("%s still wins, with %s", queried.Source, queried.Wanted.Requested)
@@ -151,14 +145,34 @@ func (c affectedAgents) remarkOnEffort(o agents.Outcome, isPlanned bool) string 
 			title, workspace.ScopeOf(o.Target), c.liveHint(o))
 	case isUnwritten && len(c.ws.Options.Hosts) > 0:
 		return "the level will not arrive on " + title + ", which --host left out"
-	case o.State == decide.NeedsLive, isMissingFromFile && c.liveWouldHelp(o):
-		return "only `" + c.ws.Advice("live", "on") + "` can carry this to " + title
-	case isMissingFromFile:
-		return "the level will not arrive on " + title + ", because this config does not shape the agent's file"
+	case o.State == decide.NeedsLive:
+		return c.remarkOnLive()
+	case isUnwritten:
+		return c.remarkOnUnwritten(o, "level")
 	case o.Effort.Wanted.Clamp != "" || o.Effort.Wanted.Loss != "":
 		return title + ": " + cmp.Or(o.Effort.Wanted.Loss, o.Effort.Wanted.Clamp)
 	}
 	return ""
+}
+
+// remarkOnLive is the remark for an agent that only live can reach.
+func (c affectedAgents) remarkOnLive() string {
+	return "only `" + c.ws.Advice("live", "on") + "` can carry this to " + c.after.Host.Title
+}
+
+// remarkOnUnwritten is the remark for an agent whose file the edit has left out, and that a sync would write. what is
+// "level" or "model".
+func (c affectedAgents) remarkOnUnwritten(o agents.Outcome, what string) string {
+	remark := fmt.Sprintf("the %s will not arrive on %s", what, c.after.Host.Title)
+	problem := agents.ProblemOf(c.ws, agents.ViewOf(c.ws, c.after.Host), o)
+	if problem.Fix == nil {
+		return remark + ", because " + problem.Message
+	}
+	remark += "; run `" + workspace.CommandLine(problem.Fix) + "` to write it"
+	if !o.Target.IsLocal() && c.path != c.ws.HomeConfigPath() {
+		remark += " for every project"
+	}
+	return remark + c.liveHint(o)
 }
 
 // liveWouldHelp reports whether live is off, and would reach the agent if it were on.
@@ -199,17 +213,16 @@ func (c affectedAgents) remarkOnModel(o agents.Outcome, isPlanned bool) string {
 	title := c.after.Host.Title
 	inForce := c.ws.Config.AgentModel(o.Spec, c.after.Host.ID)
 	isUnwritten := o.State == decide.Stale && !isPlanned && !c.NoSync
-	isMissingFromFile := isUnwritten || o.Model.Wanted != inForce.Value
 	hasNoLevel := o.Effort.Wanted.Level == "" && !o.File.HasEffort
 	switch {
 	case inForce.Source != c.ws.Config.Value(c.Key).Source:
 		return fmt.Sprintf("%s still wins, with %s", inForce.Source, inForce.Value)
 	case !c.after.Host.AcceptsModel(inForce.Value):
 		return fmt.Sprintf("%s cannot take the model %q", title, inForce.Value)
-	case o.State == decide.NeedsLive, isMissingFromFile && c.liveWouldHelp(o):
-		return "only `" + c.ws.Advice("live", "on") + "` can carry this to " + title
-	case isMissingFromFile:
-		return "the model will not arrive on " + title + ", because this config does not shape the agent's file"
+	case o.State == decide.NeedsLive && c.after.Live == decide.LiveOff:
+		return c.remarkOnLive()
+	case isUnwritten && o.ModelInFile != inForce.Value:
+		return c.remarkOnUnwritten(o, "model")
 	case o.State != decide.InStep && o.State != decide.Stale:
 		return title + ": " + o.Summary()
 	case hasNoLevel && c.after.Live != decide.LiveLoads:
@@ -235,6 +248,9 @@ func (c affectedAgents) remarkOnCeiling(o agents.Outcome, isPlanned bool) string
 	if withLive.AtMost != "" || liveChangesLevel {
 		return remark + "; `" + c.ws.Advice("live", "on") + "` caps these too"
 	}
+	if o.Cause.Kind == decide.OutOfScope {
+		return remark + ": " + o.Reason()
+	}
 	return remark + "; give these a level"
 }
 
@@ -243,8 +259,8 @@ func (c change) remarksOnSkills(pattern string) []string {
 	skills, _ := agents.NamedSkills(c.ws, []string{pattern}) // a skill that does not exist needs no remark
 	var remarks []string
 	for _, problem := range agents.Problems(c.ws, skills) {
-		names := strings.Join(problem.Agents, ", ")
-		remarks = append(remarks, fmt.Sprintf("%s: %s (%s)", problem.Host.Title, problem, names))
+		note := generator.Note{Message: problem.Host.Title + ": " + problem.String(), Agents: problem.Agents}
+		remarks = append(remarks, note.String())
 	}
 	return remarks
 }

@@ -49,7 +49,7 @@ func TestRemarksSayWhereAValueWillNotArrive(t *testing.T) {
 		},
 		{
 			"the other scope", agent(globalA, ""), options{Local: true}, levelOfA, "low",
-			"the agent's file is global; pass --global, or run `gsd-install live on` to carry it (a)",
+			"only `gsd-install live on` can carry this to Claude Code (a)",
 		},
 		{
 			"a host that was left out", installed(options{}), only("codex"), levelOfA, "low",
@@ -61,7 +61,7 @@ func TestRemarksSayWhereAValueWillNotArrive(t *testing.T) {
 		},
 		{
 			"a ceiling without live", agent(globalA, "effort: max\n"), options{}, "effort.ceiling", "low",
-			"`gsd-install live on` caps these too (a, ",
+			"`gsd-install live on` caps these too (9 agents: a, ",
 		},
 		{"a ceiling with live", all(agent(globalA, "effort: max\n"), liveIsOn), options{}, "effort.ceiling", "low", ""},
 		{"a model that arrives", agent(globalA, "effort: low\n"), options{}, modelOfA, "opus", ""},

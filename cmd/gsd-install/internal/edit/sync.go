@@ -7,19 +7,26 @@ import (
 	"gsd-install/cmd/gsd-install/internal/agents"
 	"gsd-install/cmd/gsd-install/internal/workspace"
 	"gsd-install/generator"
+	"gsd-install/generator/decide"
 	"gsd-install/generator/inventory"
 	"gsd-install/hosts"
 	"gsd-install/resolver"
 )
 
 // Sync brings the effort and the model in each managed agent's file into line with the config. It also adopts the
-// hand-written agents that match a glob in include. It returns an error if there is no agent to sync.
-func Sync(ws *workspace.Workspace, include []string, options workspace.WriteOptions) (generator.Plan, error) {
-	targets, err := ws.SyncTargets(len(include) > 0)
+// hand-written agents that the config or sync.Include names. It returns an error if there is no agent to sync.
+func Sync(ws *workspace.Workspace, sync generator.SyncOptions, options workspace.WriteOptions) (generator.Plan, error) {
+	targets, err := ws.SyncTargets(len(sync.Include) > 0)
 	if err != nil {
 		return generator.Plan{}, err
 	}
-	job, err := generator.Sync(ws.Disk, ws.Config, targets, include)
+	if ws.Config.NamesAny() {
+		targets, sync.OnlyHandWritten = appendTargetsOf(ws, targets, func(agent inventory.HostAgent) bool {
+			return agent.Origin == inventory.HandWritten && agents.ViewOf(ws, agent.Target.Host).Decider.IsNamed(agent.Facts())
+		})
+	}
+	sync.IsCarriedByLive = carriedByLive(ws)
+	job, err := generator.Sync(ws.Disk, ws.Config, targets, sync)
 	if err != nil {
 		return generator.Plan{}, err
 	}
@@ -27,12 +34,15 @@ func Sync(ws *workspace.Workspace, include []string, options workspace.WriteOpti
 	if err != nil {
 		return plan, err
 	}
-	hasSteps := slices.ContainsFunc(plan.Folders, func(f *generator.FolderPlan) bool { return len(f.Steps) > 0 })
-	if !hasSteps && !hasAdoptions(ws, targets) {
+	if len(plan.Agents) == 0 && !hasAdoptions(ws, targets) && !hasSteps(plan) {
 		return plan, agents.NothingInstalledError(ws, targets)
 	}
-	warnOfCrossedConfig(ws, targets)
+	warnOfConfigUnknownToLive(ws, targets)
 	return withUnmatchedKeys(ws, plan), nil
+}
+
+func hasSteps(plan generator.Plan) bool {
+	return slices.ContainsFunc(plan.Folders, func(f *generator.FolderPlan) bool { return len(f.Steps) > 0 })
 }
 
 // hasAdoptions reports whether the manifest of any target lists an adopted agent. It may do so while the agent's file
@@ -77,7 +87,8 @@ func SyncRuntime(
 		result.Skipped = "agents directory not found"
 		return result, nil
 	}
-	job, err := generator.Sync(ws.Disk, ws.Config, []inventory.Target{target}, []string{"gsd-*"})
+	sync := generator.SyncOptions{Include: []string{"gsd-*"}, Writer: decide.GSDCoreSync}
+	job, err := generator.Sync(ws.Disk, ws.Config, []inventory.Target{target}, sync)
 	if err == nil {
 		result.Plan, err = ws.Apply(job, options)
 	}

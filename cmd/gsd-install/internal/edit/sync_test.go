@@ -4,6 +4,7 @@ import (
 	"testing"
 
 	"gsd-install/cmd/gsd-install/internal/edit"
+	"gsd-install/generator"
 	"gsd-install/generator/store"
 	"gsd-install/internal/testkit"
 	"gsd-install/resolver"
@@ -39,7 +40,7 @@ func TestSyncCoversTheManagedAndTheIncludedAgents(t *testing.T) {
 	} {
 		t.Run(c.name, func(t *testing.T) {
 			m := inMemory(t, c.prepare, file(home, lowByDefault))
-			plan, err := edit.Sync(m.open(options{}), c.include, writeOptions{})
+			plan, err := edit.Sync(m.open(options{}), generator.SyncOptions{Include: c.include}, writeOptions{})
 			m.equal("changes", changes(plan), c.want)
 			m.has("error", message(err), c.wantErr)
 		})

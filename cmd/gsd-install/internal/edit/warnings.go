@@ -9,46 +9,56 @@ import (
 	"gsd-install/generator/decide"
 	"gsd-install/generator/inventory"
 	"gsd-install/hosts/host"
+	"gsd-install/resolver"
 	"gsd-install/templates"
 )
 
-// warnOfCrossedConfig warns if the home config affects a project's files, or a project's config affects the global
-// files. It also calls warnOfConfigUnknownToLive for each target.
-func warnOfCrossedConfig(ws *workspace.Workspace, targets []inventory.Target) {
-	projectPath, projectShapes := ws.Config.ProjectShapesFiles()
-	homePath, homeShapes := ws.Config.HomeShapesFiles()
-	for _, target := range targets {
-		warnOfConfigUnknownToLive(ws, target.Host)
-		switch {
-		case target.IsLocal() && homeShapes:
-			ws.Warn(homePath + ": your home config shapes this project's agents, and CI will not have it; " +
-				"move the keys to " + workspace.ProjectConfig)
-		case !target.IsLocal() && projectShapes && !ws.ConfigFiles.IsProjectExplicit &&
-			projectShapesGlobalFiles(ws, target.Host):
-			ws.Warn(projectPath + ": this project's config shapes your global agents; use --local to keep it to the project")
+// warnOfConfigUnknownToLive warns if files were written from a config that --config names, while live overrides them
+// with the usual config.
+func warnOfConfigUnknownToLive(ws *workspace.Workspace, targets []inventory.Target) {
+	if !ws.ConfigFiles.IsProjectExplicit {
+		return
+	}
+	named := ws.ConfigFiles.Project.Path
+	if ws.Disk.IsSameFile(named, ws.HomeConfigPath()) ||
+		ws.Disk.IsSameFile(named, workspace.ProjectConfigPath(ws.ConfigRoot)) {
+		return
+	}
+	for _, h := range workspace.HostsOf(targets) {
+		if h.Live != nil && h.Live.BeatsFiles && agents.ViewOf(ws, h).Decider.Live == decide.LiveLoads {
+			ws.Warn(fmt.Sprintf("live is on for %s, and sends your usual config's levels in place of those of %s; "+
+				"`%s` lets the files decide", h.Title, named, ws.Advice("live", "off")))
 		}
 	}
 }
 
-// projectShapesGlobalFiles reports whether the host's global files are written from the whole config. Where live
-// overrides the files, they are written from the home config alone.
-func projectShapesGlobalFiles(ws *workspace.Workspace, h *host.Host) bool {
-	return agents.ViewOf(ws, h).Decider.ConfigForFiles(false) == ws.Config
-}
-
-// warnOfConfigUnknownToLive warns if files were written from a config that --config names, while live overrides them
-// with the usual config.
-func warnOfConfigUnknownToLive(ws *workspace.Workspace, h *host.Host) {
-	if !ws.ConfigFiles.IsProjectExplicit || h.Live == nil || !h.Live.BeatsFiles {
+// warnOfAgentsAboveCeiling names the agents that a project's install leaves above the user's own ceiling, which does not
+// shape the project's files.
+func warnOfAgentsAboveCeiling(ws *workspace.Workspace, folder *generator.FolderPlan) {
+	ceiling := ws.Config.Ceiling()
+	var names []string
+	for _, step := range folder.Steps {
+		if step.IsAgent && ceiling.IsExceededBy(resolver.Effort(step.To)) {
+			names = append(names, step.Agent)
+		}
+	}
+	if len(names) == 0 {
 		return
 	}
-	named := ws.ConfigFiles.Project.Path
-	isUsual := ws.Disk.IsSameFile(named, ws.HomeConfigPath()) ||
-		ws.Disk.IsSameFile(named, workspace.ProjectConfigPath(ws.ConfigRoot))
-	if !isUsual && agents.ViewOf(ws, h).Decider.Live == decide.LiveLoads {
-		ws.Warn(fmt.Sprintf("live is on for %s, and sends your usual config's levels in place of those of %s; "+
-			"`%s` lets the files decide", h.Title, named, ws.Advice("live", "off")))
+	h := folder.Host
+	advice := "nothing but their files can set their level there"
+	switch {
+	case h.Live == nil:
+	case !h.Live.BeatsFiles:
+		advice = "there an agent's file beats live"
+	case agents.ViewOf(ws, h).Decider.Live == decide.LiveLoads:
+		return
+	default:
+		advice = "`" + ws.Advice("live", "on") + "` holds them to it"
 	}
+	message := fmt.Sprintf("%s: these files are above your ceiling of %s, which does not shape them; %s",
+		h.Title, ceiling.Value, advice)
+	ws.Warn(generator.Note{Message: message, Agents: names}.String())
 }
 
 // warnOfClashes warns about the host's settings that override an installed agent, and about other agents of the same

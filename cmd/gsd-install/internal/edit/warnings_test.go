@@ -4,10 +4,12 @@ import (
 	"testing"
 
 	"gsd-install/cmd/gsd-install/internal/edit"
+	"gsd-install/generator"
 	"gsd-install/internal/testkit"
 )
 
 func TestInstallWarnsOfWhatWillSurprise(t *testing.T) {
+	const lowCeiling = `{"effort": {"ceiling": "low"}}`
 	for _, c := range []struct {
 		name    string
 		prepare step
@@ -16,15 +18,13 @@ func TestInstallWarnsOfWhatWillSurprise(t *testing.T) {
 	}{
 		{"the home config and global files", file(home, lowByDefault), options{}, ""},
 		{"the project's config and local files", file(project, lowByDefault), options{Local: true}, ""},
+		{"the home config and local files", file(home, lowByDefault), options{Local: true}, ""},
+		{"the project's config and global files", file(project, lowByDefault), options{}, ""},
 		{
-			"the home config and local files", file(home, lowByDefault), options{Local: true},
-			home + ": your home config shapes this project's agents",
+			"your ceiling and local files", file(home, lowCeiling), options{Local: true},
+			"above your ceiling of low, which does not shape them; `gsd-install live on` holds them to it (a)",
 		},
-		{
-			"the project's config and global files", file(project, lowByDefault), options{},
-			project + ": this project's config shapes your global agents",
-		},
-		{"which live prevents", all(liveIsOn, file(project, lowByDefault)), options{}, ""},
+		{"which live holds", all(liveIsOn, file(home, lowCeiling)), options{Local: true}, ""},
 		{"--config", file("/c.json", lowByDefault), options{Config: "/c.json"}, ""},
 		{
 			"--config with live on", all(liveIsOn, file("/c.json", lowByDefault)), options{Config: "/c.json"},
@@ -49,13 +49,10 @@ func TestInstallWarnsOfWhatWillSurprise(t *testing.T) {
 	}
 }
 
-func TestSetAndSyncAlsoWarnOfTheOtherScopesConfig(t *testing.T) {
-	const want = "this project's config shapes your global agents"
+func TestAPlanNamesTheProjectsConfigThatShapesGlobalFiles(t *testing.T) {
 	m := inMemory(t, installed(only("claude")), file(project, "{}"))
-	ws := m.open(options{})
-	testkit.Must(edit.Config(ws, []edit.Edit{editOf(levelOfA, "low")}, writeOptions{}))
-	m.has("set", warnings(ws), want)
-	ws = m.open(options{})
-	testkit.Must(edit.Sync(ws, nil, writeOptions{}))
-	m.has("effort-sync", warnings(ws), want)
+	edited := testkit.Must(edit.Config(m.open(options{}), []edit.Edit{editOf(levelOfA, "low")}, writeOptions{}))
+	m.equal("set", edited.Plan.Folders[0].ProjectConfig, "")
+	plan := testkit.Must(edit.Sync(m.open(options{}), generator.SyncOptions{}, writeOptions{}))
+	m.has("effort-sync", plan.Folders[0].ProjectConfig, project)
 }

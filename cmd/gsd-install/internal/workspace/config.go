@@ -43,6 +43,7 @@ func (w *Workspace) LoadConfig() error {
 	if w.ConfigRoot != "" && !inputs.IsProjectExplicit {
 		inputs.Project, projectErr = w.readOptionalConfig(ProjectConfigPath(w.ConfigRoot))
 		inputs.Personal, personalErr = w.readOptionalConfig(filepath.Join(w.ConfigRoot, PersonalConfig))
+		inputs.IsPersonalTracked = inputs.Personal.Data != nil && w.isTrackedByProject(inputs.Personal.Path)
 		// A .planning folder normally hides most keys of the home config. One with only the personal file must not.
 		if inputs.Project.Data == nil && inputs.Personal.Data != nil && projectErr == nil {
 			inputs.Project.Path = ""

@@ -7,6 +7,8 @@ import (
 
 	"github.com/tidwall/gjson"
 
+	"gsd-install/generator/git"
+	"gsd-install/generator/store"
 	"gsd-install/hosts/host"
 	"gsd-install/internal/text"
 )
@@ -93,4 +95,23 @@ func (w *Workspace) IsInAProject() bool {
 		return true
 	}
 	return w.Project != "" && w.Disk.Exists(filepath.Join(w.Project, ".git"))
+}
+
+// isTrackedByProject reports whether the project's repository tracks the file at path, or a file in the project that
+// path leads to through links.
+func (w *Workspace) isTrackedByProject(path string) bool {
+	destination, links := store.Follow(w.Disk, path)
+	roots := w.projectRoots()
+	for _, file := range append(links, destination) {
+		isInProject := slices.ContainsFunc(roots, func(root string) bool { return store.IsInside(file, root) })
+		isFile := file == destination || !w.Disk.IsDir(file)
+		if !isInProject || !isFile {
+			continue
+		}
+		repository, found := host.FindRepository(filepath.Dir(file), w.ReadFile)
+		if found && !w.isHome(repository.Root) && git.IsTracked(repository, file, w.Environ) {
+			return true
+		}
+	}
+	return false
 }

@@ -1,0 +1,81 @@
+package generator
+
+import (
+	"cmp"
+	"slices"
+
+	"gsd-install/generator/decide"
+	"gsd-install/generator/entry"
+	"gsd-install/generator/inventory"
+	"gsd-install/generator/store"
+	"gsd-install/resolver"
+)
+
+// A ConfigEdit is an edit of the config, and says which agents it may reach.
+type ConfigEdit struct {
+	decide.Edit
+	// Names reports whether the edit names the agent on its host. Such an agent is reported even if it stays the same.
+	Names func(inventory.HostAgent) bool
+	// OnlyNamed lists targets' folders in which the other agents are left as they are.
+	OnlyNamed []string
+	// IsCarriedByLive is as in SyncOptions.
+	IsCarriedByLive func(inventory.HostAgent) bool
+}
+
+// SyncEdit returns a job that carries one edit of the config into the files that it affects, and changes nothing else.
+// config has the edit already. The job adopts a hand-written agent only if the edit gives it a value by name.
+func SyncEdit(disk store.Disk, config *resolver.Config, targets []inventory.Target, edit ConfigEdit) Job {
+	planFolder := func(_ int, p *FolderPlan) error {
+		agents, err := p.folder.readAllAgents()
+		if err != nil {
+			return err
+		}
+		d := p.folder.Decider(config)
+		d.Writer = decide.ConfigEdit
+		for _, agent := range agents {
+			if edit.reaches(p.folder, d, agent) && !isLeftToLive(agent, edit.IsCarriedByLive) {
+				p.addSync(d, agent, entry.ByConfig, edit.Edit)
+			}
+		}
+		return p.addEffortSettings()
+	}
+	return Job{disk: disk, targets: targets, planFolder: planFolder}
+}
+
+// reaches reports whether the edit has to plan the agent's file.
+func (e ConfigEdit) reaches(f *folder, d decide.Decider, agent inventory.HostAgent) bool {
+	isNamed := e.Names(agent)
+	if !isNamed && slices.Contains(e.OnlyNamed, f.Dir) {
+		return false
+	}
+	if !agent.IsManaged() {
+		// A broken file that is not ours is not an error of this command.
+		return isNamed && agent.Problem == nil && d.IsChosenBy(e.Edit, agent.Facts())
+	}
+	if agent.Problem != nil {
+		return isNamed
+	}
+	facts := f.factsOf(agent, entry.ByConfig)
+	if d.IsChosenBy(e.Edit, facts) {
+		return true
+	}
+	decision := d.Decide(facts, e.Edit)
+	changesEffort := string(decision.Effort.Wanted.Written) != agent.File.Effort
+	changesModel := cmp.Or(decision.Model.Wanted, agent.Original.Model) != agent.ModelInFile
+	return changesEffort || changesModel || decision.Displaced != facts.Displaced || dropsKey(agent, decision)
+}
+
+// dropsKey reports whether the manifest records a key of the agent's that the decision no longer sets. The file need
+// not change then, since our value may be the same as its author's.
+func dropsKey(agent inventory.HostAgent, decision decide.Decision) bool {
+	if agent.Entry != nil {
+		return agent.Entry.Model.Value == string(agent.ModelInFile) && agent.ModelInFile != "" && decision.Model.Wanted == ""
+	}
+	if agent.Ownership() == decide.Adoptable {
+		return false
+	}
+	_, hasEffort := agent.Adoption.Keys[entry.EffortKey]
+	_, hasModel := agent.Adoption.Keys[entry.ModelKey]
+	dropsEffort := hasEffort && decision.Effort.KeepsOriginal && agent.Ownership() != decide.GSDCore
+	return dropsEffort || hasModel && decision.Model.Wanted == ""
+}
