@@ -93,7 +93,8 @@ func (p *FolderPlan) addAdoption(agent inventory.HostAgent, next entry.Adopter, 
 	if !p.mayBeAnotherVersion(agent, planned) {
 		p.forgetAdoption(agent.Adoption)
 	}
-	if isReleased := by == entry.ByConfig && len(values) == 0; !isReleased {
+	isReleased := by == entry.ByConfig && len(values) == 0 && decision.Displaced == decide.Displaced{}
+	if !isReleased {
 		p.next.Adoptions = append(p.next.Adoptions, planned)
 	}
 }

@@ -184,8 +184,8 @@ func TestBadPlacesAndManifestsStopEverythingBeforeAWrite(t *testing.T) {
 		}
 	}
 	for want, arrange := range map[string]func(*site){
-		"lock.json: has format 4, and this gsd-install reads up to 3": func(s *site) {
-			s.write(manifest, `{"format":4,"files":[]}`)
+		"lock.json: has format 5, and this gsd-install reads up to 4": func(s *site) {
+			s.write(manifest, `{"format":5,"files":[]}`)
 		},
 		"lock.json:2: is damaged": forge(`"format"`, "<<<<<<< HEAD"),
 		"lacks its format":        func(s *site) { s.write(manifest, "null") },

@@ -44,20 +44,20 @@ func (p *FolderPlan) addExtension(program string) error {
 		}
 		p.warnAbout(file, conflict)
 	}
-	return p.addExtensionParts(program)
+	return p.addExtensionParts(program, inventory.RenewAll)
 }
 
-// renewExtension plans to bring the extension up to date, if it is installed. It does nothing in a project, whose
+// renewExtension plans to repair the extension, if it is installed. It does nothing in a project, whose
 // manifest may have come with a clone and could name any program.
 func (p *FolderPlan) renewExtension() error {
 	if p.Project != "" {
 		return nil
 	}
-	return p.addExtensionParts(p.folder.Manifest.Program())
+	return p.addExtensionParts(p.folder.Manifest.Program(), inventory.RenewBroken)
 }
 
-func (p *FolderPlan) addExtensionParts(program string) error {
-	parts, err := p.folder.PlanExtension(program, &p.next)
+func (p *FolderPlan) addExtensionParts(program string, renewal inventory.Renewal) error {
+	parts, err := p.folder.PlanExtension(program, renewal, &p.next)
 	for _, part := range parts {
 		p.addPart(part)
 	}

@@ -42,12 +42,15 @@ func Install(
 		if err := f.checkNoTemplateIsOutput(wanted[i].set); err != nil {
 			return Job{}, err
 		}
+		if err := selection.allowTemplates(f, wanted[i].collection); err != nil {
+			return Job{}, err
+		}
 	}
 	job := Job{disk: disk, targets: targets, createsFolders: true}
 	job.planFolder = func(i int, p *FolderPlan) error { return p.planInstall(wanted[i], entry.Force(force)) }
 	job.report = func(plan *Plan) {
 		for _, c := range collections {
-			plan.Warnings = slices.Concat(plan.Warnings, c.warnings, c.set.Warnings)
+			plan.Warnings = append(plan.Warnings, c.set.Warnings...)
 			plan.Skipped = slices.Concat(plan.Skipped, c.skipped, c.set.Skipped)
 			plan.Invalid = append(plan.Invalid, c.set.Invalid...)
 			plan.Agents = append(plan.Agents, c.agents...)
@@ -133,7 +136,7 @@ func (p *FolderPlan) addUnwantedFile(w wantedState, path string, last entry.Agen
 	case w.isGoneFromSource(last):
 		reason = "is no longer in its source, and stays installed until you give its name to the remove command"
 	case w.set.MayBeUnreadable(last.Template):
-		reason = "is kept, because its template may be one that cannot be read; mend that, or --exclude it"
+		reason = "is kept, because its template may be one that cannot be read; fix that, or --exclude it"
 	default:
 		return p.removeAgentFile(path, last, entry.NoForce)
 	}

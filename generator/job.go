@@ -29,6 +29,7 @@ type Job struct {
 	skipsFileCopies      bool
 	keepsGoing           bool
 	ignoresHookConflicts bool
+	beforeWriting        func(Plan)
 	inheritedModels      map[string]resolver.Model
 }
 
@@ -60,6 +61,12 @@ func (j Job) WithInheritedModels(modelsOf func(inventory.Target) map[string]reso
 	for _, target := range j.targets {
 		maps.Copy(j.inheritedModels, modelsOf(target))
 	}
+	return j
+}
+
+// BeforeWriting returns a job whose Apply calls announce with the plan, before it carries that out.
+func (j Job) BeforeWriting(announce func(Plan)) Job {
+	j.beforeWriting = announce
 	return j
 }
 
@@ -128,6 +135,9 @@ func (j Job) Apply() (Plan, error) {
 		return Plan{}, err
 	}
 	plan, planErr := j.Plan()
+	if j.beforeWriting != nil {
+		j.beforeWriting(plan)
+	}
 	transactions := make([]*store.Transaction, len(plan.Folders))
 	for i, p := range plan.Folders {
 		transactions[i] = p.transaction()

@@ -49,3 +49,26 @@ func (p *Plan) warn(messages ...string) {
 func (p *Plan) warnAbout(path, message string) {
 	p.Warnings = append(p.Warnings, templates.Problem{Path: path, Message: message})
 }
+
+// Replaces reports whether the plan changes any file, and returns the size of those that it replaces or removes.
+func (p Plan) Replaces() (bytes int64, changes bool) {
+	const recordBytes = 256 // about what the history needs to describe one change
+	for _, folder := range p.Folders {
+		if folder.ManifestChanges() {
+			manifest, _ := folder.folder.Stored.Manifest()
+			bytes += int64(len(manifest))
+			changes = true
+		}
+		for _, step := range folder.Steps {
+			if step.change == nil || step.Action == entry.Conflict {
+				continue
+			}
+			changes = true
+			bytes += recordBytes
+			if info := step.change.Current.Info; info != nil {
+				bytes += info.Size()
+			}
+		}
+	}
+	return bytes, changes
+}

@@ -28,6 +28,17 @@ type Selection struct {
 	// Peers are the folders in the same scope that have an install. A folder with no install gets the sources of the first
 	// peer.
 	Peers []inventory.Target
+	// Guard, if it is not nil, is asked about each source on this machine that an install into a project would copy from.
+	Guard SourceGuard
+}
+
+// A SourceGuard keeps the user's private files from being copied into a project. Each method returns an error to
+// refuse the install.
+type SourceGuard interface {
+	// AllowSource is called before the source at location is read. isTyped is whether the user named it in this command.
+	AllowSource(location string, isTyped bool) error
+	// AllowTemplates is called with the templates to install from that source, and those of them that may be links.
+	AllowTemplates(location string, templates, links []string) error
 }
 
 // globsInForce returns the given globs, or the remembered ones if given is nil. It drops empty globs, so a user can

@@ -1,6 +1,7 @@
 package generator
 
 import (
+	"cmp"
 	"fmt"
 	"os"
 	"path/filepath"
@@ -21,8 +22,17 @@ func (f *folder) sourceName(given string) (string, error) {
 		location, err := git.Parse(given)
 		return location.String(), err
 	}
-	return rememberedName(given, f.Project)
+	for _, known := range f.Manifest.Sources {
+		location, isKnown := f.locate(known.Name)
+		if isKnown && isPath(known.Name) && f.disk.IsSameFile(location, given) {
+			return known.Name, nil
+		}
+	}
+	return rememberedName(f.disk.PathVia(given, cmp.Or(f.Project, f.Home)), f.Project)
 }
+
+// isPath reports whether a source's name is a path, and neither a git URL nor the built-in source.
+func isPath(source string) bool { return source != templates.BuiltinName && !git.IsURL(source) }
 
 // rememberedName returns the name to record for a path. In a project it is relative to the project, so that the
 // manifest also works in another clone.

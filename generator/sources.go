@@ -3,10 +3,10 @@ package generator
 import (
 	"cmp"
 	"fmt"
+	"net/url"
 	"path"
 	"path/filepath"
 	"slices"
-	"strings"
 
 	"github.com/spf13/afero"
 
@@ -25,7 +25,6 @@ type foundSources struct {
 	options    templates.Options
 	list       []templates.Source
 	dirs       []string // the folder of each source, or "" for the built-in source
-	warnings   []templates.Problem
 	skipped    []templates.Problem
 	// added is the index of the source that the add command names, or -1.
 	added int
@@ -85,7 +84,7 @@ func (sf sourceFinder) find(f *folder) (foundSources, error) {
 			source.Commit = sf.pinnedCommit(source.Name, slices.Concat(last.Sources, peerSources))
 			err = sf.addRepository(&found, f, source, typed[i])
 		default:
-			err = found.addPath(f, source.Name, typed[i])
+			err = sf.addPath(&found, f, source.Name, typed[i])
 		}
 		if err != nil {
 			return foundSources{}, err
@@ -179,7 +178,7 @@ func (s *foundSources) addFromDisk(disk store.Disk, shown, location string) bool
 }
 
 // addPath adds a source that is a path. typed is empty if the source comes only from the manifest.
-func (s *foundSources) addPath(f *folder, name, typed string) error {
+func (sf sourceFinder) addPath(s *foundSources, f *folder, name, typed string) error {
 	location, isKnown := f.locate(name)
 	if !isKnown {
 		return fmt.Errorf(
@@ -187,16 +186,14 @@ func (s *foundSources) addPath(f *folder, name, typed string) error {
 			f.ManifestPath(),
 		)
 	}
+	if err := sf.allowSource(f, location, typed); err != nil {
+		return err
+	}
 	if !s.addFromDisk(f.disk, name, location) {
 		return fmt.Errorf(
 			"%s: is not a folder of templates that can be read; check the path, or name another source",
 			location,
 		)
-	}
-	resolved := f.disk.RealPath(location)
-	if typed == "" && f.Project != "" && !store.IsInside(resolved, f.disk.RealPath(f.Project)) {
-		s.warnings = append(s.warnings,
-			templates.Problem{Path: f.ManifestPath(), Message: "names templates outside the project, in " + resolved})
 	}
 	return f.checkOutputNotInSource(location)
 }
@@ -216,6 +213,11 @@ func (sf sourceFinder) addRepository(s *foundSources, f *folder, source *entry.S
 			name,
 			pinned,
 		)
+	}
+	if address, err := url.Parse(name); err == nil && address.Scheme == "file" {
+		if err := sf.allowSource(f, filepath.FromSlash(address.Path), typed); err != nil {
+			return err
+		}
 	}
 	key := fetchKey{name, pinned}
 	checkout, isFetched := sf.fetched[key]
@@ -238,10 +240,6 @@ func (sf sourceFinder) addRepository(s *foundSources, f *folder, source *entry.S
 	source.Commit = checkout.Commit
 	for _, link := range checkout.Removed {
 		s.skipped = append(s.skipped, templates.Problem{Path: link, Message: "a link that leaves the repository"})
-	}
-	if f.Project != "" && typed == "" && strings.HasPrefix(name, "file:") {
-		s.warnings = append(s.warnings,
-			templates.Problem{Path: f.ManifestPath(), Message: "names templates outside the project, in " + name})
 	}
 	return nil
 }

@@ -3,12 +3,12 @@ package generator
 import (
 	"bytes"
 	"crypto/sha256"
+	"errors"
 	"fmt"
 	"maps"
 	"os"
 	"path"
 	"slices"
-	"strings"
 
 	"gsd-install/generator/entry"
 	"gsd-install/generator/inventory"
@@ -51,7 +51,8 @@ func (p *FolderPlan) planUninstall(force entry.Force) error {
 // original lines can be restored when the file comes back. With force it is dropped.
 func (p *FolderPlan) revertAdoptions(force entry.Force) error {
 	agents, err := p.folder.readAdoptedAgents()
-	if err != nil {
+	// An agent is restored from our own manifest, so a problem with gsd-core's does not matter.
+	if err != nil && !errors.Is(err, p.folder.GSDCoreErr) {
 		return err
 	}
 	for _, agent := range agents {
@@ -93,8 +94,9 @@ func (p *FolderPlan) warnAboutUnrestorable() error {
 		}
 	}
 	if len(names) > 0 {
-		p.warnAbout(host.AgentsFolder, "these agents of gsd-core's are not restorable, because an older gsd-install or "+
-			"someone else changed them; install gsd-core again to restore them: "+strings.Join(names, ", "))
+		const message = "these agents of gsd-core's are not restorable, because an older gsd-install or " +
+			"someone else changed them; install gsd-core again to restore them"
+		p.warnAbout(host.AgentsFolder, Note{Message: message, Agents: names}.String())
 	}
 	if p.folder.GSDCoreErr != nil {
 		return nil //nolint:nilerr // a problem with gsd-core's manifest should not block the uninstall

@@ -82,7 +82,14 @@ func TestInputsThatBrokeOtherTools(t *testing.T) {
 		t.Run(name, func(t *testing.T) {
 			installed := must(install(t, oneTemplate(c.header, c.body), "", hosts.All()))
 			must(
-				must(generator.Sync(installed.disk, configOf(`{"effort":{"default":"medium"}}`), installed.targets, generator.SyncOptions{})).Apply(),
+				must(
+					generator.Sync(
+						installed.disk,
+						configOf(`{"effort":{"default":"medium"}}`),
+						installed.targets,
+						generator.SyncOptions{},
+					),
+				).Apply(),
 			)
 			for _, h := range hosts.All() {
 				file := installed.agents(t, h)["a"]

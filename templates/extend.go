@@ -83,7 +83,7 @@ func (e *extender[T]) extend(extension *parsedFile[T]) *parsedFile[T] {
 	if extension.base == nil {
 		extension.err = problemAt(
 			baseName.Line,
-			"extends %q, which no source has; add its source, or mend the name",
+			"extends %q, which no source has; add its source, or fix the name",
 			baseName.Text,
 		)
 		return nil

@@ -96,7 +96,7 @@ func (f filter) unused() []Problem {
 func (f filter) checkUsed() error {
 	var errs []error
 	for _, problem := range f.unused() {
-		errs = append(errs, fmt.Errorf("%w; mend it, or clear the list with %s ''", problem, f.flag))
+		errs = append(errs, fmt.Errorf("%w; fix it, or clear the list with %s ''", problem, f.flag))
 	}
 	return errors.Join(errs...)
 }

@@ -186,7 +186,7 @@ func (s *Set) checkTemplates(sources []Source, hasAgent []bool, clashes []Proble
 		}
 	}
 	if len(errs) > 0 && !options.SkipInvalid {
-		errs = append(errs, errors.New("mend these templates, or pass over them with --skip-invalid or --exclude"))
+		errs = append(errs, errors.New("fix these templates, or pass over them with --skip-invalid or --exclude"))
 	} else if i := slices.Index(hasAgent, false); i >= 0 {
 		errs = append(errs, Problem{Path: sources[i].displayPath(), Message: "holds no agent: no *.md file outside hidden " +
 			"folders starts with a --- header that gives a description, and no *.toml file has " + codexPromptKey})

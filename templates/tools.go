@@ -49,7 +49,7 @@ func (t Tools) Denies(tool string) bool {
 // IsClaudeToolName reports whether Claude Code could have a tool of this name. Its built-in tools start with a capital
 // letter, and its MCP tools with mcp__.
 func IsClaudeToolName(tool string) bool {
-	isCapitalized := tool != "" && unicode.IsUpper(rune(tool[0]))
+	isCapitalized := tool != "" && 'A' <= tool[0] && tool[0] <= 'Z'
 	return isCapitalized || strings.HasPrefix(tool, mcpPrefix)
 }
 
@@ -159,19 +159,34 @@ func nameList(f field) ([]string, error) {
 	if items[0].Kind == yaml.SequenceNode {
 		items = items[0].Content
 	}
-	isSeparator := func(r rune) bool { return r == ',' || unicode.IsSpace(r) }
+	isList := followAlias(f.value).Kind == yaml.SequenceNode
 	var names []string
 	for _, item := range items {
 		if followAlias(item).Kind != yaml.ScalarNode {
 			return nil, problemAt(f.line, "%s must list tool names, as in `%[1]s: Read, Grep`", f.key)
 		}
-		text := field{value: item}.scalar()
-		names = append(names, splitOutsideBrackets(text, isSeparator)...)
+		entries := splitOutsideBrackets(field{value: item}.scalar(), func(r rune) bool { return r == ',' })
+		for _, entry := range entries {
+			words := splitOutsideBrackets(entry, unicode.IsSpace)
+			if (isList || len(entries) > 1) && isOneName(words) {
+				words = []string{strings.Join(words, " ")}
+			}
+			names = append(names, words...)
+		}
 	}
 	if len(names) > maxTools {
 		return nil, problemAt(f.line, "%s lists more than the limit of %d names; shorten it", f.key, maxTools)
 	}
 	return names, nil
+}
+
+// isOneName reports whether the words of one entry of a list make up a single name, such as "Team Notes". They do if
+// each is a plain word, and none is the name of a tool.
+func isOneName(words []string) bool {
+	isNoLetter := func(r rune) bool { return !unicode.IsLetter(r) }
+	return len(words) > 1 && !slices.ContainsFunc(words, func(word string) bool {
+		return strings.ContainsFunc(word, isNoLetter) || len(toolsNamed(word)) > 0
+	})
 }
 
 // splitOutsideBrackets splits at each separator that is not within a pattern's brackets.

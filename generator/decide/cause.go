@@ -79,6 +79,9 @@ const (
 	CannotRemove
 	// Unreachable means that neither a file nor live can give the agent a level.
 	Unreachable
+	// NeedsInstall means that the file lacks the model that the host needs beside a level. An install writes the one in
+	// Detail.
+	NeedsInstall
 	// OutOfScope means that the key in Source is in a config that does not shape the file, and live cannot carry it.
 	OutOfScope
 	// LiveWillNotLoad means that live would reach the agent, but the host will not run the extension.

@@ -155,6 +155,8 @@ func TestOnEveryOccasionTheCeilingLowersWhatIsAboveItAndNothingElse(t *testing.T
 				fault = "the flag's level has changed"
 			case !isFlag && passesCeiling(after, ceiling) && !keepsUnwritableOriginal(limited, a, after):
 				fault = "a level passes the ceiling"
+			case after.ByLive != before.ByLive && after.Wanted.Level == before.Wanted.Level:
+				// The same level, fitted to the spawn's model in one case and to the file's in the other.
 			case isWithin && after.Wanted != before.Wanted && !isIgnoredOwnLevel(before):
 				fault = "a level within the ceiling has changed"
 			}

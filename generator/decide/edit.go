@@ -122,12 +122,17 @@ func (e fileEdit) effort(model Model) (Effort, Substitute) {
 		return wanted, kept
 	case kept.InsteadOf != now && e.isReleased():
 		kept = Substitute{Value: e.agent.Original.Effort, InsteadOf: now, Model: e.agent.Original.Model}
-	case kept.InsteadOf == was && !wanted.KeepsOriginal && !e.lowers(wanted):
+	case kept.InsteadOf == was && !wanted.KeepsOriginal && e.mayRaiseTo(wanted):
 		kept.InsteadOf = now
 	}
 	effort := e.effortUnder(e.after, model, kept)
-	if kept.InsteadOf == now && string(effort.Wanted.Written) == kept.Value {
-		return effort, Substitute{} // the file has the value again
+	// Once the file has the value again, the next edit can see that for itself. It cannot if a ceiling or a model happens
+	// to bring the config's level down to the same value.
+	hasValue := kept.InsteadOf == now && string(effort.Wanted.Written) == kept.Value
+	seemsInStep := wanted.Wanted.Written == effort.Wanted.Written && !wanted.KeepsOriginal &&
+		cmp.Or(wanted.Wanted.Written, resolver.Inherit) != e.level(e.after).Value
+	if hasValue && !seemsInStep {
+		return effort, Substitute{}
 	}
 	return effort, kept
 }
@@ -164,10 +169,10 @@ func (e fileEdit) isReleased() bool {
 	return e.followsNames() && e.isNamedBy(e.before) && !e.isNamedBy(e.after)
 }
 
-// lowers reports whether the effort is known to be below the one in the file.
-func (e fileEdit) lowers(effort Effort) bool {
+// mayRaiseTo reports whether the effort could be above the one in the file.
+func (e fileEdit) mayRaiseTo(effort Effort) bool {
 	current := resolver.Effort(strings.ToLower(e.agent.File.Effort))
-	return effort.Wanted.Written != "" && effort.Wanted.Written.Rank() < current.Rank()
+	return effort.Wanted.Written == "" || effort.Wanted.Written.Rank() > current.Rank()
 }
 
 // effortUnder is like effortInFileOn, but returns the substitute if that stands for what the config gives.

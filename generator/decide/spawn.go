@@ -35,6 +35,12 @@ func (at Spawn) decide(e evaluation) Decision {
 		return d.withState(blockedBy.blockedState(), blockedBy)
 	}
 	d = e.withModel(d.Model).followRequest(d, at)
+	if d.Cause.Kind == Unsupported && e.agent.Ownership == Installed && e.agent.File.Model == "" {
+		if fresh := (NewFile{}).decide(e); fresh.Setup.Pin != "" && fresh.Effort.Wanted.Loss == "" {
+			d.Effort.Wanted = fresh.Effort.Wanted
+			return d.withState(Stale, Cause{Kind: NeedsInstall, Detail: string(fresh.Setup.Pin)})
+		}
+	}
 	effortNeedsNothing := d.State == InStep || d.State == LeftAlone || d.Cause.Kind == Unsupported
 	if !effortNeedsNothing {
 		return d
@@ -111,9 +117,16 @@ func (past PastRequest) decide(e evaluation) Decision {
 
 // wantedEffort returns what the whole config wants of a spawn, which may be more than the agent's file can carry.
 func (e evaluation) wantedEffort() Effort {
-	level := e.wantedLevel(e.Config)
-	if level.Value == resolver.Inherit && e.Config.Ceiling().Forbids(level) {
-		return e.effortInFile(e.ConfigForFile(e.agent)) // only live can hold the session to the ceiling
+	if e.Live == LiveLoads && e.liveCapsForbiddenInherit() {
+		return e.effortInFile(e.ConfigForFile(e.agent))
 	}
 	return e.effortInFile(e.Config)
+}
+
+// liveCapsForbiddenInherit reports whether the project lets the agent follow the session in spite of the user's ceiling,
+// and live could hold it to that ceiling without raising it.
+func (e evaluation) liveCapsForbiddenInherit() bool {
+	level := e.wantedLevel(e.Config)
+	isForbidden := level.Value == resolver.Inherit && e.Config.Ceiling().Forbids(level)
+	return isForbidden && e.LiveReaches(e.agent) && e.Host.Live.SeesSession
 }

@@ -26,7 +26,7 @@ func (e evaluation) stateOf(effort Effort, request host.Request) (State, Cause) 
 		return Stale, byPolicy
 	case !hasWanted && agent.Ownership != NotEditable:
 		_, liveWouldAnswer := e.liveAnswer(Spawn{})
-		return e.stateOutOfScope(liveWouldAnswer, byPolicy)
+		return e.stateOutOfScope(liveWouldAnswer || e.liveCapsForbiddenInherit(), byPolicy)
 	case needsLive && effort.Sent != wanted.Level && wanted.Level != resolver.Inherit:
 		_, liveWouldAnswer := e.liveAnswer(Spawn{})
 		return e.stateWithoutFile(liveWouldAnswer, byPolicy)

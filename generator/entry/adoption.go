@@ -105,17 +105,41 @@ func (a Adoption) Plan(h *host.Host, file File, values map[KeyName]string) (Edit
 	next.Path = file.Path
 	content := string(file.Content)
 	if !a.alreadyHas(h, content, values) {
-		original, err := a.OriginalContent(h, content)
-		if err != nil {
-			return file.rewrite("", err), a
-		}
-		content, next.Keys, err = setKeys(h, original, values)
+		var err error
+		content, next.Keys, err = a.replaceKeys(h, content, values)
 		if err != nil {
 			return file.rewrite("", err), a
 		}
 	}
 	next.Fingerprint = Fingerprint(h, content)
 	return file.rewrite(content, nil), next
+}
+
+// replaceKeys returns content with the values in place of the entry's, and the keys to record. An effort that stays the
+// same is left on the line where it is.
+func (a Adoption) replaceKeys(
+	h *host.Host, content string, values map[KeyName]string,
+) (string, map[KeyName]Key, error) {
+	effort, isOurs := a.Keys[EffortKey]
+	level, isWanted := values[EffortKey]
+	onlyEffort := Adoption{Keys: map[KeyName]Key{EffortKey: effort}}
+	keepsEffort := isOurs && isWanted && a.Fingerprint != "" &&
+		onlyEffort.alreadyHas(h, content, map[KeyName]string{EffortKey: level})
+	if keepsEffort {
+		a.Keys = maps.Clone(a.Keys)
+		values = maps.Clone(values)
+		delete(a.Keys, EffortKey)
+		delete(values, EffortKey)
+	}
+	original, err := a.OriginalContent(h, content)
+	if err != nil {
+		return "", nil, err
+	}
+	content, keys, err := setKeys(h, original, values)
+	if err == nil && keepsEffort {
+		keys[EffortKey] = effort
+	}
+	return content, keys, err
 }
 
 // alreadyHas reports whether both the entry and the file have these values.

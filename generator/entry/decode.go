@@ -43,7 +43,7 @@ func Decode(h *host.Host, path string, content []byte) (Manifest, error) {
 	case m.Host != h.ID:
 		return Manifest{}, fmt.Errorf("%s: belongs to the host %.40q, not %s; give each host a folder of its own",
 			path, m.Host, h.ID)
-	case m.Format < currentFormat:
+	case m.Format < plainFormat:
 		m, err = stored.migrate()
 		if err != nil {
 			return Manifest{}, errDamaged(path, err)

@@ -128,7 +128,7 @@ func (l List) checkSyntax(before string, edited *jsonedit.Document) error {
 }
 
 func errNotEditable(cause error) error {
-	return fmt.Errorf("%w; mend it, since only a file that parses is edited", cause)
+	return fmt.Errorf("%w; fix it, since only a file that parses is edited", cause)
 }
 
 // originalState returns the state of the file before our first item was added. That is what last recorded, or the

@@ -59,6 +59,9 @@ type Line struct {
 	Value  string `json:"value,omitempty"`
 	Text   string `json:"text,omitempty"`
 	Number int    `json:"line,omitempty"`
+	// Comment is the hash of a comment that followed Text. The comment itself stays in the agent's file and is not
+	// recorded, since that file may be private while the manifest is committed.
+	Comment string `json:"comment,omitempty"`
 }
 
 // setKeys returns content with the values set, and a record of what each value replaced.
@@ -74,7 +77,7 @@ func setKeys(h *host.Host, content string, values map[KeyName]string) (string, m
 			continue
 		}
 		editor := keyEditor{h, name}
-		original := editor.line(content)
+		original := editor.lineToRecord(content)
 		keys[name] = Key{Value: value, Original: original}
 		if value != "" && value == original.Value {
 			continue // keep the author's formatting
@@ -115,6 +118,42 @@ func (e keyEditor) line(content string) Line {
 	return Line{Value: e.key.valueIn(file), Text: before[at], Number: at + 1}
 }
 
+// lineToRecord is like line, but has a hash in place of the line's comment.
+func (e keyEditor) lineToRecord(content string) Line {
+	line := e.line(content)
+	if !strings.Contains(line.Text, "#") {
+		return line
+	}
+	without, _ := e.set(content, "") // line has done the same
+	lines := strings.SplitAfter(without, "\n")
+	if line.Number <= len(lines) && line.endsInComment(lines[line.Number-1]) {
+		comment := strings.TrimLeft(lines[line.Number-1], " \t")
+		line.Text = strings.TrimSuffix(line.Text, comment)
+		line.Comment = hashOfComment(comment)
+	}
+	return line
+}
+
+func hashOfComment(comment string) string {
+	const digits = 8
+	return Hash([]byte(comment))[:digits]
+}
+
+// withCommentFrom returns the line with its comment again, which is one of the lines unless the user has changed it.
+func (l Line) withCommentFrom(lines []string) Line {
+	if l.Comment == "" {
+		return l
+	}
+	for _, line := range lines {
+		if comment := strings.TrimLeft(line, " \t"); strings.HasPrefix(comment, "#") && hashOfComment(comment) == l.Comment {
+			l.Text += comment
+			return l
+		}
+	}
+	l.Text = ""
+	return l
+}
+
 // A position says where restore first tries to put an original line.
 type position int
 
@@ -137,6 +176,7 @@ func (e keyEditor) restore(content string, original Line, first position) (strin
 		slices.Reverse(numbers)
 	}
 	lines := strings.SplitAfter(withoutKey, "\n")
+	original = original.withCommentFrom(lines)
 	// Removing a key leaves behind a comment that was on its line. That comment marks the position, even if it has moved.
 	if comment := slices.IndexFunc(lines, original.endsInComment); comment >= 0 {
 		numbers = append(numbers, comment+1)

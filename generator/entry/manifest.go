@@ -10,7 +10,12 @@ import (
 	"gsd-install/resolver"
 )
 
-const currentFormat = 3
+const (
+	// plainFormat is the format of a manifest that has no path relative to the home folder.
+	plainFormat = 3
+	// currentFormat is the same as plainFormat, except that a path may start with homePrefix.
+	currentFormat = 4
+)
 
 // A Manifest records what we last wrote in one host's folder. Each path is slash-separated and relative to that folder.
 type Manifest struct {
@@ -24,6 +29,9 @@ type Manifest struct {
 	Adoptions []Adoption               `json:"adoptions,omitempty"`
 	Lists     map[string]Items         `json:"lists,omitempty"`
 	Extension map[string]ExtensionFile `json:"extension,omitempty"`
+
+	// home is the folder that paths are stored relative to, or "". See WithHome.
+	home string
 }
 
 // A Selection records which templates were chosen. It has no sources if install has not been run for the folder.
@@ -96,7 +104,7 @@ func (m Manifest) Encode() string {
 	if len(m.Sources)+len(m.Folders)+len(m.Paths()) == 0 {
 		return ""
 	}
-	m.Format = currentFormat
+	m = m.relativeToHome()
 	m.Adoptions = slices.SortedStableFunc(slices.Values(m.Adoptions), func(a, b Adoption) int {
 		return cmp.Or(cmp.Compare(a.Path, b.Path), cmp.Compare(a.Fingerprint, b.Fingerprint))
 	})
@@ -106,5 +114,7 @@ func (m Manifest) Encode() string {
 // Spare returns the part of the manifest that is worth a second copy, because install could not rebuild it if the
 // manifest were lost. Above all, that is what other people's files contained before we edited them.
 func (m Manifest) Spare() Manifest {
-	return Manifest{Host: m.Host, Folders: m.Folders, Adoptions: m.Adoptions, Lists: m.Lists, Extension: m.Extension}
+	m.Selection = Selection{}
+	m.Agents = nil
+	return m
 }

@@ -92,7 +92,7 @@ func (x fixture) tree() tree {
 // run records and makes changes, as a command in the project would. A change is "path=content" to write a file,
 // "path/" to create a folder, or "-path" to remove either. The changes also serve as the step's command.
 func (x fixture) run(project string, changes ...string) {
-	recorder := x.Record(changes, time.Unix(1000, 0))
+	recorder := x.Record(changes, time.Unix(1000, 0), func(error) {})
 	recorder.SetProject(project)
 	for _, change := range changes {
 		name, content, isWrite := strings.Cut(change, "=")
@@ -140,4 +140,9 @@ func needModes(t *testing.T) {
 	if runtime.GOOS == "windows" {
 		t.Skip("this system has no permission bits")
 	}
+}
+
+// stepPath returns the file of a finished step that changed only global files.
+func (x fixture) stepPath(number int) string {
+	return x.newStepFile(int64(number), ownerOf(""), recorded).path
 }

@@ -12,8 +12,6 @@ import (
 	"io/fs"
 	"path/filepath"
 	"slices"
-	"strconv"
-	"strings"
 	"syscall"
 	"time"
 
@@ -23,13 +21,13 @@ import (
 )
 
 const (
+	// Each project keeps this many steps within this many bytes, and so do the global files.
 	maxSteps = 20
 	maxBytes = 64 << 20
 
 	stepsFolder   = "history"
 	sparesFolder  = "manifests"
 	backupsFolder = "backups"
-	stepSuffix    = ".step"
 )
 
 // A History is one user's recorded steps, which are kept in Dir. Its Disk must have no watcher, or the history would
@@ -37,14 +35,20 @@ const (
 type History struct {
 	Disk store.Disk
 	Dir  string
+	// Home is the user's home folder, or "". A step records it, so that it can be undone after the folder has moved.
+	Home string
+	// Fallbacks are the folders in which to note a step if Dir cannot be written, so that undo does not pass over it.
+	Fallbacks []string
 }
 
-// A record is one JSON line of a step's file. The first record has the command and the time. Each later one describes a
-// change, and may also name the step's project.
+// A record is one JSON line of a step's file. The first record has the command, the time, and where the home
+// folder and the history were. Each later one describes a change, and may also name the step's project.
 type record struct {
 	Command []string  `json:"command,omitempty"`
 	Time    time.Time `json:"time,omitzero"`
 	Project string    `json:"project,omitempty"`
+	Home    string    `json:"home,omitempty"`
+	Dir     string    `json:"history,omitempty"`
 
 	// Path has the links in its folder resolved. Before is set only the first time that a step changes a path.
 	Path   string `json:"path,omitempty"`
@@ -96,43 +100,6 @@ func (h History) inspect(path string, buffer *bytes.Buffer) (state, error) {
 	return now, nil
 }
 
-// stepNumbers returns the numbers of the steps, the newest first.
-func (h History) stepNumbers() ([]int, error) {
-	names, err := h.Disk.Names(filepath.Join(h.Dir, stepsFolder))
-	var numbers []int
-	for _, name := range names {
-		if number, err := strconv.Atoi(strings.TrimSuffix(name, stepSuffix)); err == nil {
-			numbers = append(numbers, number)
-		}
-	}
-	slices.Sort(numbers)
-	slices.Reverse(numbers)
-	return numbers, err
-}
-
-func (h History) stepPath(number int) string {
-	return filepath.Join(h.Dir, stepsFolder, strconv.Itoa(number)+stepSuffix)
-}
-
-// prune removes the oldest steps until the rest are within maxSteps and maxBytes. It goes on after an error, and
-// returns the first.
-func (h History) prune() error {
-	numbers, err := h.stepNumbers()
-	var total int64
-	for i, number := range numbers {
-		if info, err := h.Disk.Fs.Stat(h.stepPath(number)); err == nil {
-			total += info.Size()
-		}
-		if i >= maxSteps || total > maxBytes {
-			removeErr := h.Disk.Fs.Remove(h.stepPath(number))
-			if err == nil {
-				err = removeErr
-			}
-		}
-	}
-	return err
-}
-
 // SpareOf returns the path at which a manifest's spare is kept. It is the same for every path that leads to the
 // manifest.
 func (h History) SpareOf(manifest string) string {
@@ -144,10 +111,13 @@ func (h History) SpareOf(manifest string) string {
 // also removes the history's folder if that is then empty, and any empty parent folder that a step records as created.
 func (h History) Purge() error {
 	historyDir, _ := store.Follow(h.Disk, h.Dir)
-	numbers, _ := h.stepNumbers() // steps that cannot be read are removed anyway
+	stored, _ := h.stepFiles() // steps that cannot be read are removed anyway
 	var parents []File
-	for _, number := range numbers {
-		step, _ := h.read(h.stepPath(number))
+	for _, each := range stored {
+		if each.status == lost {
+			_ = h.Disk.Fs.Remove(each.path) // it may be in a fallback folder; a note that stays does no harm
+		}
+		step, _ := h.read(each)
 		for _, file := range step.unlisted {
 			if store.IsInside(historyDir, file.Path) {
 				parents = append(parents, file)
@@ -163,8 +133,32 @@ func (h History) Purge() error {
 	return err
 }
 
+// removeIfEmpty removes an empty folder. The history's own folder is empty if it has only the file that hides it from
+// git. A folder that is left behind does no harm, so errors are ignored.
 func (h History) removeIfEmpty(dir string) {
-	if names, err := h.Disk.Names(dir); err == nil && len(names) == 0 {
-		_ = h.Disk.Fs.Remove(dir) // an empty folder that is left behind does no harm
+	names, err := h.Disk.Names(dir)
+	if slices.Equal(names, []string{store.IgnoreFile}) && h.Disk.IsSameFile(dir, h.Dir) {
+		_ = h.Disk.Fs.Remove(filepath.Join(dir, store.IgnoreFile))
+		names = nil
+	}
+	if err == nil && len(names) == 0 {
+		_ = h.Disk.Fs.Remove(dir)
 	}
 }
+
+// ApprovalOf returns the path of the file whose presence says that the user has let a project copy from a source. Both
+// paths must have their links resolved.
+func (h History) ApprovalOf(project, source string) string {
+	return filepath.Join(h.Dir, sparesFolder, fmt.Sprintf("%016x.source", xxhash.Sum64String(project+"\x00"+source)))
+}
+
+// Check returns why a step that replaces or removes this many bytes could not be recorded, as far as that is known
+// beforehand.
+func (h History) Check(replaced int64) error {
+	if replaced > maxBytes {
+		return errTooLarge
+	}
+	return h.Disk.CheckWritable(filepath.Join(h.Dir, stepsFolder))
+}
+
+var errTooLarge = errors.New("what it replaces is larger than the history's limit of 64 MiB")

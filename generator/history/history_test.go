@@ -1,6 +1,7 @@
 package history
 
 import (
+	"errors"
 	"fmt"
 	"os"
 	"path/filepath"
@@ -17,19 +18,21 @@ func TestATruncatedStepHasOnlyItsCompleteRecords(t *testing.T) {
 	disk := store.Disk{Fs: afero.NewMemMapFs()}
 	h, file := History{Disk: disk, Dir: filepath.FromSlash("/state")}, filepath.FromSlash("/home/a")
 	testkit.Must(0, afero.WriteFile(disk.Fs, file, []byte("before\n"), 0o644))
-	recorder := h.Record([]string{"set"}, time.Unix(1, 0))
+	recorder := h.Record([]string{"set"}, time.Unix(1, 0), func(error) {})
 	recorder.WillWrite(file, []byte("after"))
 	testkit.Must(0, afero.WriteFile(disk.Fs, file, []byte("after"), 0o644))
+	recorder.MarkUnfinished()
 	testkit.Must(0, recorder.Close())
-	whole := testkit.Must(afero.ReadFile(disk.Fs, h.stepPath(1)))
+	stored := h.newStepFile(1, "", recorded)
+	whole := testkit.Must(afero.ReadFile(disk.Fs, stored.path))
 	for length := range len(whole) + 1 {
-		testkit.Must(0, afero.WriteFile(disk.Fs, h.stepPath(1), whole[:length], 0o600))
-		step := testkit.Must(h.read(h.stepPath(1)))
+		testkit.Must(0, afero.WriteFile(disk.Fs, stored.path, whole[:length], 0o600))
+		step := testkit.Must(h.read(stored))
 		if isWhole := length == len(whole); (len(step.Files) == 1) != isWhole {
 			t.Fatalf("cut at %d of %d, the step has %d files", length, len(whole), len(step.Files))
 		}
 	}
-	testkit.Must(0, h.Undo(testkit.Must(h.read(h.stepPath(1)))))
+	testkit.Must(0, h.Undo(testkit.Must(h.read(stored))))
 	if got := testkit.Must(disk.ReadFile(file)); got != "before\n" {
 		t.Errorf("got %q", got)
 	}
@@ -49,6 +52,7 @@ func TestStepsAreThoseOfTheProjectAndTheGlobalOnes(t *testing.T) {
 	x.run("/x/p", "a=p", "b=p")
 	x.run("", "a=global")
 	x.run("/x/p2", "a=p2")
+	x.must(errors.Join(x.Disk.Fs.MkdirAll("/x/p", 0o777), x.Disk.Fs.MkdirAll("/x/p2", 0o777)))
 	for project, want := range map[string][]string{
 		"/x/p":     {"a=global", "a=p"},
 		"/x/p2":    {"a=p2", "a=global"},
@@ -97,7 +101,7 @@ func TestAStepThatChangedNothingIsDropped(t *testing.T) {
 	}
 }
 
-func TestAStepThatCannotBeRecordedIsDroppedWithAnError(t *testing.T) {
+func TestAStepThatCannotBeRecordedLeavesOnlyANote(t *testing.T) {
 	for name, c := range map[string]struct {
 		spoil func(fixture, *Recorder)
 		err   string
@@ -107,13 +111,21 @@ func TestAStepThatCannotBeRecordedIsDroppedWithAnError(t *testing.T) {
 	} {
 		t.Run(name, func(t *testing.T) {
 			x := inMemory(t, nil)
-			recorder := x.Record([]string{"set"}, time.Unix(1, 0))
+			var failures []error
+			recorder := x.Record([]string{"set"}, time.Unix(1, 0), func(err error) { failures = append(failures, err) })
 			recorder.WillWrite(x.path("a"), []byte("1"))
 			x.put("a", "1")
 			c.spoil(x, recorder)
 			recorder.WillWrite(x.path("b"), []byte("2"))
+			recorder.WillWrite(x.path("c"), []byte("3"))
+			equal(t, "failures before the end", len(failures), 1)
 			wantError(t, recorder.Close(), c.err)
-			equal(t, "steps", len(x.steps("")), 0)
+			equal(
+				t,
+				"the step",
+				[]string{x.newest().Command[0], x.newest().Obstacle},
+				[]string{"set", "it could not be recorded"},
+			)
 		})
 	}
 }
@@ -121,7 +133,7 @@ func TestAStepThatCannotBeRecordedIsDroppedWithAnError(t *testing.T) {
 func TestAHistoryThatCannotBeCreatedIsAnErrorOnClose(t *testing.T) {
 	x := inMemory(t, nil)
 	x.Disk.Fs = afero.NewReadOnlyFs(x.Disk.Fs)
-	recorder := x.Record([]string{"set"}, time.Unix(1, 0))
+	recorder := x.Record([]string{"set"}, time.Unix(1, 0), func(error) {})
 	recorder.WillWrite(x.path("a"), []byte("1"))
 	wantError(t, recorder.Close(), "not permitted")
 }
@@ -162,8 +174,14 @@ func TestTheStepsAreKeptWithin64MiB(t *testing.T) {
 				x.must(os.WriteFile(x.stepPath(i+1), nil, 0o600))
 				x.must(os.Truncate(x.stepPath(i+1), size))
 			}
-			x.must(x.prune())
-			equal(t, "steps", testkit.Must(x.stepNumbers()), c.want)
+			x.must(x.prune(""))
+			var kept []int
+			for _, file := range testkit.Must(x.stepFiles()) {
+				if file.status == recorded {
+					kept = append(kept, int(file.number))
+				}
+			}
+			equal(t, "steps", kept, c.want)
 		})
 	}
 }
@@ -175,7 +193,10 @@ func TestPurgeRemovesOnlyWhatTheHistoryMade(t *testing.T) {
 		"an existing parent":  {before: tree{"state/": ""}, want: tree{"x/": "", "state/": ""}},
 		"an existing history": {before: tree{"state/gsd/": ""}, want: tree{"x/": "", "state/": ""}},
 		"a parent in use":     {since: tree{"state/other": "1"}, want: tree{"x/": "", "state/other": "1"}},
-		"a backup":            {since: tree{"state/gsd/backups/a": "1"}, want: tree{"x/": "", "state/gsd/backups/a": "1"}},
+		"a backup": {
+			since: tree{"state/gsd/backups/a": "1"},
+			want:  tree{"x/": "", "state/gsd/backups/a": "1", "state/gsd/.gitignore": "*\n"},
+		},
 	} {
 		t.Run(name, func(t *testing.T) {
 			x := onDisk(t, c.before)

@@ -2,7 +2,7 @@ package history
 
 import (
 	"bytes"
-	"errors"
+	"cmp"
 	"os"
 	"path/filepath"
 	"slices"
@@ -20,28 +20,47 @@ import (
 type Recorder struct {
 	history History
 	header  record
+	// onFailure is called with the first failure, before the change that it failed to record is made.
+	onFailure func(error)
 
-	mutex sync.Mutex
-	file  afero.File
-	size  int
+	mutex  sync.Mutex
+	file   afero.File
+	stored stepFile
+	size   int
 	// realDirs caches the path of each folder with its links resolved.
 	realDirs map[string]string
 	// before has the state of each path before its first change.
 	before map[string]state
-	// project is the step's project, from when SetProject sets it until the next record is written.
-	project string
+	// project is the step's project, and newProject the same until the next record is written.
+	project, newProject string
+	// isUnfinished reports whether some recorded change may not have been made.
+	isUnfinished bool
 	// err is the first failure. Nothing is written after it.
 	err error
 }
 
-// Record returns a Recorder for a new step. The caller must close it.
-func (h History) Record(command []string, now time.Time) *Recorder {
+// Record returns a Recorder for a new step. The caller must close it. If the step turns out not to be recordable,
+// onFailure is called once.
+func (h History) Record(command []string, now time.Time, onFailure func(error)) *Recorder {
 	return &Recorder{
-		history:  h,
-		header:   record{Command: command, Time: now},
-		realDirs: map[string]string{},
-		before:   map[string]state{},
+		history:   h,
+		header:    h.header(command, now),
+		onFailure: onFailure,
+		realDirs:  map[string]string{},
+		before:    map[string]state{},
 	}
+}
+
+// header returns the first record of a step.
+func (h History) header(command []string, at time.Time) record {
+	return record{Command: command, Time: at, Home: h.realHome(), Dir: h.realDir()}
+}
+
+// MarkUnfinished says that the command has failed, so that some of the recorded changes may not have been made.
+func (r *Recorder) MarkUnfinished() {
+	r.mutex.Lock()
+	defer r.mutex.Unlock()
+	r.isUnfinished = true
 }
 
 // SetProject assigns the step to a project, so that undo skips it in any other project. It takes effect with the next
@@ -50,6 +69,7 @@ func (r *Recorder) SetProject(project string) {
 	r.mutex.Lock()
 	defer r.mutex.Unlock()
 	r.project = project
+	r.newProject = project
 }
 
 // WillWrite records that a file is about to be written with this content.
@@ -67,14 +87,15 @@ func (r *Recorder) recordChange(path string, after state) {
 	before, err := r.history.inspect(path, &earlier)
 	r.mutex.Lock()
 	defer r.mutex.Unlock()
-	if r.err == nil {
-		r.err = err
+	if r.err != nil {
+		return
 	}
+	r.err = err
 	if r.err == nil && r.file == nil {
 		r.err = r.open()
 	}
-	change := record{Path: r.resolve(path), After: after, Project: r.project}
-	r.project = ""
+	change := record{Path: r.resolve(path), After: after, Project: r.newProject}
+	r.newProject = ""
 	if _, isKnown := r.before[change.Path]; isKnown {
 		earlier.Reset()
 	} else {
@@ -82,6 +103,9 @@ func (r *Recorder) recordChange(path string, after state) {
 		r.before[change.Path] = before
 	}
 	r.write(change, earlier.Bytes())
+	if r.err != nil {
+		r.onFailure(r.err)
+	}
 }
 
 // resolve returns the path with the links in its folder resolved. It does not follow the last element.
@@ -105,15 +129,15 @@ func (r *Recorder) open() error {
 	if err := h.Disk.Fs.MkdirAll(dir, 0o700); err != nil {
 		return err
 	}
-	numbers, err := h.stepNumbers()
+	if err := store.HideFromGit(h.Disk, h.Dir); err != nil {
+		return err
+	}
+	number, err := h.nextNumber(r.header.Time)
 	if err != nil {
 		return err
 	}
-	number := 1
-	if len(numbers) > 0 {
-		number = numbers[0] + 1
-	}
-	file, err := h.Disk.Fs.OpenFile(h.stepPath(number), os.O_WRONLY|os.O_CREATE|os.O_EXCL, 0o600)
+	r.stored = h.newStepFile(number, "", recorded)
+	file, err := h.Disk.Fs.OpenFile(r.stored.path, os.O_WRONLY|os.O_CREATE|os.O_EXCL, 0o600)
 	if err != nil {
 		return err
 	}
@@ -133,35 +157,48 @@ func (r *Recorder) write(line record, earlier []byte) {
 	whole := slices.Concat(text.JSON(line), []byte("\n"), earlier)
 	r.size += len(whole)
 	if r.size > maxBytes {
-		r.err = errors.New("what it replaced is larger than the history's limit of 64 MiB")
+		r.err = errTooLarge
 		return
 	}
 	_, r.err = r.file.Write(whole)
 }
 
-// Close ends the step, and prunes the history. It discards a step that changed nothing. It also discards a step that
-// could not be recorded completely, and then returns the reason.
+// Close ends the step, and prunes the history. It discards a step that changed nothing. Of a step that could not be
+// recorded completely it keeps only a note, and then returns the reason.
 func (r *Recorder) Close() error {
-	if r.file == nil {
-		return r.err
+	h := r.history
+	err := r.err
+	if r.file != nil {
+		err = cmp.Or(err, r.file.Close())
 	}
-	err := r.file.Close()
-	if r.err != nil {
-		err = r.err
-	}
-	if err != nil {
-		_ = r.history.Disk.Fs.Remove(r.file.Name()) // the first error is the one to report
+	switch {
+	case err != nil:
+		if r.file != nil {
+			_ = h.Disk.Fs.Remove(r.stored.path) // the first error is the one to report
+		}
+		r.header.Project = r.project
+		h.noteLost(r.header)
 		return err
+	case r.file == nil:
+		return nil
+	case !r.changedAnything():
+		return h.Disk.Fs.Remove(r.stored.path)
 	}
-	if !r.changedAnything() {
-		return r.history.Disk.Fs.Remove(r.file.Name())
+	if !r.isUnfinished {
+		// If this fails, the step stays unfinished, and can be undone all the same.
+		_ = h.Disk.Fs.Rename(r.stored.path, h.newStepFile(r.stored.number, ownerOf(r.project), recorded).path)
 	}
-	return r.history.prune()
+	_ = h.prune(r.project) // the step is safe, and the next one prunes again
+	return nil
 }
 
+// changedAnything reports whether anything outside the history's own folder is not as the step found it.
 func (r *Recorder) changedAnything() bool {
 	var buffer bytes.Buffer
 	for path, before := range r.before {
+		if store.IsInside(path, r.header.Dir) {
+			continue
+		}
 		if now, err := r.history.inspect(path, &buffer); err != nil || !now.equal(before) {
 			return true
 		}

@@ -3,7 +3,7 @@ package history
 import (
 	"cmp"
 	"encoding/json"
-	"iter"
+	"fmt"
 	"path/filepath"
 	"strings"
 	"time"
@@ -20,7 +20,12 @@ type Step struct {
 	// Files are the changed files that the user is told about, in the order of their first change.
 	Files []File
 
-	path string
+	// Obstacle is why the step cannot be undone, and what the user can do. It is empty if the step can be undone.
+	Obstacle string
+
+	stored stepFile
+	// home and dir are where the home folder and the history were. Earlier releases did not record them.
+	home, dir string
 	// unlisted are the other changes, which are undone silently: folders, pending manifests, and files in the history's
 	// own folder.
 	unlisted []File
@@ -33,69 +38,59 @@ type File struct {
 	WasCreated bool
 
 	before state
+	// mayBeUntouched reports whether the step is unfinished, and so may never have changed the file.
+	mayBeUntouched bool
 	// contentOffset is where the file's earlier content starts in the step's file.
 	contentOffset int64
 	// afters has the state after each of the step's changes. A killed run may have left the file in any of them.
 	afters []state
 }
 
-// Steps returns an iterator over the steps that can be undone in the project, the newest first. These are the project's
-// own steps, and those that changed only global files.
-func (h History) Steps(project string) iter.Seq2[Step, error] {
-	return func(yield func(Step, error) bool) {
-		numbers, err := h.stepNumbers()
-		if err != nil {
-			yield(Step{}, err)
-			return
-		}
-		for _, number := range numbers {
-			step, err := h.read(h.stepPath(number))
-			applies := step.Project == "" || step.Project == project
-			isEmpty := len(step.Files) == 0 && len(step.unlisted) == 0
-			if err == nil && (!applies || isEmpty) {
-				continue
-			}
-			if !yield(step, err) {
-				return
-			}
-		}
-	}
-}
+// IsUnrecorded reports whether the history has only a note of the step. Forget removes that.
+func (s Step) IsUnrecorded() bool { return s.stored.status != recorded }
 
-// read parses a step's file. It stops at an incomplete record: the run was killed while writing it, and so never made
-// that change.
-func (h History) read(path string) (Step, error) {
-	content, err := h.Disk.ReadFile(path)
+// read parses a step's file, and gives its paths the places that they have in this home folder. An unfinished step may
+// end in an incomplete record: the run was killed while writing it, and so never made that change. For a damaged step
+// it returns an error together with the records before the damage.
+func (h History) read(stored stepFile) (Step, error) {
+	step := Step{stored: stored}
+	content, err := h.Disk.ReadFile(stored.path)
 	if err != nil {
-		return Step{}, store.PathError(path, "read", err)
+		return step, store.PathError(stored.path, "read", err)
 	}
-	step := Step{path: path}
 	var files []File
 	indexOf := map[string]int{}
-	for rest := content; ; {
+	for rest := content; rest != ""; {
 		var next record
 		line, after, isWhole := strings.Cut(rest, "\n")
-		if !isWhole || json.Unmarshal([]byte(line), &next) != nil || !next.fitsIn(after) {
+		isValid := isWhole && json.Unmarshal([]byte(line), &next) == nil
+		if !isValid || !next.fitsIn(after) {
+			if isWhole && !isValid || stored.owner != "" && stored.status == recorded {
+				err = fmt.Errorf("%s: is damaged; remove it to go on with older steps", stored.path)
+			}
 			break
 		}
 		rest = after
 		step.Project = cmp.Or(next.Project, step.Project)
-		if next.Command != nil {
-			step.Command = next.Command
-			step.Time = next.Time
+		if next.Path == "" {
+			step.Command, step.Time = next.Command, next.Time
+			step.home, step.dir = next.Home, next.Dir
 		}
 		if next.Before != nil {
 			indexOf[next.Path] = len(files)
-			offset := int64(len(content) - len(rest))
-			files = append(files, File{Path: next.Path, before: *next.Before, contentOffset: offset})
+			files = append(files, File{
+				Path: next.Path, before: *next.Before, mayBeUntouched: stored.owner == "",
+				contentOffset: int64(len(content) - len(rest)),
+			})
 			rest = rest[next.Before.Size:]
 		}
 		if at, isKnown := indexOf[next.Path]; isKnown {
 			files[at].afters = append(files[at].afters, next.After)
 		}
 	}
+	h.followHome(&step, files)
 	h.classify(&step, files)
-	return step, nil //nolint:nilerr // an incomplete record is not an error
+	return step, err
 }
 
 // fitsIn reports whether rest is long enough for the content that follows the record.
@@ -105,7 +100,7 @@ func (r record) fitsIn(rest string) bool {
 
 // classify adds each file to either step.Files or step.unlisted.
 func (h History) classify(step *Step, files []File) {
-	historyDir, _ := store.Follow(h.Disk, h.Dir)
+	historyDir := h.realDir()
 	for _, file := range files {
 		file.WasCreated = file.before.Kind == ""
 		if file.isFolder() || store.IsInside(file.Path, historyDir) || filepath.Base(file.Path) == store.PendingName {

@@ -13,28 +13,61 @@ import (
 	"gsd-install/generator/store"
 )
 
-// HasChanged reports whether something else has changed the file: it is neither as the step found it nor as the step
-// left it. It returns an error if the file's folder now leads elsewhere through a link.
-func (h History) HasChanged(file File) (bool, error) {
+// A Condition says how a file compares with what a step did to it.
+type Condition int
+
+// The conditions.
+const (
+	// AsLeft means that the file is as the step left it.
+	AsLeft Condition = iota
+	// Untouched means that there is nothing to undo: the file is as the step found it, and the step may not have changed it.
+	Untouched
+	// Reverted means that something else has put the file back as the step found it, such as a switch of git branches.
+	Reverted
+	// Changed means that something else has given the file other content.
+	Changed
+)
+
+// ConditionOf compares a file with its step. It returns an error if the file's folder now leads elsewhere through a
+// link.
+func (h History) ConditionOf(file File) (Condition, error) {
 	dir := filepath.Dir(file.Path)
 	if place, _ := store.Follow(h.Disk, dir); place != dir {
-		return false, fmt.Errorf("%s: now leads to %s, so nothing in it is undone; put the folder back", dir, place)
+		return Changed, fmt.Errorf("%s: now leads to %s, so nothing in it is undone; put the folder back", dir, place)
 	}
 	now, err := h.inspect(file.Path, &bytes.Buffer{})
-	return !now.equal(file.before) && !slices.ContainsFunc(file.afters, now.equal), err
+	isAsLeft := now.equal(file.afters[len(file.afters)-1])
+	switch {
+	case now.equal(file.before) && (isAsLeft || file.mayBeUntouched):
+		return Untouched, err
+	case now.equal(file.before):
+		return Reverted, err
+	case slices.ContainsFunc(file.afters, now.equal):
+		return AsLeft, err
+	}
+	return Changed, err
+}
+
+// Forget removes a step from the history, and changes no other file.
+func (h History) Forget(step Step) error {
+	return store.PathError(step.stored.path, "remove", h.Disk.Fs.Remove(step.stored.path))
 }
 
 // ContentBefore returns the content that a file had before the step. It returns an error if the saved content does not
 // match its checksum.
 func (h History) ContentBefore(step Step, file File) ([]byte, error) {
-	opened, err := h.Disk.Fs.Open(step.path)
+	opened, err := h.Disk.Fs.Open(step.stored.path)
 	if err != nil {
 		return nil, err
 	}
 	defer opened.Close()
 	content, err := io.ReadAll(io.NewSectionReader(opened, file.contentOffset, file.before.Size))
 	if err == nil && file.before.Kind == kindFile && !stateOf(content).equal(file.before) {
-		err = fmt.Errorf("%s: is damaged, and no longer has %s; remove it to go on with older steps", step.path, file.Path)
+		err = fmt.Errorf(
+			"%s: is damaged, and no longer has %s; remove it to go on with older steps",
+			step.stored.path,
+			file.Path,
+		)
 	}
 	return content, err
 }
@@ -55,14 +88,22 @@ func (h History) BackUp(file File) (string, error) {
 }
 
 // Undo restores every file that the step changed, removes what it created, and deletes the step. It overwrites later
-// edits, so callers check HasChanged first. If it is interrupted, it can be run again.
+// edits, so callers check ConditionOf first. If it is interrupted, it can be run again.
 func (h History) Undo(step Step) error {
 	all := slices.Concat(step.Files, step.unlisted)
 	// Check the saved content first, so that a damaged step restores nothing.
-	for _, file := range step.Files {
+	for _, file := range all {
 		if _, err := h.ContentBefore(step, file); err != nil {
 			return err
 		}
+	}
+	// From here on some files may be back as they were, which is what an unfinished step allows for.
+	unfinished := h.newStepFile(step.stored.number, "", recorded)
+	if unfinished.path != step.stored.path {
+		if err := h.Disk.Fs.Rename(step.stored.path, unfinished.path); err != nil {
+			return store.PathError(step.stored.path, "write", err)
+		}
+		step.stored = unfinished
 	}
 	swept := map[string]bool{}
 	for _, file := range all {
@@ -77,8 +118,8 @@ func (h History) Undo(step Step) error {
 		}
 	}
 	h.removeMadeFolders(all)
-	if err := h.Disk.Fs.Remove(step.path); err != nil {
-		return store.PathError(step.path, "remove", err)
+	if err := h.Forget(step); err != nil {
+		return err
 	}
 	h.removeIfEmpty(filepath.Join(h.Dir, sparesFolder))
 	h.removeMadeFolders(all) // again, since the history's own folders are empty only now

@@ -108,17 +108,17 @@ func TestUndoCopesWithWhatHappenedSince(t *testing.T) {
 	}
 }
 
-func TestHasChangedSeesOnlyOtherPeoplesEdits(t *testing.T) {
+func TestConditionOfSeesOnlyOtherPeoplesEdits(t *testing.T) {
 	for name, c := range map[string]struct {
 		now  tree
-		want bool
+		want Condition
 	}{
-		"as the step left it":      {tree{"a": "3"}, false},
-		"as the step found it":     {tree{"a": "1"}, false},
-		"as a kill left it":        {tree{"a": "2"}, false},
-		"edited, at the same size": {tree{"a": "4"}, true},
-		"deleted":                  {nil, true},
-		"now a folder":             {tree{"a/": ""}, true},
+		"as the step left it":      {tree{"a": "3"}, AsLeft},
+		"as the step found it":     {tree{"a": "1"}, Reverted},
+		"as a kill left it":        {tree{"a": "2"}, AsLeft},
+		"edited, at the same size": {tree{"a": "4"}, Changed},
+		"deleted":                  {nil, Changed},
+		"now a folder":             {tree{"a/": ""}, Changed},
 	} {
 		t.Run(name, func(t *testing.T) {
 			x := inMemory(t, tree{"a": "1"})
@@ -127,7 +127,7 @@ func TestHasChangedSeesOnlyOtherPeoplesEdits(t *testing.T) {
 			for file, content := range c.now {
 				x.put(file, content)
 			}
-			equal(t, "HasChanged", testkit.Must(x.HasChanged(x.newest().Files[0])), c.want)
+			equal(t, "the condition", testkit.Must(x.ConditionOf(x.newest().Files[0])), c.want)
 		})
 	}
 }
@@ -137,7 +137,7 @@ func TestAFileThatBecameALinkIsReplacedAndNotFollowed(t *testing.T) {
 	x.run("", "a=2")
 	x.must(os.Remove(x.path("a")))
 	x.link("a", "theirs")
-	equal(t, "HasChanged", testkit.Must(x.HasChanged(x.newest().Files[0])), true)
+	equal(t, "the condition", testkit.Must(x.ConditionOf(x.newest().Files[0])), Changed)
 	x.must(x.Undo(x.newest()))
 	equal(t, "files", x.tree(), tree{"a": "1", "theirs": "2"})
 }
@@ -148,7 +148,7 @@ func TestAFolderThatBecameALinkIsRefusedAndKept(t *testing.T) {
 	x.must(os.RemoveAll(x.path("x")))
 	x.put("elsewhere/", "")
 	x.link("x", "elsewhere")
-	_, err := x.HasChanged(x.newest().Files[0])
+	_, err := x.ConditionOf(x.newest().Files[0])
 	wantError(t, err, "now leads to "+x.path("elsewhere"))
 	x.must(x.Undo(x.newest()))
 	equal(t, "the link stays", x.Disk.IsDir(x.path("x")), true)

@@ -5,11 +5,13 @@ import (
 	"fmt"
 	"maps"
 	"slices"
+	"strings"
 
 	"gsd-install/generator/entry"
 	"gsd-install/generator/store"
 	"gsd-install/hosts/host"
 	"gsd-install/internal/jsonedit"
+	"gsd-install/internal/text"
 )
 
 // A Part is the planned edit of one file of the extension, or of one of the host's settings files.
@@ -19,9 +21,20 @@ type Part struct {
 	Warnings []string
 }
 
+// A Renewal says which of the extension's files are written again.
+type Renewal int
+
+// The renewals.
+const (
+	// RenewAll replaces each file that differs from this release's.
+	RenewAll Renewal = iota
+	// RenewBroken keeps a file that works as this release's does.
+	RenewBroken
+)
+
 // PlanExtension returns the edits that install an extension which calls the program, and records their entries in next.
 // It returns nil if the host has no extension or the program is empty.
-func (f *Folder) PlanExtension(program string, next *entry.Manifest) ([]Part, error) {
+func (f *Folder) PlanExtension(program string, renewal Renewal, next *entry.Manifest) ([]Part, error) {
 	live := f.Host.Live
 	if live == nil || program == "" {
 		return nil, nil
@@ -34,6 +47,10 @@ func (f *Folder) PlanExtension(program string, next *entry.Manifest) ([]Part, er
 			return nil, err
 		}
 		edit, planned := f.Manifest.Extension[path].Plan(file, extension.Files[path], program)
+		if edit.Action != entry.Unchanged && renewal == RenewBroken && f.works(file, extension.Files[path], program) {
+			parts = append(parts, Part{Path: path, Edit: entry.Edit{Action: entry.Unchanged}})
+			continue
+		}
 		if edit.Action != entry.Conflict {
 			next.Extension[path] = planned
 		}
@@ -49,6 +66,22 @@ func (f *Folder) PlanExtension(program string, next *entry.Manifest) ([]Part, er
 		parts = append(parts, part)
 	}
 	return parts, nil
+}
+
+// works reports whether a file of the extension does what the wanted content would. It does if the two differ only in
+// comments. It also does if a release wrote it, and it speaks the same protocol to the same program.
+func (f *Folder) works(file entry.File, wanted, program string) bool {
+	content := text.TrimBOM(string(file.Content))
+	recorded, isRecorded := f.Manifest.Extension[file.Path]
+	if !isRecorded || !file.State.Readable {
+		return false
+	}
+	if host.ProtocolOf(wanted) > 0 && host.WithoutComments(content) == host.WithoutComments(wanted) {
+		return true
+	}
+	quoted := strings.Trim(string(text.JSON(program)), `"`)
+	callsProgram := strings.Contains(content, quoted) || wanted == f.Host.Live.Extension("").Files[file.Path]
+	return recorded.IsApplied(file.Content) && host.ProtocolOf(content) == host.ProtocolOf(wanted) && callsProgram
 }
 
 // PlanItems returns the edit that replaces our items in a JSON file's list with the wanted ones, and records the entry
@@ -120,9 +153,9 @@ func (f *Folder) ConflictingHooks() (file string, conflicts []string) {
 type Extension struct {
 	// Program is the path of the program that the extension calls, or "" if live is off.
 	Program string
-	// Intact reports whether every part is as `live on` would write it now.
+	// Intact reports whether every part works as the one that `live on` would write now.
 	Intact bool
-	// IsOld reports whether the extension is not intact, but is unchanged since an earlier release wrote it.
+	// IsOld reports whether the extension is unchanged since an earlier release wrote it, and has an older protocol.
 	IsOld bool
 }
 
@@ -133,20 +166,27 @@ func (f *Folder) Extension() Extension {
 		return extension
 	}
 	scratch := entry.NewManifest(f.Host)
-	parts, err := f.PlanExtension(extension.Program, &scratch)
+	parts, err := f.PlanExtension(extension.Program, RenewBroken, &scratch)
 	if err != nil {
 		return extension
 	}
 	differs := slices.ContainsFunc(parts, func(part Part) bool { return part.Edit.Action != entry.Unchanged })
 	extension.Intact = !differs
-	extension.IsOld = differs && f.isAsRecorded(parts)
+	extension.IsOld = differs && f.hasOlderProtocol(parts, extension.Program)
 	return extension
 }
 
-// isAsRecorded reports whether the file of every part matches its hash in the manifest.
-func (f *Folder) isAsRecorded(parts []Part) bool {
-	return !slices.ContainsFunc(parts, func(part Part) bool {
+// hasOlderProtocol reports whether the file of every part matches its hash in the manifest, and one of them is a script
+// that speaks an older protocol than ours.
+func (f *Folder) hasOlderProtocol(parts []Part, program string) bool {
+	wanted := f.Host.Live.Extension(program).Files
+	isOlder := false
+	for _, part := range parts {
 		file, err := f.Inspect(part.Path, &bytes.Buffer{})
-		return err != nil || !f.Manifest.Extension[part.Path].IsApplied(file.Content)
-	})
+		if err != nil || !f.Manifest.Extension[part.Path].IsApplied(file.Content) {
+			return false
+		}
+		isOlder = isOlder || host.ProtocolOf(string(file.Content)) < host.ProtocolOf(wanted[part.Path])
+	}
+	return isOlder
 }

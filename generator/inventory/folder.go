@@ -47,7 +47,7 @@ type Folder struct {
 // Open reads the manifests of a target, which need not exist. It returns a Folder even with an error: if the manifest
 // cannot be read, the Folder behaves as if there were none.
 func Open(disk store.Disk, target Target) (*Folder, error) {
-	f := &Folder{Target: target, disk: disk, Manifest: entry.NewManifest(target.Host)}
+	f := &Folder{Target: target, disk: disk, Manifest: entry.NewManifest(target.Host).WithHome(target.Home)}
 	var err error
 	if !target.Borrowed {
 		err = f.readStored()
@@ -72,7 +72,7 @@ func (f *Folder) readStored() (err error) {
 	}
 	manifest, err := entry.Decode(f.Host, f.ManifestPath(), content)
 	if err == nil {
-		f.Manifest = manifest
+		f.Manifest = manifest.WithHome(f.Home)
 	}
 	return err
 }
@@ -86,7 +86,7 @@ func (f *Folder) recoverEntries() error {
 		if err != nil {
 			return nil // a run writes no file until its pending manifest is complete
 		}
-		isRecovered := f.Manifest.Recover(f.Host, other, func(path string) entry.File {
+		isRecovered := f.Manifest.Recover(f.Host, other.WithHome(f.Home), func(path string) entry.File {
 			file, err := f.Inspect(path, &bytes.Buffer{})
 			if firstErr == nil {
 				firstErr = err

@@ -153,6 +153,7 @@ func (l *Listing) hasUnsyncedGSDCore() bool {
 	}
 	isFromSync := func(i int) bool { return f.Manifest.Adoptions[i].By != entry.ByConfig }
 	return slices.ContainsFunc(l.paths, func(relative string) bool {
-		return f.GSDCoreFiles[relative] != "" && !l.isOurs(relative) && !slices.ContainsFunc(f.adoptions[relative], isFromSync)
+		return f.GSDCoreFiles[relative] != "" && !l.isOurs(relative) &&
+			!slices.ContainsFunc(f.adoptions[relative], isFromSync)
 	})
 }

@@ -70,6 +70,6 @@ func (s *Snapshot) globalFolder() *Folder {
 			return listing.folder
 		}
 	}
-	folder, _ := Open(s.disk, Target{Host: s.Host, Dir: s.Surroundings.GlobalDir})
+	folder, _ := Open(s.disk, Target{Host: s.Host, Dir: s.Surroundings.GlobalDir, Home: s.Surroundings.Home})
 	return folder
 }

@@ -25,7 +25,7 @@ func (x *fixture) turnLiveOn() {
 	folder := x.open()
 	next := folder.Manifest.Clone()
 	transaction := &store.Transaction{Folder: folder.Stored}
-	for _, part := range testkit.Must(folder.PlanExtension(x.path("program"), &next)) {
+	for _, part := range testkit.Must(folder.PlanExtension(x.path("program"), RenewAll, &next)) {
 		transaction.Changes = append(transaction.Changes, part.Edit.Change)
 	}
 	transaction.Manifest = next.Encode()
@@ -54,7 +54,11 @@ func TestLiveSaysWhyTheExtensionWillNotRun(t *testing.T) {
 		"a part is gone":      {remove("home/live.js"), notIntact, decide.LiveBlocked},
 		"a part is edited":    {func(x *fixture) { x.write(tree{"home/live.js": "mine"}) }, notIntact, decide.LiveBlocked},
 		"an earlier release": {
-			func(x *fixture) { x.useScript("v2") }, Live{ProgramFound: true, IsOld: true}, decide.LiveLoads,
+			func(x *fixture) { x.useScript("JSON.stringify({ v: 2, a })") },
+			Live{ProgramFound: true, IsOld: true}, decide.LiveLoads,
+		},
+		"a release with other code for the same protocol": {
+			func(x *fixture) { x.useScript("JSON.stringify({ v: 1, b })") }, Live{ProgramFound: true}, decide.LiveLoads,
 		},
 		"switched off": {
 			func(x *fixture) { x.settings.ExtensionsOff = "off" },
@@ -71,7 +75,7 @@ func TestLiveSaysWhyTheExtensionWillNotRun(t *testing.T) {
 	} {
 		t.Run(name, func(t *testing.T) {
 			x := inMemory(t, nil)
-			x.useScript("v1")
+			x.useScript("JSON.stringify({ v: 1, a })")
 			x.turnLiveOn()
 			c.since(x)
 			inFiles := decide.LiveOff
@@ -102,8 +106,8 @@ func TestAnExtensionFileIsRecordedUnlessItConflicts(t *testing.T) {
 			x := inMemory(t, c.files)
 			x.useScript("v1")
 			next := x.manifestOf()
-			equal(t, "parts without a program", len(testkit.Must(x.open().PlanExtension("", &next))), 0)
-			equal(t, "action", testkit.Must(x.open().PlanExtension("program", &next))[0].Edit.Action, c.action)
+			equal(t, "parts without a program", len(testkit.Must(x.open().PlanExtension("", RenewAll, &next))), 0)
+			equal(t, "action", testkit.Must(x.open().PlanExtension("program", RenewAll, &next))[0].Edit.Action, c.action)
 			equal(t, "recorded", next.Program(), c.recorded)
 		})
 	}
@@ -148,7 +152,7 @@ func TestAHooksFileIsEditedThroughALinkAndOnlyIfItParses(t *testing.T) {
 		x := onDisk(t, tree{"real": content, "home/hooks.json": "-> real"})
 		x.host = hosts.ForRuntime("codex")
 		next := x.manifestOf()
-		parts, err := x.open().PlanExtension("program", &next)
+		parts, err := x.open().PlanExtension("program", RenewAll, &next)
 		if parses {
 			x.must(err)
 			equal(t, "the file to write", parts[0].Edit.Change.Current.LinkTarget, x.path("real"))

@@ -25,10 +25,7 @@ func (f *Folder) ReadForEdit(paths []string) ([]HostAgent, error) {
 		agents[i] = agent
 		return nil
 	})
-	if f.GSDCoreErr != nil {
-		return agents, f.GSDCoreErr
-	}
-	return agents, err
+	return agents, cmp.Or(err, f.GSDCoreErr)
 }
 
 // readAll returns the agents in the given files, without their Content. A failure is reported in the agent's Problem.

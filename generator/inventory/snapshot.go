@@ -8,6 +8,7 @@ import (
 
 	"gsd-install/generator/store"
 	"gsd-install/hosts/host"
+	"gsd-install/internal/text"
 )
 
 // A Snapshot has one host's settings, and a listing of each of its folders. It is never modified. An agent's file is
@@ -55,11 +56,12 @@ func (s *Snapshot) add(place host.Layer) {
 	next := layer{Layer: place}
 	if place.Dir != "" {
 		target := Target{Host: s.Host, Dir: place.Dir, Project: place.Project, Borrowed: place.IsForeign}
+		if !target.IsLocal() {
+			target.Home = s.Surroundings.Home
+		}
 		var err error
 		next.listing, err = ListFiles(s.disk, target)
-		if err != nil {
-			s.Errors = append(slices.Clip(s.Errors), err)
-		}
+		s.Errors = append(slices.Clip(s.Errors), text.SplitErrors(err)...)
 		s.Places = append(slices.Clip(s.Places), target)
 	}
 	s.layers = append(slices.Clip(s.layers), next)

@@ -19,6 +19,8 @@ type Target struct {
 	Dir  string
 	// Project is the project's folder for a local install, and empty for a global one.
 	Project string
+	// Home is the user's home folder for a global install, whose manifest stores paths relative to it. It may be empty.
+	Home string
 	// Borrowed reports whether the folder belongs to another host or to an administrator. The host loads its agents, but
 	// we never write to it.
 	Borrowed bool

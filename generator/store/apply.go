@@ -100,7 +100,7 @@ func (t *Transaction) Allow() error {
 			places = append(places, change.Path)
 		}
 		if change.NeedsBackup {
-			places = append(places, backupsFolder)
+			places = append(places, BackupsFolder)
 		}
 	}
 	slices.Sort(places)
@@ -150,7 +150,7 @@ func (t *Transaction) prepare() error {
 // sweep removes leftover temporary files from every folder that a run writes to.
 func (t *Transaction) sweep() error {
 	f := t.Folder
-	dirs := slices.Concat([]string{".", backupsFolder}, t.DirsToDraft, t.DirsToSweep)
+	dirs := slices.Concat([]string{".", BackupsFolder}, t.DirsToDraft, t.DirsToSweep)
 	slices.Sort(dirs)
 	for _, dir := range slices.Compact(dirs) {
 		if info, err := f.disk.Fs.Stat(f.Path(dir)); err == nil && !info.IsDir() {

@@ -45,12 +45,12 @@ func TestApplyLeavesExactlyWhatWasPlanned(t *testing.T) {
 		},
 		"what a killed run left is swept": {
 			before: tree{
-				temp + "/a": "t", "agents/" + temp: "t", "x/" + temp: "t", backupsFolder + "/" + temp: "t",
+				temp + "/a": "t", "agents/" + temp: "t", "x/" + temp: "t", BackupsFolder + "/" + temp: "t",
 				PendingName: "p", "elsewhere/" + temp: "t", "x/theirs.tmp": "1", "file": "2",
 			},
 			plan: Transaction{DirsToDraft: agents, DirsToSweep: []string{"x", "file", "gone"}},
 			after: tree{
-				"agents/": "", backupsFolder + "/": "", "elsewhere/" + temp: "t", "x/theirs.tmp": "1", "file": "2",
+				"agents/": "", BackupsFolder + "/": "", "elsewhere/" + temp: "t", "x/theirs.tmp": "1", "file": "2",
 			},
 		},
 		"the old manifest is wanted again after a recovery": {
@@ -107,7 +107,7 @@ func TestALinkedManifestIsReadButNeverReplaced(t *testing.T) {
 
 func TestARefusedPlaceStopsTheRunBeforeItsFirstWrite(t *testing.T) {
 	for name, refused := range map[string]string{
-		"the manifest's folder": ".", "a file's folder": "agents", "the backups": backupsFolder,
+		"the manifest's folder": ".", "a file's folder": "agents", "the backups": BackupsFolder,
 		"a folder to prune": "empty", "a link that is written through": "x/settings",
 	} {
 		t.Run(name, func(t *testing.T) {
@@ -169,7 +169,7 @@ func TestOnlyWhatCannotBeMadeAgainIsFlushed(t *testing.T) {
 	if runtime.GOOS == "windows" {
 		t.Skip("this system cannot flush a folder")
 	}
-	temp, backups := tempName(0), backupsFolder
+	temp, backups := tempName(0), BackupsFolder
 	draft := tempPrefix + "agents" + tempSuffix
 	for name, c := range map[string]struct {
 		path              string
@@ -274,7 +274,7 @@ func TestAfterAKillEachFileIsOldOrNewAndTheNextRunFinishes(t *testing.T) {
 }
 
 func TestABackupNeverReplacesAnother(t *testing.T) {
-	const backup = backupsFolder + "/a"
+	const backup = BackupsFolder + "/a"
 	for name, c := range map[string]struct {
 		existing tree
 		want     string
@@ -303,11 +303,15 @@ func TestABackupNeverReplacesAnother(t *testing.T) {
 }
 
 func TestAFileIsNotReplacedIfItsBackupFails(t *testing.T) {
-	files := tree{"a": "theirs", backupsFolder: "a file"}
+	files := tree{"a": "theirs", BackupsFolder: "a file"}
 	x := onDisk(t, files)
 	change := x.change("a", "A")
 	change.NeedsBackup = true
-	wantError(t, x.apply(Transaction{Manifest: "m", Changes: []*Change{change}}, nil), "cannot write the backup")
+	wantError(
+		t,
+		x.apply(Transaction{Manifest: "m", Changes: []*Change{change}}, nil),
+		"gsd-install-backups: cannot create the folder",
+	)
 	equal(t, "files", x.tree(), files)
 }
 

@@ -6,18 +6,24 @@ import (
 	"strconv"
 )
 
-// backupsFolder is beside agents/ and not inside it, because hosts load whatever they find there.
-const backupsFolder = "gsd-install-backups"
+// BackupsFolder is beside agents/ and not inside it, because hosts load whatever they find there.
+const BackupsFolder = "gsd-install-backups"
 
 // backUp saves change.Backup under the first of NAME, NAME.1, NAME.2 and so on that is free, or that already has the
 // same content.
 func (f *Folder) backUp(change *Change) error {
+	if err := MakeFolder(f.disk, f.Path(BackupsFolder)); err != nil {
+		return err
+	}
+	if err := f.disk.watch().KeepPrivate(f.Path(BackupsFolder)); err != nil {
+		return err
+	}
 	for number := 0; ; number++ {
 		name := path.Base(change.Path)
 		if number > 0 {
 			name += "." + strconv.Itoa(number)
 		}
-		backup := f.Path(backupsFolder + "/" + name)
+		backup := f.Path(BackupsFolder + "/" + name)
 		saved, err := f.tryBackup(backup, change)
 		if err != nil {
 			return PathError(backup, "write the backup", err)
@@ -33,9 +39,6 @@ func (f *Folder) backUp(change *Change) error {
 // has the content, flushed to the disk.
 func (f *Folder) tryBackup(backup string, change *Change) (bool, error) {
 	dir := filepath.Dir(backup)
-	if err := MakeFolder(f.disk, dir); err != nil {
-		return false, err
-	}
 	existing, content, err := f.disk.InspectText(backup)
 	if err != nil {
 		return false, err

@@ -8,6 +8,7 @@ import (
 	"fmt"
 	"io/fs"
 	"os"
+	"path/filepath"
 	"syscall"
 
 	"github.com/spf13/afero"
@@ -21,13 +22,15 @@ const (
 	noPolling = syscall.O_NONBLOCK
 )
 
-// A Disk is a filesystem, plus two operations that afero lacks.
+// A Disk is a filesystem, plus the operations that afero lacks.
 type Disk struct {
 	Fs afero.Fs
 	// Resolve returns a path with its links resolved. It may be nil if the filesystem has no links.
 	Resolve func(path string) (string, error)
 	// Lock locks a folder against other processes. If it is nil, nothing is locked.
 	Lock func(dir string) (unlock func(), err error)
+	// Access returns an error if files cannot be created in a folder. It may be nil.
+	Access func(dir string) error
 
 	watcher Watcher
 }
@@ -65,7 +68,7 @@ func PathError(path, verb string, err error) error {
 	for errors.Unwrap(cause) != nil {
 		cause = errors.Unwrap(cause)
 	}
-	advice := "mend that and run the command again"
+	advice := "fix that and run the command again"
 	if errors.Is(err, fs.ErrPermission) {
 		advice = "check the permissions of it and its folder"
 	}
@@ -92,4 +95,15 @@ func (d Disk) IsSameFile(a, b string) bool {
 	infoA, errA := d.Fs.Stat(a)
 	infoB, errB := d.Fs.Stat(b)
 	return errA == nil && errB == nil && os.SameFile(infoA, infoB)
+}
+
+// CheckWritable returns an error if it is known that no file can be created in dir, which need not exist yet.
+func (d Disk) CheckWritable(dir string) error {
+	for !d.Exists(dir) && dir != filepath.Dir(dir) {
+		dir = filepath.Dir(dir)
+	}
+	if _, _, err := d.ResolveDir(dir); err != nil || d.Access == nil {
+		return err
+	}
+	return PathError(dir, "write", d.Access(dir))
 }

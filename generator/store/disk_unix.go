@@ -19,7 +19,12 @@ const canRenameFolders = true
 
 // OSDisk returns the real filesystem.
 func OSDisk() Disk {
-	return Disk{Fs: afero.NewOsFs(), Resolve: filepath.EvalSymlinks, Lock: lockFolder}
+	return Disk{Fs: afero.NewOsFs(), Resolve: filepath.EvalSymlinks, Lock: lockFolder, Access: checkAccess}
+}
+
+func checkAccess(dir string) error {
+	const writeAndSearch = 0o3
+	return syscall.Access(dir, writeAndSearch)
 }
 
 // lockFolder locks the folder itself, so that not even a killed process leaves a lock file behind.

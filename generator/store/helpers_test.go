@@ -152,6 +152,7 @@ func (x *fixture) WillWrite(path string, content []byte) {
 }
 func (x *fixture) WillRemove(path string)     { x.log("will remove", path) }
 func (x *fixture) WillMakeFolder(path string) { x.log("will make", path) }
+func (*fixture) KeepPrivate(string) error     { return nil }
 func (x *fixture) Warn(message string)        { x.warnings = append(x.warnings, message) }
 
 func (x *fixture) SpareOf(string) string {

@@ -107,3 +107,18 @@ func (d Disk) Respell(path string) string {
 	}
 	return path
 }
+
+// PathVia returns the path as one that starts with dir, if it leads into that folder through links. Otherwise it
+// returns the path unchanged. It follows no link once it is inside dir.
+func (d Disk) PathVia(path, dir string) string {
+	if dir == "" || IsInside(path, dir) {
+		return path
+	}
+	realDir, via := d.RealPath(dir), path
+	for parent := path; parent != filepath.Dir(parent); parent = filepath.Dir(parent) {
+		if within, err := filepath.Rel(realDir, d.RealPath(parent)); err == nil && filepath.IsLocal(within) {
+			via = filepath.Join(dir, within, strings.TrimPrefix(path, parent))
+		}
+	}
+	return via
+}

@@ -76,7 +76,7 @@ func TestPathErrorNamesThePathThatTheUserKnows(t *testing.T) {
 		want  string
 	}{
 		"no permission": {fs.ErrPermission, "a: cannot write: permission denied; check the permissions of it and its folder"},
-		"anything else": {errors.New("full"), "a: cannot write: full; mend that and run the command again"},
+		"anything else": {errors.New("full"), "a: cannot write: full; fix that and run the command again"},
 	} {
 		t.Run(name, func(t *testing.T) {
 			err := PathError("a", "write", fmt.Errorf("outer: %w", &fs.PathError{Op: "open", Path: "tmp", Err: c.cause}))

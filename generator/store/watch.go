@@ -15,6 +15,8 @@ type Watcher interface {
 	WillWrite(path string, content []byte)
 	WillRemove(path string)
 	WillMakeFolder(path string)
+	// KeepPrivate makes sure that git will not take what is saved in a folder, or returns an error.
+	KeepPrivate(dir string) error
 	// Warn reports a problem that does not stop the run.
 	Warn(message string)
 	// SpareOf returns the path at which the spare of a manifest is kept, or "" if none is kept.
@@ -34,6 +36,7 @@ func (noopWatcher) Allow(string) error       { return nil }
 func (noopWatcher) WillWrite(string, []byte) {}
 func (noopWatcher) WillRemove(string)        {}
 func (noopWatcher) WillMakeFolder(string)    {}
+func (noopWatcher) KeepPrivate(string) error { return nil }
 func (noopWatcher) Warn(string)              {}
 func (noopWatcher) SpareOf(string) string    { return "" }
 

@@ -72,7 +72,7 @@ func TestPermissionsAreKept(t *testing.T) {
 			change.NeedsBackup = true
 			x.must(x.apply(Transaction{Manifest: "m", Spare: "s", Changes: []*Change{change}}, nil))
 			testkit.Must(x.disk.Rewrite(x.path("config"), func(string) (string, error) { return "new", nil }))
-			for _, file := range []string{"a", "config", ManifestName, backupsFolder + "/a"} {
+			for _, file := range []string{"a", "config", ManifestName, BackupsFolder + "/a"} {
 				equal(t, file, x.mode(file), mode)
 			}
 			equal(t, "the spare", []fs.FileMode{x.mode("state"), x.mode("state/spare")}, []fs.FileMode{0o700, 0o600})

@@ -80,7 +80,7 @@ func readSettings(s host.Surroundings) host.Settings {
 		}
 		if json.Unmarshal(content, &file) != nil {
 			warnings = append(warnings, location.path+": Claude Code ignores this whole file, because it has a comment, "+
-				"a trailing comma or a value of the wrong type; mend it")
+				"a trailing comma or a value of the wrong type; fix it")
 			continue
 		}
 		rules.files = append(rules.files, file)

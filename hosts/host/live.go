@@ -3,6 +3,7 @@ package host
 import (
 	"encoding/json"
 	"io"
+	"strconv"
 	"strings"
 
 	"gsd-install/internal/jsonedit"
@@ -148,4 +149,28 @@ func writeScriptAnswer(question Question, answer Answer) []byte {
 // JSON string, which is also a valid JavaScript string.
 func ScriptWithProgram(script, program string) string {
 	return strings.Replace(script, `"PROGRAM"`, string(text.JSON(program)), 1)
+}
+
+// ProtocolOf returns the Question.Version that one of our scripts sends. It returns 0 for a script that sends none, and
+// for any other file.
+func ProtocolOf(script string) int {
+	_, rest, _ := strings.Cut(script, "JSON.stringify({ v: ")
+	digits, _, _ := strings.Cut(rest, ",")
+	version, _ := strconv.Atoi(digits) // 0 if there is no number
+	return version
+}
+
+// WithoutComments returns one of our scripts without its comments, blank lines and indentation. It is only for
+// comparing two versions of a script, and does not parse JavaScript.
+func WithoutComments(script string) string {
+	var code strings.Builder
+	for line := range strings.Lines(script) {
+		line = strings.TrimSpace(line)
+		isBlock := strings.HasPrefix(line, "/*") && strings.Index(line, "*/") == len(line)-len("*/")
+		line, _, _ = strings.Cut(" "+line, " //")
+		if line = strings.TrimSpace(line); line != "" && !isBlock {
+			code.WriteString(line + "\n")
+		}
+	}
+	return code.String()
 }

@@ -52,3 +52,19 @@ func encode[T any](value T, indent string) []byte {
 	}
 	return encoded.Bytes()
 }
+
+// SplitErrors returns each error that err joins, at any depth, so that each can have a line of its own. It returns nil
+// if err is nil.
+func SplitErrors(err error) []error {
+	joined, isJoined := err.(interface{ Unwrap() []error })
+	if err == nil {
+		return nil
+	} else if !isJoined {
+		return []error{err}
+	}
+	var all []error
+	for _, each := range joined.Unwrap() {
+		all = append(all, SplitErrors(each)...)
+	}
+	return all
+}

@@ -1,11 +1,15 @@
 package agents
 
 import (
+	"slices"
+	"strings"
+
 	"gsd-install/cmd/gsd-install/internal/workspace"
 	"gsd-install/generator"
 	"gsd-install/generator/entry"
 	"gsd-install/generator/git"
 	"gsd-install/generator/inventory"
+	"gsd-install/internal/text"
 )
 
 // drift returns a problem for each agent file that an install would change or refuse to change. It covers every scope
@@ -18,14 +22,31 @@ func drift(ws *workspace.Workspace) []Problem {
 			continue
 		}
 		plan, err := planInstall(ws, targets)
-		if err != nil {
-			problems = append(problems, Problem{Host: targets[0].Host, Kind: driftProblem, Message: err.Error()})
-		}
+		problems = append(problems, problemsOfError(err, targets)...)
 		for _, folder := range plan.Folders {
 			problems = append(problems, driftIn(ws, folder)...)
 		}
 	}
 	return mergeProblems(problems)
+}
+
+// problemsOfError returns a problem for each error about one of the targets' folders, and one for all the others.
+func problemsOfError(err error, targets []inventory.Target) []Problem {
+	var problems []Problem
+	var others []string
+	for _, each := range text.SplitErrors(err) {
+		message := each.Error()
+		at := slices.IndexFunc(targets, func(target inventory.Target) bool { return strings.HasPrefix(message, target.Dir) })
+		if at < 0 {
+			others = append(others, message)
+		} else {
+			problems = append(problems, Problem{Host: targets[at].Host, Kind: driftProblem, Message: message})
+		}
+	}
+	if len(others) > 0 {
+		problems = append(problems, Problem{Host: targets[0].Host, Kind: driftProblem, Message: strings.Join(others, "; ")})
+	}
+	return problems
 }
 
 // planInstall plans an install from the sources that the targets' manifests record, without using the network.

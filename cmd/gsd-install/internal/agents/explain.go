@@ -162,6 +162,11 @@ func noteOnState(o Outcome) string {
 	switch o.State {
 	case decide.Unreadable, decide.NotApplied:
 		return o.Reason()
+	case decide.Stale:
+		if o.Cause.Kind == decide.NeedsInstall {
+			return o.Reason() + "; install writes it"
+		}
+		return ""
 	case decide.Overridden, decide.Hidden:
 		return string(o.State) + " by " + o.Reason()
 	default:

@@ -171,7 +171,13 @@ func TestADeletedFileIsExplainedAsItWouldBeInstalled(t *testing.T) {
 func TestAnUnmanagedAgentIsExplainedOnceOnAHostWithTwoFolders(t *testing.T) {
 	m := installed(t)
 	m.write("work/.claude/agents/mine.md", agentFile("mine", ""))
-	must(edit.Sync(m.openWith(workspace.Options{Local: true}), generator.SyncOptions{Include: []string{"mine"}}, workspace.WriteOptions{}))
+	must(
+		edit.Sync(
+			m.openWith(workspace.Options{Local: true}),
+			generator.SyncOptions{Include: []string{"mine"}},
+			workspace.WriteOptions{},
+		),
+	)
 	var states []string
 	for _, result := range explainOne(t, m.open("claude"), "Explore").Hosts {
 		states = append(states, string(result.State))

@@ -98,7 +98,7 @@ func TestOpenCodeMayTakeEitherOfTwoAgentsOfOneNameInOneFolder(t *testing.T) {
 			other:                               agentFile("a", "model: openai/gpt-5.5\nvariant: low\n"),
 		}).open("opencode")
 		problems := agents.Problems(ws, must(agents.List(ws, agents.Filter{Globs: []string{"a"}})))
-		if len(problems) != 1 || strings.Contains(problems[0].Message, "cannot be foretold") != isUnpredictable {
+		if len(problems) != 1 || strings.Contains(problems[0].Message, "cannot be predicted") != isUnpredictable {
 			t.Errorf("beside %s: %+v", other, problems)
 		}
 	}

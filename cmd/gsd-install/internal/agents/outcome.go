@@ -47,6 +47,8 @@ func (o Outcome) Reason() string {
 		return "its own effort cannot be taken away, because its file is not ours to edit"
 	case decide.Unreachable:
 		return "it has no file of ours to edit, and live cannot reach it on " + title
+	case decide.NeedsInstall:
+		return "its file does not have your config's model " + cause.Detail + " yet, which the level needs beside it"
 	case decide.OutOfScope:
 		return cause.Source.String() + " does not shape its file, and " + o.whyLiveCannotCarry()
 	case decide.LiveWillNotLoad:
@@ -87,7 +89,8 @@ func (o Outcome) Summary() string {
 	switch o.Cause.Kind {
 	case decide.FileMissing, decide.FileBroken, decide.FileRejected, decide.Untrusted:
 		return o.Reason()
-	case decide.Unsupported, decide.CannotRemove, decide.Unreachable, decide.OutOfScope, decide.LiveWillNotLoad:
+	case decide.Unsupported, decide.CannotRemove, decide.Unreachable, decide.NeedsInstall, decide.OutOfScope,
+		decide.LiveWillNotLoad:
 		return runs + ": " + o.Reason()
 	default:
 		return runs + ", because of " + o.Reason()

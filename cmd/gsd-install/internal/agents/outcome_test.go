@@ -35,8 +35,12 @@ func TestEveryCauseHasAReasonAndASummary(t *testing.T) {
 		decide.OriginalModel:       {because, "its author's model"},
 		decide.CannotRemove:        {colon, "its own effort cannot be taken away, because its file is not ours to edit"},
 		decide.Unreachable:         {colon, "it has no file of ours to edit, and live cannot reach it on Codex"},
-		decide.OutOfScope:          {colon, "KEY in FILE does not shape its file, and live cannot carry it"},
-		decide.LiveWillNotLoad:     {colon, "trust the hook"},
+		decide.NeedsInstall: {
+			colon,
+			"its file does not have your config's model DETAIL yet, which the level needs beside it",
+		},
+		decide.OutOfScope:      {colon, "KEY in FILE does not shape its file, and live cannot carry it"},
+		decide.LiveWillNotLoad: {colon, "trust the hook"},
 	}
 	for kind := decide.Policy; kind <= decide.LiveWillNotLoad; kind++ {
 		want := cases[kind]

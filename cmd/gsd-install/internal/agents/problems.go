@@ -137,7 +137,7 @@ func adviseRename(o Outcome) string {
 	const advice = "; remove or rename one of the two"
 	winner := o.Cause.Source.File
 	if o.Target.Host.HasUnorderedClashes && store.IsInside(winner, o.Target.Dir) {
-		return "whether the host takes it or " + winner + " cannot be foretold" + advice
+		return "whether the host takes it or " + winner + " cannot be predicted" + advice
 	}
 	return "it is hidden by " + o.Reason() + advice
 }
@@ -148,6 +148,9 @@ func adviseSync(ws *workspace.Workspace, view View, o Outcome) (message string, 
 	if o.FileState.BlockedBy != "" {
 		const advice = ", which is never replaced; set the effort in the file that it points to"
 		return "its file " + string(o.FileState.BlockedBy) + advice, nil
+	}
+	if o.Cause.Kind == decide.NeedsInstall {
+		return o.Reason(), ws.CommandFor(o.Target, "install")
 	}
 	fix = ws.CommandFor(o.Target, "effort-sync")
 	needsInclude := !o.IsManaged() && !view.Decider.IsNamed(o.Facts())

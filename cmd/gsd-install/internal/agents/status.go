@@ -7,6 +7,7 @@ import (
 	"gsd-install/generator/decide"
 	"gsd-install/generator/inventory"
 	"gsd-install/hosts/host"
+	"gsd-install/internal/text"
 	"gsd-install/resolver"
 )
 
@@ -52,7 +53,13 @@ func Status(ws *workspace.Workspace, configErr error) ([]HostStatus, []Problem, 
 	for _, h := range ws.Hosts() {
 		view := ViewOf(ws, h)
 		statuses = append(statuses, countAgents(view, outcomes))
-		problems = append(problems, hostProblems(ws, view)...)
+		for _, problem := range hostProblems(ws, view) {
+			// The planned install may have met the same damaged manifest.
+			isSame := func(other Problem) bool { return other.Kind == driftProblem && other.Message == problem.Message }
+			if !slices.ContainsFunc(problems, isSame) {
+				problems = append(problems, problem)
+			}
+		}
 	}
 	problems = append(problems, configProblems(ws, configErr, outcomes)...)
 	return statuses, problems, nil
@@ -123,25 +130,12 @@ func configProblems(ws *workspace.Workspace, configErr error, outcomes []*Outcom
 		specs[i] = o.Spec
 	}
 	messages := slices.Concat(ws.Config.Warnings, UnmatchedOverrides(ws, specs, ws.PresentHosts()))
-	if configErr != nil {
-		messages = append(messages, messagesOf(configErr)...)
+	for _, err := range text.SplitErrors(configErr) {
+		messages = append(messages, err.Error())
 	}
 	problems := make([]Problem, len(messages))
 	for i, message := range messages {
 		problems[i] = Problem{Kind: configProblem, Message: message}
 	}
 	return problems
-}
-
-// messagesOf returns the message of each error that err joins.
-func messagesOf(err error) []string {
-	joined, ok := err.(interface{ Unwrap() []error })
-	if !ok {
-		return []string{err.Error()}
-	}
-	var messages []string
-	for _, each := range joined.Unwrap() {
-		messages = append(messages, messagesOf(each)...)
-	}
-	return messages
 }

@@ -249,9 +249,9 @@ func TestEachProblemOfAnAgentHasItsAdvice(t *testing.T) {
 			files{"home/.claude/skills/s/SKILL.md": agentFile("s", ""), homeConfig: skillLow},
 			[]problem{{"needs_live", "s", "only live can reach it", liveFix}},
 		},
-		"a damaged manifest": { // both the planned install and the inventory report it
+		"a damaged manifest": {
 			files{claudeManifest: "{"},
-			[]problem{{"drift", "", "gsd-install.lock.json", ""}, {"drift", "", "gsd-install.lock.json", ""}},
+			[]problem{{"drift", "", "gsd-install.lock.json", ""}},
 		},
 		"an invalid value": {files{homeConfig: effort(`"default": "hgih"`)}, []problem{{"config", "", "hgih", ""}}},
 		"an unmatched key": {files{homeConfig: override("nobody", "low")}, []problem{{"config", "", "matches no agent", ""}}},

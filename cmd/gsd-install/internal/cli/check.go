@@ -7,6 +7,7 @@ import (
 
 	"gsd-install/cmd/gsd-install/internal/edit"
 	"gsd-install/cmd/gsd-install/internal/workspace"
+	"gsd-install/generator"
 )
 
 func (a *app) checkCommand() *cobra.Command {
@@ -44,6 +45,13 @@ func (a *app) check(flags *installFlags) error {
 	if checked.OnlyGSDCoreInstalled && plan.HasDrift() && !a.json {
 		a.printf(red, "Nothing here was installed by gsd-install.")
 		return exitDiffers
+	}
+	if !plan.HasDrift() && !a.json {
+		// The install has shown these, and they would bury the one line that matters in a CI log.
+		plan.Skipped = nil
+		for _, folder := range plan.Folders {
+			folder.Notes = generator.Notes{}
+		}
 	}
 	if err := a.reportPlan(plan, workspace.WriteOptions{DryRun: true, Diff: true}); err != nil {
 		return err

@@ -85,6 +85,8 @@ type hostResultJSON struct {
 	isLive bool
 	// isAboutModel reports whether Source is about the model, rather than the effort.
 	isAboutModel bool
+	// isFromHost reports whether Source is a setting or a variable of the host, which decides because nothing else does.
+	isFromHost bool
 	// follows is what the agent runs at if Effort is empty.
 	follows host.Follows
 }
@@ -157,6 +159,7 @@ func hostResultAsJSON(found agents.HostResult) hostResultJSON {
 		Origin:       nullable(found.Origin),
 		WantedModel:  nullable(found.Model.Wanted),
 		isAboutModel: found.Cause.IsAboutModel,
+		isFromHost:   found.Cause.Kind == decide.HostDefault && found.Cause.Source.Key != "",
 		isLive:       found.Effort.ByLive,
 		follows:      found.Effort.Follows,
 	}

@@ -33,7 +33,7 @@ func (a *app) printExplanations(ws *workspace.Workspace, explanations []explanat
 	}
 	a.printFolderNotes(explanations, targets)
 	if slices.ContainsFunc(explanations, explanation.isStale) {
-		a.printf(yellow, "A file is out of date. For the command that mends it: %s", ws.Advice("status"))
+		a.printf(yellow, "A file is out of date. For the command that fixes it: %s", ws.Advice("status"))
 	}
 	return nil
 }
@@ -144,6 +144,8 @@ func (r hostResultJSON) describeWhatRuns() (style, string) {
 	case r.isAboutModel:
 		model := cmp.Or(r.WantedModel, "of its author")
 		return yellow, fmt.Sprintf("%s, but not on the model %s (%s: %s)", runs, model, state, r.Source)
+	case r.State == decide.LeftAlone && r.isFromHost:
+		return bold, fmt.Sprintf("%s, because of %s", runs, r.Source)
 	case r.State == decide.LeftAlone:
 		return bold, runs
 	case r.State == decide.Unreadable:

@@ -182,7 +182,9 @@ func TestThePolicyIsFound(t *testing.T) {
 		"templates outside the project": func(s *scratch) {
 			s.write("outside/a.md", agentTemplate("a", ""))
 			s.expect(0, "install", "--local", "--templates", "../outside")
-			s.says(0, "install --quiet", "names templates outside the project")
+			s.remove("work/.git")
+			s.commit("work")
+			s.says(0, "install", "1 unchanged")
 		},
 		"agents that lead out of the project": func(s *scratch) {
 			s.write("outside/.keep", "")

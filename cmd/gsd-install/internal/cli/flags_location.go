@@ -70,7 +70,7 @@ func (f *locationFlags) addWritingFlags(cmd *cobra.Command, options *workspace.W
 }
 
 func (f *locationFlags) addFollowLinksFlag(cmd *cobra.Command) {
-	cmd.Flags().BoolVar(&f.FollowLinks, "follow-links", false, "write through the repository's links that lead out of it")
+	cmd.Flags().BoolVar(&f.FollowLinks, "follow-links", false, "let the project's links and lock files lead out of it")
 	markFolderFlags(cmd, "follow-links")
 }
 

@@ -144,7 +144,7 @@ func (a *app) printHostList(outcomes []*agents.Outcome) {
 		}
 	}
 	a.printf(bold, "%s", outcomes[0].Target.Host.Title)
-	a.printTable("  ", a.fitToTerminal(rows, 2, nameColumn, modelColumn, whyColumn))
+	a.printTable("  ", a.fitToTerminal(rows, 2, []int{whyColumn}, modelColumn, nameColumn))
 	a.printf(plain, "  %s: %s", pluralize(len(outcomes), "agent"), cmp.Or(describeLevelCounts(levels), "none that runs"))
 	a.printf(plain, "")
 }

@@ -27,7 +27,7 @@ func (a *app) listSkills(ws *workspace.Workspace, filter agents.Filter) error {
 		rows = append(rows, line)
 	}
 	a.printf(bold, "%s", skills[0].Target.Host.Title)
-	a.printTable("  ", a.fitToTerminal(rows, 2, nameColumn, whyColumn))
+	a.printTable("  ", a.fitToTerminal(rows, 2, []int{whyColumn}, nameColumn))
 	a.printf(plain, "")
 	a.printProblems(ws, agents.Problems(ws, skills))
 	a.printf(plain, "To change one: %s", ws.Advice("set", "--skill", "SKILL", "LEVEL"))

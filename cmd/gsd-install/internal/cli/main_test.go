@@ -2,6 +2,7 @@ package cli
 
 import (
 	"bytes"
+	"cmp"
 	"errors"
 	"flag"
 	"fmt"
@@ -44,13 +45,17 @@ func TestMain(m *testing.M) {
 	)
 }
 
-func TestScripts(t *testing.T) {
+func TestScripts(t *testing.T) { runScripts(t, func(*testscript.Env) {}) }
+
+// runScripts runs every script, after prepare has had its turn with the environment.
+func runScripts(t *testing.T, prepare func(*testscript.Env)) {
 	testscript.Run(t, testscript.Params{
 		Dir: "../../../../testdata/script", UpdateScripts: *update, RequireExplicitExec: true,
 		Setup: func(env *testscript.Env) error {
 			env.Setenv("HOME", filepath.Join(env.WorkDir, "home"))
 			env.Setenv("USERPROFILE", filepath.Join(env.WorkDir, "home"))
 			env.Setenv("QUITS", must(exec.LookPath("quits")))
+			prepare(env)
 			return nil
 		},
 		Cmds: map[string]func(*testscript.TestScript, bool, []string){
@@ -92,6 +97,10 @@ type scratch struct {
 	// program is the path that live is told of.
 	program string
 	disk    store.Disk
+	// dir is the working folder, if that is not "work".
+	dir string
+	// typed is what a user at a terminal answers. If it is empty, there is no terminal.
+	typed string
 }
 
 func newScratch(t *testing.T) *scratch {
@@ -123,20 +132,22 @@ func (s *scratch) write(name, content string) {
 // call runs a command line in this process or, to see that a test fails on an older build, with $GSD_TEST_PROGRAM.
 func (s *scratch) call(args ...string) result {
 	var stdout, stderr bytes.Buffer
+	dir := s.path(cmp.Or(s.dir, "work"))
 	if other := os.Getenv("GSD_TEST_PROGRAM"); other != "" {
 		cmd := exec.Command(other, args...)
-		cmd.Dir, cmd.Env = s.path("work"), s.env
+		cmd.Dir, cmd.Env = dir, append(s.env, "PWD="+dir)
 		cmd.Stdout, cmd.Stderr = &stdout, &stderr
 		_ = cmd.Run() // the exit code says it all
 		return result{cmd.ProcessState.ExitCode(), stdout.String(), stderr.String()}
 	}
 	code := execute(args, world{
-		Environment: workspace.Environment{Disk: s.disk, Environ: s.env, Dir: s.path("work")},
-		stdin:       strings.NewReader(""),
-		stdout:      &stdout,
-		stderr:      &stderr,
-		now:         time.Now,
-		program:     func() (string, error) { return s.program, nil },
+		Environment:   workspace.Environment{Disk: s.disk, Environ: s.env, Dir: dir},
+		stdin:         strings.NewReader(s.typed),
+		isInteractive: s.typed != "",
+		stdout:        &stdout,
+		stderr:        &stderr,
+		now:           time.Now,
+		program:       func() (string, error) { return s.program, nil },
 	})
 	return result{code, stdout.String(), stderr.String()}
 }

@@ -14,6 +14,7 @@ func (a *app) locate(flags *locationFlags) (*workspace.Workspace, error) {
 		return nil, err
 	}
 	a.takeWarnings = ws.TakeWarnings
+	ws.OnAlert = a.flushWarnings
 	if flags.writes != nil {
 		a.endStep, err = ws.BeginStep(a.args, a.now(), *flags.writes)
 	}

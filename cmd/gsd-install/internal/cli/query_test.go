@@ -120,7 +120,9 @@ func TestTheEffortReportedForAHostIsTheOneInItsFile(t *testing.T) {
 		}
 		call("install", "--global", "--templates", "t", "--host", string(h.ID))
 		for _, name := range []string{"gsd-planner", "mine"} {
-			file := string(must(memory.ReadFile(h.GlobalDir("/h", func(string) string { return "" }) + "/agents/" + name + h.Suffix)))
+			file := string(
+				must(memory.ReadFile(h.GlobalDir("/h", func(string) string { return "" }) + "/agents/" + name + h.Suffix)),
+			)
 			effortLine := regexp.MustCompile(`(?m)^` + h.Carrier.Key + `(?::| =) "?(\w+)`)
 			inFile := append(effortLine.FindStringSubmatch(file), "", "inherit")[1]
 			got := decodeJSON[map[string]any](call("resolve-execution", name, "--host", string(h.ID)))

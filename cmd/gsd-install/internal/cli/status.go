@@ -17,7 +17,7 @@ func (a *app) statusCommand() *cobra.Command {
 		Use:   "status",
 		Short: "Say whether all that you set is in force, and what to do",
 		Long: `Names everything that you set or installed and that is not in force, each with
-the command that mends it. It starts no host and writes nothing. The exit code
+the command that fixes it. It starts no host and writes nothing. The exit code
 is 2 if there is a problem.`,
 		Example: "gsd-install status --json",
 		Args:    a.rejectNames(&location, fixedCommand("explain")),

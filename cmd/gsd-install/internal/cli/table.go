@@ -42,32 +42,56 @@ func (p *printer) printTable(indent string, rows []row) {
 }
 
 // fitToTerminal shortens cells until the table, indented by indent, fits the terminal. It shortens only the given
-// columns, the widest first, and changes the rows in place. If the output is not a terminal, nothing is shortened.
-func (p *printer) fitToTerminal(rows []row, indent int, columns ...int) []row {
+// columns, and changes the rows in place. Each column is shortened as far as it can be before the next one is. If the
+// output is not a terminal, nothing is shortened.
+//
+// The explanations go first. Two names that differ are never cut so that they read the same.
+func (p *printer) fitToTerminal(rows []row, indent int, explanations []int, names ...int) []row {
 	if p.width == 0 {
 		return rows
 	}
-	width := p.width - indent
-	const minWidth = 8
+	const minWidth = 12
 	widths := columnWidths(rows)
-	total := len(columnGap) * (len(widths) - 1)
-	for _, columnWidth := range widths {
-		total += columnWidth
+	excess := indent + len(columnGap)*(len(widths)-1) - p.width
+	for _, width := range widths {
+		excess += width
 	}
-	for ; total > width && len(columns) > 0; total-- {
-		widest := slices.MaxFunc(columns, func(a, b int) int { return widths[a] - widths[b] })
-		if widths[widest] > minWidth {
-			widths[widest]--
+	for i, column := range slices.Concat(explanations, names) {
+		width := max(widths[column]-excess, minWidth)
+		for i >= len(explanations) && width < widths[column] && !staysDistinct(rows, column, width) {
+			width++
 		}
-	}
-	for _, r := range rows {
-		for _, column := range columns {
-			if runes := []rune(escapeUnsafe(r.cells[column])); len(runes) > widths[column] {
-				// Cut from the middle, because names often differ only at the end.
-				end := widths[column] / 3
-				r.cells[column] = string(runes[:widths[column]-end-1]) + "…" + string(runes[len(runes)-end:])
-			}
+		if width >= widths[column] {
+			continue
+		}
+		excess -= widths[column] - width
+		for _, r := range rows {
+			r.cells[column] = shorten(r.cells[column], width)
 		}
 	}
 	return rows
+}
+
+// staysDistinct reports whether the cells of a column that differ still do when they are shortened to the width.
+func staysDistinct(rows []row, column, width int) bool {
+	wholeOf := map[string]string{}
+	for _, r := range rows {
+		short := shorten(r.cells[column], width)
+		if whole, isTaken := wholeOf[short]; isTaken && whole != r.cells[column] {
+			return false
+		}
+		wholeOf[short] = r.cells[column]
+	}
+	return true
+}
+
+// shorten returns a cell that has at most width characters. It cuts from the middle, because names often differ only at
+// the end.
+func shorten(cell string, width int) string {
+	runes := []rune(escapeUnsafe(cell))
+	if len(runes) <= width {
+		return cell
+	}
+	end := width / 3
+	return string(runes[:width-end-1]) + "…" + string(runes[len(runes)-end:])
 }

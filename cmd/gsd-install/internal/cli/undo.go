@@ -2,6 +2,7 @@ package cli
 
 import (
 	"cmp"
+	"fmt"
 	"maps"
 	"runtime"
 	"slices"
@@ -11,6 +12,7 @@ import (
 
 	"gsd-install/cmd/gsd-install/internal/edit"
 	"gsd-install/cmd/gsd-install/internal/workspace"
+	"gsd-install/generator/history"
 	"gsd-install/internal/text"
 )
 
@@ -46,6 +48,8 @@ type historyStepJSON struct {
 	Command []string  `json:"command"`
 	Time    time.Time `json:"time"`
 	Project nullable  `json:"project"`
+	// Obstacle is why the step cannot be undone.
+	Obstacle string `json:"obstacle,omitempty"`
 }
 
 type undoneFileJSON struct {
@@ -70,16 +74,24 @@ func (a *app) undo(flags *undoFlags) error {
 	}
 	files := []undoneFileJSON{}
 	for _, file := range undone.Results {
-		if file.HasChanged && undone.IsRefused {
+		switch {
+		case file.Condition == history.Reverted && !undone.IsRefused:
+			continue
+		case file.Condition == history.Reverted:
+			a.warn(file.Path + ": has changed since, back to what it was before, so nothing was undone; " +
+				"if you have switched branches, switch back, or else pass --force")
+		case file.HasChanged() && undone.IsRefused:
 			a.warn(file.Path + ": has changed since, so nothing was undone; --force backs it up and goes on")
 		}
 		action := "restore"
 		if file.WasCreated {
 			action = "remove"
 		}
-		files = append(files, undoneFileJSON{file.Path, action, file.HasChanged, file.Backup, file.Diff})
+		files = append(files, undoneFileJSON{file.Path, action, file.HasChanged(), file.Backup, file.Diff})
 	}
-	if !undone.IsRefused {
+	if undone.Obstacle != "" {
+		a.warn(a.describeObstacle(undone, flags.options))
+	} else if !undone.IsRefused {
 		a.printUndone(undone, flags.options)
 	}
 	if a.json {
@@ -90,14 +102,32 @@ func (a *app) undo(flags *undoFlags) error {
 			Files    []undoneFileJSON `json:"files"`
 			Warnings []string         `json:"warnings"`
 		}{
-			historyStepJSON{undone.Command, undone.Time, nullable(undone.Project)},
-			flags.options.DryRun, !undone.IsRefused && !flags.options.DryRun, files, a.allWarnings(),
+			historyStepJSON{undone.Command, undone.Time, nullable(undone.Project), undone.Obstacle},
+			flags.options.DryRun, !undone.IsRefused && undone.Obstacle == "" && !flags.options.DryRun, files, a.allWarnings(),
 		})
 	}
 	if err != nil {
 		return err
 	}
 	return exitDiffersIf(undone.IsRefused)
+}
+
+// describeObstacle says why a step was not undone, and what happens next.
+func (a *app) describeObstacle(undone edit.UndoResult, options workspace.WriteOptions) string {
+	message := fmt.Sprintf(
+		"`%s` cannot be undone, because %s",
+		text.CommandLine(runtime.GOOS, undone.Command...),
+		undone.Obstacle,
+	)
+	switch {
+	case !undone.IsUnrecorded():
+		return message
+	case undone.IsRefused:
+		return message + "; --force forgets it, so that the next undo takes the step before it"
+	case options.DryRun:
+		return message + "; it would be forgotten"
+	}
+	return message + "; it is now forgotten, and the next undo takes the step before it"
 }
 
 // printUndone prints the command that was undone, and its files. The agents of one host are counted on a single line
@@ -114,6 +144,9 @@ func (a *app) printUndone(undone edit.UndoResult, options workspace.WriteOptions
 	agentCounts := map[group]int{}
 	var rows []row
 	for _, file := range undone.Results {
+		if file.Condition == history.Reverted {
+			continue
+		}
 		a.printDiff(file.Diff)
 		verb := undoVerb(file, options.DryRun)
 		switch {
@@ -128,6 +161,9 @@ func (a *app) printUndone(undone edit.UndoResult, options workspace.WriteOptions
 	byVerbAndHost := func(x, y group) int { return cmp.Or(cmp.Compare(x.verb, y.verb), cmp.Compare(x.host, y.host)) }
 	for _, g := range slices.SortedFunc(maps.Keys(agentCounts), byVerbAndHost) {
 		rows = append(rows, row{plain, []string{g.verb, pluralize(agentCounts[g], "agent") + " on " + g.host}})
+	}
+	if len(rows) == 0 {
+		a.printf(plain, "  Its files are as it found them already.")
 	}
 	a.printTable("  ", rows)
 }
@@ -159,10 +195,14 @@ func (a *app) listSteps(ws *workspace.Workspace) error {
 	var rows []row
 	listed := []historyStepJSON{}
 	for _, step := range steps {
-		listed = append(listed, historyStepJSON{step.Command, step.Time, nullable(step.Project)})
+		listed = append(listed, historyStepJSON{step.Command, step.Time, nullable(step.Project), step.Obstacle})
 		age := formatAge(a.now().Sub(step.Time))
 		command := text.CommandLine(runtime.GOOS, step.Command...)
-		rows = append(rows, row{plain, []string{age, pluralize(len(step.Files), "file"), command}})
+		extent := pluralize(len(step.Files), "file")
+		if step.Obstacle != "" {
+			extent = "cannot be undone"
+		}
+		rows = append(rows, row{plain, []string{age, extent, command}})
 	}
 	a.printTable("", rows)
 	if !a.json {

@@ -74,7 +74,6 @@ func TestAsManyUndosGiveBackTheStartingTree(t *testing.T) {
 }
 
 func TestTheHistory(t *testing.T) {
-	const history = "home/.local/state/gsd-install"
 	rows(t, map[string]func(*scratch){
 		"has no step of another project's": func(s *scratch) {
 			s.write("other/.git/HEAD", "")
@@ -87,13 +86,13 @@ func TestTheHistory(t *testing.T) {
 				s.expect(0, "config", "set", "dynamic_routing.max_escalations", strconv.Itoa(i))
 			}
 			steps := gjson.Get(s.expect(0, "undo", "--list", "--json").stdout, "steps.#").Int()
-			mode := must(os.Stat(s.path(history))).Mode().Perm()
+			mode := must(os.Stat(s.path(historyDir))).Mode().Perm()
 			if steps != 20 || mode != 0o700 && runtime.GOOS != "windows" {
 				s.t.Errorf("%d steps, with the mode %v", steps, mode)
 			}
 		},
 		"is only a warning where it cannot be written": func(s *scratch) {
-			s.write(history, "")
+			s.write(historyDir, "")
 			s.says(0, "install", "cannot be undone")
 			s.expect(0, "check")
 		},

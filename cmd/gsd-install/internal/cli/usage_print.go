@@ -95,7 +95,7 @@ func (a *app) printUsageTable(hostRows []usage.Row, query usage.Query, total flo
 		line.cells = append(line.cells, formatCost(r, 1), formatCost(r, r.Spawns), a.shareBar(r.KnownCost, total))
 		rows = append(rows, line)
 	}
-	a.printTable("", a.fitToTerminal(rows, 0, shortenable...))
+	a.printTable("", a.fitToTerminal(rows, 0, nil, shortenable...))
 }
 
 // formatCost returns a row's cost divided by divisor. The result starts with ">" if only some of the requests have a

@@ -112,11 +112,28 @@ func (d *drawnSetup) applyPolicy() {
 		}
 		d.here(args...)
 	}
+	if d.host == "claude" || d.host == "codex" {
+		d.makeChoices()
+	}
 	if d.isLive = d.host != "gemini" && d.host != "kilo" && d.rarely(2, "live", "on") != ""; d.isLive {
 		d.here("live", "on")
 	}
 	if d.isLive && d.host == "codex" {
 		d.trustHooks()
+	}
+}
+
+// makeChoices edits the config with commands, and may take the edits back.
+func (d *drawnSetup) makeChoices() {
+	choices := []string{
+		"config set effort.ceiling high", "config set effort.ceiling medium; config unset effort.ceiling",
+		"set a medium", "set a medium --personal", "set b low --local", "set * high; unset *",
+		"set * --model " + modelsByHost()[d.host][1],
+	}
+	for line := range strings.SplitSeq(d.rarely(2, "choices", choices...), "; ") {
+		if line != "" {
+			d.here(strings.Fields(line)...)
+		}
 	}
 }
 
@@ -188,7 +205,7 @@ func (d *drawnSetup) modelKeys() (keys []string) {
 }
 
 func saysItCannotForetell(problem gjson.Result, name string) bool {
-	return strings.Contains(problem.Get("message").Str, "cannot be foretold") &&
+	return strings.Contains(problem.Get("message").Str, "cannot be predicted") &&
 		problem.Get(`agents.#(=="`+name+`")`).Exists()
 }
 

@@ -11,6 +11,7 @@ import (
 
 	"gsd-install/cmd/gsd-install/internal/agents"
 	"gsd-install/cmd/gsd-install/internal/workspace"
+	"gsd-install/generator/git"
 	"gsd-install/generator/inventory"
 	"gsd-install/generator/store"
 	"gsd-install/hosts/host"
@@ -103,7 +104,11 @@ func writeEdits(ws *workspace.Workspace, result *ConfigResult, edits []Edit, dry
 	if _, err := apply(string(ws.ReadFile(result.Path))); err != nil {
 		return err
 	}
-	if dryRun || result.After == result.Before {
+	if result.After == result.Before {
+		return nil
+	}
+	ws.AnnounceChange(int64(len(result.Before)))
+	if dryRun {
 		return nil
 	}
 	// Ask the link guard now, so that a refused write does not change git's exclude file either.
@@ -166,5 +171,16 @@ func keepOutOfGit(ws *workspace.Workspace, path string) error {
 		}
 		return before + line + "\n", nil
 	})
-	return err
+	if err != nil || ws.ConfigFiles.IsPersonalTracked {
+		return err
+	}
+	// A project's .gitignore beats the exclude file, and a link may lead to a file of another name.
+	place, _ := store.Follow(ws.Disk, path)
+	if ignored, err := git.Ignored(repository, ws.Environ, place); err == nil && len(ignored) == 0 {
+		return fmt.Errorf(
+			"%s: would be committed, because git does not ignore it; see `git check-ignore -v` for the rule",
+			place,
+		)
+	}
+	return nil
 }

@@ -27,13 +27,16 @@ func Install(
 			targets = appendIfMissing(targets, peer)
 		}
 	}
+	guard := ws.NewSourceGuard()
+	selection.Guard = guard
 	plan, err := installInto(ws, targets, selection, force, options)
 	if err != nil {
 		return plan, err
 	}
-	for _, folder := range plan.Folders {
-		warnOfAgentsAboveCeiling(ws, folder)
+	if !options.DryRun {
+		guard.Remember()
 	}
+	warnOfAgentsAboveCeiling(ws, plan)
 	return plan, nil
 }
 

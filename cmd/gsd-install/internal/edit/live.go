@@ -12,6 +12,7 @@ import (
 	"gsd-install/generator"
 	"gsd-install/generator/decide"
 	"gsd-install/generator/inventory"
+	"gsd-install/generator/store"
 	"gsd-install/hosts/host"
 )
 
@@ -71,7 +72,7 @@ func LiveOn(ws *workspace.Workspace, program string) (generator.Job, error) {
 
 // isInGoBuildFolder reports whether program is a temporary build, such as `go run` makes.
 func isInGoBuildFolder(program, goCache string) bool {
-	if goCache != "" && strings.HasPrefix(program, goCache) {
+	if goCache != "" && store.IsInside(program, goCache) {
 		return true
 	}
 	folders := strings.Split(filepath.ToSlash(program), "/")

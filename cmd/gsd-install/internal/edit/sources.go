@@ -124,8 +124,14 @@ func isSource(ws *workspace.Workspace, remembered, typed string) bool {
 	if location, err := git.Parse(resolved); err == nil {
 		return remembered == location.String() || strings.HasPrefix(remembered, location.String()+"#")
 	}
-	return remembered == typed || filepath.FromSlash(remembered) == resolved ||
-		filepath.Join(ws.Project, remembered) == resolved
+	location := filepath.FromSlash(remembered)
+	if location == resolved || remembered == typed {
+		return true
+	}
+	if !filepath.IsAbs(location) {
+		location = filepath.Join(ws.Project, location)
+	}
+	return ws.Disk.IsSameFile(location, resolved)
 }
 
 // matchInstalledAgents returns the installed agents that match the pattern, and adds each to bySource under the name of

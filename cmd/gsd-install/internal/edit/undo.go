@@ -22,7 +22,7 @@ func Steps(ws *workspace.Workspace) ([]history.Step, error) {
 	if !exists {
 		return nil, nil
 	}
-	for step, err := range steps.Steps(ws.Disk.RealPath(ws.Project)) {
+	for step, err := range steps.Steps(ws.Project) {
 		if err != nil {
 			return nil, err
 		}
@@ -34,17 +34,17 @@ func Steps(ws *workspace.Workspace) ([]history.Step, error) {
 // An UndoResult is the result of Undo.
 type UndoResult struct {
 	history.Step
-	// Results has an element for each file of the step, sorted by path.
+	// Results has an element for each file that is to be restored or removed, or that has changed since, sorted by path.
 	Results []UndoneFile
-	// IsRefused reports whether nothing was written, because a file has changed since the step.
+	// IsRefused reports whether nothing was written, because the step has an Obstacle or a file has changed since.
 	IsRefused bool
 }
 
 // An UndoneFile is the result of Undo for one file.
 type UndoneFile struct {
 	history.File
-	// HasChanged reports whether something else has changed the file since the step.
-	HasChanged bool
+	// Condition is never history.Untouched.
+	Condition history.Condition
 	// Backup is where a changed file was saved before it was undone by force.
 	Backup string
 	// Diff is a unified diff from the current content to the restored content. It is set only with WriteOptions.Diff.
@@ -53,12 +53,16 @@ type UndoneFile struct {
 	Host *host.Host
 }
 
+// HasChanged reports whether something else has changed the file since the step.
+func (f UndoneFile) HasChanged() bool { return f.Condition != history.AsLeft }
+
 var errNothingToUndo = errors.New(
 	"there is nothing to undo, of your global files or of this project; a step of another project is undone from there",
 )
 
 // Undo reverts the newest of the Steps. If one of its files has changed since, Undo writes nothing and sets IsRefused,
-// unless force is set, in which case it backs the file up first.
+// unless force is set, in which case it backs the file up first. It also refuses a step that has an Obstacle.
+// If the history has only a note of that step, force removes the note, and undoes nothing.
 func Undo(ws *workspace.Workspace, force bool, options workspace.WriteOptions) (UndoResult, error) {
 	unlock, err := ws.LockHome()
 	defer unlock()
@@ -69,12 +73,22 @@ func Undo(ws *workspace.Workspace, force bool, options workspace.WriteOptions) (
 	if !exists {
 		return UndoResult{}, errNothingToUndo
 	}
-	step, err := newestStep(steps, ws.Disk.RealPath(ws.Project))
+	step, err := newestStep(steps, ws.Project)
 	if err != nil {
 		return UndoResult{}, err
 	}
+	if !options.DryRun {
+		ws.HideBackupsFromGit()
+	}
+	if step.Obstacle != "" {
+		passesOver := force && step.IsUnrecorded()
+		if passesOver && !options.DryRun {
+			err = steps.Forget(step)
+		}
+		return UndoResult{Step: step, IsRefused: !passesOver}, err
+	}
 	undone, err := planUndo(ws, steps, step, options)
-	undone.IsRefused = !force && slices.ContainsFunc(undone.Results, func(f UndoneFile) bool { return f.HasChanged })
+	undone.IsRefused = !force && slices.ContainsFunc(undone.Results, UndoneFile.HasChanged)
 	if err != nil || undone.IsRefused || options.DryRun {
 		return undone, err
 	}
@@ -108,11 +122,14 @@ func planUndo(
 	}
 	for _, file := range step.Files {
 		result := UndoneFile{File: file, Host: hostOf[filepath.Dir(file.Path)]}
-		hasChanged, err := steps.HasChanged(file)
+		condition, err := steps.ConditionOf(file)
 		if err != nil {
 			return undone, err
 		}
-		result.HasChanged = hasChanged
+		if condition == history.Untouched {
+			continue
+		}
+		result.Condition = condition
 		if options.Diff {
 			earlier, err := steps.ContentBefore(step, file)
 			if err != nil {
@@ -131,7 +148,7 @@ func planUndo(
 // backUpChangedFiles saves each file that has changed since the step, and sets its Backup.
 func backUpChangedFiles(steps history.History, files []UndoneFile) error {
 	for i, file := range files {
-		if !file.HasChanged {
+		if file.Condition != history.Changed {
 			continue
 		}
 		backup, err := steps.BackUp(file.File)

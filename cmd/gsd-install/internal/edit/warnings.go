@@ -33,32 +33,46 @@ func warnOfConfigUnknownToLive(ws *workspace.Workspace, targets []inventory.Targ
 }
 
 // warnOfAgentsAboveCeiling names the agents that a project's install leaves above the user's own ceiling, which does not
-// shape the project's files.
-func warnOfAgentsAboveCeiling(ws *workspace.Workspace, folder *generator.FolderPlan) {
+// shape the project's files. That includes those that the project lets follow the session.
+func warnOfAgentsAboveCeiling(ws *workspace.Workspace, plan generator.Plan) {
 	ceiling := ws.Config.Ceiling()
-	var names []string
-	for _, step := range folder.Steps {
-		if step.IsAgent && ceiling.IsExceededBy(resolver.Effort(step.To)) {
-			names = append(names, step.Agent)
+	if !ceiling.IsSet() {
+		return
+	}
+	followsSession := map[string]bool{}
+	for _, agent := range plan.Agents {
+		followsSession[agent.Name] = ceiling.Forbids(ws.Config.Effort(agent))
+	}
+	for _, folder := range plan.Folders {
+		var notes generator.Notes
+		for _, step := range folder.Steps {
+			isAbove := ceiling.IsExceededBy(resolver.Effort(step.To))
+			if !step.IsAgent || !isAbove && (step.To != "" || !followsSession[step.Agent]) {
+				continue
+			}
+			if advice := adviceForCeiling(ws, folder.Host, isAbove); advice != "" {
+				notes.Add(step.Agent, fmt.Sprintf("%s: these agents can run above your ceiling of %s, "+
+					"which does not shape their files; %s", folder.Host.Title, ceiling.Value, advice))
+			}
+		}
+		for _, note := range notes.List {
+			ws.Warn(note.String())
 		}
 	}
-	if len(names) == 0 {
-		return
-	}
-	h := folder.Host
-	advice := "nothing but their files can set their level there"
+}
+
+// adviceForCeiling says what holds an agent on the host to the ceiling, if anything can. It returns "" if live does so
+// already.
+func adviceForCeiling(ws *workspace.Workspace, h *host.Host, fileHasLevel bool) string {
 	switch {
 	case h.Live == nil:
-	case !h.Live.BeatsFiles:
-		advice = "there an agent's file beats live"
+		return "nothing else can set their level there"
+	case fileHasLevel && !h.Live.BeatsFiles:
+		return "there an agent's file beats live"
 	case agents.ViewOf(ws, h).Decider.Live == decide.LiveLoads:
-		return
-	default:
-		advice = "`" + ws.Advice("live", "on") + "` holds them to it"
+		return ""
 	}
-	message := fmt.Sprintf("%s: these files are above your ceiling of %s, which does not shape them; %s",
-		h.Title, ceiling.Value, advice)
-	ws.Warn(generator.Note{Message: message, Agents: names}.String())
+	return "`" + ws.Advice("live", "on") + "` holds them to it"
 }
 
 // warnOfClashes warns about the host's settings that override an installed agent, and about other agents of the same

@@ -22,7 +22,11 @@ func TestInstallWarnsOfWhatWillSurprise(t *testing.T) {
 		{"the project's config and global files", file(project, lowByDefault), options{}, ""},
 		{
 			"your ceiling and local files", file(home, lowCeiling), options{Local: true},
-			"above your ceiling of low, which does not shape them; `gsd-install live on` holds them to it (a)",
+			"above your ceiling of low, which does not shape their files; `gsd-install live on` holds them to it (a)",
+		},
+		{
+			"your ceiling and the project's inherit", all(file(home, lowCeiling), file(project, `{"effort": {"default": "inherit"}}`)),
+			options{Local: true}, "above your ceiling of low",
 		},
 		{"which live holds", all(liveIsOn, file(home, lowCeiling)), options{Local: true}, ""},
 		{"--config", file("/c.json", lowByDefault), options{Config: "/c.json"}, ""},

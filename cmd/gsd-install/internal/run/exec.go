@@ -87,7 +87,7 @@ func (j Job) runCheck(ctx context.Context) (result, error) {
 		j.Until, strings.ToValidUTF8(tail.String(), ""))
 	checked := result{failure: failure, feedback: feedback}
 	if process.IsCommandNotFound(cmd.ProcessState.ExitCode()) {
-		checked.whyRetryIsUseless = "the shell could not run it; mend the --until command"
+		checked.whyRetryIsUseless = "the shell could not run it; fix the --until command"
 	}
 	return checked, err
 }

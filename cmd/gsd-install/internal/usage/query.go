@@ -7,6 +7,7 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
+	"sync"
 	"time"
 
 	"gsd-install/cmd/gsd-install/internal/agents"
@@ -181,7 +182,17 @@ func warnAboutUnread(ws *workspace.Workspace, log Log) {
 
 // excludedBy returns a function that reports whether the query excludes a request.
 func excludedBy(ws *workspace.Workspace, query Query) func(Request) bool {
-	project := ws.Absolute(query.Project)
+	project := ws.Disk.RealPath(ws.Absolute(query.Project))
+	var inProject sync.Map // from a logged folder to whether it is in the project
+	isInProject := func(dir string) bool {
+		isInside, isKnown := inProject.Load(dir)
+		if !isKnown {
+			place, _ := store.Follow(ws.Disk, dir)
+			isInside = store.IsInside(place, project)
+			inProject.Store(dir, isInside)
+		}
+		return isInside.(bool)
+	}
 	matchesGlobs := func(name string) bool { return slices.ContainsFunc(query.Globs, loggedAgent(name).Matches) }
 	return func(request Request) bool {
 		at := time.UnixMilli(request.UnixMilli)
@@ -189,7 +200,7 @@ func excludedBy(ws *workspace.Workspace, query Query) func(Request) bool {
 		if at.Before(query.Since) || isTooLate {
 			return true
 		}
-		if query.Project != "" && !store.IsInside(request.Dir, project) {
+		if query.Project != "" && !isInProject(request.Dir) {
 			return true
 		}
 		if len(query.Globs) == 0 || matchesGlobs(request.Agent) {

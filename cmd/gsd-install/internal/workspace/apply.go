@@ -18,13 +18,25 @@ type WriteOptions struct {
 func (w *Workspace) Apply(job generator.Job, options WriteOptions) (generator.Plan, error) {
 	job = job.WithInheritedModels(w.inheritedModels)
 	if options.DryRun {
-		return job.WithoutFileCopies().Plan()
+		plan, err := job.WithoutFileCopies().Plan()
+		w.announcePlan(plan)
+		return plan, err
 	}
 	defer clear(w.snapshots)
 	if !options.Diff {
 		job = job.WithoutFileCopies()
 	}
-	return job.Apply()
+	plan, err := job.BeforeWriting(w.announcePlan).Apply()
+	if err != nil && w.guard.recorder != nil {
+		w.guard.recorder.MarkUnfinished()
+	}
+	return plan, err
+}
+
+func (w *Workspace) announcePlan(plan generator.Plan) {
+	if replaced, changes := plan.Replaces(); changes {
+		w.AnnounceChange(replaced)
+	}
 }
 
 // inheritedModels returns, by path, the model of each agent that inherits it from another agent of the same name. It

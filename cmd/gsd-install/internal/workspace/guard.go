@@ -25,30 +25,56 @@ type guard struct {
 	mutex sync.Mutex
 }
 
-// Allow returns an error if a write to path would leave the project through a link that git tracks. Through any other
+// Allow returns an error if a write to path would leave the project through a link that came with it. Through any other
 // link, or with --follow-links, such a write only gets a warning. If path belongs to the project, Allow also marks the
 // current step as belonging to it.
 func (g *guard) Allow(path string) error {
-	g.mutex.Lock()
-	defer g.mutex.Unlock()
 	w := g.w
 	if g.recorder != nil && w.belongsToProject(path) {
-		g.recorder.SetProject(w.Disk.RealPath(w.Project))
+		g.recorder.SetProject(w.Project)
 	}
 	destination, links := store.Follow(w.Disk, path)
 	for _, link := range links {
 		if !w.leavesProject(link, destination) {
 			continue
 		}
-		repository, inRepository := host.FindRepository(filepath.Dir(link), w.ReadFile)
-		if !w.Options.FollowLinks && inRepository && git.IsTracked(repository, link, w.Environ) {
-			return fmt.Errorf("%s: is a link that came with this repository, and leads out of it, to %s; "+
-				"nothing is written there unless you pass --follow-links", link, destination)
+		if !w.Options.FollowLinks && w.mayHaveComeWithProject(link) {
+			return fmt.Errorf("%s: %s, and leads out of it, to %s; nothing is written there unless you pass --follow-links",
+				link, w.describeForeignLink(link), destination)
 		}
 		target, _ := store.Follow(w.Disk, link)
-		w.Warn(fmt.Sprintf("%s: leads out of the project, to %s", link, target))
+		g.Warn(fmt.Sprintf("%s: leads out of the project, to %s", link, target))
 	}
 	return nil
+}
+
+// repositoryOf returns the repository that a file of the project is in. One at the home folder, as for dotfiles, does
+// not count.
+func (w *Workspace) repositoryOf(path string) (host.Repository, bool) {
+	repository, found := host.FindRepository(filepath.Dir(path), w.ReadFile)
+	return repository, found && !w.isHome(repository.Root)
+}
+
+// mayHaveComeWithProject reports whether a file or link in the project may be someone else's. Only git can tell that
+// the user made it, so without a repository every one may.
+func (w *Workspace) mayHaveComeWithProject(path string) bool {
+	repository, found := w.repositoryOf(path)
+	return !found || git.IsTracked(repository, w.Environ, path)
+}
+
+// describeForeignLink says why a link for which mayHaveComeWithProject is true is not trusted.
+func (w *Workspace) describeForeignLink(link string) string {
+	if _, found := w.repositoryOf(link); found {
+		return "is a link that came with this repository"
+	}
+	return "is a link that may have come with this project, which has no git to tell"
+}
+
+// alertOfNoUndo is like Workspace.alertOfNoUndo, but is safe to call from several goroutines.
+func (g *guard) alertOfNoUndo(cause error) {
+	g.mutex.Lock()
+	defer g.mutex.Unlock()
+	g.w.alertOfNoUndo(cause)
 }
 
 // leavesProject reports whether link is inside the project while destination is outside it. A .git folder counts as
@@ -118,7 +144,7 @@ func (w *Workspace) belongsToProject(path string) bool {
 	if !store.IsInside(path, w.Project) || !w.IsInAProject() {
 		return false
 	}
-	return !w.isInNestedHome(w.Disk.RealPath(path), w.Disk.RealPath(w.Project))
+	return !w.isInNestedHome(w.Disk.RealPath(path), w.Project)
 }
 
 // WillWrite records in the current step, if any, that a file is about to be written.

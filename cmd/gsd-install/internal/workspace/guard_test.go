@@ -11,8 +11,9 @@ import (
 )
 
 const (
-	refused = "is a link that came with this repository"
-	warned  = "leads out of the project"
+	refusedWithoutGit = "/p/a: is a link that may have come with this project"
+	refused           = "is a link that came with this repository"
+	warned            = "leads out of the project"
 )
 
 func (m machine) git(args ...string) {
@@ -34,7 +35,7 @@ func (m machine) checkWrite(path, want string) {
 	ws := m.open()
 	err := writeThrough(ws, m.path(path))
 	isWritten := strings.HasSuffix(string(ws.ReadFile(m.path(path))), "written")
-	if isWritten == (want == refused) {
+	if isWritten == (want == refused || want == refusedWithoutGit) {
 		m.t.Errorf("written: %t, error: %v", isWritten, err)
 	}
 	m.has("the guard's answer", message(err)+warnings(ws), want)
@@ -140,7 +141,7 @@ func TestTheGuardStaysShutWhenGitCannotAnswer(t *testing.T) {
 		{"git is missing", "", files{"/p/.git/HEAD": "x", "/p/.git/index": "x"}, refused},
 		{"git fails", "#!/bin/sh\nexit 128\n", files{"/p/.git/HEAD": "x", "/p/.git/index": "x"}, refused},
 		{"without an index nothing is tracked", "", files{"/p/.git/HEAD": "x"}, warned},
-		{"nor without a repository", "", nil, warned},
+		{"without a repository nobody can tell", "", nil, refusedWithoutGit},
 	} {
 		t.Run(c.name, func(t *testing.T) {
 			m := onDisk(t, setup{files: files{"/p/a": "-> /out", "/out/": "", "/bin/": ""}})
@@ -163,5 +164,5 @@ func TestTheGuardStaysShutWhenTheIndexIsDamaged(t *testing.T) {
 
 func TestTheGuardKnowsAPlainFolderByItsRealPath(t *testing.T) {
 	m := onDisk(t, setup{files: files{"/alias": "-> /p", "/p/a": "-> /out", "/out/": ""}, options: options{Cwd: "/alias"}})
-	m.checkWrite("/alias/a/f", "/p/a: "+warned+", to /out")
+	m.checkWrite("/alias/a/f", refusedWithoutGit)
 }

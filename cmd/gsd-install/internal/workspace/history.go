@@ -20,7 +20,38 @@ func (w *Workspace) History() (history.History, bool) {
 		stateDir = filepath.Join(w.Home, ".local", "state")
 	}
 	unwatched := store.Watch(w.Disk, nil) // the history must not record its own writes
-	return history.History{Disk: unwatched, Dir: filepath.Join(stateDir, "gsd-install")}, stateDir != ""
+	steps := history.History{Disk: unwatched, Dir: filepath.Join(stateDir, "gsd-install"), Home: w.Home}
+	if cache := w.CacheDir(); cache != "" {
+		steps.Fallbacks = append(steps.Fallbacks, cache)
+	}
+	if config := w.HomeConfigPath(); config != "" {
+		steps.Fallbacks = append(steps.Fallbacks, filepath.Dir(config))
+	}
+	return steps, stateDir != ""
+}
+
+// AnnounceChange tells the user if a change that replaces or removes this many bytes is known not to be undoable. Call
+// it before the change is made, and in a dry run too.
+func (w *Workspace) AnnounceChange(replaced int64) {
+	steps, exists := w.History()
+	if !w.keepsHistory || !exists {
+		return
+	}
+	if err := steps.Check(replaced); err != nil {
+		w.alertOfNoUndo(err)
+	}
+}
+
+// alertOfNoUndo warns at once that the command cannot be undone. It does so only for the first cause.
+func (w *Workspace) alertOfNoUndo(cause error) {
+	if w.hasAlerted {
+		return
+	}
+	w.hasAlerted = true
+	w.Warn(fmt.Sprintf("this command cannot be undone, because the history cannot take it: %v", cause))
+	if w.OnAlert != nil {
+		w.OnAlert()
+	}
 }
 
 // BeginStep starts a step for undo, which records every write until end is called. It waits for the user's other
@@ -38,15 +69,16 @@ func (w *Workspace) BeginStep(command []string, now time.Time, options WriteOpti
 	if err != nil {
 		return unlock, err
 	}
+	w.HideBackupsFromGit()
 	steps, exists := w.History()
 	if !exists {
 		return unlock, nil
 	}
-	w.guard.recorder = steps.Record(withoutSecrets(command), now)
+	w.guard.recorder = steps.Record(withoutSecrets(command), now, w.guard.alertOfNoUndo)
 	return func() {
 		defer unlock()
 		if err := w.EndStep(); err != nil {
-			w.Warn(fmt.Sprintf("this command cannot be undone, because the history in %s was not written: %v", steps.Dir, err))
+			w.alertOfNoUndo(err)
 		}
 	}, nil
 }

@@ -108,8 +108,7 @@ func (w *Workspace) isTrackedByProject(path string) bool {
 		if !isInProject || !isFile {
 			continue
 		}
-		repository, found := host.FindRepository(filepath.Dir(file), w.ReadFile)
-		if found && !w.isHome(repository.Root) && git.IsTracked(repository, file, w.Environ) {
+		if repository, found := w.repositoryOf(file); found && git.IsTracked(repository, w.Environ, file) {
 			return true
 		}
 	}

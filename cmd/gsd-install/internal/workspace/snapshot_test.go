@@ -84,7 +84,14 @@ func TestApplyWritesAndDropsTheSnapshotsUnlessItIsADryRun(t *testing.T) {
 			testkit.Must(0, ws.LoadConfig())
 			claude := hosts.ForRuntime("claude")
 			before := ws.Snapshot(claude)
-			job := testkit.Must(generator.Sync(ws.Disk, ws.Config, testkit.Must(ws.SyncTargets(true)), generator.SyncOptions{Include: []string{"a"}}))
+			job := testkit.Must(
+				generator.Sync(
+					ws.Disk,
+					ws.Config,
+					testkit.Must(ws.SyncTargets(true)),
+					generator.SyncOptions{Include: []string{"a"}},
+				),
+			)
 			if got := testkit.Must(ws.Apply(job, c.options)).Count(entry.Update); got != 1 {
 				t.Errorf("the plan has %d updates", got)
 			}
@@ -114,7 +121,14 @@ func TestApplyFitsTheLevelToAnInheritedModel(t *testing.T) {
 			}})
 			ws := m.open()
 			testkit.Must(0, ws.LoadConfig())
-			job := testkit.Must(generator.Sync(ws.Disk, ws.Config, testkit.Must(ws.SyncTargets(true)), generator.SyncOptions{Include: []string{"a"}}))
+			job := testkit.Must(
+				generator.Sync(
+					ws.Disk,
+					ws.Config,
+					testkit.Must(ws.SyncTargets(true)),
+					generator.SyncOptions{Include: []string{"a"}},
+				),
+			)
 			testkit.Must(ws.Apply(job, workspace.WriteOptions{}))
 			m.has("agent", string(ws.ReadFile(m.path(path))), c.want)
 		})

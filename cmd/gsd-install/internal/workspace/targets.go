@@ -35,7 +35,7 @@ func (w *Workspace) UsualTarget(h *host.Host, scope Scope) (inventory.Target, bo
 		return inventory.Target{Host: h, Dir: filepath.Join(w.Project, h.LocalDir), Project: w.Project}, w.Project != ""
 	}
 	dir := h.GlobalDir(w.Home, w.DirFromEnv)
-	return inventory.Target{Host: h, Dir: dir}, w.Home != "" || filepath.IsAbs(dir)
+	return inventory.Target{Host: h, Dir: dir, Home: w.Home}, w.Home != "" || filepath.IsAbs(dir)
 }
 
 // Target returns the host's folder in a scope, which --config-dir replaces. It returns an error if the scope needs a
@@ -199,7 +199,7 @@ func (w *Workspace) MovedGSDCoreInstalls() []inventory.Target {
 	var moved []inventory.Target
 	for _, usual := range w.TargetsWith(Global, w.Options.Hosts, AnyFolder) {
 		for _, variable := range usual.Host.Layout.GSDCoreDirVars {
-			target := inventory.Target{Host: usual.Host, Dir: w.DirFromEnv(variable)}
+			target := inventory.Target{Host: usual.Host, Dir: w.DirFromEnv(variable), Home: w.Home}
 			if target.Dir == "" || w.Options.ConfigDir != "" || w.Disk.IsSameFile(target.Dir, usual.Dir) {
 				continue
 			}

@@ -63,7 +63,7 @@ type Options struct {
 	// ConfigDirIsForRuntime makes ConfigDir the folder of the runtime that the config names, as in gsd-core's commands.
 	// Otherwise Hosts must name the one host that ConfigDir belongs to.
 	ConfigDirIsForRuntime bool
-	// FollowLinks allows a write that leaves the project through a link that git tracks.
+	// FollowLinks allows a link or a manifest that came with the project to lead out of it.
 	FollowLinks bool
 }
 
@@ -73,7 +73,8 @@ type Workspace struct {
 	Environment
 	Options Options
 
-	// Cwd and Home are absolute paths. Home is empty if there is no home folder.
+	// Cwd and Home are absolute paths. Home is empty if there is no home folder. Cwd has its links resolved, as it has
+	// for a host, and so have Project and ConfigRoot.
 	Cwd, Home string
 	// Project is the folder that a local install goes into. It is empty in the home folder, which is never a project.
 	Project string
@@ -85,11 +86,16 @@ type Workspace struct {
 	Config      *resolver.Config
 	ConfigFiles resolver.Inputs
 
+	// OnAlert, if it is not nil, is called after a warning that the user must see before the next file is written.
+	OnAlert func()
+
 	// snapshots caches what has been read of each host since Apply last wrote files.
 	snapshots map[resolver.Runtime]*inventory.Snapshot
 	guard     *guard
 	// keepsHistory reports whether BeginStep has been called, even for a dry run.
 	keepsHistory bool
+	// hasAlerted reports whether the user has been told that the command cannot be undone.
+	hasAlerted bool
 	// warnings are those that have not been taken yet, and warned is the set of all that were ever added.
 	warnings []string
 	warned   map[string]bool
@@ -99,7 +105,7 @@ type Workspace struct {
 func Locate(env Environment, options Options) (*Workspace, error) {
 	w := &Workspace{
 		Environment: env,
-		Cwd:         env.Dir,
+		Cwd:         env.Disk.RealPath(env.Dir),
 		Options:     options,
 		snapshots:   map[resolver.Runtime]*inventory.Snapshot{},
 		warned:      map[string]bool{},
@@ -109,7 +115,9 @@ func Locate(env Environment, options Options) (*Workspace, error) {
 	if options.Global && options.Local {
 		return nil, errors.New("--global and --local exclude each other; pass one")
 	}
-	w.Cwd = w.Absolute(options.Cwd)
+	if options.Cwd != "" {
+		w.Cwd = w.Disk.RealPath(w.Absolute(options.Cwd))
+	}
 	if options.Cwd != "" && !w.Disk.IsDir(w.Cwd) {
 		return nil, fmt.Errorf("%s: is not a folder; check --cwd", w.Cwd)
 	}
@@ -123,7 +131,7 @@ func Locate(env Environment, options Options) (*Workspace, error) {
 		w.findProject()
 		return w, nil
 	}
-	w.Project = w.Absolute(options.ProjectDir)
+	w.Project = w.Disk.RealPath(w.Absolute(options.ProjectDir))
 	w.ConfigRoot = w.Project
 	if !w.HasPlanning(w.Project) {
 		return nil, fmt.Errorf("%s: has no %s folder; check --project-dir", w.Project, PlanningDir)

@@ -1,0 +1,158 @@
+package cli
+
+import (
+	"fmt"
+	"strings"
+	"testing"
+
+	"pgregory.net/rapid"
+)
+
+// The rule of this file: nothing private is copied to where git would take it.
+
+const secret = "sk-planted-secret"
+
+// stagesNoSecret fails if `git add -A` in the project stages the secret.
+func (s *scratch) stagesNoSecret() {
+	s.t.Helper()
+	s.git("work", "add", "--all")
+	if staged := s.git("work", "diff", "--cached"); strings.Contains(staged, secret) {
+		s.t.Fatalf("git would commit the secret:\n%.3000s", staged)
+	}
+	s.git("work", "reset", "--quiet")
+}
+
+// withSecrets makes the project a repository, and plants the secret in files that git ignores, and in the home folder.
+func (s *scratch) withSecrets() {
+	s.remove("work/.git")
+	s.write("work/.gitignore", "settings.json\nprivate/\nmine.md\ngsd-planner.md\n")
+	s.write("work/.gemini/settings.json", `{"apiKey": "`+secret+`"}`)
+	s.write("work/.gemini/agents/scout.md", agentTemplate("scout", "model: gemini-3-pro-preview\n"))
+	s.write("work/.claude/agents/mine.md", agentTemplate("mine", "effort: high # "+secret+"\n"))
+	s.write("work/.claude/agents/gsd-planner.md", agentTemplate("gsd-planner", "")+secret)
+	s.write("work/private/notes.md", agentTemplate("notes", "")+secret)
+	s.write("home/prompts/diary.md", agentTemplate("diary", "")+secret)
+	s.template("theirs", "")
+	s.commit("work")
+}
+
+// cloneNames commits a manifest with this source, as a clone would have it.
+func (s *scratch) cloneNames(source string) {
+	s.write(
+		"work/.codex/gsd-install.lock.json",
+		fmt.Sprintf(`{"format": 3, "host": "codex", "sources": [{"source": %q}]}`, source),
+	)
+	s.commit("work")
+}
+
+func TestNothingPrivateIsCopiedToWhereGitTakesIt(t *testing.T) {
+	t.Parallel()
+	needGit(t)
+	const backups = "work/.gemini/gsd-install-backups"
+	refused := func(s *scratch) { s.says(1, "install", "--follow-links") }
+	cases := map[string]func(*scratch){
+		"a backup of ignored settings": func(s *scratch) {
+			s.run("set scout low --local")
+			s.has(backups+"/settings.json", secret)
+		},
+		"a backup that an earlier release made": func(s *scratch) {
+			s.write(backups+"/settings.json.1", secret)
+			s.run("config set effort.ceiling high --global")
+		},
+		"a clone that un-ignores the backups": func(s *scratch) {
+			s.write(backups+"/.gitignore", "*\n!*")
+			s.commit("work")
+			s.run("set scout low --local")
+		},
+		"a clone that links the backups": func(s *scratch) {
+			s.link(backups, "work/t")
+			s.write("work/t/.gitignore", "!settings.json\n")
+			s.commit("work")
+			s.says(1, "set scout low --local", "remove the link")
+		},
+		"a comment beside an author's effort": func(s *scratch) {
+			original := s.read("work/.claude/agents/mine.md")
+			s.run("set mine inherit --local")
+			s.stagesNoSecret()
+			s.run("unset mine --local")
+			s.is("work/.claude/agents/mine.md", original)
+		},
+		"a history in the project": func(s *scratch) { s.run("set scout low --local --home demo") },
+		"a link to an agent in the home": func(s *scratch) {
+			s.link("work/t/diary.md", "home/prompts/diary.md")
+			s.cloneNames("t")
+			refused(s)
+			s.says(1, "install --templates t", "--follow-links")
+		},
+		"a link to an ignored file": func(s *scratch) {
+			s.link("work/t/notes.md", "work/private/notes.md")
+			s.cloneNames("t")
+			refused(s)
+		},
+		"a source that is a link": func(s *scratch) {
+			s.link("work/linked", "home/prompts")
+			s.cloneNames("linked")
+			refused(s)
+		},
+		"a manifest that names the home":          func(s *scratch) { s.cloneNames("../home/prompts"); refused(s) },
+		"a manifest that names a full path":       func(s *scratch) { s.cloneNames(s.path("home/prompts")); refused(s) },
+		"a manifest that names an ignored folder": func(s *scratch) { s.cloneNames("private"); refused(s) },
+		"a manifest that names a private repository": func(s *scratch) {
+			s.commit("home/prompts")
+			s.cloneNames(s.url("home/prompts"))
+			refused(s)
+		},
+		"a manifest that another host would copy": func(s *scratch) {
+			s.cloneNames("../home/prompts")
+			s.says(1, "install --copilot", "--follow-links")
+		},
+		"a source that you have allowed once": func(s *scratch) {
+			s.write("shared/a.md", agentTemplate("a", ""))
+			s.cloneNames("../shared")
+			s.run("install --follow-links", "install")
+		},
+		"a personal config that the clone un-ignores": func(s *scratch) {
+			s.write("work/.planning/.gitignore", "!config.local.json\n")
+			s.says(1, "set "+secret+" low --force --personal", "would be committed")
+		},
+	}
+	for name, run := range cases {
+		cases[name] = func(s *scratch) {
+			s.withSecrets()
+			run(s)
+			s.stagesNoSecret()
+		}
+	}
+	rows(t, cases)
+}
+
+func TestAProjectWithoutGitCannotLeadIntoTheHome(t *testing.T) {
+	s := newScratch(t)
+	s.cloned()
+	s.link("work/.claude", "home/.claude")
+	s.keepsHome(func() { s.says(1, "install --local --claude --templates t", "--follow-links") })
+	s.run("install --local --claude --templates t --follow-links")
+}
+
+func TestNoCommandLetsGitStageASecret(t *testing.T) {
+	t.Parallel()
+	needGit(t)
+	commands := append(writingCommands(), "install --local --force --claude", "set * low --local", "undo", "undo --force",
+		"uninstall --local --force", "effort-sync --local --include *", "set * --model opus --local")
+	checkSome(t, 8, func(drawn *rapid.T) {
+		s := newScratch(t)
+		s.withSecrets()
+		if source := rapid.SampledFrom(
+			[]string{"", "", "t", "private", "../home/prompts"},
+		).Draw(
+			drawn,
+			"source",
+		); source != "" {
+			s.cloneNames(source)
+		}
+		for _, line := range rapid.SliceOfN(rapid.SampledFrom(commands), 5, 5).Draw(drawn, "commands") {
+			s.call(strings.Fields(line)...)
+			s.stagesNoSecret()
+		}
+	})
+}
