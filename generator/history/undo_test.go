@@ -26,7 +26,7 @@ func TestUndoLeavesTheHomeAsItWas(t *testing.T) {
 		"nested new folders":    {nil, []string{"x/", "x/y/", "x/y/a=1"}},
 		"an old empty folder":   {tree{"x/": "", "state/": ""}, []string{"x/a=1"}},
 		"a pending manifest":    {nil, []string{store.PendingName + "=1"}},
-		"a manifest's spare":    {nil, []string{"state/gsd/manifests/a.json=1"}},
+		"a manifest's spare":    {nil, []string{"a=1", "state/gsd/manifests/a.json=1"}},
 		"created, then removed": {nil, []string{"a=1", "-a", "b=2"}},
 	} {
 		t.Run(name, func(t *testing.T) {

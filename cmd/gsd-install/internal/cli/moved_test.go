@@ -19,7 +19,7 @@ import (
 
 // The rule of this file: the same files work on another machine, behind links, and after an upgrade.
 
-// The scripts name the working folder as $WORK, which a link leads to here, as it does to /tmp on macOS.
+// Each script starts in a link to its working folder, and its home folder has been moved and left a link behind.
 func TestScriptsPassBehindLinks(t *testing.T) {
 	links := newScratch(t)
 	links.link("probe", "tmp")
@@ -27,6 +27,13 @@ func TestScriptsPassBehindLinks(t *testing.T) {
 		alias := links.path(filepath.Base(env.WorkDir))
 		must(0, os.Symlink(env.WorkDir, alias))
 		env.Cd = alias
+		if name := filepath.Base(env.WorkDir); name == "script-install" || name == "script-errors" {
+			return // these start with no home folder
+		}
+		home := filepath.Join(env.WorkDir, "home")
+		must(0, os.MkdirAll(home, 0o755))
+		must(0, os.Rename(home, alias+"-home"))
+		must(0, os.Symlink(alias+"-home", home))
 	})
 }
 
@@ -132,6 +139,7 @@ func TestCommandsGiveTheSameFilesBehindLinksAndInAMovedHome(t *testing.T) {
 	checkSome(t, 8, func(drawn *rapid.T) {
 		commands := append(writingCommands(), "add HOME/agents --global", "undo", "remove HOME/agents --global")
 		lines := rapid.SliceOfN(rapid.SampledFrom(commands), 6, 6).Draw(drawn, "commands")
+		lines[0] = "add HOME/agents --global"
 		moveAt := rapid.IntRange(1, len(lines)-1).Draw(drawn, "the home moves before")
 		outcome := func(isAwkward bool) (codes []int, agents map[string]string) {
 			s, home := newScratch(t), "home"

@@ -25,7 +25,7 @@ func (s *scratch) stagesNoSecret() {
 // withSecrets makes the project a repository, and plants the secret in files that git ignores, and in the home folder.
 func (s *scratch) withSecrets() {
 	s.remove("work/.git")
-	s.write("work/.gitignore", "settings.json\nprivate/\nmine.md\ngsd-planner.md\n")
+	s.write("work/.gitignore", "/.gemini/settings.json\nprivate/\n**/agents/mine.md\n**/agents/gsd-planner.md\n")
 	s.write("work/.gemini/settings.json", `{"apiKey": "`+secret+`"}`)
 	s.write("work/.gemini/agents/scout.md", agentTemplate("scout", "model: gemini-3-pro-preview\n"))
 	s.write("work/.claude/agents/mine.md", agentTemplate("mine", "effort: high # "+secret+"\n"))

@@ -78,8 +78,12 @@ func (g *guard) alertOfNoUndo(cause error) {
 }
 
 // leavesProject reports whether link is inside the project while destination is outside it. A .git folder counts as
-// outside, because git runs the hooks and obeys the config in it. So does a home folder within the project.
+// outside, because git runs the hooks and obeys the config in it. So does a home folder within the project. A link on
+// the way to the home folder is the user's, wherever it is.
 func (w *Workspace) leavesProject(link, destination string) bool {
+	if _, toHome := store.Follow(w.Disk, w.Home); slices.Contains(toHome, link) {
+		return false
+	}
 	leaves := false
 	for _, root := range w.projectRoots() {
 		if !store.IsInside(link, root) {
