@@ -30,6 +30,7 @@ func SyncEdit(disk store.Disk, config *resolver.Config, targets []inventory.Targ
 		if err != nil {
 			return err
 		}
+		markUnsyncedIfNeverSynced(agents)
 		d := p.folder.Decider(config)
 		d.Writer = decide.ConfigEdit
 		for _, agent := range agents {
@@ -40,6 +41,26 @@ func SyncEdit(disk store.Disk, config *resolver.Config, targets []inventory.Targ
 		return p.addEffortSettings()
 	}
 	return Job{disk: disk, targets: targets, planFolder: planFolder}
+}
+
+// markUnsyncedIfNeverSynced corrects the adoptions of gsd-core's agents that an earlier release made for `set`, which
+// it recorded as it did a sync. A sync leaves no agent without an effort, so there was none if most are still so.
+func markUnsyncedIfNeverSynced(agents []inventory.HostAgent) {
+	var synced []*entry.Adoption
+	untouched := 0
+	for _, agent := range agents {
+		switch {
+		case agent.Ownership() == decide.GSDCore:
+			synced = append(synced, agent.Adoption)
+		case agent.Origin == inventory.GSDCore && agent.Adoption == nil && !agent.File.HasEffort:
+			untouched++
+		}
+	}
+	if untouched > len(synced) {
+		for _, adoption := range synced {
+			adoption.By = entry.ByConfig
+		}
+	}
 }
 
 // reaches reports whether the edit has to plan the agent's file.

@@ -75,7 +75,7 @@ func (e evaluation) limitByLive(effort Effort, current resolver.Effort, at Spawn
 	if current.Rank() > limited.Live.Rank() {
 		return limited
 	}
-	if current == "" && e.Host.Live.SeesSession {
+	if (current == "" || effort.Follows == host.TheSession) && e.Host.Live.SeesSession {
 		effort.AtMost = limited.Live
 	}
 	return effort

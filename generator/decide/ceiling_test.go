@@ -146,21 +146,8 @@ func TestOnEveryOccasionTheCeilingLowersWhatIsAboveItAndNothingElse(t *testing.T
 			kind := fmt.Sprintf("%T", occasion)
 			before := free.Decide(a, occasion).Effort
 			after := limited.Decide(a, occasion).Effort
-			isFlag := before.Source.Kind == resolver.Flag
-			isWithin := before.Wanted.Level.Rank() >= 0 &&
-				max(before.Wanted.Requested.Rank(), before.Wanted.Level.Rank()) <= ceiling.Rank()
-			fault := ""
-			switch {
-			case isFlag && after.Wanted.Requested != override.Value:
-				fault = "the flag's level has changed"
-			case !isFlag && passesCeiling(after, ceiling) && !keepsUnwritableOriginal(limited, a, after):
-				fault = "a level passes the ceiling"
-			case after.ByLive != before.ByLive && after.Wanted.Level == before.Wanted.Level:
-				// The same level, fitted to the spawn's model in one case and to the file's in the other.
-			case isWithin && after.Wanted != before.Wanted && !isIgnoredOwnLevel(before):
-				fault = "a level within the ceiling has changed"
-			}
-			if fault != "" {
+			isWithin := isWithinCeiling(before, ceiling)
+			if fault := faultUnderCeiling(limited, a, before, after, override); fault != "" {
 				t.Fatalf("%s on %s %+v\nsetup %+v\nagent %+v\nwithout the ceiling %+v\nwith it %+v",
 					fault, kind, occasion, s, a, before, after)
 			}
@@ -199,4 +186,28 @@ func keepsUnwritableOriginal(decider Decider, a AgentFacts, effort Effort) bool 
 	a.Ownership = Adoptable
 	instead := decider.Decide(a, File{}).Effort.Wanted
 	return effort.KeepsOriginal && instead.Written == "" && instead.Loss != ""
+}
+
+func isWithinCeiling(effort Effort, ceiling resolver.Effort) bool {
+	wanted := effort.Wanted
+	return wanted.Level.Rank() >= 0 && max(wanted.Requested.Rank(), wanted.Level.Rank()) <= ceiling.Rank()
+}
+
+// faultUnderCeiling compares a decision without and with a ceiling, and returns what is wrong, if anything.
+func faultUnderCeiling(
+	limited Decider, a AgentFacts, before, after Effort, override resolver.Sourced[resolver.Effort],
+) string {
+	ceiling := limited.Config.Ceiling().Value
+	isFlag := before.Source.Kind == resolver.Flag
+	switch {
+	case isFlag && after.Wanted.Requested != override.Value:
+		return "the flag's level has changed"
+	case !isFlag && passesCeiling(after, ceiling) && !keepsUnwritableOriginal(limited, a, after):
+		return "a level passes the ceiling"
+	case after.ByLive != before.ByLive && after.Wanted.Level == before.Wanted.Level:
+		return "" // the same level, fitted to the spawn's model in one case and to the file's in the other
+	case isWithinCeiling(before, ceiling) && after.Wanted != before.Wanted && !isIgnoredOwnLevel(before):
+		return "a level within the ceiling has changed"
+	}
+	return ""
 }

@@ -71,7 +71,7 @@ func (r Run) decide(e evaluation) Decision {
 // taken to be high, which is the most that any model starts at.
 func (e evaluation) capSession(model resolver.Model) (resolver.Sourced[resolver.Effort], bool) {
 	ceiling := e.Config.Ceiling()
-	session := cmp.Or(e.Settings.SessionLevel(model), resolver.High)
+	session := cmp.Or(e.Settings.SessionLevel(model).Value, resolver.High)
 	return ceiling.Sourced, !ceiling.Allows(session)
 }
 

@@ -123,8 +123,8 @@ func (e evaluation) wantedEffort() Effort {
 	return e.effortInFile(e.Config)
 }
 
-// liveCapsForbiddenInherit reports whether the project lets the agent follow the session in spite of the user's ceiling,
-// and live could hold it to that ceiling without raising it.
+// liveCapsForbiddenInherit reports whether the project lets the agent follow the session in spite of the user's
+// ceiling, and live could hold it to that ceiling without raising it.
 func (e evaluation) liveCapsForbiddenInherit() bool {
 	level := e.wantedLevel(e.Config)
 	isForbidden := level.Value == resolver.Inherit && e.Config.Ceiling().Forbids(level)

@@ -64,7 +64,8 @@ func TestEachStateHasItsCause(t *testing.T) {
 			setup{personal: defaultMax}, agent(Adoptable, "low").local(), "low", NeedsLive, Policy, "effort.default",
 		},
 		"where the file beats live, nothing can carry it": {
-			setup{host: "codex", personal: defaultLow}, agent(Installed, "high"), "high", NotApplied, OutOfScope, "effort.default",
+			setup{host: "codex", personal: defaultLow},
+			agent(Installed, "high"), "high", NotApplied, OutOfScope, "effort.default",
 		},
 		"the host needs a model": {
 			setup{host: "kilo", home: defaultLow}, agent(Installed, ""), "", NotApplied, Unsupported, "",

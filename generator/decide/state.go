@@ -18,7 +18,7 @@ func (e evaluation) stateOf(effort Effort, request host.Request) (State, Cause) 
 	switch {
 	case request.Override.IsSet() && (request.Effort != wanted.Level || wanted.Level == ""):
 		return Overridden, Cause{Kind: HostSetting, Source: request.Override}
-	case wanted.Level == "":
+	case wanted.Level == "", effort.KeepsOriginal && !agent.File.HasEffort && wanted.Written == "":
 		return LeftAlone, e.causeWithoutPolicy(request)
 	case !hasWanted && agent.InheritedFrom.IsSet() && wanted.Written == "":
 		return Overridden, Cause{Kind: Inherited, Source: agent.InheritedFrom}

@@ -33,7 +33,9 @@ func TestEarlierFormatsOpenWhole(t *testing.T) {
 			}},
 			Agents: agents,
 			Adoptions: []Adoption{
-				{Path: "agents/b.toml", Agent: "b", Keys: map[KeyName]Key{EffortKey: {"low", Line{Value: "max", Text: "t", Number: 2}}}},
+				{Path: "agents/b.toml", Agent: "b", Keys: map[KeyName]Key{
+					EffortKey: {"low", Line{Value: "max", Text: "t", Number: 2}},
+				}},
 			},
 			Lists: map[string]Items{"hooks.json": {"hooks.PreToolUse", []string{"{}"}, OriginalList{Depth: 1}, "p"}},
 		},

@@ -75,3 +75,10 @@ func (m Manifest) withPaths(convert func(path string, isNative bool) string) Man
 	}
 	return m
 }
+
+// MovedFrom returns the manifest with each path under an earlier home folder moved to the one that WithHome gave it.
+func (m Manifest) MovedFrom(earlier string) Manifest {
+	home := m.home
+	m.home = earlier
+	return m.relativeToHome().WithHome(home)
+}

@@ -175,7 +175,8 @@ func (h History) followHome(step *Step, files []File) {
 }
 
 // guessHome returns the home folder in which an earlier release recorded a step, or "" if nothing suggests another than
-// this one. That is a folder above one of the files which has the same step, or which is gone while this one has the file.
+// this one. That is a folder above one of the files which has the same step, or which is gone while this one has the
+// file.
 func (h History) guessHome(step Step, files []File) string {
 	home := h.realHome()
 	stepPath, err := filepath.Rel(h.Home, step.stored.path)

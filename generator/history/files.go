@@ -134,8 +134,8 @@ func (h History) noteLost(header record) {
 	}
 }
 
-// prune drops the project's oldest steps until the rest are within maxSteps and maxBytes. It leaves a note of the newest
-// one that it drops, so that undo does not pass over it.
+// prune drops the project's oldest steps until the rest are within maxSteps and maxBytes. It leaves a note of the
+// newest one that it drops, so that undo does not pass over it.
 func (h History) prune(project string) error {
 	owned, err := h.filesOf(project)
 	if err != nil {

@@ -20,7 +20,8 @@ type Condition int
 const (
 	// AsLeft means that the file is as the step left it.
 	AsLeft Condition = iota
-	// Untouched means that there is nothing to undo: the file is as the step found it, and the step may not have changed it.
+	// Untouched means that there is nothing to undo: the file is as the step found it, and the step may not have changed
+	// it.
 	Untouched
 	// Reverted means that something else has put the file back as the step found it, such as a switch of git branches.
 	Reverted

@@ -73,8 +73,42 @@ func (f *Folder) readStored() (err error) {
 	manifest, err := entry.Decode(f.Host, f.ManifestPath(), content)
 	if err == nil {
 		f.Manifest = manifest.WithHome(f.Home)
+		f.followMovedHome()
 	}
 	return err
+}
+
+// followMovedHome corrects the paths in a manifest that an earlier release wrote in a home folder with another path.
+// That folder is one above a missing source: it is gone too, and this home has the source's templates in its place.
+func (f *Folder) followMovedHome() {
+	if f.Home == "" {
+		return
+	}
+	for _, source := range f.Manifest.Sources {
+		for old := filepath.FromSlash(source.Name); filepath.IsAbs(old) && !f.disk.Exists(old); old = filepath.Dir(old) {
+			if moved := f.Manifest.MovedFrom(old); f.hasTemplatesOf(moved, source.Name) {
+				f.Manifest = moved
+				return
+			}
+			if old == filepath.Dir(old) {
+				break
+			}
+		}
+	}
+}
+
+// hasTemplatesOf reports whether agents were installed from the source, and each has its template where moved says.
+func (f *Folder) hasTemplatesOf(moved entry.Manifest, source string) bool {
+	found := false
+	for path, agent := range f.Manifest.Agents {
+		if strings.HasPrefix(agent.Template+"/", source+"/") {
+			if !f.disk.Exists(filepath.FromSlash(moved.Agents[path].Template)) {
+				return false
+			}
+			found = true
+		}
+	}
+	return found
 }
 
 // recoverEntries adds to the manifest the entries of an interrupted run that reached the disk. If the manifest is
@@ -96,7 +130,7 @@ func (f *Folder) recoverEntries() error {
 		f.IsRecovered = f.IsRecovered || isRecovered
 		return other.Paths()
 	}
-	if _, exists := f.Stored.Manifest(); !exists {
+	if _, exists := f.Stored.Manifest(); !exists && f.disk.IsDir(f.Dir) {
 		recoverFrom([]byte(f.Stored.Spare()))
 	}
 	if content, exists := f.Stored.Pending(); exists {

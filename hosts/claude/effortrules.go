@@ -132,12 +132,13 @@ func (r settingsRules) fallback(spawn host.Spawn) host.Fallback {
 }
 
 // newSession returns the level that a session on the model starts at.
-func (r settingsRules) newSession(model resolver.Model) resolver.Effort {
+func (r settingsRules) newSession(model resolver.Model) resolver.Sourced[resolver.Effort] {
 	chosen := r.sessionModel()
 	if model != "" {
 		chosen.Value = model
 	}
-	return r.levelOfModel(modelID(cmp.Or(r.resolveAlias(chosen).Value, "default"))).Level
+	level := r.levelOfModel(modelID(cmp.Or(r.resolveAlias(chosen).Value, "default")))
+	return resolver.Sourced[resolver.Effort]{Value: level.Level, Source: level.Source}
 }
 
 // levelOfModel returns the level that the settings give a model, or else that model's default.

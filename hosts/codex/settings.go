@@ -137,12 +137,11 @@ func (r settingsRules) fallback(host.Spawn) host.Fallback {
 }
 
 // newSession returns the level that a session on the model starts at.
-func (r settingsRules) newSession(model resolver.Model) resolver.Effort {
+func (r settingsRules) newSession(model resolver.Model) resolver.Sourced[resolver.Effort] {
 	model = cmp.Or(model, r.sessionModel.Value, Host().UsualModel())
-	if !r.sessionLevel.IsSet() {
-		return defaultLevel(model)
-	}
-	return cmp.Or(sentLevel(r.sessionLevel.Value, model), r.sessionLevel.Value)
+	level := r.sessionLevel
+	level.Value = cmp.Or(sentLevel(level.Value, model), level.Value, defaultLevel(model))
+	return level
 }
 
 // trusts reports whether the config trusts a folder. Like Codex, it looks up the folder, the root of its repository,

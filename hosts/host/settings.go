@@ -29,9 +29,9 @@ type Settings struct {
 	Rules Rules
 	// Fallback returns what an agent with no effort runs at. If it is nil, such an agent follows the session.
 	Fallback func(spawn Spawn) Fallback
-	// NewSession returns the level that a new session on the model starts at, or "" if that is not known. An empty model
-	// is the one that the settings choose. It may be nil.
-	NewSession func(model resolver.Model) resolver.Effort
+	// NewSession returns the level that a new session on the model starts at, which is empty if it is not known. An empty
+	// model is the one that the settings choose. It may be nil.
+	NewSession func(model resolver.Model) resolver.Sourced[resolver.Effort]
 	// BlocksModel returns the setting that keeps a spawn off the model that it names, if there is one. If it is nil, any
 	// setting by which Rules.Model changes the model counts. So a host needs it if Rules.Model also expands aliases.
 	BlocksModel func(spawn Spawn) resolver.Source
@@ -126,10 +126,11 @@ func (s Settings) ForcesEffort(spawn Spawn) bool {
 	return s.Rules.Effort(spawn).IsSet()
 }
 
-// SessionLevel returns the level that a new session on the model starts at, or "" if that is not known.
-func (s Settings) SessionLevel(model resolver.Model) resolver.Effort {
+// SessionLevel returns the level that a new session on the model starts at, and the setting that chooses it, if any.
+// The level is empty if it is not known.
+func (s Settings) SessionLevel(model resolver.Model) resolver.Sourced[resolver.Effort] {
 	if s.NewSession == nil {
-		return ""
+		return resolver.Sourced[resolver.Effort]{}
 	}
 	return s.NewSession(model)
 }

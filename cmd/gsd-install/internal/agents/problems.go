@@ -4,12 +4,14 @@ import (
 	"fmt"
 	"regexp"
 	"slices"
+	"strings"
 
 	"gsd-install/cmd/gsd-install/internal/workspace"
 	"gsd-install/generator/decide"
 	"gsd-install/generator/inventory"
 	"gsd-install/generator/store"
 	"gsd-install/hosts/host"
+	"gsd-install/resolver"
 )
 
 // A Problem is a difference between what the config or an install asks for and what a host will do, or a mistake in the
@@ -93,9 +95,9 @@ func mergeProblems(problems []Problem) []Problem {
 // that nobody has asked anything of.
 func ProblemOf(ws *workspace.Workspace, view View, o Outcome) Problem {
 	isAboveCeiling := o.Effort.IsAboveCeiling && o.State != decide.Hidden
-	missesPolicy := o.IsWanted() && o.State != decide.InStep
+	missesPolicy := o.IsWanted() && o.State != decide.InStep && !isForkUnderGlob(o)
 	if o.IsRedundantCopy() || !missesPolicy && !isAboveCeiling {
-		return Problem{}
+		return problemOfSession(ws, view, o)
 	}
 	willRun := o.Effort.Sent != "" || o.Effort.Follows != ""
 	problem := Problem{Host: view.Host, Agents: []string{o.Name}, Kind: ProblemKind(o.State), Message: o.Summary()}
@@ -105,6 +107,9 @@ func ProblemOf(ws *workspace.Workspace, view View, o Outcome) Problem {
 		problem.Fix = ws.CommandFor(o.Target, "install")
 	case o.Cause.Kind == decide.Untrusted:
 		problem.Kind = untrustedProblem
+	case o.State == decide.Stale && isBetterLeftToLive(view, o):
+		_, problem.Fix = adviseLive(ws, view)
+		problem.Message = "your home config wants another level than the project's file has"
 	case o.State == decide.Stale:
 		problem.Message, problem.Fix = adviseSync(ws, view, o)
 	case o.State == decide.NeedsLive:
@@ -127,6 +132,41 @@ func ProblemOf(ws *workspace.Workspace, view View, o Outcome) Problem {
 		couldTryLive := problem.Fix == nil && view.Decider.Live != decide.LiveLoads
 		if couldTryLive && view.WithLive().Outcome(o.HostAgent).Effort.ByLive {
 			_, problem.Fix = adviseLive(ws, view)
+		}
+	}
+	return problem
+}
+
+// isForkUnderGlob reports whether only a glob gives a model to a fork, which can never take one.
+func isForkUnderGlob(o Outcome) bool {
+	return o.Cause.Source.Kind == resolver.ForkParent && !strings.HasSuffix(o.Model.Source.Key, "."+o.Name)
+}
+
+// isBetterLeftToLive reports whether live could give a project's hand-written agent the user's own default or ceiling.
+// Writing that into the file would change it for the whole team.
+func isBetterLeftToLive(view View, o Outcome) bool {
+	isUsersOwn := view.Decider.Config.IsFromHome(o.Effort.Source) && o.Effort.Source.Kind != resolver.AgentOverride
+	return isUsersOwn && o.Target.IsLocal() && !o.IsManaged() && view.Settings.ExtensionsOff == "" &&
+		view.Decider.LiveReaches(o.Facts()) && view.Host.Live.AwaitedTrust == nil
+}
+
+// problemOfSession returns a problem if the agent follows a session that the host's settings start above the ceiling.
+func problemOfSession(ws *workspace.Workspace, view View, o Outcome) Problem {
+	ceiling := ws.Config.Ceiling()
+	if !ceiling.IsSet() || !o.Runs() || o.Effort.Follows != host.TheSession || o.Effort.AtMost != "" {
+		return Problem{}
+	}
+	session := view.Settings.SessionLevel("")
+	if session.Source.File == "" || !ceiling.IsExceededBy(session.Value) {
+		return Problem{}
+	}
+	problem := Problem{Host: view.Host, Agents: []string{o.Name}, Kind: ceilingProblem}
+	problem.Message = fmt.Sprintf("it follows your session, which %s starts at %s, above your ceiling of %s",
+		session.Source, session.Value, ceiling.Value)
+	if view.WithLive().Outcome(o.HostAgent).Effort.AtMost != "" {
+		var advice string
+		if advice, problem.Fix = adviseLive(ws, view); problem.Fix == nil {
+			problem.Message += "; " + advice
 		}
 	}
 	return problem

@@ -223,7 +223,7 @@ func TestEachProblemOfAnAgentHasItsAdvice(t *testing.T) {
 		},
 		"a hidden file above the ceiling is not counted twice": {
 			files{claudeAgent: agentFile("a", ""), "work/.claude/agents/a.md": atMax, homeConfig: ceiling},
-			[]problem{{"above_ceiling", "a", above, "effort-sync --local --host claude --include agents/a.md"}},
+			[]problem{{"above_ceiling", "a", above, liveFix}},
 		},
 		"a model's default above the ceiling": {
 			files{claudeAgent: agentFile("a", "model: claude-opus-4-7\n"), homeConfig: ceiling},

@@ -11,6 +11,7 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
+	"slices"
 	"strconv"
 	"strings"
 	"testing"
@@ -135,7 +136,8 @@ func (s *scratch) call(args ...string) result {
 	dir := s.path(cmp.Or(s.dir, "work"))
 	if other := os.Getenv("GSD_TEST_PROGRAM"); other != "" {
 		cmd := exec.Command(other, args...)
-		cmd.Dir, cmd.Env = dir, append(s.env, "PWD="+dir)
+		cmd.Dir = dir
+		cmd.Env = append(slices.Clone(s.env), "PWD="+dir)
 		cmd.Stdout, cmd.Stderr = &stdout, &stderr
 		_ = cmd.Run() // the exit code says it all
 		return result{cmd.ProcessState.ExitCode(), stdout.String(), stderr.String()}

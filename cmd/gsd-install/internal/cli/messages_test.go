@@ -20,6 +20,18 @@ func TestMessagesSayWhatIsTrue(t *testing.T) {
 			s.run("live on", "set a low", "effort-sync", "status")
 			s.runsAt("claude", "a", "low")
 		},
+		"a model for every agent, and so for a fork": func(s *scratch) {
+			s.run("live on --claude", "set * --model sonnet", "status")
+		},
+		"a host whose folder has been deleted": func(s *scratch) {
+			s.handWritten("codex", "c", "", "")
+			file := s.handWritten("claude", "a", "", "")
+			s.run("set c low")
+			s.remove("home/.codex")
+			s.run("set a low", "effort-sync")
+			s.has(file, "effort: low")
+			s.run("uninstall --global")
+		},
 		"two errors in status": func(s *scratch) {
 			s.write("home/.claude/gsd-install.lock.json", "{")
 			s.write("home/.claude/gsd-file-manifest.json", "{")

@@ -76,6 +76,22 @@ func TestTheSameFilesWorkElsewhere(t *testing.T) {
 			s.says(0, "live status --claude", "on, and asks "+filepath.ToSlash(s.path("elsewhere/bin")))
 			s.run("remove " + s.path("elsewhere/agents"))
 		},
+		"a home that moved before the upgrade": func(s *scratch) {
+			s.write("home/agents/a.md", agentTemplate("a", ""))
+			s.run("add " + s.path("home/agents") + " --claude")
+			const manifest = "home/.claude/gsd-install.lock.json"
+			absolute := strings.ReplaceAll(s.read(manifest), "~", filepath.ToSlash(s.path("home")))
+			s.write(manifest, strings.Replace(absolute, `"format": 4`, `"format": 3`, 1))
+			s.moveHome("elsewhere")
+			s.says(0, "install", "1 unchanged")
+			s.has("elsewhere/.claude/gsd-install.lock.json", `"source": "~/agents"`)
+		},
+		"within a repository of dotfiles": func(s *scratch) {
+			s.write("work/.claude/settings.json", "{}")
+			s.link("home/.claude", "work/.claude")
+			s.run("install --claude", "effort-sync", "set gsd-planner low", "install")
+			s.has(homeConfig, "low")
+		},
 		"a source that is named by the home's real path": func(s *scratch) {
 			s.write("real/agents/a.md", agentTemplate("a", ""))
 			s.link("home", "real")

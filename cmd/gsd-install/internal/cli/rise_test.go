@@ -18,7 +18,8 @@ import (
 	"gsd-install/resolver"
 )
 
-// The rule of this file: nothing rises unless the user asked for it, and taking a choice away gives back what was there.
+// The rule of this file: nothing rises unless the user asked for it, and taking a choice away gives back what was
+// there.
 
 const codexPlanner = "home/.codex/agents/gsd-planner.toml"
 
@@ -145,6 +146,26 @@ func TestNothingRisesUnasked(t *testing.T) {
 			s.runsAt("claude", "a", "low")
 			s.runsAt("claude", "general-purpose", "")
 		},
+		"an unset of what an earlier release set": func(s *scratch) {
+			s.gsdCoreOn("codex", "", "gsd-planner", "gsd-executor", "gsd-verifier")
+			original := s.read(codexPlanner)
+			s.run("set gsd-planner low")
+			s.replace("home/.codex/gsd-install.lock.json", `"by": "config"`, `"by": "gsd-core"`)
+			s.run("unset gsd-planner")
+			s.is(codexPlanner, original)
+		},
+		"a model for an agent that follows the session": func(s *scratch) {
+			s.handWritten("claude", "a", "", "")
+			s.says(0, "set a --model sonnet", "can be above your session's")
+			s.says(0, "list a", "you set its model")
+			s.run("live on", "config set effort.ceiling medium")
+			s.says(0, "list a", "session, at most medium")
+		},
+		"a session that the settings start above the ceiling": onCodex(func(s *scratch, _ string) {
+			s.run("config set effort.ceiling medium", "status")
+			s.write("home/.codex/config.toml", "model_reasoning_effort = 'xhigh'\n")
+			s.says(2, "status", "starts at xhigh, above your ceiling of medium; only live")
+		}),
 		"a run that follows the session": func(s *scratch) {
 			s.handWritten("claude", "a", "", "")
 			s.run("config set effort.ceiling low")
@@ -248,7 +269,8 @@ func TestAChoiceRaisesOnlyWhatItNamesAndItsUnsetGivesAllBack(t *testing.T) {
 			for agent, rank := range s.levelsAt(h, session) {
 				isNamed := strings.HasPrefix(choice[0], "set "+agent) && rank <= resolver.Effort(level).Rank()
 				// A host has a default level for each model, which no file or answer of ours decides.
-				if rank > before[agent] && !isNamed && !(strings.Contains(choice[0], "--model") && s.hasNoLevel(h, agent)) {
+				isModel := strings.Contains(choice[0], "--model")
+				if rank > before[agent] && !isNamed && (!isModel || !s.hasNoLevel(h, agent)) {
 					drawn.Fatalf("%q raised %s from rank %d to %d", choice[0], agent, before[agent], rank)
 				}
 			}

@@ -64,6 +64,14 @@ func TestAFileIsShapedByItsOwnScope(t *testing.T) {
 			s.runsAt("claude", "gsd-planner", "medium")
 			s.run("check", "check --home "+s.path("tmp"))
 		},
+		"your ceiling and a team's hand-written agent": func(s *scratch) {
+			original := agentTemplate("hand", "effort: max\n")
+			s.write("work/.claude/agents/hand.md", original)
+			s.run("config set effort.ceiling medium --global")
+			s.followAdvice()
+			s.runsAt("claude", "hand", "medium")
+			s.is("work/.claude/agents/hand.md", original)
+		},
 		"a personal config that git tracks": func(s *scratch) {
 			s.write(homeConfig, `{"effort": {"ceiling": "medium"}}`)
 			s.write(personalConfig, `{"effort": {"default": "inherit"}}`)

@@ -213,7 +213,7 @@ func (c affectedAgents) remarkOnModel(o agents.Outcome, isPlanned bool) string {
 	title := c.after.Host.Title
 	inForce := c.ws.Config.AgentModel(o.Spec, c.after.Host.ID)
 	isUnwritten := o.State == decide.Stale && !isPlanned && !c.NoSync
-	hasNoLevel := o.Effort.Wanted.Level == "" && !o.File.HasEffort
+	hasNoLevel := o.Effort.Wanted.Written == "" && !o.File.HasEffort && o.Effort.Follows != host.Nothing
 	switch {
 	case inForce.Source != c.ws.Config.Value(c.Key).Source:
 		return fmt.Sprintf("%s still wins, with %s", inForce.Source, inForce.Value)
@@ -226,7 +226,8 @@ func (c affectedAgents) remarkOnModel(o agents.Outcome, isPlanned bool) string {
 	case o.State != decide.InStep && o.State != decide.Stale:
 		return title + ": " + o.Summary()
 	case hasNoLevel && c.after.Live != decide.LiveLoads:
-		return "a new model may start at its own default effort on " + title + "; give the agent a level too"
+		return "a new model may start at its own default effort on " + title + ", which can be above your session's; " +
+			"give the agent a level too" + c.liveHint(o)
 	}
 	return ""
 }

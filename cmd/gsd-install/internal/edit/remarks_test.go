@@ -130,7 +130,7 @@ func TestADryRunSaysThatANewModelMayChangeTheEffort(t *testing.T) {
 		prepare step
 		want    string
 	}{
-		{"an agent without a level", agent(globalA, ""), "give the agent a level too (a)"},
+		{"an agent without a level", agent(globalA, ""), "give the agent a level too, or run"},
 		{"an agent with one", agent(globalA, "effort: low\n"), ""},
 	} {
 		t.Run(c.name, func(t *testing.T) {

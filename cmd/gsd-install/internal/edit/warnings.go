@@ -32,8 +32,8 @@ func warnOfConfigUnknownToLive(ws *workspace.Workspace, targets []inventory.Targ
 	}
 }
 
-// warnOfAgentsAboveCeiling names the agents that a project's install leaves above the user's own ceiling, which does not
-// shape the project's files. That includes those that the project lets follow the session.
+// warnOfAgentsAboveCeiling names the agents that a project's install leaves above the user's own ceiling, which does
+// not shape the project's files. That includes those that the project lets follow the session.
 func warnOfAgentsAboveCeiling(ws *workspace.Workspace, plan generator.Plan) {
 	ceiling := ws.Config.Ceiling()
 	if !ceiling.IsSet() {

@@ -25,7 +25,8 @@ func TestInstallWarnsOfWhatWillSurprise(t *testing.T) {
 			"above your ceiling of low, which does not shape their files; `gsd-install live on` holds them to it (a)",
 		},
 		{
-			"your ceiling and the project's inherit", all(file(home, lowCeiling), file(project, `{"effort": {"default": "inherit"}}`)),
+			"your ceiling and the project's inherit",
+			all(file(home, lowCeiling), file(project, `{"effort": {"default": "inherit"}}`)),
 			options{Local: true}, "above your ceiling of low",
 		},
 		{"which live holds", all(liveIsOn, file(home, lowCeiling)), options{Local: true}, ""},

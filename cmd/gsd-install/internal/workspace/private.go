@@ -14,8 +14,8 @@ import (
 
 // This file keeps what is private from being copied to where git would take it.
 
-// KeepPrivate hides a folder of backups from git, if it is in the project or in any repository. The folder must not be a
-// link then, since that could make git ignore the files that the link leads to.
+// KeepPrivate hides a folder of backups from git, if it is in the project or in any repository. The folder must not be
+// a link then, since that could make git ignore the files that the link leads to.
 func (g *guard) KeepPrivate(dir string) error { return g.w.keepPrivate(g.w.Disk, dir) }
 
 func (w *Workspace) keepPrivate(disk store.Disk, dir string) error {

@@ -88,7 +88,7 @@ func (w *Workspace) HasOurManifestOrSpare(target inventory.Target) bool {
 		return true
 	}
 	spare := w.guard.SpareOf(target.ManifestPath())
-	return spare != "" && w.Disk.Exists(spare)
+	return spare != "" && w.Disk.Exists(spare) && w.Disk.IsDir(target.Dir)
 }
 
 // HasAnyInstall reports whether we or gsd-core have installed agents in the folder.
@@ -109,11 +109,21 @@ func (w *Workspace) TargetsWith(scope Scope, among []*host.Host, filter TargetFi
 	}
 	var targets []inventory.Target
 	for _, h := range among {
-		if target, err := w.Target(h, scope); err == nil && filter(target) {
+		if target, err := w.Target(h, scope); err == nil && filter(target) && !w.isAlsoGlobal(target) {
 			targets = append(targets, target)
 		}
 	}
 	return targets
+}
+
+// isAlsoGlobal reports whether a project's folder is the one that the global folder links to, as in a repository of
+// dotfiles. It then counts as the global one.
+func (w *Workspace) isAlsoGlobal(target inventory.Target) bool {
+	if !target.IsLocal() || w.Options.Local || w.Options.ConfigDir != "" {
+		return false
+	}
+	global, exists := w.UsualTarget(target.Host, Global)
+	return exists && w.Disk.IsSameFile(global.Dir, target.Dir)
 }
 
 // Scope returns the one scope that a command works on. If the options allow both, that is Local when the filter accepts

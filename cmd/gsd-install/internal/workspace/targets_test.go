@@ -126,6 +126,7 @@ func TestEachFilterAcceptsItsOwnKindsOfFolder(t *testing.T) {
 			if c.hasSpare {
 				steps, _ := ws.History()
 				m.write(files{m.short(steps.SpareOf(target.ManifestPath())): noAgents})
+				m.write(files{m.short(target.Dir) + "/": ""})
 				if ws.HasOurManifestOrSpare(target) {
 					t.Error("a command that keeps no history sees the spare")
 				}

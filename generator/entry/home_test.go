@@ -1,0 +1,37 @@
+package entry
+
+import (
+	"path/filepath"
+	"testing"
+
+	"gsd-install/hosts"
+	"gsd-install/internal/testkit"
+)
+
+func TestPathsUnderTheHomeAreStoredRelativeToIt(t *testing.T) {
+	native := filepath.FromSlash
+	for source, want := range map[string]struct{ stored, moved string }{
+		"/home/a/agents":  {"~/agents", "/Users/b/agents"},
+		"/home/a":         {"~/", "/Users/b"},
+		"/home/ab/agents": {"/home/ab/agents", "/home/ab/agents"},
+		"builtin":         {"builtin", "builtin"},
+	} {
+		h := hosts.ForRuntime("claude")
+		m := NewManifest(h).WithHome(native("/home/a"))
+		m.Sources = []Source{{Name: source}}
+		stored := testkit.Must(Decode(h, "", []byte(m.Encode())))
+		wantFormat := plainFormat
+		if want.stored != source {
+			wantFormat = currentFormat
+		}
+		if stored.Sources[0].Name != want.stored || stored.Format != wantFormat {
+			t.Errorf("%s is stored as %s in format %d", source, stored.Sources[0].Name, stored.Format)
+		}
+		if moved := stored.WithHome(native("/Users/b")).Sources[0].Name; moved != want.moved {
+			t.Errorf("%s has moved to %s", source, moved)
+		}
+		if stored.Encode() != m.Encode() {
+			t.Errorf("%s: without a home folder, the manifest is written as\n%s", source, stored.Encode())
+		}
+	}
+}
