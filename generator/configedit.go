@@ -34,7 +34,9 @@ func SyncEdit(disk store.Disk, config *resolver.Config, targets []inventory.Targ
 		d := p.folder.Decider(config)
 		d.Writer = decide.ConfigEdit
 		for _, agent := range agents {
-			if edit.reaches(p.folder, d, agent) && !isLeftToLive(agent, edit.IsCarriedByLive) {
+			if edit.namesEarlierNameOf(agent) {
+				p.addSync(d, agent, entry.ByConfig, decide.File{})
+			} else if edit.reaches(p.folder, d, agent) && !isLeftToLive(agent, edit.IsCarriedByLive) {
 				p.addSync(d, agent, entry.ByConfig, edit.Edit)
 			}
 		}
@@ -61,6 +63,15 @@ func markUnsyncedIfNeverSynced(agents []inventory.HostAgent) {
 			adoption.By = entry.ByConfig
 		}
 	}
+}
+
+// namesEarlierNameOf reports whether the edit is about the name that an adopted agent had before it was renamed.
+func (e ConfigEdit) namesEarlierNameOf(agent inventory.HostAgent) bool {
+	if agent.Ownership() != decide.Adopted || agent.Adoption.Agent == agent.Name {
+		return false
+	}
+	agent.Spec = inventory.SpecOfName(agent.Adoption.Agent)
+	return e.Names(agent)
 }
 
 // reaches reports whether the edit has to plan the agent's file.

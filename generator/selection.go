@@ -37,8 +37,9 @@ type Selection struct {
 type SourceGuard interface {
 	// AllowSource is called before the source at location is read. isTyped is whether the user named it in this command.
 	AllowSource(location string, isTyped bool) error
-	// AllowTemplates is called with the templates to install from that source, and those of them that may be links.
-	AllowTemplates(location string, templates, links []string) error
+	// AllowTemplates is called with the templates to install from that source into agentsDir, and those of them that may
+	// be links.
+	AllowTemplates(location, agentsDir string, templates, links []string) error
 }
 
 // globsInForce returns the given globs, or the remembered ones if given is nil. It drops empty globs, so a user can

@@ -39,7 +39,7 @@ func (s Selection) allowTemplates(f *folder, c *collection) error {
 			}
 		}
 		location, _ := f.locate(source.Name)
-		if err := s.Guard.AllowTemplates(location, files, links); err != nil {
+		if err := s.Guard.AllowTemplates(location, f.AgentsDir(), files, links); err != nil {
 			return err
 		}
 	}

@@ -19,20 +19,21 @@ func TestWhichConfigShapesAFile(t *testing.T) {
 		agent  AgentFacts
 		want   string
 	}{
-		"installed in a project":            {"claude", LiveOff, Sync, ours.local(), project},
-		"and under live":                    {"claude", LiveLoads, Sync, ours.local(), project},
-		"gsd-core's in a project":           {"claude", LiveOff, ConfigEdit, core.local(), project},
-		"hand-written in a project":         {"claude", LiveLoads, Sync, hand.local(), both},
-		"hand-written in the home":          {"claude", LiveOff, Sync, hand, home},
-		"installed in the home, on a sync":  {"claude", LiveOff, Sync, ours, both},
-		"gsd-core's in the home, on a sync": {"claude", LiveOff, Sync, core, both},
-		"installed in the home, on an edit": {"claude", LiveOff, ConfigEdit, ours, home},
-		"where live carries the project's":  {"claude", LiveLoads, Sync, ours, home},
-		"or would, if it were not blocked":  {"claude", LiveBlocked, Sync, ours, home},
-		"where the files beat live":         {"codex", LiveLoads, Sync, ours, both},
-		"where there is no live":            {"gemini", LiveLoads, Sync, ours, both},
-		"gsd-core's own sync, in the home":  {"claude", LiveOff, GSDCoreSync, hand, both},
-		"gsd-core's own sync, in a project": {"claude", LiveOff, GSDCoreSync, core.local(), both},
+		"installed in a project":                {"claude", LiveOff, Sync, ours.local(), project},
+		"and under live":                        {"claude", LiveLoads, Sync, ours.local(), project},
+		"gsd-core's in a project":               {"claude", LiveOff, ConfigEdit, core.local(), project},
+		"hand-written in a project":             {"claude", LiveLoads, Sync, hand.local(), both},
+		"hand-written in the home":              {"claude", LiveOff, Sync, hand, home},
+		"installed in the home, on a sync":      {"claude", LiveOff, Sync, ours, both},
+		"gsd-core's in the home, on a sync":     {"claude", LiveOff, Sync, core, both},
+		"installed in the home, on an edit":     {"claude", LiveOff, ConfigEdit, ours, home},
+		"where live carries the project's":      {"claude", LiveLoads, Sync, ours, home},
+		"or would, if it were not blocked":      {"claude", LiveBlocked, Sync, ours, home},
+		"where the files beat live":             {"codex", LiveLoads, Sync, ours, both},
+		"where there is no live":                {"gemini", LiveLoads, Sync, ours, both},
+		"gsd-core's own sync, in the home":      {"claude", LiveOff, GSDCoreSync, hand, both},
+		"gsd-core's own sync, on a team's file": {"claude", LiveOff, GSDCoreSync, ours.local(), project},
+		"gsd-core's own sync, in a project":     {"claude", LiveOff, GSDCoreSync, core.local(), both},
 	} {
 		t.Run(name, func(t *testing.T) {
 			decider := setup{

@@ -23,7 +23,7 @@ func (d Decider) ConfigForFile(agent AgentFacts) *resolver.Config {
 	// Where live beats the files, it applies each project's config at the spawn, so no global file needs to.
 	liveCarriesProject := d.Live != LiveOff && d.Host.Live != nil && d.Host.Live.BeatsFiles
 	switch {
-	case agent.IsLocal && isGenerated && d.Writer != GSDCoreSync:
+	case agent.IsLocal && (agent.Ownership == Installed || agent.IsFromGSDCore && d.Writer != GSDCoreSync):
 		return d.Config.ProjectOnly()
 	case agent.IsLocal, takesProject && !liveCarriesProject:
 		return d.Config.Shared()

@@ -28,6 +28,16 @@ func IsTracked(repository host.Repository, environ []string, paths ...string) bo
 	return len(listed) > 0
 }
 
+// TracksNothingIn reports whether git answers that it tracks no file in dir, which must be inside the repository.
+func TracksNothingIn(repository host.Repository, environ []string, dir string) bool {
+	relative, err := filepath.Rel(repository.Root, dir)
+	if err != nil {
+		return false
+	}
+	listed, err := commandIn(repository, environ, "ls-files", "-z", "--", ":(literal)"+filepath.ToSlash(relative)).Output()
+	return err == nil && len(listed) == 0
+}
+
 // mayHaveIndex reports whether anything may have been added to the checkout. A worktree keeps its index elsewhere, and
 // always has one.
 func mayHaveIndex(repository host.Repository) bool {

@@ -80,7 +80,7 @@ func (h *Host) lacksNeededModel(model resolver.Model) bool {
 
 func (h *Host) modelNeededNote() string {
 	return fmt.Sprintf("effort is not applied, because %s takes one only beside a model; give one as provider/id "+
-		"with `set AGENT --model`, or with model_profile_overrides.%s.<opus|sonnet|haiku>", h.Title, h.ID)
+		"with `set AGENT --model`, or with model_profile_overrides.%s.<opus|sonnet|haiku> for an installed agent", h.Title, h.ID)
 }
 
 // Sent returns the level that the model receives when the host is given level, or "" if the model receives none.

@@ -9,7 +9,7 @@ import (
 const (
 	customLevels = `{"effort": {"host_levels": {"toy": ["minimal", "xhigh"]}}}`
 	modelNeeded  = "effort is not applied, because Toy takes one only beside a model; give one as provider/id " +
-		"with `set AGENT --model`, or with model_profile_overrides.toy.<opus|sonnet|haiku>"
+		"with `set AGENT --model`, or with model_profile_overrides.toy.<opus|sonnet|haiku> for an installed agent"
 	sentAsMedium = `high is not applied, because Toy sends it as medium to the model "old"`
 	noneSent     = `effort is not applied, because Toy sends none to the model "tiny"`
 )

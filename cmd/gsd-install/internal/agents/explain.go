@@ -97,6 +97,11 @@ func (e *Explanation) complete(ws *workspace.Workspace) {
 	at := slices.IndexFunc(e.Hosts, isInstalled)
 	first := e.Hosts[max(at, 0)]
 	decider := ViewOf(ws, first.Target.Host).Decider
+	for i := range e.Hosts {
+		if at >= 0 && first.Origin != inventory.Installed && !isInstalled(e.Hosts[i]) {
+			e.Hosts[i].Notes = nil // they are about an install, and this agent has no template
+		}
+	}
 	if at >= 0 {
 		e.IsLeftAlone = first.Effort.Wanted.Level == ""
 		e.skipsBuiltInRules = !first.Ownership().TakesBuiltInRules()

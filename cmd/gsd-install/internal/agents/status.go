@@ -61,6 +61,12 @@ func Status(ws *workspace.Workspace, configErr error) ([]HostStatus, []Problem, 
 			}
 		}
 	}
+	for _, target := range ws.ExposedBackups() {
+		problems = append(problems, Problem{
+			Host: target.Host, Kind: driftProblem, Fix: append(ws.CommandFor(target, "effort-sync"), "--no-defaults"),
+			Message: "git would take the backups that an earlier release made in " + target.Dir,
+		})
+	}
 	problems = append(problems, configProblems(ws, configErr, outcomes)...)
 	return statuses, problems, nil
 }

@@ -48,6 +48,9 @@ func describeWhy(o *agents.Outcome) string {
 		if o.File.HasEffort && o.Path != "" {
 			return "its author's choice"
 		}
+		if o.Cause.Kind == decide.HostDefault && o.Cause.Source.Key != "" {
+			return "the host's " + o.Cause.Source.Key
+		}
 	case decide.Stale, decide.NeedsLive:
 		return describeState(o.State) + "; should be " + describeWanted(o)
 	case decide.NotApplied:

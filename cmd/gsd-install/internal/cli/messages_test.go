@@ -52,6 +52,7 @@ func TestMessagesSayWhatIsTrue(t *testing.T) {
 		"the variable that decides": func(s *scratch) {
 			s.env = append(s.env, "CLAUDE_CODE_SUBAGENT_EFFORT=low")
 			s.says(0, "explain Explore --claude", "because of CLAUDE_CODE_SUBAGENT_EFFORT")
+			s.says(0, "list Explore --claude", "the host's CLAUDE_CODE_SUBAGENT_EFFORT")
 		},
 		"a key for another host's agent": func(s *scratch) {
 			s.write("home/.codex/config.toml", "")

@@ -106,6 +106,28 @@ func TestNothingPrivateIsCopiedToWhereGitTakesIt(t *testing.T) {
 			s.cloneNames("../home/prompts")
 			s.says(1, "install --copilot", "--follow-links")
 		},
+		"an ignored file in a folder that you name": func(s *scratch) {
+			s.write("work/t/.gitignore", "notes.md\n")
+			s.write("work/t/notes.md", s.read("work/private/notes.md"))
+			s.says(1, "add t --local", "--follow-links")
+			s.run("add t theirs --local")
+		},
+		"a link in an archive, after git init": func(s *scratch) {
+			s.remove("work/.git")
+			s.git("work", "init", "--quiet")
+			s.link("work/t/diary.md", "home/prompts/diary.md")
+			s.says(1, "add t --local", "--follow-links")
+		},
+		"status, before a command has hidden an earlier release's backup": func(s *scratch) {
+			s.run("set scout low --local")
+			s.remove(backups + "/.gitignore")
+			s.says(2, "status --gemini", "git would take the backups")
+			s.followAdvice()
+		},
+		"a backup in a repository of dotfiles": func(s *scratch) {
+			s.link("home/.gemini", "work/.gemini")
+			s.saysIn("home", 0, "set scout low", "backup")
+		},
 		"a source that you have allowed once": func(s *scratch) {
 			s.write("shared/a.md", agentTemplate("a", ""))
 			s.cloneNames("../shared")
@@ -155,4 +177,13 @@ func TestNoCommandLetsGitStageASecret(t *testing.T) {
 			s.stagesNoSecret()
 		}
 	})
+}
+
+func TestAnArchiveInAnotherRepositoryCannotLeadIntoTheHome(t *testing.T) {
+	s := newScratch(t)
+	s.cloned()
+	s.commit("work")
+	s.write("work/zip/.planning/config.json", "{}")
+	s.link("work/zip/.claude", "home/.claude")
+	s.keepsHome(func() { s.saysIn("work/zip", 1, "install --local --claude --force", "--follow-links") })
 }

@@ -166,6 +166,24 @@ func TestNothingRisesUnasked(t *testing.T) {
 			s.write("home/.codex/config.toml", "model_reasoning_effort = 'xhigh'\n")
 			s.says(2, "status", "starts at xhigh, above your ceiling of medium; only live")
 		}),
+		"an unset after a rename": func(s *scratch) {
+			file := s.handWritten("claude", "a", "low", "")
+			s.run("set a max")
+			s.replace(file, "name: a", "name: z")
+			s.run("unset a")
+			s.has(file, "effort: low")
+		},
+		"a level and its unset, on a file above the ceiling": func(s *scratch) {
+			file := s.handWritten("claude", "a", "max", "")
+			original := s.read(file)
+			s.run("config set effort.ceiling high", "set a low", "unset a")
+			s.is(file, original)
+		},
+		"a run on a model whose default is not known": func(s *scratch) {
+			s.handWritten("codex", "a", "", "a-newer-model")
+			s.run("config set effort.ceiling medium")
+			s.says(0, "run a go --dry-run --codex", "attempt 1: effort medium")
+		},
 		"a run that follows the session": func(s *scratch) {
 			s.handWritten("claude", "a", "", "")
 			s.run("config set effort.ceiling low")

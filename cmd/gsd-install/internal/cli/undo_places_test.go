@@ -44,6 +44,11 @@ func TestUndoTakesTheStepThatIsMeant(t *testing.T) {
 			s.write("renamed/.planning/config.json", "{}")
 			s.saysIn("renamed", 2, "undo --force", "which is gone")
 		}),
+		"a project that was renamed after an uninstall": afterAGlobalChoice(func(s *scratch) {
+			s.run("install --local", "uninstall --local")
+			s.move("work", "renamed")
+			s.saysIn("renamed", 2, "undo", "`uninstall --local` cannot be undone")
+		}),
 		"a copied project": afterAGlobalChoice(func(s *scratch) {
 			s.run("set gsd-planner low --local")
 			s.copyTree("work", "copy")

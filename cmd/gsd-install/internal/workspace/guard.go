@@ -56,18 +56,21 @@ func (w *Workspace) repositoryOf(path string) (host.Repository, bool) {
 }
 
 // mayHaveComeWithProject reports whether a file or link in the project may be someone else's. Only git can tell that
-// the user made it, so without a repository every one may.
+// the user made it, so every one may in a project that has no repository, or only lies untracked in another's.
 func (w *Workspace) mayHaveComeWithProject(path string) bool {
 	repository, found := w.repositoryOf(path)
-	return !found || git.IsTracked(repository, w.Environ, path)
+	if !found || git.IsTracked(repository, w.Environ, path) {
+		return true
+	}
+	return !store.IsInside(repository.Root, w.Project) && git.TracksNothingIn(repository, w.Environ, w.Project)
 }
 
 // describeForeignLink says why a link for which mayHaveComeWithProject is true is not trusted.
 func (w *Workspace) describeForeignLink(link string) string {
-	if _, found := w.repositoryOf(link); found {
+	if repository, found := w.repositoryOf(link); found && git.IsTracked(repository, w.Environ, link) {
 		return "is a link that came with this repository"
 	}
-	return "is a link that may have come with this project, which has no git to tell"
+	return "is a link that may have come with this project, since git cannot tell"
 }
 
 // alertOfNoUndo is like Workspace.alertOfNoUndo, but is safe to call from several goroutines.

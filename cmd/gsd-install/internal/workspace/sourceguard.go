@@ -4,53 +4,12 @@ import (
 	"fmt"
 	"path/filepath"
 	"slices"
+	"strings"
 	"sync"
 
 	"gsd-install/generator/git"
-	"gsd-install/generator/inventory"
 	"gsd-install/generator/store"
-	"gsd-install/hosts/host"
 )
-
-// This file keeps what is private from being copied to where git would take it.
-
-// KeepPrivate hides a folder of backups from git, if it is in the project or in any repository. The folder must not be
-// a link then, since that could make git ignore the files that the link leads to.
-func (g *guard) KeepPrivate(dir string) error { return g.w.keepPrivate(g.w.Disk, dir) }
-
-func (w *Workspace) keepPrivate(disk store.Disk, dir string) error {
-	place, _ := store.Follow(disk, dir)
-	_, isInRepository := host.FindRepository(place, w.ReadFile)
-	isInProject := slices.ContainsFunc(w.TargetsWith(Local, nil, AnyFolder), func(target inventory.Target) bool {
-		return store.IsInside(dir, target.Dir) && store.IsInside(place, w.Project)
-	})
-	if !isInRepository && !isInProject {
-		return nil
-	}
-	if info, err := disk.Lstat(dir); err == nil && !info.IsDir() {
-		return fmt.Errorf("%s: is a link to %s, from where a backup could be committed; remove the link", dir, place)
-	}
-	return store.HideFromGit(disk, dir)
-}
-
-// HideBackupsFromGit protects the backups that earlier releases made. Undo does not take this back.
-func (w *Workspace) HideBackupsFromGit() {
-	for _, scope := range []Scope{Local, Global} {
-		for _, target := range w.TargetsWith(scope, nil, AnyFolder) {
-			dir := filepath.Join(target.Dir, store.BackupsFolder)
-			if !w.Disk.IsDir(dir) {
-				continue
-			}
-			place, links := store.Follow(w.Disk, dir)
-			if slices.ContainsFunc(links, func(link string) bool { return w.leavesProject(link, place) }) {
-				continue // a clone must not make us write there, and nothing there is committed with the project
-			}
-			if err := w.keepPrivate(store.Watch(w.Disk, nil), dir); err != nil {
-				w.Warn(err.Error())
-			}
-		}
-	}
-}
 
 // A SourceGuard is the generator.SourceGuard of a workspace. It lets a project's install copy from a private place only
 // if the user has named that place, in this command or in an earlier one.
@@ -107,32 +66,46 @@ func (g SourceGuard) AllowSource(location string, isTyped bool) error {
 	return nil
 }
 
-// AllowTemplates refuses a template that git ignores or that is outside the project, if only a link or a manifest of
-// someone else's leads to it.
-func (g SourceGuard) AllowTemplates(location string, templates, links []string) error {
+// AllowTemplates refuses a template that is outside the project, if only a link of someone else's leads to it. It also
+// refuses one that git ignores while it would take the copy in agentsDir, unless the user chose an ignored source.
+func (g SourceGuard) AllowTemplates(location, agentsDir string, templates, links []string) error {
 	source := g.w.Disk.RealPath(location)
+	// AllowSource has dealt with the links that lead to the source.
+	inSource := func(path string) string { return source + strings.TrimPrefix(path, location) }
 	for _, link := range links {
-		destination := g.w.Disk.RealPath(link)
-		if within, err := filepath.Rel(location, link); err == nil {
-			link = filepath.Join(source, within) // AllowSource has dealt with the links that lead to the source
-		}
-		if g.isApproved(destination) {
-			continue
-		}
-		if err := g.allowLinks(link); err != nil {
+		if err := g.approveOr(g.w.Disk.RealPath(link), func() error { return g.allowLinks(inSource(link)) }); err != nil {
 			return err
 		}
-		if g.w.Options.FollowLinks {
-			g.approved[destination] = true
-		}
 	}
-	if g.isApproved(source) || !g.hasForeignManifest() {
+	copied, _ := store.Follow(g.w.Disk, filepath.Join(agentsDir, "agent"))
+	paths := []string{source, copied}
+	for _, template := range templates {
+		paths = append(paths, inSource(template))
+	}
+	ignored := g.ignoredAmong(paths)
+	isChosen := slices.Contains(ignored, source) && (g.isApproved(source) || !g.hasForeignManifest())
+	if isChosen || slices.Contains(ignored, copied) {
 		return nil
 	}
-	if ignored := g.ignoredAmong(templates); len(ignored) > 0 {
-		return errPrivate(ignored[0], "is ignored by git, and is in a source that this project's lock file names")
+	for _, path := range ignored {
+		refuse := func() error { return errPrivate(path, "is ignored by git, which would take a copy of it") }
+		if err := g.approveOr(path, refuse); err != nil {
+			return err
+		}
 	}
 	return nil
+}
+
+// approveOr allows a file that the user has approved, or approves now with --follow-links. For any other it returns the
+// result of check.
+func (g SourceGuard) approveOr(path string, check func() error) error {
+	if g.w.Options.FollowLinks {
+		g.approved[path] = true
+	}
+	if g.isApproved(path) {
+		return nil
+	}
+	return check()
 }
 
 // allowLinks returns an error if a link that came with the project leads the path to a private file.
@@ -140,28 +113,31 @@ func (g SourceGuard) allowLinks(path string) error {
 	w := g.w
 	destination, links := store.Follow(w.Disk, path)
 	links = slices.DeleteFunc(links, func(link string) bool { return !g.isShareable(link) })
-	if w.Options.FollowLinks || len(links) == 0 || g.isShareable(destination) && len(g.ignoredAmong([]string{path})) == 0 {
+	if w.Options.FollowLinks || len(links) == 0 ||
+		g.isShareable(destination) && len(g.ignoredAmong([]string{destination})) == 0 {
 		return nil
 	}
-	if at := slices.IndexFunc(links, w.mayHaveComeWithProject); at >= 0 {
+	if at := slices.IndexFunc(links, g.mayBeForeign); at >= 0 {
 		return errPrivate(links[at], w.describeForeignLink(links[at])+", and leads to "+destination)
 	}
 	return nil
 }
 
-// ignoredAmong returns the real paths of the project's files that git ignores.
+// mayBeForeign is like mayHaveComeWithProject, but also doubts a repository that tracks nothing yet, as after `git
+// init` in an unpacked archive. Its first commit would take whatever is copied.
+func (g SourceGuard) mayBeForeign(link string) bool {
+	repository, _ := g.w.repositoryOf(link)
+	return g.w.mayHaveComeWithProject(link) || git.TracksNothingIn(repository, g.w.Environ, repository.Root)
+}
+
+// ignoredAmong returns those of the real paths that are in the project's repository, and that git ignores.
 func (g SourceGuard) ignoredAmong(paths []string) []string {
 	w := g.w
 	repository, found := w.repositoryOf(filepath.Join(w.Project, PlanningDir))
-	var inside []string
-	for _, path := range paths {
-		if resolved := w.Disk.RealPath(path); found && store.IsInside(resolved, repository.Root) {
-			inside = append(inside, resolved)
-		}
-	}
-	if len(inside) == 0 {
+	if !found {
 		return nil
 	}
+	inside := slices.DeleteFunc(paths, func(path string) bool { return !store.IsInside(path, repository.Root) })
 	ignored, _ := git.Ignored(repository, w.Environ, inside...) // where git cannot run, it cannot stage anything either
 	return ignored
 }

@@ -1,0 +1,70 @@
+package workspace
+
+import (
+	"fmt"
+	"path/filepath"
+	"slices"
+
+	"gsd-install/generator/git"
+	"gsd-install/generator/inventory"
+	"gsd-install/generator/store"
+	"gsd-install/hosts/host"
+)
+
+// KeepPrivate hides a folder of backups from git, if it is in the project or in any repository. The folder must not be
+// a link then, since that could make git ignore the files that the link leads to.
+func (g *guard) KeepPrivate(dir string) error { return g.w.keepPrivate(g.w.Disk, dir) }
+
+func (w *Workspace) keepPrivate(disk store.Disk, dir string) error {
+	place, _ := store.Follow(disk, dir)
+	_, isInRepository := host.FindRepository(place, w.ReadFile)
+	isInProject := slices.ContainsFunc(w.TargetsWith(Local, nil, AnyFolder), func(target inventory.Target) bool {
+		return store.IsInside(dir, target.Dir) && store.IsInside(place, w.Project)
+	})
+	if !isInRepository && !isInProject {
+		return nil
+	}
+	if info, err := disk.Lstat(dir); err == nil && !info.IsDir() {
+		return fmt.Errorf("%s: is a link to %s, from where a backup could be committed; remove the link", dir, place)
+	}
+	return store.HideFromGit(disk, dir)
+}
+
+// ExposedBackups returns the project's folders that have a backup which `git add -A` would take.
+func (w *Workspace) ExposedBackups() []inventory.Target {
+	return w.TargetsWith(Local, w.Options.Hosts, func(target inventory.Target) bool {
+		dir := w.Disk.RealPath(filepath.Join(target.Dir, store.BackupsFolder))
+		var paths []string
+		for _, name := range w.namesIn(dir) {
+			paths = append(paths, filepath.Join(dir, name))
+		}
+		if len(paths) == 0 || slices.Contains(paths, filepath.Join(dir, store.IgnoreFile)) {
+			return false
+		}
+		repository, found := w.repositoryOf(dir)
+		if !found {
+			return false
+		}
+		ignored, err := git.Ignored(repository, w.Environ, paths...)
+		return err == nil && len(ignored) < len(paths)
+	})
+}
+
+// HideBackupsFromGit protects the backups that earlier releases made. Undo does not take this back.
+func (w *Workspace) HideBackupsFromGit() {
+	for _, scope := range []Scope{Local, Global} {
+		for _, target := range w.TargetsWith(scope, nil, AnyFolder) {
+			dir := filepath.Join(target.Dir, store.BackupsFolder)
+			if !w.Disk.IsDir(dir) {
+				continue
+			}
+			place, links := store.Follow(w.Disk, dir)
+			if slices.ContainsFunc(links, func(link string) bool { return w.leavesProject(link, place) }) {
+				continue // a clone must not make us write there, and nothing there is committed with the project
+			}
+			if err := w.keepPrivate(store.Watch(w.Disk, nil), dir); err != nil {
+				w.Warn(err.Error())
+			}
+		}
+	}
+}
