@@ -71,6 +71,7 @@ func (p *FolderPlan) addAdoption(agent inventory.HostAgent, next entry.Adopter, 
 	}
 	adoption.Agent = agent.Name
 	adoption.By = by
+	adoption.IsSynced = by == entry.ByGSDCore && (adoption.IsSynced || next == entry.ByGSDCore)
 	adoption.Displaced = decision.Displaced
 	values := map[entry.KeyName]string{}
 	to := agent.Original.Effort

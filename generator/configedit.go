@@ -30,7 +30,7 @@ func SyncEdit(disk store.Disk, config *resolver.Config, targets []inventory.Targ
 		if err != nil {
 			return err
 		}
-		markUnsyncedIfNeverSynced(agents)
+		settleEarlierAdoptions(p.folder.Decider(edit.Before), agents)
 		d := p.folder.Decider(config)
 		d.Writer = decide.ConfigEdit
 		for _, agent := range agents {
@@ -45,21 +45,21 @@ func SyncEdit(disk store.Disk, config *resolver.Config, targets []inventory.Targ
 	return Job{disk: disk, targets: targets, planFolder: planFolder}
 }
 
-// markUnsyncedIfNeverSynced corrects the adoptions of gsd-core's agents that an earlier release made for `set`, which
-// it recorded as it did a sync. A sync leaves no agent without an effort, so there was none if most are still so.
-func markUnsyncedIfNeverSynced(agents []inventory.HostAgent) {
-	var synced []*entry.Adoption
-	untouched := 0
+// settleEarlierAdoptions works out whether a sync or only `set` led an earlier release to adopt gsd-core's agents,
+// since it recorded both alike. There was a sync if it adopted an agent that the config does not name. d has the config
+// as it was before the edit.
+func settleEarlierAdoptions(d decide.Decider, agents []inventory.HostAgent) {
+	var unsettled []*entry.Adoption
+	wasSynced := false
 	for _, agent := range agents {
-		switch {
-		case agent.Ownership() == decide.GSDCore:
-			synced = append(synced, agent.Adoption)
-		case agent.Origin == inventory.GSDCore && agent.Adoption == nil && !agent.File.HasEffort:
-			untouched++
+		if agent.Ownership() == decide.GSDCore && !agent.Adoption.IsSynced {
+			unsettled = append(unsettled, agent.Adoption)
+			wasSynced = wasSynced || !d.Config.Names(agent.Spec, d.Host.ID)
 		}
 	}
-	if untouched > len(synced) {
-		for _, adoption := range synced {
+	for _, adoption := range unsettled {
+		adoption.IsSynced = wasSynced
+		if !wasSynced {
 			adoption.By = entry.ByConfig
 		}
 	}

@@ -28,15 +28,15 @@ type Selection struct {
 	// Peers are the folders in the same scope that have an install. A folder with no install gets the sources of the first
 	// peer.
 	Peers []inventory.Target
-	// Guard, if it is not nil, is asked about each source on this machine that an install into a project would copy from.
+	// Guard, if it is not nil, is asked about each source on this machine that an install would copy from.
 	Guard SourceGuard
 }
 
 // A SourceGuard keeps the user's private files from being copied into a project. Each method returns an error to
 // refuse the install.
 type SourceGuard interface {
-	// AllowSource is called before the source at location is read. isTyped is whether the user named it in this command.
-	AllowSource(location string, isTyped bool) error
+	// AllowSource is called before the source at location is read for agentsDir. isTyped is whether the user named it.
+	AllowSource(location, agentsDir string, isTyped bool) error
 	// AllowTemplates is called with the templates to install from that source into agentsDir, and those of them that may
 	// be links.
 	AllowTemplates(location, agentsDir string, templates, links []string) error

@@ -4,15 +4,15 @@ import "slices"
 
 // allowSource asks the guard about a source on this machine. typed is empty if the source comes only from a manifest.
 func (s Selection) allowSource(f *folder, location, typed string) error {
-	if s.Guard == nil || !f.IsLocal() {
+	if s.Guard == nil {
 		return nil
 	}
-	return s.Guard.AllowSource(location, typed != "")
+	return s.Guard.AllowSource(location, f.AgentsDir(), typed != "" || !f.IsLocal()) // a global manifest is the user's
 }
 
 // allowTemplates asks the guard about the templates that the folder would get from each source that is a path.
 func (s Selection) allowTemplates(f *folder, c *collection) error {
-	if s.Guard == nil || !f.IsLocal() {
+	if s.Guard == nil {
 		return nil
 	}
 	used := c.set.Templates
@@ -32,7 +32,7 @@ func (s Selection) allowTemplates(f *folder, c *collection) error {
 			if t.Source != i {
 				continue
 			}
-			file, _ := f.locate(t.Path) // in a project, every path can be located
+			file, _ := f.locate(t.Path) // the source has been located already
 			files = append(files, file)
 			if isLink[t.Path] {
 				links = append(links, file)

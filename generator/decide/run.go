@@ -18,6 +18,8 @@ type Run struct {
 	Attempt *int
 	// Retries is how many attempts may raise the effort, whatever dynamic routing allows.
 	Retries int
+	// HostArgs are the user's own arguments for the host.
+	HostArgs []string
 }
 
 func (r Run) decide(e evaluation) Decision {
@@ -55,7 +57,7 @@ func (r Run) decide(e evaluation) Decision {
 	level := d.Execution.Effort
 	if level.Value == resolver.Inherit && !r.Override.IsSet() {
 		level.Source.File = "" // capSession holds it to the ceiling, whichever config it is from
-		if capped, ok := e.capSession(d.Model.Sent); ok {
+		if capped, ok := e.capSession(d.Model.Sent, r.HostArgs); ok {
 			level = capped
 			d.State = ""
 		}
@@ -68,11 +70,11 @@ func (r Run) decide(e evaluation) Decision {
 }
 
 // capSession returns the ceiling, if a new session on the model would start above it. If that level is not known, it is
-// taken to be high, which is the most that any model starts at.
-func (e evaluation) capSession(model resolver.Model) (resolver.Sourced[resolver.Effort], bool) {
+// taken to be high, which is the usual default. A level in the user's arguments stays.
+func (e evaluation) capSession(model resolver.Model, args []string) (resolver.Sourced[resolver.Effort], bool) {
 	ceiling := e.Config.Ceiling()
-	session := cmp.Or(e.Settings.SessionLevel(model).Value, resolver.High)
-	return ceiling.Sourced, !ceiling.Allows(session)
+	session := e.Settings.SessionLevel(model, args...)
+	return ceiling.Sourced, session.Source.Kind != resolver.Flag && !ceiling.Allows(cmp.Or(session.Value, resolver.High))
 }
 
 // modelOnHost translates the alias of a model tier, such as sonnet, for a host that does not know it.

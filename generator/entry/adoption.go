@@ -22,8 +22,10 @@ type Adoption struct {
 	// Fingerprint identifies the agent after its name has changed. It is empty in entries from older manifest formats.
 	Fingerprint string `json:"fingerprint,omitempty"`
 	// By is what adopted the agent. It is empty in entries from older manifest formats.
-	By   Adopter         `json:"by,omitempty"`
-	Keys map[KeyName]Key `json:"keys"`
+	By Adopter `json:"by,omitempty"`
+	// IsSynced confirms that a sync led to ByGSDCore. Earlier releases recorded that adopter for `set` too.
+	IsSynced bool            `json:"synced,omitempty"`
+	Keys     map[KeyName]Key `json:"keys"`
 	// Displaced is what the next edit of the config may have to give back. A sync clears it.
 	Displaced decide.Displaced `json:"displaced,omitzero"`
 }

@@ -60,14 +60,14 @@ func (h History) read(stored stepFile) (Step, error) {
 	}
 	var files []File
 	indexOf := map[string]int{}
+	isFinished := stored.owner != "" && stored.status == recorded
+	isDamaged := false
 	for rest := content; rest != ""; {
 		var next record
 		line, after, isWhole := strings.Cut(rest, "\n")
 		isValid := isWhole && json.Unmarshal([]byte(line), &next) == nil
 		if !isValid || !next.fitsIn(after) {
-			if isWhole && !isValid || stored.owner != "" && stored.status == recorded {
-				err = fmt.Errorf("%s: is damaged; remove it to go on with older steps", stored.path)
-			}
+			isDamaged = isWhole && !isValid || isFinished
 			break
 		}
 		rest = after
@@ -90,7 +90,10 @@ func (h History) read(stored stepFile) (Step, error) {
 	}
 	h.followHome(&step, files)
 	h.classify(&step, files)
-	return step, err
+	if isDamaged || isFinished && len(files) == 0 {
+		return step, fmt.Errorf("%s: is damaged; remove it to go on with older steps", stored.path)
+	}
+	return step, nil
 }
 
 // fitsIn reports whether rest is long enough for the content that follows the record.

@@ -132,7 +132,11 @@ func (r settingsRules) fallback(spawn host.Spawn) host.Fallback {
 }
 
 // newSession returns the level that a session on the model starts at.
-func (r settingsRules) newSession(model resolver.Model) resolver.Sourced[resolver.Effort] {
+func (r settingsRules) newSession(model resolver.Model, args []string) resolver.Sourced[resolver.Effort] {
+	if settings := host.FlagValue(args, "--settings"); gjson.Get(settings, "effortLevel").Exists() {
+		return resolver.FromFlag[resolver.Effort]("", "--settings")
+	}
+	model = cmp.Or(resolver.Model(host.FlagValue(args, "--model")), model)
 	chosen := r.sessionModel()
 	if model != "" {
 		chosen.Value = model

@@ -28,8 +28,11 @@ type configFile struct {
 }
 
 func readConfig(s host.Surroundings, dir string) configFile {
+	return readConfigFile(s, filepath.Join(dir, "config.toml"))
+}
+
+func readConfigFile(s host.Surroundings, path string) configFile {
 	var config configFile
-	path := filepath.Join(dir, "config.toml")
 	_ = decodeTOML(string(s.ReadFile(path)), &config) // an unreadable config counts as empty
 	config.path = path
 	return config
@@ -97,7 +100,15 @@ func readSettings(s host.Surroundings) host.Settings {
 	settings.Layers = layers
 	settings.Rules = rules
 	settings.Fallback = rules.fallback
-	settings.NewSession = rules.newSession
+	settings.NewSession = func(model resolver.Model, args []string) resolver.Sourced[resolver.Effort] {
+		var session settingsRules
+		if profile := host.FlagValue(args, "--profile", "-p"); profile != "" {
+			session.fillFrom(readConfigFile(s, filepath.Join(s.GlobalDir, profile+".config.toml")))
+		}
+		session.sessionModel = cmp.Or(session.sessionModel, rules.sessionModel)
+		session.sessionLevel = cmp.Or(session.sessionLevel, rules.sessionLevel)
+		return session.newSession(cmp.Or(resolver.Model(host.FlagValue(args, "--model", "-m")), model))
+	}
 	return settings
 }
 

@@ -30,8 +30,8 @@ type Settings struct {
 	// Fallback returns what an agent with no effort runs at. If it is nil, such an agent follows the session.
 	Fallback func(spawn Spawn) Fallback
 	// NewSession returns the level that a new session on the model starts at, which is empty if it is not known. An empty
-	// model is the one that the settings choose. It may be nil.
-	NewSession func(model resolver.Model) resolver.Sourced[resolver.Effort]
+	// model is the one that the settings choose, and args are the user's own arguments for the host. It may be nil.
+	NewSession func(model resolver.Model, args []string) resolver.Sourced[resolver.Effort]
 	// BlocksModel returns the setting that keeps a spawn off the model that it names, if there is one. If it is nil, any
 	// setting by which Rules.Model changes the model counts. So a host needs it if Rules.Model also expands aliases.
 	BlocksModel func(spawn Spawn) resolver.Source
@@ -127,10 +127,10 @@ func (s Settings) ForcesEffort(spawn Spawn) bool {
 }
 
 // SessionLevel returns the level that a new session on the model starts at, and the setting that chooses it, if any.
-// The level is empty if it is not known.
-func (s Settings) SessionLevel(model resolver.Model) resolver.Sourced[resolver.Effort] {
+// The level is empty if it is not known. Its source is a flag if the arguments bring settings of their own.
+func (s Settings) SessionLevel(model resolver.Model, args ...string) resolver.Sourced[resolver.Effort] {
 	if s.NewSession == nil {
 		return resolver.Sourced[resolver.Effort]{}
 	}
-	return s.NewSession(model)
+	return s.NewSession(model, args)
 }

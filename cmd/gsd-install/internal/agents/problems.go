@@ -146,7 +146,7 @@ func isForkUnderGlob(o Outcome) bool {
 // Writing that into the file would change it for the whole team.
 func isBetterLeftToLive(view View, o Outcome) bool {
 	isUsersOwn := view.Decider.Config.IsFromHome(o.Effort.Source) && o.Effort.Source.Kind != resolver.AgentOverride
-	return isUsersOwn && o.Target.IsLocal() && !o.IsManaged() && view.Settings.ExtensionsOff == "" &&
+	return isUsersOwn && o.Target.IsLocal() && view.Settings.ExtensionsOff == "" &&
 		view.Decider.LiveReaches(o.Facts()) && view.Host.Live.AwaitedTrust == nil
 }
 

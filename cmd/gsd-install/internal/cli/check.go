@@ -57,7 +57,11 @@ func (a *app) check(flags *installFlags) error {
 		return err
 	}
 	if plan.HasDrift() {
-		a.printf(red, "Out of step. To write these changes: %s", workspace.CommandLine(a.installArgs()))
+		fix := a.argsToWrite("install")
+		if checked.OnlyAdopted {
+			fix = append(a.argsToWrite("effort-sync"), "--no-defaults")
+		}
+		a.printf(red, "Out of step. To write these changes: %s", workspace.CommandLine(fix))
 		return exitDiffers
 	}
 	for _, folder := range plan.Folders {
@@ -69,9 +73,8 @@ func (a *app) check(flags *installFlags) error {
 	return nil
 }
 
-// installArgs returns the install command line that would write what this check found. The two commands take the same
-// flags.
-func (a *app) installArgs() []string {
-	args := a.argsReplacing("check", "install")
+// argsToWrite returns this command line with another command, which would write what the check found.
+func (a *app) argsToWrite(command string) []string {
+	args := a.argsReplacing("check", command)
 	return slices.DeleteFunc(args, func(arg string) bool { return arg == "--dry-run" || arg == "--diff" })
 }

@@ -32,6 +32,23 @@ func TestMessagesSayWhatIsTrue(t *testing.T) {
 			s.has(file, "effort: low")
 			s.run("uninstall --global")
 		},
+		"a check of gsd-core's agents": func(s *scratch) {
+			s.gsdCorePlanner()
+			s.run("effort-sync")
+			s.gsdCorePlanner()
+			s.says(2, "check", "To write these changes: gsd-install effort-sync --no-defaults")
+			s.run("effort-sync --no-defaults", "check")
+		},
+		"a level above a ceiling that does not reach the file": func(s *scratch) {
+			s.run("install --local --claude", "config set effort.ceiling low --global")
+			s.says(0, "set gsd-planner medium", "it runs at medium, above your ceiling of low; run gsd-install live on")
+		},
+		"a config that live would not read": func(s *scratch) {
+			s.write("work/c.json", "{}")
+			s.write("home/.claude/settings.json", "{}")
+			silent(s, 0, "set Explore low --config c.json", "live on")
+			s.says(0, "live on --config c.json", "reads only your usual config")
+		},
 		"two errors in status": func(s *scratch) {
 			s.write("home/.claude/gsd-install.lock.json", "{")
 			s.write("home/.claude/gsd-file-manifest.json", "{")

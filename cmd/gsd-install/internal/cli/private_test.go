@@ -83,6 +83,7 @@ func TestNothingPrivateIsCopiedToWhereGitTakesIt(t *testing.T) {
 			s.cloneNames("t")
 			refused(s)
 			s.says(1, "install --templates t", "--follow-links")
+			s.says(1, "install --templates t --claude --config-dir .claude", "--follow-links")
 		},
 		"a link to an ignored file": func(s *scratch) {
 			s.link("work/t/notes.md", "work/private/notes.md")
@@ -127,6 +128,10 @@ func TestNothingPrivateIsCopiedToWhereGitTakesIt(t *testing.T) {
 		"a backup in a repository of dotfiles": func(s *scratch) {
 			s.link("home/.gemini", "work/.gemini")
 			s.saysIn("home", 0, "set scout low", "backup")
+			s.stagesNoSecret()
+			s.remove(backups + "/.gitignore")
+			s.saysIn("home", 2, "status", "git would take the backups")
+			s.saysIn("tmp", 0, "set scout high", "high")
 		},
 		"a source that you have allowed once": func(s *scratch) {
 			s.write("shared/a.md", agentTemplate("a", ""))

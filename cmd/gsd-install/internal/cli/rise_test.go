@@ -147,12 +147,25 @@ func TestNothingRisesUnasked(t *testing.T) {
 			s.runsAt("claude", "general-purpose", "")
 		},
 		"an unset of what an earlier release set": func(s *scratch) {
-			s.gsdCoreOn("codex", "", "gsd-planner", "gsd-executor", "gsd-verifier")
+			s.gsdCoreOn("codex", "medium", "gsd-planner", "gsd-executor")
 			original := s.read(codexPlanner)
 			s.run("set gsd-planner low")
 			s.replace("home/.codex/gsd-install.lock.json", `"by": "config"`, `"by": "gsd-core"`)
 			s.run("unset gsd-planner")
 			s.is(codexPlanner, original)
+		},
+		"an unset after an earlier release's sync": onCodex(func(s *scratch, _ string) {
+			const manifest = "home/.codex/gsd-install.lock.json"
+			s.run("effort-sync")
+			s.write(manifest, strings.ReplaceAll(s.read(manifest), `"synced": true,`, ""))
+			s.run("set * low", "unset *")
+			s.has(codexPlanner, "xhigh")
+		}),
+		"a lower ceiling over a file that was edited under a higher one": func(s *scratch) {
+			s.run("install --claude", "config set effort.ceiling xhigh")
+			s.replace(claudeAgents+"gsd-planner.md", "effort: xhigh", "effort: high")
+			s.run("config set effort.ceiling low")
+			s.runsAt("claude", "gsd-planner", "low")
 		},
 		"a model for an agent that follows the session": func(s *scratch) {
 			s.handWritten("claude", "a", "", "")
@@ -200,6 +213,10 @@ func TestNothingRisesUnasked(t *testing.T) {
 			s.says(0, "run a go --dry-run --codex", "attempt 1: effort inherit")
 			s.write("home/.codex/config.toml", "model_reasoning_effort = 'xhigh'\n")
 			s.says(0, "run a go --dry-run --codex", "attempt 1: effort medium")
+			s.write("home/.codex/cheap.config.toml", "model_reasoning_effort = 'low'\n")
+			s.says(0, "run a go --dry-run --codex -- --profile cheap", "attempt 1: effort inherit")
+			s.move("home/.codex/config.toml", "home/.codex/big.config.toml")
+			s.says(0, "run a go --dry-run --codex -- --profile=big", "attempt 1: effort medium")
 		},
 	})
 }

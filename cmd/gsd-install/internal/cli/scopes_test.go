@@ -71,6 +71,10 @@ func TestAFileIsShapedByItsOwnScope(t *testing.T) {
 			s.followAdvice()
 			s.runsAt("claude", "hand", "medium")
 			s.is("work/.claude/agents/hand.md", original)
+			s.run("live off", "set hand high --local")
+			s.run("config set effort.ceiling low --global")
+			s.followAdvice()
+			s.lacks("work/.claude/agents/hand.md", "low")
 		},
 		"a personal config that git tracks": func(s *scratch) {
 			s.write(homeConfig, `{"effort": {"ceiling": "medium"}}`)

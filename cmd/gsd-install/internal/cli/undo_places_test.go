@@ -113,6 +113,11 @@ func TestUndoTakesTheStepThatIsMeant(t *testing.T) {
 			s.says(0, "undo", "set gsd-planner max")
 			s.has(teamPlanner, "effort: low")
 		},
+		"an emptied record": afterAGlobalChoice(func(s *scratch) {
+			s.run("set gsd-planner low --local")
+			must(0, os.Truncate(must(filepath.Glob(s.path(historyDir + "/history/2.*")))[0], 0))
+			s.says(1, "undo", "is damaged")
+		}),
 		"a damaged record": afterAGlobalChoice(func(s *scratch) {
 			s.run("install")
 			step := must(filepath.Glob(s.path(historyDir + "/history/2.*")))[0]

@@ -46,6 +46,8 @@ type CheckResult struct {
 	// OnlyGSDCoreInstalled reports whether only gsd-core has installed here and the user named no templates. The plan is
 	// then for the built-in agents, which nobody asked for.
 	OnlyGSDCoreInstalled bool
+	// OnlyAdopted reports whether the plan is only about agents that we did not install, so that a sync carries it out.
+	OnlyAdopted bool
 }
 
 // Check plans an install and writes nothing. Unless the selection names templates, it also covers the folders that have
@@ -73,7 +75,11 @@ func Check(ws *workspace.Workspace, selection generator.Selection) (CheckResult,
 	}
 	isAskedFor := len(selection.Templates) > 0 || slices.ContainsFunc(targets, ws.HasOurManifest)
 	plan, err := installInto(ws, targets, selection, false, workspace.WriteOptions{DryRun: true})
-	return CheckResult{Plan: plan, OnlyGSDCoreInstalled: len(gsdCoreOnly) > 0 && !isAskedFor}, err
+	return CheckResult{
+		Plan:                 plan,
+		OnlyGSDCoreInstalled: len(gsdCoreOnly) > 0 && !isAskedFor,
+		OnlyAdopted:          isAskedFor && len(selection.Templates) == 0 && !slices.ContainsFunc(targets, ws.HasOurInstall),
+	}, err
 }
 
 // installInto plans an install into the targets, which are all in one scope, and carries it out unless it is a dry run.

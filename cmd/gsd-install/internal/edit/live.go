@@ -63,6 +63,9 @@ func LiveOn(ws *workspace.Workspace, program string) (generator.Job, error) {
 		return generator.Job{}, fmt.Errorf("%s: is in Go's build folders, and will not stay there; "+
 			"run `go install ./cmd/gsd-install`, and turn live on with that program", program)
 	}
+	if named := configUnknownToLive(ws); named != "" {
+		ws.Warn("live reads only your usual config, and not " + named)
+	}
 	targets, err := liveTargets(ws)
 	if err == nil && len(targets) == 0 {
 		err = errors.New("found no host's folder; name a host with --host")

@@ -128,6 +128,8 @@ func (c affectedAgents) remarkOnEffort(o agents.Outcome, isPlanned bool) string 
 	queried := c.after.Decide(o.Facts(), decide.Query{}).Effort
 	isUnwritten := o.State == decide.Stale && !isPlanned && !c.NoSync
 	switch {
+	case queried.Source.Kind == resolver.ConfigCeiling && o.Effort.IsAboveCeiling:
+		return title + ": " + agents.ProblemOf(c.ws, agents.ViewOf(c.ws, c.after.Host), o).String()
 	case keySource.Kind == resolver.AgentOverride && queried.Source != keySource:
 		return fmt.Sprintf("%s still wins, with %s", queried.Source, queried.Wanted.Requested)
 	case o.Cause.IsAboutModel:
@@ -157,6 +159,9 @@ func (c affectedAgents) remarkOnEffort(o agents.Outcome, isPlanned bool) string 
 
 // remarkOnLive is the remark for an agent that only live can reach.
 func (c affectedAgents) remarkOnLive() string {
+	if configUnknownToLive(c.ws) != "" {
+		return "this will not arrive on " + c.after.Host.Title + ", because only live can carry it, from your usual config"
+	}
 	return "only `" + c.ws.Advice("live", "on") + "` can carry this to " + c.after.Host.Title
 }
 

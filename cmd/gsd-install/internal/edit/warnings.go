@@ -13,15 +13,21 @@ import (
 	"gsd-install/templates"
 )
 
+// configUnknownToLive returns the file that --config names, unless that is one of those that live reads.
+func configUnknownToLive(ws *workspace.Workspace) string {
+	named := ws.ConfigFiles.Project.Path
+	if !ws.ConfigFiles.IsProjectExplicit || ws.Disk.IsSameFile(named, ws.HomeConfigPath()) ||
+		ws.Disk.IsSameFile(named, workspace.ProjectConfigPath(ws.ConfigRoot)) {
+		return ""
+	}
+	return named
+}
+
 // warnOfConfigUnknownToLive warns if files were written from a config that --config names, while live overrides them
 // with the usual config.
 func warnOfConfigUnknownToLive(ws *workspace.Workspace, targets []inventory.Target) {
-	if !ws.ConfigFiles.IsProjectExplicit {
-		return
-	}
-	named := ws.ConfigFiles.Project.Path
-	if ws.Disk.IsSameFile(named, ws.HomeConfigPath()) ||
-		ws.Disk.IsSameFile(named, workspace.ProjectConfigPath(ws.ConfigRoot)) {
+	named := configUnknownToLive(ws)
+	if named == "" {
 		return
 	}
 	for _, h := range workspace.HostsOf(targets) {

@@ -46,7 +46,7 @@ func (j Job) retryPolicy() retryPolicy {
 // planAttempt decides the effort and the model of the attempt that follows this many failed ones. override is final if
 // it is set. routingAttempt is the attempt's number for dynamic routing, from 0, or nil to leave routing out.
 func (j Job) planAttempt(failed int, override resolver.Sourced[resolver.Effort], routingAttempt *int) Attempt {
-	occasion := decide.Run{Override: override, Attempt: routingAttempt, Retries: j.Attempts - 1}
+	occasion := decide.Run{Override: override, Attempt: routingAttempt, Retries: j.Attempts - 1, HostArgs: j.Extra}
 	d := j.Decide(j.Agent, occasion)
 
 	a := Attempt{Number: failed + 1, Effort: d.Effort.Wanted, Model: d.Model.Sent, Reason: d.Effort.Source.String()}

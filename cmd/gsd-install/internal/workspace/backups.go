@@ -30,24 +30,30 @@ func (w *Workspace) keepPrivate(disk store.Disk, dir string) error {
 	return store.HideFromGit(disk, dir)
 }
 
-// ExposedBackups returns the project's folders that have a backup which `git add -A` would take.
+// ExposedBackups returns the folders that have a backup which `git add -A` would take.
 func (w *Workspace) ExposedBackups() []inventory.Target {
-	return w.TargetsWith(Local, w.Options.Hosts, func(target inventory.Target) bool {
-		dir := w.Disk.RealPath(filepath.Join(target.Dir, store.BackupsFolder))
-		var paths []string
-		for _, name := range w.namesIn(dir) {
-			paths = append(paths, filepath.Join(dir, name))
-		}
-		if len(paths) == 0 || slices.Contains(paths, filepath.Join(dir, store.IgnoreFile)) {
-			return false
-		}
-		repository, found := w.repositoryOf(dir)
-		if !found {
-			return false
-		}
-		ignored, err := git.Ignored(repository, w.Environ, paths...)
-		return err == nil && len(ignored) < len(paths)
-	})
+	var exposed []inventory.Target
+	for _, scope := range w.Scopes() {
+		exposed = append(exposed, w.TargetsWith(scope, w.Options.Hosts, w.hasExposedBackups)...)
+	}
+	return exposed
+}
+
+func (w *Workspace) hasExposedBackups(target inventory.Target) bool {
+	dir := w.Disk.RealPath(filepath.Join(target.Dir, store.BackupsFolder))
+	var paths []string
+	for _, name := range w.namesIn(dir) {
+		paths = append(paths, filepath.Join(dir, name))
+	}
+	if len(paths) == 0 || slices.Contains(paths, filepath.Join(dir, store.IgnoreFile)) {
+		return false
+	}
+	repository, found := host.FindRepository(dir, w.ReadFile)
+	if !found {
+		return false
+	}
+	ignored, err := git.Ignored(repository, w.Environ, paths...)
+	return err == nil && len(ignored) < len(paths)
 }
 
 // HideBackupsFromGit protects the backups that earlier releases made. Undo does not take this back.

@@ -49,10 +49,16 @@ func (g SourceGuard) isShareable(path string) bool {
 	})
 }
 
+// isProjects reports whether a host's agents folder is in the project, whichever scope it was reached by.
+func (g SourceGuard) isProjects(agentsDir string) bool {
+	place, _ := store.Follow(g.w.Disk, agentsDir)
+	return g.isShareable(place)
+}
+
 // AllowSource refuses a source outside the project that only a link or a manifest of someone else's leads to.
-func (g SourceGuard) AllowSource(location string, isTyped bool) error {
+func (g SourceGuard) AllowSource(location, agentsDir string, isTyped bool) error {
 	source := g.w.Disk.RealPath(location)
-	if g.isApproved(source) {
+	if !g.isProjects(agentsDir) || g.isApproved(source) {
 		return nil
 	}
 	if err := g.allowLinks(location); err != nil {
@@ -69,6 +75,9 @@ func (g SourceGuard) AllowSource(location string, isTyped bool) error {
 // AllowTemplates refuses a template that is outside the project, if only a link of someone else's leads to it. It also
 // refuses one that git ignores while it would take the copy in agentsDir, unless the user chose an ignored source.
 func (g SourceGuard) AllowTemplates(location, agentsDir string, templates, links []string) error {
+	if !g.isProjects(agentsDir) {
+		return nil
+	}
 	source := g.w.Disk.RealPath(location)
 	// AllowSource has dealt with the links that lead to the source.
 	inSource := func(path string) string { return source + strings.TrimPrefix(path, location) }
