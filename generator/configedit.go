@@ -16,6 +16,8 @@ type ConfigEdit struct {
 	decide.Edit
 	// Names reports whether the edit names the agent on its host. Such an agent is reported even if it stays the same.
 	Names func(inventory.HostAgent) bool
+	// Removes reports whether the edit only removes keys.
+	Removes bool
 	// OnlyNamed lists targets' folders in which the other agents are left as they are.
 	OnlyNamed []string
 	// IsCarriedByLive is as in SyncOptions.
@@ -37,7 +39,7 @@ func SyncEdit(disk store.Disk, config *resolver.Config, targets []inventory.Targ
 			if edit.namesEarlierNameOf(agent) {
 				p.addSync(d, agent, entry.ByConfig, decide.File{})
 			} else if edit.reaches(p.folder, d, agent) && !isLeftToLive(agent, edit.IsCarriedByLive) {
-				p.addSync(d, agent, entry.ByConfig, edit.Edit)
+				p.addSync(d, agent, entry.ByConfig, edit.occasionFor(agent))
 			}
 		}
 		return p.addEffortSettings()
@@ -45,24 +47,37 @@ func SyncEdit(disk store.Disk, config *resolver.Config, targets []inventory.Targ
 	return Job{disk: disk, targets: targets, planFolder: planFolder}
 }
 
-// settleEarlierAdoptions works out whether a sync or only `set` led an earlier release to adopt gsd-core's agents,
-// since it recorded both alike. There was a sync if it adopted an agent that the config does not name. d has the config
-// as it was before the edit.
+// settleEarlierAdoptions works out whether a sync or only an edit of the config led an earlier release to adopt
+// gsd-core's agents, since it recorded both alike. An edit adopted the agents that it named, and those whose tier is
+// above the ceiling. A sync adopted all. d has the config as it was before this edit.
 func settleEarlierAdoptions(d decide.Decider, agents []inventory.HostAgent) {
 	var unsettled []*entry.Adoption
-	wasSynced := false
+	var hasUnnamed, hasUnexplained, hasUnadopted bool
 	for _, agent := range agents {
-		if agent.Ownership() == decide.GSDCore && !agent.Adoption.IsSynced {
-			unsettled = append(unsettled, agent.Adoption)
-			wasSynced = wasSynced || !d.Config.Names(agent.Spec, d.Host.ID)
+		hasUnadopted = hasUnadopted || agent.Origin == inventory.GSDCore && agent.Adoption == nil
+		if agent.Ownership() != decide.GSDCore || agent.Adoption.IsSynced {
+			continue
+		}
+		unsettled = append(unsettled, agent.Adoption)
+		if !d.Config.Names(agent.Spec, d.Host.ID) {
+			hasUnnamed = true
+			hasUnexplained = hasUnexplained || d.Config.Ceiling().Allows(d.Config.Effort(agent.Spec).Value)
 		}
 	}
+	wasSynced := hasUnexplained || hasUnnamed && !hasUnadopted
 	for _, adoption := range unsettled {
 		adoption.IsSynced = wasSynced
 		if !wasSynced {
 			adoption.By = entry.ByConfig
 		}
 	}
+}
+
+// occasionFor returns the edit as it concerns one agent.
+func (e ConfigEdit) occasionFor(agent inventory.HostAgent) decide.Edit {
+	occasion := e.Edit
+	occasion.IsUnsetByName = e.Removes && e.Names(agent)
+	return occasion
 }
 
 // namesEarlierNameOf reports whether the edit is about the name that an adopted agent had before it was renamed.
@@ -91,7 +106,7 @@ func (e ConfigEdit) reaches(f *folder, d decide.Decider, agent inventory.HostAge
 	if d.IsChosenBy(e.Edit, facts) {
 		return true
 	}
-	decision := d.Decide(facts, e.Edit)
+	decision := d.Decide(facts, e.occasionFor(agent))
 	changesEffort := string(decision.Effort.Wanted.Written) != agent.File.Effort
 	changesModel := cmp.Or(decision.Model.Wanted, agent.Original.Model) != agent.ModelInFile
 	return changesEffort || changesModel || decision.Displaced != facts.Displaced || dropsKey(agent, decision)

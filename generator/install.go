@@ -86,7 +86,11 @@ func findWantedStates(
 			c.hasFirstInstall = true
 		}
 		wanted[i] = wantedState{collection: c, folderIndex: len(c.renderers)}
-		c.renderers = append(c.renderers, newRenderer(f.Decider(config), f.Target))
+		d := f.Decider(config)
+		if selection.Change != nil && selection.Change.Add == "" {
+			d.Writer = decide.Removal
+		}
+		c.renderers = append(c.renderers, newRenderer(d, f.Target))
 	}
 	return wanted, collections, nil
 }

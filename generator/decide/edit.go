@@ -19,6 +19,9 @@ type Edit struct {
 	Before *resolver.Config
 	// Chosen are the keys that the edit has given a value.
 	Chosen []resolver.Source
+	// IsUnsetByName reports whether the edit removes keys that name the agent. They may be gone already: a command in
+	// another project can remove them from the home config, and cannot reach this project's files.
+	IsUnsetByName bool
 }
 
 // Displaced are the values that an edit has replaced in a file, and that the config would not give back.
@@ -50,10 +53,11 @@ func (at Edit) decide(e evaluation) Decision {
 	earlier := e.Decider
 	earlier.Config = at.Before
 	edit := fileEdit{
-		evaluation: e,
-		chosen:     at.Chosen,
-		before:     earlier.ConfigForFile(e.agent),
-		after:      e.ConfigForFile(e.agent),
+		evaluation:    e,
+		chosen:        at.Chosen,
+		isUnsetByName: at.IsUnsetByName,
+		before:        earlier.ConfigForFile(e.agent),
+		after:         e.ConfigForFile(e.agent),
 	}
 	var d Decision
 	d.Model, d.Displaced.Model = edit.model()
@@ -66,6 +70,7 @@ type fileEdit struct {
 	evaluation
 	before, after *resolver.Config
 	chosen        []resolver.Source
+	isUnsetByName bool
 }
 
 // ourModel returns the model that we have put in the file, or "" if it has its author's.
@@ -93,6 +98,8 @@ func (e fileEdit) model() (Model, Substitute) {
 		kept = Substitute{Value: string(e.ourModel()), InsteadOf: describe(was)}
 	}
 	switch {
+	case e.isLeftOver():
+		return e.modelUnder(""), Substitute{}
 	case kept.InsteadOf != describe(now):
 		return e.modelInFileFor(now), kept
 	case slices.Contains(e.chosen, now.Source):
@@ -120,7 +127,7 @@ func (e fileEdit) effort(model Model) (Effort, Substitute) {
 		return wanted, Substitute{}
 	case isChosen:
 		return wanted, kept
-	case kept.InsteadOf != now && e.isReleased():
+	case kept.InsteadOf != now && e.isReleased(), e.isLeftOver():
 		kept = Substitute{Value: e.agent.Original.Effort, InsteadOf: now, Model: e.agent.Original.Model}
 	case kept.InsteadOf == was && !wanted.KeepsOriginal && e.mayRaiseTo(wanted):
 		kept.InsteadOf = now
@@ -167,6 +174,11 @@ func (e fileEdit) isNamedBy(config *resolver.Config) bool {
 // reason to hold on to it.
 func (e fileEdit) isReleased() bool {
 	return e.followsNames() && e.isNamedBy(e.before) && !e.isNamedBy(e.after)
+}
+
+// isLeftOver reports whether the user unsets a hand-written agent whose keys have already left the config.
+func (e fileEdit) isLeftOver() bool {
+	return e.isUnsetByName && e.followsNames() && !e.isNamedBy(e.before) && !e.isNamedBy(e.after)
 }
 
 // mayRaiseTo reports whether the effort could be above the one in the file.

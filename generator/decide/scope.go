@@ -11,6 +11,8 @@ const (
 	Sync Writer = iota
 	// ConfigEdit is a command that changes the config, such as set.
 	ConfigEdit
+	// Removal is the remove command, which writes an agent again when another template takes the place of its own.
+	Removal
 	// GSDCoreSync is `effort sync`, which works as gsd-core's command of that name does.
 	GSDCoreSync
 )

@@ -55,13 +55,20 @@ func (m Manifest) relativeToHome() Manifest {
 // withPaths returns a copy with convert applied to each path that is outside the host's folder. isNative is true for a
 // path that has the system's separators, and false for one that has slashes.
 func (m Manifest) withPaths(convert func(path string, isNative bool) string) Manifest {
+	convertSource := func(source string) string {
+		const scheme = "file://"
+		if location, isURL := strings.CutPrefix(source, scheme); isURL {
+			return scheme + convert(location, false)
+		}
+		return convert(source, false)
+	}
 	m = m.Clone()
 	m.Sources = slices.Clone(m.Sources)
 	for i := range m.Sources {
-		m.Sources[i].Name = convert(m.Sources[i].Name, false)
+		m.Sources[i].Name = convertSource(m.Sources[i].Name)
 	}
 	for name, agent := range m.Agents {
-		agent.Source = convert(agent.Source, false)
+		agent.Source = convertSource(agent.Source)
 		agent.Template = convert(agent.Template, false)
 		m.Agents[name] = agent
 	}

@@ -11,10 +11,11 @@ import (
 func TestPathsUnderTheHomeAreStoredRelativeToIt(t *testing.T) {
 	native := filepath.FromSlash
 	for source, want := range map[string]struct{ stored, moved string }{
-		"/home/a/agents":  {"~/agents", "/Users/b/agents"},
-		"/home/a":         {"~/", "/Users/b"},
-		"/home/ab/agents": {"/home/ab/agents", "/home/ab/agents"},
-		"builtin":         {"builtin", "builtin"},
+		"/home/a/agents":        {"~/agents", "/Users/b/agents"},
+		"/home/a":               {"~/", "/Users/b"},
+		"/home/ab/agents":       {"/home/ab/agents", "/home/ab/agents"},
+		"file:///home/a/src#v1": {"file://~/src#v1", "file:///Users/b/src#v1"},
+		"builtin":               {"builtin", "builtin"},
 	} {
 		h := hosts.ForRuntime("claude")
 		m := NewManifest(h).WithHome(native("/home/a"))
@@ -33,5 +34,15 @@ func TestPathsUnderTheHomeAreStoredRelativeToIt(t *testing.T) {
 		if stored.Encode() != m.Encode() {
 			t.Errorf("%s: without a home folder, the manifest is written as\n%s", source, stored.Encode())
 		}
+	}
+}
+
+func TestTheProgramOfAHookMovesWithTheHome(t *testing.T) {
+	native := filepath.FromSlash
+	m := NewManifest(hosts.ForRuntime("codex")).WithHome(native("/home/a"))
+	m.Lists = map[string]Items{"hooks.json": {Program: native("/home/a/bin/gsd-install")}}
+	moved := m.relativeToHome().WithHome(native("/Users/b"))
+	if got := moved.Lists["hooks.json"].Program; got != native("/Users/b/bin/gsd-install") {
+		t.Errorf("the program has moved to %s", got)
 	}
 }

@@ -34,7 +34,7 @@ func (f *Folder) adoptionOf(agent HostAgent, content []byte) *entry.Adoption {
 }
 
 // matchScore returns how well an adoption matches the agent, or 0 if it belongs to another agent. The same text counts
-// most, then the presence of our keys, then the same path, and then the same name.
+// most, then the presence of our keys, then the same name, and then the same path.
 func (f *Folder) matchScore(adoption entry.Adoption, agent HostAgent, fingerprint string) int {
 	hasSamePath := adoption.Path == agent.Relative
 	if agent.Problem != nil {
@@ -56,7 +56,7 @@ func (f *Folder) matchScore(adoption entry.Adoption, agent HostAgent, fingerprin
 	if !hasSamePath && f.isStillAtItsPath(adoption) {
 		return 0
 	}
-	return 8*oneIf(hasSameText) + 4*oneIf(hasOurKeys) + 2*oneIf(hasSamePath) + oneIf(hasSameName)
+	return 8*oneIf(hasSameText) + 4*oneIf(hasOurKeys) + 2*oneIf(hasSameName) + oneIf(hasSamePath)
 }
 
 func oneIf(condition bool) int {

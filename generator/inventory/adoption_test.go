@@ -66,8 +66,8 @@ func TestTheClosestAdoptionWins(t *testing.T) {
 			adoption("z.md", "a", fingerprint, "max"), adoption("a.md", "a", "x", "low"),
 		},
 		"the keys beat the path": {adoption("z.md", "a", "x", "low"), adoption("a.md", "a", "x", "max")},
-		"the path beats the name": {
-			adoption("a.md", "old", fingerprint, "low"), adoption("0.md", "a", fingerprint, "low"),
+		"the name beats the path": {
+			adoption("0.md", "a", fingerprint, "low"), adoption("a.md", "old", fingerprint, "low"),
 		},
 		"the name settles a tie": {
 			adoption("z.md", "a", fingerprint, "low"), adoption("0.md", "old", fingerprint, "low"),

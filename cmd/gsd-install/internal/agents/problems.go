@@ -95,7 +95,7 @@ func mergeProblems(problems []Problem) []Problem {
 // that nobody has asked anything of.
 func ProblemOf(ws *workspace.Workspace, view View, o Outcome) Problem {
 	isAboveCeiling := o.Effort.IsAboveCeiling && o.State != decide.Hidden
-	missesPolicy := o.IsWanted() && o.State != decide.InStep && !isForkUnderGlob(o)
+	missesPolicy := o.IsWanted() && o.State != decide.InStep && o.State != decide.LeftAlone && !isForkUnderGlob(o)
 	if o.IsRedundantCopy() || !missesPolicy && !isAboveCeiling {
 		return problemOfSession(ws, view, o)
 	}

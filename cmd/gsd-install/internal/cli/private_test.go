@@ -2,6 +2,7 @@ package cli
 
 import (
 	"fmt"
+	"gsd-install/generator/store"
 	"strings"
 	"testing"
 
@@ -102,6 +103,25 @@ func TestNothingPrivateIsCopiedToWhereGitTakesIt(t *testing.T) {
 			s.commit("home/prompts")
 			s.cloneNames(s.url("home/prompts"))
 			refused(s)
+		},
+		"a pending manifest that names the home": func(s *scratch) {
+			const manifest = "work/.codex/" + store.ManifestName
+			s.run("install --local --codex --templates t")
+			s.write("work/.codex/"+store.PendingName, strings.ReplaceAll(s.read(manifest), `"t"`, `"../home/prompts"`))
+			s.remove(manifest)
+			s.commit("work")
+			s.says(1, "install --local --codex", "--follow-links")
+		},
+		"a link in a clone beside the project": func(s *scratch) {
+			s.link("other/diary.md", "home/prompts/diary.md")
+			s.commit("other")
+			s.says(1, "add ../other --local", "--follow-links")
+		},
+		"a backup in a folder that may become a repository": func(s *scratch) {
+			s.write("home/.gemini/settings.json", `{"apiKey": "`+secret+`"}`)
+			s.handWritten("gemini", "other", "", "gemini-3-pro-preview")
+			s.run("set other low")
+			s.is("home/.gemini/gsd-install-backups/.gitignore", "*\n")
 		},
 		"a manifest that another host would copy": func(s *scratch) {
 			s.cloneNames("../home/prompts")

@@ -91,6 +91,29 @@ func TestNothingRisesUnasked(t *testing.T) {
 			s.run("set gsd-planner low", "unset gsd-planner")
 			s.is(codexPlanner, original)
 		}),
+		"an unset after gsd-core has rewritten the file": onCodex(func(s *scratch, original string) {
+			s.run("set gsd-planner low")
+			s.write(codexPlanner, original)
+			s.run("unset gsd-planner", "status")
+		}),
+		"an unset of a key that was removed from another project": func(s *scratch) {
+			const file = "work/.claude/agents/a.md"
+			s.write(file, agentTemplate("a", "effort: low\n"))
+			s.write("other/.git/HEAD", "")
+			s.run("set a medium --model opus", "unset a --cwd ../other", "unset a")
+			s.is(file, agentTemplate("a", "effort: low\n"))
+		},
+		"the unset of a ceiling that made an earlier release adopt gsd-core's agents": func(s *scratch) {
+			const manifest = "home/.codex/gsd-install.lock.json"
+			s.gsdCoreOn("codex", "", "gsd-planner")
+			s.run("config set effort.ceiling high", "effort-sync")
+			s.write(manifest, strings.ReplaceAll(s.read(manifest), `"synced": true,`, ""))
+			synced := s.read(codexPlanner)
+			s.gsdCoreOn("codex", "", "gsd-planner", "gsd-executor")
+			s.write(codexPlanner, synced)
+			s.run("config unset effort.ceiling")
+			s.lacks(codexPlanner, "xhigh")
+		},
 		"advice for one of gsd-core's agents": onCodex(func(s *scratch, original string) {
 			s.write(homeConfig, `{"effort": {"agent_overrides": {"gsd-executor": "low"}}}`)
 			s.followAdvice()

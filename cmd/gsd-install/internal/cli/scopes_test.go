@@ -3,6 +3,7 @@ package cli
 import (
 	"fmt"
 	"maps"
+	"os"
 	"path/filepath"
 	"regexp"
 	"slices"
@@ -118,6 +119,32 @@ func TestAFileIsShapedByItsOwnScope(t *testing.T) {
 			s.write(projectConfig, "{}")
 			s.says(0, "set gsd-planner max", "effort-sync --global --host claude` to write it for every project")
 			s.has(claudeAgents+"gsd-planner.md", "effort: xhigh")
+		},
+		"an unset names the config that still has the key": withMine(func(s *scratch, _, _ string) {
+			s.run("set mine low --personal")
+			s.says(0, "unset mine", "pass --personal to remove that")
+			s.run("set Explore low --global")
+			s.write(projectConfig, "{}")
+			s.says(0, "unset Explore", "pass --global to remove that")
+		}),
+		"a removal that uncovers another template": func(s *scratch) {
+			s.write("base/r.md", agentTemplate("r", "effort: medium\n"))
+			s.write("over/r.md", "---\nextends: r\n---\nMore.\n")
+			s.run("add ../base --global --claude", "add ../over --global")
+			s.write(projectConfig, `{"effort": {"agent_overrides": {"*": "max"}}}`)
+			s.run("remove ../over --global")
+			s.has(claudeAgents+"r.md", "effort: medium")
+		},
+		"an agent that moves into the file of its twin": func(s *scratch) {
+			twin := func(name, effort string) string {
+				return "---\nname: " + name + "\ndescription: d\neffort: " + effort + "\n---\nThe same.\n"
+			}
+			s.write(claudeAgents+"m.md", twin("m", "low"))
+			s.write(claudeAgents+"n.md", twin("n", "max"))
+			s.run("set m medium", "set n medium")
+			must(0, os.Rename(s.path(claudeAgents+"m.md"), s.path(claudeAgents+"n.md")))
+			s.run("unset m")
+			s.is(claudeAgents+"n.md", twin("m", "low"))
 		},
 		"an unset finds the key that an earlier release put in the project": withMine(func(s *scratch, _, _ string) {
 			s.write(projectConfig, `{"effort": {"agent_overrides": {"mine": "low"}}}`)

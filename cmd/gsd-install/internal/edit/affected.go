@@ -65,7 +65,7 @@ func syncChanges(ws *workspace.Workspace, changes []change, options workspace.Wr
 		return generator.Plan{}, err
 	}
 	targets = slices.DeleteFunc(targets, func(target inventory.Target) bool { return !ws.HasAnyManifest(target) })
-	edit := generator.ConfigEdit{Edit: decide.Edit{Before: first.oldConfig}}
+	edit := generator.ConfigEdit{Edit: decide.Edit{Before: first.oldConfig}, Removes: first.Value == nil}
 	targets, edit.OnlyNamed = appendTargetsOf(ws, targets, func(agent inventory.HostAgent) bool {
 		return first.namesAgent(agent.Spec)
 	})

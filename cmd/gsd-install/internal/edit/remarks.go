@@ -23,6 +23,10 @@ func (c change) remarks(plan generator.Plan) []string {
 	if c.Value != nil && anotherFileWins {
 		return []string{c.withAgentNames(fmt.Sprintf("%s still wins, with %s", inForce.Source, inForce.Value))}
 	}
+	if anotherFileWins && !c.oldConfig.SourceIn(c.path, c.Key).IsSet() {
+		return []string{fmt.Sprintf("%s still gives %s; pass %s to remove that",
+			inForce.Source, inForce.Value, c.flagFor(inForce.Source.File))}
+	}
 	if name, isSkillKey := c.Key.Skill(); isSkillKey {
 		return c.remarksOnSkills(name)
 	}
@@ -38,6 +42,17 @@ func (c change) remarks(plan generator.Plan) []string {
 			stale, c.ws.Advice("status")))
 	}
 	return remarks
+}
+
+// flagFor returns the flag that sends an edit to one of the config files in force.
+func (c change) flagFor(file string) string {
+	switch file {
+	case c.ws.ConfigFiles.Home.Path:
+		return "--global"
+	case c.ws.ConfigFiles.Personal.Path:
+		return "--personal"
+	}
+	return "--local"
 }
 
 // remarksOnAgents returns each distinct remark once, followed by the agents that it applies to. It also counts the
@@ -175,7 +190,7 @@ func (c affectedAgents) remarkOnUnwritten(o agents.Outcome, what string) string 
 	}
 	remark += "; run `" + workspace.CommandLine(problem.Fix) + "` to write it"
 	if !o.Target.IsLocal() && c.path != c.ws.HomeConfigPath() {
-		remark += " for every project"
+		remark += " for every project, with all the rest of this project's policy; or pass --global to write it alone"
 	}
 	return remark + c.liveHint(o)
 }

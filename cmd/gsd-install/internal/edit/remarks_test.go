@@ -21,9 +21,9 @@ func TestRemarksSayWhereAValueWillNotArrive(t *testing.T) {
 			options{Global: true}, levelOfA, "low", `still wins, with "max" (a)`,
 		},
 		{
-			"which a removal does not mention",
+			"and is named by a removal that finds nothing to remove",
 			all(agent(globalA, ""), file(project, `{"effort": {"agent_overrides": {"a": "max"}}}`)), options{Global: true},
-			levelOfA, "", "",
+			levelOfA, "", "pass --local to remove that",
 		},
 		{
 			"another key wins", all(agent(globalA, ""), wasSet(options{}, levelOfA, "max")), options{},

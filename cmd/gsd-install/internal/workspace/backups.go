@@ -11,23 +11,28 @@ import (
 	"gsd-install/hosts/host"
 )
 
-// KeepPrivate hides a folder of backups from git, if it is in the project or in any repository. The folder must not be
-// a link then, since that could make git ignore the files that the link leads to.
+// KeepPrivate hides a folder of backups from git, even outside a repository, since one may be made later. The folder
+// must not be a link into the project or a repository, where that could make git ignore other files.
 func (g *guard) KeepPrivate(dir string) error { return g.w.keepPrivate(g.w.Disk, dir) }
 
 func (w *Workspace) keepPrivate(disk store.Disk, dir string) error {
-	place, _ := store.Follow(disk, dir)
-	_, isInRepository := host.FindRepository(place, w.ReadFile)
-	isInProject := slices.ContainsFunc(w.TargetsWith(Local, nil, AnyFolder), func(target inventory.Target) bool {
-		return store.IsInside(dir, target.Dir) && store.IsInside(place, w.Project)
-	})
-	if !isInRepository && !isInProject {
-		return nil
+	if info, err := disk.Lstat(dir); err != nil || info.IsDir() {
+		return store.HideFromGit(disk, dir)
 	}
-	if info, err := disk.Lstat(dir); err == nil && !info.IsDir() {
+	if w.isWithinReachOfGit(dir) {
+		place, _ := store.Follow(disk, dir)
 		return fmt.Errorf("%s: is a link to %s, from where a backup could be committed; remove the link", dir, place)
 	}
-	return store.HideFromGit(disk, dir)
+	return nil
+}
+
+// isWithinReachOfGit reports whether a folder of backups is in the project or in any repository.
+func (w *Workspace) isWithinReachOfGit(dir string) bool {
+	place, _ := store.Follow(w.Disk, dir)
+	_, isInRepository := host.FindRepository(place, w.ReadFile)
+	return isInRepository || slices.ContainsFunc(w.TargetsWith(Local, nil, AnyFolder), func(target inventory.Target) bool {
+		return store.IsInside(dir, target.Dir) && store.IsInside(place, w.Project)
+	})
 }
 
 // ExposedBackups returns the folders that have a backup which `git add -A` would take.
@@ -61,7 +66,7 @@ func (w *Workspace) HideBackupsFromGit() {
 	for _, scope := range []Scope{Local, Global} {
 		for _, target := range w.TargetsWith(scope, nil, AnyFolder) {
 			dir := filepath.Join(target.Dir, store.BackupsFolder)
-			if !w.Disk.IsDir(dir) {
+			if !w.Disk.IsDir(dir) || !w.isWithinReachOfGit(dir) {
 				continue
 			}
 			place, links := store.Follow(w.Disk, dir)

@@ -1,6 +1,7 @@
 package workspace
 
 import (
+	"cmp"
 	"fmt"
 	"path/filepath"
 	"slices"
@@ -82,7 +83,8 @@ func (g SourceGuard) AllowTemplates(location, agentsDir string, templates, links
 	// AllowSource has dealt with the links that lead to the source.
 	inSource := func(path string) string { return source + strings.TrimPrefix(path, location) }
 	for _, link := range links {
-		if err := g.approveOr(g.w.Disk.RealPath(link), func() error { return g.allowLinks(inSource(link)) }); err != nil {
+		check := func() error { return cmp.Or(g.allowLinks(inSource(link)), g.allowLinkOfOtherClone(inSource(link))) }
+		if err := g.approveOr(g.w.Disk.RealPath(link), check); err != nil {
 			return err
 		}
 	}
@@ -130,6 +132,19 @@ func (g SourceGuard) allowLinks(path string) error {
 		return errPrivate(links[at], w.describeForeignLink(links[at])+", and leads to "+destination)
 	}
 	return nil
+}
+
+// allowLinkOfOtherClone returns an error if a repository outside the project tracks the link, which leads out of both.
+func (g SourceGuard) allowLinkOfOtherClone(link string) error {
+	repository, found := g.w.repositoryOf(link)
+	destination := g.w.Disk.RealPath(link)
+	if !found || g.isShareable(link) || g.isShareable(destination) || isInWorkTree(destination, repository.Root) {
+		return nil
+	}
+	if destination == link || !git.IsTracked(repository, g.w.Environ, link) {
+		return nil
+	}
+	return errPrivate(link, "is a link that came with its repository, and leads to "+destination)
 }
 
 // mayBeForeign is like mayHaveComeWithProject, but also doubts a repository that tracks nothing yet, as after `git
