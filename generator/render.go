@@ -137,7 +137,11 @@ func agentOfTemplate(t templates.Template) (resolver.Agent, []templates.Problem)
 	}
 	var err error
 	if t.Effort.Line > 0 {
-		agent.Effort, err = resolver.ParseEffort(t.Effort.Text)
+		parse := resolver.ParseEffort
+		if t.MayBeUltra() {
+			parse = resolver.ParseOwnEffort
+		}
+		agent.Effort, err = parse(t.Effort.Text)
 		warn("effort", t.Effort, err)
 	}
 	if t.RoutingTier.Line > 0 {

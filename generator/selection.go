@@ -142,7 +142,7 @@ func (c Change) applyTo(f *folder, list []entry.Source) ([]entry.Source, error) 
 	}
 	known := &list[at]
 	if len(c.Agents) == 0 {
-		*known = entry.Source{Name: known.Name, Commit: known.Commit}
+		*known = entry.Source{Name: known.Name, Commit: known.Commit, Folder: known.Folder}
 		return list, nil
 	}
 	if !takesAllAgents(*known) { // adding names must not narrow a source from which all agents are taken

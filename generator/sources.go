@@ -86,11 +86,30 @@ func (sf sourceFinder) find(f *folder) (foundSources, error) {
 		default:
 			err = sf.addPath(&found, f, source.Name, typed[i])
 		}
+		if err == nil {
+			err = found.settleFolder(f, source, slices.Concat(last.Sources, peerSources))
+		}
 		if err != nil {
 			return foundSources{}, err
 		}
 	}
 	return found, nil
+}
+
+// settleFolder limits the source that was found last to a hidden folder, if it has agents only there. That is decided
+// when the source is first added, so that what it gives never changes later.
+func (s *foundSources) settleFolder(f *folder, source *entry.Source, known []entry.Source) error {
+	last := len(s.list) - 1
+	if at := indexOfSource(known, source.Name); at >= 0 {
+		source.Folder = known[at].Folder
+	} else {
+		source.Folder = templates.HiddenFolder(s.list[last])
+	}
+	s.list[last].Folder = source.Folder
+	if source.Folder == "" {
+		return nil
+	}
+	return f.checkOutputNotInSource(filepath.Join(s.dirs[last], source.Folder))
 }
 
 // choiceFor returns which agents to take from a source. isAdded is true for the source that the add command names.

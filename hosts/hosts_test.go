@@ -79,8 +79,7 @@ func TestAPinGoesOnlyWhereItSuits(t *testing.T) {
 	for model, want := range map[string]string{
 		"Opus": "Opus - - - - -", "inherit": "inherit - - - - -", "claude-opus-4-8": "claude-opus-4-8 - " +
 			"claude-opus-4-8 - - -",
-		"gpt-5.5": "- gpt-5.5 gpt-5.5 - - -", "openai/gpt-5.5": "- openai/gpt-5.5 openai/gpt-5.5 openai/gpt-5.5 - " +
-			"openai/gpt-5.5",
+		"gpt-5.5": "- gpt-5.5 gpt-5.5 - - -", "openai/gpt-5.5": "- - - openai/gpt-5.5 - openai/gpt-5.5",
 		"gemini-2.5-pro": "- gemini-2.5-pro gemini-2.5-pro - gemini-2.5-pro -",
 	} {
 		var pins []string

@@ -26,6 +26,7 @@ func mayNameHosts(file string) bool {
 	return slices.ContainsFunc([]string{
 		"hosts/hosts.go",            // the list
 		"hosts/api/",                // the runtime that is an API, not a program
+		"hosts/host/modelnames.go",  // a vendor's models share a name with its host
 		"resolver/catalog.go",       // gsd-core's facts
 		"templates/",                // a template's format is named after the host that reads it
 		"hosts/internal/toollimit/", // a template names its tools as that format does

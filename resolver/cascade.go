@@ -74,7 +74,11 @@ func (c *Config) configLayers(agent Agent, tier Tier) []Layer {
 
 // OwnEffort returns the effort in the agent's template or own file, if it has one.
 func (a Agent) OwnEffort() Sourced[Effort] {
-	return ifNotEmpty(a.Effort, Source{Key: "effort", File: a.Template, Kind: OwnEffort})
+	level := a.Effort
+	if level == Ultra {
+		level = Max
+	}
+	return ifNotEmpty(level, Source{Key: "effort", File: a.Template, Kind: OwnEffort})
 }
 
 func builtInEffort(tier Tier) Effort {

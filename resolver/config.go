@@ -27,6 +27,9 @@ type Inputs struct {
 	IsProjectExplicit bool
 	// Hosts are the host names that keys such as effort.host_levels accept.
 	Hosts []Runtime
+	// Gateway reports whether a host sends its requests to a gateway, and whether a file that the project shares says
+	// so. It is called only when a model's name needs the answer, and may be nil.
+	Gateway func(host Runtime) (exists, isProjects bool)
 }
 
 // A Config answers every question about how an agent runs. Load makes one.
@@ -40,6 +43,8 @@ type Config struct {
 	// to home otherwise. The personal file's values for those keys are stored in it too, and replace its own.
 	models  *settings
 	catalog map[string]catalogAgent
+	// isProjectOnly reports whether this is the result of ProjectOnly.
+	isProjectOnly bool
 	// These load the results of Shared, ProjectOnly and HomeOnly on first use.
 	shared, projectOnly, homeOnly func() *Config
 }

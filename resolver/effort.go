@@ -24,6 +24,10 @@ const (
 	Inherit Effort = "inherit"
 )
 
+// Ultra is a word that one host has for its highest setting. It is valid only as an agent's own effort, where the
+// cascade reads it as Max.
+const Ultra Effort = "ultra"
+
 // A Ladder is a list of levels, lowest first.
 type Ladder []Effort
 
@@ -65,6 +69,14 @@ func (l Ladder) above(e Effort) (Effort, bool) {
 
 // ParseEffort parses an effort in any letter case. Its error lists the valid efforts.
 func ParseEffort(text string) (Effort, error) { return ParseEnum(text, Efforts()) }
+
+// ParseOwnEffort is like ParseEffort, but also accepts Ultra.
+func ParseOwnEffort(text string) (Effort, error) {
+	if fold(text) == string(Ultra) {
+		return Ultra, nil
+	}
+	return ParseEffort(text)
+}
 
 // A Tier says how demanding an agent's work is. The zero value is no tier.
 type Tier string

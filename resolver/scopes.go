@@ -24,14 +24,24 @@ func (c *Config) loadShared() *Config {
 func (c *Config) ProjectOnly() *Config { return c.projectOnly() }
 
 func (c *Config) loadProjectOnly() *Config {
-	shared := c.Shared()
-	if len(shared.inputs.Home.Data) == 0 {
-		return shared
+	project := *c.Shared()
+	if inputs := project.inputs; len(inputs.Home.Data) > 0 {
+		inputs.Home = File{}
+		loaded, _ := Load(inputs) // the first Load has reported any broken file
+		project = *loaded
 	}
-	inputs := shared.inputs
-	inputs.Home = File{}
-	project, _ := Load(inputs) // the first Load has reported any broken file
-	return project
+	project.isProjectOnly = true
+	return &project
+}
+
+// HasGateway reports whether the host sends its requests to a gateway. For the result of ProjectOnly, only the
+// project's own settings count.
+func (c *Config) HasGateway(host Runtime) bool {
+	if c.inputs.Gateway == nil {
+		return false
+	}
+	exists, isProjects := c.inputs.Gateway(host)
+	return exists && (isProjects || !c.isProjectOnly)
 }
 
 // HomeOnly returns the config that applies outside any project.
@@ -42,7 +52,8 @@ func (c *Config) loadHomeOnly() *Config {
 	if c.inputs.IsProjectExplicit || isHomeOnly {
 		return c
 	}
-	home, _ := Load(Inputs{Home: c.inputs.Home, Hosts: c.inputs.Hosts}) // the first Load has reported any broken file
+	// The first Load has reported any broken file.
+	home, _ := Load(Inputs{Home: c.inputs.Home, Hosts: c.inputs.Hosts, Gateway: c.inputs.Gateway})
 	return home
 }
 

@@ -84,3 +84,6 @@ func (t *Template) applySandbox(mode string) {
 		t.Losses = []string{"Codex's workspace-write sandbox is lost, because this host has none per agent"}
 	}
 }
+
+// MayBeUltra reports whether the template's format has the word ultra for an effort.
+func (t Template) MayBeUltra() bool { return t.Format == CodexFormat }

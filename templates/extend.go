@@ -5,10 +5,15 @@ import (
 	"strings"
 )
 
+// maxExtensions is how many extensions may lie on one base. Each keeps the text of all below it, so a long chain would
+// need memory by the square of its length.
+const maxExtensions = 32
+
 // An extender merges each extension, which is a template that has the key extends, with its base.
 type extender[T any] struct {
 	sources []Source
-	files   []parsedFile[T]
+	// byFileName has the files by their agents' file names.
+	byFileName map[string][]*parsedFile[T]
 	// texts has the merged text of each extension, for use as the base of another.
 	texts map[*parsedFile[T]]string
 	// inProgress is the stack of extensions that are waiting for their bases. It is used to detect a cycle.
@@ -26,7 +31,14 @@ func extendAll[T any](sources []Source, files []parsedFile[T], digest Digest[T])
 	}
 	rejectDuplicateExtensions(extensions)
 
-	e := extender[T]{sources: sources, files: files, texts: map[*parsedFile[T]]string{}}
+	if len(extensions) == 0 {
+		return
+	}
+	e := extender[T]{sources: sources, byFileName: map[string][]*parsedFile[T]{}, texts: map[*parsedFile[T]]string{}}
+	for i := range files {
+		name := files[i].template.FileName
+		e.byFileName[name] = append(e.byFileName[name], &files[i])
+	}
 	var replaced []*parsedFile[T]
 	for _, extension := range extensions {
 		name := extension.template.FileName
@@ -71,9 +83,9 @@ func (e *extender[T]) extend(extension *parsedFile[T]) *parsedFile[T] {
 		return extension.base
 	}
 	baseName := valueOf(document.header, keyExtends)
-	if at := slices.Index(e.inProgress, extension); at >= 0 {
+	if extension.base != nil { // it has found its base and is not merged yet, so it is waiting for itself
 		var paths []string
-		for _, member := range e.inProgress[at:] {
+		for _, member := range e.inProgress[slices.Index(e.inProgress, extension):] {
 			paths = append(paths, member.path)
 		}
 		extension.err = problemAt(baseName.Line, "these extend each other in a circle: %s", strings.Join(paths, ", "))
@@ -97,6 +109,11 @@ func (e *extender[T]) extend(extension *parsedFile[T]) *parsedFile[T] {
 		}
 		return extension.base
 	}
+	extension.depth = extension.base.depth + 1
+	if extension.depth > maxExtensions {
+		extension.err = problemAt(baseName.Line, "makes a chain of more than the limit of %d extensions", maxExtensions)
+		return extension.base
+	}
 	extension.err = e.merge(extension, *document)
 	return extension.base
 }
@@ -105,9 +122,8 @@ func (e *extender[T]) extend(extension *parsedFile[T]) *parsedFile[T] {
 // not itself an extension, and after that one that is chosen.
 func (e *extender[T]) findBase(extension *parsedFile[T], fileName string) *parsedFile[T] {
 	var byRank [4][]*parsedFile[T]
-	for i := range e.files {
-		other := &e.files[i]
-		if other == extension || other.template.FileName != fileName {
+	for _, other := range e.byFileName[fileName] {
+		if other == extension {
 			continue
 		}
 		rank := 0

@@ -26,7 +26,9 @@ type parsedFile[T any] struct {
 	isChosen bool
 	// base is the template that this one extends, once it has been found.
 	base *parsedFile[T]
-	err  error // a Problem, an I/O error, errNoFrontmatter, errBlank or errNoAgent
+	// depth is the number of bases below this template.
+	depth int
+	err   error // a Problem, an I/O error, errNoFrontmatter, errBlank or errNoAgent
 }
 
 // names returns the names to match globs against. A file that could not be decoded has only its stem.

@@ -21,6 +21,8 @@ type Source struct {
 	FS   fs.FS
 	// File limits the source to one file of the folder, if it is not empty.
 	File string
+	// Folder limits the source to a folder that HiddenFolder has returned, if it is not empty.
+	Folder string
 }
 
 // Builtin returns the source of the agents that are embedded in the program.

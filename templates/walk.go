@@ -1,6 +1,7 @@
 package templates
 
 import (
+	"cmp"
 	"io/fs"
 	"path"
 	"slices"
@@ -33,10 +34,16 @@ type walk struct {
 }
 
 func (w *walk) add(index int, source Source) error {
-	root := "."
-	if source.File != "" {
-		root = source.File
+	if source.Folder != "" && !slices.Contains(hostsFoldersIn(source), source.Folder) {
+		return Problem{
+			Path:    source.Name,
+			Message: "no longer has the folder " + source.Folder + "; remove it and add it again",
+		}
 	}
+	return w.addBelow(cmp.Or(source.File, source.Folder, "."), index, source)
+}
+
+func (w *walk) addBelow(root string, index int, source Source) error {
 	plugins := pluginFolders{fsys: source.FS, known: map[string]bool{}}
 	return fs.WalkDir(source.FS, root, func(relative string, entry fs.DirEntry, err error) error {
 		displayPath := path.Join(source.Name, relative)

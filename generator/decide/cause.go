@@ -23,13 +23,15 @@ const (
 	Hidden State = "hidden"
 	// Overridden means that a setting or a variable of the host wins over the config.
 	Overridden State = "overridden"
+	// Unknown means that nothing is known to be wrong, but that what the host sends to this model cannot be told.
+	Unknown State = "unknown"
 	// NotInstalled is the state of a template that has no file yet. Only explain reports it.
 	NotInstalled State = "not_installed"
 )
 
 // States returns the states that list can show.
 func States() []State {
-	return []State{InStep, Stale, NotApplied, Unreadable, LeftAlone, NeedsLive, Hidden, Overridden}
+	return []State{InStep, Stale, NotApplied, Unreadable, LeftAlone, NeedsLive, Hidden, Overridden, Unknown}
 }
 
 // A Cause is why an agent is in its state. The zero value is no cause.
@@ -67,6 +69,8 @@ const (
 	ModelFromDefinition
 	// Unsupported means that the host or the model does not take the level. Detail says why.
 	Unsupported
+	// Unpredictable means that the model or its provider is not known. Detail says which, and what would settle it.
+	Unpredictable
 	// OwnEffort means that the config has no level, and the file in Source has one.
 	OwnEffort
 	// HostDefault means that neither the config nor the file has a level. Source has the host's setting, if any.

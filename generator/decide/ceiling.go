@@ -53,6 +53,10 @@ func (e evaluation) fit(config *resolver.Config, level resolver.Sourced[resolver
 	if isRaisedAboveCeiling(config, wanted) {
 		wanted = e.Host.NoLevelBelowCeiling(config, level.Value, model)
 	}
+	isOwnUltra := level.Source.Kind == resolver.OwnEffort && e.agent.Spec.Effort == resolver.Ultra
+	if isOwnUltra && level.Value == resolver.Max && !config.HostLevels(e.Host.ID).IsSet() && e.Host.TakesUltra(model) {
+		wanted = host.Fit{Requested: level.Value, Level: level.Value, Written: resolver.Ultra}
+	}
 	return Effort{Wanted: wanted, Source: level.Source}
 }
 

@@ -18,6 +18,8 @@ type Decider struct {
 	Live     LiveState
 	// LiveIsOld reports whether the extension is from an earlier release, and so carries only an agent's level.
 	LiveIsOld bool
+	// LiveLags reports whether the extension works, but lacks what this release's protocol has added.
+	LiveLags bool
 	// Writer is the kind of command that would write the files.
 	Writer Writer
 }

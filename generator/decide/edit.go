@@ -183,8 +183,13 @@ func (e fileEdit) isLeftOver() bool {
 
 // mayRaiseTo reports whether the effort could be above the one in the file.
 func (e fileEdit) mayRaiseTo(effort Effort) bool {
-	current := resolver.Effort(strings.ToLower(e.agent.File.Effort))
-	return effort.Wanted.Written == "" || effort.Wanted.Written.Rank() > current.Rank()
+	current := levelIn(e.agent.File.Effort)
+	return effort.Wanted.Written == "" || effort.Wanted.Level.Rank() > current.Rank()
+}
+
+// levelIn returns the level that the effort in a file stands for.
+func levelIn(written string) resolver.Effort {
+	return resolver.Agent{Effort: resolver.Effort(strings.ToLower(written))}.OwnEffort().Value
 }
 
 // effortUnder is like effortInFileOn, but returns the substitute if that stands for what the config gives.
@@ -192,7 +197,7 @@ func (e fileEdit) effortUnder(config *resolver.Config, model Model, kept Substit
 	if kept.InsteadOf != describe(e.level(config)) {
 		return e.effortInFileOn(config, model)
 	}
-	level := resolver.Effort(strings.ToLower(kept.Value))
+	level := levelIn(kept.Value)
 	effort := Effort{Wanted: host.Fit{
 		Requested: cmp.Or(level, resolver.Inherit),
 		Level:     cmp.Or(level, resolver.Inherit),

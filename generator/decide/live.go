@@ -71,7 +71,8 @@ func (e evaluation) liveAnswer(at Spawn) (Effort, bool) {
 	}
 	call := resolver.Invocation{Agent: e.agent.Spec, Runtime: e.Host.ID, Ladder: at.Offered, Attempt: at.Attempt}
 	if len(at.Offered) == 0 {
-		call.Ladder = e.Host.DistinctLevels(e.Config, e.modelAt(at))
+		model := e.modelAt(at)
+		call.Ladder = e.Settings.HostFor(model).DistinctLevels(e.Config, model)
 	}
 	level := e.Config.Execution(call).Effort
 	if level.Value == resolver.Inherit && wanted.Value != resolver.Inherit {
@@ -107,6 +108,7 @@ func (e evaluation) mayRaise(level resolver.Effort) bool {
 // fitForLive fits a level to the spawn's model. It returns false if the extension must not answer with the result.
 func (e evaluation) fitForLive(level resolver.Sourced[resolver.Effort], at Spawn) (Effort, bool) {
 	model := e.modelAt(at)
+	e.Host = e.Settings.HostFor(model)
 	effort := e.fit(e.Config, level, model)
 	requested := effort.Wanted.Requested
 	offered := at.Offered

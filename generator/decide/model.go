@@ -43,7 +43,7 @@ func (e evaluation) liveModel(at Spawn) (resolver.Sourced[resolver.Model], bool)
 	if !live.BeatsFiles {
 		spawn.Effort = cmp.Or(spawn.Effort, at.CallersEffort)
 	}
-	return chosen, !e.Settings.ModelBlockedBy(spawn).IsSet() && !host.RefusesSpawn(e.Host, spawn)
+	return chosen, !e.Settings.ModelBlockedBy(spawn).IsSet() && !host.RefusesSpawn(e.Settings.HostFor(spawn.Model), spawn)
 }
 
 // withStateOfModel returns the decision with the state that its model puts it in. It is for a decision whose effort
@@ -62,6 +62,8 @@ func (e evaluation) withStateOfModel(d Decision) Decision {
 		return d
 	case blockedBy.IsSet():
 		return d.withState(Overridden, Cause{Kind: HostSetting, Source: blockedBy})
+	case hasWanted && d.Cause.Kind == Unpredictable:
+		return d.withState(Unknown, d.Cause)
 	case hasWanted && d.State == LeftAlone:
 		return d.withState(InStep, byPolicy)
 	case hasWanted:

@@ -48,7 +48,7 @@ func (r Run) decide(e evaluation) Decision {
 	if d.Execution.Routed && r.Model == "" {
 		d.Model.Wanted = e.modelOnHost(d.Execution.Model.Value)
 	}
-	if d.Model.Wanted != "" && e.Host.AcceptsModel(d.Model.Wanted) {
+	if d.Model.Wanted != "" && e.Host.AcceptsShared(e.Config, d.Model.Wanted) {
 		d.Model.Sent = d.Model.Wanted
 	}
 	if d.Model.Sent.IsInherit() {
@@ -80,7 +80,7 @@ func (e evaluation) capSession(model resolver.Model, args []string) (resolver.So
 // modelOnHost translates the alias of a model tier, such as sonnet, for a host that does not know it.
 func (e evaluation) modelOnHost(model resolver.Model) resolver.Model {
 	own := e.Config.RuntimeModel(e.Host.ID, resolver.Model(strings.ToLower(string(model))))
-	if own.IsSet() && !e.Host.AcceptsModel(model) {
+	if own.IsSet() && !e.Host.AcceptsShared(e.Config, model) {
 		return own.Value
 	}
 	return model

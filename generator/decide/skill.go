@@ -28,7 +28,9 @@ func (use SkillUse) decide(e evaluation) Decision {
 
 	answer, hasAnswer := e.fitForLive(level, at)
 	isReached := !e.Settings.ForcesEffort(spawn)
-	if e.Live == LiveLoads && !e.LiveIsOld && isReached {
+	// An earlier extension takes a skill for a fork only if its header says so, and a built-in skill has no header.
+	isTooOld := e.LiveIsOld || e.LiveLags && e.agent.IsBuiltIn && use.Fork != nil
+	if e.Live == LiveLoads && !isTooOld && isReached {
 		if hasAnswer {
 			d.Effort = answer
 		} else {

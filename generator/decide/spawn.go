@@ -1,6 +1,7 @@
 package decide
 
 import (
+	"cmp"
 	"gsd-install/hosts/host"
 	"gsd-install/resolver"
 )
@@ -25,6 +26,9 @@ type Spawn struct {
 }
 
 func (at Spawn) decide(e evaluation) Decision {
+	if len(at.Offered) > 0 {
+		e.Settings.AdjustModels = nil // the host has told us the levels, so its list need not be read
+	}
 	d := Decision{Effort: e.wantedEffort(), Model: e.modelOf(at)}
 	if blockedBy := e.agent.BlockedBy; blockedBy.Kind != 0 {
 		if e.agent.ShadowedBy != nil {
@@ -41,7 +45,7 @@ func (at Spawn) decide(e evaluation) Decision {
 			return d.withState(Stale, Cause{Kind: NeedsInstall, Detail: string(fresh.Setup.Pin)})
 		}
 	}
-	effortNeedsNothing := d.State == InStep || d.State == LeftAlone || d.Cause.Kind == Unsupported
+	effortNeedsNothing := d.State == InStep || d.State == LeftAlone || d.State == Unknown || d.Cause.Kind == Unsupported
 	if !effortNeedsNothing {
 		return d
 	}
@@ -83,7 +87,7 @@ func (e evaluation) request(spawn host.Spawn) host.Request {
 
 // withRequest records what the request sends. A Follows that live has set stays, unless the model takes no effort.
 func (e Effort) withRequest(request host.Request) Effort {
-	if e.Follows == "" || request.Fallback.Follows == host.Nothing {
+	if e.Follows == "" || request.Fallback.Follows == host.Nothing || request.Unknown != "" {
 		e.Sent = request.Effort
 		e.Follows = request.Fallback.Follows
 	}
@@ -111,7 +115,7 @@ func (past PastRequest) decide(e evaluation) Decision {
 		// No file fixes its model, so its level is fitted to the one that it ran on.
 		d.Effort = e.fit(e.Config, e.wantedLevel(e.Config), past.Model)
 	}
-	d.Effort.Sent = e.Host.Sent(d.Effort.Wanted.Level, past.Model)
+	d.Effort.Sent = e.Settings.HostFor(past.Model).Sent(cmp.Or(d.Effort.Wanted.Written, d.Effort.Wanted.Level), past.Model)
 	return d
 }
 

@@ -30,7 +30,9 @@ func (e evaluation) stateOf(effort Effort, request host.Request) (State, Cause) 
 	case needsLive && effort.Sent != wanted.Level && wanted.Level != resolver.Inherit:
 		_, liveWouldAnswer := e.liveAnswer(Spawn{})
 		return e.stateWithoutFile(liveWouldAnswer, byPolicy)
-	case wanted.Loss != "" || request.Loss != "":
+	case request.Unknown != "" && (wanted.Written != "" || effort.ByLive):
+		return Unknown, Cause{Kind: Unpredictable, Detail: request.Unknown}
+	case request.Loss != "", wanted.Loss != "" && (wanted.Written == "" || request.Effort != wanted.Level):
 		return NotApplied, Cause{Kind: Unsupported, Detail: cmp.Or(request.Loss, wanted.Loss)}
 	case wanted.Level == resolver.Inherit && hasWanted && request.Fallback.IsSetting:
 		return Overridden, Cause{Kind: HostSetting, Source: request.Fallback.Source}
@@ -43,6 +45,8 @@ func (e evaluation) stateOf(effort Effort, request host.Request) (State, Cause) 
 // causeWithoutPolicy returns what decides the effort of an agent that is left alone.
 func (e evaluation) causeWithoutPolicy(request host.Request) Cause {
 	switch {
+	case request.Unknown != "":
+		return Cause{Kind: Unpredictable, Detail: request.Unknown}
 	case request.Loss != "":
 		return Cause{Kind: Unsupported, Detail: request.Loss}
 	case e.agent.File.HasEffort:

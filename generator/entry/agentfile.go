@@ -238,8 +238,8 @@ func (a AgentFile) check(h *host.Host, file string) error {
 		return fmt.Errorf("the entry %.200q lacks its agent or its hash", file)
 	}
 
-	isEffortValid := isEmptyOrOneOf(a.Effort, resolver.Levels())
-	isTemplateEffortValid := a.TemplateEffort == resolver.Inherit || isEmptyOrOneOf(a.TemplateEffort, resolver.Levels())
+	isEffortValid := isEmptyOrOneOf(a.Effort, append(resolver.Levels(), resolver.Ultra))
+	isTemplateEffortValid := isEmptyOrOneOf(a.TemplateEffort, append(resolver.Efforts(), resolver.Ultra))
 	if !isEffortValid || !isTemplateEffortValid || !isEmptyOrOneOf(a.TemplateTier, resolver.Tiers()) {
 		return fmt.Errorf("the entry %.200q has an unknown effort or tier", file)
 	}

@@ -46,6 +46,8 @@ type Source struct {
 	Name string `json:"source"`
 	// Commit is the commit that a git source is pinned to.
 	Commit string `json:"commit,omitempty"`
+	// Folder is the hidden folder that the agents are taken from, if the source had no others when it was added.
+	Folder string `json:"folder,omitempty"`
 	// Agents lists the names and globs that were given to the add command.
 	Agents []string `json:"agents,omitempty"`
 	// Removed lists the names that were given to the remove command.

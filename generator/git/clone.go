@@ -15,6 +15,8 @@ import (
 	"time"
 )
 
+const allowedProtocols = "GIT_ALLOW_PROTOCOL=https:ssh:file"
+
 // A tempClone is a temporary repository that is used for one fetch.
 type tempClone struct {
 	Client
@@ -74,7 +76,7 @@ func (c tempClone) run(args ...string) (string, error) {
 	cmd.Dir = c.tree
 	cmd.WaitDelay = time.Second
 	cmd.Env = append(WithoutRepositoryVariables(c.Environ),
-		"GIT_ALLOW_PROTOCOL=https:ssh:file", "GIT_LFS_SKIP_SMUDGE=1")
+		allowedProtocols, "GIT_LFS_SKIP_SMUDGE=1")
 	var stderr bytes.Buffer
 	cmd.Stderr = &stderr
 	_, secret := c.location.splitCredentials()

@@ -1,6 +1,7 @@
 package git
 
 import (
+	"bytes"
 	"context"
 	"crypto/sha256"
 	"encoding/hex"
@@ -8,6 +9,7 @@ import (
 	"fmt"
 	"io"
 	"os"
+	"os/exec"
 	"os/signal"
 	"path/filepath"
 	"strings"
@@ -105,4 +107,31 @@ func (c Client) fetchInto(cache string, l Location, pinned string) (commit strin
 		}
 	}
 	return commit, moveIntoCache(clone.tree, filepath.Join(cache, commit))
+}
+
+// SettleRef returns the source with the slashes of its branch or tag moved from the subfolder into the ref. A page's
+// address does not show where one ends and the other starts, so the server is asked. If it does not answer, the source
+// is returned as it is.
+func (c Client) SettleRef(source string) string {
+	l, err := Parse(source)
+	isPlain := l.Ref == "" || l.Ref == "main" || l.Ref == "master" || IsCommit(l.Ref)
+	if err != nil || isPlain || l.Subfolder == "." {
+		return source
+	}
+	cmd := exec.CommandContext(context.Background(), "git", "ls-remote", "--heads", "--tags", "--", l.url)
+	cmd.Dir = os.TempDir() // so that no repository's own config applies
+	cmd.Env = append(WithoutRepositoryVariables(c.Environ), allowedProtocols)
+	refs, _ := cmd.Output() // the fetch that follows reports a failure
+	has := func(ref string) bool {
+		return bytes.Contains(refs, []byte("\trefs/heads/"+ref+"\n")) || bytes.Contains(refs, []byte("\trefs/tags/"+ref+"\n"))
+	}
+	for ref, rest := l.Ref, l.Subfolder; !has(ref) && rest != ""; {
+		var next string
+		next, rest, _ = strings.Cut(rest, "/")
+		ref += "/" + next
+		if has(ref) {
+			return l.url + "#" + ref + ":" + rest
+		}
+	}
+	return source
 }

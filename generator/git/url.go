@@ -35,20 +35,25 @@ func isSCPLike(source string) bool {
 	return strings.Contains(source, "@") && regexp.MustCompile(`^\w[\w.-]*@\w[\w.-]*:`).MatchString(source)
 }
 
-// Expand converts owner/repo[/folder], or the address of a folder or file page on GitHub, to the form that Parse
-// accepts. isShort reports whether source was one of those; if not, expanded should be ignored.
+// Expand converts owner/repo[/folder][#ref], or the address of a page on GitHub, to the form that Parse accepts. isShort
+// reports whether source was one of those; if not, expanded should be ignored.
 func Expand(source string) (expanded string, isShort bool) {
 	const site = "https://github.com/"
-	pageAddress := regexp.MustCompile(`^(https://github\.com/[^/#]+/[^/#]+)/(?:tree|blob)/([^/#?]+)/?([^#?]*)`)
-	if page := pageAddress.FindStringSubmatch(source); page != nil {
-		folder, err := url.PathUnescape(page[3])
-		return page[1] + "#" + page[2] + ":" + folder, err == nil
+	repository := `^https://(?:www\.)?github\.com/([^/#?]+/[^/#?]+)`
+	folderPage := regexp.MustCompile(repository + `/(?:tree|blob)/(?:refs/heads/)?([^/#?]+)/?([^#?]*)`)
+	if page := folderPage.FindStringSubmatch(source); page != nil {
+		refAndFolder, err := url.PathUnescape(page[2] + ":" + page[3])
+		return site + page[1] + "#" + refAndFolder, err == nil
 	}
-	short := regexp.MustCompile(`^([A-Za-z0-9][\w-]*/\w[\w.-]*)(?:/([^#]*))?$`).FindStringSubmatch(source)
+	if page := regexp.MustCompile(repository + `/?\?`).FindStringSubmatch(source); page != nil {
+		return site + page[1], true
+	}
+	shortForm := regexp.MustCompile(`^([A-Za-z0-9][\w-]*/\w[\w.-]*)(?:/([^#]*))?(?:#([^:]*)(?::(.*))?)?$`)
+	short := shortForm.FindStringSubmatch(source)
 	if short == nil {
 		return source, false
 	}
-	return site + short[1] + "#:" + short[2], true
+	return site + short[1] + "#" + short[3] + ":" + path.Join(short[2], short[4]), true
 }
 
 // Parse parses URL[#REF[:SUBFOLDER]]. It rejects anything that git would treat as an option or as a program to run, and

@@ -18,6 +18,7 @@ func (s *Snapshot) Decider(config *resolver.Config) decide.Decider {
 		Settings:  s.Settings,
 		Live:      s.Live.state(),
 		LiveIsOld: s.Live.IsOld,
+		LiveLags:  s.Live.Lags,
 	}
 }
 

@@ -69,7 +69,8 @@ func (f *Folder) PlanExtension(program string, renewal Renewal, next *entry.Mani
 }
 
 // works reports whether a file of the extension does what the wanted content would. It does if the two differ only in
-// comments. It also does if a release wrote it, and it speaks the same protocol to the same program.
+// comments. It also does if a release wrote it, and it speaks a numbered protocol that we know to the same
+// program.
 func (f *Folder) works(file entry.File, wanted, program string) bool {
 	content := text.TrimBOM(string(file.Content))
 	recorded, isRecorded := f.Manifest.Extension[file.Path]
@@ -81,7 +82,9 @@ func (f *Folder) works(file entry.File, wanted, program string) bool {
 	}
 	quoted := strings.Trim(string(text.JSON(program)), `"`)
 	callsProgram := strings.Contains(content, quoted) || wanted == f.Host.Live.Extension("").Files[file.Path]
-	return recorded.IsApplied(file.Content) && host.ProtocolOf(content) == host.ProtocolOf(wanted) && callsProgram
+	protocol, latest := host.ProtocolOf(content), host.ProtocolOf(wanted)
+	isSpoken := protocol == latest || protocol > 0 && protocol < latest
+	return recorded.IsApplied(file.Content) && isSpoken && callsProgram
 }
 
 // PlanItems returns the edit that replaces our items in a JSON file's list with the wanted ones, and records the entry
@@ -155,8 +158,10 @@ type Extension struct {
 	Program string
 	// Intact reports whether every part works as the one that `live on` would write now.
 	Intact bool
-	// IsOld reports whether the extension is unchanged since an earlier release wrote it, and has an older protocol.
+	// IsOld reports whether the extension is unchanged since an earlier release wrote it, and its protocol has no number.
 	IsOld bool
+	// Lags reports whether the extension is intact, but speaks an earlier protocol than this release's.
+	Lags bool
 }
 
 // Extension compares the folder's extension with what `live on` would write.
@@ -172,7 +177,9 @@ func (f *Folder) Extension() Extension {
 	}
 	differs := slices.ContainsFunc(parts, func(part Part) bool { return part.Edit.Action != entry.Unchanged })
 	extension.Intact = !differs
-	extension.IsOld = differs && f.hasOlderProtocol(parts, extension.Program)
+	isOlder := f.hasOlderProtocol(parts, extension.Program)
+	extension.IsOld = differs && isOlder
+	extension.Lags = !differs && isOlder
 	return extension
 }
 
@@ -180,6 +187,9 @@ func (f *Folder) Extension() Extension {
 // that speaks an older protocol than ours.
 func (f *Folder) hasOlderProtocol(parts []Part, program string) bool {
 	wanted := f.Host.Live.Extension(program).Files
+	if len(wanted) == 0 {
+		return false
+	}
 	isOlder := false
 	for _, part := range parts {
 		file, err := f.Inspect(part.Path, &bytes.Buffer{})

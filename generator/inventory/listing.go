@@ -20,6 +20,8 @@ import (
 type Listing struct {
 	folder *Folder
 	paths  []string
+	// byName remembers the results of Named. It is nil unless the listing is shared.
+	byName map[string][]HostAgent
 }
 
 // ListFiles lists the target's agent files and reads its manifests. Even with an error, it returns a Listing of
@@ -48,6 +50,16 @@ func (l *Listing) read(paths []string) []HostAgent {
 // Named is like All, but returns only the agents with the given name. It opens a file that a manifest lists only if its
 // file name or its entry matches.
 func (l *Listing) Named(name string) []HostAgent {
+	if l.byName == nil {
+		return l.findNamed(name)
+	}
+	if _, isKnown := l.byName[name]; !isKnown {
+		l.byName[name] = l.findNamed(name)
+	}
+	return slices.Clone(l.byName[name])
+}
+
+func (l *Listing) findNamed(name string) []HostAgent {
 	fileName := templates.FileName(name)
 	var paths, unlisted []string
 	if ours := entry.PathFor(l.folder.Host, fileName); l.isOurs(ours) {

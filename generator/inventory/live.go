@@ -10,8 +10,8 @@ type Live struct {
 	Program      string
 	ProgramFound bool
 	BlockedBy    LiveBlocker
-	// IsOld reports whether an earlier release wrote the extension.
-	IsOld bool
+	// IsOld and Lags are as in Extension.
+	IsOld, Lags bool
 	// Detail is the host's explanation, if BlockedBy is SwitchedOff or AwaitsTrust.
 	Detail string
 }
@@ -45,7 +45,9 @@ func (s *Snapshot) readLive() Live {
 	if extension.Program == "" {
 		return Live{}
 	}
-	live := Live{Program: extension.Program, ProgramFound: s.disk.Exists(extension.Program), IsOld: extension.IsOld}
+	live := Live{Program: extension.Program, ProgramFound: s.disk.Exists(extension.Program)}
+	live.IsOld = extension.IsOld
+	live.Lags = extension.Lags
 	switch {
 	case !live.ProgramFound:
 		live.BlockedBy = ProgramGone

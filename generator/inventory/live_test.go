@@ -55,7 +55,7 @@ func TestLiveSaysWhyTheExtensionWillNotRun(t *testing.T) {
 		"a part is edited":    {func(x *fixture) { x.write(tree{"home/live.js": "mine"}) }, notIntact, decide.LiveBlocked},
 		"an earlier release": {
 			func(x *fixture) { x.useScript("JSON.stringify({ v: 2, a })") },
-			Live{ProgramFound: true, IsOld: true}, decide.LiveLoads,
+			Live{ProgramFound: true, Lags: true}, decide.LiveLoads,
 		},
 		"a release with other code for the same protocol": {
 			func(x *fixture) { x.useScript("JSON.stringify({ v: 1, b })") }, Live{ProgramFound: true}, decide.LiveLoads,

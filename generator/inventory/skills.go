@@ -1,9 +1,13 @@
 package inventory
 
 import (
+	"gsd-install/internal/text"
+	"path/filepath"
 	"strings"
 
 	"gsd-install/hosts/host"
+
+	"github.com/tidwall/gjson"
 )
 
 // A Skill is a skill that the host would load. It embeds a HostAgent, so that it can be listed and decided like an
@@ -23,13 +27,30 @@ func (s *Snapshot) Skills() []Skill {
 	}
 	var skills []Skill
 	isTaken := map[string]bool{}
+	fromGSDCore := s.filesOfGSDCore()
 	for _, found := range find() {
 		if !isTaken[found.Name] {
 			isTaken[found.Name] = true
-			skills = append(skills, SkillOf(s.Host, found))
+			skill := SkillOf(s.Host, found)
+			if fromGSDCore[found.Path] {
+				skill.Origin = GSDCore
+			}
+			skills = append(skills, skill)
 		}
 	}
 	return skills
+}
+
+// filesOfGSDCore returns the set of all paths that gsd-core's manifests in the host's folders list.
+func (s *Snapshot) filesOfGSDCore() map[string]bool {
+	paths := map[string]bool{}
+	for _, place := range s.Places {
+		content, _ := s.disk.ReadFile(filepath.Join(place.Dir, GSDCoreManifest)) // Errors has any failure already
+		for relative := range gjson.Get(text.TrimBOM(content), "files").ForEach {
+			paths[filepath.Join(place.Dir, filepath.FromSlash(relative.Str))] = true
+		}
+	}
+	return paths
 }
 
 // SkillOf returns the Skill for a skill that the host has found.
@@ -38,6 +59,9 @@ func SkillOf(h *host.Host, found host.Skill) Skill {
 	agent.Target.Project = found.Project
 	agent.Target.Borrowed = true // its file is never written
 	agent.Spec.FileName = ""
+	if found.IsBuiltIn {
+		agent.Origin = BuiltIn
+	}
 	if found.Plugin != "" {
 		agent.Origin = Plugin
 		agent.Spec.BareName = strings.TrimPrefix(found.Name, found.Plugin+":")

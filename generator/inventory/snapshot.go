@@ -26,6 +26,7 @@ type Snapshot struct {
 	disk      store.Disk
 	layers    []layer
 	isTrusted bool
+	shared    GlobalListings
 }
 
 // A layer is one place that the host takes agents from. Its listing is nil if it has only definitions, and no folder.
@@ -37,7 +38,21 @@ type layer struct {
 // NewSnapshot reads the host's settings and lists its folders. It always includes the global folder, and skips any
 // other that is missing or is the global folder under another name.
 func NewSnapshot(disk store.Disk, h *host.Host, surroundings host.Surroundings) *Snapshot {
-	s := &Snapshot{Host: h, Surroundings: surroundings, Settings: h.Settings(surroundings), disk: disk}
+	return GlobalListings(nil).NewSnapshot(disk, h, surroundings)
+}
+
+// GlobalListings lets the snapshots of many projects share what has been read of the folders that belong to no project.
+// It is for a command that writes nothing. A nil map shares nothing.
+type GlobalListings map[[2]string]sharedListing
+
+type sharedListing struct {
+	listing *Listing
+	err     error
+}
+
+// NewSnapshot is like the function of that name.
+func (g GlobalListings) NewSnapshot(disk store.Disk, h *host.Host, surroundings host.Surroundings) *Snapshot {
+	s := &Snapshot{Host: h, Surroundings: surroundings, Settings: h.Settings(surroundings), disk: disk, shared: g}
 	for _, place := range s.Settings.Layers {
 		isGlobal := place.Dir == surroundings.GlobalDir && place.Project == ""
 		if !isGlobal && place.Dir != "" {
@@ -60,11 +75,25 @@ func (s *Snapshot) add(place host.Layer) {
 			target.Home = s.Surroundings.Home
 		}
 		var err error
-		next.listing, err = ListFiles(s.disk, target)
+		next.listing, err = s.shared.list(s.disk, target)
 		s.Errors = append(slices.Clip(s.Errors), text.SplitErrors(err)...)
 		s.Places = append(slices.Clip(s.Places), target)
 	}
 	s.layers = append(slices.Clip(s.layers), next)
+}
+
+func (g GlobalListings) list(disk store.Disk, target Target) (*Listing, error) {
+	if g == nil || target.IsLocal() {
+		return ListFiles(disk, target)
+	}
+	key := [2]string{string(target.Host.ID), target.Dir}
+	found, isKnown := g[key]
+	if !isKnown {
+		found.listing, found.err = ListFiles(disk, target)
+		found.listing.byName = map[string][]HostAgent{}
+		g[key] = found
+	}
+	return found.listing, found.err
 }
 
 func (s *Snapshot) listings() []*Listing {

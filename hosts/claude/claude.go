@@ -43,6 +43,7 @@ func Host() *host.Host {
 		NameFor:      nameFor,
 		ReadName:     readName,
 		AcceptsModel: acceptsModel,
+		MaySend:      maySend,
 		OwnFormats:   []resolver.Runtime{resolver.Runtime(templates.ClaudeFormat), resolver.Claude},
 		DropsModel:   dropsModel,
 		EffortArgs:   effortArgs,

@@ -69,7 +69,7 @@ func (r settingsRules) lowestCap(model resolver.Model) (lowest resolver.Sourced[
 		if file.isLocal() {
 			merged = locals
 		}
-		limit := r.mergedCap(merged, modelID(cmp.Or(model, "default")))
+		limit := r.mergedCap(merged, r.identify(cmp.Or(model, "default")))
 		if limit.Value.Rank() >= 0 && (!lowest.IsSet() || limit.Value.Rank() < lowest.Value.Rank()) {
 			lowest = limit
 		}
@@ -124,8 +124,8 @@ func (r settingsRules) fallback(spawn host.Spawn) host.Fallback {
 	if level, err := resolver.ParseEnum(subagentEffort.Value, Models().DefaultLadder); err == nil && !spawn.IsSkill {
 		return host.Fallback{Level: level, Source: subagentEffort.Source, IsSetting: true}
 	}
-	id := modelID(spawn.Model)
-	if id == "" || spawn.IsInline || id == modelID(cmp.Or(r.resolveAlias(r.sessionModel()).Value, "default")) {
+	id := r.identify(spawn.Model)
+	if id == "" || spawn.IsInline || id == r.identify(cmp.Or(r.sessionModel().Value, "default")) {
 		return host.Fallback{Follows: host.TheSession}
 	}
 	return r.levelOfModel(id)
@@ -141,7 +141,7 @@ func (r settingsRules) newSession(model resolver.Model, args []string) resolver.
 	if model != "" {
 		chosen.Value = model
 	}
-	level := r.levelOfModel(modelID(cmp.Or(r.resolveAlias(chosen).Value, "default")))
+	level := r.levelOfModel(r.identify(cmp.Or(r.resolveAlias(chosen).Value, "default")))
 	return resolver.Sourced[resolver.Effort]{Value: level.Level, Source: level.Source}
 }
 

@@ -9,7 +9,7 @@ const calls = new Map(); // by the id of a tool call that is under way: the effo
 const spawns = new Map(); // by the id of an agent: what its spawn said
 const starting = new Set(); // the spawns that do not know their agent's id yet
 const invoking = new Set(); // the typed and called skills that wait for their prompts
-const forks = new Map(); // by a name of it: a skill that runs as an agent
+const forks = new Map(); // by a name of it: a skill that may run as an agent, and who called it
 const skills = new Map(); // by the id of an agent: the skills of its turn
 const answers = new Map(); // by the id of an agent: the level that it is to have, or ""
 let sessionEffort;
@@ -19,7 +19,7 @@ const bare = (name) => String(name).split(/[:/]/).pop();
 
 async function ask($, question) {
   try {
-    const text = JSON.stringify({ v: 2, session_effort: sessionEffort, ...question });
+    const text = JSON.stringify({ v: 3, session_effort: sessionEffort, ...question });
     const result = await $.process.run([program, "hook", "claude", text], { timeoutMs: patienceMs });
     return (result.exitCode === 0 && JSON.parse(result.stdout)) || {};
   } catch {
@@ -27,12 +27,21 @@ async function ask($, question) {
   }
 }
 
+// A built-in skill has no header to say that it forks, so it counts as part of its caller's turn until it does.
+function leaveCaller({ skill, caller }) {
+  const others = skills.get(caller)?.filter((other) => other !== skill) ?? [];
+  if (others.length > 0) skills.set(caller, others);
+  else skills.delete(caller);
+  answers.delete(caller);
+}
+
 async function agentOf($, id) {
   // An agent's first step can begin before its spawn has returned.
   if (!spawns.has(id)) await Promise.race([Promise.allSettled([...starting]), after($, 1000)]);
   const listed = (await $.agent.list()).find((agent) => agent.id === id);
   const fork = !spawns.has(id) && listed?.description?.startsWith("/") && forks.get(bare(listed.description));
-  return { agent: listed?.type, cwd: listed?.cwd, ...spawns.get(id), skills: fork ? [fork] : [] };
+  if (fork) leaveCaller(fork);
+  return { agent: listed?.type, cwd: listed?.cwd, ...spawns.get(id), skills: fork ? [fork.skill] : [] };
 }
 
 async function levelOf($, step) {
@@ -89,9 +98,8 @@ export function register(on) {
     const names = [bare(e.skill), bare(e.frontmatter?.name ?? e.skill)];
     const call = [...invoking].find(({ name }) => names.includes(name));
     const skill = { name: e.skill, effort: String(e.frontmatter?.effort ?? "") };
-    if (invoking.delete(call) && e.frontmatter?.context === "fork") {
-      for (const name of names) forks.set(name, skill);
-    } else if (call) {
+    if (invoking.delete(call)) for (const name of names) forks.set(name, { skill, caller: call.id });
+    if (call && e.frontmatter?.context !== "fork") {
       skills.set(call.id, [...(skills.get(call.id) ?? []), skill]);
       answers.delete(call.id);
     }

@@ -16,9 +16,10 @@ import (
 
 func logFormat() logs.Format {
 	return logs.Format{
-		Folders: []string{"projects"},
-		IsLog:   func(name string) bool { return strings.HasSuffix(name, ".jsonl") },
-		Open:    func(file logs.File) logs.LineReader { return &logReader{file: file} },
+		Folders:       []string{"projects"},
+		EarlierFolder: "claude/projects",
+		IsLog:         func(name string) bool { return strings.HasSuffix(name, ".jsonl") },
+		Open:          func(file logs.File) logs.LineReader { return &logReader{file: file} },
 	}
 }
 

@@ -1,11 +1,21 @@
 package claude
 
 import (
+	"slices"
 	"strings"
+	"unicode"
 
 	"gsd-install/hosts/host"
 	"gsd-install/resolver"
 )
+
+// currentModels lists the models that Claude Code knows. Within a family, the newest is last.
+const currentModels host.ModelNames = `claude-fable-5 claude-fable-5-1 claude-fable-5-2 claude-haiku-4-5 claude-haiku-5-5
+	claude-opus-4-5 claude-opus-4-6 claude-opus-4-7 claude-opus-4-8 claude-opus-5 claude-opus-5-5 claude-opus-5-6
+	claude-sonnet-4-5 claude-sonnet-4-6 claude-sonnet-5 claude-sonnet-5-5 claude-sonnet-5-6`
+
+// withoutEffort has globs for the models that are sent no effort.
+const withoutEffort = "claude-sonnet-4-5* claude-haiku-4-5* claude-sonnet-4 claude-3-*"
 
 // Models returns the models that Claude Code knows, and the levels that it sends to each.
 func Models() host.Models {
@@ -13,27 +23,24 @@ func Models() host.Models {
 		DefaultLadder: resolver.Span(resolver.Low, resolver.Max),
 		Sends: []host.ModelRule{
 			host.Rule(
-				"*opus-4[-.]6* *sonnet-4[-.]6*",
+				"claude-opus-4-6* claude-sonnet-4-6*",
 				resolver.Ladder{resolver.Low, resolver.Medium, resolver.High, resolver.Max},
 			),
-			host.Rule("*opus-4[-.]5*", resolver.Span(resolver.Low, resolver.High)),
-			host.Rule("*sonnet-4[-.][05]* *haiku-4[-.]5* *sonnet-4-2025* *sonnet-4 *sonnet-4[[@]* *claude-3[-.]*", nil),
+			host.Rule("claude-opus-4-5*", resolver.Span(resolver.Low, resolver.High)),
+			host.Rule(withoutEffort, nil),
 		},
-		Known: `haiku sonnet opus fable best inherit claude-fable-5 claude-fable-5-1 claude-fable-5-2
-			claude-haiku-4-5 claude-haiku-5-5 claude-opus-4-5 claude-opus-4-6 claude-opus-4-7 claude-opus-4-8 claude-opus-5
-			claude-opus-5-5 claude-opus-5-6 claude-sonnet-4-5 claude-sonnet-4-6 claude-sonnet-5 claude-sonnet-5-5
-			claude-sonnet-5-6`,
+		Known:         "haiku sonnet opus fable best inherit " + currentModels,
+		Knows:         knowsModel,
 		ID:            modelID,
 		IgnoresOthers: true,
 		Usual:         modelID("opus"),
 	}
 }
 
-// modelID returns the ID of the model that Claude Code uses for a name or an alias, without a context-size suffix such
-// as [1m].
+// modelID returns the host.ModelID of a name or, for an alias, of the model that it means on Anthropic's own API.
 func modelID(model resolver.Model) resolver.Model {
-	name, _, _ := strings.Cut(strings.ToLower(strings.TrimSpace(string(model))), "[")
-	switch name {
+	id := host.ModelID(model)
+	switch id {
 	case "opus", "best", "default":
 		return "claude-opus-5-6"
 	case "sonnet", "opusplan":
@@ -43,7 +50,25 @@ func modelID(model resolver.Model) resolver.Model {
 	case "fable":
 		return "claude-fable-5-2"
 	}
-	return resolver.Model(name)
+	return id
+}
+
+// knowsModel reports whether the name is an alias, or a current model as Anthropic or one of the clouds spells it.
+func knowsModel(name resolver.Model) bool {
+	return !host.NamesProvider(name) && slices.Contains(Models().Known.List(), host.ParseModel(name).Name)
+}
+
+// recognize returns the current model that Claude Code takes a name for, or "" if there is none. It allows any word
+// after the version, as a deployment's name may have.
+func recognize(model resolver.Model) resolver.Model {
+	id := string(modelID(model)) + "-"
+	for known := range strings.FieldsSeq(string(currentModels)) {
+		rest, isPrefix := strings.CutPrefix(id, known+"-")
+		if isPrefix && (rest == "" || !unicode.IsDigit(rune(rest[0]))) {
+			return resolver.Model(known)
+		}
+	}
+	return ""
 }
 
 // IsAnthropicModel reports whether the name is one of Anthropic's models, or an alias for one.
@@ -58,8 +83,10 @@ func isOtherVendorModel(model resolver.Model) bool {
 }
 
 func acceptsModel(model resolver.Model) bool {
-	return IsAnthropicModel(model) || model.IsInherit()
+	return IsAnthropicModel(model) && !host.NamesProvider(model) || model.IsInherit() || host.IsARN(model)
 }
+
+func maySend(model resolver.Model) bool { return !isOtherVendorModel(model) }
 
 // dropsModel reports whether a template's model must be left out of the file. Claude Code would send any name
 // unchanged, and a template that was converted by hand often still names another vendor's model.

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"encoding/json"
 	"maps"
+	"path"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -22,7 +23,10 @@ func (r settingsRules) plugins(s host.Surroundings) []host.Plugin {
 	record := host.DecodeSettings[struct {
 		Plugins map[string][]struct {
 			InstallPath, ProjectPath string
-			EntryDeclarations        struct{ Agents json.RawMessage }
+			EntryDeclarations        struct {
+				Agents, Skills json.RawMessage
+				RelativeSource string
+			}
 		}
 	}](s.ReadFile(filepath.Join(s.GlobalDir, "plugins", "installed_plugins.json")))
 	var plugins []host.Plugin
@@ -32,6 +36,10 @@ func (r settingsRules) plugins(s host.Surroundings) []host.Plugin {
 				name, _, _ := strings.Cut(id, "@")
 				plugin := ReadPlugin(s, install.InstallPath, name)
 				plugin.Agents = append(plugin.Agents, manifestPaths(install.EntryDeclarations.Agents)...)
+				plugin.Skills = manifestPaths(install.EntryDeclarations.Skills)
+				// Several plugins can share the root of a marketplace, and each then has only the skills that it lists.
+				source := install.EntryDeclarations.RelativeSource
+				plugin.HasOnlyThoseSkills = len(plugin.Skills) > 0 && source != "" && path.Clean(source) == "."
 				plugin.Local = install.ProjectPath != ""
 				plugins = append(plugins, plugin)
 				break
@@ -86,7 +94,7 @@ func ReadPlugin(s host.Surroundings, dir, name string) host.Plugin {
 		Agents json.RawMessage
 	}](s.ReadFile(filepath.Join(dir, pluginManifest)))
 	plugin := host.Plugin{Name: cmp.Or(manifest.Name, name), Dir: dir, Agents: manifestPaths(manifest.Agents)}
-	if len(plugin.Agents) == 0 {
+	if len(plugin.Agents) == 0 && !gjson.ParseBytes(manifest.Agents).IsArray() {
 		plugin.Agents = []string{host.AgentsFolder}
 	}
 	return plugin

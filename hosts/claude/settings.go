@@ -3,6 +3,9 @@ package claude
 import (
 	"bytes"
 	"encoding/json"
+	"maps"
+	"path/filepath"
+	"reflect"
 	"slices"
 	"strings"
 
@@ -25,15 +28,18 @@ type settingsFile struct {
 	Env             map[string]json.RawMessage
 	Model           resolver.Model
 	AvailableModels []resolver.Model
+	ModelOverrides  map[resolver.Model]resolver.Model
 	EffortLevel     resolver.Effort
 	Cap             resolver.Effort `json:"maxEffortLevel"`
 	ModelSettings   map[resolver.Model]struct {
 		EffortLevel resolver.Effort
 		Cap         resolver.Effort `json:"maxEffortLevel"`
 	}
-	Permissions     struct{ Deny []string }
-	DisableAllHooks *bool
-	EnabledPlugins  map[string]bool
+	Permissions          struct{ Deny []string }
+	DisableAllHooks      *bool
+	EnabledPlugins       map[string]bool
+	SkillOverrides       map[string]string
+	DisableBundledSkills *bool
 
 	// These keys count only in an administrator's file.
 	Locked                  resolver.Effort `json:"lockedEffortLevel"`
@@ -61,10 +67,23 @@ func (f settingsFile) blocksUserExtensions() bool {
 		f.allowsOnlyPlugins("skills") || f.allowsOnlyPlugins("hooks")
 }
 
+// deniedAgents returns the names of the agents that the file's permissions deny.
+func (f settingsFile) deniedAgents() []string {
+	var names []string
+	for _, rule := range f.Permissions.Deny {
+		tool, name, _ := strings.Cut(strings.TrimSuffix(rule, ")"), "(")
+		if tool == "Agent" || tool == "Task" {
+			names = append(names, name)
+		}
+	}
+	return names
+}
+
 // settingsRules implements host.Rules from the settings files and the environment.
 type settingsRules struct {
-	files  []settingsFile // the strongest first
-	getenv func(string) string
+	files    []settingsFile // the strongest first
+	getenv   func(string) string
+	provider resolver.Sourced[provider]
 }
 
 // readSettings reads the settings files. Claude Code ignores a whole file that is not strict JSON or has a value of the
@@ -90,6 +109,12 @@ func readSettings(s host.Surroundings) host.Settings {
 		[]byte(gjson.GetBytes(s.ReadFile(state.path), "env").Raw),
 	)
 	rules.files = append(rules.files, state)
+	rules.provider = rules.findProvider()
+	unprovable := rules.unmeasuredProvider()
+	if pushed, applies := rules.pushedSettings(s); applies {
+		rules.files = slices.Insert(rules.files, 0, pushed)
+		unprovable = pushed.path + " has settings from your organization, which Claude Code applies only with a login"
+	}
 	plugins := rules.plugins(s)
 	return host.Settings{
 		Warnings:      append(warnings, rules.warnings()...),
@@ -101,8 +126,38 @@ func readSettings(s host.Surroundings) host.Settings {
 		NewSession:    rules.newSession,
 		Disabled:      rules.disabledAgents(),
 		BlocksModel:   rules.modelBlockedBy,
+		AdjustModels:  rules.adjustModels,
+		Gateway:       rules.gateway(),
+		Unprovable:    unprovable,
 		Skills:        func() []host.Skill { return rules.skills(s, plugins) },
 	}
+}
+
+// pushedSettings returns Claude Code's copy of the settings that an organization's server has pushed, and reports
+// whether they affect agents here. They apply only on Anthropic's own API.
+func (r settingsRules) pushedSettings(s host.Surroundings) (settingsFile, bool) {
+	if r.provider.Value != direct || r.gateway().IsSet() {
+		return settingsFile{}, false
+	}
+	path := filepath.Join(s.GlobalDir, "remote-settings.json")
+	content := s.ReadFile(path)
+	if content == nil {
+		return settingsFile{}, false
+	}
+	file := host.DecodeSettings[settingsFile](content)
+	maps.DeleteFunc(
+		file.Env,
+		func(name string, _ json.RawMessage) bool { return !slices.Contains(stagedVariables(), name) },
+	)
+	if len(file.Env) == 0 {
+		file.Env = nil
+	}
+	if len(file.deniedAgents()) == 0 {
+		file.Permissions.Deny = nil
+	}
+	applies := !reflect.ValueOf(file).IsZero()
+	file.settingsLocation = settingsLocation{path, administrator}
+	return file, applies
 }
 
 // layers returns the result of layersOf, with Distrust set on each layer that safe mode or an administrator turns off.
@@ -130,11 +185,8 @@ func (r settingsRules) disabledAgents() map[string]resolver.Source {
 		denied["statusline-setup"] = r.variable(safeModeVar).Source
 	}
 	for _, file := range r.files {
-		for _, rule := range file.Permissions.Deny {
-			tool, name, _ := strings.Cut(strings.TrimSuffix(rule, ")"), "(")
-			if tool == "Agent" || tool == "Task" {
-				denied[name] = resolver.Source{Key: "permissions.deny", File: file.path}
-			}
+		for _, name := range file.deniedAgents() {
+			denied[name] = resolver.Source{Key: "permissions.deny", File: file.path}
 		}
 	}
 	return denied

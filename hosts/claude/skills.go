@@ -39,10 +39,38 @@ func (r settingsRules) skills(s host.Surroundings, plugins []host.Plugin) []host
 		finder.origin = host.Skill{Project: layer.Project}
 		finder.addCommands(filepath.Join(layer.Dir, commandsFolder), nil)
 	}
+	finder.found = slices.DeleteFunc(append(finder.found, r.builtInSkills()...), r.isTurnedOff)
 	for _, plugin := range plugins {
 		finder.addPlugin(plugin)
 	}
 	return finder.found
+}
+
+// builtInSkills returns the skills that are part of Claude Code, unless a setting turns them all off.
+func (r settingsRules) builtInSkills() []host.Skill {
+	isOff := host.IsOn(r.variable("CLAUDE_CODE_DISABLE_BUNDLED_SKILLS").Value)
+	if at := slices.IndexFunc(r.files, func(file settingsFile) bool { return file.DisableBundledSkills != nil }); at >= 0 {
+		isOff = isOff || *r.files[at].DisableBundledSkills
+	}
+	if isOff {
+		return nil
+	}
+	skills := []host.Skill{{Name: "code-review", IsBuiltIn: true, ForksInto: "general-purpose"}}
+	for name := range strings.FieldsSeq(`batch claude-api dataviz debug deep-research doctor fewer-permission-prompts loop
+		plugin-authoring run run-skill-generator simplify update-config verify workflow-authoring`) {
+		skills = append(skills, host.Skill{Name: name, IsBuiltIn: true})
+	}
+	return skills
+}
+
+// isTurnedOff reports whether skillOverrides turns the skill off. That setting does not reach a plugin's skills.
+func (r settingsRules) isTurnedOff(skill host.Skill) bool {
+	for _, file := range r.files {
+		if state, isSet := file.SkillOverrides[skill.Name]; isSet {
+			return state == "off"
+		}
+	}
+	return false
 }
 
 // addPlugin adds a plugin's skills and commands. Paths in the manifest add to the skills folder, but replace the
@@ -54,7 +82,11 @@ func (f *skillFinder) addPlugin(plugin host.Plugin) {
 	}
 	manifest := host.DecodeSettings[struct{ Skills, Commands json.RawMessage }](
 		f.ReadFile(filepath.Join(plugin.Dir, pluginManifest)))
-	for _, relative := range append(manifestPaths(manifest.Skills), skillsFolder) {
+	places := slices.Concat(plugin.Skills, manifestPaths(manifest.Skills))
+	if !plugin.HasOnlyThoseSkills {
+		places = append(places, skillsFolder)
+	}
+	for _, relative := range places {
 		f.add(filepath.Base(relative), filepath.Join(plugin.Dir, relative, skillFile))
 		f.addSkills(filepath.Join(plugin.Dir, relative))
 	}

@@ -21,7 +21,11 @@ func stagedVariables() []string {
 	return strings.Fields(`CLAUDE_CODE_EFFORT_LEVEL CLAUDE_CODE_SUBAGENT_EFFORT CLAUDE_CODE_ALWAYS_ENABLE_EFFORT
 		CLAUDE_CODE_SUBAGENT_MODEL CLAUDE_CODE_SUBAGENT_MODEL_FORCE CLAUDE_CODE_SUBAGENT_NO_SMALL_MODELS ANTHROPIC_MODEL
 		ANTHROPIC_DEFAULT_MODEL ANTHROPIC_DEFAULT_OPUS_MODEL ANTHROPIC_DEFAULT_SONNET_MODEL ANTHROPIC_DEFAULT_HAIKU_MODEL
-		ANTHROPIC_DEFAULT_FABLE_MODEL CLAUDE_CODE_USE_VERTEX CLAUDE_CODE_SAFE_MODE CLAUDE_CODE_DISABLE_EXPERIMENTAL_BETAS
+		ANTHROPIC_DEFAULT_FABLE_MODEL ANTHROPIC_CUSTOM_MODEL_OPTION ANTHROPIC_CUSTOM_MODEL_OPTION_SUPPORTED_CAPABILITIES
+		ANTHROPIC_DEFAULT_OPUS_MODEL_SUPPORTED_CAPABILITIES ANTHROPIC_DEFAULT_SONNET_MODEL_SUPPORTED_CAPABILITIES
+		ANTHROPIC_DEFAULT_HAIKU_MODEL_SUPPORTED_CAPABILITIES ANTHROPIC_DEFAULT_FABLE_MODEL_SUPPORTED_CAPABILITIES
+		CLAUDE_CODE_USE_BEDROCK CLAUDE_CODE_USE_FOUNDRY CLAUDE_CODE_USE_VERTEX AWS_REGION
+		CLAUDE_CODE_DISABLE_LEGACY_MODEL_REMAP CLAUDE_CODE_DISABLE_BUNDLED_SKILLS CLAUDE_CODE_SAFE_MODE CLAUDE_CODE_DISABLE_EXPERIMENTAL_BETAS
 		CLAUDE_CODE_DISABLE_EXPLORE_PLAN_AGENTS CLAUDE_AGENT_SDK_DISABLE_BUILTIN_AGENTS`)
 }
 
@@ -37,7 +41,7 @@ func stage(s *host.Stage) {
 	}
 	settingsKeys := append(sieve.Allow(`model availableModels modelOverrides.* effortLevel maxEffortLevel
 		modelSettings.*.effortLevel modelSettings.*.maxEffortLevel alwaysThinkingEnabled disableAllHooks
-		enabledPlugins.*`), envKeys...)
+		enabledPlugins.* skillOverrides.* disableBundledSkills`), envKeys...)
 	s.JSON(filepath.Join(s.Home, ".claude.json"), envKeys, amendSettings)
 	for _, dir := range s.Folders(Dir) {
 		s.Agents(filepath.Join(dir, host.AgentsFolder))
@@ -146,9 +150,8 @@ func stageSkill(s *host.Stage, path string) {
 func stageInstalledPlugins(s *host.Stage) {
 	dir := filepath.Join(s.GlobalDir, "plugins")
 	entriesByMarket := map[string][]sieve.Object{}
-	allowed := sieve.Allow(
-		"version plugins.*.scope plugins.*.version plugins.*.entryDeclarations.agents plugins.*.entryDeclarations.strict",
-	)
+	allowed := sieve.Allow(`version plugins.*.scope plugins.*.version plugins.*.entryDeclarations.agents
+		plugins.*.entryDeclarations.skills plugins.*.entryDeclarations.strict plugins.*.entryDeclarations.relativeSource`)
 	s.JSON(filepath.Join(dir, "installed_plugins.json"), allowed, func(original, kept sieve.Object) {
 		for id, installs := range sieve.At[sieve.Object](kept, "plugins") {
 			originals := sieve.Objects(sieve.At[any](original, "plugins", id))
@@ -183,7 +186,15 @@ func stageInstall(s *host.Stage, name, market string, original, kept sieve.Objec
 		kept["projectPath"] = s.StagedPath(project)
 	}
 	StagePlugin(s, dir, manifestPaths(text.JSON(declared["agents"])))
+	for _, relative := range manifestPaths(text.JSON(declared["skills"])) {
+		if s.HasSkills {
+			stageSkillsBelow(s, filepath.Join(dir, relative), 0)
+		}
+	}
 	folder := templates.FileName(name)
+	if source := sieve.At[string](declared, "relativeSource"); source != "" && filepath.Clean(source) == "." {
+		folder = "" // Claude Code treats a plugin at the root of its marketplace differently
+	}
 	for path, content := range maps.Clone(s.Files) {
 		if within, isInPlugin := strings.CutPrefix(path, s.StagedPath(dir)+string(filepath.Separator)); isInPlugin {
 			s.Files[filepath.Join(marketDir(s, market), folder, within)] = content
@@ -191,6 +202,7 @@ func stageInstall(s *host.Stage, name, market string, original, kept sieve.Objec
 	}
 	entry := sieve.Object{"name": name, "source": "./" + folder}
 	maps.Copy(entry, declared)
+	delete(entry, "relativeSource")
 	return entry
 }
 

@@ -35,6 +35,7 @@ func Host() *host.Host {
 		RenderFile:   render,
 		ReadName:     host.NamedAndDescribed,
 		AcceptsModel: acceptsModel,
+		MaySend:      maySend,
 		PromptNote:   claude.NoteOnPrompt,
 		EffortArgs:   effortArgs,
 		Launcher:     launcher{},

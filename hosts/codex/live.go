@@ -80,7 +80,7 @@ func sessionEffort(log io.Reader) (level resolver.Effort) {
 		}
 		model := resolver.Model(gjson.GetBytes(line, "payload.model").Str)
 		setting := resolver.Effort(gjson.GetBytes(line, "payload.effort").Str)
-		level = sentLevel(cmp.Or(setting, defaultLevel(model)), model)
+		level = loggedLevel(cmp.Or(setting, catalog(findBundled).defaultLevel(model)), model)
 	}
 	return level
 }

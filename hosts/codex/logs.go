@@ -77,7 +77,7 @@ func (r *logReader) readUsage(payload gjson.Result, timestamp string) bool {
 	}
 	context := r.context
 	context.Model = cmp.Or(resolver.Model(payload.Get("model").Str), context.Model)
-	context.Effort = cmp.Or(sentLevel(context.Effort, context.Model), context.Effort)
+	context.Effort = loggedLevel(context.Effort, context.Model)
 	thread := payload.Get("thread_id").Str
 	// A gateway may give many replies the same response ID, so the ID includes the thread, the turn and the counts. A
 	// fork's copy of a request keeps all of these, and so gets the ID of the original.
@@ -90,6 +90,14 @@ func (r *logReader) readUsage(payload gjson.Result, timestamp string) bool {
 		Billing:   logs.Billing{Speed: r.speed},
 		IsCopy:    thread != context.Spawn,
 	})
+}
+
+// loggedLevel returns the level that was sent for the setting in a log.
+func loggedLevel(setting resolver.Effort, model resolver.Model) resolver.Effort {
+	if setting == "" || setting.Rank() >= 0 {
+		return setting
+	}
+	return cmp.Or(catalog(findBundled).sentLevel(setting, model), setting)
 }
 
 func tokenKeys() logs.TokenKeys {

@@ -1,6 +1,8 @@
 package codex
 
 import (
+	"cmp"
+	"slices"
 	"strings"
 
 	"gsd-install/hosts/claude"
@@ -8,63 +10,103 @@ import (
 	"gsd-install/resolver"
 )
 
-// catalog lists the models that `codex debug models` prints. Codex knows no levels for any other model.
-const catalog = `gpt-6.3-astra gpt-6.2-astra gpt-6-astra gpt-6.2-sol gpt-6.1-sol gpt-6-sol gpt-6.1-terra gpt-6-luna
-	gpt-5.6-sol gpt-5.6-terra gpt-5.6-luna gpt-5.5 gpt-daybreak-blue-latest gpt-daybreak-red-latest`
-
 // models returns the levels that each model accepts. The lists are cautious, because Codex refuses to spawn an agent at
 // a level that its model lacks.
 func models() host.Models {
-	return host.Models{
+	models := host.Models{
 		DefaultLadder: resolver.Span(resolver.Low, resolver.XHigh),
 		Accepts: []host.ModelRule{
-			host.Rule("gpt-5.6-* gpt-6-* gpt-6.*", resolver.Span(resolver.Low, resolver.Max)),
+			host.Rule("gpt-5-6-* gpt-6-*", resolver.Span(resolver.Low, resolver.Max)),
 			host.Rule("gpt-5 gpt-5-mini gpt-5-nano", resolver.Span(resolver.Minimal, resolver.High)),
 		},
-		Usual:  "gpt-6.3-astra",
-		Strict: sentLevel,
-		Known:  catalog,
-		Safe:   strings.Fields(catalog),
+		Usual: "gpt-6.3-astra",
+		Known: `gpt-6.3-astra gpt-6.2-astra gpt-6-astra gpt-6.2-sol gpt-6.1-sol gpt-6-sol gpt-6.1-terra gpt-6-luna
+			gpt-5.6-sol gpt-5.6-terra gpt-5.6-luna gpt-5.5 gpt-daybreak-blue-latest gpt-daybreak-red-latest`,
+		IsSafeOnlyIfListed: true,
 	}
+	catalog(findBundled).applyTo(&models)
+	return models
 }
 
 func acceptsModel(model resolver.Model) bool {
-	return !claude.IsAnthropicModel(model) && !model.IsInherit()
+	return maySend(model) && !host.NamesProvider(model)
 }
 
-// defaultLevel returns a model's default level, as `codex debug models` prints it. It returns "" for a model that is
-// not in the catalog.
-func defaultLevel(model resolver.Model) resolver.Effort {
-	switch {
-	case host.MatchesModel(strings.Fields("gpt-6-sol gpt-6-luna gpt-5.6-terra gpt-5.6-luna gpt-5.5 *-red-latest"), model):
-		return resolver.Medium
-	case host.MatchesModel(strings.Fields(catalog), model):
-		return resolver.Low
+func maySend(model resolver.Model) bool {
+	return !claude.IsAnthropicModel(model) && !model.IsInherit() && !host.IsARN(model)
+}
+
+// A catalogEntry is what a catalog says of one model.
+type catalogEntry struct {
+	slug string
+	// settings are the words that the model takes as its effort. Not all are levels.
+	settings     []string
+	defaultLevel resolver.Effort
+	// ultraLevel is the level that is sent for ultra, if that is not max.
+	ultraLevel resolver.Effort
+}
+
+// A catalog returns the entry that Codex would use for a model's name, and reports whether there is one.
+type catalog func(model resolver.Model) (catalogEntry, bool)
+
+// covers reports whether Codex would use the slug's entry for the name. It ignores a provider in front and anything
+// behind, but not letter case.
+func covers(slug string, model resolver.Model) bool {
+	_, afterProvider, _ := strings.Cut(string(model), "/")
+	return slug != "" && (strings.HasPrefix(string(model), slug) || strings.HasPrefix(afterProvider, slug))
+}
+
+// findBundled is the catalog that is part of Codex, as `codex debug models` prints it.
+func findBundled(model resolver.Model) (catalogEntry, bool) {
+	const upToXHigh, upToMax, all = "low medium high xhigh", "low medium high xhigh max", "low medium high xhigh max ultra"
+	for _, group := range []struct {
+		slugs, settings          string
+		defaultLevel, ultraLevel resolver.Effort
+	}{
+		{"gpt-6.3-astra", all + " persistent", resolver.Low, resolver.XHigh},
+		{"gpt-6.2-sol gpt-6.2-astra gpt-6-astra gpt-6.1-sol gpt-6.1-terra", all, resolver.Low, resolver.XHigh},
+		{"gpt-5.6-sol gpt-daybreak-blue-latest", all, resolver.Low, ""},
+		{"gpt-6-sol gpt-5.6-terra gpt-daybreak-red-latest", all, resolver.Medium, ""},
+		{"gpt-6-luna gpt-5.6-luna codex-auto-review", upToMax, resolver.Medium, ""},
+		{"gpt-5.5", upToXHigh, resolver.Medium, ""},
+	} {
+		for slug := range strings.FieldsSeq(group.slugs) {
+			if covers(slug, model) {
+				return catalogEntry{slug, strings.Fields(group.settings), group.defaultLevel, group.ultraLevel}, true
+			}
+		}
 	}
-	return ""
+	return catalogEntry{}, false
+}
+
+// applyTo makes the models follow this catalog.
+func (c catalog) applyTo(models *host.Models) {
+	models.Strict = c.sentLevel
+	models.Listed = func(model resolver.Model) (resolver.Ladder, bool) {
+		entry, isListed := c(model)
+		return host.LadderOf(entry.settings), isListed
+	}
+}
+
+// defaultLevel returns a model's default level, or "" for a model that is not in the catalog.
+func (c catalog) defaultLevel(model resolver.Model) resolver.Effort {
+	entry, _ := c(model)
+	return entry.defaultLevel
 }
 
 // sentLevel returns the level that Codex sends to a model for a setting. It returns "" if the model is in the catalog
-// and lacks that level.
-func sentLevel(setting resolver.Effort, model resolver.Model) resolver.Effort {
-	modelIs := func(globs string) bool { return host.MatchesModel(strings.Fields(globs), model) }
-	switch setting {
-	case resolver.Minimal:
-		if defaultLevel(model) != "" { // no model in the catalog has minimal
-			return ""
-		}
-	case resolver.Max:
-		if modelIs("gpt-5.5") {
-			return ""
-		}
-	case "ultra":
-		if modelIs("gpt-5.5 *-luna") {
-			return ""
-		}
-		if modelIs("*-astra gpt-6.[12]-*") { // their catalog entries have a multi_agent_reasoning_effort
-			return resolver.XHigh
-		}
-		return resolver.Max
+// and lacks that setting.
+func (c catalog) sentLevel(setting resolver.Effort, model resolver.Model) resolver.Effort {
+	entry, isListed := c(model)
+	switch {
+	case isListed && !slices.Contains(entry.settings, string(setting)):
+		return ""
+	case setting == "persistent":
+		return "disabled"
+	case setting != resolver.Ultra:
+		return setting
+	case !isListed:
+		return resolver.Medium
 	}
-	return setting
+	return cmp.Or(entry.ultraLevel, host.LadderOf(entry.settings).Clamp(resolver.Max))
 }

@@ -49,6 +49,9 @@ func probeCommand(run host.ProbeRun) (args, env []string) {
 	} {
 		args = append(args, "-c", option)
 	}
+	if run.Inline != "" {
+		args = append(args, "-c", "model_catalog_json="+string(text.JSON(run.Inline)))
+	}
 	return append(args, run.Prompt), []string{"RECORDER_KEY=" + host.DummyKey}
 }
 

@@ -15,8 +15,13 @@ import (
 
 // A configFile has the keys of one config.toml that affect agents.
 type configFile struct {
-	Model  resolver.Model
-	Effort resolver.Effort `toml:"model_reasoning_effort"`
+	Model    resolver.Model
+	Effort   resolver.Effort `toml:"model_reasoning_effort"`
+	Provider string          `toml:"model_provider"`
+	BaseURL  string          `toml:"openai_base_url"`
+	Catalog  string          `toml:"model_catalog_json"`
+	// ManagedHooksOnly counts only in an administrator's requirements.
+	ManagedHooksOnly bool `toml:"allow_managed_hooks_only"`
 	// Agents mixes plain settings with one table for each role.
 	Agents   map[string]any
 	Features struct{ Hooks *bool }
@@ -33,7 +38,9 @@ func readConfig(s host.Surroundings, dir string) configFile {
 
 func readConfigFile(s host.Surroundings, path string) configFile {
 	var config configFile
-	_ = decodeTOML(string(s.ReadFile(path)), &config) // an unreadable config counts as empty
+	if content := s.ReadFile(path); content != nil {
+		_ = decodeTOML(string(content), &config) // an unreadable config counts as empty
+	}
 	config.path = path
 	return config
 }
@@ -41,9 +48,11 @@ func readConfigFile(s host.Surroundings, path string) configFile {
 // settingsRules implements host.Rules. It has the defaults that apply when a role sets no model or effort.
 type settingsRules struct {
 	host.NoRules
-	subagentModel, sessionModel resolver.Sourced[resolver.Model]
-	subagentLevel, sessionLevel resolver.Sourced[resolver.Effort]
-	hooks                       resolver.Sourced[bool]
+	subagentModel, sessionModel    resolver.Sourced[resolver.Model]
+	subagentLevel, sessionLevel    resolver.Sourced[resolver.Effort]
+	hooks                          resolver.Sourced[bool]
+	provider, baseURL, catalogFile resolver.Sourced[string]
+	catalog                        catalog
 }
 
 // Model returns the model of a spawn whose role names none: default_subagent_model, or else the config's model. The
@@ -76,6 +85,10 @@ func readSettings(s host.Surroundings) host.Settings {
 		host.Layer{Dir: systemDir, IsForeign: true},
 	)
 	var rules settingsRules
+	requirements := readConfigFile(s, filepath.Join(systemDir, "requirements.toml"))
+	rules.fillFrom(configFile{Features: requirements.Features, path: requirements.path})
+	managed := readConfigFile(s, filepath.Join(systemDir, "managed_config.toml"))
+	rules.fillFrom(managed)
 	for i := range layers {
 		layer := &layers[i]
 		if layer.Project != "" && !userConfig.trusts(s, layer.Project, runtime.GOOS == "windows") {
@@ -94,14 +107,23 @@ func readSettings(s host.Surroundings) host.Settings {
 		layer.Definitions = config.roles(s)
 		rules.fillFrom(config)
 	}
+	if roles := managed.roles(s); len(roles) > 0 {
+		layers = slices.Insert(layers, 0, host.Layer{Definitions: roles})
+	}
+	rules.catalog = rules.catalogOf(s)
+	if requirements.ManagedHooksOnly {
+		settings.ExtensionsOff = requirements.path + " allows only the administrator's own"
+	}
 	if rules.hooks.IsSet() && !rules.hooks.Value {
 		settings.ExtensionsOff = rules.hooks.Source.String() + " is false"
 	}
 	settings.Layers = layers
 	settings.Rules = rules
 	settings.Fallback = rules.fallback
+	settings.AdjustModels = rules.adjustModels
+	settings.Gateway = rules.gateway()
 	settings.NewSession = func(model resolver.Model, args []string) resolver.Sourced[resolver.Effort] {
-		var session settingsRules
+		session := settingsRules{catalog: rules.catalog}
 		if profile := host.FlagValue(args, "--profile", "-p"); profile != "" {
 			session.fillFrom(readConfigFile(s, filepath.Join(s.GlobalDir, profile+".config.toml")))
 		}
@@ -127,6 +149,14 @@ func (r *settingsRules) fillFrom(config configFile) {
 	if config.Effort != "" {
 		r.sessionLevel = cmp.Or(r.sessionLevel, host.Setting(config.Effort, effortKey, config.path))
 	}
+	fill := func(setting *resolver.Sourced[string], value, key string) {
+		if value != "" && !setting.IsSet() {
+			*setting = host.Setting(value, key, config.path)
+		}
+	}
+	fill(&r.provider, config.Provider, "model_provider")
+	fill(&r.baseURL, config.BaseURL, "openai_base_url")
+	fill(&r.catalogFile, config.Catalog, "model_catalog_json")
 	if hooks := config.Features.Hooks; hooks != nil {
 		r.hooks = cmp.Or(r.hooks, host.Setting(*hooks, "features.hooks", config.path))
 	}
@@ -139,7 +169,7 @@ func (r settingsRules) fallback(host.Spawn) host.Fallback {
 	case r.subagentLevel.IsSet():
 		return host.Fallback{Level: r.subagentLevel.Value, Source: r.subagentLevel.Source, IsSetting: true}
 	case r.subagentModel.IsSet():
-		fallback := host.DefaultOfModel(defaultLevel(r.subagentModel.Value))
+		fallback := host.DefaultOfModel(r.catalog.defaultLevel(r.subagentModel.Value))
 		fallback.Source = r.subagentModel.Source
 		fallback.IsSetting = true
 		return fallback
@@ -151,7 +181,7 @@ func (r settingsRules) fallback(host.Spawn) host.Fallback {
 func (r settingsRules) newSession(model resolver.Model) resolver.Sourced[resolver.Effort] {
 	model = cmp.Or(model, r.sessionModel.Value, Host().UsualModel())
 	level := r.sessionLevel
-	level.Value = cmp.Or(sentLevel(level.Value, model), level.Value, defaultLevel(model))
+	level.Value = cmp.Or(r.catalog.sentLevel(level.Value, model), level.Value, r.catalog.defaultLevel(model))
 	return level
 }
 

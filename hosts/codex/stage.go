@@ -1,11 +1,14 @@
 package codex
 
 import (
+	"cmp"
 	"path/filepath"
 	"strings"
 
 	"gsd-install/hosts/host"
 	"gsd-install/internal/sieve"
+
+	"github.com/tidwall/gjson"
 )
 
 func stagedAgent() sieve.AgentRules {
@@ -27,6 +30,29 @@ func stage(s *host.Stage) {
 		s.Agents(filepath.Join(dir, host.AgentsFolder))
 		stageConfig(s, filepath.Join(dir, "config.toml"))
 	}
+	stageCache(s)
+}
+
+// stageCatalog stages the models of a catalog, and returns the path of the copy.
+func stageCatalog(s *host.Stage, path string) string {
+	s.JSON(path, sieve.Allow("models.* models.*.* models.*.*.* models.*.*.*.* models.*.*.*.*.*"), nil)
+	return s.StagedPath(path)
+}
+
+// stageCache stages Codex's cached list of models as a catalog, if Codex would use it. Codex reads the cache itself only
+// with OpenAI as its provider, and the recorder is another.
+func stageCache(s *host.Stage) {
+	for _, dir := range s.Folders(localDir) {
+		var config sieve.Object
+		_ = decodeTOML(string(s.ReadFile(filepath.Join(dir, "config.toml"))), &config) // a broken one chooses nothing
+		if config["model_catalog_json"] != nil || cmp.Or(sieve.At[string](config, "model_provider"), "openai") != "openai" {
+			return
+		}
+	}
+	path := filepath.Join(s.GlobalDir, cacheFile)
+	if gjson.GetBytes(s.ReadFile(path), "models.0.slug").Exists() {
+		s.Inline = stageCatalog(s, path)
+	}
 }
 
 // stageConfig stages a config.toml and the role files that it names. If the file is not valid TOML, neither is its
@@ -44,6 +70,9 @@ func stageConfig(s *host.Stage, path string) {
 	kept := sieve.Allow("model " + effortKey + ` project_root_markers features.hooks features.multi_agent
 		agents.default_subagent_model agents.default_subagent_reasoning_effort agents.enabled`).Keep(original)
 	kept["projects"] = stagedTrust(s, sieve.At[sieve.Object](original, "projects"))
+	if file := sieve.At[string](original, "model_catalog_json"); file != "" {
+		kept["model_catalog_json"] = stageCatalog(s, host.ResolvePath(filepath.Dir(path), file))
+	}
 	for name, value := range sieve.At[sieve.Object](original, "agents") {
 		role, isRole := value.(sieve.Object)
 		if !isRole || !sieve.IsName(name) {

@@ -40,6 +40,7 @@ func Host() *host.Host {
 		RenderFile:         render,
 		ReadName:           readName,
 		AcceptsModel:       acceptsModel,
+		MaySend:            maySend,
 		CarriedKeys:        []string{skillsKey},
 		PromptNote:         claude.NoteOnPrompt,
 		EffortArgs:         effortArgs,

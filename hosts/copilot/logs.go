@@ -11,6 +11,13 @@ import (
 	"gsd-install/resolver"
 )
 
+const (
+	// costPath is where a record has what GitHub charged for it, in billionths of an AI credit.
+	costPath = "copilotUsage.totalNanoAiu"
+	// nanoUnitsPerDollar follows from a credit's price of one cent.
+	nanoUnitsPerDollar = 1e11
+)
+
 func logFormat() logs.Format {
 	return logs.Format{
 		Folders: []string{"session-state"},
@@ -69,10 +76,12 @@ func (r *logReader) Read(kind string, line gjson.Result) bool {
 		if !ok {
 			return false
 		}
+		nanoUnits := cmp.Or(usage.Get(costPath).Num, line.Get("data."+costPath).Num)
 		// The ID includes the counts, because a gateway may give many replies the same ID.
 		id := fmt.Sprint(cmp.Or(usage.Get("apiCallId").Str, line.Get("id").Str), tokens)
 		return r.file.Add(logs.Record{
 			ID: id, Timestamp: line.Get("timestamp").Str, Context: context, Tokens: logs.WithoutCache(tokens),
+			Billing: logs.Billing{Logged: nanoUnits / nanoUnitsPerDollar},
 		})
 	}
 	return true

@@ -15,7 +15,7 @@ func models() host.Models {
 			gpt-5.3-codex gpt-5-mini mai-code-1.1-flash gemini-4-argon gemini-3.8-flash gemini-3.7-flash grok-4.7 grok-4.6
 			grok-4.5 kimi-k3`,
 		// GitHub's service is reported to refuse a request that has an effort for Haiku 4.5.
-		Unsafe: []string{"*haiku[- ]4[-.]5*"},
+		Unsafe: []string{"*haiku[- ]4-5*"},
 	}
 }
 
@@ -28,4 +28,8 @@ func githubID(model resolver.Model) resolver.Model {
 	return model[:len(model)-2] + "." + model[len(model)-1:]
 }
 
-func acceptsModel(model resolver.Model) bool { return !model.IsAlias() && !model.IsInherit() }
+func acceptsModel(model resolver.Model) bool {
+	return maySend(model) && !host.NamesProvider(model) && !host.IsARN(model)
+}
+
+func maySend(model resolver.Model) bool { return !model.IsAlias() && !model.IsInherit() }

@@ -22,7 +22,7 @@ func probeCommand(run host.ProbeRun) (args, env []string) {
 		"COPILOT_AUTO_UPDATE=false",
 		"COPILOT_MODEL=claude-opus-4-8",
 		"COPILOT_PROVIDER_TYPE=anthropic",
-		"COPILOT_PROVIDER_BASE_URL=" + run.URL,
+		baseURLVar + "=" + run.URL,
 		"COPILOT_PROVIDER_API_KEY=" + host.DummyKey,
 	}
 }

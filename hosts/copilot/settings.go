@@ -10,6 +10,9 @@ import (
 	"gsd-install/templates"
 )
 
+// baseURLVar names the server that Copilot CLI uses in place of GitHub's.
+const baseURLVar = "COPILOT_PROVIDER_BASE_URL"
+
 // A settingsFile has the keys of one settings.json that affect agents.
 type settingsFile struct {
 	Subagents struct {
@@ -94,6 +97,9 @@ func readSettings(s host.Surroundings) host.Settings {
 	settings.Rules = settingsRules{userSettings}
 	settings.Fallback = fallback
 	settings.Disabled = disabled
+	if s.Getenv(baseURLVar) != "" {
+		settings.Gateway = resolver.Source{Key: baseURLVar}
+	}
 	return settings
 }
 

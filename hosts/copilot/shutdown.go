@@ -22,12 +22,13 @@ type activity struct {
 
 // A total is the usage of one model in a shutdown event.
 type total struct {
-	requests int64
+	requests  int64
+	nanoUnits float64
 	logs.Tokens
 }
 
 func (t total) minus(earlier total) total {
-	return total{t.requests - earlier.requests, logs.Tokens{
+	return total{t.requests - earlier.requests, t.nanoUnits - earlier.nanoUnits, logs.Tokens{
 		Input:      t.Input - earlier.Input,
 		CacheRead:  t.CacheRead - earlier.CacheRead,
 		CacheWrite: t.CacheWrite - earlier.CacheWrite,
@@ -43,7 +44,7 @@ func (r *logReader) readShutdown(line gjson.Result) bool {
 	isValid := true
 	for model, metrics := range line.Get("data.modelMetrics").ForEach {
 		tokens, ok := tokenKeys().Read(metrics.Get("usage"))
-		totals[model.Str] = total{metrics.Get("requests.count").Int(), tokens}
+		totals[model.Str] = total{metrics.Get("requests.count").Int(), metrics.Get("totalNanoAiu").Num, tokens}
 		isValid = isValid && ok
 	}
 	if !r.isCumulative(totals) {
@@ -71,7 +72,7 @@ func (r *logReader) addTotals(totals map[string]total, timestamp string) bool {
 			Context:   logs.Context{Agent: "(session)", Model: resolver.Model(model), Dir: r.dir, Spawn: session},
 			Tokens:    logs.WithoutCache(growth.Tokens),
 			// A Prompt of 1 keeps the sum of many requests from being priced as one long prompt.
-			Billing: logs.Billing{Requests: int32(growth.requests), Prompt: 1},
+			Billing: logs.Billing{Requests: int32(growth.requests), Prompt: 1, Logged: growth.nanoUnits / nanoUnitsPerDollar},
 		}
 		if !r.file.Add(record) {
 			return false

@@ -22,6 +22,7 @@ const (
 	TheSession    Follows = "session"       // the session's current level
 	ModelsDefault Follows = "model_default" // the default level of the agent's model
 	Nothing       Follows = "nothing"       // the model takes no effort
+	Unknown       Follows = "unknown"       // the host's treatment of the model or its provider is not known
 )
 
 // DefaultOfModel returns the Fallback of an agent that runs at its model's default level. Pass "" if that level is

@@ -49,13 +49,17 @@ func (h *Host) Fit(config *resolver.Config, effort resolver.Effort, model resolv
 	}
 
 	ladder := h.ladderFor(config, model)
+	if ladder != nil && len(ladder) == 0 {
+		fit.Loss = "effort is not applied, because " + h.describeLadder(config, model)
+		return fit
+	}
 	fit.Level = ladder.Clamp(effort)
 	fit.Written = fit.Level
 	switch {
 	case ladder == nil:
 		fit.caveat = fmt.Sprintf("the levels of the model %q are not known, so the effort is written as it is; "+
 			"%s ignores one that the model lacks", model, h.Title)
-	case MatchesModel(h.Models.Unsafe, model):
+	case h.Models.isUnsafe(model):
 		fit.caveat = fmt.Sprintf("%s is reported to refuse an effort for the model %q; if it does, set inherit",
 			h.Title, model)
 	}
@@ -64,6 +68,12 @@ func (h *Host) Fit(config *resolver.Config, effort resolver.Effort, model resolv
 	}
 	_, fit.Loss = h.levelSent(fit.Level, model)
 	return fit
+}
+
+// TakesUltra reports whether the host has the word ultra for the model, as a setting at least as high as xhigh.
+func (h *Host) TakesUltra(model resolver.Model) bool {
+	return h.Models.Strict != nil &&
+		h.Models.Strict(resolver.Ultra, cmp.Or(model, h.UsualModel())).Rank() >= resolver.XHigh.Rank()
 }
 
 // NoLevelBelowCeiling returns the Fit of an effort that is not written, because the model has no level that low.
@@ -80,7 +90,8 @@ func (h *Host) lacksNeededModel(model resolver.Model) bool {
 
 func (h *Host) modelNeededNote() string {
 	return fmt.Sprintf("effort is not applied, because %s takes one only beside a model; give one as provider/id "+
-		"with `set AGENT --model`, or with model_profile_overrides.%s.<opus|sonnet|haiku> for an installed agent", h.Title, h.ID)
+		"with `set AGENT --model`, or with model_profile_overrides.%s.<opus|sonnet|haiku> for an installed agent",
+		h.Title, h.ID)
 }
 
 // Sent returns the level that the model receives when the host is given level, or "" if the model receives none.
@@ -103,7 +114,8 @@ func (h *Host) levelSent(level resolver.Effort, model resolver.Model) (sent reso
 		return level, ""
 	}
 	if len(ladder) == 0 {
-		return "", fmt.Sprintf("effort is not applied, because %s sends none to the model %q", h.Title, model)
+		return "", fmt.Sprintf("effort is not applied, because %s sends none to the model %q%s",
+			h.Title, model, h.Models.Remedy)
 	}
 	sent = ladder.Clamp(level)
 	if sent == level {
@@ -124,11 +136,11 @@ func (h *Host) ladderFor(config *resolver.Config, model resolver.Model) resolver
 // describeLadder returns a clause that lists the levels of ladderFor, and says where they come from.
 func (h *Host) describeLadder(config *resolver.Config, model resolver.Model) string {
 	ladder := h.ladderFor(config, model)
-	levels := strings.Join(resolver.Strings(ladder), ", ")
+	levels := cmp.Or(strings.Join(resolver.Strings(ladder), ", "), "no level")
 	if custom := config.HostLevels(h.ID); custom.IsSet() {
 		return custom.Source.Key + " lists " + levels
 	}
-	if !slices.Equal(ladder, h.Models.DefaultLadder) {
+	if len(ladder) == 0 || !slices.Equal(ladder, h.Models.DefaultLadder) {
 		return fmt.Sprintf("the model %q takes %s", model, levels)
 	}
 	return h.Title + " takes " + levels

@@ -113,6 +113,9 @@ type Host struct {
 	// AcceptsModel reports whether a model from the user's config can be given to this host. One config serves all
 	// hosts, so this is what keeps out another vendor's models. The default accepts none.
 	AcceptsModel func(model resolver.Model) bool
+	// MaySend is for a host that passes any name on to its server. It reports whether a name could be one of that
+	// server's, as an opaque name could, and another vendor's cannot. It is nil for any other host.
+	MaySend func(model resolver.Model) bool
 	// FastMode is nil unless the host can turn fast mode on for a single agent.
 	FastMode *FastMode
 

@@ -49,6 +49,10 @@ type Plugin struct {
 	Local bool
 	// Agents lists the files and folders, within Dir, that contain the plugin's agents.
 	Agents []string
+	// Skills lists folders of skills, within Dir, that the plugin's entry in its marketplace names. HasOnlyThoseSkills
+	// reports whether they replace the usual folder.
+	Skills             []string
+	HasOnlyThoseSkills bool
 	// KeepsNames reports whether the host uses the agents' names as they are, without the plugin's name as a prefix.
 	KeepsNames bool
 	// ByFileName reports whether the agents are named after their files. Subfolders are then not searched.
@@ -66,4 +70,6 @@ type Skill struct {
 	File File
 	// ForksInto names the agent that runs the skill. It is empty for a skill that runs in its caller's turn.
 	ForksInto string
+	// IsBuiltIn reports whether the skill is part of the host, and has no file.
+	IsBuiltIn bool
 }

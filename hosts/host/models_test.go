@@ -7,16 +7,19 @@ import (
 )
 
 func TestAnEffortIsSafeOnListedModelsOrElseOnAllButTheUnsafe(t *testing.T) {
+	listing := func(levels resolver.Ladder, isListed bool) func(resolver.Model) (resolver.Ladder, bool) {
+		return func(resolver.Model) (resolver.Ladder, bool) { return levels, isListed }
+	}
 	for name, c := range map[string]struct {
 		models Models
 		want   bool
 	}{
 		"no lists":             {Models{}, true},
-		"safe":                 {Models{Safe: []string{"other", "*m-1"}}, true},
-		"not among the safe":   {Models{Safe: []string{"other"}}, false},
+		"listed":               {Models{IsSafeOnlyIfListed: true, Listed: listing(resolver.Levels(), true)}, true},
+		"not listed":           {Models{IsSafeOnlyIfListed: true, Listed: listing(nil, false)}, false},
 		"unsafe":               {Models{Unsafe: []string{"*m-1"}}, false},
 		"not among the unsafe": {Models{Unsafe: []string{"other"}}, true},
-		"both":                 {Models{Safe: []string{"*"}, Unsafe: []string{"*"}}, true},
+		"listed with no level": {Models{IsSafeOnlyIfListed: true, Listed: listing(resolver.Ladder{}, true)}, false},
 	} {
 		equal(t, name, (&Host{Models: c.models}).TakesEffortSafely("vendor/M-1"), c.want)
 	}

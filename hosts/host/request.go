@@ -16,6 +16,8 @@ type Request struct {
 	Override resolver.Source
 	// Loss explains why the host, or the agent's own model, cannot take the spawn's effort. It is empty if they can.
 	Loss string
+	// Unknown is why the request cannot be predicted, and what would settle it. It is empty if it can.
+	Unknown string
 	// Fallback is what decided the level, if the agent has no effort of its own or the host ignores that effort.
 	Fallback Fallback
 }
@@ -23,9 +25,12 @@ type Request struct {
 // Request predicts the effort that the host will send for a spawn. It applies, in order, the host's fallback for an
 // agent with no usable effort, the settings that override an effort, and the limits of the model.
 func (s Settings) Request(config *resolver.Config, spawn Spawn) Request {
-	h := s.host
 	modelSetting := s.Rules.Model(spawn).Source
 	spawn.Model = s.Model(spawn)
+	h := s.HostFor(spawn.Model)
+	if h.Models.Unknown != "" {
+		return Request{Unknown: h.Models.Unknown, Fallback: Fallback{Follows: Unknown}}
+	}
 
 	request := Request{Loss: h.whyIgnored(config, spawn)}
 	if spawn.Effort == "" || request.Loss != "" {

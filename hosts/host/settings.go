@@ -36,6 +36,14 @@ type Settings struct {
 	// setting by which Rules.Model changes the model counts. So a host needs it if Rules.Model also expands aliases.
 	BlocksModel func(spawn Spawn) resolver.Source
 
+	// AdjustModels changes a copy of Host.Models to what holds for one model on this machine, going by the provider and
+	// by the host's own list of models. An empty model is the session's. It may be nil.
+	AdjustModels func(models *Models, model resolver.Model)
+	// Gateway is the setting that sends the host's requests to a server other than its vendor's, if there is one.
+	Gateway resolver.Source
+	// Unprovable is why verify cannot show what the host sends in this setup, or "" if it can.
+	Unprovable string
+
 	host *Host
 }
 
@@ -85,6 +93,17 @@ func (h *Host) Settings(s Surroundings) Settings {
 	}
 	settings.host = h
 	return settings
+}
+
+// HostFor returns the host as it treats the model on this machine. Agents' files are written by the plain Host instead,
+// so that they are the same on every machine.
+func (s Settings) HostFor(model resolver.Model) *Host {
+	if s.AdjustModels == nil {
+		return s.host
+	}
+	adjusted := *s.host
+	s.AdjustModels(&adjusted.Models, model)
+	return &adjusted
 }
 
 // OverrideWarnings returns a warning for each of the user's settings that keeps an installed effort from taking effect.

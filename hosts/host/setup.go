@@ -4,6 +4,8 @@ import (
 	"cmp"
 	"fmt"
 	"slices"
+	"strings"
+	"unicode"
 
 	"gsd-install/resolver"
 )
@@ -34,10 +36,31 @@ type Setup struct {
 	carrier Carrier
 }
 
+// AcceptsShared reports whether the host gets a model from a key that serves all hosts. It gets one of the form
+// provider/id only if that is the host's own form, or if the host has a gateway.
+func (h *Host) AcceptsShared(config *resolver.Config, model resolver.Model) bool {
+	if h.AcceptsModel(model) {
+		return true
+	}
+	return h.MaySend != nil && NamesProvider(model) && h.AcceptsModel(ParseModel(model).Name) && config.HasGateway(h.ID)
+}
+
+// AcceptsChoice reports whether the host gets a model that the user has chosen for this very host. A gateway can serve
+// any name.
+func (h *Host) AcceptsChoice(config *resolver.Config, model resolver.Model) bool {
+	if h.AcceptsModel(model) {
+		return true
+	}
+	if h.MaySend == nil || model.IsInherit() || strings.ContainsFunc(string(model), unicode.IsSpace) {
+		return false
+	}
+	return h.MaySend(model) || config.HasGateway(h.ID)
+}
+
 // ChosenModel returns the agent's model from effort.agent_models. It returns the zero value if there is none, or if the
 // host does not accept it.
 func ChosenModel(h *Host, config *resolver.Config, agent resolver.Agent) resolver.Sourced[resolver.Model] {
-	if chosen := config.AgentModel(agent, h.ID); chosen.IsSet() && h.AcceptsModel(chosen.Value) {
+	if chosen := config.AgentModel(agent, h.ID); chosen.IsSet() && h.AcceptsChoice(config, chosen.Value) {
 		return chosen
 	}
 	return resolver.Sourced[resolver.Model]{}
@@ -47,7 +70,7 @@ func ChosenModel(h *Host, config *resolver.Config, agent resolver.Agent) resolve
 func NewSetup(h *Host, config *resolver.Config, agent resolver.Agent) Setup {
 	var s Setup
 	for _, pin := range config.Pins(agent, h.ID) {
-		if h.AcceptsModel(pin.Value) {
+		if h.AcceptsShared(config, pin.Value) {
 			s.Pin = pin.Value
 			break
 		}

@@ -39,8 +39,8 @@ type Stage struct {
 	Links map[string]bool
 	// Env has the staged environment entries, as NAME=value.
 	Env []string
-	// Inline has the sanitized form of any settings that the user passes in an environment variable. Host.Stage sets it,
-	// and Probe.Command receives it.
+	// Inline is a sanitized setting that has to be given to the host when it starts, and not in a file. Host.Stage sets
+	// it, and Probe.Command receives it.
 	Inline string
 	// LeftOut maps the original path of each agent file to the keys that were left out of its copy.
 	LeftOut map[string][]string

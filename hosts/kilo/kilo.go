@@ -10,7 +10,7 @@ import (
 
 // Host returns the description of Kilo.
 func Host() *host.Host {
-	h := opencode.Flavor{Name: "kilo", Places: places()}.Describe("Kilo")
+	h := opencode.Flavor{Name: "kilo", IsFork: true, Places: places()}.Describe("Kilo")
 	h.Reserved = append(h.Reserved, "code", "ask", "debug", "orchestrator")
 	h.RenderFile = render
 	command := h.Probe.Command

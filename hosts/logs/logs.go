@@ -36,6 +36,8 @@ func SkillAgentName(skill string) string { return "/" + skill }
 type Format struct {
 	// Folders lists the subfolders of the host's global folder that contain logs.
 	Folders []string
+	// EarlierFolder is where earlier versions of the host kept their logs, relative to the user's config folder.
+	EarlierFolder string
 	// IsLog reports whether a file with this name is a log.
 	IsLog func(name string) bool
 	// Open returns a reader for a log that has one JSON object on each line.
@@ -49,7 +51,12 @@ type Database struct {
 	// Folder is searched in place of the host's global folder. It is relative to the user's data folder, and its
 	// subfolders are not searched.
 	Folder string
-	// Query selects the requests. Each row must be one JSON object.
+	// Variable names the environment variable with which the user can choose another file.
+	Variable string
+	// EarlierStore is the subfolder of Folder in which earlier versions kept their requests, which are not read.
+	EarlierStore string
+	// Query selects the requests. Each row must be one JSON object. Its parameter is the size in bytes above which it
+	// must not load a record.
 	Query string
 	// Read adds a row's record to file. It reports false if the row lacks a required field.
 	Read func(file File, row gjson.Result) bool

@@ -12,20 +12,25 @@ import (
 	"gsd-install/resolver"
 )
 
-// messagesQuery selects the assistant's messages, and any message that is not valid JSON so that it can be counted as
-// unread. It leaves out the user's messages, which can contain a whole diff.
+// messagesQuery selects the assistant's messages, and any message that is too large or is not valid JSON so that it can
+// be counted as unread. It leaves out the user's messages, which can contain a whole diff. octet_length does not load
+// its argument, and CASE stops at the first branch that applies.
 const messagesQuery = `
 	SELECT json_object('id', m.id, 'session', m.session_id, 'parent', s.parent_id, 'since', s.time_created,
-		'data', CASE WHEN json_valid(m.data) THEN json(m.data) END)
+		'data', CASE WHEN octet_length(m.data) > ?1 THEN NULL WHEN json_valid(m.data) THEN json(m.data) END)
 	FROM message m LEFT JOIN session s ON s.id = m.session_id
-	WHERE NOT json_valid(m.data) OR m.data ->> 'role' = 'assistant'`
+	WHERE CASE WHEN octet_length(m.data) > ?1 THEN 1
+		WHEN json_valid(m.data) THEN m.data ->> 'role' = 'assistant' ELSE 1 END`
 
 func (f Flavor) logFormat() logs.Format {
 	return logs.Format{
 		Folders: []string{"."},
 		// Each release channel has a database of its own.
-		IsLog:    func(name string) bool { return strings.HasPrefix(name, f.Name) && strings.HasSuffix(name, ".db") },
-		Database: &logs.Database{Folder: f.Name, Query: messagesQuery, Read: readMessage},
+		IsLog: func(name string) bool { return strings.HasPrefix(name, f.Name) && strings.HasSuffix(name, ".db") },
+		Database: &logs.Database{
+			Folder: f.Name, Variable: f.variable("DB"), EarlierStore: "storage/message",
+			Query: messagesQuery, Read: readMessage,
+		},
 	}
 }
 

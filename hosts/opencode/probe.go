@@ -16,9 +16,19 @@ func (f Flavor) probe() host.Probe {
 		Command:       f.probeCommand,
 		Spawn:         spawnCall,
 		LevelOfBudget: levelOfBudget,
-		// probeCommand redirects only the providers in fastLines to the recorder.
-		Reaches: func(model resolver.Model) bool { return model == "" || fastLine(model) != "" },
+		Reaches: func(model resolver.Model) bool {
+			return model == "" || slices.Contains(f.recordedProviders(), providerOf(model))
+		},
 	}
+}
+
+// recordedProviders returns the providers that probeCommand points at the recorder.
+func (f Flavor) recordedProviders() []string {
+	providers := []string{"anthropic", "openai", "google"}
+	if f.IsFork {
+		return providers
+	}
+	return append(providers, "opencode", "opencode-go", "github-copilot", "openrouter", "zai", "moonshotai", "deepseek")
 }
 
 func (f Flavor) probeCommand(run host.ProbeRun) (args, env []string) {
@@ -26,11 +36,12 @@ func (f Flavor) probeCommand(run host.ProbeRun) (args, env []string) {
 		Options map[string]string `json:"options"`
 	}
 	providers := map[string]provider{}
-	for name := range fastLines() {
+	for _, name := range f.recordedProviders() {
 		providers[name] = provider{map[string]string{"baseURL": run.URL + "/v1", "apiKey": host.DummyKey}}
 	}
-	config := sieve.Object{"provider": providers}
+	config := sieve.Object{}
 	maps.Copy(config, host.DecodeSettings[sieve.Object]([]byte(run.Inline)))
+	config["provider"] = providers
 	env = []string{"npm_config_offline=true", f.variable("CONFIG_CONTENT") + "=" + string(text.JSON(config))}
 	if !run.Live {
 		env = append(env, f.variable("PURE=1"))

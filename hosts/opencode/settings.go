@@ -10,6 +10,8 @@ import (
 	"gsd-install/hosts/host"
 	"gsd-install/resolver"
 	"gsd-install/templates"
+
+	"github.com/tidwall/gjson"
 )
 
 // Places has the names of the folders and files in which a flavor looks for its config. In each list, a later name
@@ -49,13 +51,19 @@ func (f Flavor) configDir(s host.Surroundings) string {
 }
 
 // layers returns the sources of agents, the strongest first. It collects them in the order of the host's own loader,
-// which merges each one over those before it, and then reverses the list.
-func (f Flavor) layers(s host.Surroundings) []host.Layer {
-	var layers []host.Layer
+// which merges each one over those before it, and then reverses the list. It also returns each config's provider key.
+func (f Flavor) layers(s host.Surroundings) (layers []host.Layer, providers []gjson.Result) {
+	addConfig := func(path string, content []byte) {
+		layer, defined := readConfig(path, content)
+		layers = append(layers, layer)
+		if defined != nil {
+			providers = append(providers, gjson.ParseBytes(defined))
+		}
+	}
 	addFiles := func(dir string, names ...string) {
 		for _, name := range names {
 			path := filepath.Join(dir, name)
-			layers = append(layers, configLayer(path, s.ReadFile(path)))
+			addConfig(path, s.ReadFile(path))
 		}
 	}
 	addFolder := func(dir, project string) {
@@ -92,30 +100,33 @@ func (f Flavor) layers(s host.Surroundings) []host.Layer {
 		addFolder(s.GlobalDir, "")
 	}
 	inline := f.variable("CONFIG_CONTENT")
-	layers = append(layers, configLayer(inline, []byte(s.Getenv(inline))))
+	addConfig(inline, []byte(s.Getenv(inline)))
 	slices.Reverse(layers)
-	return layers
+	return layers, providers
 }
 
 func (f Flavor) readSettings(s host.Surroundings) host.Settings {
-	settings := host.Settings{Layers: f.layers(s), Rules: host.NoRules{}, Fallback: fallback}
+	layers, providers := f.layers(s)
+	settings := host.Settings{Layers: layers, Rules: host.NoRules{}, Fallback: fallback}
+	settings.AdjustModels = f.newCatalog(s, providers).adjustModels
 	if pure := f.variable("PURE"); host.IsOn(s.Getenv(pure)) {
 		settings.ExtensionsOff = pure + " is set"
 	}
 	return settings
 }
 
-// configLayer returns a layer with the subagents that a config defines under its agent key.
-func configLayer(path string, content []byte) host.Layer {
-	agents := host.DecodeSettings[struct {
-		Agent map[string]struct {
+// readConfig returns a layer with the subagents that a config defines under its agent key, and its provider key.
+func readConfig(path string, content []byte) (layer host.Layer, providers json.RawMessage) {
+	config := host.DecodeSettings[struct {
+		Provider json.RawMessage
+		Agent    map[string]struct {
 			Model                    resolver.Model
 			Variant, ReasoningEffort string
 			Options                  struct{ ReasoningEffort string }
 			Disable                  json.RawMessage
 		}
-	}](content).Agent
-	var layer host.Layer
+	}](content)
+	agents := config.Agent
 	for _, name := range slices.Sorted(maps.Keys(agents)) {
 		agent := agents[name]
 		file := host.File{
@@ -127,7 +138,7 @@ func configLayer(path string, content []byte) host.Layer {
 			layer.Definitions = append(layer.Definitions, host.Definition{File: file, Path: path, Source: source})
 		}
 	}
-	return layer
+	return layer, config.Provider
 }
 
 // inspect reads the header keys that only OpenCode and its forks have.
@@ -143,7 +154,7 @@ func fallback(spawn host.Spawn) host.Fallback {
 	switch {
 	case spawn.Model == "":
 		return host.Fallback{Follows: host.TheSession}
-	case spawn.Option != "" && !host.MatchesModel([]string{"anthropic/*", "google/*"}, spawn.Model):
+	case spawn.Option != "" && !host.MatchesModel([]string{"claude-*", "gemini-*", "gemma-*"}, host.ModelID(spawn.Model)):
 		return host.Fallback{Level: spawn.Option, Source: resolver.Source{Key: "reasoningEffort"}}
 	}
 	return host.DefaultOfModel("")

@@ -7,6 +7,8 @@ import (
 	"gsd-install/hosts/host"
 	"gsd-install/internal/sieve"
 	"gsd-install/internal/text"
+
+	"github.com/tidwall/gjson"
 )
 
 func stagedAgent() sieve.AgentRules {
@@ -22,6 +24,12 @@ func (f Flavor) stage(s *host.Stage) {
 	for key := range strings.FieldsSeq(agentKeys) {
 		allowed = append(allowed, "agent.*."+key)
 	}
+	for key := range strings.FieldsSeq("id reasoning variants.*.disabled variants.*.reasoningEffort variants.*.effort") {
+		for _, provider := range f.recordedProviders() {
+			allowed = append(allowed, "provider."+provider+".models.*."+key)
+		}
+	}
+	f.stageCache(s)
 	s.Variables(f.variable("PURE"), f.variable("DISABLE_PROJECT_CONFIG"))
 	inline := host.DecodeSettings[sieve.Object]([]byte(s.Getenv(f.variable("CONFIG_CONTENT"))))
 	s.Inline = string(text.JSON(allowed.Keep(inline)))
@@ -39,5 +47,25 @@ func (f Flavor) stage(s *host.Stage) {
 		for _, name := range []string{"opencode.json", "opencode.jsonc", f.Name + ".json", f.Name + ".jsonc"} {
 			s.JSON(filepath.Join(dir, name), allowed, nil)
 		}
+	}
+}
+
+// stageCache stages the list of models that the host has downloaded, for the providers that the recorder stands in for.
+func (f Flavor) stageCache(s *host.Stage) {
+	var allowed sieve.Keys
+	for key := range strings.FieldsSeq(`id name npm env models.*.id models.*.name models.*.family models.*.release_date
+		models.*.attachment models.*.reasoning models.*.reasoning_options.* models.*.temperature models.*.tool_call
+		models.*.status models.*.limit.* models.*.modalities.* models.*.provider.npm`) {
+		allowed = append(allowed, "*."+key)
+	}
+	kept := sieve.Object{}
+	cache := gjson.ParseBytes(s.ReadFile(f.cachePath(s.Surroundings)))
+	for _, provider := range f.recordedProviders() {
+		if entry := cache.Get(provider); entry.IsObject() {
+			kept[provider] = entry.Value()
+		}
+	}
+	if len(kept) > 0 {
+		s.Write(filepath.Join(s.Home, ".cache", f.Name, "models.json"), string(text.JSON(allowed.Keep(kept))))
 	}
 }

@@ -99,10 +99,11 @@ func isMadeOf(text, punctuation string) bool {
 // IsName reports whether text could be the name of an agent, a model or a plugin.
 func IsName(text string) bool { return isMadeOf(text, " _.-@/:[]*?+#&'(),!：") }
 
-// Word returns text unchanged if it is a plain word, such as a level or a model's name. Otherwise it returns the [Mask]
-// of the text's start.
+// Word returns text unchanged if it is a plain word, such as a level or a model's name, or a list of such words as
+// "effort,max_effort". Otherwise it returns the [Mask] of the text's start.
 func Word(text string) string {
-	if isMadeOf(text, "_.-@/:[]*+#") || isMadeOf(text, " .()") {
+	isList := isMadeOf(text, " _,") && !strings.ContainsAny(text, "0123456789")
+	if isMadeOf(text, "_.-@/:[]*+#") || isMadeOf(text, " .()") || isList {
 		return text
 	}
 	return Mask(text[:min(len(text), maxWordLength)])

@@ -165,7 +165,7 @@ func (v View) hostResult(target inventory.Target, spec resolver.Agent, file inve
 // noteOnState returns why the policy does not reach the agent, or "" for a state that needs no note.
 func noteOnState(o Outcome) string {
 	switch o.State {
-	case decide.Unreadable, decide.NotApplied:
+	case decide.Unreadable, decide.NotApplied, decide.Unknown:
 		return o.Reason()
 	case decide.Stale:
 		if o.Cause.Kind == decide.NeedsInstall {

@@ -5,6 +5,7 @@ import (
 
 	"gsd-install/generator/decide"
 	"gsd-install/generator/inventory"
+	"gsd-install/hosts/host"
 )
 
 // An Outcome is an agent or a skill, together with the Decision about the next time that the host runs it.
@@ -29,7 +30,7 @@ func (o Outcome) Reason() string {
 		return "the file " + cause.Detail
 	case decide.FileRejected:
 		return title + " does not load the file, because " + cause.Detail
-	case decide.Untrusted, decide.Unsupported:
+	case decide.Untrusted, decide.Unsupported, decide.Unpredictable:
 		return cause.Detail
 	case decide.Shadowed:
 		return inFile("the "+cause.Detail+" agent of its name", cause.Source.File)
@@ -83,6 +84,10 @@ func (o Outcome) Summary() string {
 	runs := "it runs at " + string(o.Effort.Sent)
 	if o.Cause.IsAboutModel {
 		runs = "it runs on " + cmp.Or(string(o.Model.Sent), "the session's model")
+	} else if o.Effort.Follows == host.Unknown {
+		runs = "its level is unknown"
+	} else if o.Effort.Follows == host.Nothing && o.Cause.Kind == decide.HostSetting && o.Model.Sent != "" {
+		runs = "it runs on " + string(o.Model.Sent) + ", which is sent no effort"
 	} else if o.Effort.Sent == "" {
 		runs = "it has no level of its own"
 	}
@@ -90,7 +95,7 @@ func (o Outcome) Summary() string {
 	case decide.FileMissing, decide.FileBroken, decide.FileRejected, decide.Untrusted:
 		return o.Reason()
 	case decide.Unsupported, decide.CannotRemove, decide.Unreachable, decide.NeedsInstall, decide.OutOfScope,
-		decide.LiveWillNotLoad:
+		decide.LiveWillNotLoad, decide.Unpredictable:
 		return runs + ": " + o.Reason()
 	default:
 		return runs + ", because of " + o.Reason()

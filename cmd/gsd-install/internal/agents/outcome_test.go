@@ -29,6 +29,7 @@ func TestEveryCauseHasAReasonAndASummary(t *testing.T) {
 		decide.Inherited:           {because, "KEY in FILE"},
 		decide.ModelFromDefinition: {because, "a definition of its name"},
 		decide.Unsupported:         {colon, "DETAIL"},
+		decide.Unpredictable:       {colon, "DETAIL"},
 		decide.OwnEffort:           {because, "its own effort in FILE"},
 		decide.HostDefault:         {because, "KEY in FILE"},
 		decide.FollowsAgent:        {because, "the agent DETAIL"},

@@ -95,7 +95,8 @@ func mergeProblems(problems []Problem) []Problem {
 // that nobody has asked anything of.
 func ProblemOf(ws *workspace.Workspace, view View, o Outcome) Problem {
 	isAboveCeiling := o.Effort.IsAboveCeiling && o.State != decide.Hidden
-	missesPolicy := o.IsWanted() && o.State != decide.InStep && o.State != decide.LeftAlone && !isForkUnderGlob(o)
+	needsNothing := o.State == decide.InStep || o.State == decide.LeftAlone || o.State == decide.Unknown
+	missesPolicy := o.IsWanted() && !needsNothing && !isForkUnderGlob(o)
 	if o.IsRedundantCopy() || !missesPolicy && !isAboveCeiling {
 		return problemOfSession(ws, view, o)
 	}
@@ -221,6 +222,8 @@ func adviseLive(ws *workspace.Workspace, view View) (message string, fix []strin
 		return onlyLive + "; run `" + workspace.CommandLine(fix) + "`, and then trust the hook in " + view.Host.Title, nil
 	case view.Live.BlockedBy != 0:
 		return WhyLiveIsBlocked(view.Live), fix
+	case view.Live.Lags:
+		return "an earlier release wrote the extension, which cannot reach it; live on renews it", fix
 	case view.Live.IsOld:
 		return "an earlier release wrote the extension, which carries no model and reaches no skill; live on renews it", fix
 	}

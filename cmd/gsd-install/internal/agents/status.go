@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"gsd-install/cmd/gsd-install/internal/workspace"
+	"gsd-install/generator"
 	"gsd-install/generator/decide"
 	"gsd-install/generator/inventory"
 	"gsd-install/hosts/host"
@@ -18,7 +19,9 @@ type HostStatus struct {
 	Agents, SetByPolicy int
 	// Broken is the number of files that the host cannot load.
 	Broken int
-	Live   LiveState
+	// Unknown has the agents whose level cannot be told, by cause. Nothing is known to be wrong with them.
+	Unknown generator.Notes
+	Live    LiveState
 }
 
 // A LiveState is the state of live on a host, as it appears in JSON: "unavailable", "off", "awaits_trust",
@@ -123,6 +126,8 @@ func countAgents(view View, outcomes []*Outcome) HostStatus {
 		status.Agents++
 		if o.State == decide.InStep {
 			status.SetByPolicy++
+		} else if o.State == decide.Unknown {
+			status.Unknown.Add(o.Name, o.Summary())
 		}
 	}
 	return status

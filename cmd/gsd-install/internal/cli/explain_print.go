@@ -134,13 +134,17 @@ func (a *app) printWhatRuns(e explanation) {
 // describeWhatRuns returns a sentence about what the agent runs at on this host, and the style to print it in. The
 // caller puts the agent's name in front.
 func (r hostResultJSON) describeWhatRuns() (style, string) {
-	withoutLevel := map[host.Follows]string{host.ModelsDefault: "the model's default", host.Nothing: "no effort"}
+	withoutLevel := map[host.Follows]string{
+		host.ModelsDefault: "the model's default", host.Nothing: "no effort", host.Unknown: "an unknown level",
+	}
 	level := cmp.Or(string(r.Effort), withoutLevel[r.follows], "the session's level")
 	runs := fmt.Sprintf("runs at %s on %s", level, r.Host)
 	state := describeState(r.State)
 	switch {
 	case r.State == decide.InStep:
 		return bold, runs
+	case r.State == decide.Unknown:
+		return yellow, runs
 	case r.isAboutModel:
 		model := cmp.Or(r.WantedModel, "of its author")
 		return yellow, fmt.Sprintf("%s, but not on the model %s (%s: %s)", runs, model, state, r.Source)

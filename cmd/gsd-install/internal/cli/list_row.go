@@ -57,6 +57,8 @@ func describeWhy(o *agents.Outcome) string {
 		if o.Effort.Sent == "" && o.Effort.Follows == "" {
 			return "the host will not start it"
 		}
+	case decide.Unknown:
+		return "should be " + cmp.Or(string(o.Effort.Wanted.Level), "on this model") + "; try `verify`"
 	case decide.Overridden:
 		return "overridden by " + briefReason(o)
 	default:
@@ -120,6 +122,7 @@ func briefSource(source resolver.Source) string {
 // describeFollows returns the text of the EFFORT column for an agent that has no level of its own.
 func describeFollows(follows host.Follows) string {
 	return map[host.Follows]string{
-		host.TheSession: "session", host.ModelsDefault: "the model's default", host.Nothing: "none", "": "-",
+		host.TheSession: "session", host.ModelsDefault: "the model's default", host.Nothing: "none",
+		host.Unknown: "unknown", "": "-",
 	}[follows]
 }

@@ -17,6 +17,7 @@ import (
 
 	"github.com/tidwall/gjson"
 
+	"gsd-install/cmd/gsd-install/internal/verify"
 	"gsd-install/hosts"
 	"gsd-install/hosts/host"
 	"gsd-install/hosts/logs"
@@ -41,36 +42,56 @@ func (p *play) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 // serve answers a request in the protocol that its path names.
 func serve(w http.ResponseWriter, r *http.Request, answer func(body, model string) (string, served, []host.ToolCall)) {
 	body := string(must(io.ReadAll(r.Body)))
-	model, method, _ := strings.Cut(path.Base(r.URL.Path), ":")
+	model, method := "", path.Base(r.URL.Path)
+	if parts := regexp.MustCompile(`/models?/(.+)[:/]([^:/]+)$`).FindStringSubmatch(r.URL.Path); parts != nil {
+		model, method = parts[1], parts[2]
+	}
+	if method == "invoke" || method == "rawPredict" { // the host asks whether the model exists
+		w.Header().Set("Content-Type", "application/json")
+		_, _ = io.WriteString(w, `{"type":"message","role":"assistant","content":[],"usage":{}}`)
+		return
+	}
+	const onBedrock = "invoke-with-response-stream"
 	encode := map[string]func(string, served, []host.ToolCall) []string{
-		"messages": anthropicEvents, "streamRawPredict": anthropicEvents, "responses": openAIEvents,
-		"streamGenerateContent": googleEvents,
-	}[cmp.Or(method, model)]
+		"messages": anthropicEvents, "streamRawPredict": anthropicEvents, onBedrock: anthropicEvents,
+		"responses": openAIEvents, "completions": chatEvents, "streamGenerateContent": googleEvents,
+	}[method]
 	if encode == nil {
 		http.NotFound(w, r)
 		return
 	}
 	w.Header().Set("Content-Type", "text/event-stream")
+	if method == onBedrock {
+		w.Header().Set("Content-Type", "application/vnd.amazon.eventstream")
+	}
 	for _, event := range encode(answer(body, cmp.Or(gjson.Get(body, "model").Str, model))) {
-		if strings.HasPrefix(event, "{") {
+		switch {
+		case method == onBedrock:
+			_, _ = w.Write(verify.BedrockFrame([]byte(`{"type":` + event + `}`)))
+		case strings.HasPrefix(event, "{"):
 			_, _ = fmt.Fprintf(w, "data: %s\n\n", event)
-		} else {
+		default:
 			_, _ = fmt.Fprintf(w, "event: %s\ndata: {\"type\":%s}\n\n", strings.Split(event, `"`)[1], event)
 		}
 	}
 }
 
+func chatEvents(id string, request served, _ []host.ToolCall) []string {
+	return []string{fmt.Sprintf(`{"id":%q,"choices":[{"index":0,"delta":{"role":"assistant","content":"done"},`+
+		`"finish_reason":"stop"}],"usage":{"prompt_tokens":%d,"completion_tokens":%d}}`, id, request.Input, request.Output)}
+}
+
 func readRequest(body, model string) served {
 	request := served{body: body, model: model}
 	for _, path := range []string{
-		"reasoning.effort", "output_config.effort", "messages.#.output_config.effort",
+		"reasoning.effort", "reasoning_effort", "output_config.effort", "messages.#.output_config.effort",
 		"generationConfig.thinkingConfig.thinkingLevel",
 	} {
 		for _, level := range gjson.Get(body, path).Array() {
 			request.effort = strings.ToLower(level.Str)
 		}
 	}
-	const tools = `[tools.#.name,input.#.tools.#.name,tools.#.functionDeclarations.#.name]|@flatten:{"deep":true}`
+	const tools = `[tools.#.name,tools.#.function.name,input.#.tools.#.name,tools.#.functionDeclarations.#.name]|@flatten:{"deep":true}`
 	for _, name := range gjson.Get(body, tools).Array() {
 		request.tools = append(request.tools, name.Str)
 	}

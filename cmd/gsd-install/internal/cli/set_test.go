@@ -124,7 +124,7 @@ func TestModels(t *testing.T) {
 		"a skill is named apart from the agents": func(s *scratch) {
 			s.skill("deep", "effort: max\n")
 			s.write(homeConfig, `{"effort": {"default": "low", "agent_overrides": {"*": "low"}}}`)
-			s.says(0, "list --skills", "max      max     its author's choice")
+			s.says(0, "list --skills", "max      max      its author's choice")
 			s.says(1, "set --skill dep low", `did you mean "deep"`)
 			s.says(0, "set --skill deep high", "live on")
 			s.expect(0, "live", "on")

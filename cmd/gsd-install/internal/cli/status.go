@@ -34,6 +34,7 @@ type hostStatusJSON struct {
 	SetByPolicy int              `json:"set_by_policy"`
 	Broken      int              `json:"broken"`
 	Live        agents.LiveState `json:"live"`
+	Unknown     int              `json:"unknown"`
 }
 
 type statusProblemJSON struct {
@@ -66,6 +67,11 @@ func (a *app) status(location *locationFlags) error {
 		rows = append(rows, row{plain, []string{status.Host.Title, describeStatus(status)}})
 	}
 	a.printTable("", rows)
+	for _, status := range statuses {
+		for _, note := range status.Unknown.List {
+			a.printf(yellow, "%s: %s", status.Host.Title, note)
+		}
+	}
 	if len(problems) == 0 {
 		a.printf(green, "No problem found.")
 		return nil
@@ -116,7 +122,11 @@ func (a *app) printProblems(ws *workspace.Workspace, problems []agents.Problem) 
 func (a *app) printStatusJSON(statuses []agents.HostStatus, problems []agents.Problem) error {
 	hostRows := []hostStatusJSON{}
 	for _, s := range statuses {
-		hostRows = append(hostRows, hostStatusJSON{s.Host.ID, s.Agents, s.SetByPolicy, s.Broken, s.Live})
+		unknown := 0
+		for _, note := range s.Unknown.List {
+			unknown += len(note.Agents)
+		}
+		hostRows = append(hostRows, hostStatusJSON{s.Host.ID, s.Agents, s.SetByPolicy, s.Broken, s.Live, unknown})
 	}
 	problemRows := []statusProblemJSON{}
 	for _, p := range problems {

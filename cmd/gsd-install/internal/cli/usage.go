@@ -35,7 +35,7 @@ sends nothing, and prints no prompt or reply.`,
 	}
 	flags := cmd.Flags()
 	flags.Var(stringFlag{value: &f.since, placeholder: "WHEN"}, "since",
-		"from this local date (2026-01-31), or so long ago (12h, 7d, 2w)")
+		"from this local date (2026-01-31, today), or so long ago (12h, 7d, 2w)")
 	flags.Var(stringFlag{value: &f.until, placeholder: "WHEN"}, "until", "up to and including this date")
 	flags.Var(stringFlag{value: &f.query.Project, placeholder: "DIR"}, "project", "only requests made in or below DIR")
 	addChoicesFlag(cmd, &f.query.By, "by", "what tells rows apart, by default the first three", usage.Dimensions())
@@ -115,6 +115,9 @@ func parseWhen(text string, now time.Time) (start, end time.Time, err error) {
 	if text == "" {
 		return start, end, nil
 	}
+	if daysAgo := slices.Index([]string{"today", "yesterday"}, text); daysAgo >= 0 {
+		text = now.AddDate(0, 0, -daysAgo).Format(time.DateOnly)
+	}
 	if day, err := time.ParseInLocation(time.DateOnly, text, now.Location()); err == nil {
 		return day, day.AddDate(0, 0, 1), nil
 	}
@@ -122,7 +125,7 @@ func parseWhen(text string, now time.Time) (start, end time.Time, err error) {
 		moment := now.Add(-span)
 		return moment, moment, nil
 	}
-	return start, end, fmt.Errorf("%q is neither a date, as in 2026-01-31, nor a span, as in 12h, 7d or 2w", text)
+	return start, end, fmt.Errorf("%q is neither a date, as in 2026-01-31 or today, nor a span, as in 12h, 7d or 2w", text)
 }
 
 // parseSpan parses a number of hours, days or weeks, such as 12h, 7d or 2w. text must not be empty.

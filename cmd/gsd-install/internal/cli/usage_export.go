@@ -26,7 +26,8 @@ type usageRowJSON struct {
 	Spawns      int              `json:"spawns"`
 	Requests    int              `json:"requests"`
 	logs.Tokens
-	Cost *float64 `json:"cost"`
+	Cost    *float64 `json:"cost"`
+	IsGuess bool     `json:"cost_is_guess"`
 }
 
 func (a *app) printUsageJSON(result usage.Summary) error {
@@ -39,6 +40,7 @@ func (a *app) printUsageJSON(result usage.Summary) error {
 			Effort:      nullable(r.Effort),
 			Skill:       nullable(r.Skill),
 			Cost:        r.Cost,
+			IsGuess:     r.IsGuess,
 			Day:         r.Day,
 			Project:     r.Project,
 			Wanted:      nullable(r.Wanted),
@@ -50,15 +52,16 @@ func (a *app) printUsageJSON(result usage.Summary) error {
 		}
 	}
 	return printJSON(a.printer, struct {
-		Rows              []usageRowJSON `json:"rows"`
-		TotalCost         float64        `json:"total_cost"`
-		UnpricedModels    []string       `json:"unpriced_models"`
-		PricesDate        string         `json:"prices_date"`
-		UnreadLines       int            `json:"unread_lines"`
-		FilesWithoutUsage int            `json:"files_without_usage"`
-		Warnings          []string       `json:"warnings"`
+		Rows              []usageRowJSON                    `json:"rows"`
+		TotalCost         float64                           `json:"total_cost"`
+		UnpricedModels    []string                          `json:"unpriced_models"`
+		GuessedModels     map[resolver.Model]resolver.Model `json:"guessed_models"`
+		PricesDate        string                            `json:"prices_date"`
+		UnreadLines       int                               `json:"unread_lines"`
+		FilesWithoutUsage int                               `json:"files_without_usage"`
+		Warnings          []string                          `json:"warnings"`
 	}{
-		rows, result.Cost, resolver.Strings(result.Unpriced), result.PricesDate,
+		rows, result.Cost, resolver.Strings(result.Unpriced), result.Guessed, result.PricesDate,
 		result.UnreadLines, result.FilesWithoutUsage, a.allWarnings(),
 	})
 }

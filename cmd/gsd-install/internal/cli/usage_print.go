@@ -3,6 +3,7 @@ package cli
 import (
 	"cmp"
 	"fmt"
+	"maps"
 	"math"
 	"slices"
 	"strconv"
@@ -53,6 +54,9 @@ func (a *app) printTotal(result usage.Summary, query usage.Query) {
 		basis = "an estimate at your prices, or else at list prices"
 	}
 	a.printf(plain, "")
+	for _, model := range slices.Sorted(maps.Keys(result.Guessed)) {
+		a.printf(yellow, "~ is a guess: %s has no list price, and is counted as %s.", model, result.Guessed[model])
+	}
 	if len(result.Unpriced) == 0 {
 		a.printf(bold, "Total: %s, %s", formatDollars(result.Cost), basis)
 		return
@@ -99,9 +103,12 @@ func (a *app) printUsageTable(hostRows []usage.Row, query usage.Query, total flo
 }
 
 // formatCost returns a row's cost divided by divisor. The result starts with ">" if only some of the requests have a
-// price, and is "-" if none has.
+// price, and is "-" if none has. A "~" marks a guess.
 func formatCost(r usage.Row, divisor int) string {
 	cost := formatDollars(r.KnownCost / float64(max(divisor, 1)))
+	if r.IsGuess {
+		cost = "~" + cost
+	}
 	switch {
 	case r.Cost != nil:
 		return cost

@@ -112,7 +112,7 @@ copilot,task,m,max,,false,1,1,4,2,3,8,1,
 	}
 	s.says(0, "usage task --check --json", `"cache_write": 3`)
 	s.says(0, "usage --until 2026-03-01", "Found no requests")
-	s.says(1, "usage --since yesterday", "neither a date")
+	s.says(1, "usage --since lately", "neither a date")
 	s.says(0, "usage --since 2026-03-01 --by day", "2026-03-1")
 	for line := range strings.Lines(s.expect(0, "usage").stdout) {
 		if strings.ContainsAny(line, "\x1b█") || strings.Contains(line, "private") {

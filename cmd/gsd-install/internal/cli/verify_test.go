@@ -19,13 +19,13 @@ func TestVerifyBelievesTheWireWhereListIsWrong(t *testing.T) {
 	s := newScratch(t)
 	s.template("a", "effort: low\nmodel: "+quirkyModel+"\n")
 	s.expect(0, "install", "--claude", "--templates", "t")
-	s.says(2, "verify", "list was wrong about this setup: it foretold low, and the wire had max")
+	s.says(2, "verify", "list was wrong about this setup: it predicted low, and the wire had max")
 
 	// The stand-in ignores the cap, so here the wrong prediction is a failure and the wire a pass.
 	s.template("a", "effort: high\n")
 	s.expect(0, "install")
 	s.write("home/.claude/settings.json", `{"maxEffortLevel": "low"}`)
-	s.says(0, "verify", "it foretold low, and the wire had high")
+	s.says(0, "verify", "it predicted low, and the wire had high")
 }
 
 // secretsIn plants a key, a command and a URL at every level of a value.

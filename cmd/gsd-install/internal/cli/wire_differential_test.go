@@ -33,10 +33,12 @@ type drawnSetup struct {
 	story   []string
 
 	// start is the folder that the host starts in, and projects has it and those around it.
-	start            string
-	projects         []string
-	agents           []string
-	isLive, hasSkill bool
+	start          string
+	projects       []string
+	agents, skills []string
+	isLive         bool
+	// answers counts the agents that were compared, and unknowns those of them that list did not know about.
+	answers, unknowns int
 	// inline is the config that a variable holds.
 	inline string
 }
@@ -157,7 +159,9 @@ func (d *drawnSetup) disagreements() (found []string) {
 			known...)...)
 	problems := d.here("status").Get("problems").Array()
 	cwd := strings.TrimPrefix(d.start, "work/")
-	p := d.perform(&play{host: d.host, chain: d.agents, isFan: true, mayBeMute: true, cwd: cwd, inline: d.inline})
+	p := d.perform(
+		&play{host: d.host, chain: d.agents, isFan: true, mayBeMute: true, cwd: cwd, inline: d.inline, args: d.hostArgs()},
+	)
 	for i, name := range d.agents {
 		if slices.ContainsFunc(problems, func(p gjson.Result) bool { return saysItCannotForetell(p, name) }) {
 			continue
@@ -169,6 +173,10 @@ func (d *drawnSetup) disagreements() (found []string) {
 			}
 		}
 		wire := p.at(i + 1)
+		d.answers++
+		if row.Get("follows").Str == "unknown" {
+			d.unknowns++
+		}
 		for _, fault := range d.compare(name, row, verified, wire, p.at(0)) {
 			found = append(
 				found,
@@ -179,20 +187,28 @@ func (d *drawnSetup) disagreements() (found []string) {
 	return append(found, d.skillDisagreements()...)
 }
 
-// skillDisagreements types the setup's skill, if it has one.
-func (d *drawnSetup) skillDisagreements() []string {
-	if !d.hasSkill {
+// hostArgs returns the arguments that Claude Code needs on a cloud, where it has no auto mode.
+func (d *drawnSetup) hostArgs() []string {
+	if !slices.ContainsFunc(d.env, func(pair string) bool { return strings.HasPrefix(pair, "CLAUDE_CODE_USE_") }) {
 		return nil
 	}
-	row, model := d.here("list", "--skills", "s").Get("skills.0"), d.scriptedModel(callsOnce("", ""))
-	d.converse(model, d.start, []string{"--effort", "medium"}, "The first turn.", "/s")
-	wire, session := model.first("The prompt of s."), model.first("The first turn.")
-	if fault := compareRow(row, wire, session); fault != "" {
-		return []string{
-			fmt.Sprintf("the skill sent %q to %q, beside the session's %q; %s", wire.effort, wire.model, session.effort, fault),
+	return []string{"--permission-mode", "default", "--allowedTools", "Agent"}
+}
+
+// skillDisagreements types each of the setup's skills.
+func (d *drawnSetup) skillDisagreements() (found []string) {
+	for _, name := range slices.Compact(slices.Sorted(slices.Values(d.skills))) {
+		row := d.here("list", "--skills").Get(`skills.#(name=="` + name + `")`)
+		model := d.scriptedModel(callsOnce("", ""))
+		d.converse(model, d.start, append([]string{"--effort", "medium"}, d.hostArgs()...), "The first turn.", "/"+name)
+		wire := model.first("The prompt of " + strings.TrimPrefix(name, "kit:") + ".")
+		session := model.first("The first turn.")
+		if fault := compareRow(row, wire, session); fault != "" {
+			found = append(found,
+				fmt.Sprintf("/%s sent %q to %q, beside the session's %q; %s", name, wire.effort, wire.model, session.effort, fault))
 		}
 	}
-	return nil
+	return found
 }
 
 func (d *drawnSetup) modelKeys() (keys []string) {
@@ -212,7 +228,9 @@ func saysItCannotForetell(problem gjson.Result, name string) bool {
 func foretold(row gjson.Result) string { return row.Get("effort").Str + row.Get("follows").Str }
 
 func compareRow(row gjson.Result, wire, session served) string {
-	want, isKnown := map[string]string{"": "never spawned", "session": session.effort, "nothing": ""}[foretold(row)]
+	want, isKnown := map[string]string{
+		"": "never spawned", "session": session.effort, "nothing": "", "unknown": wire.effort,
+	}[foretold(row)]
 	if !isKnown {
 		want = foretold(row)
 	}
@@ -224,7 +242,7 @@ func compareRow(row gjson.Result, wire, session served) string {
 	}
 	model := strings.Split(path.Base(row.Get("model").Str), "[")[0]
 	if want != wire.effort && (want != "model_default" || wire.body == "") ||
-		model != "." && !strings.Contains(wire.model, model) {
+		model != "." && !strings.Contains(strings.ToLower(wire.model), strings.ToLower(model)) {
 		return "list says " + row.Get("@ugly").Raw
 	}
 	return ""
@@ -237,7 +255,8 @@ func (d *drawnSetup) compare(name string, row, verified gjson.Result, wire, sess
 	for _, result := range verified.Get(`results.#(agent=="` + name + `")#`).Array() {
 		got, isOK := result.Get("got").Str, result.Get("ok").Bool()
 		// Its session has another level than the play's.
-		isOff := got != wire.effort && wire.body != "" && foretold(row) != "session" || isOK && wire.body == ""
+		mayFollow := foretold(row) == "session" || foretold(row) == "unknown" && got == "" == (wire.effort == "")
+		isOff := got != wire.effort && wire.body != "" && !mayFollow || isOK && wire.body == ""
 		if !result.Get("awaits_trust").Bool() && (isOff || result.Get("list_was_wrong").Bool()) {
 			faults = append(faults, "verify says "+result.Get("@ugly").Raw)
 		}
@@ -280,6 +299,7 @@ func try(t *testing.T, host string, choices map[string]string, random *rand.Rand
 		d := &drawnSetup{scratch: realHosts(t), host: host, choices: choices, random: random}
 		d.build()
 		story, faults = d.story, d.disagreements()
+		t.Logf("tally: %s %d answers %d unknown", host, d.answers, d.unknowns)
 	})
 	return story, faults
 }

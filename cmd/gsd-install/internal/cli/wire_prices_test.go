@@ -17,6 +17,7 @@ import (
 	"github.com/google/go-cmp/cmp"
 	"github.com/tidwall/gjson"
 
+	"gsd-install/cmd/gsd-install/internal/usage/prices"
 	"gsd-install/hosts"
 	"gsd-install/hosts/host"
 	"gsd-install/hosts/logs"
@@ -33,7 +34,9 @@ func TestWireTheListPricesAreTheHosts(t *testing.T) {
 	t.Parallel()
 	const file = checkout + "cmd/gsd-install/internal/usage/prices/list.json"
 	s := realHosts(t)
-	entries := s.openCodesPrices()
+	models := s.openCodesModels()
+	checkVariants(t, models)
+	entries := openCodesPrices(models)
 	older := []resolver.Model{"claude-opus-4-1", "claude-opus-4", "claude-sonnet-4"}
 	for _, model := range append(older, hosts.ForRuntime("claude").Models.Known.List()...) {
 		if strings.HasPrefix(string(model), "claude-") {
@@ -58,35 +61,97 @@ func TestWireTheListPricesAreTheHosts(t *testing.T) {
 	}
 }
 
-func (s *scratch) openCodesPrices() map[string]priceEntry {
+// openCodesModels returns the models that can call tools, of OpenCode's common providers.
+func (s *scratch) openCodesModels() (models []gjson.Result) {
 	cmd := exec.Command(realHost(s.t, "opencode"), "models", "--verbose", "--pure")
 	cmd.Dir = s.path("work")
-	cmd.Env = append(strings.Fields(`OPENCODE_DISABLE_MODELS_FETCH=1 npm_config_offline=true ANTHROPIC_API_KEY=dummy
-		OPENAI_API_KEY=dummy GOOGLE_GENERATIVE_AI_API_KEY=dummy`), s.env...)
+	cmd.Env = append([]string{"OPENCODE_DISABLE_MODELS_FETCH=1", "npm_config_offline=true"}, s.env...)
+	for name := range strings.FieldsSeq(`ANTHROPIC_API_KEY OPENAI_API_KEY GOOGLE_GENERATIVE_AI_API_KEY OPENCODE_API_KEY
+		GITHUB_TOKEN OPENROUTER_API_KEY ZHIPU_API_KEY MOONSHOT_API_KEY DEEPSEEK_API_KEY XAI_API_KEY AZURE_API_KEY
+		AZURE_RESOURCE_NAME AWS_BEARER_TOKEN_BEDROCK`) {
+		cmd.Env = append(cmd.Env, name+"=dummy")
+	}
+	cmd.Env = append(cmd.Env, "AWS_EC2_METADATA_DISABLED=true")
 	cmd.Stdout = must(os.Create(s.path("models"))) // it does not wait for a pipe to take all
 	must(0, cmd.Run())
-	entries := map[string]priceEntry{}
 	for _, listed := range regexp.MustCompile(`(?ms)^\{.*?^\}`).FindAllString(s.read("models"), -1) {
-		model := gjson.Parse(listed)
-		if model.Get("providerID").Str == "opencode" || !model.Get("capabilities.toolcall").Bool() ||
-			model.Get("cost.input").Num == 0 {
-			continue
+		if model := gjson.Parse(listed); model.Get("capabilities.toolcall").Bool() {
+			models = append(models, model)
 		}
-		name, suffix := model.Get("id").Str, ""
-		if model.Get("options.serviceTier").Str == "priority" {
-			name, suffix = model.Get("api.id").Str, "_priority"
-		} else if name != model.Get("api.id").Str && model.Get("options.speed").Str == "" {
-			continue // another way to call a model that is listed
-		}
-		if entries[name] == nil {
-			entries[name] = priceEntry{}
-		}
-		entries[name].takeOpenCodes(model.Get("cost"), suffix)
-		for _, tier := range model.Get("cost.tiers").Array() {
-			entries[name].takeOpenCodes(tier, fmt.Sprintf("_above_%dk_tokens", tier.Get("tier.size").Int()/1000))
+	}
+	return models
+}
+
+// openCodesPrices takes each model's price from its maker, or else from a reseller that charges the maker's price.
+func openCodesPrices(models []gjson.Result) map[string]priceEntry {
+	entries := map[string]priceEntry{}
+	pricedBy := map[resolver.Model]string{}
+	for provider := range strings.FieldsSeq("anthropic openai google zai moonshotai deepseek xai azure github-copilot") {
+		for _, model := range models {
+			name, suffix := model.Get("id").Str, ""
+			if model.Get("options.serviceTier").Str == "priority" {
+				name, suffix = model.Get("api.id").Str, "_priority"
+			}
+			id := host.ModelID(resolver.Model(name))
+			isOtherWayToCall := name != model.Get("api.id").Str && model.Get("options.speed").Str == ""
+			isPricedElsewhere := pricedBy[id] != "" && pricedBy[id] != provider ||
+				provider == "azure" && !strings.Contains(name, "codex")
+			if model.Get("providerID").Str != provider || model.Get("cost.input").Num == 0 ||
+				isOtherWayToCall || isPricedElsewhere {
+				continue
+			}
+			pricedBy[id] = provider
+			if entries[name] == nil {
+				entries[name] = priceEntry{}
+			}
+			entries[name].takeOpenCodes(model.Get("cost"), suffix)
+			for _, tier := range model.Get("cost.tiers").Array() {
+				entries[name].takeOpenCodes(tier, fmt.Sprintf("_above_%dk_tokens", tier.Get("tier.size").Int()/1000))
+			}
 		}
 	}
 	return entries
+}
+
+// checkVariants compares the bundled list of OpenCode's variants with the host's own.
+func checkVariants(t *testing.T, models []gjson.Result) {
+	const file = checkout + "hosts/opencode/variants.txt"
+	var lines []string
+	for _, model := range models {
+		levels := host.LadderOf(slices.Collect(maps.Keys(model.Get("variants").Map())))
+		lines = append(lines, fmt.Sprintf("%s/%s\t%s\n",
+			model.Get("providerID").Str, model.Get("id").Str, strings.Join(resolver.Strings(levels), " ")))
+	}
+	slices.Sort(lines)
+	want := "# Each model and its levels, from models.dev (MIT) as OpenCode lists them.\n" + strings.Join(lines, "")
+	if *update {
+		must(0, os.WriteFile(file, []byte(want), 0o644))
+	}
+	if diff := cmp.Diff(string(must(os.ReadFile(file))), want); diff != "" {
+		t.Errorf("run .ci/prices, and read the result:\n%s", diff)
+	}
+}
+
+func TestWireEachModelThatCodexOffersHasItsLevelsAndAPrice(t *testing.T) {
+	t.Parallel()
+	book, codex := prices.NewBook(nil), hosts.ForRuntime("codex")
+	listed := gjson.Get(realHosts(t).hostCommand("codex", "debug", "models"), "models").Array()
+	if len(listed) == 0 || listed[0].Get("slug").Str != string(codex.UsualModel()) {
+		t.Fatalf("the first of Codex's %d models is not %s", len(listed), codex.UsualModel())
+	}
+	for _, model := range listed {
+		slug := resolver.Model(model.Get("slug").Str)
+		for _, level := range resolver.Levels() {
+			isOffered := model.Get(`supported_reasoning_levels.#(effort=="` + string(level) + `")`).Exists()
+			if host.RefusesSpawn(codex, host.Spawn{Model: slug, Effort: level}) == isOffered {
+				t.Errorf("%s at %s: Codex offers it: %t", slug, level, isOffered)
+			}
+		}
+		cost := book.Cost(slug, logs.Tokens{Input: 1, CacheRead: 1, Output: 1}, logs.Billing{})
+		if model.Get("visibility").Str == "list" && (!cost.IsPriced || cost.GuessedFrom != "") {
+			t.Errorf("%s has no price", slug)
+		}
+	}
 }
 
 // takeOpenCodes uses the price of plain input for a model that has no price for its cache.

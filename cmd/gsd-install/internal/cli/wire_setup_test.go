@@ -99,6 +99,9 @@ func TestWireManagedSettings(t *testing.T) {
 		{"claude", "claude-code/managed-settings.json", `{"strictKnownMarketplaces": []}`},
 		{"claude", "claude-code/managed-settings.json", `{"strictPluginOnlyCustomization": true}`},
 		{"codex", "codex/agents/x.toml", codexRole("b", "low", "")},
+		{"codex", "codex/managed_config.toml", "[agents]\ndefault_subagent_model = 'gpt-5.5'\n"},
+		{"codex", "codex/requirements.toml", "[features]\nhooks = false\n"},
+		{"codex", "codex/requirements.toml", "allow_managed_hooks_only = true\n"},
 	} {
 		d := &drawnSetup{
 			scratch: realHosts(t),
@@ -108,7 +111,10 @@ func TestWireManagedSettings(t *testing.T) {
 		}
 		defeat{host: c.host}.arrange(d.scratch)
 		d.expect(0, "set", d.agents[2], "low", "--force")
-		d.expect(0, "live", "on", "--claude")
+		d.expect(0, "live", "on", "--host", c.host)
+		if c.host == "codex" {
+			d.trustHooks()
+		}
 		file := filepath.Join("/etc", c.file)
 		must(0, errors.Join(os.MkdirAll(filepath.Dir(file), 0o755), os.WriteFile(file, []byte(c.content), 0o644)))
 
@@ -255,16 +261,6 @@ func TestWireTheReadmesOutputIsReal(t *testing.T) {
 func TestWireTheWalkToSpendLessIsReal(t *testing.T) {
 	t.Parallel()
 	walkToSpendLess(newScratch(t), "--bin", "claude="+realHost(t, "claude"))
-}
-
-func TestWireOnVertexHaikuTakesNoEffort(t *testing.T) {
-	t.Parallel()
-	d := &drawnSetup{scratch: realHosts(t), host: "claude", start: "work/.", agents: []string{"a"}}
-	d.write(claudeAgents+"a.md", agentTemplate("a", "model: haiku\neffort: low\n"))
-	d.setenv("CLAUDE_CODE_USE_VERTEX=1")
-	if faults := d.disagreements(); len(faults) > 0 || d.list("claude")["a"].Effort != "" {
-		t.Errorf("%q", faults)
-	}
 }
 
 func TestWireAnExtendedAgentLoadsAndGeminisKeepsItsModel(t *testing.T) {

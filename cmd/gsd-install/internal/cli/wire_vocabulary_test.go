@@ -55,7 +55,14 @@ func (d *drawnSetup) scatter(folders []string, suffix string, content func(name,
 
 func drawClaude(d *drawnSetup) {
 	d.agents = append(d.agents, d.pick("built-in", "Explore", "general-purpose", "statusline-setup"))
-	switch d.rarely(4, "plugin", "installed", "under skills") {
+	provider := d.drawProvider()
+	switch d.rarely(4, "plugin", "installed", "under skills", "an entry with skills", "no agents") {
+	case "an entry with skills":
+		d.installSharedRoot()
+	case "no agents":
+		d.write("home/.claude/skills/x/.claude-plugin/plugin.json", `{"name": "kit", "agents": []}`)
+		d.write("home/.claude/skills/x/agents/scout.md", agentTemplate("scout", ""))
+		d.agents = append(d.agents, "kit:scout")
 	case "installed":
 		d.installPlugin("claude")
 		d.agents = append(d.agents, "kit:scout")
@@ -66,24 +73,28 @@ func drawClaude(d *drawnSetup) {
 	}
 	folders := d.folders([]string{"home/.claude"}, ".claude")
 	d.scatter(folders, ".md", func(name, label string) string {
-		return agentTemplate(
-			name,
-			d.rarely(2, label+" effort", "effort: low\n", "effort: xhigh\n", "effort: max\n", "effort: minimal\n")+
-				d.rarely(
-					2,
-					label+" model",
-					"model: sonnet\n",
-					"model: opus\n",
-					"model: haiku\n",
-					"model: inherit\n",
-					"model: claude-opus-4-6\n",
-					"model: claude-haiku-4-5\n",
-				),
-		)
+		header := ""
+		if effort := d.rarely(
+			2,
+			label+" effort",
+			"low",
+			"medium",
+			"high",
+			"xhigh",
+			"max",
+			"minimal",
+			"HIGH",
+			"med",
+			"50",
+			"auto",
+		); effort != "" {
+			header += "effort: " + effort + "\n"
+		}
+		return agentTemplate(name, header+d.rarely(2, label+" model", claudeModelLines()...))
 	})
 	for _, dir := range folders {
 		if file := d.rarely(8, "skill in "+dir, "skills/s/SKILL.md", "commands/s.md"); file != "" {
-			d.hasSkill = true
+			d.skills = append(d.skills, "s")
 			d.write(dir+"/"+file, agentTemplate("s", d.rarely(2, "skill's effort in "+dir, "effort: low\n", "effort: max\n")+
 				d.rarely(2, "skill's fork in "+dir, "context: fork\n", "context: fork\nagent: a\n")))
 		}
@@ -98,6 +109,9 @@ func drawClaude(d *drawnSetup) {
 		"ANTHROPIC_MODEL=claude-sonnet-4-6",
 		"ANTHROPIC_DEFAULT_HAIKU_MODEL=claude-haiku-4-5",
 		"ANTHROPIC_DEFAULT_OPUS_MODEL=claude-opus-4-8",
+		"ANTHROPIC_DEFAULT_SONNET_MODEL=claude-sonnet-4-6",
+		"ANTHROPIC_DEFAULT_MODEL=claude-opus-4-7",
+		"CLAUDE_CODE_ALWAYS_ENABLE_EFFORT=1",
 	}
 	env := func(label string, times int) string {
 		if name, value, isSet := strings.Cut(d.rarely(times, label+" env", variables...), "="); isSet {
@@ -106,6 +120,7 @@ func drawClaude(d *drawnSetup) {
 		return ""
 	}
 	d.setenv(d.rarely(3, "variable", variables...))
+	d.setenv(provider)
 	d.setenv(d.rarely(20, "safe mode", "CLAUDE_CODE_SAFE_MODE=1"))
 	d.write("home/.claude.json", "{"+env("state", 8)+"}")
 	files := []string{"home/.claude/settings.json"}
@@ -115,6 +130,7 @@ func drawClaude(d *drawnSetup) {
 	for _, file := range files {
 		keys := joinKeys(
 			env(file, 12),
+			d.drawModelSettings(file),
 			d.rarely(
 				4,
 				file,
@@ -137,14 +153,71 @@ func drawClaude(d *drawnSetup) {
 	}
 }
 
+func claudeModelLines() (lines []string) {
+	for model := range strings.FieldsSeq(`sonnet opus haiku sonnet haiku inherit fable sonnet[1m] claude-opus-4-6
+		claude-haiku-4-5 claude-opus-4-5 Claude-Opus-4.8 anthropic/claude-sonnet-4.6 us.anthropic.claude-sonnet-4-6
+		claude-haiku-4-5@20251001 claude-opus-9 team-fast ` + profileARN) {
+		lines = append(lines, "model: "+model+"\n")
+	}
+	return lines
+}
+
+// drawProvider returns the variable that turns a cloud on, or "". The mock's own address makes any other run one
+// through a gateway.
+func (d *drawnSetup) drawProvider() string {
+	cloud := d.rarely(2, "provider", "BEDROCK", "VERTEX", "FOUNDRY")
+	if cloud == "" {
+		return ""
+	}
+	if declared := d.rarely(3, "capabilities", "thinking", "effort,thinking", "effort,max_effort"); declared != "" {
+		variable := d.pick("capabilities of", "ANTHROPIC_DEFAULT_HAIKU_MODEL", "ANTHROPIC_CUSTOM_MODEL_OPTION")
+		d.setenv(variable + "=" + profileARN)
+		d.setenv(variable + "_SUPPORTED_CAPABILITIES=" + declared)
+	}
+	return "CLAUDE_CODE_USE_" + cloud + "=1"
+}
+
+func (d *drawnSetup) drawModelSettings(file string) string {
+	times := 16
+	if file == claudeSettings {
+		times = 3
+	}
+	return d.rarely(times, file+" models",
+		`"availableModels": ["opus", "claude-sonnet-4-6"]`, `"availableModels": ["sonnet", "haiku"]`,
+		`"availableModels": ["opus-4", "haiku"]`, `"availableModels": []`,
+		`"modelOverrides": {"claude-opus-4-6": "`+profileARN+`"}`, `"modelOverrides": {"claude-sonnet-5-6": "team-fast"}`,
+		`"skillOverrides": {"s": "off"}`)
+}
+
+// installSharedRoot has Claude Code install a plugin whose entry takes one of the two skills at a marketplace's root.
+func (d *drawnSetup) installSharedRoot() {
+	d.write("market/.claude-plugin/marketplace.json", `{"name": "m", "owner": {"name": "o"},
+		"plugins": [{"name": "kit", "source": "./", "strict": false, "skills": ["./skills/taken"]}]}`)
+	for _, name := range []string{"taken", "left"} {
+		d.write("market/skills/"+name+"/SKILL.md", agentTemplate(name, "effort: low\n"))
+		d.skills = append(d.skills, "kit:"+name)
+	}
+	d.hostCommand("claude", "plugin", "marketplace", "add", d.path("market"))
+	d.hostCommand("claude", "plugin", "install", "kit@m")
+}
+
 func drawCodex(d *drawnSetup) {
 	d.agents = append(d.agents, "explorer")
 	folders := d.folders([]string{"home/.codex"}, ".codex")
 	role := func(name, label string) string {
 		return codexRole(
 			name,
-			d.rarely(2, label+" effort", "low", "xhigh", "max", "ultra"),
-			d.rarely(3, label+" model", "gpt-5.5", "gpt-6-sol"),
+			d.rarely(2, label+" effort", "low", "xhigh", "max", "ultra", "minimal", "none", "persistent", "High"),
+			d.rarely(
+				3,
+				label+" model",
+				"gpt-5.5",
+				"gpt-6-sol",
+				"openai/gpt-5.5",
+				"gpt-6-luna-2026-09-01",
+				"GPT-5.5",
+				"team-fast",
+			),
 		)
 	}
 	d.scatter(folders, ".toml", role)
@@ -179,6 +252,7 @@ func drawCodex(d *drawnSetup) {
 		d.write(dir+"/role.toml", role("a", dir+" role's"))
 		d.write(dir+"/config.toml", config)
 	}
+	d.drawCodexProvider()
 	for i, project := range d.projects {
 		level := d.rarely([]int{3, 1, 6, 6}[i], "trust in "+project, "trusted", "trusted", "trusted", "untrusted")
 		if level != "" {
@@ -188,6 +262,27 @@ func drawCodex(d *drawnSetup) {
 			)
 		}
 	}
+}
+
+// drawCodexProvider may give the user a provider of their own, and a catalog in which one model lacks a level. The
+// mock is always such a provider.
+func (d *drawnSetup) drawCodexProvider() {
+	const config = "home/.codex/config.toml"
+	head := d.rarely(3, "provider", "model_provider = 'recorder'\n")
+	if head != "" && d.rarely(2, "catalog", "own") != "" {
+		catalog := decodeJSON[map[string][]map[string]any](d.hostCommand("codex", "debug", "models"))
+		for _, model := range catalog["models"] {
+			if model["slug"] == "gpt-6-sol" {
+				model["supported_reasoning_levels"] = model["supported_reasoning_levels"].([]any)[1:3]
+			}
+		}
+		d.write("home/.codex/own.json", string(text.JSON(catalog)))
+		head += "model_catalog_json = 'own.json'\n"
+	}
+	if head != "" {
+		head += "model_providers.recorder = {name = 'mine', base_url = 'http://127.0.0.1:9/v1'}\n"
+	}
+	d.write(config, head+d.read(config))
 }
 
 func drawCopilot(d *drawnSetup) {
@@ -233,10 +328,25 @@ func drawOpenCode(d *drawnSetup, names, files []string) {
 		users = append(users, "more")
 	}
 	folders := d.folders(users, names...)
+	models := []string{"", `"model": "anthropic/claude-opus-4-7"`, `"model": "openai/gpt-5.5"`}
+	if d.host == "opencode" {
+		for model := range strings.FieldsSeq(`opencode/claude-sonnet-4-6 opencode/gpt-5.5 github-copilot/gpt-5.4
+			openrouter/anthropic/claude-haiku-4.5 zai/glm-5.3`) {
+			models = append(models, `"model": "`+model+`"`)
+		}
+	}
 	keys := func(label string) []string {
 		return []string{
-			d.pick(label+" model", "", `"model": "anthropic/claude-opus-4-7"`, `"model": "openai/gpt-5.5"`),
-			d.rarely(2, label+" effort", `"variant": "low"`, `"variant": "xhigh"`, `"reasoningEffort": "high"`),
+			d.pick(label+" model", models...),
+			d.rarely(
+				2,
+				label+" effort",
+				`"variant": "low"`,
+				`"variant": "max"`,
+				`"variant": "minimal"`,
+				`"variant": "xhigh"`,
+				`"reasoningEffort": "high"`,
+			),
 			d.rarely(10, label+" switch", `"disable": true`),
 		}
 	}

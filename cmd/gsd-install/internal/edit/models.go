@@ -27,19 +27,42 @@ func HostsForModel(ws *workspace.Workspace, agent string, model resolver.Model, 
 		}
 		candidates = searched
 	}
-	chosen := filterHosts(candidates, func(h *host.Host) bool { return host.KnowsModel(h, model) })
-	if force && (len(chosen) == 0 || len(ws.Options.Hosts) > 0) {
-		chosen = filterHosts(candidates, func(h *host.Host) bool { return h.AcceptsModel(model) })
+	accepting := filterHosts(candidates, func(h *host.Host) bool { return h.AcceptsChoice(ws.Config, model) })
+	chosen := filterHosts(accepting, func(h *host.Host) bool {
+		return host.KnowsModel(ws.Snapshot(h).Settings.HostFor(""), model)
+	})
+	switch {
+	case force && len(ws.Options.Hosts) > 0:
+		chosen = accepting
+	case force && len(chosen) == 0:
+		chosen = likeliestHosts(ws, accepting, model)
 	}
 	if len(chosen) == 0 {
-		return nil, UnknownModelError(model, candidates)
+		return nil, UnknownModelError(ws.Config, model, candidates)
 	}
 	for _, h := range candidates {
 		if !slices.Contains(chosen, h) {
-			ws.Warn(fmt.Sprintf("%s is left out, because it has no model %q%s", h.Title, model, suggestModel(model, h)))
+			lacks := "has no model"
+			if slices.Contains(accepting, h) {
+				lacks = "is not known to have a model"
+			}
+			ws.Warn(fmt.Sprintf("%s is left out, because it %s %q%s", h.Title, lacks, model, suggestModel(model, h)))
 		}
 	}
 	return chosen, nil
+}
+
+// likeliestHosts returns those of the hosts that a name which none of them knows is most likely meant for. Those are the
+// ones with a gateway, or else the ones whose own models are named in that form, or else all.
+func likeliestHosts(ws *workspace.Workspace, among []*host.Host, model resolver.Model) []*host.Host {
+	hasGateway := func(h *host.Host) bool { return ws.Config.HasGateway(h.ID) }
+	hasSuchNames := func(h *host.Host) bool { return h.AcceptsModel(model) }
+	for _, isLikely := range []func(*host.Host) bool{hasGateway, hasSuchNames} {
+		if likely := filterHosts(among, isLikely); len(likely) > 0 {
+			return likely
+		}
+	}
+	return among
 }
 
 // filterHosts returns a new slice of the hosts for which keep returns true.
@@ -54,7 +77,7 @@ func hasAgent(ws *workspace.Workspace, h *host.Host, pattern string) bool {
 }
 
 // UnknownModelError returns the error for a model that none of the hosts knows. There must be at least one host.
-func UnknownModelError(model resolver.Model, among []*host.Host) error {
+func UnknownModelError(config *resolver.Config, model resolver.Model, among []*host.Host) error {
 	var titles []string
 	hint := ""
 	for _, h := range among {
@@ -62,24 +85,25 @@ func UnknownModelError(model resolver.Model, among []*host.Host) error {
 		hint = cmp.Or(hint, suggestModel(model, h))
 	}
 	if hint == "" {
-		examples := resolver.Strings(among[0].Models.Known.List()[:3])
-		hint = "; name one such as " + strings.Join(examples, ", ")
-		if among[0].AcceptsModel(model) {
-			hint += ", or pass --force if it is a newer one"
-		}
+		hint = "; name one such as " + strings.Join(resolver.Strings(among[0].Models.Known.List()[:3]), ", ")
 	}
-	return fmt.Errorf(
-		"%q is no model that we know of %s, and the agent would fail to start%s",
-		model,
-		strings.Join(titles, " or "),
-		hint,
-	)
+	if !slices.ContainsFunc(among, func(h *host.Host) bool { return h.AcceptsChoice(config, model) }) {
+		return fmt.Errorf("%q is no model that we know of %s%s", model, strings.Join(titles, " or "), hint)
+	}
+	return fmt.Errorf("%q is no model that we know of %s, so whether it works is unknown (if it does, pass --force)%s",
+		model, strings.Join(titles, " or "), hint)
 }
 
 // suggestModel returns a "did you mean" clause with the host's own name for the model, or else with a known name that
-// is spelled almost the same. It returns "" if there is neither.
+// is spelled almost the same. It returns "" if there is neither. It never suggests another provider, since that is
+// another account.
 func suggestModel(model resolver.Model, h *host.Host) string {
-	known := h.Models.Known.List()
+	provider := host.ParseModel(model).Provider
+	known := slices.DeleteFunc(h.Models.Known.List(), func(name resolver.Model) bool {
+		other := host.ParseModel(name).Provider
+		isMisspelled := resolver.Suggest(provider, []string{other}) != ""
+		return provider != "" && other != "" && !strings.EqualFold(provider, other) && !isMisspelled
+	})
 	for _, name := range slices.Backward(known) {
 		if host.IsModel(h, model, name) {
 			return fmt.Sprintf("; did you mean %q?", name)

@@ -22,10 +22,10 @@ func TestAModelIsSetOnTheHostsThatKnowIt(t *testing.T) {
 		{"only one host has the agent", options{}, "Plan", "opus", false, "claude", ""},
 		{
 			"and it lacks the model", options{}, "Plan", "gpt-5.5", false, "",
-			"no model that we know of Claude Code, and the agent would fail to start; name one such as haiku, sonnet, opus",
+			"no model that we know of Claude Code; name one such as haiku, sonnet, opus",
 		},
 		{"a typing error", options{}, "a", "sonet", false, "", `did you mean "sonnet"?`},
-		{"a new model", only("codex"), "a", "brand-new", false, "", "or pass --force if it is a newer one"},
+		{"a new model", only("codex"), "a", "brand-new", false, "", "is unknown (if it does, pass --force)"},
 		{"a new model by force", options{}, "a", "brand-new", true, "codex", "Claude Code is left out"},
 		{
 			"force adds no host while one knows the model", options{}, "a", "openai/gpt-5.5", true, "opencode",

@@ -153,7 +153,7 @@ func (c affectedAgents) remarkOnEffort(o agents.Outcome, isPlanned bool) string 
 		return "the level will not arrive, because only an installed agent gets one from its tier " +
 			"(its class by weight) alone; set effort.routing_tier_defaults, or the agent's own level"
 	case o.State == decide.Overridden, o.State == decide.Unreadable, o.State == decide.NotApplied,
-		o.State == decide.Hidden:
+		o.State == decide.Hidden, o.State == decide.Unknown:
 		return title + ": " + o.Summary()
 	case o.State == decide.NeedsLive && c.after.Live == decide.LiveBlocked:
 		return title + ": " + o.Reason()
@@ -237,7 +237,7 @@ func (c affectedAgents) remarkOnModel(o agents.Outcome, isPlanned bool) string {
 	switch {
 	case inForce.Source != c.ws.Config.Value(c.Key).Source:
 		return fmt.Sprintf("%s still wins, with %s", inForce.Source, inForce.Value)
-	case !c.after.Host.AcceptsModel(inForce.Value):
+	case !c.after.Host.AcceptsChoice(c.ws.Config, inForce.Value):
 		return fmt.Sprintf("%s cannot take the model %q", title, inForce.Value)
 	case o.State == decide.NeedsLive && c.after.Live == decide.LiveOff:
 		return c.remarkOnLive()

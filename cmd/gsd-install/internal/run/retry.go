@@ -53,7 +53,7 @@ func (j Job) planAttempt(failed int, override resolver.Sourced[resolver.Effort],
 	if d.State == decide.LeftAlone {
 		a.Reason = "your config says nothing of it"
 	}
-	if routed := d.Model.Wanted; routed != "" && !j.Host.AcceptsModel(routed) {
+	if routed := d.Model.Wanted; routed != "" && !j.Host.AcceptsShared(j.Config, routed) {
 		a.Notes = append(a.Notes, fmt.Sprintf("routing chose the model %q, which %s cannot take", routed, j.Host.Title))
 	}
 	a.Notes = append(a.Notes, a.Effort.Notes()...)

@@ -76,8 +76,8 @@ func (c costMeter) refusalIn(logPaths []string, session string) string {
 func (c costMeter) price(request usage.Request) (float64, error) {
 	model := request.Model
 	request.Context = &logs.Context{Model: c.book.SimilarModel(model)}
-	dollars, isPriced := usage.PricerFor(c.book)(request)
-	if !isPriced {
+	cost := usage.PricerFor(c.book)(request)
+	if !cost.IsPriced {
 		return 0, fmt.Errorf("no price is known for %q, so --max-cost cannot be kept; give one with --prices", model)
 	}
 	if request.Model != model {
@@ -85,5 +85,5 @@ func (c costMeter) price(request usage.Request) (float64, error) {
 			fmt.Sprintf("no price is known for %s, so it is counted as %s; --prices can give one", model, request.Model),
 		)
 	}
-	return dollars, nil
+	return cost.Dollars, nil
 }

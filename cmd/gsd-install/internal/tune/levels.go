@@ -24,7 +24,7 @@ func levelsToTry(
 	view := agents.ViewOf(ws, agent.Target.Host)
 	sentLevel := func(effort resolver.Effort, model resolver.Model) Level {
 		d := view.Decider.Decide(agent.Facts(), decide.Run{Override: resolver.FromFlag(effort, "--levels"), Model: model})
-		sent := view.Host.Sent(d.Effort.Wanted.Level, d.Model.Sent)
+		sent := view.Settings.HostFor(d.Model.Sent).Sent(d.Effort.Wanted.Level, d.Model.Sent)
 		return Level{Effort: cmp.Or(sent, resolver.Inherit), Model: d.Model.Sent}
 	}
 	current := view.Outcome(agent)
@@ -39,8 +39,8 @@ func levelsToTry(
 		efforts = resolver.Span(resolver.Minimal, today.Effort)
 	}
 	for _, model := range append(slices.Clone(request.Models), today.Model) {
-		if model != today.Model && !view.Host.AcceptsModel(model) {
-			return today, nil, edit.UnknownModelError(model, []*host.Host{view.Host})
+		if model != today.Model && !view.Host.AcceptsChoice(ws.Config, model) {
+			return today, nil, edit.UnknownModelError(ws.Config, model, []*host.Host{view.Host})
 		}
 		// Today's effort is always tried on today's model, and on another model unless the user has named the efforts.
 		var modelLevels []Level

@@ -1,18 +1,10 @@
 package usage
 
 import (
-	"errors"
 	"fmt"
 	"hash/maphash"
-	"io/fs"
-	"path/filepath"
 	"slices"
 	"sync"
-	"time"
-
-	"github.com/spf13/afero"
-
-	"gsd-install/resolver"
 )
 
 // A collector merges the requests of many log files, so that each request counts once.
@@ -22,32 +14,6 @@ type collector struct {
 	seed  maphash.Seed
 	// byID maps the hash of a request's ID to its index in Requests.
 	byID map[uint64]int32
-}
-
-// findLogs returns the host's log files in dir, except for those that were last written before since.
-func (c *collector) findLogs(disk afero.Fs, host resolver.Runtime, dir string, since time.Time) []*logFile {
-	format := formatOf(host)
-	isDatabase := format.Database != nil
-	var files []*logFile
-	// The trailing separator makes the walk follow dir if it is a symbolic link.
-	_ = afero.Walk(disk, dir+string(filepath.Separator), func(path string, info fs.FileInfo, err error) error {
-		if err != nil {
-			if !errors.Is(err, fs.ErrNotExist) {
-				c.Errors = append(c.Errors, err)
-			}
-			return nil
-		}
-		if isDatabase && info.IsDir() && filepath.Clean(path) != dir {
-			return filepath.SkipDir
-		}
-		// A database's modification time proves nothing, because its newest rows are in the write-ahead log beside it.
-		mayBeRecent := isDatabase || !info.ModTime().Before(since)
-		if mayBeRecent && format.IsLog(info.Name()) {
-			files = append(files, &logFile{disk: disk, host: host, format: &format, path: path, seed: c.seed})
-		}
-		return nil
-	})
-	return files
 }
 
 // merge adds a file's requests, and the error from reading it, if any. Of several records of one request, it keeps the

@@ -1,6 +1,7 @@
 package usage
 
 import (
+	"fmt"
 	"net/url"
 	"time"
 
@@ -13,8 +14,14 @@ import (
 
 // readDatabase reads the requests in a SQLite log, which its host may be writing to at the same time. SQLite opens the
 // file on the real disk, not through f.disk.
-func (f *logFile) readDatabase(database *logs.Database, view logs.File) error {
-	const busyTimeout = 5 * time.Second
+func (f *logFile) readDatabase(database *logs.Database, view logs.File) (err error) {
+	const busyTimeout, maxRowBytes = 5 * time.Second, 16 << 20
+	// The driver panics when SQLite runs out of its memory, which a damaged or huge record can cause.
+	defer func() {
+		if cause := recover(); cause != nil {
+			err = fmt.Errorf("%v", cause)
+		}
+	}()
 	// The whole path is escaped, so that a drive letter or a share name is never parsed as part of the URI's syntax.
 	address := url.URL{Scheme: "file", Opaque: url.PathEscape(f.path), RawQuery: "mode=ro"}
 	if _, err := f.disk.Stat(f.path + "-wal"); err != nil {
@@ -34,6 +41,9 @@ func (f *logFile) readDatabase(database *logs.Database, view logs.File) error {
 		return err
 	}
 	defer rows.Close()
+	if err := rows.BindInt(1, maxRowBytes); err != nil {
+		return err
+	}
 	for rows.Step() {
 		row := rows.ColumnText(0)
 		ok := text.IsJSON(row) && database.Read(view, gjson.Parse(row))

@@ -25,11 +25,15 @@ type policyKey struct {
 }
 
 func policyKeyOf(context logs.Context) policyKey {
-	model := context.Model
-	if context.Provider != "" {
-		model = resolver.Model(context.Provider) + "/" + model
+	return policyKey{context.Host, modelOnHost(context), context.Agent, context.Skill, context.Dir}
+}
+
+// modelOnHost returns the model as the host's own files name it.
+func modelOnHost(context logs.Context) resolver.Model {
+	if context.Provider == "" {
+		return context.Model
 	}
-	return policyKey{context.Host, model, context.Agent, context.Skill, context.Dir}
+	return resolver.Model(context.Provider) + "/" + context.Model
 }
 
 // lookUpPolicies returns a function that returns the Policy for the context of any of the requests, under the config of
@@ -46,8 +50,10 @@ func lookUpPolicies(ws *workspace.Workspace, requests []Request) func(logs.Conte
 			byFolder[folder] = append(byFolder[folder], request.Context)
 		}
 	}
+	listings := inventory.GlobalListings{}
 	for _, folder := range slices.Sorted(maps.Keys(byFolder)) {
 		folderWS := workspaceIn(ws, folder)
+		folderWS.GlobalListings = listings
 		if err := folderWS.LoadConfig(); err != nil {
 			ws.Warn(err.Error() + " (going on without this file)")
 		}
@@ -115,7 +121,9 @@ func isOffModel(h *host.Host, d decide.Decision, ranOn resolver.Model) bool {
 		return false
 	}
 	// The wanted model may be an alias that one of the user's settings maps to the model that ran.
-	isWhatAliasMeans := d.State == decide.InStep && host.IsModel(h, d.Model.Sent, ranOn)
+	hasWanted := d.Model.ByLive || d.Model.Written == d.Model.Wanted
+	isWhatAliasMeans := hasWanted && (d.State == decide.InStep || !d.Cause.IsAboutModel) &&
+		host.IsModel(h, d.Model.Sent, ranOn)
 	return !isWhatAliasMeans
 }
 
@@ -132,5 +140,5 @@ func decideRequest(ws *workspace.Workspace, h *host.Host, name string, model res
 func skillLevel(view agents.View, name string, model resolver.Model) resolver.Effort {
 	skill := view.UsedSkill(host.UsedSkill{Name: name})
 	decision := view.Decider.Decide(skill.Facts(), decide.SkillUse{Turn: decide.Spawn{RunsOn: model}})
-	return view.Host.Sent(decision.Effort.Wanted.Level, model)
+	return view.Settings.HostFor(model).Sent(decision.Effort.Wanted.Level, model)
 }

@@ -16,6 +16,7 @@ import (
 	"gsd-install/generator"
 	"gsd-install/generator/inventory"
 	"gsd-install/generator/store"
+	"gsd-install/hosts/host"
 	"gsd-install/hosts/logs"
 	"gsd-install/resolver"
 )
@@ -46,6 +47,8 @@ type Summary struct {
 	Cost float64
 	// Unpriced has the models of the requests that have no price.
 	Unpriced []resolver.Model
+	// Guessed maps each model that is priced as its forerunner to that forerunner.
+	Guessed map[resolver.Model]resolver.Model
 	// PricesDate is the day on which the list prices were read.
 	PricesDate string
 	// SearchedDirs has the folders that were searched for logs.
@@ -64,7 +67,7 @@ func Summarize(ws *workspace.Workspace, query Query) (Summary, error) {
 	if err != nil {
 		return Summary{}, err
 	}
-	result := Summary{PricesDate: book.Date}
+	result := Summary{PricesDate: book.Date, Guessed: map[resolver.Model]resolver.Model{}}
 	price := PricerFor(book)
 	var sources []Source
 	for _, target := range ws.TargetsWith(workspace.Global, ws.Options.Hosts, workspace.AnyFolder) {
@@ -88,9 +91,11 @@ func Summarize(ws *workspace.Workspace, query Query) (Summary, error) {
 	for _, row := range result.Rows {
 		result.Cost += row.KnownCost
 	}
-	if slices.ContainsFunc(result.Rows, func(row Row) bool { return row.Cost == nil }) {
-		result.Unpriced = unpricedModels(requests, price)
+	isInDoubt := slices.ContainsFunc(result.Rows, func(row Row) bool { return row.Cost == nil || row.IsGuess })
+	if isInDoubt {
+		result.Unpriced, result.Guessed = modelsInDoubt(requests, price)
 	}
+	warnAboutPrices(ws, book, query.PriceFile, isInDoubt)
 	return result, nil
 }
 
@@ -104,22 +109,48 @@ func inlineSkills(requests []Request) (inline []Request) {
 	return inline
 }
 
-func unpricedModels(requests []Request, price Pricer) []resolver.Model {
-	models := map[resolver.Model]bool{}
+// modelsInDoubt returns the values of Summary.Unpriced and Summary.Guessed.
+func modelsInDoubt(requests []Request, price Pricer) ([]resolver.Model, map[resolver.Model]resolver.Model) {
+	unpriced := map[resolver.Model]bool{}
+	guessed := map[resolver.Model]resolver.Model{}
 	for _, request := range requests {
-		if _, isPriced := price(request); !isPriced {
-			models[cmp.Or(request.Model, "(unknown)")] = true
+		if cost := price(request); !cost.IsPriced {
+			unpriced[cmp.Or(request.Model, "(unknown)")] = true
+		} else if cost.GuessedFrom != "" {
+			guessed[request.Model] = cost.GuessedFrom
 		}
 	}
-	return slices.Sorted(maps.Keys(models))
+	return slices.Sorted(maps.Keys(unpriced)), guessed
+}
+
+// warnAboutPrices names the entries of the user's price file that are faulty. If a price is missing, it also names
+// those that match no model, unless there are so many that the file must be a general list.
+func warnAboutPrices(ws *workspace.Workspace, book *prices.Book, file string, isPriceMissing bool) {
+	const maxNames = 10
+	for _, fault := range book.Faults() {
+		ws.Warn("--prices " + file + ": " + fault)
+	}
+	if unused := book.Unused(); isPriceMissing && len(unused) > 0 && len(unused) <= maxNames {
+		ws.Warn(fmt.Sprintf("--prices %s: no request is to a model named %q", file, unused))
+	}
 }
 
 // SourceOf returns where a host keeps its logs. The target must be the host's global folder.
 func SourceOf(ws *workspace.Workspace, target inventory.Target) Source {
+	format := target.Host.Logs
 	source := Source{Host: target.Host.ID, Dir: target.Dir}
-	if database := target.Host.Logs.Database; database != nil {
+	isUsualDir := target.Dir == target.Host.GlobalDir(ws.Home, func(string) string { return "" })
+	configDir := cmp.Or(ws.DirFromEnv("XDG_CONFIG_HOME"), filepath.Join(ws.Home, ".config"))
+	earlier := filepath.Join(configDir, format.EarlierFolder)
+	if format.EarlierFolder != "" && isUsualDir && ws.Disk.IsDir(earlier) {
+		source.Extra = earlier
+	}
+	if database := format.Database; database != nil {
 		data := cmp.Or(ws.DirFromEnv("XDG_DATA_HOME"), filepath.Join(ws.Home, ".local", "share"))
 		source.Dir = filepath.Join(data, database.Folder)
+		if named := ws.Getenv(database.Variable); named != "" && named != ":memory:" {
+			source.Extra = host.ResolvePath(source.Dir, named)
+		}
 	}
 	return source
 }

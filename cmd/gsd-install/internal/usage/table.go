@@ -76,6 +76,8 @@ type Row struct {
 	Cost *float64
 	// KnownCost is the cost of the requests that have a price.
 	KnownCost float64
+	// IsGuess reports whether some of that is at the price of a model's forerunner.
+	IsGuess bool
 
 	spawns map[string]bool
 }
@@ -92,12 +94,20 @@ type Policy struct {
 	IsOffModel bool
 }
 
-// A Pricer returns a request's cost in dollars, and reports whether the request has a price.
-type Pricer func(Request) (dollars float64, isPriced bool)
+// A Pricer returns a request's cost.
+type Pricer func(Request) prices.Cost
 
 // PricerFor returns a Pricer that uses the prices in book.
 func PricerFor(book *prices.Book) Pricer {
-	return func(r Request) (float64, bool) { return book.Cost(r.Model, r.Tokens, r.billing) }
+	var last logs.Context
+	var name resolver.Model
+	return func(r Request) prices.Cost {
+		if r.Model != last.Model || r.Provider != last.Provider {
+			last = *r.Context
+			name = modelOnHost(last)
+		}
+		return book.Cost(name, r.Tokens, r.billing)
+	}
 }
 
 // Tabulate groups the requests into rows by the given dimensions, and returns the rows with the most expensive first.
@@ -180,10 +190,11 @@ func (r *Row) add(request Request, wanted resolver.Effort, price Pricer) {
 	case !r.OffPolicy && wanted != r.Wanted:
 		r.Wanted = "" // the policy gives the row's requests different levels
 	}
-	dollars, isPriced := price(request)
-	r.KnownCost += dollars
-	if isPriced && r.Cost != nil {
-		*r.Cost += dollars
+	cost := price(request)
+	r.KnownCost += cost.Dollars
+	r.IsGuess = r.IsGuess || cost.IsPriced && cost.GuessedFrom != ""
+	if cost.IsPriced && r.Cost != nil {
+		*r.Cost += cost.Dollars
 	} else {
 		r.Cost = nil
 	}

@@ -33,6 +33,8 @@ type Request struct {
 type Source struct {
 	Host resolver.Runtime
 	Dir  string
+	// Extra is one more folder of logs, or a database that a variable names. It may be empty.
+	Extra string
 }
 
 func formatOf(host resolver.Runtime) logs.Format { return hosts.ForRuntime(host).Logs }
@@ -43,6 +45,9 @@ func (s Source) Folders() []string {
 	dirs := make([]string, len(f.Folders))
 	for i, folder := range f.Folders {
 		dirs[i] = filepath.Join(s.Dir, folder)
+	}
+	if s.Extra != "" {
+		dirs = append(dirs, s.Extra)
 	}
 	return dirs
 }
@@ -67,8 +72,10 @@ func Read(disk afero.Fs, sources []Source, since time.Time, progress func(done, 
 	c := collector{seed: maphash.MakeSeed(), byID: map[uint64]int32{}}
 	var files []*logFile
 	for _, source := range sources {
-		for _, dir := range source.Folders() {
-			files = append(files, c.findLogs(disk, source.Host, dir, since)...)
+		found := findLogs(disk, source, since)
+		c.Errors = append(c.Errors, found.errs...)
+		for _, path := range found.paths {
+			files = append(files, &logFile{disk: disk, host: source.Host, format: &found.format, path: path, seed: c.seed})
 		}
 	}
 	var done atomic.Int64

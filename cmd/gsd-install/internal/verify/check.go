@@ -102,7 +102,7 @@ func checkPrediction(expected Expectation, got, session observation) string {
 	if got.hasRequest {
 		actual = cmp.Or(got.effort, string(host.Nothing))
 	}
-	if expected.Predicted == "" || expected.Predicted == actual {
+	if expected.Predicted == "" || expected.Predicted == actual || expected.Predicted == string(host.Unknown) {
 		return ""
 	}
 	if got.hasRequest {
@@ -115,7 +115,7 @@ func checkPrediction(expected Expectation, got, session observation) string {
 			return ""
 		}
 	}
-	return fmt.Sprintf("list was wrong about this setup: it foretold %s, and the wire had %s", expected.Predicted, actual)
+	return fmt.Sprintf("list was wrong about this setup: it predicted %s, and the wire had %s", expected.Predicted, actual)
 }
 
 // follows reports whether the request is consistent with an agent that follows the session. If the session has no level

@@ -57,7 +57,7 @@ func AgentJobs(
 				target.Host.Title, target.Dir, ws.Dir, cmp.Or(target.Project, ws.Project)))
 		}
 		for _, job := range p.jobs(covered[i]) {
-			job.Program, job.ProgramErr = programs.Find(target.Host)
+			job.Program, job.ProgramErr = p.program(programs)
 			jobs = append(jobs, job)
 			jobTargets = append(jobTargets, target)
 		}
@@ -97,7 +97,7 @@ func SkillJobs(
 		expected.IsSkill = true
 		job.Agents = append(job.Agents, expected)
 	}
-	job.Program, job.ProgramErr = programs.Find(target.Host)
+	job.Program, job.ProgramErr = p.program(programs)
 	return []Job{job}, []inventory.Target{target}, nil
 }
 
@@ -120,6 +120,15 @@ func newPlanner(ws *workspace.Workspace, target inventory.Target) planner {
 		view = view.WithLive()
 	}
 	return planner{View: view, ws: ws, isNotSearched: !snapshot.LooksIn(target)}
+}
+
+// program returns the path of the host's program. It returns an error if there is none, or if running it against the
+// recorder would not show what it sends in the user's setup.
+func (p planner) program(programs workspace.Programs) (string, error) {
+	if why := p.Settings.Unprovable; why != "" {
+		return "", errors.New("this cannot be proven, because " + why + "; `usage` shows what was sent")
+	}
+	return programs.Find(p.Host)
 }
 
 // liveLoads reports whether the host will run the live extension during verification.
@@ -240,7 +249,8 @@ func (p planner) expectation(o agents.Outcome) Expectation {
 			expected.Want.Loss = o.Reason()
 		}
 	}
-	if o.Model.Wanted.IsAlias() && o.State == decide.InStep {
+	if o.Model.Wanted != "" && !o.Cause.IsAboutModel && (o.Model.ByLive || o.File.Model == o.Model.Wanted) &&
+		!p.Settings.ModelBlockedBy(host.Spawn{Name: o.Name, Model: o.Model.Wanted}).IsSet() {
 		expected.AliasMeans = o.Model.Sent
 	}
 	switch {

@@ -3,13 +3,8 @@ package verify
 import (
 	"cmp"
 	"encoding/json"
-	"fmt"
-	"io"
 	"slices"
 	"strings"
-
-	"gsd-install/hosts/host"
-	"gsd-install/internal/text"
 )
 
 // A request has the fields that the recorder reads from a call to Anthropic's, OpenAI's or Google's API.
@@ -35,6 +30,8 @@ type request struct {
 		Tools  []tool
 	}
 	Reasoning struct{ Effort string }
+	// ChatEffort is where the Chat Completions protocol has the level.
+	ChatEffort string `json:"reasoning_effort"`
 
 	// Google
 	Contents []struct {
@@ -67,7 +64,7 @@ func (r request) effort() string {
 		}
 	}
 	level := strings.ToLower(r.GenerationConfig.ThinkingConfig.ThinkingLevel)
-	return cmp.Or(r.OutputConfig.Effort, r.Reasoning.Effort, level)
+	return cmp.Or(r.OutputConfig.Effort, r.Reasoning.Effort, r.ChatEffort, level)
 }
 
 // budget returns the request's thinking budget in tokens, or 0 if it has none.
@@ -139,100 +136,4 @@ func (r request) toolResults() map[string]string {
 		}
 	}
 	return results
-}
-
-// A reply is one turn of the model. If it has no tool calls, it is the text "done".
-type reply struct {
-	id    int
-	model string
-	calls []identifiedCall
-}
-
-type identifiedCall struct {
-	id string
-	host.ToolCall
-}
-
-// writeEvent writes one server-sent event. fields is a format for the JSON members that follow the type. Errors are
-// ignored, because the host may have stopped listening.
-func writeEvent(w io.Writer, name, fields string, args ...any) {
-	_, _ = fmt.Fprintf(w, "event: %s\ndata: {\"type\":%s%s}\n\n", name, text.JSON(name), fmt.Sprintf(fields, args...))
-}
-
-func (r reply) writeAnthropic(w io.Writer) {
-	writeEvent(
-		w,
-		"message_start",
-		`,"message":{"id":"msg_%d","type":"message","role":"assistant","model":%s,"content":[],`+
-			`"usage":{"input_tokens":1,"output_tokens":1}}`,
-		r.id,
-		text.JSON(r.model),
-	)
-	block := func(index int, start, delta string) {
-		writeEvent(w, "content_block_start", `,"index":%d,"content_block":%s`, index, start)
-		writeEvent(w, "content_block_delta", `,"index":%d,"delta":%s`, index, delta)
-		writeEvent(w, "content_block_stop", `,"index":%d`, index)
-	}
-	stop := "tool_use"
-	for i, call := range r.calls {
-		block(i, fmt.Sprintf(`{"type":"tool_use","id":%s,"name":%s,"input":{}}`, text.JSON(call.id), text.JSON(call.Name)),
-			fmt.Sprintf(`{"type":"input_json_delta","partial_json":%s}`, text.JSON(string(call.Arguments))))
-	}
-	if len(r.calls) == 0 {
-		stop = "end_turn"
-		block(0, `{"type":"text","text":""}`, `{"type":"text_delta","text":"done"}`)
-	}
-	writeEvent(w, "message_delta", `,"delta":{"stop_reason":%s},"usage":{"output_tokens":1}`, text.JSON(stop))
-	writeEvent(w, "message_stop", "")
-}
-
-func (r reply) writeOpenAI(w io.Writer) {
-	const response = `,"response":{"id":"resp_%d","usage":{"input_tokens":1,"output_tokens":1,"total_tokens":2}}`
-	writeEvent(w, "response.created", response, r.id)
-	for _, call := range r.calls {
-		writeEvent(w, "response.output_item.done",
-			`,"item":{"type":"function_call","call_id":%s,"namespace":%s,"name":%s,"arguments":%s}`, text.JSON(call.id),
-			text.JSON(call.Namespace), text.JSON(call.Name), text.JSON(string(call.Arguments)))
-	}
-	if len(r.calls) == 0 {
-		writeEvent(w, "response.output_item.done",
-			`,"item":{"type":"message","role":"assistant","content":[{"type":"output_text","text":"done"}]}`)
-	}
-	writeEvent(w, "response.completed", response, r.id)
-}
-
-func (r reply) writeGoogle(w io.Writer) {
-	var parts []string
-	for _, call := range r.calls {
-		parts = append(
-			parts,
-			fmt.Sprintf(
-				`{"functionCall":{"id":%s,"name":%s,"args":%s}}`,
-				text.JSON(call.id),
-				text.JSON(call.Name),
-				call.Arguments,
-			),
-		)
-	}
-	_, _ = fmt.Fprintf(w, `data: {"candidates":[{"content":{"role":"model","parts":[%s]},"finishReason":"STOP"}]}`+"\n\n",
-		cmp.Or(strings.Join(parts, ","), `{"text":"done"}`))
-}
-
-// route returns the function that writes a reply in the API that a URL path belongs to, or nil for an unknown path. It
-// also returns the model, if the path names one.
-func route(path string) (encode func(reply, io.Writer), model string) {
-	// The paths of Google and Vertex end in /MODEL:METHOD.
-	resource, method, _ := strings.Cut(path, ":")
-	model = resource[strings.LastIndexByte(resource, '/')+1:]
-	switch {
-	case strings.HasSuffix(path, "/messages"):
-		return reply.writeAnthropic, ""
-	case strings.HasSuffix(path, "/responses"):
-		return reply.writeOpenAI, ""
-	case method == "streamRawPredict":
-		return reply.writeAnthropic, model
-	case method == "streamGenerateContent":
-		return reply.writeGoogle, model
-	}
-	return nil, ""
 }

@@ -65,8 +65,8 @@ func callID(i int) string                    { return fmt.Sprintf("toolu_verify_
 
 // ServeHTTP answers requests for a model. The recorder is also the host's HTTP proxy, and refuses every other request.
 func (r *recorder) ServeHTTP(w http.ResponseWriter, incoming *http.Request) {
-	encode, modelInPath := route(incoming.URL.Path)
-	if encode == nil || incoming.Method != http.MethodPost {
+	at, exists := route(incoming.URL.Path)
+	if !exists || incoming.Method != http.MethodPost {
 		http.NotFound(w, incoming)
 		return
 	}
@@ -79,13 +79,13 @@ func (r *recorder) ServeHTTP(w http.ResponseWriter, incoming *http.Request) {
 		http.Error(w, err.Error(), http.StatusBadRequest)
 		return
 	}
-	call.Model = cmp.Or(call.Model, modelInPath)
+	call.Model = cmp.Or(call.Model, at.model)
 	answer, waiting := r.answer(call, body)
 	if waiting {
 		r.wait(incoming.Context())
 	}
-	w.Header().Set("Content-Type", "text/event-stream")
-	encode(answer, w)
+	w.Header().Set("Content-Type", at.contentType)
+	at.write(answer, w)
 }
 
 // wait blocks until all observations are complete or ctx is done. The recorder delays its reply to the session this

@@ -140,7 +140,8 @@ func (s *sandbox) version(ctx context.Context) (string, error) {
 	_, env := s.Host.Probe.Command(host.ProbeRun{URL: nowhere, Effort: resolver.Inherit})
 	printed, err := s.run(ctx, []string{"--version"}, append(env, proxyEnv(nowhere)...))
 	if err != nil {
-		return "", fmt.Errorf("%s --version: %w", s.Program, printed.annotate(err))
+		return "", fmt.Errorf("%s --version: %w; it runs without your home folder here, so if it is a version manager's "+
+			"shim, name the real program with --bin %s=PATH", s.Program, printed.annotate(err), s.Host.ID)
 	}
 	for word := range strings.FieldsSeq(printed.stdout) {
 		word = strings.Trim(word, "v.")

@@ -42,7 +42,7 @@ type Expectation struct {
 	Predicted string
 	// WantModel is the model that the policy gives the agent, if any.
 	WantModel resolver.Model
-	// AliasMeans is the model that the user's settings map WantModel to, if WantModel is an alias.
+	// AliasMeans is the name that the user's settings or the provider have for WantModel, if any.
 	AliasMeans resolver.Model
 	// ModelRemedy is the advice to give if the request goes to another model.
 	ModelRemedy string
@@ -266,6 +266,10 @@ func (s *sandbox) runBatch(ctx context.Context, batch []int, sessionEffort resol
 			result.Status = Failed
 			result.Cause = s.whyRefused(expected, got.refusal, printed)
 			continue
+		}
+		if expected.Want.Written == resolver.Ultra {
+			expected.Want.Level = s.Host.Sent(resolver.Ultra, resolver.Model(got.model))
+			result.Want = expected.Want.Level
 		}
 		result.Got = got.effort
 		result.Model = got.model

@@ -33,7 +33,7 @@ func (w *Workspace) HomeConfigPath() string {
 // LoadConfig sets Config and ConfigFiles from the home, project and personal files, or from the one file that --config
 // names. Even if it returns an error, Config is usable, and has the values of the files that could be read.
 func (w *Workspace) LoadConfig() error {
-	inputs := resolver.Inputs{Hosts: hosts.IDs(), IsProjectExplicit: w.Options.Config != ""}
+	inputs := resolver.Inputs{Hosts: hosts.IDs(), IsProjectExplicit: w.Options.Config != "", Gateway: w.gatewayFinder()}
 	var homeErr, projectErr, personalErr, err error
 	if inputs.IsProjectExplicit {
 		inputs.Project, projectErr = w.readConfig(w.Absolute(w.Options.Config))

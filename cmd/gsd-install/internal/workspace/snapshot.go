@@ -1,12 +1,17 @@
 package workspace
 
 import (
+	"path/filepath"
 	"slices"
+	"strings"
+	"sync"
 
 	"github.com/spf13/afero"
 
 	"gsd-install/generator/inventory"
+	"gsd-install/hosts"
 	"gsd-install/hosts/host"
+	"gsd-install/resolver"
 )
 
 // Snapshot returns what the host would load if it were started in the working folder. The result is cached until Apply
@@ -19,7 +24,7 @@ func (w *Workspace) Snapshot(h *host.Host) *inventory.Snapshot {
 }
 
 func (w *Workspace) readHost(h *host.Host) *inventory.Snapshot {
-	snapshot := inventory.NewSnapshot(w.Disk, h, w.surroundings(h))
+	snapshot := w.GlobalListings.NewSnapshot(w.Disk, h, w.surroundings(h))
 	hasLocalConfigDir := w.Options.ConfigDir != "" && w.Options.Local && h.HasFiles()
 	if target, err := w.Target(h, Local); err == nil && hasLocalConfigDir {
 		snapshot = snapshot.With(target)
@@ -71,4 +76,23 @@ func (w *Workspace) namesIn(dir string) []string {
 	names, _ := w.Disk.Names(dir) // a folder that we cannot list looks empty to the host too
 	slices.Sort(names)
 	return append([]string{}, names...)
+}
+
+// gatewayFinder returns the function for resolver.Inputs.Gateway. It reads a host's settings at most once, and is safe
+// for concurrent use.
+func (w *Workspace) gatewayFinder() func(resolver.Runtime) (exists, isProjects bool) {
+	var mutex sync.Mutex
+	found := map[resolver.Runtime]resolver.Source{}
+	return func(id resolver.Runtime) (exists, isProjects bool) {
+		mutex.Lock()
+		defer mutex.Unlock()
+		h := hosts.ForRuntime(id)
+		setting, isKnown := found[id]
+		if !isKnown {
+			setting = h.Settings(w.surroundings(h)).Gateway
+			found[id] = setting
+		}
+		isInProject := w.Project != "" && filepath.Dir(setting.File) == filepath.Join(w.Project, h.LocalDir)
+		return setting.IsSet(), isInProject && !strings.Contains(filepath.Base(setting.File), ".local.")
+	}
 }

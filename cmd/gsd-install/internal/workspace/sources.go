@@ -36,7 +36,9 @@ func (w *Workspace) ResolveSource(typed string) string {
 	isURL := git.IsURL(typed)
 	expanded, isShort := git.Expand(typed)
 	switch {
-	case isShort && (isURL || !looksLikePath):
+	case isShort && isURL:
+		return git.Client{Environ: w.Environ}.SettleRef(expanded)
+	case isShort && !looksLikePath:
 		return expanded
 	case typed == templates.BuiltinName, isURL && !exists:
 		return typed

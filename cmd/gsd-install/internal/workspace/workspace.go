@@ -89,6 +89,9 @@ type Workspace struct {
 	// OnAlert, if it is not nil, is called after a warning that the user must see before the next file is written.
 	OnAlert func()
 
+	// GlobalListings, if it is not nil, is shared with other workspaces.
+	GlobalListings inventory.GlobalListings
+
 	// snapshots caches what has been read of each host since Apply last wrote files.
 	snapshots map[resolver.Runtime]*inventory.Snapshot
 	guard     *guard

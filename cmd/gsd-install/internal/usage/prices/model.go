@@ -22,6 +22,29 @@ const (
 	classes
 )
 
+const (
+	// maxPrice and maxCost limit a price and the cost of one request, in dollars, so that no sum can overflow.
+	maxPrice = 1e6
+	maxCost  = 1e15
+	// flexFactor is the part of the standard price that OpenAI's flex tier costs.
+	flexFactor = 0.5
+)
+
+// readPrice returns a price that is a number, or a number in quotes. It reports whether that is within the limits.
+func readPrice(value gjson.Result) (float64, bool) {
+	price, err := strconv.ParseFloat(strings.TrimSpace(cmp.Or(value.Str, value.Raw)), 64)
+	if err != nil || math.IsNaN(price) || price < 0 || price > maxPrice {
+		return 0, false
+	}
+	return price, true
+}
+
+// priceAt returns the price at a path of the entry, or 0 if it has no valid one.
+func priceAt(entry gjson.Result, path string) float64 {
+	price, _ := readPrice(entry.Get(path))
+	return price
+}
+
 // rates has the dollars per token for each class. A class with no price has NaN, which makes any cost that uses it NaN
 // too.
 type rates [classes]float64
@@ -33,7 +56,7 @@ type model struct {
 	longContext []tier
 	// factors has the multiplier of each rate, for each logs.Speed.
 	factors [logs.Flex + 1]rates
-	// regionalFactor multiplies the token cost of a request that had to stay in the United States.
+	// regionalFactor multiplies the token cost of a request that had to stay in one region.
 	regionalFactor float64
 	// searchCost is the dollars per web search.
 	searchCost float64
@@ -50,8 +73,8 @@ func readModel(entry gjson.Result) *model {
 	unpriced := rates{math.NaN(), math.NaN(), math.NaN(), math.NaN(), math.NaN()}
 	m := &model{
 		base:           readRates(entry, "", unpriced),
-		regionalFactor: cmp.Or(entry.Get("provider_specific_entry.us").Num, 1),
-		searchCost:     entry.Get("search_context_cost_per_query.search_context_size_medium").Num,
+		regionalFactor: cmp.Or(priceAt(entry, "provider_specific_entry.us"), 1),
+		searchCost:     priceAt(entry, "search_context_cost_per_query.search_context_size_medium"),
 	}
 	// Each key such as input_cost_per_token_above_200k_tokens defines a tier.
 	for key := range entry.ForEach {
@@ -63,11 +86,11 @@ func readModel(entry gjson.Result) *model {
 	}
 	slices.SortFunc(m.longContext, func(a, b tier) int { return cmp.Compare(a.above, b.above) })
 
-	fast := cmp.Or(entry.Get("provider_specific_entry.fast").Num, 1)
+	fast := cmp.Or(priceAt(entry, "provider_specific_entry.fast"), 1)
 	m.factors[logs.Standard] = rates{1, 1, 1, 1, 1}
 	m.factors[logs.Fast] = rates{fast, fast, fast, fast, fast}
 	m.factors[logs.Priority] = m.readFactors(entry, "_priority", m.factors[logs.Fast])
-	m.factors[logs.Flex] = m.readFactors(entry, "_flex", m.factors[logs.Standard])
+	m.factors[logs.Flex] = m.readFactors(entry, "_flex", rates{flexFactor, flexFactor, flexFactor, flexFactor, flexFactor})
 	return m
 }
 
@@ -84,8 +107,8 @@ func rateKeys() [classes]string {
 func readRates(entry gjson.Result, suffix string, defaults rates) rates {
 	result := defaults
 	for class, key := range rateKeys() {
-		if rate := entry.Get(key + suffix); rate.Type == gjson.Number && rate.Num >= 0 {
-			result[class] = rate.Num
+		if rate, isValid := readPrice(entry.Get(key + suffix)); isValid {
+			result[class] = rate
 		} else if class == hourWrite {
 			result[class] = 2 * result[input]
 		}
@@ -98,15 +121,16 @@ func readRates(entry gjson.Result, suffix string, defaults rates) rates {
 func (m *model) readFactors(entry gjson.Result, suffix string, defaults rates) rates {
 	factors := defaults
 	for class, key := range rateKeys() {
-		if rate := entry.Get(key + suffix).Num; rate > 0 && m.base[class] > 0 {
+		if rate := priceAt(entry, key+suffix); rate > 0 && m.base[class] > 0 {
 			factors[class] = rate / m.base[class]
 		}
 	}
 	return factors
 }
 
-// cost returns a request's cost in dollars. isPriced is false if the request used a class of tokens that has no price.
-func (m *model) cost(tokens logs.Tokens, billing logs.Billing) (dollars float64, isPriced bool) {
+// cost returns a request's cost. It has no price if the request used a class of tokens that has none.
+func (m *model) cost(tokens logs.Tokens, billing logs.Billing) Cost {
+	var dollars float64
 	prompt := cmp.Or(int64(billing.Prompt), logs.TotalInput(tokens))
 	applicable := m.base
 	for _, tier := range m.longContext {
@@ -124,8 +148,8 @@ func (m *model) cost(tokens logs.Tokens, billing logs.Billing) (dollars float64,
 	if billing.IsRegional {
 		dollars *= m.regionalFactor
 	}
-	if math.IsNaN(dollars) || math.IsInf(dollars, 0) {
-		return 0, false
+	if math.IsNaN(dollars) || dollars > maxCost {
+		return Cost{}
 	}
-	return dollars + float64(billing.Searches)*m.searchCost, true
+	return Cost{Dollars: dollars + float64(billing.Searches)*m.searchCost, IsPriced: true}
 }

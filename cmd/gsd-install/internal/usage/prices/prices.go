@@ -3,55 +3,46 @@ package prices
 
 import (
 	_ "embed"
-	"errors"
 	"maps"
-	"regexp"
 	"slices"
 	"strings"
 
 	"github.com/tidwall/gjson"
 
+	"gsd-install/hosts/host"
 	"gsd-install/hosts/logs"
-	"gsd-install/internal/text"
 	"gsd-install/resolver"
 )
 
-// list has the list prices. The script .ci/prices updates it.
+// list has the list prices that the hosts know. The script .ci/prices updates it.
 //
 //go:embed list.json
 var list string
 
-// A Table maps the name of a model to its prices.
-type Table map[resolver.Model]*model
+// announced has the prices of models that no host has a price for yet. It is kept by hand, and list wins over it.
+//
+//go:embed announced.json
+var announced string
 
-// List returns the built-in list prices, which come from the hosts, and the day on which they were read.
+// List returns the built-in list prices, and the day on which they were read from the hosts.
 func List() (table Table, date string) {
-	table, _ = Parse(list) // a test checks that the list parses
+	// A test checks that both files parse.
+	table, _ = Parse(announced)
+	fromHosts, _ := Parse(list)
+	maps.Copy(table, fromHosts)
 	return table, gjson.Get(list, "_about.date").Str
 }
 
-// Parse parses a price file. It returns an error if the content is not JSON, or has no entry with an input price.
-func Parse(content string) (Table, error) {
-	content = text.TrimBOM(content)
-	if !text.IsJSON(content) {
-		return nil, errNotPrices
-	}
-	table := Table{}
-	for name, entry := range gjson.Parse(content).ForEach {
-		if entry.Get("input_cost_per_token").Type == gjson.Number {
-			table[resolver.Model(name.Str)] = readModel(entry)
-		}
-	}
-	if len(table) == 0 {
-		return nil, errNotPrices
-	}
-	return table, nil
+// A Cost is what one request cost. The zero value is for a request that has no price.
+type Cost struct {
+	Dollars  float64
+	IsPriced bool
+	// GuessedFrom is the earlier model whose price stands in for that of a model which has none.
+	GuessedFrom resolver.Model
 }
 
-var errNotPrices = errors.New("is not LiteLLM's price JSON: an object of models, each with input_cost_per_token")
-
-// A Book works out the cost of requests. It uses the user's own table first, then the cost that the host logged, and
-// last the list prices. It is not safe for concurrent use.
+// A Book works out the cost of requests. It uses the user's own table first, then the cost that the host logged, then
+// the list prices, and last the list price of the model's forerunner. It is not safe for concurrent use.
 type Book struct {
 	user, list Table
 	// Date is the day on which the list prices were read.
@@ -59,8 +50,14 @@ type Book struct {
 	cache map[resolver.Model]entries
 }
 
-// entries has a model's entry in each of a Book's tables. Either may be nil.
-type entries struct{ user, list *model }
+// entries has what a Book has for one spelling of a model. Each entry may be the zero value.
+type entries struct {
+	user, list, forerunner entry
+	// isRegional reports whether the name is that of a Bedrock profile which costs more than the global one.
+	isRegional bool
+	// userHasRegion reports whether the user's entry is for a region, and so includes that surcharge.
+	userHasRegion bool
+}
 
 // NewBook returns a Book with the list prices and the user's own table, which may be nil.
 func NewBook(user Table) *Book {
@@ -69,58 +66,86 @@ func NewBook(user Table) *Book {
 	return book
 }
 
-// Cost returns a request's cost in dollars. isPriced is false if the model, or a class of tokens that the request used,
-// has no price.
-func (b *Book) Cost(name resolver.Model, tokens logs.Tokens, billing logs.Billing) (dollars float64, isPriced bool) {
+func (b *Book) lookUp(name resolver.Model) entries {
 	found, isCached := b.cache[name]
-	if !isCached {
-		found = entries{user: b.user.find(name), list: b.list.find(name)}
-		b.cache[name] = found
+	if isCached {
+		return found
 	}
-	switch {
-	case found.user != nil:
-		return found.user.cost(tokens, billing)
-	case billing.Logged > 0:
-		return billing.Logged, true
-	case found.list != nil:
-		return found.list.cost(tokens, billing)
+	found.user, _ = b.user.find(name)
+	found.list, _ = b.list.find(name)
+	if found.list.prices == nil {
+		found.forerunner, _ = b.list.forerunner(name)
 	}
-	return 0, false
+	region := host.ParseModel(name).Region
+	// Bedrock began to charge more for a region with the models of version 4.5.
+	found.isRegional = region != "" && region != "global" && compareVersions(name, "4-5") >= 0
+	found.userHasRegion = host.ParseModel(found.user.name).Region != ""
+	b.cache[name] = found
+	return found
 }
 
-// SimilarModel returns a model whose prices can be used to estimate the cost of the named one. That is the model itself
-// if it has a price. Otherwise it is the listed model with the most expensive output among those whose names differ
-// only in their version, or "" if there is none.
-func (b *Book) SimilarModel(name resolver.Model) (costliest resolver.Model) {
-	if b.user.find(name) != nil || b.list.find(name) != nil {
+// Cost returns a request's cost. It has no price if the model, or a class of tokens that the request used, has none.
+func (b *Book) Cost(name resolver.Model, tokens logs.Tokens, billing logs.Billing) Cost {
+	found := b.lookUp(name)
+	if found.user.prices != nil {
+		billing.IsRegional = (billing.IsRegional || found.isRegional) && !found.userHasRegion
+		return found.user.prices.cost(tokens, billing)
+	}
+	billing.IsRegional = billing.IsRegional || found.isRegional
+	switch {
+	case billing.Logged > 0 && billing.Logged < maxCost:
+		return Cost{Dollars: billing.Logged, IsPriced: true}
+	case found.list.prices != nil:
+		return found.list.prices.cost(tokens, billing)
+	case found.forerunner.prices != nil:
+		cost := found.forerunner.prices.cost(tokens, billing)
+		cost.GuessedFrom = found.forerunner.name
+		return cost
+	}
+	return Cost{}
+}
+
+// Faults describes, in sorted order, what is wrong with the user's entries for the models that Cost has been asked
+// about.
+func (b *Book) Faults() []string {
+	var faults []string
+	for _, found := range b.cache {
+		if found.user.fault != "" {
+			faults = append(faults, found.user.describeFault())
+		}
+	}
+	slices.Sort(faults)
+	return slices.Compact(faults)
+}
+
+// Unused returns the sorted names of the user's entries that are for no model that Cost has been asked about.
+func (b *Book) Unused() []resolver.Model {
+	unused := maps.Clone(b.user)
+	for name := range b.cache {
+		delete(unused, host.ModelID(name))
+	}
+	var names []resolver.Model
+	for _, entries := range unused {
+		if !strings.HasPrefix(string(entries[0].name), "_") { // such a key is a comment
+			names = append(names, entries[0].name)
+		}
+	}
+	slices.Sort(names)
+	return names
+}
+
+// SimilarModel returns a model whose prices can stand in for those of the named one without counting too little. That
+// is the model itself if it has a price. Otherwise it is the version of it with the most expensive output, or "" if
+// there is none.
+func (b *Book) SimilarModel(name resolver.Model) resolver.Model {
+	if found := b.lookUp(name); found.user.prices != nil || found.list.prices != nil {
 		return name
 	}
-	version := regexp.MustCompile(`[-.][0-9]+`)
-	family := func(name resolver.Model) string { return version.ReplaceAllString(string(name), "") }
-	for _, other := range slices.Sorted(maps.Keys(b.list)) {
-		if family(other) != family(name) {
-			continue
-		}
-		if costliest == "" || b.list[other].base[output] >= b.list[costliest].base[output] {
+	var costliest entry
+	for _, other := range b.list.relatives(name) {
+		if costliest.prices == nil || other.prices.base[output] >= costliest.prices.base[output] {
 			costliest = other
 		}
 	}
-	return costliest
-}
-
-// find returns a model's entry, or nil if it has none. It tries the name as it is, and then without what gateways and
-// clouds add to it: a provider or region in front, and a date, a version or a context size at the end.
-func (t Table) find(name resolver.Model) *model {
-	affixes := regexp.MustCompile(
-		`^.*/|^([a-z]+\.)*(anthropic|openai)\.|([-@]\d{8}|-\d{4}-\d\d-\d\d)?(-v\d(:\d)?)?(\[.*)?$`,
-	)
-	bare := affixes.ReplaceAllString(strings.ToLower(string(name)), "")
-	for _, spelling := range []string{string(name), bare, strings.ReplaceAll(bare, ".", "-")} {
-		for _, provider := range []string{"", "anthropic/", "openai/"} {
-			if found := t[resolver.Model(provider+spelling)]; found != nil {
-				return found
-			}
-		}
-	}
-	return nil
+	return costliest.name
 }

@@ -24,14 +24,14 @@ func TestEachKindOfUsageHasItsPrice(t *testing.T) {
 		{each, logs.Billing{Logged: 9}, 4321},
 		{each, logs.Billing{HourWrites: 3}, 1327},
 		{each, logs.Billing{Speed: logs.Fast}, 6 * 4321},
-		{each, logs.Billing{Speed: logs.Flex}, 4311},
+		{each, logs.Billing{Speed: logs.Flex}, 4321.0 / 2},
 		{logs.Tokens{Input: 2}, logs.Billing{IsRegional: true, Searches: 2}, 17},
 		{logs.Tokens{Input: 1000}, logs.Billing{}, 1000},
 		{logs.Tokens{Input: 1000, CacheRead: 1}, logs.Billing{}, 2100},
 		{logs.Tokens{Input: 1001}, logs.Billing{Prompt: 600}, 1001},
 		{logs.Tokens{Input: 1001}, logs.Billing{Speed: logs.Priority}, 6006},
 	} {
-		if got, isPriced := book.Cost("m", c.tokens, c.billing); got != c.want || !isPriced {
+		if got := book.Cost("m", c.tokens, c.billing); got != (Cost{Dollars: c.want, IsPriced: true}) {
 			t.Errorf("%+v costs %v", c, got)
 		}
 	}
@@ -41,13 +41,13 @@ func TestAListedModelIsFoundUnderEachOfItsNames(t *testing.T) {
 	book := NewBook(nil)
 	for _, name := range []resolver.Model{
 		"claude-opus-4-8", "claude-opus-4.8", "claude-opus-4-8[1m]", "anthropic/claude-opus-4-8-20260101",
-		"us.anthropic.claude-opus-4-8-20260101-v1:0", "claude-opus-4-8@20260101", "gpt-5.5-2026-01-01",
+		"global.anthropic.claude-opus-4-8-20260101-v1:0", "claude-opus-4-8@20260101", "gpt-5.5-2026-01-01",
 	} {
-		if got, _ := book.Cost(name, logs.Tokens{Input: 1000}, logs.Billing{}); math.Abs(got-0.005) > 1e-9 {
+		if got := book.Cost(name, logs.Tokens{Input: 1000}, logs.Billing{}).Dollars; math.Abs(got-0.005) > 1e-9 {
 			t.Errorf("%s costs %v", name, got)
 		}
 	}
-	if _, isPriced := book.Cost("gpt-6.9-astra", logs.Tokens{Input: 1}, logs.Billing{}); isPriced {
+	if book.Cost("mystery", logs.Tokens{Input: 1}, logs.Billing{}).IsPriced {
 		t.Error("a model that is not listed has a price")
 	}
 	if book.SimilarModel("gpt-6.9-astra") != "gpt-6-astra" || book.SimilarModel("mystery") != "" {

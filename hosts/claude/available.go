@@ -1,0 +1,67 @@
+package claude
+
+import (
+	"slices"
+	"strings"
+
+	"gsd-install/hosts/host"
+	"gsd-install/resolver"
+)
+
+// availableModels returns the entries of availableModels, and a file that has some. The lists of all files add up,
+// unless an administrator has one. The result is unset if no file has a list, and every model is then permitted.
+func (r settingsRules) availableModels() (list resolver.Sourced[[]resolver.Model]) {
+	for _, file := range r.files {
+		if file.AvailableModels == nil {
+			continue
+		}
+		list = host.Setting(append(list.Value, file.AvailableModels...), "availableModels", file.path)
+		if file.owner == administrator {
+			break
+		}
+	}
+	return list
+}
+
+// isListed reports whether availableModels permits the model. An entry permits the models whose names start with it,
+// with or without "claude-". An alias permits its family, unless another entry names a version in that family.
+func (r settingsRules) isListed(model resolver.Model) bool {
+	list := r.availableModels()
+	if !list.IsSet() {
+		return true
+	}
+	id := r.identify(model)
+	family := familyOf(id)
+	var hasFamily, hasVersion bool
+	for _, entry := range list.Value {
+		isOfFamily := family != "" && familyOf(entry) == family
+		if entry.IsAlias() {
+			hasFamily = hasFamily || isOfFamily
+			continue
+		}
+		hasVersion = hasVersion || isOfFamily
+		start := strings.TrimPrefix(string(r.identify(entry)), "claude-") + "-"
+		if strings.HasPrefix(strings.TrimPrefix(string(id), "claude-")+"-", start) {
+			return true
+		}
+	}
+	return hasFamily && !hasVersion
+}
+
+// available returns the model that a choice leads to, with an alias resolved, and reports whether availableModels
+// permits one. An alias whose usual model is not permitted means the newest of its family that is, except on Bedrock.
+func (r settingsRules) available(chosen resolver.Sourced[resolver.Model]) (resolver.Sourced[resolver.Model], bool) {
+	model := r.resolveAlias(chosen)
+	if r.isListed(model.Value) {
+		return model, true
+	}
+	if !chosen.Value.IsAlias() || r.provider.Value == bedrock {
+		return model, false
+	}
+	for _, id := range slices.Backward(currentModels.List()) {
+		if familyOf(id) == familyOf(chosen.Value) && r.isListed(id) {
+			return resolver.Sourced[resolver.Model]{Value: id, Source: r.availableModels().Source}, true
+		}
+	}
+	return model, false
+}

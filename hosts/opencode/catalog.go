@@ -1,0 +1,102 @@
+package opencode
+
+import (
+	"cmp"
+	"fmt"
+	"path/filepath"
+	"slices"
+	"strings"
+	"sync"
+
+	"github.com/tidwall/gjson"
+
+	"gsd-install/hosts/host"
+	"gsd-install/resolver"
+)
+
+// A catalog is what OpenCode knows of models on this machine.
+type catalog struct {
+	flavor Flavor
+	// configs has the provider key of each config that has one.
+	configs []gjson.Result
+	// These return the entry of a provider and of a model in the list that OpenCode has downloaded.
+	cachedProvider, cached func(resolver.Model) (gjson.Result, bool)
+}
+
+// cachePath returns where OpenCode keeps the list of models that it has downloaded.
+func (f Flavor) cachePath(s host.Surroundings) string {
+	dir := cmp.Or(s.Getenv("XDG_CACHE_HOME"), filepath.Join(s.Home, ".cache"))
+	return cmp.Or(s.Getenv(f.variable("MODELS_PATH")), filepath.Join(dir, f.Name, "models.json"))
+}
+
+func (f Flavor) newCatalog(s host.Surroundings, configs []gjson.Result) catalog {
+	c := catalog{flavor: f, configs: configs}
+	cache := sync.OnceValue(func() string { return string(s.ReadFile(f.cachePath(s))) })
+	c.cachedProvider = host.Remember(func(provider resolver.Model) (gjson.Result, bool) {
+		entry := gjson.Get(cache(), gjson.Escape(string(provider)))
+		return entry, entry.IsObject()
+	})
+	c.cached = host.Remember(func(model resolver.Model) (gjson.Result, bool) {
+		provider, id, _ := strings.Cut(string(model), "/")
+		models, _ := c.cachedProvider(resolver.Model(provider))
+		entry := models.Get("models." + gjson.Escape(id))
+		return entry, entry.IsObject()
+	})
+	return c
+}
+
+// pathOf returns the gjson path of a model in a list of providers.
+func pathOf(model resolver.Model) string {
+	provider, id, _ := strings.Cut(string(model), "/")
+	return gjson.Escape(provider) + ".models." + gjson.Escape(id)
+}
+
+// isConfigured reports whether one of the user's configs has a value at a path below its provider key.
+func (c catalog) isConfigured(path string) bool {
+	return slices.ContainsFunc(c.configs, func(providers gjson.Result) bool { return providers.Get(path).Exists() })
+}
+
+// levels returns the levels that the model has here, and reports whether those are known.
+func (c catalog) levels(model resolver.Model) (resolver.Ladder, bool) {
+	// A config can change a model's variants outright, or through the library that calls it.
+	for _, key := range []string{"variants", "id", "reasoning"} {
+		if c.isConfigured(pathOf(model) + "." + key) {
+			return nil, false
+		}
+	}
+	if c.isConfigured(gjson.Escape(providerOf(model)) + ".npm") {
+		return nil, false
+	}
+	entry, isCached := c.cached(model)
+	if efforts := entry.Get(`reasoning_options.#(type=="effort").values`); efforts.IsArray() {
+		var words []string
+		for _, effort := range efforts.Array() {
+			words = append(words, effort.Str)
+		}
+		return host.LadderOf(words), true
+	}
+	if entry.Get("reasoning").Type == gjson.False {
+		return resolver.Ladder{}, true
+	}
+	_, hasProvider := c.cachedProvider(resolver.Model(providerOf(model)))
+	if hasProvider && !isCached || c.flavor.IsFork && !isVendor(providerOf(model)) {
+		return nil, false
+	}
+	return bundledLevels(model)
+}
+
+// adjustModels implements host.Settings.AdjustModels.
+func (c catalog) adjustModels(models *host.Models, model resolver.Model) {
+	models.Knows = func(name resolver.Model) bool {
+		_, isCached := c.cached(name)
+		return isCached || c.isConfigured(pathOf(name)) || knowsModel(name)
+	}
+	if model == "" {
+		return
+	}
+	models.Listed = c.levels
+	if _, isKnown := c.levels(model); !isKnown {
+		models.Unknown = fmt.Sprintf("the variants of the model %q are not known here; `%s models --verbose` lists them",
+			model, c.flavor.Name)
+	}
+}
