@@ -34,7 +34,7 @@ func main() {
 	flag.StringVar(&b.program, "program", "", "the gsd-install to time")
 	flag.StringVar(&b.released, "released", "", "a build of the last release")
 	flag.StringVar(&b.only, "only", "",
-		"a regular expression for the comparisons to run: install, query, everyday, scaling, usage, verify, tune")
+		"a regular expression for the comparisons to run: install, query, everyday, scaling, usage, providers, verify, tune")
 	flag.StringVar(&b.tools, "tools", "", "the folder that has node, rulesync, gsd-tools and the hosts")
 	flag.IntVar(&b.rounds, "rounds", 11, "runs of each command; the median is reported")
 	flag.Parse()
@@ -66,6 +66,7 @@ func (b bench) run() (err error) {
 		{"everyday", b.everyday},
 		{"scaling", b.scaling},
 		{"usage", b.usage},
+		{"providers", b.providers},
 		{"verify", b.verify},
 		{"tune", b.tune},
 	} {

@@ -10,6 +10,7 @@ import (
 	"os/exec"
 	"path/filepath"
 	"slices"
+	"strings"
 	"syscall"
 	"time"
 )
@@ -20,6 +21,7 @@ type contender struct {
 	home      string // empty for the benchmark's own
 	args      []string
 	writes    []string
+	input     string // standard input
 	// afterwards is a command that undoes the run, and is not timed.
 	afterwards []string
 }
@@ -56,6 +58,9 @@ func (b bench) command(c contender) *exec.Cmd {
 	cmd := exec.Command(c.args[0], c.args[1:]...)
 	cmd.Dir = c.dir
 	cmd.Env = []string{"HOME=" + cmp.Or(c.home, filepath.Join(b.root, "home")), "PATH=/usr/bin:/bin"}
+	if c.input != "" {
+		cmd.Stdin = strings.NewReader(c.input)
+	}
 	return cmd
 }
 

@@ -2,7 +2,6 @@ package decide
 
 import (
 	"cmp"
-	"strings"
 
 	"gsd-install/hosts/host"
 	"gsd-install/resolver"
@@ -68,14 +67,14 @@ type AgentFacts struct {
 // hasOurModel reports whether we have replaced the model in the agent's file.
 func (a AgentFacts) hasOurModel() bool { return a.Original.Model != a.ModelInFile }
 
-// spawn returns the agent as the host is about to start it, before its settings or live have changed anything.
-func (a AgentFacts) spawn() host.Spawn {
+// spawnOf returns the agent as the host is about to start it, before its settings or live have changed anything.
+func (d Decider) spawnOf(a AgentFacts) host.Spawn {
 	return host.Spawn{
 		Name:    a.NameOnHost,
 		Local:   a.IsLocal,
 		BuiltIn: a.IsBuiltIn,
 		Model:   a.File.Model,
 		Option:  resolver.Effort(a.File.Option),
-		Effort:  cmp.Or(a.Forced.Value, resolver.Effort(strings.ToLower(a.File.Effort))),
+		Effort:  cmp.Or(a.Forced.Value, d.Host.ReadLevel(a.File.Effort)),
 	}
 }

@@ -183,13 +183,13 @@ func (e fileEdit) isLeftOver() bool {
 
 // mayRaiseTo reports whether the effort could be above the one in the file.
 func (e fileEdit) mayRaiseTo(effort Effort) bool {
-	current := levelIn(e.agent.File.Effort)
+	current := e.levelIn(e.agent.File.Effort)
 	return effort.Wanted.Written == "" || effort.Wanted.Level.Rank() > current.Rank()
 }
 
 // levelIn returns the level that the effort in a file stands for.
-func levelIn(written string) resolver.Effort {
-	return resolver.Agent{Effort: resolver.Effort(strings.ToLower(written))}.OwnEffort().Value
+func (d Decider) levelIn(written string) resolver.Effort {
+	return resolver.Agent{Effort: d.Host.ReadLevel(written)}.OwnEffort().Value
 }
 
 // effortUnder is like effortInFileOn, but returns the substitute if that stands for what the config gives.
@@ -197,7 +197,7 @@ func (e fileEdit) effortUnder(config *resolver.Config, model Model, kept Substit
 	if kept.InsteadOf != describe(e.level(config)) {
 		return e.effortInFileOn(config, model)
 	}
-	level := levelIn(kept.Value)
+	level := e.levelIn(kept.Value)
 	effort := Effort{Wanted: host.Fit{
 		Requested: cmp.Or(level, resolver.Inherit),
 		Level:     cmp.Or(level, resolver.Inherit),

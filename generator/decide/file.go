@@ -2,7 +2,6 @@ package decide
 
 import (
 	"cmp"
-	"strings"
 
 	"gsd-install/hosts/host"
 	"gsd-install/resolver"
@@ -60,7 +59,7 @@ func (e evaluation) effortInFile(config *resolver.Config) Effort {
 func (e evaluation) effortInFileOn(config *resolver.Config, model Model) Effort {
 	effort := e.fit(config, e.wantedLevel(config), model.Written)
 	original := resolver.Sourced[resolver.Effort]{
-		Value:  resolver.Effort(strings.ToLower(e.agent.Original.Effort)),
+		Value:  e.Host.ReadLevel(e.agent.Original.Effort),
 		Source: resolver.Source{Key: "effort", File: e.agent.Path, Kind: resolver.OwnEffort},
 	}
 	if model.Wanted != "" && effort.Wanted.Level == "" && original.Value.Rank() >= 0 {

@@ -2,7 +2,6 @@ package decide
 
 import (
 	"cmp"
-	"strings"
 
 	"gsd-install/hosts/host"
 	"gsd-install/resolver"
@@ -14,7 +13,8 @@ func (d Decider) LiveReaches(agent AgentFacts) bool {
 	if live == nil || agent.File.HasEffort && !live.BeatsFiles {
 		return false
 	}
-	return !d.Settings.ForcesEffort(agent.spawn())
+	spawn := d.spawnOf(agent)
+	return spawn.Effort != host.NoLevel && !d.Settings.ForcesEffort(spawn)
 }
 
 // effortWithLive returns the effort once the extension has answered. plain is what the host would send without it.
@@ -49,7 +49,7 @@ func levelOf(request host.Request, at Spawn) resolver.Effort {
 // keptEffort returns the effort that the agent had on its original model, so that a new model does not reset it.
 // It also returns the level that the spawn then has, as far as that is known.
 func (e evaluation) keptEffort(effort Effort, at Spawn) (Effort, resolver.Effort) {
-	spawn := e.agent.spawn()
+	spawn := e.spawnOf(e.agent)
 	spawn.Model = e.agent.Original.Model
 	original := e.request(spawn)
 	level := levelOf(original, at)
@@ -60,7 +60,7 @@ func (e evaluation) keptEffort(effort Effort, at Spawn) (Effort, resolver.Effort
 	} else if learnsSessionLater && e.Host.TakesEffortSafely(e.modelAt(at)) {
 		effort.Follows = host.TheSession
 	}
-	return effort, cmp.Or(level, at.Effort, e.request(e.agent.spawn()).Effort)
+	return effort, cmp.Or(level, at.Effort, e.request(e.spawnOf(e.agent)).Effort)
 }
 
 // liveAnswer returns the config's level as the extension would answer it. It returns false if there is no answer.
@@ -98,7 +98,7 @@ func (e evaluation) isAskedFor(source resolver.Source) bool {
 func (e evaluation) mayRaise(level resolver.Effort) bool {
 	file := e.agent.File
 	if file.HasEffort {
-		return level.Rank() > resolver.Effort(strings.ToLower(file.Effort)).Rank()
+		return level.Rank() > e.levelIn(file.Effort).Rank()
 	}
 	// The last sync wanted the level there, if gsd-core has removed it since or if the file could not hold it.
 	canHoldLevel := e.Host.Fit(e.Config, level, file.Model).Written != ""
@@ -121,7 +121,8 @@ func (e evaluation) fitForLive(level resolver.Sourced[resolver.Effort], at Spawn
 	}
 	effort.ByLive = true
 	effort.Live = effort.Wanted.Level
-	isSafe := e.Host.TakesEffortSafely(model) && !isRaisedAboveCeiling(e.Config, effort.Wanted)
+	isSafe := e.Host.TakesEffortSafely(model) && effort.Wanted.Written != "" &&
+		!isRaisedAboveCeiling(e.Config, effort.Wanted)
 	return effort, requested.Rank() >= 0 && isSafe
 }
 
@@ -131,7 +132,7 @@ func (e evaluation) modelAt(at Spawn) resolver.Model {
 	if !e.Host.Live.BeatsFiles {
 		called = cmp.Or(e.agent.File.Model, called) // on such a host, the file's model also beats the call's
 	}
-	spawn := e.agent.spawn()
+	spawn := e.spawnOf(e.agent)
 	spawn.SessionModel = at.SessionModel
 	return cmp.Or(at.RunsOn, called, e.Settings.Model(spawn), at.SessionModel, e.Host.UsualModel())
 }

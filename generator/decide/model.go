@@ -16,7 +16,7 @@ func (e evaluation) modelOf(at Spawn) Model {
 		model.Source = chosen.Source
 		model.ByLive = true
 	}
-	model.Sent = e.Settings.Model(e.withModel(model).agent.spawn())
+	model.Sent = e.Settings.Model(e.spawnOf(e.withModel(model).agent))
 	return model
 }
 
@@ -38,7 +38,7 @@ func (e evaluation) liveModel(at Spawn) (resolver.Sourced[resolver.Model], bool)
 	if !live.BeatsFiles && e.agent.File.Model != "" {
 		return chosen, false
 	}
-	spawn := e.agent.spawn()
+	spawn := e.spawnOf(e.agent)
 	spawn.Model = chosen.Value
 	if !live.BeatsFiles {
 		spawn.Effort = cmp.Or(spawn.Effort, at.CallersEffort)
@@ -51,7 +51,7 @@ func (e evaluation) liveModel(at Spawn) (resolver.Sourced[resolver.Model], bool)
 func (e evaluation) withStateOfModel(d Decision) Decision {
 	wanted := d.Model.Wanted
 	byPolicy := Cause{Kind: Policy, Source: d.Model.Source}
-	spawn := e.agent.spawn()
+	spawn := e.spawnOf(e.agent)
 	spawn.Model = wanted
 	blockedBy := e.Settings.ModelBlockedBy(spawn)
 	hasWanted := d.Model.ByLive || e.agent.File.Model == wanted

@@ -16,7 +16,7 @@ type SkillUse struct {
 }
 
 func (use SkillUse) decide(e evaluation) Decision {
-	spawn := use.spawnOf(e.agent)
+	spawn := use.spawnIn(e)
 	level := e.orOwnAboveCeiling(e.Config, unlessForbidden(e.Config, e.Config.SkillEffort(e.agent.Spec)))
 	at := use.Turn
 	at.RunsOn = cmp.Or(at.RunsOn, e.Settings.Model(spawn), e.Host.UsualModel())
@@ -51,8 +51,8 @@ func (use SkillUse) decide(e evaluation) Decision {
 	return d.withState(state, cause)
 }
 
-func (use SkillUse) spawnOf(skill AgentFacts) host.Spawn {
-	spawn := skill.spawn()
+func (use SkillUse) spawnIn(e evaluation) host.Spawn {
+	spawn := e.spawnOf(e.agent)
 	if use.Fork != nil && spawn.Model == "" {
 		// The host picks the model as it does for any spawn of that agent.
 		spawn.Name = use.Fork.NameOnHost

@@ -56,7 +56,7 @@ func (at Spawn) decide(e evaluation) Decision {
 
 // followRequest follows the effort through live and the host's settings, and sets the state from the result.
 func (e evaluation) followRequest(d Decision, at Spawn) Decision {
-	spawn := e.agent.spawn()
+	spawn := e.spawnOf(e.agent)
 	spawn.IsSkill = at.IsFork
 	if e.Live == LiveLoads {
 		d.Effort = e.effortWithLive(d, at, e.request(spawn))

@@ -2,7 +2,6 @@ package decide
 
 import (
 	"cmp"
-	"strings"
 
 	"gsd-install/hosts/host"
 	"gsd-install/resolver"
@@ -13,7 +12,7 @@ func (e evaluation) stateOf(effort Effort, request host.Request) (State, Cause) 
 	agent := e.agent
 	wanted := effort.Wanted
 	byPolicy := Cause{Kind: Policy, Source: effort.Source}
-	hasWanted := effort.ByLive || strings.EqualFold(agent.File.Effort, string(wanted.Written))
+	hasWanted := effort.ByLive || e.Host.ReadLevel(agent.File.Effort) == wanted.Written
 	needsLive := !effort.ByLive && agent.Ownership == NotEditable
 	switch {
 	case request.Override.IsSet() && (request.Effort != wanted.Level || wanted.Level == ""):

@@ -130,7 +130,7 @@ func specOfFile(h *host.Host, name, path string, file host.File) resolver.Agent 
 		spec.Tier, _ = resolver.ParseEnum(file.Tier, resolver.Tiers()) // an unknown tier is ignored
 	}
 	if file.Effort != "" {
-		spec.Effort, _ = resolver.ParseOwnEffort(file.Effort) // an unknown level is ignored
+		spec.Effort, _ = resolver.ParseOwnEffort(string(h.ReadLevel(file.Effort))) // an unknown level is ignored
 	}
 	if spec.Effort == resolver.Ultra && !h.TakesUltra(file.Model) {
 		spec.Effort = ""

@@ -2,6 +2,7 @@ package claude
 
 import (
 	"slices"
+	"strconv"
 	"strings"
 	"unicode"
 
@@ -32,6 +33,7 @@ func Models() host.Models {
 		Known:         "haiku sonnet opus fable best inherit " + currentModels,
 		Knows:         knowsModel,
 		ID:            modelID,
+		ReadLevel:     readLevel,
 		IgnoresOthers: true,
 		Usual:         modelID("opus"),
 	}
@@ -51,6 +53,19 @@ func modelID(model resolver.Model) resolver.Model {
 		return "claude-fable-5-2"
 	}
 	return id
+}
+
+// readLevel reads an effort in any letter case. Claude Code takes med for medium, and a whole number for a setting that
+// it does not send as a level.
+func readLevel(written string) resolver.Effort {
+	word := strings.ToLower(written)
+	if _, err := strconv.Atoi(word); err == nil {
+		return host.NoLevel
+	}
+	if word == "med" {
+		return resolver.Medium
+	}
+	return resolver.Effort(word)
 }
 
 // knowsModel reports whether the name is an alias, or a current model as Anthropic or one of the clouds spells it.

@@ -23,6 +23,7 @@ func models() host.Models {
 		Known: `gpt-6.3-astra gpt-6.2-astra gpt-6-astra gpt-6.2-sol gpt-6.1-sol gpt-6-sol gpt-6.1-terra gpt-6-luna
 			gpt-5.6-sol gpt-5.6-terra gpt-5.6-luna gpt-5.5 gpt-daybreak-blue-latest gpt-daybreak-red-latest`,
 		IsSafeOnlyIfListed: true,
+		ReadLevel:          func(written string) resolver.Effort { return resolver.Effort(written) },
 	}
 	catalog(findBundled).applyTo(&models)
 	return models
@@ -42,8 +43,8 @@ type catalogEntry struct {
 	// settings are the words that the model takes as its effort. Not all are levels.
 	settings     []string
 	defaultLevel resolver.Effort
-	// ultraLevel is the level that is sent for ultra, if that is not max.
-	ultraLevel resolver.Effort
+	// ultraLevel returns the level that is sent for ultra, or "" if that is the model's highest.
+	ultraLevel func() resolver.Effort
 }
 
 // A catalog returns the entry that Codex would use for a model's name, and reports whether there is one.
@@ -72,7 +73,8 @@ func findBundled(model resolver.Model) (catalogEntry, bool) {
 	} {
 		for slug := range strings.FieldsSeq(group.slugs) {
 			if covers(slug, model) {
-				return catalogEntry{slug, strings.Fields(group.settings), group.defaultLevel, group.ultraLevel}, true
+				ultraLevel := func() resolver.Effort { return group.ultraLevel }
+				return catalogEntry{slug, strings.Fields(group.settings), group.defaultLevel, ultraLevel}, true
 			}
 		}
 	}
@@ -108,5 +110,5 @@ func (c catalog) sentLevel(setting resolver.Effort, model resolver.Model) resolv
 	case !isListed:
 		return resolver.Medium
 	}
-	return cmp.Or(entry.ultraLevel, host.LadderOf(entry.settings).Clamp(resolver.Max))
+	return cmp.Or(entry.ultraLevel(), host.LadderOf(entry.settings).Clamp(resolver.Max))
 }

@@ -21,6 +21,8 @@ type Models struct {
 	Accepts []ModelRule
 	// Listed returns the levels of a model that is in the host's own list, which wins over Accepts. It may be nil.
 	Listed func(model resolver.Model) (levels resolver.Ladder, isListed bool)
+	// ReadLevel returns what the host takes the effort in an agent's file for. If it is nil, letter case is ignored.
+	ReadLevel func(written string) resolver.Effort
 	// IgnoresOthers reports whether the host treats any other level in an agent's file as if there were no effort.
 	IgnoresOthers bool
 
@@ -101,6 +103,17 @@ func (m Models) listed(model resolver.Model) (resolver.Ladder, bool) {
 		return nil, false
 	}
 	return m.Listed(model)
+}
+
+// NoLevel is what Models.ReadLevel returns for a number that the host takes in place of a level.
+const NoLevel resolver.Effort = "no level"
+
+// ReadLevel returns what the host takes the effort in an agent's file for. The result need not be a level.
+func (h *Host) ReadLevel(written string) resolver.Effort {
+	if h.Models.ReadLevel == nil {
+		return resolver.Effort(strings.ToLower(written))
+	}
+	return h.Models.ReadLevel(written)
 }
 
 // SentLevels returns the levels that the host sends to the model unchanged.

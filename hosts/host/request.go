@@ -32,6 +32,10 @@ func (s Settings) Request(config *resolver.Config, spawn Spawn) Request {
 		return Request{Unknown: h.Models.Unknown, Fallback: Fallback{Follows: Unknown}}
 	}
 
+	if spawn.Effort == NoLevel && !s.ForcesEffort(spawn) {
+		why := "its effort is a number, for which " + h.Title + " sends no level unless a setting caps it; name a level"
+		return Request{Unknown: why, Fallback: Fallback{Follows: Unknown}}
+	}
 	request := Request{Loss: h.whyIgnored(config, spawn)}
 	if spawn.Effort == "" || request.Loss != "" {
 		request.Fallback = s.fallback(spawn)

@@ -2,6 +2,7 @@ package host
 
 import (
 	"encoding/json"
+	"io"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -34,6 +35,8 @@ type Surroundings struct {
 	Getenv func(string) string
 	// ReadFile returns a file's content, or nil if the file cannot be read.
 	ReadFile func(path string) []byte
+	// Open opens a regular file, for one that is too large to read whole.
+	Open func(path string) (io.ReadCloser, error)
 	// ReadDirNames returns the sorted names in a folder, or nil if there is no such folder.
 	ReadDirNames func(dir string) []string
 }

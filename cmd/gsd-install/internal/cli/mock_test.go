@@ -85,12 +85,15 @@ func readRequest(body, model string) served {
 	request := served{body: body, model: model}
 	for _, path := range []string{
 		"reasoning.effort", "reasoning_effort", "output_config.effort", "messages.#.output_config.effort",
-		"generationConfig.thinkingConfig.thinkingLevel",
 	} {
 		for _, level := range gjson.Get(body, path).Array() {
-			request.effort = strings.ToLower(level.Str)
+			request.effort = level.Str
 		}
 	}
+	request.effort = cmp.Or(
+		strings.ToLower(gjson.Get(body, "generationConfig.thinkingConfig.thinkingLevel").Str),
+		request.effort,
+	)
 	const tools = `[tools.#.name,tools.#.function.name,input.#.tools.#.name,tools.#.functionDeclarations.#.name]|@flatten:{"deep":true}`
 	for _, name := range gjson.Get(body, tools).Array() {
 		request.tools = append(request.tools, name.Str)

@@ -101,6 +101,20 @@ func TestTheHostsOwnListWinsOverOurs(t *testing.T) {
 			s.typed = `{"tool_name": "spawn_agent", "model": "gpt-7-nova", "tool_input": {"agent_type": "explorer"}}`
 			s.says(0, "hook codex", `"reasoning_effort":"low"`)
 		},
+		"nor for a ceiling that it lacks": func(s *scratch) {
+			s.write("home/.codex/models_cache.json", strings.ReplaceAll(codexList, `"low"`, `"medium"`))
+			s.write(homeConfig, `{"effort": {"ceiling": "low", "agent_overrides": {"explorer": "high"}}}`)
+			s.typed = `{"tool_name": "spawn_agent", "model": "gpt-7-nova", "tool_input": {"agent_type": "explorer"}}`
+			if answer := s.expect(0, "hook", "codex").stdout; strings.Contains(answer, "low") {
+				s.t.Error(answer)
+			}
+		},
+		"each host's own words for a level": func(s *scratch) {
+			s.handWritten("claude", "a", "Med", "")
+			s.shows("claude", "a", "left_alone medium ")
+			s.handWritten("codex", "a", "High", "gpt-5.5")
+			s.shows("codex", "a", "left_alone  gpt-5.5")
+		},
 		"settings that a server has pushed": func(s *scratch) {
 			s.write("home/.claude/remote-settings.json", `{"maxEffortLevel": "low", "env": {"OTHER": "1"}}`)
 			s.handWritten("claude", "a", "", "")

@@ -228,6 +228,9 @@ func saysItCannotForetell(problem gjson.Result, name string) bool {
 func foretold(row gjson.Result) string { return row.Get("effort").Str + row.Get("follows").Str }
 
 func compareRow(row gjson.Result, wire, session served) string {
+	if foretold(row) == "unknown" && wire.body == "" {
+		return "" // the model may not exist
+	}
 	want, isKnown := map[string]string{
 		"": "never spawned", "session": session.effort, "nothing": "", "unknown": wire.effort,
 	}[foretold(row)]

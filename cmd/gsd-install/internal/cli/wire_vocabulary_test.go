@@ -330,7 +330,7 @@ func drawOpenCode(d *drawnSetup, names, files []string) {
 	folders := d.folders(users, names...)
 	models := []string{"", `"model": "anthropic/claude-opus-4-7"`, `"model": "openai/gpt-5.5"`}
 	if d.host == "opencode" {
-		for model := range strings.FieldsSeq(`opencode/claude-sonnet-4-6 opencode/gpt-5.5 github-copilot/gpt-5.4
+		for model := range strings.FieldsSeq(`opencode/claude-sonnet-4-6 opencode/gpt-5.5 github-copilot/gpt-6-sol opencode/gpt-9
 			openrouter/anthropic/claude-haiku-4.5 zai/glm-5.3`) {
 			models = append(models, `"model": "`+model+`"`)
 		}

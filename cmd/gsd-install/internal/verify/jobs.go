@@ -5,7 +5,6 @@ import (
 	"errors"
 	"fmt"
 	"slices"
-	"strings"
 
 	"gsd-install/cmd/gsd-install/internal/agents"
 	"gsd-install/cmd/gsd-install/internal/workspace"
@@ -240,9 +239,10 @@ func (p planner) expectation(o agents.Outcome) Expectation {
 		Problem:   o.Problem,
 		Predicted: prediction(o),
 	}
+	expected.File.Effort = string(p.Host.ReadLevel(o.File.Effort))
 	if o.Effort.Wanted.Level == "" {
 		// The policy gives no level, so expect the one in the agent's file.
-		fileEffort := resolver.Effort(strings.ToLower(o.File.Effort))
+		fileEffort := p.Host.ReadLevel(o.File.Effort)
 		expected.Want = host.Fit{Level: cmp.Or(fileEffort, resolver.Inherit), Written: fileEffort}
 		expected.IsLeftAlone = fileEffort == ""
 		if fileEffort != "" && o.Effort.Sent != fileEffort && o.State == decide.LeftAlone {
