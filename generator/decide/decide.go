@@ -15,7 +15,9 @@ type Decider struct {
 	Config *resolver.Config
 	// Settings are needed for a Spawn, a SkillUse and a PastRequest.
 	Settings host.Settings
-	Live     LiveState
+	// UserSettings returns the settings of the host's global folder alone. It may be nil.
+	UserSettings func() host.Settings
+	Live         LiveState
 	// LiveIsOld reports whether the extension is from an earlier release, and so carries only an agent's level.
 	LiveIsOld bool
 	// LiveLags reports whether the extension works, but lacks what this release's protocol has added.

@@ -14,7 +14,7 @@ func (NewFile) decide(e evaluation) Decision { return e.newFile(e.ConfigForFile(
 
 func (e evaluation) newFile(config *resolver.Config) Decision {
 	setup := host.NewSetup(e.Host, config, e.agent.Spec)
-	effort := e.fit(config, config.Effort(e.agent.Spec), setup.Model)
+	effort := e.fitForFile(config, config.Effort(e.agent.Spec), setup.Model)
 	setup.Effort = effort.Wanted
 	return Decision{
 		Effort: effort,
@@ -57,7 +57,7 @@ func (e evaluation) effortInFile(config *resolver.Config) Effort {
 
 // effortInFileOn is like effortInFile, for a model that has been decided already.
 func (e evaluation) effortInFileOn(config *resolver.Config, model Model) Effort {
-	effort := e.fit(config, e.wantedLevel(config), model.Written)
+	effort := e.fitForFile(config, e.wantedLevel(config), model.Written)
 	original := resolver.Sourced[resolver.Effort]{
 		Value:  e.Host.ReadLevel(e.agent.Original.Effort),
 		Source: resolver.Source{Key: "effort", File: e.agent.Path, Kind: resolver.OwnEffort},
@@ -77,6 +77,27 @@ func (e evaluation) effortInFileOn(config *resolver.Config, model Model) Effort 
 	effort.Source = cmp.Or(effort.Source, original.Source)
 	effort.KeepsOriginal = true
 	return effort
+}
+
+// fitForFile fits a level by our own tables, so that a file is the same on every machine. Only a user's own file goes by
+// the host's list of models instead, and only if the host would otherwise refuse to start the agent.
+func (e evaluation) fitForFile(
+	config *resolver.Config, level resolver.Sourced[resolver.Effort], model resolver.Model,
+) Effort {
+	effort := e.fit(config, level, model)
+	if e.Host.Models.Strict == nil || e.UserSettings == nil || e.agent.IsLocal || e.agent.Ownership == NotEditable {
+		return effort
+	}
+	settings := e.UserSettings()
+	spawn := e.spawnOf(e.agent)
+	spawn.Effort = effort.Wanted.Written
+	spawn.Model = model
+	spawn.Model = settings.Model(spawn)
+	e.Host = settings.HostFor(spawn.Model)
+	if !host.RefusesSpawn(e.Host, spawn) {
+		return effort
+	}
+	return e.fit(config, level, spawn.Model)
 }
 
 // keepsOriginal reports whether someone else's agent that we manage should keep the effort that its author wrote. It

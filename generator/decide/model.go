@@ -43,7 +43,9 @@ func (e evaluation) liveModel(at Spawn) (resolver.Sourced[resolver.Model], bool)
 	if !live.BeatsFiles {
 		spawn.Effort = cmp.Or(spawn.Effort, at.CallersEffort)
 	}
-	return chosen, !e.Settings.ModelBlockedBy(spawn).IsSet() && !host.RefusesSpawn(e.Settings.HostFor(spawn.Model), spawn)
+	h := e.Settings.HostFor(spawn.Model)
+	isRefused := h.Models.IsOnlyForFiles || h.Models.Refusal != "" || host.RefusesSpawn(h, spawn)
+	return chosen, !e.Settings.ModelBlockedBy(spawn).IsSet() && !isRefused
 }
 
 // withStateOfModel returns the decision with the state that its model puts it in. It is for a decision whose effort

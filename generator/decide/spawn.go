@@ -74,7 +74,9 @@ func (e evaluation) followRequest(d Decision, at Spawn) Decision {
 	if state == NeedsLive || state == Stale && e.Host.Carrier.Channel == host.InFile {
 		// Neither a sync nor live would help, if a setting beats the level that they supply.
 		spawn.Effort = d.Effort.Wanted.Written
-		if after := e.request(spawn); after.Override.IsSet() && after.Effort != spawn.Effort {
+		after := e.request(spawn)
+		liveWouldHelp := state == NeedsLive && after.Effort != request.Effort
+		if after.Override.IsSet() && after.Effort != spawn.Effort && !liveWouldHelp {
 			return d.withState(Overridden, Cause{Kind: HostSetting, Source: after.Override})
 		}
 	}

@@ -89,7 +89,7 @@ func TestEachStateHasItsCause(t *testing.T) {
 		},
 		"a cap lowers the file":       {capped, agent(Installed, "max"), "high", Overridden, HostSetting, "maxEffortLevel"},
 		"a cap would defeat the sync": {capped, agent(Installed, "low"), "low", Overridden, HostSetting, "maxEffortLevel"},
-		"a cap would defeat live":     {capped, agent(NotEditable, ""), "", Overridden, HostSetting, "maxEffortLevel"},
+		"a cap would only limit live": {capped, agent(NotEditable, ""), "", NeedsLive, Policy, "effort.default"},
 		"a definition replaces the file's effort": {
 			setup{host: "opencode", home: defaultLow},
 			agent(Installed, "low").on(upToXHigh).with(forcedToXHigh), "xhigh", Overridden, HostSetting, "agent.a",

@@ -35,8 +35,8 @@ func isSCPLike(source string) bool {
 	return strings.Contains(source, "@") && regexp.MustCompile(`^\w[\w.-]*@\w[\w.-]*:`).MatchString(source)
 }
 
-// Expand converts owner/repo[/folder][#ref], or the address of a page on GitHub, to the form that Parse accepts. isShort
-// reports whether source was one of those; if not, expanded should be ignored.
+// Expand converts owner/repo[/folder][#ref], or the address of a page on GitHub, to the form that Parse accepts.
+// isShort reports whether source was one of those; if not, expanded should be ignored.
 func Expand(source string) (expanded string, isShort bool) {
 	const site = "https://github.com/"
 	repository := `^https://(?:www\.)?github\.com/([^/#?]+/[^/#?]+)`
@@ -67,6 +67,9 @@ func Parse(source string) (Location, error) {
 	switch {
 	case scheme != "https" && scheme != "ssh" && scheme != "file" && !isSCPLike(url):
 		err = errors.New("only https, ssh, git@ and file URLs are taken, and user@host:path")
+	case strings.Contains(url, "?"):
+		l.url, _, _ = strings.Cut(url, "?") // what follows may be a token
+		err = errors.New("a repository's URL has no query")
 	case strings.HasPrefix(ref, "-") || strings.HasPrefix(ref, "+") || strings.ContainsAny(ref, " *"):
 		err = fmt.Errorf("%q is no branch, tag or commit", ref)
 	case !fs.ValidPath(l.Subfolder) || strings.Contains(l.Subfolder, `\`):

@@ -2,9 +2,12 @@ package inventory
 
 import (
 	"errors"
+	"sync"
 
 	"gsd-install/generator/decide"
 	"gsd-install/generator/entry"
+	"gsd-install/generator/store"
+	"gsd-install/hosts/host"
 	"gsd-install/resolver"
 )
 
@@ -13,20 +16,38 @@ import (
 // Decider returns the decider for the host as the snapshot found it.
 func (s *Snapshot) Decider(config *resolver.Config) decide.Decider {
 	return decide.Decider{
-		Host:      s.Host,
-		Config:    config,
-		Settings:  s.Settings,
-		Live:      s.Live.state(),
-		LiveIsOld: s.Live.IsOld,
-		LiveLags:  s.Live.Lags,
+		Host:         s.Host,
+		Config:       config,
+		Settings:     s.Settings,
+		UserSettings: userSettings(s.disk, s.Host, s.Surroundings.GlobalDir),
+		Live:         s.Live.state(),
+		LiveIsOld:    s.Live.IsOld,
+		LiveLags:     s.Live.Lags,
 	}
 }
 
-// Decider returns the decider for the folder's files. It has no settings, so that the files are the same on every
-// machine.
+// Decider returns the decider for the folder's files. It has no Settings, so that the files are the same wherever
+// the command is run.
 func (f *Folder) Decider(config *resolver.Config) decide.Decider {
 	live := Live{Program: f.Manifest.Program()}
-	return decide.Decider{Host: f.Host, Config: config, Live: live.state()}
+	decider := decide.Decider{Host: f.Host, Config: config, Live: live.state()}
+	if !f.IsLocal() {
+		decider.UserSettings = userSettings(f.disk, f.Host, f.Dir)
+	}
+	return decider
+}
+
+// userSettings returns a function that reads the settings in a host's global folder, as they are outside any project.
+func userSettings(disk store.Disk, h *host.Host, dir string) func() host.Settings {
+	return sync.OnceValue(func() host.Settings {
+		return h.Settings(host.Surroundings{
+			GlobalDir:    dir,
+			Getenv:       func(string) string { return "" },
+			ReadFile:     func(path string) []byte { return store.ReadOrNil(disk, path) },
+			Open:         disk.OpenRegular,
+			ReadDirNames: func(string) []string { return nil },
+		})
+	})
 }
 
 // Facts returns what a decision needs to know about the agent.

@@ -2,6 +2,7 @@ package store
 
 import (
 	"bytes"
+	"cmp"
 	"errors"
 	"io"
 	"io/fs"
@@ -115,4 +116,12 @@ func (d Disk) read(path string, size int64, into *bytes.Buffer) error {
 	into.Grow(int(size) + bytes.MinRead)
 	_, err = io.CopyN(into, file, size)
 	return err
+}
+
+// OpenRegular opens a file, unless it is one such as a pipe, which could make its reader wait for ever.
+func (d Disk) OpenRegular(path string) (io.ReadCloser, error) {
+	if info, err := d.Fs.Stat(path); err != nil || !info.Mode().IsRegular() {
+		return nil, cmp.Or(err, fs.ErrInvalid)
+	}
+	return d.Fs.Open(path)
 }

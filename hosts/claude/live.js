@@ -16,6 +16,7 @@ let sessionEffort;
 
 const after = ($, ms) => $.clock.sleep(ms);
 const bare = (name) => String(name).split(/[:/]/).pop();
+const isLevel = (word) => ["low", "medium", "high", "xhigh", "max"].includes(word);
 
 async function ask($, question) {
   try {
@@ -48,8 +49,9 @@ async function levelOf($, step) {
   if (await $.env.get("CLAUDE_CODE_EFFORT_LEVEL")) return "";
   const question = step.agentId ? await agentOf($, step.agentId) : { skills: [] };
   question.skills.push(...(skills.get(step.agentId ?? session) ?? []));
+  if (question.skills.some((skill) => skill.callerChose)) return "";
   const { effort } = await ask($, { ...question, runs_on: step.model, effort: step.effort });
-  return ["low", "medium", "high", "xhigh", "max"].includes(effort) ? effort : "";
+  return isLevel(effort) ? effort : "";
 }
 
 async function during(set, item, work) {
@@ -88,16 +90,21 @@ export function register(on) {
     return during(starting, spawn, () => spawn);
   });
 
-  on("command.run", ($, e, next) => during(invoking, { name: bare(e.command), id: session }, () => next(e)));
+  on("command.run", ($, e, next) =>
+    during(invoking, { name: bare(e.command), args: e.args, id: session }, () => next(e)),
+  );
   on("tool.call", { tool: "Skill" }, ($, e, next) =>
-    during(invoking, { name: bare(e.skill), id: e.agentId ?? session }, () => next(e)),
+    during(invoking, { name: bare(e.skill), args: e.args, id: e.agentId ?? session }, () => next(e)),
   );
 
   on("skill.prompt", ($, e, next) => {
     // A skill that an agent only preloads comes here too, and has no effort.
     const names = [bare(e.skill), bare(e.frontmatter?.name ?? e.skill)];
-    const call = [...invoking].find(({ name }) => names.includes(name));
+    // The built-in review has a second name, and takes a level as its first argument.
+    const isReview = e.skill === "code-review";
+    const call = [...invoking].find(({ name }) => names.includes(name) || (isReview && name === "review"));
     const skill = { name: e.skill, effort: String(e.frontmatter?.effort ?? "") };
+    if (isReview && isLevel(String(call?.args).trim().split(/\s/)[0].toLowerCase())) skill.callerChose = true;
     if (invoking.delete(call)) for (const name of names) forks.set(name, { skill, caller: call.id });
     if (call && e.frontmatter?.context !== "fork") {
       skills.set(call.id, [...(skills.get(call.id) ?? []), skill]);

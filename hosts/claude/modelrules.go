@@ -44,7 +44,7 @@ func (r settingsRules) providersDefault() resolver.Sourced[resolver.Model] {
 	if r.provider.Value == foundry || hasOnlySonnet {
 		return r.resolveAlias(resolver.Sourced[resolver.Model]{Value: "sonnet", Source: r.provider.Source})
 	}
-	return opus
+	return cmp.Or(opus, r.regionalModel("opus"))
 }
 
 // Model returns the model that the settings give a spawn. The result is unset if the spawn keeps its own model, or if
@@ -76,7 +76,7 @@ func (r settingsRules) modelOf(spawn host.Spawn) resolver.Sourced[resolver.Model
 	// An alias for the session's own model family stays on the session's model, unless the alias comes from a variable.
 	isAliasFromAgent := chosen.Value.IsAlias() && !chosen.IsSet()
 	isSessionsFamily := isAliasFromAgent && familyOf(chosen.Value) == familyOf(sessionID)
-	if isSessionsFamily && session.Value != "" {
+	if isSessionsFamily && session.Value != "" || r.standsInForOpus(chosen.Value, sessionID) {
 		return session
 	}
 	model, isAvailable := r.available(chosen)
@@ -89,6 +89,13 @@ func (r settingsRules) modelOf(spawn host.Spawn) resolver.Sourced[resolver.Model
 		return session
 	}
 	return resolver.Sourced[resolver.Model]{Value: sessionID, Source: r.availableModels().Source}
+}
+
+// standsInForOpus reports whether the alias opus means the session's model. It does on a cloud, if no variable defines
+// it and the session's model has a name of the user's own.
+func (r settingsRules) standsInForOpus(chosen, sessionID resolver.Model) bool {
+	isOpus := chosen.IsAlias() && familyOf(chosen) == "opus"
+	return r.isOnCloud() && isOpus && familyOf(sessionID) == "" && !r.modelVariable("ANTHROPIC_DEFAULT_OPUS_MODEL").IsSet()
 }
 
 // usesSubagentModel reports whether CLAUDE_CODE_SUBAGENT_MODEL applies to the spawn even when it is not forced. It
@@ -129,7 +136,7 @@ func (r settingsRules) resolveAlias(model resolver.Sourced[resolver.Model]) reso
 	if r.isOnCloud() && familyOf(model.Value) == "haiku" {
 		return resolver.Sourced[resolver.Model]{Value: "claude-haiku-4-5", Source: r.provider.Source}
 	}
-	return model
+	return cmp.Or(r.regionalModel(model.Value), model)
 }
 
 // refersTo reports whether a key of modelSettings, which may be an alias, refers to the model with this ID.

@@ -11,7 +11,8 @@ import (
 )
 
 // currentModels lists the models that Claude Code knows. Within a family, the newest is last.
-const currentModels host.ModelNames = `claude-fable-5 claude-fable-5-1 claude-fable-5-2 claude-haiku-4-5 claude-haiku-5-5
+const currentModels host.ModelNames = `claude-fable-5 claude-fable-5-1 claude-fable-5-2
+	claude-haiku-4-5 claude-haiku-5-5
 	claude-opus-4-5 claude-opus-4-6 claude-opus-4-7 claude-opus-4-8 claude-opus-5 claude-opus-5-5 claude-opus-5-6
 	claude-sonnet-4-5 claude-sonnet-4-6 claude-sonnet-5 claude-sonnet-5-5 claude-sonnet-5-6`
 

@@ -81,7 +81,7 @@ func (r settingsRules) declaredLevels(model resolver.Model) (levels resolver.Lad
 	}
 	for _, name := range modelVariables() {
 		declared := r.variable(name + capabilitiesSuffix)
-		if !declared.IsSet() || !strings.EqualFold(r.variable(name).Value, string(model)) {
+		if !declared.IsSet() || !strings.EqualFold(withoutSize(r.variable(name).Value), withoutSize(string(model))) {
 			continue
 		}
 		capabilities := strings.FieldsFunc(strings.ToLower(declared.Value), func(c rune) bool { return c == ',' || c == ' ' })
@@ -111,20 +111,34 @@ func (r settingsRules) withOverride(model resolver.Sourced[resolver.Model]) reso
 	return model
 }
 
+// withoutSize returns a model's name without a context size, such as [1m].
+func withoutSize(model string) string {
+	name, _, _ := strings.Cut(model, "[")
+	return name
+}
+
 // isOverrideFor reports whether a key of modelOverrides, which is one of Anthropic's own IDs, stands for the model.
 func isOverrideFor(key, model resolver.Model) bool {
-	name, _, _ := strings.Cut(string(model), "[")
-	return key == resolver.Model(name) || model.IsAlias() && modelID(key) == modelID(model)
+	return key == resolver.Model(withoutSize(string(model))) || model.IsAlias() && modelID(key) == modelID(model)
+}
+
+// findOwnNames returns the ID of the model behind each name that modelOverrides gives one.
+func (r settingsRules) findOwnNames() map[resolver.Model]resolver.Model {
+	names := map[resolver.Model]resolver.Model{}
+	for _, file := range r.files {
+		for _, key := range slices.Sorted(maps.Keys(file.ModelOverrides)) {
+			name := file.ModelOverrides[key]
+			names[name] = cmp.Or(names[name], modelID(key))
+		}
+	}
+	delete(names, "")
+	return names
 }
 
 // identify returns the ID of the model behind a name, which may be one that modelOverrides gives it.
 func (r settingsRules) identify(model resolver.Model) resolver.Model {
-	for _, file := range r.files {
-		for _, key := range slices.Sorted(maps.Keys(file.ModelOverrides)) {
-			if file.ModelOverrides[key] == model && model != "" {
-				return modelID(key)
-			}
-		}
+	if id, isOwn := r.ownNames[model]; isOwn {
+		return id
 	}
 	return cmp.Or(recognize(model), modelID(model))
 }

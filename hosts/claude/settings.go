@@ -84,13 +84,14 @@ type settingsRules struct {
 	files    []settingsFile // the strongest first
 	getenv   func(string) string
 	provider resolver.Sourced[provider]
+	region   resolver.Sourced[string]
+	ownNames map[resolver.Model]resolver.Model
 }
 
-// readSettings reads the settings files. Claude Code ignores a whole file that is not strict JSON or has a value of the
+// readRules reads the settings files. Claude Code ignores a whole file that is not strict JSON or has a value of the
 // wrong type, so such a file only adds a warning.
-func readSettings(s host.Surroundings) host.Settings {
-	rules := settingsRules{getenv: s.Getenv}
-	var warnings []string
+func readRules(s host.Surroundings) (rules settingsRules, warnings []string) {
+	rules.getenv = s.Getenv
 	for _, location := range settingsLocations(s) {
 		file := settingsFile{settingsLocation: location}
 		content := text.TrimBOMBytes(s.ReadFile(location.path))
@@ -110,11 +111,18 @@ func readSettings(s host.Surroundings) host.Settings {
 	)
 	rules.files = append(rules.files, state)
 	rules.provider = rules.findProvider()
+	rules.region = rules.findRegion(s)
+	return rules, warnings
+}
+
+func readSettings(s host.Surroundings) host.Settings {
+	rules, warnings := readRules(s)
 	unprovable := rules.unmeasuredProvider()
 	if pushed, applies := rules.pushedSettings(s); applies {
 		rules.files = slices.Insert(rules.files, 0, pushed)
 		unprovable = pushed.path + " has settings from your organization, which Claude Code applies only with a login"
 	}
+	rules.ownNames = rules.findOwnNames()
 	plugins := rules.plugins(s)
 	return host.Settings{
 		Warnings:      append(warnings, rules.warnings()...),
@@ -127,6 +135,7 @@ func readSettings(s host.Surroundings) host.Settings {
 		Disabled:      rules.disabledAgents(),
 		BlocksModel:   rules.modelBlockedBy,
 		AdjustModels:  rules.adjustModels,
+		OwnNames:      rules.ownNames,
 		Gateway:       rules.gateway(),
 		Unprovable:    unprovable,
 		Skills:        func() []host.Skill { return rules.skills(s, plugins) },

@@ -46,16 +46,17 @@ func (r settingsRules) skills(s host.Surroundings, plugins []host.Plugin) []host
 	return finder.found
 }
 
-// builtInSkills returns the skills that are part of Claude Code, unless a setting turns them all off.
+// builtInSkills returns the skills that are part of Claude Code, without those that a setting turns off together.
 func (r settingsRules) builtInSkills() []host.Skill {
 	isOff := host.IsOn(r.variable("CLAUDE_CODE_DISABLE_BUNDLED_SKILLS").Value)
 	if at := slices.IndexFunc(r.files, func(file settingsFile) bool { return file.DisableBundledSkills != nil }); at >= 0 {
 		isOff = isOff || *r.files[at].DisableBundledSkills
 	}
+	skills := []host.Skill{{Name: "init", IsBuiltIn: true}, {Name: "security-review", IsBuiltIn: true}}
 	if isOff {
-		return nil
+		return skills
 	}
-	skills := []host.Skill{{Name: "code-review", IsBuiltIn: true, ForksInto: "general-purpose"}}
+	skills = append(skills, host.Skill{Name: "code-review", IsBuiltIn: true, ForksInto: "general-purpose"})
 	for name := range strings.FieldsSeq(`batch claude-api dataviz debug deep-research doctor fewer-permission-prompts loop
 		plugin-authoring run run-skill-generator simplify update-config verify workflow-authoring`) {
 		skills = append(skills, host.Skill{Name: name, IsBuiltIn: true})

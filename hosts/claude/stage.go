@@ -25,13 +25,18 @@ func stagedVariables() []string {
 		ANTHROPIC_DEFAULT_OPUS_MODEL_SUPPORTED_CAPABILITIES ANTHROPIC_DEFAULT_SONNET_MODEL_SUPPORTED_CAPABILITIES
 		ANTHROPIC_DEFAULT_HAIKU_MODEL_SUPPORTED_CAPABILITIES ANTHROPIC_DEFAULT_FABLE_MODEL_SUPPORTED_CAPABILITIES
 		CLAUDE_CODE_USE_BEDROCK CLAUDE_CODE_USE_FOUNDRY CLAUDE_CODE_USE_VERTEX AWS_REGION
-		CLAUDE_CODE_DISABLE_LEGACY_MODEL_REMAP CLAUDE_CODE_DISABLE_BUNDLED_SKILLS CLAUDE_CODE_SAFE_MODE CLAUDE_CODE_DISABLE_EXPERIMENTAL_BETAS
+		ANTHROPIC_BEDROCK_REGION_PREFIX CLAUDE_CODE_DISABLE_LEGACY_MODEL_REMAP CLAUDE_CODE_DISABLE_BUNDLED_SKILLS
+		CLAUDE_CODE_SAFE_MODE CLAUDE_CODE_DISABLE_EXPERIMENTAL_BETAS
 		CLAUDE_CODE_DISABLE_EXPLORE_PLAN_AGENTS CLAUDE_AGENT_SDK_DISABLE_BUILTIN_AGENTS`)
 }
 
 // stage rebuilds the user's variables, settings, agents and plugins for verify.
 func stage(s *host.Stage) {
 	s.Variables(stagedVariables()...)
+	// The region is staged as a variable, because the AWS config that may name it can also name programs to run.
+	if rules, _ := readRules(s.Surroundings); rules.region.IsSet() && s.Getenv(regionVar) == "" {
+		s.Env = append(s.Env, regionVar+"="+sieve.Word(rules.region.Value))
+	}
 	if body := stagedExtraBody(s.Getenv(extraBodyVar)); body != "" {
 		s.Env = append(s.Env, extraBodyVar+"="+body)
 	}

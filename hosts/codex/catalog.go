@@ -6,6 +6,7 @@ import (
 	"errors"
 	"gsd-install/internal/text"
 	"path/filepath"
+	"strings"
 	"sync"
 
 	"github.com/tidwall/gjson"
@@ -98,11 +99,16 @@ func skim(s host.Surroundings, path string, model resolver.Model) (start gjson.R
 }
 
 // adjustModels implements host.Settings.AdjustModels.
-func (r settingsRules) adjustModels(models *host.Models, _ resolver.Model) {
+func (r settingsRules) adjustModels(models *host.Models, model resolver.Model) {
 	r.catalog.applyTo(models)
+	if model != "" {
+		entry, _ := r.catalog(model)
+		models.IsOnlyForFiles = entry.slug != string(model)
+	}
 	models.Knows = func(name resolver.Model) bool {
 		entry, _ := r.catalog(name)
-		isListed := entry.slug == string(host.ParseModel(name).Name) && (!host.NamesProvider(name) || r.gateway().IsSet())
+		isListed := entry.slug == string(host.ParseModel(name).Name) && !strings.Contains(string(name), "[") &&
+			(!host.NamesProvider(name) || r.gateway().IsSet())
 		return isListed || name == r.sessionModel.Value || name == r.subagentModel.Value
 	}
 }

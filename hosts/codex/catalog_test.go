@@ -18,11 +18,13 @@ func catalogIn(content string) catalog {
 }
 
 func TestACatalogGivesTheSameInAnyLayout(t *testing.T) {
-	const levels = `"default_reasoning_level": "high", "supported_reasoning_levels": [{"effort": "high"}, {"effort": "ultra"}]`
+	const levels = `"default_reasoning_level": "high",
+		"supported_reasoning_levels": [{"effort": "high"}, {"effort": "ultra"}]`
 	const decoy = `{"slug": "m", "supported_reasoning_levels": [], "prompt": "{\"slug\": \"m-1\"}"}`
 	prompt := fmt.Sprintf(`"prompt": %q`, strings.Repeat("Some words. ", 9000))
 	for _, keys := range [][]string{
-		{`"slug": "m-1"`, levels, prompt}, {`"slug" : "m-1"`, levels}, {`"slug": "m-1"`, prompt, levels}, {levels, `"slug": "m-1"`},
+		{`"slug": "m-1"`, levels, prompt}, {`"slug" : "m-1"`, levels}, {`"slug": "m-1"`, prompt, levels},
+		{levels, `"slug": "m-1"`},
 	} {
 		c := catalogIn(`{"models": [` + decoy + ",\r\n{\r\n" + strings.Join(keys, ",") + `, "` + ultraKey + `": "low"}]}`)
 		for _, model := range []resolver.Model{"m-1", "m-1-mini", "acme/m-1"} {

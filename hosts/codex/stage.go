@@ -39,8 +39,8 @@ func stageCatalog(s *host.Stage, path string) string {
 	return s.StagedPath(path)
 }
 
-// stageCache stages Codex's cached list of models as a catalog, if Codex would use it. Codex reads the cache itself only
-// with OpenAI as its provider, and the recorder is another.
+// stageCache stages Codex's cached list of models as a catalog, if Codex would use it. Codex reads the cache itself
+// only with OpenAI as its provider, and the recorder is another.
 func stageCache(s *host.Stage) {
 	for _, dir := range s.Folders(localDir) {
 		var config sieve.Object

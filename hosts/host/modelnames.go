@@ -103,6 +103,22 @@ func ModelID(model resolver.Model) resolver.Model {
 	return resolver.Model(id)
 }
 
+// PricedID returns the ModelID of a name, and also undoes what resellers do to Anthropic's names: a route after a
+// colon, "-latest", and the version before the family. Claude Code itself does not take those for the same model.
+func PricedID(name resolver.Model) resolver.Model {
+	id := string(ModelID(name))
+	if !strings.HasPrefix(id, anthropicPrefix) {
+		return resolver.Model(id)
+	}
+	id, _, _ = strings.Cut(id, ":")
+	words := strings.Split(strings.TrimSuffix(id, "-latest"), "-")
+	isFamily := func(word string) bool { return resolver.Model(word).IsAlias() }
+	if at := slices.IndexFunc(words, isFamily); at > 1 {
+		words = slices.Concat(words[:1], words[at:at+1], words[1:at], words[at+1:])
+	}
+	return resolver.Model(strings.Join(words, "-"))
+}
+
 // IsARN reports whether the model is named by the address of a resource on Bedrock.
 func IsARN(model resolver.Model) bool { return strings.HasPrefix(string(model), "arn:") }
 
@@ -117,8 +133,7 @@ func KnowsModel(h *Host, name resolver.Model) bool {
 	if h.Models.Knows != nil {
 		return h.Models.Knows(name)
 	}
-	spelling := ParseModel(name)
-	return strings.HasPrefix(string(name), string(spelling.Name)) && slices.Contains(h.Models.Known.List(), spelling.Name)
+	return slices.Contains(h.Models.Known.List(), resolver.Model(trimDate(string(name))))
 }
 
 // IsModel reports whether sent, the model in a request, is the one that name asks for. A name without digits is

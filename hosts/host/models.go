@@ -52,6 +52,10 @@ type Models struct {
 
 	// Unknown is why nobody can tell from here which effort the model is sent, and what would settle it.
 	Unknown string
+	// Refusal is why the host cannot start an agent on the model at all.
+	Refusal string
+	// IsOnlyForFiles reports whether the host refuses the model in a spawning call, though an agent's file may name it.
+	IsOnlyForFiles bool
 	// Remedy is a clause, starting with a semicolon, on how to make the host send an effort to a model that gets none.
 	Remedy string
 }

@@ -25,15 +25,15 @@ func TestAnEffortIsSafeOnListedModelsOrElseOnAllButTheUnsafe(t *testing.T) {
 	}
 }
 
-func TestAKnownModelMayHaveADateOrAContextSize(t *testing.T) {
+func TestAKnownModelMayHaveADate(t *testing.T) {
 	h := &Host{Models: Models{Known: "alpha  beta-2\n12345678"}}
 	for model, want := range map[resolver.Model]bool{
 		"alpha":               true,
 		"beta-2":              true,
-		"beta-2[1m]":          true,
+		"beta-2[1m]":          false,
 		"beta-2-20250514":     true,
-		"beta-2@20250514":     true,
-		"beta-2-20250514[1m]": true,
+		"beta-2@20250514":     false,
+		"beta-2-20250514[1m]": false,
 		"12345678":            true,
 		"beta":                false,
 		"beta-2-2025051":      false,

@@ -28,6 +28,9 @@ func (s Settings) Request(config *resolver.Config, spawn Spawn) Request {
 	modelSetting := s.Rules.Model(spawn).Source
 	spawn.Model = s.Model(spawn)
 	h := s.HostFor(spawn.Model)
+	if h.Models.Refusal != "" {
+		return Request{Loss: h.Models.Refusal}
+	}
 	if h.Models.Unknown != "" {
 		return Request{Unknown: h.Models.Unknown, Fallback: Fallback{Follows: Unknown}}
 	}

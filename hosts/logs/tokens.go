@@ -27,6 +27,9 @@ func WithoutCache(t Tokens) Tokens {
 	return t
 }
 
+// maxCount is the most tokens of one class that a log may claim. It keeps sums from overflowing.
+const maxCount = 1e12
+
 // TokenKeys has the key of each count in a host's usage object.
 type TokenKeys struct {
 	Input, CacheRead, CacheWrite, Output, Reasoning string
@@ -39,7 +42,7 @@ type TokenKeys struct {
 func (k TokenKeys) Read(usage gjson.Result) (tokens Tokens, ok bool) {
 	var hasInput, hasOutput, isMalformed bool
 	count := func(value gjson.Result) int64 {
-		isCount := value.Type == gjson.Number && value.Num >= 0
+		isCount := value.Type == gjson.Number && value.Num >= 0 && value.Num <= maxCount
 		if !isCount && value.Type != gjson.Null {
 			isMalformed = true
 		}

@@ -2,7 +2,9 @@ package opencode
 
 import (
 	"cmp"
+	"encoding/json"
 	"fmt"
+	"maps"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -17,8 +19,8 @@ import (
 // A catalog is what OpenCode knows of models on this machine.
 type catalog struct {
 	flavor Flavor
-	// configs has the provider key of each config that has one.
-	configs []gjson.Result
+	// configs has the user's configs, the weakest first.
+	configs []providerConfig
 	// These return the entry of a provider and of a model in the list that OpenCode has downloaded.
 	cachedProvider, cached func(resolver.Model) (gjson.Result, bool)
 }
@@ -29,7 +31,7 @@ func (f Flavor) cachePath(s host.Surroundings) string {
 	return cmp.Or(s.Getenv(f.variable("MODELS_PATH")), filepath.Join(dir, f.Name, "models.json"))
 }
 
-func (f Flavor) newCatalog(s host.Surroundings, configs []gjson.Result) catalog {
+func (f Flavor) newCatalog(s host.Surroundings, configs []providerConfig) catalog {
 	c := catalog{flavor: f, configs: configs}
 	cache := sync.OnceValue(func() string { return string(s.ReadFile(f.cachePath(s))) })
 	c.cachedProvider = host.Remember(func(provider resolver.Model) (gjson.Result, bool) {
@@ -53,7 +55,42 @@ func pathOf(model resolver.Model) string {
 
 // isConfigured reports whether one of the user's configs has a value at a path below its provider key.
 func (c catalog) isConfigured(path string) bool {
-	return slices.ContainsFunc(c.configs, func(providers gjson.Result) bool { return providers.Get(path).Exists() })
+	hasIt := func(config providerConfig) bool { return gjson.GetBytes(config.Provider, path).Exists() }
+	return slices.ContainsFunc(c.configs, hasIt)
+}
+
+// A providerConfig is what one config says of providers.
+type providerConfig struct {
+	Provider json.RawMessage
+	Disabled json.RawMessage `json:"disabled_providers"`
+	Enabled  json.RawMessage `json:"enabled_providers"`
+	path     string
+}
+
+// excludedBy returns the setting that takes the model out of OpenCode's list, if there is one. A list in a stronger
+// config replaces that of a weaker one.
+func (c catalog) excludedBy(model resolver.Model) resolver.Source {
+	provider, id, _ := strings.Cut(string(model), "/")
+	excluded := map[string]resolver.Source{}
+	for _, config := range c.configs {
+		ofProvider := gjson.GetBytes(config.Provider, gjson.Escape(provider))
+		check := func(key string, list gjson.Result, name string, isPermitting bool) {
+			hasName := slices.ContainsFunc(list.Array(), func(item gjson.Result) bool { return item.Str == name })
+			if list.IsArray() && hasName == isPermitting {
+				delete(excluded, key)
+			} else if list.IsArray() {
+				excluded[key] = resolver.Source{Key: key, File: config.path}
+			}
+		}
+		check("disabled_providers", gjson.ParseBytes(config.Disabled), provider, false)
+		check("enabled_providers", gjson.ParseBytes(config.Enabled), provider, true)
+		check("blacklist", ofProvider.Get("blacklist"), id, false)
+		check("whitelist", ofProvider.Get("whitelist"), id, true)
+	}
+	if len(excluded) == 0 {
+		return resolver.Source{}
+	}
+	return excluded[slices.Min(slices.Collect(maps.Keys(excluded)))]
 }
 
 // levels returns the levels that the model has here, and reports whether those are known.
@@ -89,12 +126,16 @@ func (c catalog) levels(model resolver.Model) (resolver.Ladder, bool) {
 func (c catalog) adjustModels(models *host.Models, model resolver.Model) {
 	models.Knows = func(name resolver.Model) bool {
 		_, isCached := c.cached(name)
-		return isCached || c.isConfigured(pathOf(name)) || knowsModel(name)
+		isListed := isCached || c.isConfigured(pathOf(name)) || knowsModel(name)
+		return isListed && !c.excludedBy(name).IsSet()
 	}
 	if model == "" {
 		return
 	}
 	models.Listed = c.levels
+	if setting := c.excludedBy(model); setting.IsSet() {
+		models.Refusal = fmt.Sprintf("it cannot start, because %s excludes the model %q", setting, model)
+	}
 	if _, isKnown := c.levels(model); !isKnown {
 		models.Unknown = fmt.Sprintf("the variants of the model %q are not known here; `%s models --verbose` lists them",
 			model, c.flavor.Name)

@@ -10,8 +10,6 @@ import (
 	"gsd-install/hosts/host"
 	"gsd-install/resolver"
 	"gsd-install/templates"
-
-	"github.com/tidwall/gjson"
 )
 
 // Places has the names of the folders and files in which a flavor looks for its config. In each list, a later name
@@ -51,14 +49,13 @@ func (f Flavor) configDir(s host.Surroundings) string {
 }
 
 // layers returns the sources of agents, the strongest first. It collects them in the order of the host's own loader,
-// which merges each one over those before it, and then reverses the list. It also returns each config's provider key.
-func (f Flavor) layers(s host.Surroundings) (layers []host.Layer, providers []gjson.Result) {
+// which merges each one over those before it, and then reverses the list. It also returns what each config says of
+// providers, the weakest first.
+func (f Flavor) layers(s host.Surroundings) (layers []host.Layer, providers []providerConfig) {
 	addConfig := func(path string, content []byte) {
 		layer, defined := readConfig(path, content)
 		layers = append(layers, layer)
-		if defined != nil {
-			providers = append(providers, gjson.ParseBytes(defined))
-		}
+		providers = append(providers, defined)
 	}
 	addFiles := func(dir string, names ...string) {
 		for _, name := range names {
@@ -115,11 +112,11 @@ func (f Flavor) readSettings(s host.Surroundings) host.Settings {
 	return settings
 }
 
-// readConfig returns a layer with the subagents that a config defines under its agent key, and its provider key.
-func readConfig(path string, content []byte) (layer host.Layer, providers json.RawMessage) {
+// readConfig returns a layer with the subagents that a config defines under its agent key, and what it says of providers.
+func readConfig(path string, content []byte) (layer host.Layer, providers providerConfig) {
 	config := host.DecodeSettings[struct {
-		Provider json.RawMessage
-		Agent    map[string]struct {
+		providerConfig
+		Agent map[string]struct {
 			Model                    resolver.Model
 			Variant, ReasoningEffort string
 			Options                  struct{ ReasoningEffort string }
@@ -138,7 +135,8 @@ func readConfig(path string, content []byte) (layer host.Layer, providers json.R
 			layer.Definitions = append(layer.Definitions, host.Definition{File: file, Path: path, Source: source})
 		}
 	}
-	return layer, config.Provider
+	config.path = path
+	return layer, config.providerConfig
 }
 
 // inspect reads the header keys that only OpenCode and its forks have.

@@ -238,7 +238,8 @@ func TestSkillsAreListedAndNamedLikeAgents(t *testing.T) {
 		"home/.claude/skills/review/SKILL.md": agentFile("review", "effort: low\n"),
 		"home/.claude/skills/split/SKILL.md":  agentFile("split", "context: fork\nagent: a\n"),
 		"work/.claude/commands/deploy.md":     "Deploy.\n",
-		"home/.claude/settings.json":          `{"disableBundledSkills": true}`,
+		"home/.claude/settings.json": `{"disableBundledSkills": true,
+			"skillOverrides": {"init": "off", "security-review": "off"}}`,
 	})
 	list := func(options workspace.Options, filter agents.Filter) string {
 		return namesOf(must(agents.ListSkills(m.openWith(options), filter)))

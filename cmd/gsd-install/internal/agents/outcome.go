@@ -82,13 +82,16 @@ func inFile(what, file string) string {
 // the host does not load, it returns the Reason alone.
 func (o Outcome) Summary() string {
 	runs := "it runs at " + string(o.Effort.Sent)
-	if o.Cause.IsAboutModel {
+	switch {
+	case o.Cause.IsAboutModel:
 		runs = "it runs on " + cmp.Or(string(o.Model.Sent), "the session's model")
-	} else if o.Effort.Follows == host.Unknown {
+	case o.Effort.Follows == host.Unknown:
 		runs = "its level is unknown"
-	} else if o.Effort.Follows == host.Nothing && o.Cause.Kind == decide.HostSetting && o.Model.Sent != "" {
+	case o.Effort.Follows == host.Nothing && o.Cause.Kind == decide.HostSetting && o.Model.Sent != "":
 		runs = "it runs on " + string(o.Model.Sent) + ", which is sent no effort"
-	} else if o.Effort.Sent == "" {
+	case o.Cause.Kind == decide.Unsupported && o.Effort.Sent == "" && o.Effort.Follows == "":
+		return o.Reason() // it does not run at all
+	case o.Effort.Sent == "":
 		runs = "it has no level of its own"
 	}
 	switch o.Cause.Kind {

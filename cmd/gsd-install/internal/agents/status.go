@@ -126,7 +126,8 @@ func countAgents(view View, outcomes []*Outcome) HostStatus {
 		status.Agents++
 		if o.State == decide.InStep {
 			status.SetByPolicy++
-		} else if o.State == decide.Unknown {
+		}
+		if o.State == decide.Unknown {
 			status.Unknown.Add(o.Name, o.Summary())
 		}
 	}

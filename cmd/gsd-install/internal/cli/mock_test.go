@@ -94,7 +94,8 @@ func readRequest(body, model string) served {
 		strings.ToLower(gjson.Get(body, "generationConfig.thinkingConfig.thinkingLevel").Str),
 		request.effort,
 	)
-	const tools = `[tools.#.name,tools.#.function.name,input.#.tools.#.name,tools.#.functionDeclarations.#.name]|@flatten:{"deep":true}`
+	const tools = `[tools.#.name,tools.#.function.name,input.#.tools.#.name,` +
+		`tools.#.functionDeclarations.#.name]|@flatten:{"deep":true}`
 	for _, name := range gjson.Get(body, tools).Array() {
 		request.tools = append(request.tools, name.Str)
 	}

@@ -244,3 +244,14 @@ func TestEverySpellingOfAModelHasTheSameLevelsVerdictAndPrice(t *testing.T) {
 		}
 	})
 }
+
+func TestANameOfTheUsersOwnHasThePriceOfItsModel(t *testing.T) {
+	t.Parallel()
+	s := newScratch(t)
+	s.logOnClaude(profileARN, "")
+	s.totals(0)
+	s.write(claudeSettings, `{"modelOverrides": {"claude-opus-4-6": "`+profileARN+`"}}`)
+	s.totals(0.075)
+	s.logOnClaude("claude-opus-9", "")
+	s.says(0, "usage --csv", "claude-opus-9 has no list price")
+}

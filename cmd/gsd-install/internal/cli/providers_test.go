@@ -17,12 +17,12 @@ const (
 	onBedrock      = "CLAUDE_CODE_USE_BEDROCK=1"
 )
 
-// shows fails unless list has the state, the effort and the model for the agent, in that order and joined by spaces.
-func (s *scratch) shows(h, name, want string) {
+// shows fails unless list has the state, the effort and the model for the agent a, in that order and joined by spaces.
+func (s *scratch) shows(h, want string) {
 	s.t.Helper()
-	row := s.list(h)[name]
+	row := s.list(h)["a"]
 	if got := strings.Join([]string{row.State, row.Effort, row.Model}, " "); got != want {
-		s.t.Errorf("%s on %s is %q, want %q: %+v", name, h, got, want, row)
+		s.t.Errorf("a on %s is %q, want %q: %+v", h, got, want, row)
 	}
 }
 
@@ -30,12 +30,16 @@ func TestListIsRightOnEachProviderOfClaudeCode(t *testing.T) {
 	t.Parallel()
 	const capable = "ANTHROPIC_DEFAULT_OPUS_MODEL=" + profileARN + " ANTHROPIC_DEFAULT_OPUS_MODEL_SUPPORTED_CAPABILITIES="
 	for name, c := range map[string]struct{ env, settings, model, want string }{
-		"haiku on Bedrock":          {onBedrock, "", "haiku", "overridden  claude-haiku-4-5"},
-		"haiku on Foundry":          {"CLAUDE_CODE_USE_FOUNDRY=1", "", "haiku", "overridden  claude-haiku-4-5"},
-		"the session on Foundry":    {"CLAUDE_CODE_USE_FOUNDRY=1", "", "", "in_step xhigh sonnet"},
-		"a profile":                 {onBedrock, "", profileARN, "not_applied  " + profileARN},
-		"a profile with effort":     {onBedrock + " " + capable + "effort,thinking", "", profileARN, "not_applied high " + profileARN},
-		"a profile with xhigh":      {onBedrock + " " + capable + "effort,xhigh_effort", "", profileARN, "in_step xhigh " + profileARN},
+		"haiku on Bedrock":       {onBedrock, "", "haiku", "overridden  claude-haiku-4-5"},
+		"haiku on Foundry":       {"CLAUDE_CODE_USE_FOUNDRY=1", "", "haiku", "overridden  claude-haiku-4-5"},
+		"the session on Foundry": {"CLAUDE_CODE_USE_FOUNDRY=1", "", "", "in_step xhigh sonnet"},
+		"a profile":              {onBedrock, "", profileARN, "not_applied  " + profileARN},
+		"a profile with effort": {
+			onBedrock + " " + capable + "effort,thinking", "", profileARN, "not_applied high " + profileARN,
+		},
+		"a profile with xhigh": {
+			onBedrock + " " + capable + "effort,xhigh_effort", "", profileARN, "in_step xhigh " + profileARN,
+		},
 		"a model newer than we are": {onBedrock, "", "claude-opus-9", "unknown  claude-opus-9"},
 		"an unmeasured provider":    {"CLAUDE_CODE_USE_MANTLE=1", "", "opus", "unknown  opus"},
 		"a mapped model": {
@@ -45,6 +49,18 @@ func TestListIsRightOnEachProviderOfClaudeCode(t *testing.T) {
 		"an alias that is narrowed": {
 			"", `"availableModels": ["opus", "claude-sonnet-4-6"]`, "sonnet", "overridden high claude-sonnet-4-6",
 		},
+		"a family beside one of its versions": {
+			"", `"availableModels": ["opus", "sonnet", "claude-sonnet-4-6"]`, "sonnet", "overridden high claude-sonnet-4-6",
+		},
+		"sonnet in Europe":  {onBedrock + " AWS_DEFAULT_REGION=eu-west-1", "", "sonnet", "overridden  claude-sonnet-4-5"},
+		"a profile in Asia": {onBedrock + " AWS_PROFILE=asia", "", "sonnet", "overridden  claude-sonnet-4-5"},
+		"a global prefix": {
+			onBedrock + " AWS_PROFILE=asia ANTHROPIC_BEDROCK_REGION_PREFIX=global", "", "sonnet", "in_step xhigh sonnet",
+		},
+		"opus beside a session on a profile": {onBedrock, `"model": "` + profileARN + `"`, "opus", "overridden  " + profileARN},
+		"a profile with a context size": {
+			onBedrock + " " + capable + "effort,xhigh_effort", "", profileARN + "[1m]", "in_step xhigh " + profileARN + "[1m]",
+		},
 		"a short entry":   {"", `"availableModels": ["opus-4"]`, "claude-opus-4-8", "in_step xhigh claude-opus-4-8"},
 		"a default model": {"ANTHROPIC_DEFAULT_MODEL=claude-opus-4-8", "", "", "in_step xhigh claude-opus-4-8"},
 	} {
@@ -52,9 +68,10 @@ func TestListIsRightOnEachProviderOfClaudeCode(t *testing.T) {
 			s := newScratch(t)
 			s.env = append(s.env, strings.Fields(c.env)...)
 			s.write(claudeSettings, "{"+c.settings+"}")
+			s.write("home/.aws/config", "[profile asia]\nregion = ap-south-1\n")
 			s.handWritten("claude", "a", "", c.model)
 			s.run("set a xhigh")
-			s.shows("claude", "a", c.want)
+			s.shows("claude", c.want)
 		})
 	}
 }
@@ -69,7 +86,7 @@ func TestTheHostsOwnListWinsOverOurs(t *testing.T) {
 				"reasoning_options": [{"type": "effort", "values": ["none", "low", "high"]}]}}}}`)
 			s.handWritten("opencode", "a", "", model)
 			s.run("set a " + level)
-			s.shows("opencode", "a", want+" "+model)
+			s.shows("opencode", want+" "+model)
 		}
 	}
 	rows(t, map[string]func(*scratch){
@@ -86,13 +103,38 @@ func TestTheHostsOwnListWinsOverOurs(t *testing.T) {
 				`{"provider": {"openai": {"models": {"gpt-5.5": {"variants": {"low": {"disabled": true}}}}}}}`)
 			onOpenCode("openai/gpt-5.5", "low", "unknown ")(s)
 		},
+		"a model that the config excludes": func(s *scratch) {
+			onOpenCode("openai/gpt-5.5", "low", "in_step low")(s)
+			for _, config := range []string{
+				`"disabled_providers": ["openai"]`, `"enabled_providers": ["x"]`,
+				`"provider": {"openai": {"blacklist": ["gpt-5.5"]}}`, `"provider": {"openai": {"whitelist": ["x"]}}`,
+			} {
+				s.write("home/.config/opencode/opencode.json", "{"+config+"}")
+				s.says(2, "status", "it cannot start, because")
+			}
+			s.write("work/opencode.json", `{"provider": {"openai": {"whitelist": ["gpt-5.5"]}}}`)
+			s.run("status")
+		},
+		"the hook asks for no model that Codex does not list": func(s *scratch) {
+			s.write(homeConfig, `{"effort": {"agent_models": {"codex": {"explorer": "glm-5.1"}}}}`)
+			s.typed = `{"tool_name": "spawn_agent", "model": "gpt-5.5", "tool_input": {"agent_type": "explorer"}}`
+			if answer := s.expect(0, "hook", "codex").stdout; strings.Contains(answer, "glm") {
+				s.t.Error(answer)
+			}
+		},
+		"a cap does not hide that live is off": func(s *scratch) {
+			s.write(claudeSettings, `{"maxEffortLevel": "high"}`)
+			s.run("set Explore xhigh")
+			s.says(2, "status", "live on")
+		},
 		"Codex's cache": func(s *scratch) {
 			s.write("home/.codex/models_cache.json", codexList)
 			s.handWritten("codex", "a", "", "")
 			s.run("set a medium --model gpt-7-nova")
-			s.shows("codex", "a", "not_applied  gpt-7-nova")
+			s.shows("codex", "in_step low gpt-7-nova")
 			s.write("home/.codex/config.toml", "model_provider = 'mine'\n")
-			s.shows("codex", "a", "in_step medium gpt-7-nova")
+			s.run("effort-sync")
+			s.shows("codex", "in_step medium gpt-7-nova")
 		},
 		"the hook asks for no level that the cached model lacks": func(s *scratch) {
 			s.write("home/.codex/own.json", codexList)
@@ -111,15 +153,15 @@ func TestTheHostsOwnListWinsOverOurs(t *testing.T) {
 		},
 		"each host's own words for a level": func(s *scratch) {
 			s.handWritten("claude", "a", "Med", "")
-			s.shows("claude", "a", "left_alone medium ")
+			s.shows("claude", "left_alone medium ")
 			s.handWritten("codex", "a", "High", "gpt-5.5")
-			s.shows("codex", "a", "left_alone  gpt-5.5")
+			s.shows("codex", "left_alone  gpt-5.5")
 		},
 		"settings that a server has pushed": func(s *scratch) {
 			s.write("home/.claude/remote-settings.json", `{"maxEffortLevel": "low", "env": {"OTHER": "1"}}`)
 			s.handWritten("claude", "a", "", "")
 			s.run("set a high")
-			s.shows("claude", "a", "overridden low ")
+			s.shows("claude", "overridden low ")
 			s.says(2, "verify", "this cannot be proven, because")
 		},
 	})
@@ -155,6 +197,11 @@ func TestAModelGoesToTheHostsThatCanRunIt(t *testing.T) {
 		"a profile":          goesTo("A=", profileARN+" --force", "claude"),
 		"a gateway's name":   goesTo(gateway, "team-fast --force", "claude"),
 		"another vendor's model behind a gateway": goesTo(gateway, "gpt-5.5 --force --host claude", "claude"),
+		"names that Codex cannot have": func(s *scratch) {
+			s.handWritten("codex", "a", "", "")
+			s.says(1, "set a --model gpt-5.5[1m]", "no model that we know")
+			s.expect(1, "set", "a", "--force", "--model", "a\nb")
+		},
 		"a pin with a provider": func(s *scratch) {
 			s.write(homeConfig, pin)
 			s.run("install --host claude,codex,copilot,opencode")
@@ -198,7 +245,8 @@ func TestAModelGoesToTheHostsThatCanRunIt(t *testing.T) {
 // skillsListed returns the name and the origin of each skill that is not built in.
 func (s *scratch) skillsListed() string {
 	var names []string
-	for _, skill := range gjson.Get(s.expect(0, "list", "--skills", "--json").stdout, `skills.#(origin!="built-in")#`).Array() {
+	listed := s.expect(0, "list", "--skills", "--json").stdout
+	for _, skill := range gjson.Get(listed, `skills.#(origin!="built-in")#`).Array() {
 		names = append(names, skill.Get("name").Str+"="+skill.Get("origin").Str)
 	}
 	return strings.Join(names, " ")
@@ -224,6 +272,11 @@ func TestOnlyTheSkillsAndAgentsThatLoadAreListed(t *testing.T) {
 			s.write(claudeAgents+".keep", "")
 			s.run("set --skill simplify low", "live on")
 			s.says(0, "list --skills simplify", "you set it, through live")
+		},
+		"a skill that is only hidden from the model": func(s *scratch) {
+			s.write(claudeSettings, `{"skillOverrides": {"mine": "name-only"}}`)
+			s.skill("mine", "")
+			s.says(0, "list --skills", "mine")
 		},
 		"an entry at the root of its marketplace": func(s *scratch) {
 			withPlugin(s, `"skills": ["./skills/one"], "relativeSource": "./"`)

@@ -3,6 +3,7 @@ package cli
 import (
 	"errors"
 	"fmt"
+	"maps"
 	"slices"
 	"strconv"
 	"strings"
@@ -75,6 +76,9 @@ func (a *app) usage(f *usageFlags, globs []string) error {
 		err = a.printUsageJSON(result)
 	case f.csv:
 		err = a.printUsageCSV(result.Rows, query)
+		for _, model := range slices.Sorted(maps.Keys(result.Guessed)) {
+			a.note(guessFormat, model, result.Guessed[model])
+		}
 	default:
 		_ = ws.LoadConfig() // Summarize has already warned of a broken config in any request's folder
 		a.printUsage(ws, result, query)

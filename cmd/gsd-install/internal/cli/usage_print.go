@@ -55,7 +55,7 @@ func (a *app) printTotal(result usage.Summary, query usage.Query) {
 	}
 	a.printf(plain, "")
 	for _, model := range slices.Sorted(maps.Keys(result.Guessed)) {
-		a.printf(yellow, "~ is a guess: %s has no list price, and is counted as %s.", model, result.Guessed[model])
+		a.printf(yellow, "~ is a guess: "+guessFormat+".", model, result.Guessed[model])
 	}
 	if len(result.Unpriced) == 0 {
 		a.printf(bold, "Total: %s, %s", formatDollars(result.Cost), basis)
@@ -185,3 +185,5 @@ func (a *app) printBiggestSpenders(ws *workspace.Workspace, byAgent []usage.Row)
 		}
 	}
 }
+
+const guessFormat = "%s has no list price, and is counted as %s"

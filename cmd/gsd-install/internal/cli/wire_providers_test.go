@@ -48,16 +48,20 @@ func TestWireTheBuiltInSkillsGetTheirLevel(t *testing.T) {
 		t.Errorf("%+v", results)
 	}
 	// The session's own turn must not keep the level of a skill that ran as an agent.
-	model := s.scriptedModel(callsOnce("Skill", `{"skill": "code-review", "args": "the-mark"}`))
-	s.converse(model, "work", []string{"--effort", "xhigh"}, "Use it.")
-	var sent []string
-	for _, request := range model.requests {
-		if len(request.tools) > 0 {
-			sent = append(sent, fmt.Sprint(strings.Contains(request.body, `"tool_result"`), " ", request.effort))
+	for call, want := range map[string]string{
+		`"code-review", "args": "the-mark"`: "low", `"review", "args": "the-mark"`: "low", `"review", "args": "max"`: "max",
+	} {
+		model := s.scriptedModel(callsOnce("Skill", `{"skill": `+call+`}`))
+		s.converse(model, "work", []string{"--effort", "xhigh"}, "Use it.")
+		var sent []string
+		for _, request := range model.requests {
+			if len(request.tools) > 0 {
+				sent = append(sent, fmt.Sprint(strings.Contains(request.body, `"tool_result"`), " ", request.effort))
+			}
 		}
-	}
-	if all := strings.Join(sent, ", "); !strings.Contains(all, "false low") || strings.Contains(all, "true low") {
-		t.Errorf("the requests, each with whether it follows the call: %s", all)
+		if all := strings.Join(sent, ", "); !strings.Contains(all, "false "+want) || strings.Contains(all, "true low") {
+			t.Errorf("the requests for %s, each with whether it follows the call: %s", call, all)
+		}
 	}
 }
 

@@ -174,6 +174,14 @@ func (d *drawnSetup) drawProvider() string {
 		d.setenv(variable + "=" + profileARN)
 		d.setenv(variable + "_SUPPORTED_CAPABILITIES=" + declared)
 	}
+	switch region := d.rarely(3, "region", "AWS_REGION=eu-west-1", "AWS_DEFAULT_REGION=ap-south-1",
+		"ANTHROPIC_BEDROCK_REGION_PREFIX=jp", "in a file"); region {
+	case "":
+	case "in a file":
+		d.write("home/.aws/config", "[default]\nregion = eu-central-1\n")
+	default:
+		d.setenv(region)
+	}
 	return "CLAUDE_CODE_USE_" + cloud + "=1"
 }
 
@@ -330,8 +338,8 @@ func drawOpenCode(d *drawnSetup, names, files []string) {
 	folders := d.folders(users, names...)
 	models := []string{"", `"model": "anthropic/claude-opus-4-7"`, `"model": "openai/gpt-5.5"`}
 	if d.host == "opencode" {
-		for model := range strings.FieldsSeq(`opencode/claude-sonnet-4-6 opencode/gpt-5.5 github-copilot/gpt-6-sol opencode/gpt-9
-			openrouter/anthropic/claude-haiku-4.5 zai/glm-5.3`) {
+		for model := range strings.FieldsSeq(`opencode/claude-sonnet-4-6 opencode/gpt-5.5 github-copilot/gpt-6-sol
+			opencode/gpt-9 openrouter/anthropic/claude-haiku-4.5 zai/glm-5.3`) {
 			models = append(models, `"model": "`+model+`"`)
 		}
 	}

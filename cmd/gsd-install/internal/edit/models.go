@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"slices"
 	"strings"
+	"unicode"
 
 	"gsd-install/cmd/gsd-install/internal/agents"
 	"gsd-install/cmd/gsd-install/internal/workspace"
@@ -19,6 +20,9 @@ import (
 // An agent fails to start on a model that does not exist, so a model that no host knows is an error. With force, a host
 // need only accept the form of the name, if the user named that host or no host knows the model.
 func HostsForModel(ws *workspace.Workspace, agent string, model resolver.Model, force bool) ([]*host.Host, error) {
+	if strings.ContainsFunc(string(model), unicode.IsControl) {
+		return nil, fmt.Errorf("%q is no model's name, because it has a control character", model)
+	}
 	searched := ws.HostsToSearch()
 	candidates := filterHosts(searched, func(h *host.Host) bool { return hasAgent(ws, h, agent) })
 	if len(candidates) == 0 {
@@ -42,18 +46,19 @@ func HostsForModel(ws *workspace.Workspace, agent string, model resolver.Model, 
 	}
 	for _, h := range candidates {
 		if !slices.Contains(chosen, h) {
-			lacks := "has no model"
+			lacks, hint := "has no model", suggestModel(model, h)
 			if slices.Contains(accepting, h) {
 				lacks = "is not known to have a model"
+				hint = cmp.Or(hint, fmt.Sprintf("; if it has, pass --host %s --force", h.ID))
 			}
-			ws.Warn(fmt.Sprintf("%s is left out, because it %s %q%s", h.Title, lacks, model, suggestModel(model, h)))
+			ws.Warn(fmt.Sprintf("%s is left out, because it %s %q%s", h.Title, lacks, model, hint))
 		}
 	}
 	return chosen, nil
 }
 
-// likeliestHosts returns those of the hosts that a name which none of them knows is most likely meant for. Those are the
-// ones with a gateway, or else the ones whose own models are named in that form, or else all.
+// likeliestHosts returns those of the hosts that a name which none of them knows is most likely meant for. Those are
+// the ones with a gateway, or else the ones whose own models are named in that form, or else all.
 func likeliestHosts(ws *workspace.Workspace, among []*host.Host, model resolver.Model) []*host.Host {
 	hasGateway := func(h *host.Host) bool { return ws.Config.HasGateway(h.ID) }
 	hasSuchNames := func(h *host.Host) bool { return h.AcceptsModel(model) }
@@ -102,7 +107,7 @@ func suggestModel(model resolver.Model, h *host.Host) string {
 	known := slices.DeleteFunc(h.Models.Known.List(), func(name resolver.Model) bool {
 		other := host.ParseModel(name).Provider
 		isMisspelled := resolver.Suggest(provider, []string{other}) != ""
-		return provider != "" && other != "" && !strings.EqualFold(provider, other) && !isMisspelled
+		return name == model || provider != "" && other != "" && !strings.EqualFold(provider, other) && !isMisspelled
 	})
 	for _, name := range slices.Backward(known) {
 		if host.IsModel(h, model, name) {

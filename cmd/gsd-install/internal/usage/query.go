@@ -76,6 +76,9 @@ func Summarize(ws *workspace.Workspace, query Query) (Summary, error) {
 			ws.Warn("the logs of " + target.Host.Title + " are not read")
 		}
 		sources = append(sources, source)
+		if len(source.Folders()) > 0 {
+			maps.Copy(book.OwnNames, ws.Snapshot(target.Host).Settings.OwnNames)
+		}
 		result.SearchedDirs = append(result.SearchedDirs, source.Folders()...)
 	}
 	log := Read(ws.Disk.Fs, sources, query.Since, query.Progress)

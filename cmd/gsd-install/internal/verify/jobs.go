@@ -237,6 +237,7 @@ func (p planner) expectation(o agents.Outcome) Expectation {
 		WantModel: o.Model.Wanted,
 		AtMost:    o.Effort.AtMost,
 		Problem:   o.Problem,
+		Refusal:   p.Settings.HostFor(o.Model.Sent).Models.Refusal,
 		Predicted: prediction(o),
 	}
 	expected.File.Effort = string(p.Host.ReadLevel(o.File.Effort))

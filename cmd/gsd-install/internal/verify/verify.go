@@ -37,6 +37,8 @@ type Expectation struct {
 	Remedy string
 	// Problem is the reason that the file cannot be loaded, if one is known.
 	Problem error
+	// Refusal is why the host cannot start the agent, if that is a setting which the sandbox does not get.
+	Refusal string
 	// Predicted is what list predicts for the request: a level, a host.Follows value, or NoSpawn. It is empty if list
 	// makes no prediction for this setup.
 	Predicted string
@@ -208,7 +210,10 @@ func (s *sandbox) newResult(expected Expectation) Result {
 		AwaitsTrust: expected.AwaitsTrust,
 		LeftOut:     s.staged.LeftOut[expected.Path],
 	}
-	if !s.Host.Probe.Reaches(expected.File.Model) {
+	if expected.Refusal != "" {
+		result.Status = Failed
+		result.Cause = expected.Path + ": " + expected.Refusal
+	} else if !s.Host.Probe.Reaches(expected.File.Model) {
 		result.Status = Failed
 		result.Cause = fmt.Sprintf(
 			"%s: the recorder cannot stand in for the provider of %q",

@@ -1,7 +1,6 @@
 package workspace
 
 import (
-	"cmp"
 	"errors"
 	"fmt"
 	"io"
@@ -20,14 +19,6 @@ func (w *Workspace) Open(name string) (io.ReadCloser, error) {
 		return nil, OpenError(name, err)
 	}
 	return file, nil
-}
-
-// openRegular opens a file, unless it is one such as a pipe, which could make its reader wait for ever.
-func (w *Workspace) openRegular(path string) (io.ReadCloser, error) {
-	if info, err := w.Disk.Fs.Stat(path); err != nil || !info.Mode().IsRegular() {
-		return nil, cmp.Or(err, fs.ErrInvalid)
-	}
-	return w.Open(path)
 }
 
 // OpenError returns the error to show for a file that could not be opened or read. It names the path only once.

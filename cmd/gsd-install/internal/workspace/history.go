@@ -117,13 +117,14 @@ func (w *Workspace) LockHome() (unlock func(), err error) {
 	}, err
 }
 
-// withoutSecrets returns a copy of the command without the credentials in its URLs. An ssh URL keeps its user name. An
-// https URL does not, because that is often a token.
+// withoutSecrets returns a copy of the command without the credentials and the queries in its URLs. An ssh URL keeps
+// its user name. An https URL does not, because that is often a token.
 func withoutSecrets(command []string) []string {
 	credentials := regexp.MustCompile(`(https://)[^/]*@|(ssh://[^/:@]*):[^/]*(@)`)
+	query := regexp.MustCompile(`(://[^?#]*)\?[^#]*`)
 	cleaned := make([]string, len(command))
 	for i, arg := range command {
-		cleaned[i] = credentials.ReplaceAllString(arg, "$1$2$3")
+		cleaned[i] = query.ReplaceAllString(credentials.ReplaceAllString(arg, "$1$2$3"), "$1")
 	}
 	return cleaned
 }

@@ -72,6 +72,7 @@ func TestAStepKeepsNoCredentials(t *testing.T) {
 	}{
 		{"a token", "https://token@git.example/r", "https://git.example/r"},
 		{"a password with an @", "--templates=https://me:p@ss@git.example/r", "--templates=https://git.example/r"},
+		{"a query", "https://git.example/r?token=secret#v1", "https://git.example/r#v1"},
 		{"an ssh password", "ssh://me:secret@git.example/r", "ssh://me@git.example/r"},
 		{"an ssh user", "ssh://me@git.example:22/r", "ssh://me@git.example:22/r"},
 		{"an @ in the path", "https://git.example/r@v1", "https://git.example/r@v1"},

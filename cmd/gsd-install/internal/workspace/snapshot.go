@@ -46,7 +46,7 @@ func (w *Workspace) surroundings(h *host.Host) host.Surroundings {
 		Home:         w.Home,
 		Project:      w.Project,
 		ReadFile:     w.ReadFile,
-		Open:         w.openRegular,
+		Open:         w.Disk.OpenRegular,
 		ReadDirNames: w.namesIn,
 	}
 	s.Getenv = func(name string) string {

@@ -2,6 +2,7 @@
 package prices
 
 import (
+	"cmp"
 	_ "embed"
 	"maps"
 	"slices"
@@ -46,8 +47,10 @@ type Cost struct {
 type Book struct {
 	user, list Table
 	// Date is the day on which the list prices were read.
-	Date  string
-	cache map[resolver.Model]entries
+	Date string
+	// OwnNames has the model that each of the user's own names stands for. It must be filled before Cost is called.
+	OwnNames map[resolver.Model]resolver.Model
+	cache    map[resolver.Model]entries
 }
 
 // entries has what a Book has for one spelling of a model. Each entry may be the zero value.
@@ -61,7 +64,7 @@ type entries struct {
 
 // NewBook returns a Book with the list prices and the user's own table, which may be nil.
 func NewBook(user Table) *Book {
-	book := &Book{user: user, cache: map[resolver.Model]entries{}}
+	book := &Book{user: user, OwnNames: map[resolver.Model]resolver.Model{}, cache: map[resolver.Model]entries{}}
 	book.list, book.Date = List()
 	return book
 }
@@ -71,8 +74,8 @@ func (b *Book) lookUp(name resolver.Model) entries {
 	if isCached {
 		return found
 	}
-	found.user, _ = b.user.find(name)
-	found.list, _ = b.list.find(name)
+	found.user = b.user.find(name)
+	found.list = b.list.find(cmp.Or(b.OwnNames[name], name))
 	if found.list.prices == nil {
 		found.forerunner, _ = b.list.forerunner(name)
 	}
@@ -122,7 +125,7 @@ func (b *Book) Faults() []string {
 func (b *Book) Unused() []resolver.Model {
 	unused := maps.Clone(b.user)
 	for name := range b.cache {
-		delete(unused, host.ModelID(name))
+		delete(unused, host.PricedID(name))
 	}
 	var names []resolver.Model
 	for _, entries := range unused {

@@ -2,6 +2,7 @@ package prices
 
 import (
 	"math"
+	"strings"
 	"testing"
 
 	"gsd-install/hosts/logs"
@@ -42,6 +43,7 @@ func TestAListedModelIsFoundUnderEachOfItsNames(t *testing.T) {
 	for _, name := range []resolver.Model{
 		"claude-opus-4-8", "claude-opus-4.8", "claude-opus-4-8[1m]", "anthropic/claude-opus-4-8-20260101",
 		"global.anthropic.claude-opus-4-8-20260101-v1:0", "claude-opus-4-8@20260101", "gpt-5.5-2026-01-01",
+		"claude-opus-4-8-latest", "openrouter/anthropic/claude-opus-4.8:thinking", "anthropic/claude-4.8-opus",
 	} {
 		if got := book.Cost(name, logs.Tokens{Input: 1000}, logs.Billing{}).Dollars; math.Abs(got-0.005) > 1e-9 {
 			t.Errorf("%s costs %v", name, got)
@@ -50,7 +52,19 @@ func TestAListedModelIsFoundUnderEachOfItsNames(t *testing.T) {
 	if book.Cost("mystery", logs.Tokens{Input: 1}, logs.Billing{}).IsPriced {
 		t.Error("a model that is not listed has a price")
 	}
+	if book.Cost("arn:aws:bedrock:r:1:application-inference-profile/o46", logs.Tokens{Input: 1}, logs.Billing{}).IsPriced {
+		t.Error("a profile's random name is taken for a model")
+	}
 	if book.SimilarModel("gpt-6.9-astra") != "gpt-6-astra" || book.SimilarModel("mystery") != "" {
 		t.Errorf("the stand-in is %s", book.SimilarModel("gpt-6.9-astra"))
+	}
+}
+
+func TestAnEntryWithNoOutputPriceIsNamed(t *testing.T) {
+	table, _ := Parse(`{"m": {"input_cost_per_token": 1, "output_cost_per_tokn": 1}}`)
+	book := NewBook(table)
+	book.Cost("m", logs.Tokens{Output: 1}, logs.Billing{})
+	if faults := book.Faults(); len(faults) != 1 || !strings.Contains(faults[0], "no output_cost_per_token") {
+		t.Errorf("the faults are %q", faults)
 	}
 }

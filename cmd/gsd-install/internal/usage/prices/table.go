@@ -5,6 +5,7 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
+	"path"
 	"slices"
 	"strconv"
 	"strings"
@@ -16,7 +17,7 @@ import (
 	"gsd-install/resolver"
 )
 
-// A Table has the entries of a price file, by the host.ModelID of their names.
+// A Table has the entries of a price file, by the host.PricedID of their names.
 type Table map[resolver.Model][]entry
 
 // An entry is one model of a price file.
@@ -40,7 +41,7 @@ func Parse(content string) (Table, error) {
 	isUsable := false
 	for name, value := range gjson.Parse(content).ForEach {
 		next := readEntry(resolver.Model(strings.TrimSpace(name.Str)), value)
-		id := host.ModelID(next.name)
+		id := host.PricedID(next.name)
 		table[id] = append(table[id], next)
 		isUsable = isUsable || next.prices != nil
 		if next.fault != "" && value.IsObject() {
@@ -76,6 +77,9 @@ func readEntry(name resolver.Model, value gjson.Result) entry {
 	}
 	if _, hasInput := readPrice(value.Get(rateKeys()[input])); hasInput {
 		result.prices = readModel(value)
+		if !value.Get(rateKeys()[output]).Exists() {
+			result.fault = cmp.Or(result.fault, "it has no "+rateKeys()[output])
+		}
 	} else {
 		result.fault = cmp.Or(result.fault, "it has no "+rateKeys()[input])
 	}
@@ -89,12 +93,12 @@ func isRateKey(key string) bool {
 
 func (e entry) describeFault() string { return fmt.Sprintf("in the entry %.200q, %s", e.name, e.fault) }
 
-// find returns the entry for a model under any spelling, and reports whether there is one. Of several it prefers one
+// find returns the entry for a model under any spelling, or the zero value if there is none. Of several it prefers one
 // that can be used, then one of the same region, then the same spelling, and then the plainest name.
-func (t Table) find(name resolver.Model) (entry, bool) {
-	entries := t[host.ModelID(name)]
+func (t Table) find(name resolver.Model) entry {
+	entries := t[host.PricedID(name)]
 	if len(entries) == 0 {
-		return entry{}, false
+		return entry{}
 	}
 	wanted := host.ParseModel(name)
 	distance := func(e entry) int {
@@ -115,7 +119,7 @@ func (t Table) find(name resolver.Model) (entry, bool) {
 	}
 	return slices.MinFunc(entries, func(a, b entry) int {
 		return cmp.Or(distance(a)-distance(b), len(a.name)-len(b.name), cmp.Compare(a.name, b.name))
-	}), true
+	})
 }
 
 // splitVersion returns a model's ID without its numbers, and the numbers.
@@ -131,11 +135,14 @@ func splitVersion(id resolver.Model) (family string, version []int) {
 
 // relatives returns the usable entries whose names differ from the model's only in their version, the oldest first.
 func (t Table) relatives(name resolver.Model) []entry {
-	family, _ := splitVersion(host.ModelID(name))
+	family, _ := splitVersion(host.PricedID(name))
+	if host.IsARN(name) && host.ParseModel(name).Name == resolver.Model(path.Base(string(name))) {
+		return nil // a profile's name is random
+	}
 	var found []entry
 	for id := range t {
 		if other, _ := splitVersion(id); other == family {
-			if relative, _ := t.find(id); relative.prices != nil {
+			if relative := t.find(id); relative.prices != nil {
 				found = append(found, relative)
 			}
 		}
@@ -145,8 +152,8 @@ func (t Table) relatives(name resolver.Model) []entry {
 }
 
 func compareVersions(a, b resolver.Model) int {
-	_, first := splitVersion(host.ModelID(a))
-	_, second := splitVersion(host.ModelID(b))
+	_, first := splitVersion(host.PricedID(a))
+	_, second := splitVersion(host.PricedID(b))
 	return slices.Compare(first, second)
 }
 
