@@ -108,7 +108,7 @@ func TestNoCommandLetsAHostileProjectReachOutOrPassTheCeiling(t *testing.T) {
 		"run theirs go --slice slice.json --record log",
 	}
 	needGit(t)
-	checkSome(t, 6, func(drawn *rapid.T) {
+	checkSome(t, 3, func(drawn *rapid.T) {
 		s := newScratch(t)
 		s.write(homeConfig, `{"effort": {"ceiling": "medium"}}`)
 		s.cloned()

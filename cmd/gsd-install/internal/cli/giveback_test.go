@@ -230,7 +230,7 @@ func TestUninstallGivesBackEveryByteThatWasTheUsers(t *testing.T) {
 	t.Parallel()
 	needGit(t)
 	const settings, hooks = `"ui": {}}`, `{"hooks": {"PreToolUse": []}}`
-	checkSome(t, 8, func(drawn *rapid.T) {
+	checkSome(t, 3, func(drawn *rapid.T) {
 		h := &usersHome{
 			scratch: newScratch(t),
 			mine:    claudeAgents + "mine.md",

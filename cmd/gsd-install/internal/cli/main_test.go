@@ -33,7 +33,7 @@ func TestMain(m *testing.M) {
 	must(0, flag.Set("rapid.nofailfile", "true"))
 	must(0, flag.Set("rapid.checks", testkit.Checks))
 	testscript.Main(
-		m,
+		uncached{m},
 		map[string]func(){
 			"gsd-install": func() { os.Exit(Main("")) },
 			"claude":      fakeHost,
@@ -44,6 +44,16 @@ func TestMain(m *testing.M) {
 			"quits":       func() { fmt.Println("not logged in") },
 		},
 	)
+}
+
+// uncached runs the tests without the list of opened files by which `go test` caches a result. The list has a million
+// lines here, and go takes as long to check it as the tests take to run.
+type uncached struct{ *testing.M }
+
+func (m uncached) Run() int {
+	flag.Parse()
+	must(0, flag.Set("test.testlogfile", ""))
+	return m.M.Run()
 }
 
 func TestScripts(t *testing.T) { runScripts(t, func(*testscript.Env) {}) }

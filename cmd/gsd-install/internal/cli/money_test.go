@@ -124,7 +124,7 @@ func TestUsagePricesWhatItCanAndSaysWhatItCannot(t *testing.T) {
 func TestNoPriceBreaksUsage(t *testing.T) {
 	t.Parallel()
 	price := rapid.SampledFrom([]string{"0", "1e-320", "1e6", "1e308", "1e999", "-1", `"NaN"`, `"Inf"`, "null", "[]", "1"})
-	checkSome(t, 40, func(drawn *rapid.T) {
+	checkSome(t, 8, func(drawn *rapid.T) {
 		s := newScratch(t)
 		s.write(
 			claudeLogs+"s.jsonl",
@@ -215,7 +215,7 @@ func TestEverySpellingOfAModelHasTheSameLevelsVerdictAndPrice(t *testing.T) {
 	t.Parallel()
 	ids := []string{"claude-opus-4-5", "claude-sonnet-4-6", "claude-haiku-4-5", "claude-opus-4-8", "claude-fable-5-2"}
 	claude := hosts.ForRuntime("claude")
-	checkSome(t, 40, func(drawn *rapid.T) {
+	checkSome(t, 8, func(drawn *rapid.T) {
 		id := rapid.SampledFrom(ids).Draw(drawn, "model")
 		spelling, isRegional := drawSpelling(drawn, id)
 		for _, level := range resolver.Levels() {

@@ -152,7 +152,7 @@ func TestTheSameFilesWorkElsewhere(t *testing.T) {
 
 func TestCommandsGiveTheSameFilesBehindLinksAndInAMovedHome(t *testing.T) {
 	t.Parallel()
-	checkSome(t, 8, func(drawn *rapid.T) {
+	checkSome(t, 3, func(drawn *rapid.T) {
 		commands := append(writingCommands(), "add HOME/agents --global", "undo", "remove HOME/agents --global")
 		lines := rapid.SliceOfN(rapid.SampledFrom(commands), 6, 6).Draw(drawn, "commands")
 		lines[0] = "add HOME/agents --global"

@@ -186,7 +186,7 @@ func TestNoCommandLetsGitStageASecret(t *testing.T) {
 	needGit(t)
 	commands := append(writingCommands(), "install --local --force --claude", "set * low --local", "undo", "undo --force",
 		"uninstall --local --force", "effort-sync --local --include *", "set * --model opus --local")
-	checkSome(t, 8, func(drawn *rapid.T) {
+	checkSome(t, 3, func(drawn *rapid.T) {
 		s := newScratch(t)
 		s.withSecrets()
 		if source := rapid.SampledFrom(

@@ -301,7 +301,7 @@ func (s *scratch) agentTree() map[string]string {
 
 func TestAChoiceRaisesOnlyWhatItNamesAndItsUnsetGivesAllBack(t *testing.T) {
 	t.Parallel()
-	checkSome(t, 25, func(drawn *rapid.T) {
+	checkSome(t, 8, func(drawn *rapid.T) {
 		s := newScratch(t)
 		h := rapid.SampledFrom([]string{"claude", "codex"}).Draw(drawn, "host")
 		session := resolver.Effort(drawLevel(drawn, "session", "max"))

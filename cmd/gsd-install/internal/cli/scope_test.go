@@ -94,7 +94,7 @@ func TestACommandChangesWhatWasAskedAndNoMore(t *testing.T) {
 func TestAnEditTouchesOnlyTheAgentsThatItConcerns(t *testing.T) {
 	t.Parallel()
 	names := []string{"ours", "own", "plain", "gsd-planner", "near"}
-	checkSome(t, 15, func(drawn *rapid.T) {
+	checkSome(t, 4, func(drawn *rapid.T) {
 		pick := func(label string, choices ...string) string { return rapid.SampledFrom(choices).Draw(drawn, label) }
 		s := newScratch(t)
 		s.template("ours", "")

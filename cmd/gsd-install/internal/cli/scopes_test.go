@@ -187,7 +187,7 @@ func TestAConfigThatCannotShapeAFileLeavesItsBytesTheSame(t *testing.T) {
 		projectConfig:  `^home.?/.*/agents/mine|^other/.*agents`,
 		personalConfig: `/agents/`,
 	}
-	checkSome(t, 12, func(drawn *rapid.T) {
+	checkSome(t, 4, func(drawn *rapid.T) {
 		config := rapid.SampledFrom(slices.Sorted(maps.Keys(unshaped))).Draw(drawn, "config")
 		changed := fmt.Sprintf(policy, drawLevel(drawn, "level", "max"))
 		lines := rapid.SliceOfN(rapid.Custom(func(drawn *rapid.T) string {

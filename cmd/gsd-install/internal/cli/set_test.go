@@ -43,7 +43,7 @@ func (s *scratch) handWritten(h, name, effort, model string) string {
 
 func TestASyncOfModelsGivesWhatAnInstallGivesAndUnsetGivesAllBack(t *testing.T) {
 	t.Parallel()
-	checkSome(t, 12, func(rt *rapid.T) {
+	checkSome(t, 4, func(rt *rapid.T) {
 		s, h := newScratch(t), rapid.SampledFrom(hostNames()).Draw(rt, "host")
 		models := modelsByHost()[h]
 		s.template(

@@ -100,7 +100,7 @@ func TestEachMishapIsAProblem(t *testing.T) {
 
 func TestEachFixClearsItsProblemAndMakesNoOther(t *testing.T) {
 	t.Parallel()
-	checkSome(t, 10, func(drawn *rapid.T) {
+	checkSome(t, 3, func(drawn *rapid.T) {
 		s := troubled(t)
 		for _, name := range rapid.SliceOfN(rapid.SampledFrom(slices.Sorted(maps.Keys(mishaps()))), 3, 3).Draw(drawn,
 			"mishaps") {

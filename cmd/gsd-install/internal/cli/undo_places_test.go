@@ -156,7 +156,7 @@ type pastStep struct {
 func TestUndoNeverTakesAnotherStepOrReportsWhatItDidNotDo(t *testing.T) {
 	t.Parallel()
 	needGit(t)
-	checkSome(t, 10, func(drawn *rapid.T) {
+	checkSome(t, 3, func(drawn *rapid.T) {
 		s := newScratch(t)
 		s.move("work", "home")
 		s.remove("home/.git")

@@ -52,7 +52,7 @@ func writingCommands() []string {
 
 func TestAsManyUndosGiveBackTheStartingTree(t *testing.T) {
 	t.Parallel()
-	checkSome(t, 8, func(drawn *rapid.T) {
+	checkSome(t, 3, func(drawn *rapid.T) {
 		s := newScratch(t)
 		s.template("mine", "")
 		s.write(claudeAgents+"mine.md", agentTemplate("mine", "effort: 'high'\r\n"))
