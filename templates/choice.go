@@ -91,7 +91,7 @@ func (c chooser) checkNewlyAdded(source Source, offered []string) error {
 	var errs []error
 	for _, pattern := range c.agents.patterns {
 		written := c.agents.written[pattern]
-		if !c.agents.matched[pattern] && slices.Contains(c.JustAdded, written) {
+		if !c.agents.hasMatched(pattern) && slices.Contains(c.JustAdded, written) {
 			errs = append(errs, fmt.Errorf("%s: has no agent %q%s", source.displayPath(), written,
 				cmp.Or(resolver.Suggest(written, offered), "; --list shows those that it has")))
 		}

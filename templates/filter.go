@@ -6,6 +6,7 @@ import (
 	"path"
 	"path/filepath"
 	"strings"
+	"sync"
 
 	"golang.org/x/text/unicode/norm"
 
@@ -18,11 +19,12 @@ type filter struct {
 	patterns []string          // the globs, normalized for matching
 	written  map[string]string // each pattern as the user wrote it
 	index    glob.Index
-	matched  map[string]bool
+	// matched has each pattern that has matched as a key. The hosts are planned concurrently, from one set of templates.
+	matched *sync.Map
 }
 
 func newFilter(flag string, globs []string) (filter, error) {
-	f := filter{flag: flag, written: map[string]string{}, matched: map[string]bool{}}
+	f := filter{flag: flag, written: map[string]string{}, matched: &sync.Map{}}
 	for _, written := range globs {
 		// On Windows a backslash is a path separator, and not an escape.
 		pattern := norm.NFC.String(filepath.ToSlash(written))
@@ -72,7 +74,7 @@ func (f filter) matchesAny(match func(pattern, text string) bool, forms []string
 		form = norm.NFC.String(form)
 		for _, pattern := range f.index.Candidates(form) {
 			if match(pattern, form) {
-				f.matched[pattern] = true
+				f.matched.Store(pattern, true)
 				found = true
 			}
 		}
@@ -80,11 +82,16 @@ func (f filter) matchesAny(match func(pattern, text string) bool, forms []string
 	return found
 }
 
+func (f filter) hasMatched(pattern string) bool {
+	_, isThere := f.matched.Load(pattern)
+	return isThere
+}
+
 // unused returns a problem for each glob that has matched nothing.
 func (f filter) unused() []Problem {
 	var problems []Problem
 	for _, pattern := range f.patterns {
-		if !f.matched[pattern] {
+		if !f.hasMatched(pattern) {
 			problems = append(problems, problemAt(0, "%s %q matches no agent name or template path", f.flag, f.written[pattern]))
 		}
 	}
