@@ -16,7 +16,11 @@ func (e evaluation) modelOf(at Spawn) Model {
 		model.Source = chosen.Source
 		model.ByLive = true
 	}
-	model.Sent = e.Settings.Model(e.spawnOf(e.withModel(model).agent))
+	spawn := e.spawnOf(e.withModel(model).agent)
+	model.Sent = spawn.Model
+	if unpredictable := e.Settings.Unpredictable; unpredictable == nil || unpredictable(spawn) == "" {
+		model.Sent = e.Settings.Model(spawn)
+	}
 	return model
 }
 

@@ -24,11 +24,9 @@ func (e evaluation) stateOf(effort Effort, request host.Request) (State, Cause) 
 	case !hasWanted && agent.Ownership != NotEditable && e.syncWouldWrite(wanted):
 		return Stale, byPolicy
 	case !hasWanted && agent.Ownership != NotEditable:
-		_, liveWouldAnswer := e.liveAnswer(Spawn{})
-		return e.stateOutOfScope(liveWouldAnswer || e.liveCapsForbiddenInherit(), byPolicy)
+		return e.stateOutOfScope(e.liveWouldAnswer() || e.liveCapsForbiddenInherit(), byPolicy)
 	case needsLive && effort.Sent != wanted.Level && wanted.Level != resolver.Inherit:
-		_, liveWouldAnswer := e.liveAnswer(Spawn{})
-		return e.stateWithoutFile(liveWouldAnswer, byPolicy)
+		return e.stateWithoutFile(e.liveWouldAnswer(), byPolicy)
 	case request.Unknown != "" && (wanted.Written != "" || effort.ByLive):
 		return Unknown, Cause{Kind: Unpredictable, Detail: request.Unknown}
 	case request.Loss != "", wanted.Loss != "" && (wanted.Written == "" || request.Effort != wanted.Level):
@@ -81,4 +79,13 @@ func (e evaluation) stateOutOfScope(liveWouldAnswer bool, byPolicy Cause) (State
 		return NotApplied, Cause{Kind: OutOfScope, Source: byPolicy.Source}
 	}
 	return e.stateWithoutFile(true, byPolicy)
+}
+
+// liveWouldAnswer reports whether live, once it loads, would give the agent its level on the model that it would give it.
+func (e evaluation) liveWouldAnswer() bool {
+	if model, ok := e.liveModel(Spawn{}); ok {
+		e.agent.File.Model = model.Value
+	}
+	_, ok := e.liveAnswer(Spawn{})
+	return ok
 }

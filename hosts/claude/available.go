@@ -1,6 +1,7 @@
 package claude
 
 import (
+	"fmt"
 	"slices"
 	"strings"
 
@@ -64,4 +65,25 @@ func (r settingsRules) available(chosen resolver.Sourced[resolver.Model]) (resol
 		}
 	}
 	return model, false
+}
+
+// whyUnpredictable implements host.Settings.Unpredictable. On a cloud, what an alias means once availableModels has
+// excluded its usual model depends on the cloud and on how the entries are spelled.
+func (r settingsRules) whyUnpredictable(spawn host.Spawn) string {
+	list := r.availableModels()
+	if !list.IsSet() || !r.isOnCloud() {
+		return ""
+	}
+	isPermitted := func(model resolver.Model) bool {
+		return r.isListed(r.resolveAlias(resolver.Sourced[resolver.Model]{Value: model}).Value)
+	}
+	session := r.chosenSessionModel().Value
+	runsOnItsOwn := spawn.Model != "" && !spawn.Model.IsAlias() && !spawn.Model.IsInherit() && isPermitted(spawn.Model)
+	for _, model := range []resolver.Model{spawn.Model, session} {
+		if !runsOnItsOwn && model.IsAlias() && !isPermitted(model) {
+			const why = "%s excludes the usual model of %q, so its meaning on this cloud is not known; `verify` shows it"
+			return fmt.Sprintf(why, list.Source, model)
+		}
+	}
+	return ""
 }

@@ -17,15 +17,21 @@ func (r settingsRules) modelVariable(name string) resolver.Sourced[resolver.Mode
 	return resolver.Sourced[resolver.Model]{Value: resolver.Model(value.Value), Source: value.Source}
 }
 
-// sessionModel returns the model that the settings choose for the session, with an alias resolved. It is unset if the
-// session runs on the usual model.
-func (r settingsRules) sessionModel() resolver.Sourced[resolver.Model] {
+// chosenSessionModel returns the session's model as a setting names it.
+func (r settingsRules) chosenSessionModel() resolver.Sourced[resolver.Model] {
 	chosen := r.modelVariable("ANTHROPIC_MODEL")
 	for _, file := range r.files {
 		if !chosen.IsSet() && file.Model != "" {
 			chosen = host.Setting(file.Model, "model", file.path)
 		}
 	}
+	return chosen
+}
+
+// sessionModel returns the model that the settings choose for the session, with an alias resolved. It is unset if the
+// session runs on the usual model.
+func (r settingsRules) sessionModel() resolver.Sourced[resolver.Model] {
+	chosen := r.chosenSessionModel()
 	if chosen.IsSet() && chosen.Value != "default" {
 		if model, isAvailable := r.available(chosen); isAvailable {
 			return model

@@ -23,10 +23,7 @@ func (r settingsRules) plugins(s host.Surroundings) []host.Plugin {
 	record := host.DecodeSettings[struct {
 		Plugins map[string][]struct {
 			InstallPath, ProjectPath string
-			EntryDeclarations        struct {
-				Agents, Skills json.RawMessage
-				RelativeSource string
-			}
+			EntryDeclarations        *declarations
 		}
 	}](s.ReadFile(filepath.Join(s.GlobalDir, "plugins", "installed_plugins.json")))
 	var plugins []host.Plugin
@@ -34,11 +31,15 @@ func (r settingsRules) plugins(s host.Surroundings) []host.Plugin {
 		for _, install := range record.Plugins[id] {
 			if appliesHere(s, install.ProjectPath) && r.pluginEnabled(id).Value {
 				name, _, _ := strings.Cut(id, "@")
+				declared := install.EntryDeclarations
+				if declared == nil {
+					declared = new(host.DecodeSettings[declarations](entryInMarketplace(s, id)))
+				}
 				plugin := ReadPlugin(s, install.InstallPath, name)
-				plugin.Agents = append(plugin.Agents, manifestPaths(install.EntryDeclarations.Agents)...)
-				plugin.Skills = manifestPaths(install.EntryDeclarations.Skills)
+				plugin.Agents = append(plugin.Agents, manifestPaths(declared.Agents)...)
+				plugin.Skills = manifestPaths(declared.Skills)
 				// Several plugins can share the root of a marketplace, and each then has only the skills that it lists.
-				source := install.EntryDeclarations.RelativeSource
+				source, _ := declared.RelativeSource.(string)
 				plugin.HasOnlyThoseSkills = len(plugin.Skills) > 0 && source != "" && path.Clean(source) == "."
 				plugin.Local = install.ProjectPath != ""
 				plugins = append(plugins, plugin)
@@ -47,6 +48,30 @@ func (r settingsRules) plugins(s host.Surroundings) []host.Plugin {
 		}
 	}
 	return append(plugins, r.pluginsInSkillsFolder(s)...)
+}
+
+// declarations are what a plugin's entry in its marketplace says of its files.
+type declarations struct {
+	Agents, Skills json.RawMessage
+	// RelativeSource is a path, or an object for a plugin that is kept elsewhere.
+	RelativeSource any
+}
+
+// entryInMarketplace returns the JSON of a plugin's declarations as its marketplace has them, for a plugin that was
+// installed before Claude Code kept a copy of those.
+func entryInMarketplace(s host.Surroundings, id string) []byte {
+	name, market, _ := strings.Cut(id, "@")
+	known := s.ReadFile(filepath.Join(s.GlobalDir, "plugins", "known_marketplaces.json"))
+	dir := gjson.GetBytes(known, gjson.Escape(market)+".installLocation").Str
+	if dir == "" {
+		return nil
+	}
+	for _, entry := range gjson.GetBytes(s.ReadFile(filepath.Join(dir, marketManifest)), "plugins").Array() {
+		if entry.Get("name").Str == name {
+			return []byte(entry.Get(`{agents,skills,strict,"relativeSource":source}`).Raw)
+		}
+	}
+	return nil
 }
 
 // appliesHere reports whether a plugin that was installed for projectPath applies in the start folder. The path is
@@ -72,7 +97,10 @@ func (r settingsRules) pluginsInSkillsFolder(s host.Surroundings) []host.Plugin 
 	return plugins
 }
 
-const pluginManifest = ".claude-plugin/plugin.json"
+const (
+	pluginManifest = ".claude-plugin/plugin.json"
+	marketManifest = ".claude-plugin/marketplace.json"
+)
 
 // manifestPaths parses a manifest value that is a path or a list of paths. It skips any path that leads out of the
 // plugin.

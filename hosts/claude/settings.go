@@ -135,6 +135,7 @@ func readSettings(s host.Surroundings) host.Settings {
 		Disabled:      rules.disabledAgents(),
 		BlocksModel:   rules.modelBlockedBy,
 		AdjustModels:  rules.adjustModels,
+		Unpredictable: rules.whyUnpredictable,
 		OwnNames:      rules.ownNames,
 		Gateway:       rules.gateway(),
 		Unprovable:    unprovable,

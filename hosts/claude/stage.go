@@ -169,7 +169,7 @@ func stageInstalledPlugins(s *host.Stage) {
 	known := sieve.Object{}
 	for market, plugins := range entriesByMarket {
 		marketRoot := marketDir(s, market)
-		s.Files[filepath.Join(marketRoot, ".claude-plugin", "marketplace.json")] = text.IndentedJSON(
+		s.Files[filepath.Join(marketRoot, marketManifest)] = text.IndentedJSON(
 			sieve.Object{"name": market, "owner": sieve.Object{"name": "stage"}, "plugins": plugins},
 		)
 		known[market] = sieve.Object{
@@ -186,6 +186,10 @@ func stageInstalledPlugins(s *host.Stage) {
 func stageInstall(s *host.Stage, name, market string, original, kept sieve.Object) sieve.Object {
 	dir := sieve.At[string](original, "installPath")
 	declared := sieve.At[sieve.Object](kept, "entryDeclarations")
+	if original["entryDeclarations"] == nil {
+		entry := host.DecodeSettings[sieve.Object](entryInMarketplace(s.Surroundings, name+"@"+market))
+		declared = sieve.Allow("agents skills strict relativeSource").Keep(entry)
+	}
 	kept["installPath"] = s.StagedPath(dir)
 	if project := sieve.At[string](original, "projectPath"); project != "" {
 		kept["projectPath"] = s.StagedPath(project)

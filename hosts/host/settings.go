@@ -39,6 +39,9 @@ type Settings struct {
 	// AdjustModels changes a copy of Host.Models to what holds for one model on this machine, going by the provider and
 	// by the host's own list of models. An empty model is the session's. It may be nil.
 	AdjustModels func(models *Models, model resolver.Model)
+	// Unpredictable returns why nobody can tell from here which model a spawn runs on, or "" if that is known. It may be
+	// nil.
+	Unpredictable func(spawn Spawn) string
 	// OwnNames has the model that each name of the user's own stands for, such as the address of a profile.
 	OwnNames map[resolver.Model]resolver.Model
 	// Gateway is the setting that sends the host's requests to a server other than its vendor's, if there is one.

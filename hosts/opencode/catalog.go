@@ -62,6 +62,8 @@ func (c catalog) isConfigured(path string) bool {
 // A providerConfig is what one config says of providers.
 type providerConfig struct {
 	Provider json.RawMessage
+	// Model is the model of a session.
+	Model    json.RawMessage
 	Disabled json.RawMessage `json:"disabled_providers"`
 	Enabled  json.RawMessage `json:"enabled_providers"`
 	path     string
@@ -126,7 +128,8 @@ func (c catalog) levels(model resolver.Model) (resolver.Ladder, bool) {
 func (c catalog) adjustModels(models *host.Models, model resolver.Model) {
 	models.Knows = func(name resolver.Model) bool {
 		_, isCached := c.cached(name)
-		isListed := isCached || c.isConfigured(pathOf(name)) || knowsModel(name)
+		_, hasProvider := c.cachedProvider(resolver.Model(providerOf(name)))
+		isListed := isCached || c.isConfigured(pathOf(name)) || !hasProvider && knowsModel(name)
 		return isListed && !c.excludedBy(name).IsSet()
 	}
 	if model == "" {
@@ -140,4 +143,21 @@ func (c catalog) adjustModels(models *host.Models, model resolver.Model) {
 		models.Unknown = fmt.Sprintf("the variants of the model %q are not known here; `%s models --verbose` lists them",
 			model, c.flavor.Name)
 	}
+}
+
+// whyUnpredictable implements host.Settings.Unpredictable. An agent with no model runs on the session's, and the
+// extension fits its level to that. If the config names one that lacks the level, the level is not what is sent.
+func (c catalog) whyUnpredictable(spawn host.Spawn) string {
+	if spawn.Model != "" || !spawn.Live {
+		return ""
+	}
+	var session resolver.Model
+	for _, config := range c.configs {
+		session = cmp.Or(resolver.Model(gjson.ParseBytes(config.Model).Str), session)
+	}
+	if levels, _ := c.levels(session); session == "" || slices.Contains(levels, spawn.Effort) {
+		return ""
+	}
+	const why = "it runs on the session's model, and %q is not known to have %s, so live sends the nearest that it has, if any"
+	return fmt.Sprintf(why, session, spawn.Effort)
 }

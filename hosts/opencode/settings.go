@@ -105,7 +105,9 @@ func (f Flavor) layers(s host.Surroundings) (layers []host.Layer, providers []pr
 func (f Flavor) readSettings(s host.Surroundings) host.Settings {
 	layers, providers := f.layers(s)
 	settings := host.Settings{Layers: layers, Rules: host.NoRules{}, Fallback: fallback}
-	settings.AdjustModels = f.newCatalog(s, providers).adjustModels
+	models := f.newCatalog(s, providers)
+	settings.AdjustModels = models.adjustModels
+	settings.Unpredictable = models.whyUnpredictable
 	if pure := f.variable("PURE"); host.IsOn(s.Getenv(pure)) {
 		settings.ExtensionsOff = pure + " is set"
 	}

@@ -99,6 +99,11 @@ func TestUsagePricesWhatItCanAndSaysWhatItCannot(t *testing.T) {
 			flex := codexLine("event_msg", `"type":"thread_settings_applied","thread_settings":{"service_tier":"flex"}`)
 			s.write("home/.codex/sessions/rollout-1.jsonl", flex+codexRequest("r", "", 1000))
 			s.totals((70*5 + 30*0.5 + 1000*30) / 2e6)
+			s.write(
+				"home/.codex/sessions/rollout-1.jsonl",
+				flex+strings.Replace(flex, `"flex"`, "null", 1)+codexRequest("r", "", 1000),
+			)
+			s.totals((70*5 + 30*0.5 + 1000*30) / 1e6)
 		},
 		"what Copilot charged": func(s *scratch) {
 			s.write("home/.copilot/session-state/1/events.jsonl", `{"type":"session.usage_record","timestamp":"`+loggedAt+
@@ -171,6 +176,14 @@ func TestUsageReadsWhatTheHostWouldAndNamesTheRest(t *testing.T) {
 			writeDatabase(s, "mine.sqlite", "")
 			s.env = append(s.env, "OPENCODE_DB="+s.path("mine.sqlite"))
 			s.totals(2.5)
+		},
+		"a recent row with cache writes, in a database that looks old": func(s *scratch) {
+			writeDatabase(s, data+"opencode.db", fmt.Sprintf(`('0', 's', '{"role":"assistant","time":{"created":%d},`+
+				`"cost":1,"tokens":{"input":1,"output":2,"cache":{"write":1000}}}'), `, time.Now().UnixMilli()))
+			must(0, os.Chtimes(s.path(data+"opencode.db"), time.Time{}, time.Unix(9, 0)))
+			if printed := s.totals(1, "--since", "1d"); printed.Get("rows.0.cache_write").Int() != 1000 {
+				s.t.Error(printed.Raw)
+			}
 		},
 		"a huge row": func(s *scratch) {
 			writeDatabase(s, data+"opencode.db", `('0', 's', zeroblob(130000000)), `)

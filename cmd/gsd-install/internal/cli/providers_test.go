@@ -54,6 +54,10 @@ func TestListIsRightOnEachProviderOfClaudeCode(t *testing.T) {
 		},
 		"sonnet in Europe":  {onBedrock + " AWS_DEFAULT_REGION=eu-west-1", "", "sonnet", "overridden  claude-sonnet-4-5"},
 		"a profile in Asia": {onBedrock + " AWS_PROFILE=asia", "", "sonnet", "overridden  claude-sonnet-4-5"},
+		"two regions": {
+			onBedrock + " AWS_REGION=eu-west-1 AWS_DEFAULT_REGION=us-east-1", "", "sonnet", "overridden  claude-sonnet-4-5",
+		},
+		"an alias that a cloud may not use": {onBedrock, `"availableModels": ["claude-sonnet-4-6"]`, "sonnet", "unknown  sonnet"},
 		"a global prefix": {
 			onBedrock + " AWS_PROFILE=asia ANTHROPIC_BEDROCK_REGION_PREFIX=global", "", "sonnet", "in_step xhigh sonnet",
 		},
@@ -121,6 +125,25 @@ func TestTheHostsOwnListWinsOverOurs(t *testing.T) {
 			if answer := s.expect(0, "hook", "codex").stdout; strings.Contains(answer, "glm") {
 				s.t.Error(answer)
 			}
+		},
+		"a spelling that the cache lacks": func(s *scratch) {
+			s.write("home/.cache/opencode/models.json", `{"github-copilot": {"models": {"claude-sonnet-4.6": {}}}}`)
+			s.handWritten("opencode", "a", "", "")
+			s.says(1, "set a --model github-copilot/claude-sonnet-4-6", "no model that we know")
+		},
+		"a session's model that lacks the level": func(s *scratch) {
+			s.write("home/.config/opencode/opencode.json", `{"model": "opencode/claude-sonnet-4-6"}`)
+			s.handWritten("opencode", "a", "", "")
+			s.run("live on", "set a xhigh")
+			s.shows("opencode", "unknown  ")
+			s.says(2, "verify a", "cannot be proven on a stand-in")
+			s.run("set a low")
+			s.shows("opencode", "in_step low ")
+		},
+		"a listed model beside a session on another": func(s *scratch) {
+			s.write("home/.codex/config.toml", "model = 'own'\n")
+			s.run("set worker high --model gpt-5.5")
+			s.says(2, "status", "live on")
 		},
 		"a cap does not hide that live is off": func(s *scratch) {
 			s.write(claudeSettings, `{"maxEffortLevel": "high"}`)
@@ -277,6 +300,16 @@ func TestOnlyTheSkillsAndAgentsThatLoadAreListed(t *testing.T) {
 			s.write(claudeSettings, `{"skillOverrides": {"mine": "name-only"}}`)
 			s.skill("mine", "")
 			s.says(0, "list --skills", "mine")
+		},
+		"an install that has no copy of its entry": func(s *scratch) {
+			withPlugin(s, "")
+			s.replace("home/.claude/plugins/installed_plugins.json", `, "entryDeclarations": {}`, "")
+			s.write("home/.claude/plugins/known_marketplaces.json", fmt.Sprintf(`{"m": {"installLocation": %q}}`, s.path("m")))
+			s.write(
+				"m/.claude-plugin/marketplace.json",
+				`{"plugins": [{"name": "kit", "source": "./", "skills": ["./skills/two"]}]}`,
+			)
+			lists(s, "kit:two=plugin")
 		},
 		"an entry at the root of its marketplace": func(s *scratch) {
 			withPlugin(s, `"skills": ["./skills/one"], "relativeSource": "./"`)

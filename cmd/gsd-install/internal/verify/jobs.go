@@ -240,6 +240,9 @@ func (p planner) expectation(o agents.Outcome) Expectation {
 		Refusal:   p.Settings.HostFor(o.Model.Sent).Models.Refusal,
 		Predicted: prediction(o),
 	}
+	if o.State == decide.Unknown && o.Model.Sent == "" && p.Host.Carrier.NeedsModel {
+		expected.Refusal = "this cannot be proven on a stand-in for your session's model: " + o.Reason()
+	}
 	expected.File.Effort = string(p.Host.ReadLevel(o.File.Effort))
 	if o.Effort.Wanted.Level == "" {
 		// The policy gives no level, so expect the one in the agent's file.

@@ -37,7 +37,7 @@ type Expectation struct {
 	Remedy string
 	// Problem is the reason that the file cannot be loaded, if one is known.
 	Problem error
-	// Refusal is why the host cannot start the agent, if that is a setting which the sandbox does not get.
+	// Refusal is why the agent is not started: a setting that the sandbox does not get would change the outcome.
 	Refusal string
 	// Predicted is what list predicts for the request: a level, a host.Follows value, or NoSpawn. It is empty if list
 	// makes no prediction for this setup.

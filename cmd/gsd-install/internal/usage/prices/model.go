@@ -153,3 +153,17 @@ func (m *model) cost(tokens logs.Tokens, billing logs.Billing) Cost {
 	}
 	return Cost{Dollars: dollars + float64(billing.Searches)*m.searchCost, IsPriced: true}
 }
+
+// completedFrom returns a copy of the prices in which each rate that is missing has the ratio to the input rate that it
+// has in list. A missing surcharge for a region is taken from list too.
+func (m model) completedFrom(list *model) *model {
+	for class := cacheRead; class < classes; class++ {
+		if math.IsNaN(m.base[class]) {
+			m.base[class] = m.base[input] * list.base[class] / list.base[input]
+		}
+	}
+	if m.regionalFactor == 1 {
+		m.regionalFactor = list.regionalFactor
+	}
+	return &m
+}

@@ -58,6 +58,7 @@ type entries struct {
 	user, list, forerunner entry
 	// isRegional reports whether the name is that of a Bedrock profile which costs more than the global one.
 	isRegional bool
+	isFree     bool
 	// userHasRegion reports whether the user's entry is for a region, and so includes that surcharge.
 	userHasRegion bool
 }
@@ -76,6 +77,15 @@ func (b *Book) lookUp(name resolver.Model) entries {
 	}
 	found.user = b.user.find(name)
 	found.list = b.list.find(cmp.Or(b.OwnNames[name], name))
+	// A price for one region includes its surcharge, so it does not replace the list price of another.
+	if region := host.ParseModel(found.user.name).Region; region != "" && found.list.prices != nil &&
+		host.ParseModel(name).Region == "" {
+		found.user = entry{}
+	}
+	if found.user.prices != nil && found.list.prices != nil {
+		found.user.prices = found.user.prices.completedFrom(found.list.prices)
+	}
+	found.isFree = isFree(name)
 	if found.list.prices == nil {
 		found.forerunner, _ = b.list.forerunner(name)
 	}
@@ -85,6 +95,13 @@ func (b *Book) lookUp(name resolver.Model) entries {
 	found.userHasRegion = host.ParseModel(found.user.name).Region != ""
 	b.cache[name] = found
 	return found
+}
+
+// isFree reports whether the name is of a model that runs on the user's own machine, or of a reseller's free route.
+func isFree(name resolver.Model) bool {
+	provider, _, _ := strings.Cut(strings.ToLower(string(name)), "/")
+	return slices.Contains([]string{"ollama", "lmstudio", "llama.cpp"}, provider) ||
+		strings.HasSuffix(string(name), ":free")
 }
 
 // Cost returns a request's cost. It has no price if the model, or a class of tokens that the request used, has none.
@@ -98,6 +115,8 @@ func (b *Book) Cost(name resolver.Model, tokens logs.Tokens, billing logs.Billin
 	switch {
 	case billing.Logged > 0 && billing.Logged < maxCost:
 		return Cost{Dollars: billing.Logged, IsPriced: true}
+	case found.isFree:
+		return Cost{IsPriced: true}
 	case found.list.prices != nil:
 		return found.list.prices.cost(tokens, billing)
 	case found.forerunner.prices != nil:

@@ -68,3 +68,17 @@ func TestAnEntryWithNoOutputPriceIsNamed(t *testing.T) {
 		t.Errorf("the faults are %q", faults)
 	}
 }
+
+func TestAUsersPriceChangesOnlyWhatItNames(t *testing.T) {
+	table, _ := Parse(`{"claude-opus-4-6": {"input_cost_per_token": 1e-5, "output_cost_per_token": 1},
+		"us.anthropic.claude-sonnet-4-6": {"input_cost_per_token": 1e-3, "output_cost_per_token": 1}}`)
+	for name, want := range map[resolver.Model]float64{
+		"claude-opus-4-6": 0.011, "eu.anthropic.claude-opus-4-6": 0.0121, "claude-sonnet-4-6": 0.0033,
+		"us.anthropic.claude-sonnet-4-6": 1.1, "lmstudio/glm-4.6": 0, "openrouter/x/y:free": 0,
+	} {
+		cost := NewBook(table).Cost(name, logs.Tokens{Input: 1000, CacheRead: 1000}, logs.Billing{})
+		if !cost.IsPriced || math.Abs(cost.Dollars-want) > 1e-9 {
+			t.Errorf("%s costs %+v, want %v", name, cost, want)
+		}
+	}
+}
