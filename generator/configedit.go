@@ -109,7 +109,17 @@ func (e ConfigEdit) reaches(f *folder, d decide.Decider, agent inventory.HostAge
 	decision := d.Decide(facts, e.occasionFor(agent))
 	changesEffort := string(decision.Effort.Wanted.Written) != agent.File.Effort
 	changesModel := cmp.Or(decision.Model.Wanted, agent.Original.Model) != agent.ModelInFile
-	return changesEffort || changesModel || decision.Displaced != facts.Displaced || dropsKey(agent, decision)
+	changesRecord := decision.Displaced != facts.Displaced || dropsKey(agent, decision)
+	return changesEffort || changesModel || changesRecord && (isNamed || e.concerns(d, facts))
+}
+
+// concerns reports whether the edit changes what the config says of the agent. If not, an agent that someone has edited
+// by hand must stay on record as it was, so that check still reports it.
+func (e ConfigEdit) concerns(d decide.Decider, facts decide.AgentFacts) bool {
+	earlier := d
+	earlier.Config = e.Before
+	before, after := earlier.Decide(facts, decide.File{}), d.Decide(facts, decide.File{})
+	return before.Effort != after.Effort || before.Model != after.Model || e.Before.Ceiling() != d.Config.Ceiling()
 }
 
 // dropsKey reports whether the manifest records a key of the agent's that the decision no longer sets. The file need
