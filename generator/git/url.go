@@ -40,12 +40,12 @@ func isSCPLike(source string) bool {
 func Expand(source string) (expanded string, isShort bool) {
 	const site = "https://github.com/"
 	repository := `^https://(?:www\.)?github\.com/([^/#?]+/[^/#?]+)`
-	folderPage := regexp.MustCompile(repository + `/(?:tree|blob)/(?:refs/heads/)?([^/#?]+)/?([^#?]*)`)
+	folderPage := regexp.MustCompile(repository + `/(?:tree|blob|releases/tag)/(?:refs/heads/)?([^/#?]+)/?([^#?]*)`)
 	if page := folderPage.FindStringSubmatch(source); page != nil {
 		refAndFolder, err := url.PathUnescape(page[2] + ":" + page[3])
 		return site + page[1] + "#" + refAndFolder, err == nil
 	}
-	if page := regexp.MustCompile(repository + `/?\?`).FindStringSubmatch(source); page != nil {
+	if page := regexp.MustCompile(repository + `/?(?:\?|#readme$)`).FindStringSubmatch(source); page != nil {
 		return site + page[1], true
 	}
 	shortForm := regexp.MustCompile(`^([A-Za-z0-9][\w-]*/\w[\w.-]*)(?:/([^#]*))?(?:#([^:]*)(?::(.*))?)?$`)

@@ -71,6 +71,10 @@ func readLevel(written string) resolver.Effort {
 
 // knowsModel reports whether the name is an alias, or a current model as Anthropic or one of the clouds spells it.
 func knowsModel(name resolver.Model) bool {
+	_, size, hasSize := strings.Cut(string(name), "[")
+	if hasSize && size != "1m]" {
+		return false
+	}
 	return !host.NamesProvider(name) && slices.Contains(Models().Known.List(), host.ParseModel(name).Name)
 }
 

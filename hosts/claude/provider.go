@@ -169,7 +169,8 @@ func (r settingsRules) adjustModels(models *host.Models, model resolver.Model) {
 			r.provider.Source, model)
 	case isStrict && (!isCurrent || id == "claude-opus-4-5"):
 		sendOnly(nil)
-		models.Remedy = "; if it takes one, say so in " + customModelVar + capabilitiesSuffix + " or with modelOverrides"
+		models.Remedy = "; if it takes one, map it with modelOverrides, or name it in " + customModelVar + " and set " +
+			customModelVar + capabilitiesSuffix
 		if host.IsOn(r.variable("CLAUDE_CODE_ALWAYS_ENABLE_EFFORT").Value) {
 			sendOnly(resolver.Span(resolver.Low, resolver.High))
 		}

@@ -97,6 +97,10 @@ func ProblemOf(ws *workspace.Workspace, view View, o Outcome) Problem {
 	isAboveCeiling := o.Effort.IsAboveCeiling && o.State != decide.Hidden
 	needsNothing := o.State == decide.InStep || o.State == decide.LeftAlone || o.State == decide.Unknown
 	missesPolicy := o.IsWanted() && !needsNothing && !isForkUnderGlob(o)
+	cannotStart := o.Cause.Kind == decide.Unsupported && o.Effort.Sent == "" && o.Effort.Follows == ""
+	if cannotStart && o.State == decide.LeftAlone {
+		return Problem{Host: view.Host, Agents: []string{o.Name}, Kind: ProblemKind(decide.NotApplied), Message: o.Summary()}
+	}
 	if o.IsRedundantCopy() || !missesPolicy && !isAboveCeiling {
 		return problemOfSession(ws, view, o)
 	}

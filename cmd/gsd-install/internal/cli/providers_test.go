@@ -145,6 +145,25 @@ func TestTheHostsOwnListWinsOverOurs(t *testing.T) {
 			s.run("set worker high --model gpt-5.5")
 			s.says(2, "status", "live on")
 		},
+		"a role that cannot start": func(s *scratch) {
+			s.handWritten("codex", "a", "max", "gpt-5.5")
+			s.says(2, "status", "refuses to spawn it")
+		},
+		"a project's own catalog": func(s *scratch) {
+			s.write("home/.codex/config.toml", fmt.Sprintf("projects.'%s'.trust_level = 'trusted'\n", s.path("work")))
+			s.write("work/.codex/config.toml", "model_catalog_json = 'own.json'\n")
+			s.write("work/.codex/own.json", codexList)
+			s.handWritten("codex", "a", "medium", "gpt-7-nova")
+			s.shows("codex", "left_alone  gpt-7-nova")
+		},
+		"a hand edit stays in sight after another agent is set": func(s *scratch) {
+			s.handWritten("claude", "a", "", "")
+			s.handWritten("claude", "b", "", "")
+			s.run("set a high", "set b high")
+			s.replace(claudeAgents+"a.md", "high", "xhigh")
+			s.run("set b low")
+			s.says(2, "check", "-effort: xhigh")
+		},
 		"a cap does not hide that live is off": func(s *scratch) {
 			s.write(claudeSettings, `{"maxEffortLevel": "high"}`)
 			s.run("set Explore xhigh")
@@ -223,6 +242,8 @@ func TestAModelGoesToTheHostsThatCanRunIt(t *testing.T) {
 		"names that Codex cannot have": func(s *scratch) {
 			s.handWritten("codex", "a", "", "")
 			s.says(1, "set a --model gpt-5.5[1m]", "no model that we know")
+			s.handWritten("claude", "a", "", "")
+			s.says(1, "set a --model opus[2m]", "no model that we know")
 			s.expect(1, "set", "a", "--force", "--model", "a\nb")
 		},
 		"a pin with a provider": func(s *scratch) {
@@ -364,6 +385,7 @@ func TestRealRepositoriesAreSources(t *testing.T) {
 		"a tag":                     adds("owner/agents#v1", old),
 		"a folder and a tag":        adds("owner/agents/all#v1", old),
 		"a page with a tab":         adds("https://github.com/owner/agents?tab=readme-ov-file#usage", latest),
+		"a page at its README":      adds("https://github.com/owner/agents#readme", latest),
 		"a branch with a slash":     adds("https://github.com/owner/agents/tree/team/next/all", old),
 		"what a source gives does not change": withHidden(func(s *scratch) {
 			s.write("hub/owner/agents/.claude/agents/maintainer.md", agentTemplate("maintainer", ""))

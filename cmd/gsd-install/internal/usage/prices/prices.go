@@ -78,8 +78,7 @@ func (b *Book) lookUp(name resolver.Model) entries {
 	found.user = b.user.find(name)
 	found.list = b.list.find(cmp.Or(b.OwnNames[name], name))
 	// A price for one region includes its surcharge, so it does not replace the list price of another.
-	if region := host.ParseModel(found.user.name).Region; region != "" && found.list.prices != nil &&
-		host.ParseModel(name).Region == "" {
+	if hasRegion(found.user.name) && !hasRegion(name) && found.list.prices != nil {
 		found.user = entry{}
 	}
 	if found.user.prices != nil && found.list.prices != nil {
@@ -89,12 +88,17 @@ func (b *Book) lookUp(name resolver.Model) entries {
 	if found.list.prices == nil {
 		found.forerunner, _ = b.list.forerunner(name)
 	}
-	region := host.ParseModel(name).Region
 	// Bedrock began to charge more for a region with the models of version 4.5.
-	found.isRegional = region != "" && region != "global" && compareVersions(name, "4-5") >= 0
-	found.userHasRegion = host.ParseModel(found.user.name).Region != ""
+	found.isRegional = hasRegion(name) && compareVersions(name, "4-5") >= 0
+	found.userHasRegion = hasRegion(found.user.name)
 	b.cache[name] = found
 	return found
+}
+
+// hasRegion reports whether the name is that of a Bedrock profile for one region.
+func hasRegion(name resolver.Model) bool {
+	region := host.ParseModel(name).Region
+	return region != "" && region != "global"
 }
 
 // isFree reports whether the name is of a model that runs on the user's own machine, or of a reseller's free route.

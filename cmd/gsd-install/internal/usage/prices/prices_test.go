@@ -71,10 +71,12 @@ func TestAnEntryWithNoOutputPriceIsNamed(t *testing.T) {
 
 func TestAUsersPriceChangesOnlyWhatItNames(t *testing.T) {
 	table, _ := Parse(`{"claude-opus-4-6": {"input_cost_per_token": 1e-5, "output_cost_per_token": 1},
-		"us.anthropic.claude-sonnet-4-6": {"input_cost_per_token": 1e-3, "output_cost_per_token": 1}}`)
+		"us.anthropic.claude-sonnet-4-6": {"input_cost_per_token": 1e-3, "output_cost_per_token": 1},
+		"ollama/claude-sonnet-4-6": {"input_cost_per_token": 0}, "x/glm-4.6": {"input_cost_per_token": 1}}`)
 	for name, want := range map[resolver.Model]float64{
 		"claude-opus-4-6": 0.011, "eu.anthropic.claude-opus-4-6": 0.0121, "claude-sonnet-4-6": 0.0033,
 		"us.anthropic.claude-sonnet-4-6": 1.1, "lmstudio/glm-4.6": 0, "openrouter/x/y:free": 0,
+		"global.anthropic.claude-sonnet-4-6": 0.0033,
 	} {
 		cost := NewBook(table).Cost(name, logs.Tokens{Input: 1000, CacheRead: 1000}, logs.Billing{})
 		if !cost.IsPriced || math.Abs(cost.Dollars-want) > 1e-9 {

@@ -96,7 +96,11 @@ func (e entry) describeFault() string { return fmt.Sprintf("in the entry %.200q,
 // find returns the entry for a model under any spelling, or the zero value if there is none. Of several it prefers one
 // that can be used, then one of the same region, then the same spelling, and then the plainest name.
 func (t Table) find(name resolver.Model) entry {
-	entries := t[host.PricedID(name)]
+	// What a model costs on the user's own machine says nothing of what it costs elsewhere.
+	entries := slices.DeleteFunc(
+		slices.Clone(t[host.PricedID(name)]),
+		func(e entry) bool { return isFree(e.name) != isFree(name) },
+	)
 	if len(entries) == 0 {
 		return entry{}
 	}
