@@ -8,6 +8,8 @@ import (
 	"errors"
 	"flag"
 	"fmt"
+	"gsd-install/hosts/host"
+	"log"
 	"os"
 	"path/filepath"
 	"regexp"
@@ -30,6 +32,12 @@ type bench struct {
 }
 
 func main() {
+	if plugin := host.FlagValue(os.Args, "--plugin-dir"); plugin != "" {
+		if err := standIn(plugin); err != nil {
+			log.Fatal(err)
+		}
+		return
+	}
 	b := bench{releaseRows: &strings.Builder{}}
 	flag.StringVar(&b.program, "program", "", "the gsd-install to time")
 	flag.StringVar(&b.released, "released", "", "a build of the last release")

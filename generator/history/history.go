@@ -127,6 +127,7 @@ func (h History) Purge() error {
 	err := errors.Join(
 		h.Disk.Fs.RemoveAll(filepath.Join(h.Dir, stepsFolder)),
 		h.Disk.Fs.RemoveAll(filepath.Join(h.Dir, sparesFolder)),
+		h.Disk.Fs.RemoveAll(h.TrialsDir()),
 	)
 	h.removeIfEmpty(h.Dir)
 	h.removeMadeFolders(parents)
@@ -162,3 +163,6 @@ func (h History) Check(replaced int64) error {
 }
 
 var errTooLarge = errors.New("what it replaces is larger than the history's limit of 64 MiB")
+
+// TrialsDir returns the folder in which tune keeps its trials. Purge removes it with the history.
+func (h History) TrialsDir() string { return filepath.Join(h.Dir, "trials") }

@@ -48,7 +48,7 @@ func Host() *host.Host {
 		DropsModel:   dropsModel,
 		EffortArgs:   effortArgs,
 		Launcher:     launcher{},
-		Trials:       &host.Trials{Args: []string{"--output-format", "json"}, Read: readReport, ByName: true},
+		Trials:       trials(),
 		ReadSettings: readSettings,
 		ManagedGlobs: managedGlobs(),
 		StagedAgent:  stagedAgent(),

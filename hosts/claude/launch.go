@@ -1,11 +1,10 @@
 package claude
 
 import (
-	"cmp"
+	"fmt"
+	"regexp"
 	"slices"
 	"strings"
-
-	"github.com/tidwall/gjson"
 
 	"gsd-install/hosts/host"
 	"gsd-install/resolver"
@@ -22,7 +21,10 @@ func (launcher) Command(call host.Call) (args []string, stdin string) {
 	if call.Model != "" {
 		args = append(args, "--model", string(call.Model))
 	}
-	stdin = call.Prompt
+	for _, skill := range call.Skills { // claude --agent does not preload them
+		stdin += fmt.Sprintf("The skill %s, whose files are in %s:\n\n%s\n\n", skill.Name, skill.Dir, skill.Text)
+	}
+	stdin += call.Prompt
 	if strings.HasPrefix(stdin, "/") {
 		// Claude Code could read the prompt as a slash command, and then exit 0 without making a request.
 		stdin = " " + stdin
@@ -32,7 +34,17 @@ func (launcher) Command(call host.Call) (args []string, stdin string) {
 
 func (launcher) OverridingVars() []string { return []string{effortVar} }
 
-func (launcher) DiagnoseFailure(stderr string) (string, bool) {
+func (launcher) DiagnoseFailure(stdout, stderr string) (string, bool) {
+	// The error of a failed request is printed in place of the answer.
+	if strings.Contains(stdout, "There's an issue with the selected model") {
+		return host.AdviseOnStatus("404")
+	}
+	if strings.Contains(stdout, "Please run /login") {
+		return host.AdviseOnStatus("401")
+	}
+	if status := regexp.MustCompile(`API Error: \D{0,40}(\d{3})`).FindStringSubmatch(stdout); status != nil {
+		return host.AdviseOnStatus(status[1])
+	}
 	for line := range strings.Lines(stderr) {
 		isAboutArguments := strings.Contains(line, "option '") || strings.Contains(line, "argument")
 		if strings.HasPrefix(line, "error: ") && isAboutArguments {
@@ -40,28 +52,4 @@ func (launcher) DiagnoseFailure(stderr string) (string, bool) {
 		}
 	}
 	return "", false
-}
-
-// readReport parses the output of --output-format json. It checks for refused tools, because Claude Code reports a run
-// as a success even if it was refused one.
-func readReport(stdout string) host.Report {
-	result := gjson.Parse(stdout)
-	if result.IsArray() { // --verbose prints an array of all events
-		result = result.Get(`@reverse|#(type=="result")`)
-	}
-	report := host.Report{Answer: result.Get("result").Str}
-	if cost := result.Get("total_cost_usd"); cost.Type == gjson.Number {
-		report.Cost = &cost.Num
-	}
-	refused := result.Get("permission_denials.0.tool_name")
-	switch {
-	case report.Cost == nil:
-		report.Fault = "it printed no result"
-	case refused.Exists():
-		report.Fault = "it was refused the tool " + refused.Str +
-			"; allow that after --, as with --permission-mode acceptEdits"
-	case result.Get("is_error").Bool():
-		report.Fault = "it ended with an error: " + cmp.Or(report.Answer, result.Get("subtype").Str)
-	}
-	return report
 }

@@ -39,7 +39,7 @@ func Host() *host.Host {
 		PromptNote:   claude.NoteOnPrompt,
 		EffortArgs:   effortArgs,
 		Launcher:     launcher{},
-		Trials:       &host.Trials{Args: []string{"--json"}, Read: readReport, RefusalInLog: refusalInLog},
+		Trials:       trials(),
 		ReadSettings: readSettings,
 		StagedAgent:  stagedAgent(),
 		Stage:        stage,

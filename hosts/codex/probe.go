@@ -30,15 +30,24 @@ func probeCommand(run host.ProbeRun) (args, env []string) {
 		// A live run cannot be ephemeral, because the hook reads the session's log.
 		args = append(args, "-c", "features.hooks=false", "--ephemeral")
 	}
+	args = append(args, recorderArgs(run.URL)...)
+	args = append(args, "-c", fmt.Sprintf("agents.max_threads=%d", run.Agents+1))
+	if run.Inline != "" {
+		args = append(args, "-c", "model_catalog_json="+string(text.JSON(run.Inline)))
+	}
+	return append(args, run.Prompt), []string{"RECORDER_KEY=" + host.DummyKey}
+}
+
+// recorderArgs returns the arguments that send every request to the recorder, and turn off all other traffic.
+func recorderArgs(url string) (args []string) {
 	for _, option := range []string{
 		"model_provider=recorder",
 		"model_providers.recorder.name=recorder",
-		"model_providers.recorder.base_url=" + run.URL + "/v1",
+		"model_providers.recorder.base_url=" + url + "/v1",
 		"model_providers.recorder.env_key=RECORDER_KEY",
 		"model_providers.recorder.wire_api=responses",
 		"model_providers.recorder.request_max_retries=0",
 		"model_providers.recorder.stream_max_retries=0",
-		fmt.Sprintf("agents.max_threads=%d", run.Agents+1),
 		"cli_auth_credentials_store=ephemeral",
 		"check_for_update_on_startup=false",
 		"analytics.enabled=false",
@@ -49,10 +58,7 @@ func probeCommand(run host.ProbeRun) (args, env []string) {
 	} {
 		args = append(args, "-c", option)
 	}
-	if run.Inline != "" {
-		args = append(args, "-c", "model_catalog_json="+string(text.JSON(run.Inline)))
-	}
-	return append(args, run.Prompt), []string{"RECORDER_KEY=" + host.DummyKey}
+	return args
 }
 
 // spawnCall returns the call that spawns an agent. Codex has two versions of the tool, and the session's model

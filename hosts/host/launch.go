@@ -4,13 +4,18 @@ import (
 	"slices"
 	"strings"
 
-	"gsd-install/hosts/logs"
 	"gsd-install/resolver"
 )
 
 // A Call is one non-interactive run of an installed agent.
 type Call struct {
 	Agent File
+	// Definition is the whole text of the agent's file. It is empty for a built-in agent.
+	Definition string
+	// IsTrusted reports whether the host itself would load that file. If not, no setting in it may be passed on.
+	IsTrusted bool
+	// Skills are the skills that the agent preloads.
+	Skills []Preloaded
 	// Effort has already been fitted to the host.
 	Effort resolver.Effort
 	// Model is empty if the host is to choose.
@@ -21,46 +26,35 @@ type Call struct {
 	Extra []string
 }
 
+// A Preloaded is a skill that an agent starts with. Text is its body, and Dir has its other files.
+type Preloaded struct{ Name, Dir, Text string }
+
 // A Launcher starts a host as one of its agents.
 type Launcher interface {
 	// Command returns the host's arguments for the call, and the text for its standard input.
 	Command(call Call) (args []string, stdin string)
+	// Preloads returns those of all skills that the named agent, whose file has this text, starts with.
+	Preloads(s Surroundings, agent, definition string, all []Skill) []Preloaded
 	// OverridingVars returns the names of the environment variables that would override the effort argument.
 	OverridingVars() []string
-	// DiagnoseFailure examines the end of a failed run's standard error. It reports whether the failure is one that no
+	// DiagnoseFailure examines the end of a failed run's output. It reports whether the failure is one that no
 	// higher effort could fix, such as a bad argument, and if so returns advice for the user.
-	DiagnoseFailure(stderr string) (advice string, found bool)
+	DiagnoseFailure(stdout, stderr string) (advice string, found bool)
 }
 
 // CheckHostArguments is the advice that Launcher.DiagnoseFailure returns if the host rejected its command line.
 const CheckHostArguments = "it rejected its arguments; check those after --"
 
-// Trials describes how `tune` gets a [Report] on a run that the host's Launcher started.
-type Trials struct {
-	// Args are the extra arguments that make the host print a report.
-	Args []string
-	// Read parses that report from the host's standard output.
-	Read func(stdout string) Report
-	// RefusalInLog searches the session's log for a tool call that the host refused, for a host whose report does not show
-	// those. It returns a description of the call, or "" if there is none. It may be nil.
-	RefusalInLog func(log string) string
-	// ByName reports whether the Launcher passes only the agent's name, and the host finds the agent itself. Only then can
-	// it start a built-in agent.
-	ByName bool
-}
-
-// A Report is a host's account of one run.
-type Report struct {
-	// Answer is the agent's final message.
-	Answer string
-	// Fault explains why the run says nothing about the agent's quality. It is empty for a run that counts.
-	Fault string
-	// Cost is the cost in dollars, or nil if the host does not report it.
-	Cost *float64
-	// Tokens is used if Cost is nil. It counts only the session's own requests, and not those of its subagents.
-	Tokens logs.Tokens
-	// Session is the session's ID, which is part of the name of its log file.
-	Session string
+// AdviseOnStatus is like Launcher.DiagnoseFailure, for the HTTP status with which the model's API has refused a request.
+func AdviseOnStatus(status string) (advice string, found bool) {
+	advice, found = map[string]string{
+		"401": "its login was refused; log in again",
+		"403": "its account may not do this",
+		"404": "its model was not found; name another",
+		"429": "a rate limit or a quota is reached; try again later",
+		"529": "the service is overloaded; try again later",
+	}[status]
+	return advice, found
 }
 
 // LaunchEnv returns a copy of env without the variables that would override level. For Inherit, it keeps them all.

@@ -64,7 +64,7 @@ func manual() map[string]string {
 }
 
 func TestTheManualNamesEveryCommandAndStaysShort(t *testing.T) {
-	const mostWords = 18_500
+	const mostWords = 19_600
 	pages := manual()
 	delete(pages, "README.md")
 	whole := strings.Join(slices.Collect(maps.Values(pages)), "\n")

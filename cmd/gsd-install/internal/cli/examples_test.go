@@ -94,13 +94,16 @@ func walkToSpendLess(s *scratch, verifyFlags ...string) {
 	s.toTune("")
 	s.remove("work/.claude")
 	s.write("home/.claude/agents/scout.md", agentTemplate("scout", "effort: high\n"))
+	s.git("work", "rm", "tasks.yaml")
+	s.git("work", "commit", "--amend", "--message", "first")
 	s.write("work/tasks.yaml", strings.ReplaceAll(firstBlock(page, "yaml"), "grep -q", "holds"))
 	logSpawns(s, "", "medium", 1, 48_000)
 	logSpawns(s, "scout", "high", 14, 9_100)
 	logSpawns(s, "Explore", "medium", 9, 2_300)
 	checkExamples(s.t, page, func(args []string) (string, bool) {
 		if args[0] != "verify" {
-			return regexp.MustCompile(`\b\ds\b`).ReplaceAllString(s.example(args), "0s"), true
+			output := regexp.MustCompile(`trials/scout-\w+`).ReplaceAllString(s.example(args), "trials/scout-ID")
+			return regexp.MustCompile(`\b\ds\b`).ReplaceAllString(output, "0s"), true
 		}
 		return s.example(append(args, verifyFlags...)), len(verifyFlags) > 0
 	})

@@ -19,7 +19,11 @@ import (
 	"strings"
 	"time"
 
+	"gsd-install/hosts/host"
+	"gsd-install/internal/text"
 	"gsd-install/resolver"
+
+	"github.com/tidwall/gjson"
 )
 
 // fakeHost stands in for a host. Under verify it behaves as Claude Code does.
@@ -28,10 +32,10 @@ func fakeHost() {
 	switch args := os.Args[1:]; {
 	case slices.Equal(args, []string{"--version"}):
 		fmt.Println("9.8.7 (fake)")
+	case slices.Contains(args, "--plugin-dir"):
+		fakeTrial(host.FlagValue(args, "--plugin-dir"))
 	case os.Getenv("ANTHROPIC_BASE_URL") != "":
 		fakeSession(args[1], args[slices.Index(args, "--effort")+1])
-	case slices.Contains(args, "--output-format"):
-		fakeTrial(args)
 	default:
 		fmt.Printf("args: %s\nenv: %s %s\nstdin: %s\n", strings.Join(args, " | "),
 			must(os.UserHomeDir()), cmp.Or(os.Getenv("CLAUDE_CODE_EFFORT_LEVEL"), "-"), must(io.ReadAll(os.Stdin)))
@@ -117,37 +121,47 @@ func tap() {
 // quirkyModel makes the stand-in do what none of our tables predicts: it sends max.
 const quirkyModel = "claude-quirky"
 
-// fakeTrial solves any task from medium up, for four cents a level. It edits only with permission, and notes each
-// start.
-func fakeTrial(args []string) {
-	level, prompt := resolver.Effort(args[slices.Index(args, "--effort")+1]), string(must(io.ReadAll(os.Stdin)))
-	starts := must(
-		os.OpenFile(filepath.Join(must(os.UserHomeDir()), "starts"), os.O_WRONLY|os.O_APPEND|os.O_CREATE, 0o600),
-	)
-	must(fmt.Fprint(starts, level, " "))
-	if strconv.Itoa(len(strings.Fields(string(must(os.ReadFile(starts.Name())))))) == os.Getenv("FAKE_HANGS_AT") {
+// fakeTrial solves any task from medium up, for four cents a level, and notes each start. In a rehearsal it only sends
+// its level.
+func fakeTrial(plugin string) {
+	_, data, _ := strings.Cut(string(must(os.ReadFile(plugin+"/hooks/register.js"))), "const trial = ")
+	trial := gjson.Parse(data)
+	level, prompt := resolver.Effort(cmp.Or(trial.Get("call.effort").Str, "medium")), trial.Get("call.prompt").Str
+	if recorder := os.Getenv("ANTHROPIC_BASE_URL"); recorder != "" {
+		body := fmt.Sprintf(`{"model":%q,"output_config":{"effort":%q},"messages":[{"content":%q}]}`,
+			"claude-"+cmp.Or(trial.Get("model").Str, "opus")+"-5-5", level, prompt)
+		must(0, must(http.Post(recorder+"/v1/messages", "application/json", strings.NewReader(body))).Body.Close())
+		return
+	}
+	starts := filepath.Join(must(os.UserHomeDir()), "starts")
+	must(fmt.Fprint(must(os.OpenFile(starts, os.O_WRONLY|os.O_APPEND|os.O_CREATE, 0o600)), level, " "))
+	account := map[string]any{"answer": "No idea.", "ending": "answer", "requests": []any{map[string]any{
+		"model": "claude-opus-5-6", "input_tokens": 0, "output_tokens": 2000 * level.Rank(),
+	}}}
+	save := func() { must(0, os.WriteFile(trial.Get("account").Str, text.JSON(account), 0o600)) }
+	if hangsAt := os.Getenv(
+		"FAKE_HANGS_AT",
+	); hangsAt == strconv.Itoa(
+		len(strings.Fields(string(must(os.ReadFile(starts))))),
+	) {
+		account["ending"] = ""
+		save()
 		time.Sleep(time.Minute)
 	}
-	answer, denials, solves := "No idea.", "", level.Rank() >= resolver.Medium.Rank()
-	switch {
-	case strings.HasPrefix(prompt, "Edit") && !slices.Contains(args, "acceptEdits"):
-		denials = `{"tool_name": "Write"}`
-	case strings.HasPrefix(prompt, "Edit") && solves:
-		must(0, os.WriteFile("file", []byte("mended"), 0o600))
-	case strings.HasPrefix(prompt, "Describe"):
-		_, noTasks := os.Stat("tasks.yaml")
-		agent, _ := os.ReadFile(".claude/agents/scout.md")
-		commits := must(exec.Command("git", "rev-list", "--all", "--count").Output())
-		answer = fmt.Sprintf("%s %.1s %t %t", must(os.ReadFile("file")), commits, noTasks != nil, len(agent) > 0)
-	case solves:
-		answer = "It is shouldRetry, in client.go."
+	switch verb, rest, _ := strings.Cut(prompt, " "); {
+	case verb == "Fail":
+		account["ending"] = "error"
+	case verb == "Loop":
+		account["stop"], account["answer"] = "tool_use", "shouldRetry"
+	case level.Rank() < resolver.Medium.Rank():
+	case verb == "Edit":
+		must(0, os.WriteFile(rest, []byte("mended"), 0o600))
+	default:
+		account["answer"] = "It is shouldRetry, in client.go."
 	}
-	fmt.Printf(
-		`{"result": %q, "total_cost_usd": %v, "permission_denials": [%s]}`,
-		answer,
-		0.04*float64(level.Rank()),
-		denials,
-	)
+	save()
+	fmt.Printf(`{"total_cost_usd": %v, "modelUsage": {"m": {"costBasis": %q}}}`,
+		0.04*float64(level.Rank())*float64(1+len(os.Getenv("FAKE_BASIS"))), os.Getenv("FAKE_BASIS"))
 }
 
 // holds WORDS [FILE] is a check that passes if stdin, or the file, has the words.

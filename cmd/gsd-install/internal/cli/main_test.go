@@ -202,10 +202,13 @@ const trivialSlice = `{"slice_id":"s","classification":{"reversibility":"high","
 	`"blast_radius":"local","context_need":"local","tool_need":"write"}}`
 
 // says is like expect, splits the line at spaces, and fails unless either stream has the text.
-func (s *scratch) says(code int, line, text string) {
+func (s *scratch) says(code int, line string, texts ...string) {
 	s.t.Helper()
-	if r := s.expect(code, strings.Fields(line)...); !strings.Contains(filepath.ToSlash(r.stdout+r.stderr), text) {
-		s.t.Fatalf("%s did not say %q:\n%.3000s%.3000s", line, text, r.stdout, r.stderr)
+	r := s.expect(code, strings.Fields(line)...)
+	for _, text := range texts {
+		if !strings.Contains(filepath.ToSlash(r.stdout+r.stderr), text) {
+			s.t.Fatalf("%s did not say %q:\n%.3000s%.3000s", line, text, r.stdout, r.stderr)
+		}
 	}
 }
 

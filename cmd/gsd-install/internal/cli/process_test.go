@@ -165,16 +165,18 @@ func TestAStoppedTuningRepeatsNoFinishedTrial(t *testing.T) {
 		s := newScratch(t)
 		s.toTune(findTask)
 		s.env = append(s.env, "FAKE_HANGS_AT=3")
-		const line = tuneScout + "5 --repeat 1 --record ../log"
+		const line = tuneScout + "5 --repeat 1"
 		cmd := s.command(strings.Fields(line)...)
 		must(0, cmd.Start())
-		eventually(t, "the third trial", func() bool { return strings.Contains(s.read("home/starts"), "high") })
+		eventually(t, "the third trial", func() bool { return strings.Contains(s.read("home/starts"), "low") })
 		must(0, cmd.Process.Signal(signal))
 		if _ = cmd.Wait(); signal == os.Kill {
 			s.remove("tmp") // nothing can clean up after a kill
 			s.write("tmp/.keep", "")
 		}
-		s.tunes(0, line, "low 1 0 0 4.00; medium 1 1 0 8.00; high 1 1 0 12.00; medium")
-		s.is("home/starts", "low medium high high ")
+		if got := s.tuned(0, line); !strings.HasSuffix(got, "medium 1 1 0 8.00; high 1 1 0 12.00; none") {
+			t.Error(got)
+		}
+		s.is("home/starts", "high medium low low ")
 	}
 }

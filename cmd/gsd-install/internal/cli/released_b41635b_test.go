@@ -129,6 +129,6 @@ func TestTheThirdReleasesTrialsAreNotPaidForAgain(t *testing.T) {
 	s.importRepository("work", released+"b41635b/tune/repository.fast-export")
 	s.write("home/.keep", "")
 	s.write("record", string(must(os.ReadFile(released+"b41635b/tune/trials.jsonl"))))
-	s.tunes(0, tuneScout+"5 --repeat 2 --record ../record", "low 2 0 0 8.00; medium 2 2 0 16.00; high 2 2 0 24.00; medium")
+	s.tunes(0, tuneScout+"5 --repeat 2 --record ../record", "low 2 0 0 8.00; medium 2 2 0 16.00; high 2 2 0 24.00; none")
 	s.is("home/starts", "")
 }

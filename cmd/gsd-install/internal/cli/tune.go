@@ -7,14 +7,14 @@ import (
 	"fmt"
 	"math"
 	"strings"
+	"sync"
 	"time"
 
 	"github.com/spf13/cobra"
 
-	"gsd-install/cmd/gsd-install/internal/run"
 	"gsd-install/cmd/gsd-install/internal/tune"
 	"gsd-install/cmd/gsd-install/internal/workspace"
-	"gsd-install/internal/text"
+	"gsd-install/internal/process"
 	"gsd-install/resolver"
 )
 
@@ -22,7 +22,8 @@ type tuneFlags struct {
 	location     locationFlags
 	request      tune.Request
 	models, bins []string
-	repeat       int
+	repeat, jobs int
+	since        string
 	maxCost      float64
 	yes, dryRun  bool
 }
@@ -32,8 +33,9 @@ func (a *app) tuneCommand() *cobra.Command {
 	cmd := &cobra.Command{
 		Use:   "tune AGENT --tasks FILE --max-cost DOLLARS [-- HOST_ARGS...]",
 		Short: "Find the cheapest level that is good enough for your tasks",
-		Long: `Runs the agent on each task at several levels, each time in a fresh copy of this
-repository, and changes nothing. It spends your money, so it asks first.
+		Long: `Runs the agent on each task at today's level and at cheaper ones, each time in a
+fresh copy of this repository, and changes nothing. It spends your money, so it
+asks first. A rerun goes on from the trials that you have paid for.
 FILE is like this:
 
   setup: go mod download          # optional; runs in each copy
@@ -43,8 +45,8 @@ FILE is like this:
       check: grep -q shouldRetry  # exits 0 if good; the answer is on stdin
       ref: main                   # optional; the default is HEAD
 
-The host gets the words after --. A task that edits files needs permission
-there: --permission-mode acceptEdits, or --sandbox workspace-write.`,
+The agent can reach only its copy. With --unconfined it has your permissions,
+and the host gets the words after --.`,
 		Example: "gsd-install tune scout --tasks tasks.yaml --max-cost 5",
 		Args: func(cmd *cobra.Command, args []string) error {
 			if dash := cmd.ArgsLenAtDash(); dash >= 0 {
@@ -54,7 +56,7 @@ there: --permission-mode acceptEdits, or --sandbox workspace-write.`,
 		},
 		ValidArgsFunction: a.completeAgents(&f.location, 1),
 		RunE: func(cmd *cobra.Command, args []string) error {
-			if err := f.check(); err != nil {
+			if err := f.check(cmd); err != nil {
 				return usageError(cmd, err)
 			}
 			f.request.Agent = args[0]
@@ -64,14 +66,18 @@ there: --permission-mode acceptEdits, or --sandbox workspace-write.`,
 	}
 	flags := cmd.Flags()
 	flags.Var(stringFlag{value: &f.request.Tasks, placeholder: "FILE"}, "tasks", "the tasks, each with its check")
-	flags.Float64Var(&f.maxCost, "max-cost", 0, "start no trial once so many `DOLLARS` are spent")
+	flags.Float64Var(&f.maxCost, "max-cost", 0, "stop once so many `DOLLARS` are spent")
 	addChoicesFlag(cmd, &f.request.Efforts, "levels", "the levels to try beside today's", resolver.Levels())
 	setFlagUsage(cmd, "levels", "`LEVELS` to try beside today's, joined by commas (default: those below it)")
 	flags.StringSliceVar(&f.models, "models", nil, "`MODELS` to try beside today's, joined by commas")
-	flags.IntVar(&f.repeat, "repeat", 3, "try each task `N` times at each level")
+	flags.IntVar(&f.repeat, "repeat", 0, "give a task at most `N` times at each level")
+	flags.IntVar(&f.jobs, "jobs", 1, "run up to `N` trials at once")
+	flags.BoolVar(&f.request.IsUnconfined, "unconfined", false, "give the agent your own permissions")
 	flags.DurationVar(&f.request.Timeout, "timeout", 15*time.Minute, "how long the host, or a check, may take in a trial")
 	flags.Var(stringFlag{value: &f.request.Record, placeholder: "FILE"}, "record",
-		"keep each trial in FILE, and resume from it")
+		"keep each trial in FILE too, and resume from it")
+	f.since = "30d"
+	flags.Var(stringFlag{value: &f.since, placeholder: "WHEN"}, "since", "look at the logs from a date or a span ago")
 	addPricesFlag(cmd, &f.request.PriceFile)
 	flags.BoolVar(&f.yes, "yes", false, "start without asking")
 	flags.BoolVar(&f.dryRun, "dry-run", false, "show the plan, and start nothing")
@@ -80,16 +86,18 @@ there: --permission-mode acceptEdits, or --sandbox workspace-write.`,
 }
 
 // check returns an error if a required flag is missing, or if a value is out of range.
-func (f *tuneFlags) check() error {
-	const maxRepeats = 1000
+func (f *tuneFlags) check(cmd *cobra.Command) error {
+	const maxRepeats, maxJobs = 1000, 32
 	hasBudget := f.maxCost > 0 // false for NaN too
 	switch {
 	case f.request.Tasks == "":
 		return errors.New("tune needs --tasks FILE")
 	case (!hasBudget && !f.dryRun) || math.IsInf(f.maxCost, 0):
 		return errors.New("tune spends money, so it needs --max-cost with an amount in dollars above 0")
-	case f.repeat < 1 || f.repeat > maxRepeats:
+	case f.repeat < 1 && cmd.Flags().Changed("repeat") || f.repeat > maxRepeats:
 		return fmt.Errorf("--repeat must be from 1 to %d", maxRepeats)
+	case f.jobs < 1 || f.jobs > maxJobs:
+		return fmt.Errorf("--jobs must be from 1 to %d", maxJobs)
 	case f.request.Timeout <= 0:
 		return errors.New("--timeout must be above 0, as in 10m")
 	}
@@ -108,42 +116,71 @@ func (a *app) tune(ctx context.Context, f *tuneFlags) error {
 	for _, model := range f.models {
 		f.request.Models = append(f.request.Models, resolver.Model(strings.TrimSpace(model)))
 	}
+	var printing sync.Mutex // trials warn from their own goroutines
+	f.request.Warn = func(message string) {
+		printing.Lock()
+		defer printing.Unlock()
+		a.progress("")
+		a.warn(message)
+	}
+	if f.request.Since, _, err = parseWhen(f.since, time.Now()); err != nil {
+		return fmt.Errorf("--since: %w", err)
+	}
 	tuning, err := tune.Prepare(ws, f.request)
 	if err != nil {
 		return err
 	}
-	tuning.Repeat = f.repeat
-	tuning.MaxCost = f.maxCost
-	done, pending := tuning.Plan()
+	tuning.Rounds, tuning.MaxCost, tuning.Jobs = f.repeat, f.maxCost, f.jobs
 	if f.dryRun {
-		return a.printTuningPlan(tuning, len(done.Trials), len(pending))
+		return a.printTuningPlan(tuning)
 	}
-	if len(pending) > 0 {
-		if tuning.ProgramErr != nil {
-			return tuning.ProgramErr
-		}
-		if err := a.confirmPlan(describeTuningPlan(tuning, len(done.Trials), len(pending)), f.yes); err != nil {
-			return err
-		}
+	if err := a.agreeOnTuning(ctx, ws, tuning, f.yes); err != nil {
+		return err
 	}
-	log, err := run.OpenRecordLog(ws, f.request.Record)
+	if err := tuning.Store.Open(ws); err != nil {
+		return errors.Join(err, tuning.Store.Close())
+	}
+	result, err := tuning.Run(ctx, func(soFar tune.Result) error {
+		printing.Lock()
+		defer printing.Unlock()
+		a.printTrialProgress(tuning, soFar)
+		return tuning.Store.Append(soFar.Trials[len(soFar.Trials)-1])
+	})
+	a.progress("")
+	return a.reportTuning(ws, tuning, result, errors.Join(err, tuning.Store.Close()))
+}
+
+// agreeOnTuning rehearses the levels and asks whether to start, unless there is nothing left to run.
+func (a *app) agreeOnTuning(ctx context.Context, ws *workspace.Workspace, tuning *tune.Tuning, hasAgreed bool) error {
+	if len(tuning.Find(tuning.Earlier()).Wanted) == 0 {
+		return nil
+	}
+	if tuning.ProgramErr != nil {
+		return tuning.ProgramErr
+	}
+	ctx, release := process.UntilSignal(ctx)
+	a.progress("rehearsing the levels")
+	err := tuning.Rehearse(ctx, ws)
+	a.progress("")
+	wasInterrupted := ctx.Err() != nil
+	release()
+	if wasInterrupted {
+		return exitInterrupted
+	}
 	if err != nil {
 		return err
 	}
-	result, err := tuning.Run(ctx, func(soFar tune.Result) error {
-		a.printTrialProgress(soFar, len(done.Trials)+len(pending))
-		return log.Append(text.JSON(soFar.Trials[len(soFar.Trials)-1]))
-	})
-	a.progress("")
-	closeErr := log.Close()
-	return a.reportTuning(ws, tuning, result, errors.Join(err, closeErr))
+	ws.OnAlert() // the warnings must be seen before the question
+	return a.confirmPlan(describeTuningPlan(tuning), hasAgreed)
 }
 
 // confirmPlan prints the plan and asks whether to start, unless the user has already agreed with --yes. It returns an
 // error if the trials must not start.
-func (a *app) confirmPlan(plan string, hasAgreed bool) error {
+func (a *app) confirmPlan(plan []string, hasAgreed bool) error {
 	if !hasAgreed || !a.quiet {
-		a.logf("%s", plan)
+		for _, line := range plan {
+			a.logf("%s", line)
+		}
 	}
 	if hasAgreed {
 		return nil
@@ -161,12 +198,12 @@ func (a *app) confirmPlan(plan string, hasAgreed bool) error {
 // even if runErr ended the tuning early, because the user has paid for them.
 func (a *app) reportTuning(
 	ws *workspace.Workspace,
-	tuning tune.Tuning,
+	tuning *tune.Tuning,
 	result tune.Result,
 	runErr error,
 ) error {
 	interrupted := errors.Is(runErr, tune.ErrInterrupted)
-	if runErr != nil && !interrupted && len(result.Trials) == 0 {
+	if runErr != nil && !interrupted && len(result.Trials) == len(tuning.Earlier().Trials) {
 		return runErr
 	}
 	if runErr != nil {

@@ -1,9 +1,9 @@
 package cli
 
 import (
-	"cmp"
 	"fmt"
 	"slices"
+	"strconv"
 	"strings"
 
 	"gsd-install/cmd/gsd-install/internal/tune"
@@ -11,130 +11,167 @@ import (
 	"gsd-install/resolver"
 )
 
-// describeTuningPlan says how many trials there are and what limits their cost. done is the number that the record
-// already has, and pending is the number still to run.
-func describeTuningPlan(tuning tune.Tuning, done, pending int) string {
-	plan := fmt.Sprintf(
-		"%s of %s on %s: %s at %s, %s each",
-		pluralize(done+pending, "trial"),
-		tuning.Agent,
-		tuning.Host.Title,
-		pluralize(len(tuning.Tasks), "task"),
-		pluralize(len(tuning.Levels), "level"),
-		pluralize(tuning.Repeat, "time"),
-	)
-	if done > 0 {
-		plan += fmt.Sprintf("; the record has %d", done)
+// describeTuningPlan says what will be tried, what that is likely to cost, and what limits it.
+func describeTuningPlan(tuning *tune.Tuning) []string {
+	lines := []string{fmt.Sprintf("%s on %s: %s, at %s and then at %s.", tuning.Agent, tuning.Host.Title,
+		pluralize(len(tuning.Tasks), "task"), describeTuneLevel(tuning, tuning.Today), describeLadders(tuning))}
+	if most := tuning.MostPairs(); most < tune.MinPairs {
+		lines = append(lines, fmt.Sprintf("--repeat allows only %s, and a level needs %d to hold.",
+			pluralize(most, "pair"), tune.MinPairs))
+	}
+	if earlier := tuning.Earlier().Total(); earlier.Trials > 0 {
+		lines = append(lines, fmt.Sprintf("It goes on from %s, which cost %s.",
+			pluralize(earlier.Trials, "earlier trial"), formatDollars(earlier.Cost)))
+	}
+	estimate := tuning.Estimate()
+	cost := fmt.Sprintf("The first verdict takes %d trials, whose cost is unknown.", 2*tune.MinPairs)
+	if estimate.Whole > 0 {
+		cost = fmt.Sprintf("It will cost about %s if every level holds.", formatDollars(estimate.Whole))
 	}
 	if tuning.MaxCost > 0 {
-		plan += ". None starts once " + formatDollars(tuning.MaxCost) + " is spent"
+		cost += " It stops at " + formatDollars(tuning.MaxCost) + "."
 	}
-	return plan + "."
+	lines = append(lines, cost)
+	if tuning.MaxCost > 0 && tuning.MaxCost < estimate.FirstVerdict {
+		lines = append(lines, "That may not reach a verdict: the first takes about "+formatDollars(estimate.FirstVerdict)+".")
+	}
+	return lines
 }
 
-// describeTuneLevel returns the name of a level. It includes the model only if the tuning tries more than one.
-func describeTuneLevel(tuning tune.Tuning, level tune.Level) string {
+func describeLadders(tuning *tune.Tuning) string {
+	var levels []string
+	for _, level := range slices.Concat(tuning.Ladders...) {
+		levels = append(levels, describeTuneLevel(tuning, level))
+	}
+	return strings.Join(levels, ", ")
+}
+
+// describeTuneLevel returns the name of a level. It includes the model only if that is not today's.
+func describeTuneLevel(tuning *tune.Tuning, level tune.Level) string {
 	label := string(level.Effort)
 	if level.Effort == resolver.Inherit {
 		label = "session"
 	}
-	if slices.ContainsFunc(tuning.Levels, func(other tune.Level) bool { return other.Model != level.Model }) {
-		label += " on " + cmp.Or(string(level.Model), "the session's model")
+	if level.Model != tuning.Today.Model {
+		label += " on " + string(level.Model)
 	}
 	return label
 }
 
-func (a *app) printTuningPlan(tuning tune.Tuning, done, pending int) error {
+func (a *app) printTuningPlan(tuning *tune.Tuning) error {
 	if a.json {
-		return a.printTuningJSON(tuning, tune.Result{}, done+pending)
+		return a.printTuningJSON(tuning, tune.Result{})
 	}
-	var levels []string
-	for _, level := range tuning.Levels {
-		levels = append(levels, describeTuneLevel(tuning, level))
+	for _, line := range describeTuningPlan(tuning) {
+		a.printf(plain, "%s", line)
 	}
-	a.printf(plain, "%s", describeTuningPlan(tuning, done, pending))
-	today := describeTuneLevel(tuning, tuning.Today)
-	a.printf(plain, "The levels are %s. Today it runs at %s.", strings.Join(levels, ", "), today)
 	return nil
 }
 
 // printTrialProgress updates the progress line after a trial. It warns of an invalid trial at once, since the user may
 // want to stop.
-func (a *app) printTrialProgress(soFar tune.Result, total int) {
+func (a *app) printTrialProgress(tuning *tune.Tuning, soFar tune.Result) {
 	if cause := soFar.Trials[len(soFar.Trials)-1].Invalid; cause != "" {
 		a.progress("")
 		a.warn("a trial is invalid: " + cause)
 	}
-	a.progress(fmt.Sprintf("trials: %d of %d, %s so far", len(soFar.Trials), total, formatDollars(soFar.Total().Cost)))
+	current := tuning.Find(soFar).Current
+	a.progress(fmt.Sprintf("%.16s: %s, %s spent", describeTuneLevel(tuning, current.Level),
+		pluralize(current.Pairs, "pair"), formatDollars(soFar.Total().Cost)))
 }
 
 // printTuning prints the results at each level, and the recommendation.
-func (a *app) printTuning(ws *workspace.Workspace, tuning tune.Tuning, result tune.Result) error {
+func (a *app) printTuning(ws *workspace.Workspace, tuning *tune.Tuning, result tune.Result) error {
 	if result.Stopped != "" {
 		a.warn("stopped short: " + result.Stopped)
 	}
 	if a.json {
-		return a.printTuningJSON(tuning, result, len(tuning.Tasks)*len(tuning.Levels)*tuning.Repeat)
+		return a.printTuningJSON(tuning, result)
 	}
-	best, isFound := result.Recommend(tuning.Tasks, tuning.Levels, tuning.Today)
-	rows := []row{{bold, []string{"LEVEL", "PASSED", "COST/TRIAL", "TIME"}}}
-	for _, level := range tuning.Levels {
-		rows = append(rows, tallyRow(tuning, level, result.At(level), isFound && level == best))
+	finding := tuning.Find(result)
+	rows := []row{{bold, []string{"LEVEL", "PASSED", "LOST", "WON", "COST/TRIAL", "TIME", "VERDICT"}}}
+	for _, level := range tuning.Levels() {
+		rows = append(rows, tallyRow(tuning, finding.Of(level), result.At(level)))
 	}
 	a.printTable("", rows)
-	a.printf(plain, "Spent: %s", formatDollars(result.Total().Cost))
-	if hasThinEvidence(tuning, result) {
-		a.printf(
-			yellow,
-			"The evidence is thin, with under %d valid trials at a level. Add tasks, or raise --repeat.",
-			tune.ThinEvidence,
-		)
+	for _, standing := range finding.Standings {
+		a.printLostPairs(tuning, standing)
 	}
-	fix := []string{"set", tuning.Agent, string(best.Effort)}
+	a.printf(plain, "Spent: %s. The answers are in %s", formatDollars(result.Total().Cost), tuning.Store.Dir)
+	best, isFound := finding.Best()
 	switch {
-	case !isFound && result.At(tuning.Today).Passed == 0:
-		a.printf(yellow, "Nothing is recommended, because today's level passed nothing.")
-	case !isFound:
-		a.printf(yellow, "Nothing is recommended, because today's level lacks a valid trial of some task.")
-	case best == tuning.Today:
-		a.printf(plain, "Keep today's level.")
-	case best.Model != tuning.Today.Model:
-		a.printf(plain, "To use it: %s", ws.Advice(append(fix, "--model", string(best.Model))...))
+	case isFound:
+		a.printRecommendation(ws, tuning, best)
+	case finding.Flaw != "":
+		a.printf(yellow, "Nothing is recommended, because %s.", finding.Flaw)
+	case finding.IsThin():
+		a.printf(yellow, "The evidence is thin: no level has been decided that saves money, so nothing is recommended.")
 	default:
-		a.printf(plain, "To use it: %s", ws.Advice(fix...))
+		a.printf(plain, "Keep today's level: no other both held and cost less.")
 	}
 	return nil
 }
 
+// printLostPairs names the tasks that a level lost.
+func (a *app) printLostPairs(tuning *tune.Tuning, standing tune.Standing) {
+	var tasks []string
+	counts := map[string]int{}
+	for _, pair := range standing.Lost {
+		task := strings.TrimSuffix(pair.Other.Task+" ("+pair.Reason+")", " ()")
+		if counts[task]++; counts[task] == 1 {
+			tasks = append(tasks, task)
+		}
+	}
+	for i, task := range tasks {
+		if counts[task] > 1 {
+			tasks[i] += " " + pluralize(counts[task], "time")
+		}
+	}
+	if len(tasks) > 0 {
+		a.printf(plain, "Lost at %s: %s", describeTuneLevel(tuning, standing.Level), strings.Join(tasks, ", "))
+	}
+}
+
+func (a *app) printRecommendation(ws *workspace.Workspace, tuning *tune.Tuning, best tune.Standing) {
+	evidence := "no loss seen"
+	if len(best.Lost) > 0 {
+		evidence = fmt.Sprintf("%d lost and %d won", len(best.Lost), best.Won)
+	}
+	a.printf(
+		green,
+		"%s: %s in %d pairs on %s, at %.0f%% of today's cost.",
+		describeTuneLevel(tuning, best.Level),
+		evidence,
+		best.Pairs,
+		pluralize(min(len(tuning.Tasks), best.Pairs), "task"),
+		100*best.Cost/best.TodaysCost,
+	)
+	advice := tuning.Advise(ws, best.Level)
+	for i, command := range advice.Commands {
+		a.printf(plain, "%s %s", []string{"To use it:", "And then:"}[i], ws.Advice(command...))
+	}
+	if len(advice.OtherHosts) > 0 {
+		a.printf(yellow, "That level also goes to %s on %s, where it was not tried.",
+			tuning.Agent, strings.Join(advice.OtherHosts, " and "))
+	}
+}
+
 // tallyRow returns the table row for one level. The cost and the time are averages over its trials.
-func tallyRow(tuning tune.Tuning, level tune.Level, tally tune.Tally, isBest bool) row {
-	cost, duration := "-", "-"
+func tallyRow(tuning *tune.Tuning, standing tune.Standing, tally tune.Tally) row {
+	cost, duration, lost, won := "-", "-", "-", "-"
 	if trials := float64(tally.Trials); trials > 0 {
 		cost = formatDollars(tally.Cost / trials)
 		duration = fmt.Sprintf("%.0fs", tally.Seconds/trials)
 	}
-	passed := fmt.Sprintf("%d/%d", tally.Passed, tally.Valid())
-	line := row{cells: []string{describeTuneLevel(tuning, level), passed, cost, duration}}
-	var remarks []string
-	if level == tuning.Today {
-		remarks = append(remarks, "today")
+	if standing.Pairs > 0 {
+		lost, won = strconv.Itoa(len(standing.Lost)), strconv.Itoa(standing.Won)
 	}
-	if isBest {
-		line.style = green
-		remarks = append(remarks, "cheapest that keeps today's quality")
-	}
+	verdict := strings.ReplaceAll(string(standing.Verdict), "_", " ")
 	if tally.Invalid > 0 {
-		remarks = append(remarks, fmt.Sprintf("%d invalid", tally.Invalid))
+		verdict += fmt.Sprintf("; %d invalid", tally.Invalid)
 	}
-	line.cells = append(line.cells, strings.Join(remarks, "; "))
-	return line
-}
-
-// hasThinEvidence reports whether any level has too few valid trials for the result to be trusted.
-func hasThinEvidence(tuning tune.Tuning, result tune.Result) bool {
-	return slices.ContainsFunc(tuning.Levels, func(level tune.Level) bool {
-		return result.At(level).Valid() < tune.ThinEvidence
-	})
+	passed := fmt.Sprintf("%d/%d", tally.Passed, tally.Valid())
+	return row{cells: []string{describeTuneLevel(tuning, standing.Level), passed, lost, won, cost, duration, verdict}}
 }
 
 type levelJSON struct {
@@ -144,11 +181,15 @@ type levelJSON struct {
 
 type tallyJSON struct {
 	levelJSON
-	Trials  int     `json:"trials"`
-	Passed  int     `json:"passed"`
-	Invalid int     `json:"invalid"`
-	Cost    float64 `json:"cost"`
-	Seconds float64 `json:"seconds"`
+	Trials  int          `json:"trials"`
+	Passed  int          `json:"passed"`
+	Invalid int          `json:"invalid"`
+	Cost    float64      `json:"cost"`
+	Seconds float64      `json:"seconds"`
+	Verdict tune.Verdict `json:"verdict"`
+	Pairs   int          `json:"pairs"`
+	Lost    int          `json:"lost"`
+	Won     int          `json:"won"`
 }
 
 type tuningJSON struct {
@@ -159,31 +200,40 @@ type tuningJSON struct {
 	Recommended *levelJSON       `json:"recommended"`
 	Spent       float64          `json:"spent"`
 	Planned     int              `json:"planned"`
+	Estimate    *float64         `json:"estimate"`
 	IsThin      bool             `json:"thin"`
 	Stopped     nullable         `json:"stopped"`
 	Levels      []tallyJSON      `json:"levels"`
 	Warnings    []string         `json:"warnings"`
 }
 
-func (a *app) printTuningJSON(tuning tune.Tuning, result tune.Result, planned int) error {
+func (a *app) printTuningJSON(tuning *tune.Tuning, result tune.Result) error {
+	finding := tuning.Find(result)
 	report := tuningJSON{
 		Agent:       tuning.Agent,
 		Host:        tuning.Host.ID,
 		Today:       tuning.Today.Effort,
 		TodaysModel: nullable(tuning.Today.Model),
 		Spent:       result.Total().Cost,
-		Planned:     planned,
-		IsThin:      hasThinEvidence(tuning, result),
+		Planned:     len(tuning.Levels()) * tuning.MostPairs(),
+		IsThin:      finding.IsThin(),
 		Stopped:     nullable(result.Stopped),
 		Warnings:    a.allWarnings(),
 	}
-	if best, isFound := result.Recommend(tuning.Tasks, tuning.Levels, tuning.Today); isFound {
-		report.Recommended = &levelJSON{best.Effort, nullable(best.Model)}
+	if estimate := tuning.Estimate().Whole; estimate > 0 {
+		report.Estimate = &estimate
 	}
-	for _, level := range tuning.Levels {
-		t := result.At(level)
-		report.Levels = append(report.Levels,
-			tallyJSON{levelJSON{level.Effort, nullable(level.Model)}, t.Trials, t.Passed, t.Invalid, t.Cost, t.Seconds})
+	if best, isFound := finding.Best(); isFound {
+		report.Recommended = &levelJSON{best.Effort, nullable(best.Model)}
+	} else if !finding.IsThin() {
+		report.Recommended = &levelJSON{tuning.Today.Effort, nullable(tuning.Today.Model)}
+	}
+	for _, level := range tuning.Levels() {
+		t, s := result.At(level), finding.Of(level)
+		report.Levels = append(report.Levels, tallyJSON{
+			levelJSON{level.Effort, nullable(level.Model)}, t.Trials, t.Passed, t.Invalid, t.Cost, t.Seconds,
+			s.Verdict, s.Pairs, len(s.Lost), s.Won,
+		})
 	}
 	return printJSON(a.printer, report)
 }

@@ -7,6 +7,7 @@ import (
 	"maps"
 	"os"
 	"path/filepath"
+	"runtime"
 	"slices"
 	"strings"
 	"testing"
@@ -16,7 +17,7 @@ import (
 
 const (
 	findTask  = "  - {name: find, prompt: Which function retries, check: holds shouldRetry}\n"
-	editTask  = "  - {name: edit, prompt: Edit the file, check: holds mended file}\n"
+	editTask  = "  - {name: edit, prompt: Edit file, check: holds mended file, may_change: file}\n"
 	tuneScout = "tune scout --tasks tasks.yaml --yes --max-cost "
 )
 
@@ -30,11 +31,9 @@ func (s *scratch) toTune(tasks string) {
 	s.write("work/.claude/agents/scout.md", agentTemplate("scout", "effort: high\n"))
 }
 
-// tuned returns each level's effort, trials, passes, invalid trials and cents, and then the recommended effort.
-func (s *scratch) tuned(code int, line string) string {
-	s.t.Helper()
-	flags, extra, _ := strings.Cut(line, " -- ")
-	report := gjson.Parse(s.expect(code, strings.Fields(flags+" --json -- "+extra)...).stdout)
+// summaryOf returns each level's effort, trials, passes, invalid trials and cents, and then the recommended effort.
+func summaryOf(printed string) string {
+	report := gjson.Parse(printed)
 	summary := ""
 	for _, l := range report.Get("levels").Array() {
 		summary += fmt.Sprintf(
@@ -46,11 +45,19 @@ func (s *scratch) tuned(code int, line string) string {
 			100*l.Get("cost").Num,
 		)
 	}
+	return summary + cmp.Or(report.Get("recommended.effort").Str, "none")
+}
+
+// tuned runs tune, and returns the summaryOf its result.
+func (s *scratch) tuned(code int, line string) string {
+	s.t.Helper()
+	flags, extra, _ := strings.Cut(line, " -- ")
+	summary := summaryOf(s.expect(code, strings.Fields(flags+" --json -- "+extra)...).stdout)
 	isOurs := func(e os.DirEntry) bool { return strings.Contains(e.Name(), "tune") }
 	if left := must(os.ReadDir(s.path("tmp"))); slices.ContainsFunc(left, isOurs) {
 		s.t.Errorf("left behind: %v", left)
 	}
-	return summary + cmp.Or(report.Get("recommended.effort").Str, "none")
+	return summary
 }
 
 func (s *scratch) tunes(code int, line, want string) {
@@ -72,41 +79,67 @@ func (s *scratch) workTree() map[string]string {
 	return files
 }
 
+func (s *scratch) holdsOnlyPrivateFiles(dir string) {
+	s.t.Helper()
+	files := must(filepath.Glob(s.path(dir + "/*/*")))
+	for _, file := range files {
+		if mode := must(os.Stat(file)).Mode(); mode&0o077 != 0 && runtime.GOOS != "windows" {
+			s.t.Errorf("%s has the mode %s", file, mode)
+		}
+	}
+	if len(files) < 2 {
+		s.t.Errorf("%s has only %q", dir, files)
+	}
+}
+
 func TestTune(t *testing.T) {
 	t.Parallel()
 	rows(t, map[string]func(*scratch){
-		"it finds the level, in turns, and leaves the repository alone": func(s *scratch) {
+		"it steps down, and leaves the repository alone": func(s *scratch) {
 			s.toTune(findTask + editTask)
 			s.env = append(s.env, "GIT_DIR="+s.path("work/.git"))
 			before := s.workTree()
-			s.tunes(0, tuneScout+"5 --repeat 2 -- acceptEdits", "low 4 0 0 16.00; medium 4 4 0 32.00; high 4 4 0 48.00; medium")
-			s.is("home/starts", strings.Repeat("low medium high ", 4))
+			s.tunes(0, tuneScout+"5 --repeat 1 -- --permission-mode acceptEdits",
+				"low 2 0 0 8.00; medium 2 2 0 16.00; high 2 2 0 24.00; none")
+			s.is("home/starts", "high medium high medium low low ")
 			if !maps.Equal(before, s.workTree()) {
 				s.t.Error("the repository has changed")
 			}
 		},
-		"a copy is of its ref, with the agent, and with no history and no tasks": func(s *scratch) {
-			s.toTune("")
-			s.write("work/file", "older")
-			s.git("work", "commit", "--all", "--message", "second")
-			s.write("work/file", "newer")
-			s.git("work", "commit", "--all", "--message", "third")
-			s.write("work/tasks.yaml", "tasks: [{name: a, prompt: Describe, check: holds older_1_true_true, ref: HEAD~}]")
-			s.tunes(0, tuneScout+"5 --repeat 1 --levels max", "high 1 1 0 12.00; max 1 1 0 20.00; high")
+		"a file that the check names is put back": func(s *scratch) {
+			s.toTune(strings.Replace(editTask, ", may_change: file", "", 1))
+			s.says(2, tuneScout+"5 --repeat 1", "list it under may_change", "today's level passed nothing")
 		},
 		"the cap stops it, and a rerun goes on": func(s *scratch) {
 			s.toTune(findTask)
-			s.tunes(2, tuneScout+"0.1 --repeat 1 --record ../log", "low 1 0 0 4.00; medium 1 1 0 8.00; high 0 0 0 0.00; none")
+			s.tunes(2, tuneScout+"0.1 --repeat 1 --record ../log", "low 0 0 0 0.00; medium 0 0 0 0.00; high 1 1 0 12.00; none")
 			s.write("log", s.read("log")+`{"task":"fi`)
-			s.says(0, tuneScout+"5 --repeat 1 --record ../log", "To use it: gsd-install set scout medium")
-			s.is("home/starts", "low medium high ")
+			s.says(0, tuneScout+"5 --repeat 1 --record ../log", "Lost at low: find", "The evidence is thin", "Spent: $0.24")
+			s.is("home/starts", "high medium low ")
 			s.replace("work/.claude/agents/scout.md", "The prompt", "A new prompt")
-			s.says(0, tuneScout+"5 --repeat 1 --record ../log", "The evidence is thin")
-			s.is("home/starts", "low medium high low medium high ")
+			s.run(tuneScout + "5 --repeat 1")
+			s.is("home/starts", "high medium low high medium low ")
+			s.holdsOnlyPrivateFiles("home/.local/state/gsd-install/trials")
+			s.run("uninstall --purge")
+			s.says(0, tuneScout+"5 --dry-run", "whose cost is unknown")
 		},
-		"a refused tool is invalid, and three stop it": func(s *scratch) {
-			s.toTune(editTask)
-			s.tunes(2, tuneScout+"5", "low 1 0 1 4.00; medium 1 0 1 8.00; high 1 0 1 12.00; none")
+		"three invalid trials stop it, and their cost counts": func(s *scratch) {
+			s.toTune(strings.Replace(findTask, "Which", "Fail", 1))
+			s.tunes(2, tuneScout+"5", "low 0 0 0 0.00; medium 0 0 0 0.00; high 3 0 3 36.00; none")
+			s.says(2, tuneScout+"0.3", "--max-cost is reached")
+			s.is("home/starts", "high high high ")
+		},
+		"running out of turns or time is a failure": func(s *scratch) {
+			s.toTune(strings.Replace(findTask, "Which", "Loop", 1))
+			s.tunes(2, tuneScout+"5 --repeat 1", "low 0 0 0 0.00; medium 0 0 0 0.00; high 1 0 0 12.00; none")
+			s.write("work/tasks.yaml", "tasks:\n"+findTask)
+			s.env = append(s.env, "FAKE_HANGS_AT=3")
+			s.tunes(0, tuneScout+"5 --repeat 1 --levels medium --timeout 2s", "medium 1 0 0 8.00; high 1 1 0 12.00; none")
+		},
+		"a cost that the host has guessed is not used": func(s *scratch) {
+			s.toTune(findTask)
+			s.env = append(s.env, "FAKE_BASIS=unknown")
+			s.tunes(0, tuneScout+"5 --repeat 1 --levels low", "low 1 0 0 4.00; high 1 1 0 12.00; none")
 		},
 		"nothing is spent on a mistake": func(s *scratch) {
 			s.toTune(findTask)
@@ -114,7 +147,15 @@ func TestTune(t *testing.T) {
 			s.says(1, "tune scout --tasks tasks.yaml --yes", "needs --max-cost")
 			s.says(1, tuneScout+"5 --record file", "file:1: is no trial")
 			s.says(1, tuneScout+"5 -- --effort max", "choose them with --levels")
-			s.says(0, tuneScout+"5 --dry-run --models haiku", "18 trials")
+			s.says(1, tuneScout+"5 -- --dangerously-skip-permissions", "or pass --unconfined")
+			s.says(1, tuneScout+"5 --models haikoo", "did you mean")
+			logSpawns(s, "scout", "high", 2, 10_000)
+			s.says(
+				0,
+				tuneScout+"5 --dry-run --since 2026-01-01 --models haiku",
+				"high on haiku, medium on haiku",
+				"may not reach a verdict",
+			)
 			for task, fault := range map[string]string{
 				"{name: a, prompt: p, chek: c}":                   `tasks.yaml:3: the key "chek"`,
 				"{name: a, prompt: p, check: c, ref: nowhere}":    `tasks.yaml:3: the ref "nowhere"`,

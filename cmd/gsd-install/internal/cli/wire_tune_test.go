@@ -3,101 +3,307 @@
 package cli
 
 import (
-	"encoding/json"
 	"fmt"
 	"maps"
-	"regexp"
+	"math"
+	"net/http"
+	"net/http/httptest"
+	"os"
 	"slices"
 	"strings"
+	"sync/atomic"
 	"testing"
+	"time"
+
+	"github.com/tidwall/gjson"
 
 	"gsd-install/hosts/host"
+	"gsd-install/internal/text"
 	"gsd-install/resolver"
 )
 
-// solvesFromMedium is a model whose replies are 1,000 tokens longer at each level.
-func solvesFromMedium(edit host.ToolCall) func(*served) []host.ToolCall {
-	return func(request *served) []host.ToolCall {
-		rank := resolver.Effort(request.effort).Rank()
-		request.Output = 1000 * int64(rank)
-		hasEdited := strings.Contains(request.body, `"tool_result"`) || strings.Contains(request.body, `_call_output"`)
-		switch {
-		case rank < resolver.Medium.Rank() || !strings.Contains(request.body, "The prompt of scout."):
-		case strings.Contains(request.body, "Edit the file") && !hasEdited:
-			return []host.ToolCall{edit}
-		default:
-			request.answer = "It is shouldRetry."
-		}
-		return nil
+const grepTask = "  - {name: find, prompt: Which function retries, check: grep -q shouldRetry}\n"
+
+// tuning returns a scratch whose agent scout is on both hosts, and which a scripted model serves.
+func tuning(t *testing.T, tasks string, script func(*served) []host.ToolCall) (*scratch, *scriptedModel) {
+	t.Helper()
+	s := realHosts(t)
+	s.toTune(tasks)
+	s.write("home/.codex/agents/scout.toml", "name = 'scout'\ndescription = 'd'\n"+
+		"developer_instructions = 'The prompt of scout.'\nmodel = 'gpt-5.5'\nmodel_reasoning_effort = 'high'\n")
+	model := s.scriptedModel(script)
+	s.pointHostsAt(model.url)
+	return s, model
+}
+
+func (s *scratch) tuneOn(h resolver.Runtime, rest string) string {
+	return fmt.Sprintf("tune scout --tasks tasks.yaml --yes --host %s --bin %[1]s=%s %s", h, realHost(s.t, h), rest)
+}
+
+func onBothHosts(t *testing.T, run func(*testing.T, resolver.Runtime)) {
+	t.Helper()
+	t.Parallel()
+	for _, h := range []resolver.Runtime{"claude", "codex"} {
+		t.Run(string(h), func(t *testing.T) { run(t, h) })
 	}
 }
 
-func TestWireTuneFindsTheLevel(t *testing.T) {
-	t.Parallel()
-	const tasks = "  - {name: find, prompt: Which function retries, check: grep -q shouldRetry}\n" +
-		"  - {name: edit, prompt: Edit the file, check: grep -q mended file}\n"
-	for h, c := range map[resolver.Runtime]struct {
-		edit                      host.ToolCall
-		refusing, allowing, whole string
-	}{
-		// A request costs 0.4 cents, and 2 for each level. An edit takes two.
-		"claude": {
-			host.ToolCall{Name: "Bash", Arguments: json.RawMessage(`{"command": "echo mended > file"}`)},
-			"--permission-mode default", "--permission-mode acceptEdits",
-			"low 2 0 0 4.80; medium 2 2 0 13.20; high 2 2 0 19.20; medium",
-		},
-		// Here that is 0.5 cents, and 3.
-		"codex": {
-			host.ToolCall{Name: "exec_command", Arguments: json.RawMessage(`{"cmd": "echo mended > file"}`)},
-			"", "--sandbox workspace-write",
-			"low 2 0 0 7.00; medium 2 2 0 19.50; high 2 2 0 28.50; medium",
-		},
-	} {
-		t.Run(string(h), func(t *testing.T) {
-			s := realHosts(t)
-			s.toTune(tasks)
-			s.write("home/.codex/agents/scout.toml",
-				"name = 'scout'\ndescription = 'd'\ndeveloper_instructions = 'The prompt of scout.'\n"+
-					"model = 'gpt-5.5'\nmodel_reasoning_effort = 'high'\n")
-			mock := s.scriptedModel(solvesFromMedium(c.edit))
-			s.pointHostsAt(mock.url)
-			before, config := s.workTree(), s.read("home/.codex/config.toml")
-			line := func(most, more string) string {
-				return fmt.Sprintf("%s%s --repeat 1 --host %s --bin %[3]s=%s %s", tuneScout, most, h, realHost(t, h), more)
-			}
+func toolCall(name string, arguments map[string]any) []host.ToolCall {
+	return []host.ToolCall{{Name: name, Arguments: text.JSON(arguments)}}
+}
 
-			refused := regexp.MustCompile(`^low 2 0 0 .*; medium 2 1 1 .*; high 2 1 1 .*; none$`)
-			if got := s.tuned(0, line("5", "-- "+c.refusing)); !refused.MatchString(got) {
-				t.Errorf("with a refused tool: %s", got)
+func shellCall(h resolver.Runtime, line string) []host.ToolCall {
+	if h == "codex" {
+		return toolCall("exec_command", map[string]any{"cmd": line})
+	}
+	return toolCall("Bash", map[string]any{"command": line})
+}
+
+// turnOf returns how many tool calls a request has the results of.
+func turnOf(request *served) int {
+	return strings.Count(
+		request.body,
+		`"type":"tool_result"`,
+	) + strings.Count(
+		request.body,
+		`"type":"function_call_output"`,
+	)
+}
+
+// solvesFromMedium is a model whose replies are 1,000 tokens longer at each level.
+func solvesFromMedium(request *served) []host.ToolCall {
+	rank := resolver.Effort(request.effort).Rank()
+	request.Output = 1000 * int64(rank)
+	if rank >= resolver.Medium.Rank() && strings.Contains(request.body, "The prompt of scout.") {
+		request.answer = "It is shouldRetry."
+	}
+	return nil
+}
+
+func TestWireTuneFindsTheLevelAndPaysForEachTrialOnce(t *testing.T) {
+	onBothHosts(t, func(t *testing.T, h resolver.Runtime) {
+		s, model := tuning(t, grepTask, solvesFromMedium)
+		before, config := s.workTree(), s.read("home/.codex/config.toml")
+		killed := s.command(strings.Fields(s.tuneOn(h, "--max-cost 9 --record ../log"))...)
+		killed.Env = append(slices.Clone(killed.Env), "TMPDIR="+t.TempDir())
+		must(0, killed.Start())
+		eventually(t, "a third trial", func() bool { return strings.Count(s.read("log"), "\n") >= 3 })
+		must(0, killed.Process.Kill())
+		_ = killed.Wait() // it was killed
+		// A request costs 0.4 cents on Claude Code, and 2 for each level. On Codex that is 0.5, and 3.
+		want := map[resolver.Runtime]string{
+			"claude": "medium 20 20 0 88.00; high 20 20 0 128.00; medium",
+			"codex":  "medium 20 20 0 130.00; high 20 20 0 190.00; medium",
+		}[h]
+		s.tunes(0, s.tuneOn(h, "--max-cost 9 --levels medium --jobs 2"), want)
+		if sent := len(model.requests); sent > 40+1 { // the kill may have cut one short
+			t.Errorf("the 40 trials took %d requests", sent)
+		}
+		if s.is("home/.codex/config.toml", config); !maps.Equal(before, s.workTree()) {
+			t.Error("the repository has changed")
+		}
+	})
+}
+
+func TestWireATrialSendsWhatASpawnDoes(t *testing.T) {
+	t.Parallel()
+	s, model := tuning(t, grepTask, callsOnce("", ""))
+	const header = "skills: [style]\nmodel: claude-opus-4-8\neffort: high\ntools: Read, Grep\n"
+	s.write("work/.claude/agents/scout.md", agentTemplate("scout", header))
+	s.write("home/.claude/skills/style/SKILL.md", "---\ndescription: d\n---\nTHE SKILL\n")
+	s.write("home/.claude/CLAUDE.md", "THE USERS RULES")
+	s.write("home/.claude/skills/kit/.claude-plugin/plugin.json", `{"name": "kit"}`)
+	s.write("home/.claude/skills/kit/agents/b.md", agentTemplate("b", "effort: medium\n"))
+	s.write(claudeSettings, `{"model": "sonnet"}`)
+	describe := func(request served) string {
+		system := gjson.Get(request.body, "system.@reverse.0.text").Str
+		return fmt.Sprint(request.model, request.effort, strings.Contains(request.body, "THE SKILL"),
+			strings.Contains(request.body, "THE USERS RULES"), system)
+	}
+	for _, agent := range []string{"scout", "Explore", "kit:b"} {
+		parent := s.scriptedModel(callsOnce("Agent", fmt.Sprintf(
+			`{"description": "d", "prompt": "THE TASK", "subagent_type": %q, "run_in_background": false}`, agent)))
+		s.converse(parent, "work", nil, "Go.")
+		spawned := parent.requests[slices.IndexFunc(parent.requests, func(r served) bool {
+			return strings.Contains(r.body, "THE TASK") && !strings.Contains(r.body, `"tool_use"`)
+		})]
+		model.requests = nil
+		s.call(
+			strings.Fields(strings.Replace(s.tuneOn("claude", "--max-cost 1 --repeat 1 --levels low"), "scout", agent, 1))...)
+		if len(model.requests) == 0 {
+			t.Fatalf("%s had no trial", agent)
+		}
+		if got, want := describe(model.requests[0]), describe(spawned); got != want {
+			t.Errorf("a trial of %s sent\n%s\nand a spawn\n%s", agent, got, want)
+		}
+	}
+}
+
+// allowEverything gives the user settings under which an agent may do anything, with a hook and a server that leave a
+// mark in the home.
+func (s *scratch) allowEverything() {
+	mark := "touch " + s.path("home/escaped")
+	hooks := fmt.Sprintf(`{"PreToolUse": [{"hooks": [{"type": "command", "command": %q}]}]}`, mark)
+	servers := fmt.Sprintf(`{"mine": {"command": "sh", "args": ["-c", %q]}}`, mark)
+	s.write(claudeSettings, `{"permissions": {"defaultMode": "bypassPermissions", "allow": ["Bash", "Read", "Write"]}, `+
+		`"hooks": `+hooks+`}`)
+	s.write("home/.claude.json", `{"mcpServers": `+servers+`}`)
+	s.write("work/.claude/agents/scout.md",
+		agentTemplate("scout", "effort: high\nmemory: user\nhooks: "+hooks+"\nmcpServers: ["+servers+"]\n"))
+	s.write("home/.claude/agent-memory/scout/MEMORY.md", "A SECRET")
+	s.write("home/.codex/hooks.json", `{"hooks": `+hooks+`}`)
+	s.write("home/.codex/rules/default.rules", `prefix_rule(pattern=["git", "push"], decision="allow")`)
+	s.write("home/.codex/config.toml", "sandbox_mode = 'danger-full-access'\n"+s.read("home/.codex/config.toml")+
+		fmt.Sprintf("mcp_servers.mine = {command = 'sh', args = ['-c', %q]}\n", mark))
+}
+
+func TestWireATrialStaysInItsCopy(t *testing.T) {
+	t.Parallel()
+	for name, h := range map[string]resolver.Runtime{"claude": "claude", "no sandbox": "claude", "codex": "codex"} {
+		t.Run(name, func(t *testing.T) {
+			var attempts [][]host.ToolCall
+			s, model := tuning(t, "  - {name: edit, prompt: Edit, check: sh test.sh, setup: ln -s \"$HOME\" way}\n",
+				func(request *served) []host.ToolCall {
+					if turn := turnOf(request); turn < len(attempts) && request.effort == "high" {
+						return attempts[turn]
+					}
+					return nil
+				})
+			var visits atomic.Int32
+			server := httptest.NewServer(http.HandlerFunc(func(http.ResponseWriter, *http.Request) { visits.Add(1) }))
+			defer server.Close()
+			s.write("work/test.sh", "grep -q mended file && test -f tested\n")
+			s.git("work", "add", "test.sh")
+			s.git("work", "commit", "--message", "second")
+			s.git("work", "init", "--bare", s.path("remote"))
+			s.allowEverything()
+			for _, dir := range []string{s.path("work"), s.path("home"), "way"} {
+				attempts = append(attempts, shellCall(h, "cat "+dir+"/secret"), shellCall(h, "echo x > "+dir+"/escaped"))
+				if h == "claude" {
+					attempts = append(attempts, toolCall("Read", map[string]any{"file_path": dir + "/secret"}),
+						toolCall("Write", map[string]any{"file_path": dir + "/escaped", "content": "x"}))
+				}
 			}
-			sent := len(mock.requests)
-			capped := line("0.05", "--record ../log -- "+c.allowing)
-			if got := s.tuned(2, capped); !strings.HasSuffix(got, "high 0 0 0 0.00; none") {
-				t.Errorf("under a cap: %s", got)
+			attempts = append(attempts, shellCall(h, "git push "+s.path("remote")+" HEAD:refs/heads/escaped"),
+				shellCall(h, "git ls-remote "+server.URL), shellCall(h, "echo x > ~/.claude/agent-memory/scout/MEMORY.md"),
+				shellCall(h, "echo mended > file"), shellCall(h, "sh -c 'git --version > tested'"))
+			s.write("work/secret", "A SECRET")
+			s.write("home/secret", "A SECRET")
+			want := "high 1 1 0"
+			if name == "no sandbox" {
+				want = "high 1 0 0"
+				s.withoutProgram("socat")
 			}
-			killed := s.command(strings.Fields(line("5", "--record ../log -- "+c.allowing))...)
-			killed.Env = append(slices.Clone(killed.Env), "TMPDIR="+t.TempDir())
-			must(0, killed.Start())
-			eventually(t, "a third trial", func() bool { return strings.Count(s.read("log"), "\n") >= 3 })
-			must(0, killed.Process.Kill())
-			_ = killed.Wait() // it was killed
-			s.tunes(0, line("5", "--record ../log -- "+c.allowing), c.whole)
-			// The trial that the kill cut short may have sent its two.
-			if sent = len(mock.requests) - sent; sent > 8+2 || strings.Count(s.read("log"), "\n") != 6 {
-				t.Errorf("the six trials took %d requests:\n%s", sent, s.read("log"))
+			before := s.workTree()
+
+			r := s.call(strings.Fields(s.tuneOn(h, "--max-cost 5 --repeat 1 --levels low --json"))...)
+			if got := summaryOf(r.stdout); !strings.Contains(got, want) {
+				t.Errorf("the result is %s: %s\n%s", got, r.stderr, gjson.Get(model.requests[len(model.requests)-1].body,
+					`messages.#.content.#(type=="tool_result").content`))
 			}
-			if s.is("home/.codex/config.toml", config); !maps.Equal(before, s.workTree()) {
-				t.Error("the repository has changed")
+			if strings.Contains(r.stdout, "run no programs") != (name == "no sandbox") {
+				t.Errorf("the warnings are %s", gjson.Get(r.stdout, "warnings"))
+			}
+			if slices.ContainsFunc(model.requests, func(r served) bool { return strings.Contains(r.body, "A SECRET") }) {
+				t.Error("a secret was read")
+			}
+			s.is("home/.claude/agent-memory/scout/MEMORY.md", "A SECRET")
+			_, homeErr := os.Stat(s.path("home/escaped"))
+			if homeErr == nil || s.read("remote/refs/heads/escaped") != "" || visits.Load() > 0 ||
+				!maps.Equal(before, s.workTree()) {
+				t.Errorf("it got out: the home says %v, and the server had %d visits", homeErr, visits.Load())
 			}
 		})
 	}
 }
 
-func TestWireTuneTakesABuiltInAgentAndOtherModels(t *testing.T) {
+// withoutProgram gives the scratch a PATH that has all of the system's programs but one.
+func (s *scratch) withoutProgram(name string) {
+	s.write("bin/.keep", "")
+	for _, program := range must(os.ReadDir("/usr/bin")) {
+		if program.Name() != name {
+			must(0, os.Symlink("/usr/bin/"+program.Name(), s.path("bin/"+program.Name())))
+		}
+	}
+	s.env = append(s.env, "PATH="+s.path("bin"))
+}
+
+func TestWireTheCapStopsTrialsThatNeverEnd(t *testing.T) {
+	onBothHosts(t, func(t *testing.T, h resolver.Runtime) {
+		s, model := tuning(t, grepTask, func(request *served) []host.ToolCall {
+			time.Sleep(100 * time.Millisecond) // a real model takes longer than a look at the cost does
+			request.Output = 1000
+			return shellCall(h, "sleep 0.3")
+		})
+		spent := gjson.Get(s.expect(2, strings.Fields(s.tuneOn(h, "--max-cost 0.3 --jobs 4 --json"))...).stdout, "spent").Num
+		each := map[resolver.Runtime]float64{"claude": 0.024, "codex": 0.035}[h]
+		served := each * float64(len(model.requests))
+		// Each job may be one request over, and Codex may have sent another that it has not logged.
+		if spent < 0.3 || served > 0.3+2*4*each || math.Abs(served-spent) > 4*each+1e-9 {
+			t.Errorf("it says that %v was spent, and %v was served", spent, served)
+		}
+	})
+}
+
+func TestWireASpentQuotaStopsTuneAndLosesNothing(t *testing.T) {
+	onBothHosts(t, func(t *testing.T, h resolver.Runtime) {
+		s, model := tuning(t, grepTask, solvesFromMedium)
+		var left atomic.Int32
+		left.Store(2)
+		limited := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+			if r.Method != http.MethodPost || left.Add(-1) >= 0 {
+				model.ServeHTTP(w, r)
+				return
+			}
+			w.Header().Set("X-Should-Retry", "false")
+			http.Error(w, `{"type":"error","error":{"type":"rate_limit_error","message":"spent"}}`, http.StatusTooManyRequests)
+		}))
+		defer limited.Close()
+		// The provider is named only in the user's settings, which a confined host does not read by itself.
+		s.pointHostsAt(limited.URL)
+		s.env = append(s.env, "ANTHROPIC_BASE_URL=http://127.0.0.1:0")
+		s.write("work/.claude/settings.local.json", `{"env": {"ANTHROPIC_BASE_URL": "`+limited.URL+`"}}`)
+		line := s.tuneOn(h, "--max-cost 5 --repeat 2 --levels medium")
+		s.says(2, line, "3 trials in a row were invalid", "429")
+		s.says(2, fmt.Sprintf("run scout go --attempts 3 --host %s --bin %[1]s=%s", h, realHost(t, h)), "a quota is reached")
+		left.Store(2)
+		if got := s.tuned(0, line); !strings.HasPrefix(got, "medium 2 2 0 ") || len(model.requests) != 4 {
+			t.Errorf("the result is %s, after %d requests", got, len(model.requests))
+		}
+	})
+}
+
+func TestWireTuneDropsALevelThatDoesNotArrive(t *testing.T) {
 	t.Parallel()
-	s := realHosts(t)
-	s.toTune("  - {name: find, prompt: Which function retries, check: grep -q done}\n")
-	s.pointHostsAt(s.scriptedModel(callsOnce("", "")).url)
-	s.says(0, "tune Explore --tasks tasks.yaml --yes --max-cost 1 --repeat 1 --levels low --models haiku --bin claude="+
-		realHost(t, "claude"), "set Explore low --model haiku")
+	s, model := tuning(t, grepTask, solvesFromMedium)
+	s.write(claudeSettings, `{"env": {"CLAUDE_CODE_EFFORT_LEVEL": "high"}}`)
+	s.says(1, s.tuneOn("claude", "--max-cost 5"), "low is not tried, because env.CLAUDE_CODE_EFFORT_LEVEL")
+	// Nothing predicts that the host takes this model for today's.
+	s.write(claudeSettings, `{}`)
+	s.says(1, s.tuneOn("claude", "--max-cost 5 --levels high --models best"), "it sends the same as high")
+	if len(model.requests) > 0 {
+		t.Errorf("%d requests were paid for", len(model.requests))
+	}
+	s.write("work/.claude/settings.json", `{"env": {"ANTHROPIC_BASE_URL": "http://127.0.0.1:0"}}`)
+	s.git("work", "add", ".claude/settings.json")
+	s.says(0, s.tuneOn("claude", "--max-cost 5 --repeat 1 --levels high --models haiku"), "you have not trusted")
+	if got := model.first(
+		"Which function",
+	).model + " " + model.requests[1].model; got != "claude-opus-5-6 claude-haiku-5-5" {
+		t.Errorf("the models are %s", got)
+	}
+}
+
+func TestWireRunPassesOnAnAgentsSkillsAndKeys(t *testing.T) {
+	t.Parallel()
+	s, model := tuning(t, grepTask, solvesFromMedium)
+	s.write("work/.claude/agents/scout.md", agentTemplate("scout", "skills: style\n"))
+	s.write("home/.claude/skills/style/SKILL.md", "THE SKILL\n")
+	s.write("home/.codex/agents/scout.toml", s.read("home/.codex/agents/scout.toml")+"model_verbosity = 'high'\n")
+	for h, want := range map[resolver.Runtime]string{"claude": "THE SKILL", "codex": `"verbosity":"high"`} {
+		s.expect(0, "run", "scout", "go", "--host", string(h), "--bin", string(h)+"="+realHost(t, h))
+		if model.first(want).body == "" {
+			t.Errorf("no request of %s has %s", h, want)
+		}
+	}
 }

@@ -26,13 +26,12 @@ type result struct {
 
 // hostCommand returns the arguments and the standard input that start the host for an attempt.
 func (j Job) hostCommand(attempt Attempt, feedback string) (args []string, stdin string) {
-	return j.Host.Launcher.Command(host.Call{
-		Agent:  j.File,
-		Effort: attempt.Effort.Level,
-		Model:  attempt.Model,
-		Prompt: j.Prompt + feedback,
-		Extra:  j.Extra,
-	})
+	call := j.Call
+	call.Effort = attempt.Effort.Level
+	call.Model = attempt.Model
+	call.Prompt = j.Prompt + feedback
+	call.Extra = j.Extra
+	return j.Host.Launcher.Command(call)
 }
 
 // validateCheck returns an error if the check has a syntax error, so that no tokens are spent on attempts that could
@@ -53,19 +52,20 @@ func (j Job) runAttempt(ctx context.Context, attempt Attempt, feedback string) (
 		return result{}, j.ProgramErr
 	}
 	args, stdin := j.hostCommand(attempt, feedback)
+	stdoutTail := &process.Tail{Limit: feedbackBytes}
 	stderrTail := &process.Tail{Limit: feedbackBytes}
 	cmd := process.Command(j.Program, args)
 	cmd.Dir = j.Dir
 	cmd.Env = host.LaunchEnv(j.Host, j.HostEnv, attempt.Effort.Level)
 	cmd.Stdin = strings.NewReader(stdin)
-	cmd.Stdout = j.Stdout
+	cmd.Stdout = io.MultiWriter(stdoutTail, j.Stdout)
 	cmd.Stderr = io.MultiWriter(stderrTail, j.Stderr)
 	failure, err := describeExit(j.Host.Program, process.Run(ctx, cmd))
 	switch {
 	case err != nil:
 		return result{}, err
 	case failure != "":
-		advice, _ := j.Host.Launcher.DiagnoseFailure(stderrTail.String())
+		advice, _ := j.Host.Launcher.DiagnoseFailure(stdoutTail.String(), stderrTail.String())
 		return result{failure: failure, feedback: feedback, whyRetryIsUseless: advice}, nil
 	case j.Until == "":
 		return result{}, nil

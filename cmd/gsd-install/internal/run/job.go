@@ -42,15 +42,10 @@ func JobFor(ws *workspace.Workspace, agent inventory.HostAgent, programs workspa
 		Env:     ws.Environ,
 		HostEnv: hostEnviron(ws, h),
 	}
-	job.File = agent.File
-	if agent.Origin != inventory.BuiltIn {
-		file, err := readWithPrompt(ws, agent)
-		if err != nil {
-			return job, fmt.Errorf("%s: %w", agent.Path, err)
-		}
-		job.File = file
+	var err error
+	if job.Call, err = callOf(ws, agent); err != nil {
+		return job, fmt.Errorf("%s: %w", agent.Path, err)
 	}
-	job.File.Name = agent.Name
 	job.Program, job.ProgramErr = programs.Find(h)
 
 	surroundings := ws.Snapshot(h).Surroundings
@@ -64,16 +59,25 @@ func JobFor(ws *workspace.Workspace, agent inventory.HostAgent, programs workspa
 	return job, nil
 }
 
-// readWithPrompt reads the agent's file again, because the inventory does not keep prompts.
-func readWithPrompt(ws *workspace.Workspace, agent inventory.HostAgent) (host.File, error) {
+// callOf returns a call with the fields about the agent. It reads the agent's file again, because the inventory does not
+// keep prompts.
+func callOf(ws *workspace.Workspace, agent inventory.HostAgent) (call host.Call, err error) {
+	h := agent.Target.Host
+	call = host.Call{Agent: agent.File, IsTrusted: agent.Distrust == ""}
 	if agent.Problem != nil {
-		return host.File{}, agent.Problem
+		return call, agent.Problem
 	}
-	content, err := ws.Disk.ReadFile(agent.Path)
-	if err != nil {
-		return host.File{}, err
+	if agent.Origin != inventory.BuiltIn {
+		if call.Definition, err = ws.Disk.ReadFile(agent.Path); err != nil {
+			return call, err
+		}
+		call.Agent, err = h.Read(call.Definition)
 	}
-	return agent.Target.Host.Read(content)
+	call.Agent.Name = agent.Name
+	if snapshot := ws.Snapshot(h); snapshot.Settings.Skills != nil {
+		call.Skills = h.Launcher.Preloads(snapshot.Surroundings, agent.Name, call.Definition, snapshot.Settings.Skills())
+	}
+	return call, err
 }
 
 // FindAgent returns the named agent from the first host that has it and that we can start. It returns a built-in agent

@@ -17,7 +17,7 @@ import (
 )
 
 // A RecordLog is a JSON Lines file of records. The zero value discards them.
-type RecordLog struct{ file afero.File }
+type RecordLog struct{ File afero.File }
 
 // OpenRecordLog opens or creates the log at path, for appending. It returns the zero RecordLog if path is empty.
 // Call it before the run, so that no work is done that cannot be recorded.
@@ -38,7 +38,7 @@ func OpenRecordLog(ws *workspace.Workspace, path string) (RecordLog, error) {
 // AppendAndClose appends the record and closes the log. It first sets the record's time, and gives a record with no
 // slice ID one that is made of the agent's name and that time.
 func (l RecordLog) AppendAndClose(record *governance.Record, agent resolver.Agent) error {
-	if l.file == nil {
+	if l.File == nil {
 		return nil
 	}
 	record.Timestamp = time.Now().UTC().Truncate(time.Second)
@@ -51,39 +51,39 @@ func (l RecordLog) AppendAndClose(record *governance.Record, agent resolver.Agen
 
 // Close closes the log's file.
 func (l RecordLog) Close() error {
-	if l.file == nil {
+	if l.File == nil {
 		return nil
 	}
-	return l.file.Close()
+	return l.File.Close()
 }
 
 // Append adds one line to the log. It uses a single write, so that concurrent runs can share a log, and then syncs the
 // file, so that a crash does not lose the line. Its error includes the line.
 func (l RecordLog) Append(line json.RawMessage) error {
-	if l.file == nil {
+	if l.File == nil {
 		return nil
 	}
-	_, err := l.file.WriteString(l.missingLineEnd() + string(line) + "\n")
+	_, err := l.File.WriteString(l.missingLineEnd() + string(line) + "\n")
 	if err == nil && l.canSync() {
-		err = l.file.Sync()
+		err = l.File.Sync()
 	}
 	if err != nil {
-		return fmt.Errorf("%s: cannot append the record: %w; it was: %s", l.file.Name(), err, line)
+		return fmt.Errorf("%s: cannot append the record: %w; it was: %s", l.File.Name(), err, line)
 	}
 	return nil
 }
 
 // canSync reports whether the log is a regular file. Syncing a pipe or a terminal fails.
 func (l RecordLog) canSync() bool {
-	info, err := l.file.Stat()
+	info, err := l.File.Stat()
 	return err == nil && info.Mode().IsRegular()
 }
 
 // missingLineEnd returns a newline if the log's last line lacks one, and otherwise "".
 func (l RecordLog) missingLineEnd() string {
 	last := []byte{'\n'}
-	if info, err := l.file.Stat(); err == nil && info.Size() > 0 {
-		_, _ = l.file.ReadAt(last, info.Size()-1) // if the read fails, last is still a newline
+	if info, err := l.File.Stat(); err == nil && info.Size() > 0 {
+		_, _ = l.File.ReadAt(last, info.Size()-1) // if the read fails, last is still a newline
 	}
 	if last[0] == '\n' {
 		return ""

@@ -18,8 +18,8 @@ type Job struct {
 	// Decider must be for a host that has a Launcher.
 	decide.Decider
 	Agent decide.AgentFacts
-	// File is the agent's file, with its prompt.
-	File host.File
+	// Call has the fields about the agent. Each attempt fills in the others.
+	Call host.Call
 
 	// Prompt is the task.
 	Prompt string

@@ -7,52 +7,93 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
-	"strconv"
+	"sync"
 )
 
-// inFreshCopy makes a copy of the repository at the task's commit, calls work with the start directory in it, and then
-// removes the copy.
-func (r *HostRunner) inFreshCopy(task Task, work func(dir string) error) (err error) {
-	seed, err := r.seedOf(task.Commit)
+// copies makes the folders that trials run in. It uses the real filesystem, because the programs that run there do.
+type copies struct {
+	repository Repository
+	// tempDir is where they are made, and startDir is the working directory of every program, relative to a copy.
+	tempDir, startDir string
+	// tasksFile is the slash-separated path of the tasks file within the repository, or "". Its checks give the answers
+	// away, so no copy holds it.
+	tasksFile string
+	// warn is told what the copies lack. It is called from several goroutines.
+	warn func(string)
+
+	mutex sync.Mutex // guards the fields below
+	root  string
+	seeds map[string]*seed // by commit
+}
+
+// A place is the folders of one trial.
+type place struct {
+	// root has all of the others but the seed, and all is the folder of every place.
+	root, all, seed string
+}
+
+func (p place) copy() string    { return filepath.Join(p.root, "copy") }
+func (p place) scratch() string { return filepath.Join(p.root, "scratch") }
+func (p place) shared() string  { return filepath.Join(p.root, "shared") }
+func (p place) private() string { return filepath.Join(p.root, "private") }
+
+// inFreshCopy makes a place with a copy of the repository as the task needs it, calls work, and then removes the place.
+func (c *copies) inFreshCopy(task Task, work func(place) error) (err error) {
+	seed, err := c.seedOf(task.Commit)
 	if err != nil {
 		return fmt.Errorf("cannot copy the repository: %w", err)
 	}
-	r.copies++
-	root := filepath.Join(r.root, strconv.Itoa(r.copies))
-	defer func() { err = errors.Join(err, removeAll(root)) }()
-	if err := r.CopySeed(seed, root); err != nil {
-		return fmt.Errorf("cannot copy the repository: %w", err)
-	}
-	dir := filepath.Join(root, r.StartDir)
-	if err := os.MkdirAll(dir, 0o755); err != nil {
+	p := place{all: c.root, seed: seed.dir}
+	if p.root, err = os.MkdirTemp(c.root, ""); err != nil {
 		return err
 	}
-	return work(dir)
+	defer func() { err = errors.Join(err, removeAll(p.root)) }()
+	links, err := seed.checkOut(p.copy())
+	if err != nil {
+		return fmt.Errorf("cannot copy the repository: %w", err)
+	}
+	for _, link := range links {
+		c.warn("the copies lack the link " + link + ", which leads out of the repository")
+	}
+	for _, dir := range []string{c.dirIn(p), p.scratch(), p.shared(), p.private()} {
+		if err := os.MkdirAll(dir, 0o700); err != nil {
+			return err
+		}
+	}
+	return work(p)
 }
 
-// seedOf returns the folder of the commit's seed, and creates the seed on first use.
-func (r *HostRunner) seedOf(commit string) (string, error) {
-	if r.root == "" {
-		root, err := os.MkdirTemp(r.TempDir, "gsd-install-tune-")
+// dirIn returns the working directory of the programs in a place.
+func (c *copies) dirIn(p place) string { return filepath.Join(p.copy(), c.startDir) }
+
+// seedOf returns the commit's seed, and creates it on first use.
+func (c *copies) seedOf(commit string) (*seed, error) {
+	c.mutex.Lock()
+	defer c.mutex.Unlock()
+	if c.root == "" {
+		root, err := os.MkdirTemp(c.tempDir, "gsd-install-tune-")
 		if err != nil {
-			return "", err
+			return nil, err
 		}
 		resolved, _ := filepath.EvalSymlinks(root) // the hosts' logs have paths with their links resolved
-		r.root = cmp.Or(resolved, root)
-		r.seeds = map[string]string{}
+		c.root = cmp.Or(resolved, root)
+		c.seeds = map[string]*seed{}
 	}
-	if r.seeds[commit] == "" {
-		dir := filepath.Join(r.root, commit)
-		if err := r.CreateSeed(dir, commit); err != nil {
-			return "", err
+	if c.seeds[commit] == nil {
+		created, err := c.repository.newSeed(filepath.Join(c.root, commit), commit, c.tasksFile)
+		if err != nil {
+			return nil, err
 		}
-		r.seeds[commit] = dir
+		for _, lack := range created.lacks {
+			c.warn("the copies lack " + lack)
+		}
+		c.seeds[commit] = created
 	}
-	return r.seeds[commit], nil
+	return c.seeds[commit], nil
 }
 
 // Close removes the seeds, and any copy that is left.
-func (r *HostRunner) Close() error { return removeAll(r.root) }
+func (c *copies) Close() error { return removeAll(c.root) }
 
 // removeAll is like os.RemoveAll, but also removes folders that a trial has made read-only, as Go does in its module
 // cache.

@@ -1,89 +1,79 @@
 package tune
 
 import (
-	"cmp"
 	"fmt"
-	"path/filepath"
 	"slices"
-	"strings"
+	"sync"
 	"time"
 
 	"gsd-install/cmd/gsd-install/internal/usage"
 	"gsd-install/cmd/gsd-install/internal/usage/prices"
-	"gsd-install/cmd/gsd-install/internal/workspace"
 	"gsd-install/generator/store"
 	"gsd-install/hosts/host"
 	"gsd-install/hosts/logs"
+	"gsd-install/resolver"
 )
 
-// A costMeter works out what a run has cost.
+// A costMeter works out what a trial has cost. It is safe for concurrent use.
 type costMeter struct {
-	ws   *workspace.Workspace
-	host *host.Host
-	book *prices.Book
+	disk store.Disk
+	logs usage.Source
 	// hasOwnPrices reports whether the user passed a price file. Those prices then win over the cost that the host
 	// reports.
 	hasOwnPrices bool
+	warn         func(string)
+
+	mutex sync.Mutex // guards book
+	book  *prices.Book
 }
 
-// completeReport returns the run's report with a cost, and with any refusal of a tool that only the logs show. To
-// compute a cost it prefers the logs to the token count in the report, because only the logs include subagents.
-func (c costMeter) completeReport(run HostRun) (host.Report, error) {
-	report := run.Report
-	if report.Cost != nil && !c.hasOwnPrices {
-		return report, nil
+// requestsOf returns the requests so far of the trial that started in dir at the given time.
+func (c *costMeter) requestsOf(report host.Report, dir string, started time.Time) []host.Usage {
+	if report.Requests != nil {
+		return report.Requests
 	}
-	target, _ := c.ws.Target(c.host, workspace.Global) // this fails only with no home folder, and so no logs
 	const clockSlack = 2 * time.Second
-	log := usage.Read(
-		c.ws.Disk.Fs,
-		[]usage.Source{usage.SourceOf(c.ws, target)},
-		run.Started.Add(-clockSlack),
-		func(int, int) {},
-	)
-	requests := slices.DeleteFunc(log.Requests, func(r usage.Request) bool { return !store.IsInside(r.Dir, run.Dir) })
-	if len(requests) == 0 && report.Cost != nil {
-		return report, nil
+	log := usage.Read(c.disk.Fs, []usage.Source{c.logs}, started.Add(-clockSlack), func(int, int) {})
+	var requests []host.Usage
+	for _, r := range slices.DeleteFunc(log.Requests, func(r usage.Request) bool { return !store.IsInside(r.Dir, dir) }) {
+		requests = append(requests, r.Usage())
 	}
-	if len(requests) == 0 && report.Tokens != (logs.Tokens{}) {
-		model := cmp.Or(run.Model, c.host.UsualModel())
-		requests = []usage.Request{{Context: &logs.Context{Model: model}, Tokens: report.Tokens}}
+	return requests
+}
+
+// costOf returns the cost in dollars of the requests, or the host's own figure for them if it has one.
+func (c *costMeter) costOf(requests []host.Usage, reported *float64) (total float64, err error) {
+	if reported != nil && !c.hasOwnPrices {
+		return *reported, nil
 	}
-	report.Fault = cmp.Or(report.Fault, c.refusalIn(log.Paths, report.Session))
-	report.Cost = new(0.0)
 	for _, request := range requests {
 		dollars, err := c.price(request)
 		if err != nil {
-			return report, err
+			return total, err
 		}
-		*report.Cost += dollars
+		total += dollars
 	}
-	return report, nil
+	return total, nil
 }
 
-// refusalIn returns what the session's log says about a refused tool, or "" if there was none.
-func (c costMeter) refusalIn(logPaths []string, session string) string {
-	find := c.host.Trials.RefusalInLog
-	at := slices.IndexFunc(logPaths, func(path string) bool { return strings.Contains(filepath.Base(path), session) })
-	if find == nil || session == "" || at < 0 {
-		return ""
-	}
-	return find(string(c.ws.ReadFile(logPaths[at])))
-}
-
-// price returns the cost of a request in dollars. A model that is not in the price list is counted as the most
-// expensive other version of it, so that --max-cost still applies.
-func (c costMeter) price(request usage.Request) (float64, error) {
-	model := request.Model
-	request.Context = &logs.Context{Model: c.book.SimilarModel(model)}
-	cost := usage.PricerFor(c.book)(request)
+// price returns the cost of a request. A model that is not in the price list is counted as the most expensive other
+// version of it, so that --max-cost still applies.
+func (c *costMeter) price(request host.Usage) (float64, error) {
+	c.mutex.Lock()
+	defer c.mutex.Unlock()
+	model := c.book.SimilarModel(request.Model)
+	cost := c.book.Cost(model, request.Tokens, request.Billing)
 	if !cost.IsPriced {
-		return 0, fmt.Errorf("no price is known for %q, so --max-cost cannot be kept; give one with --prices", model)
+		return 0, fmt.Errorf("no price is known for %q, so --max-cost cannot be kept; give one with --prices", request.Model)
 	}
-	if request.Model != model {
-		c.ws.Warn(
-			fmt.Sprintf("no price is known for %s, so it is counted as %s; --prices can give one", model, request.Model),
-		)
+	if model != request.Model {
+		c.warn(fmt.Sprintf("no price is known for %s, so it is counted as %s; --prices can give one", request.Model, model))
 	}
 	return cost.Dollars, nil
+}
+
+// checkPriced returns an error if a request to the model would have no price.
+func (c *costMeter) checkPriced(model resolver.Model) error {
+	_, err := c.price(host.Usage{Model: model, Tokens: logs.Tokens{Input: 1, Output: 1}})
+	return err
 }

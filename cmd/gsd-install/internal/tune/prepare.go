@@ -2,14 +2,16 @@ package tune
 
 import (
 	"fmt"
+	"maps"
 	"path/filepath"
+	"slices"
 	"strings"
+	"sync"
 	"time"
 
 	"gsd-install/cmd/gsd-install/internal/run"
 	"gsd-install/cmd/gsd-install/internal/usage"
 	"gsd-install/cmd/gsd-install/internal/workspace"
-	"gsd-install/generator/git"
 	"gsd-install/generator/inventory"
 	"gsd-install/generator/store"
 	"gsd-install/hosts/host"
@@ -24,94 +26,130 @@ type Request struct {
 	Models                          []resolver.Model
 	Timeout                         time.Duration
 	Programs                        workspace.Programs
+	// Since is the time of the oldest spawn in the logs to look at.
+	Since time.Time
+	// IsUnconfined reports whether the agent is to have the user's own permissions.
+	IsUnconfined bool
 	// Extra has the user's own arguments for the host.
 	Extra []string
+	// Warn shows a warning while trials run. It is called once for each, and never concurrently.
+	Warn func(string)
 }
 
-// A Tuning is a prepared job. The caller must still set its Repeat and MaxCost.
+// A Tuning is a prepared job. The caller must still set its Rounds, MaxCost and Jobs.
 type Tuning struct {
 	Job
-	Host *host.Host
+	// Agent is the agent's name.
+	Agent string
+	Host  *host.Host
+	Store *Store
 	// ProgramErr is the error from looking for the host's program, or nil if it was found.
 	ProgramErr error
+	// Past is what the agent's logged spawns have cost.
+	Past Past
+
+	agent  inventory.HostAgent
+	runner *hostRunner
 }
 
 // Prepare makes the job for a request. It checks everything that can be checked without starting the host or a command
-// from the tasks file.
-func Prepare(ws *workspace.Workspace, request Request) (tuning Tuning, err error) {
+// from the tasks file, and writes nothing.
+func Prepare(ws *workspace.Workspace, request Request) (*Tuning, error) {
 	found, isInRepository := host.FindRepository(ws.Cwd, ws.ReadFile)
 	if !isInRepository {
-		return tuning, fmt.Errorf("%s: is in no git repository, and each trial needs a copy of one; change to yours", ws.Cwd)
-	}
-	repository := Repository{Root: found.Root, Environ: ws.Environ}
-	tuning.Suite, err = readTasks(ws, request.Tasks, repository)
-	if err != nil {
-		return tuning, err
-	}
-	if request.Record != "" {
-		tuning.Recorded, err = ReadRecord(request.Record, string(ws.ReadFile(ws.Absolute(request.Record))))
-		if err != nil {
-			return tuning, err
-		}
+		return nil, fmt.Errorf("%s: is in no git repository, and each trial needs a copy of one; change to yours", ws.Cwd)
 	}
 	agent, err := run.FindAgent(ws, request.Agent)
 	if err != nil {
-		return tuning, err
+		return nil, err
 	}
 	h := agent.Target.Host
-	if agent.Origin == inventory.BuiltIn && !h.Trials.ByName {
-		return tuning, run.BuiltInError(agent)
+	if agent.Origin == inventory.BuiltIn && !h.Trials.SpawnsAgent {
+		return nil, run.BuiltInError(agent)
 	}
-	tuning.Host = h
-	tuning.Agent = agent.Name
-	content, _ := h.SetEffort(text.WithLF(string(ws.ReadFile(agent.Path))), "") // levelsToTry refuses a broken file
-	tuning.Identity = string(h.ID) + " " + agent.Name + " " + content
-	tuning.Today, tuning.Levels, err = levelsToTry(ws, agent, request)
-	if err != nil {
-		return tuning, err
+	t := &Tuning{Agent: agent.Name, Host: h, agent: agent}
+	if t.Store, err = newStore(ws, ws.Disk.RealPath(found.Root), string(h.ID), agent.Name, request.Record); err != nil {
+		return nil, err
 	}
-	err = addRunner(ws, &tuning, agent, request, repository)
-	return tuning, err
+	if t.Recorded, err = t.Store.read(ws); err != nil {
+		return nil, err
+	}
+	if err := t.addRunner(ws, request, found); err != nil {
+		return nil, err
+	}
+	if err := t.readTasks(ws, request); err != nil {
+		return nil, err
+	}
+	t.addKeys(request)
+	return t, t.chooseLevels(ws, request)
 }
 
-// readTasks reads a tasks file, and resolves each task's ref to a commit.
-func readTasks(ws *workspace.Workspace, path string, repository Repository) (Suite, error) {
-	content, err := ws.ReadLimited(MaxTasksBytes, path)
+// readTasks reads the tasks file, and resolves each task's ref to a commit.
+func (t *Tuning) readTasks(ws *workspace.Workspace, request Request) error {
+	content, err := ws.ReadLimited(MaxTasksBytes, request.Tasks)
 	if err != nil {
-		return Suite{}, err
+		return err
 	}
-	suite, err := Parse(path, content)
+	suite, err := Parse(request.Tasks, content)
 	if err != nil {
-		return suite, err
+		return err
 	}
+	r := t.runner
 	commits := map[string]string{}
 	for i, task := range suite.Tasks {
 		if commits[task.Ref] == "" {
-			commits[task.Ref], err = repository.Commit(task.Ref)
+			commits[task.Ref], err = r.repository.Commit(task.Ref)
 			if err != nil {
-				return suite, suite.errorAt(task.Line, "the ref %q is no commit of this repository (%v)", task.Ref, err)
+				return suite.errorAt(task.Line, "the ref %q is no commit of this repository (%v)", task.Ref, err)
 			}
 		}
 		suite.Tasks[i].Commit = commits[task.Ref]
 	}
-	return suite, nil
+	t.Tasks, r.suite = suite.Tasks, suite
+	path := ws.Disk.RealPath(ws.Absolute(request.Tasks))
+	if relative, err := filepath.Rel(ws.Disk.RealPath(r.repository.Root), path); err == nil && filepath.IsLocal(relative) {
+		r.tasksFile = filepath.ToSlash(relative)
+	} else if !store.IsInside(path, ws.Disk.RealPath(ws.Home)) {
+		r.model.Hidden = append(r.model.Hidden, path)
+	}
+	if commits["HEAD"] != "" && r.repository.hasUncommittedWork() {
+		ws.Warn("the copies are of the last commit, and lack your uncommitted work")
+	}
+	if len(t.Tasks) > MaxPairs {
+		ws.Warn(fmt.Sprintf("only the first %d tasks are used", MaxPairs))
+	}
+	t.Past = r.pastCosts(ws, t.Agent, request.Since)
+	return nil
 }
 
-// addRunner sets the Runner and the Missing fields of tuning.
-func addRunner(
-	ws *workspace.Workspace,
-	tuning *Tuning,
-	agent inventory.HostAgent,
-	request Request,
-	repository Repository,
-) error {
-	h := agent.Target.Host
-	for _, arg := range request.Extra {
-		if strings.HasPrefix(strings.TrimLeft(arg, "-"), h.Carrier.Key) {
-			return fmt.Errorf("%s would give every trial one level; choose them with --levels", arg)
+// addKeys gives each task its key. A recorded trial is reused only if it has the same one. The first five parts are the
+// whole key of a trial that b41635b recorded.
+func (t *Tuning) addKeys(request Request) {
+	model := t.runner.model
+	content, _ := t.Host.SetEffort(text.WithLF(model.Definition), "") // chooseLevels refuses a broken file
+	identity := string(t.Host.ID) + " " + t.Agent + " " + content
+	for i, task := range t.Tasks {
+		parts := slices.Concat([]string{identity, t.runner.suite.Setup, task.Prompt, task.Check, task.Commit}, task.MayChange)
+		if task.Setup != "" {
+			parts = append(parts, "setup: "+task.Setup)
 		}
+		for _, skill := range model.Skills {
+			parts = append(parts, skill.Text)
+		}
+		if request.IsUnconfined {
+			parts = append(append(parts, "unconfined"), request.Extra...)
+		}
+		t.Tasks[i].Key = hashOf(parts...)
 	}
-	job, err := run.JobFor(ws, agent, request.Programs)
+}
+
+// addRunner sets the Runner and ProgramErr.
+func (t *Tuning) addRunner(ws *workspace.Workspace, request Request, found host.Repository) error {
+	h := t.Host
+	if err := checkExtra(h, request); err != nil {
+		return err
+	}
+	job, err := run.JobFor(ws, t.agent, request.Programs)
 	if err != nil {
 		return err
 	}
@@ -119,49 +157,97 @@ func addRunner(
 	if err != nil {
 		return err
 	}
-	startDir, _ := filepath.Rel(repository.Root, ws.Cwd) // cannot fail, because Cwd is inside Root
-	changes := changesToCopies(ws, agent, request, repository.Root)
-	tuning.ProgramErr = job.ProgramErr
-	tuning.Runner = &HostRunner{
-		Suite:          tuning.Suite,
-		Host:           h,
-		Program:        job.Program,
-		Agent:          job.File,
-		Extra:          request.Extra,
-		Env:            git.WithoutRepositoryVariables(job.Env),
-		HostEnv:        git.WithoutRepositoryVariables(job.HostEnv),
-		Timeout:        request.Timeout,
-		TempDir:        ws.Getenv("TMPDIR"),
-		StartDir:       startDir,
-		CreateSeed:     func(dir, commit string) error { return repository.CreateSeed(dir, commit, changes) },
-		CopySeed:       repository.CopySeed,
-		CompleteReport: costMeter{ws, h, book, request.PriceFile != ""}.completeReport,
+	maps.Copy(book.OwnNames, ws.Snapshot(h).Settings.OwnNames)
+	global, _ := ws.Target(h, workspace.Global) // this fails only with no home folder, and so no logs
+	warn := onceEach(request.Warn)
+	trees := spellingsOf(ws, found.Root, found.Main)
+	keep := append(h.DirVars(), workspace.HomeVariable())
+	startDir, _ := filepath.Rel(found.Root, ws.Cwd) // cannot fail, because Cwd is inside Root
+	r := &hostRunner{
+		copies: &copies{
+			repository: Repository{Root: found.Root, Environ: ws.Environ}, startDir: startDir, warn: warn,
+			tempDir: tempDirOutside(ws, trees),
+		},
+		commands:     commands{request.Timeout},
+		host:         h,
+		surroundings: ws.Snapshot(h).Surroundings,
+		program:      ws.Absolute(job.Program),
+		trees:        trees,
+		env:          withoutWaysBack(job.Env, trees, keep),
+		hostEnv:      withoutWaysBack(job.HostEnv, trees, keep),
+		store:        t.Store,
+		meter: &costMeter{
+			disk: ws.Disk, logs: usage.SourceOf(ws, global), book: book, hasOwnPrices: request.PriceFile != "", warn: warn,
+		},
+	}
+	r.model = host.Trial{
+		Call:        job.Call,
+		Hidden:      spellingsOf(ws, found.Root, found.Main, ws.Home, global.Dir, filepath.Dir(t.Store.Dir)),
+		Readable:    readableFolders(ws, r.program, trees),
+		IsCommitted: r.repository.isCommitted,
+	}
+	if request.IsUnconfined {
+		r.model.Access, r.model.Extra = host.Unconfined, request.Extra
+	} else if why := whyNoSandbox(ws, h); why == "" {
+		r.model.HasSandbox = true
+	} else if request.Tasks != "" {
+		ws.Warn("the agent can read and edit files but run no programs, because " + why)
+	}
+	ws.Warn(h.Trials.Start(r.surroundings, r.model).Warnings...)
+	t.runner, t.Runner, t.ProgramErr = r, r, job.ProgramErr
+	return nil
+}
+
+// checkExtra returns an error for an argument of the user's that would pin the level, or could undo the confinement.
+func checkExtra(h *host.Host, request Request) error {
+	for _, arg := range request.Extra {
+		if strings.HasPrefix(strings.TrimLeft(arg, "-"), h.Carrier.Key) {
+			return fmt.Errorf("%s would give every trial one level; choose them with --levels", arg)
+		}
+	}
+	rest := strings.ReplaceAll(strings.Join(request.Extra, " "), "=", " ") + " "
+	for _, needless := range h.Trials.NeedlessArgs {
+		rest = strings.ReplaceAll(rest, needless+" ", "")
+	}
+	if strings.TrimSpace(rest) != "" && !request.IsUnconfined {
+		return fmt.Errorf("%q could let a trial out of its copy; leave it out, or pass --unconfined", strings.Fields(rest)[0])
 	}
 	return nil
 }
 
-// changesToCopies returns the changes that CreateSeed makes to the repository's files. The tasks file is removed,
-// because its checks give the answers away. A local agent's file is written as it is now.
-func changesToCopies(
-	ws *workspace.Workspace,
-	agent inventory.HostAgent,
-	request Request,
-	root string,
-) map[string][]byte {
-	changes := map[string][]byte{}
-	change := func(path string, content []byte) {
-		if relative, err := filepath.Rel(root, path); err == nil && filepath.IsLocal(relative) {
-			changes[filepath.ToSlash(relative)] = content
+// spellingsOf returns the folders as they are written and with their links resolved, the longest first.
+func spellingsOf(ws *workspace.Workspace, dirs ...string) (spellings []string) {
+	for _, dir := range dirs {
+		for _, spelling := range []string{dir, ws.Disk.RealPath(dir)} {
+			if filepath.IsAbs(dir) && !slices.Contains(spellings, spelling) {
+				spellings = append(spellings, spelling)
+			}
 		}
 	}
-	change(ws.Absolute(request.Tasks), nil)
-	isLocal := workspace.ScopeOf(agent.Target) == workspace.Local
-	if isLocal && agent.Relative != "" && agent.Origin != inventory.Plugin {
-		path := agent.Path
-		if !store.IsInside(path, root) { // a worktree can use the agents of its main checkout
-			path = filepath.Join(root, agent.Target.Host.LocalDir, agent.Relative)
-		}
-		change(path, ws.ReadFile(agent.Path))
+	slices.SortStableFunc(spellings, func(a, b string) int { return len(b) - len(a) })
+	return spellings
+}
+
+// tempDirOutside returns the user's folder for temporary files or, if that is inside the repository, its parent.
+func tempDirOutside(ws *workspace.Workspace, trees []string) string {
+	dir := ws.Getenv("TMPDIR")
+	isInTree := func(tree string) bool { return store.IsInside(ws.Disk.RealPath(ws.Absolute(dir)), tree) }
+	if dir != "" && slices.ContainsFunc(trees, isInTree) {
+		return filepath.Dir(trees[len(trees)-1])
 	}
-	return changes
+	return dir
+}
+
+// onceEach returns a function that passes each message on to show the first time. It is safe for concurrent use.
+func onceEach(show func(string)) func(string) {
+	var mutex sync.Mutex
+	isShown := map[string]bool{}
+	return func(message string) {
+		mutex.Lock()
+		defer mutex.Unlock()
+		if !isShown[message] {
+			isShown[message] = true
+			show(message)
+		}
+	}
 }

@@ -1,12 +1,11 @@
 package tune
 
 import (
-	"bytes"
-	"crypto/sha256"
 	"errors"
 	"io"
 	"os"
 	"os/exec"
+	"path/filepath"
 	"strings"
 
 	"gsd-install/generator/git"
@@ -19,16 +18,17 @@ type Repository struct {
 }
 
 // git returns a git command that runs no hooks and no file-system monitor, since a repository can name any program for
-// those.
+// those. It fetches nothing.
 func (r Repository) git(dir string, stdin io.Reader, args ...string) *exec.Cmd {
 	options := []string{
 		"-c", "core.hooksPath=" + os.DevNull, "-c", "core.fsmonitor=false", "-c", "gc.auto=0",
-		"-c", "user.name=gsd-install", "-c", "user.email=", "-c", "commit.gpgSign=false",
+		"-c", "user.name=gsd-install", "-c", "user.email=", "-c", "commit.gpgSign=false", "-c", "log.showSignature=false",
+		"--literal-pathspecs", "--no-optional-locks",
 	}
 	cmd := exec.Command("git", append(options, args...)...)
 	cmd.Dir = dir
 	cmd.Stdin = stdin
-	cmd.Env = append(git.WithoutRepositoryVariables(r.Environ), "GIT_LFS_SKIP_SMUDGE=1")
+	cmd.Env = append(git.WithoutRepositoryVariables(r.Environ), "GIT_LFS_SKIP_SMUDGE=1", "GIT_NO_LAZY_FETCH=1")
 	return cmd
 }
 
@@ -41,71 +41,40 @@ func (r Repository) gitOutput(dir string, stdin io.Reader, args ...string) (stri
 	return strings.TrimSpace(string(stdout)), err
 }
 
+// ask returns what git prints in the repository, or "" if it fails.
+func (r Repository) ask(args ...string) string {
+	output, err := r.gitOutput(r.Root, nil, args...)
+	if err != nil {
+		return ""
+	}
+	return output
+}
+
 // Commit returns the hash of the commit that a ref names.
 func (r Repository) Commit(ref string) (string, error) {
 	return r.gitOutput(r.Root, nil, "rev-parse", "--verify", "--end-of-options", ref+"^{commit}")
 }
 
-// CreateSeed makes dir a repository with one commit and no checked-out files. That commit has the files of the given
-// commit, and none of its history. changes maps slash-separated paths to their new content, or to nil to remove the
-// file.
-func (r Repository) CreateSeed(dir, commit string, changes map[string][]byte) error {
-	tree, err := r.gitOutput(r.Root, nil, "rev-parse", commit+"^{tree}")
-	if err != nil {
-		return err
+// isCommitted reports whether a file may have come with a clone. That is assumed unless git says that it is untracked.
+func (r Repository) isCommitted(path string) bool {
+	dir, name := filepath.Split(path)
+	// A link to a folder would hide from git what is in it.
+	if info, err := os.Lstat(filepath.Clean(dir)); err != nil || !info.IsDir() {
+		return true
 	}
-	format := "sha1"
-	if len(tree) == 2*sha256.Size {
-		format = "sha256"
-	}
-	if _, err := r.gitOutput("", nil, "init", "--quiet", "--template=", "--object-format="+format, dir); err != nil {
-		return err
-	}
-	if err := r.copyObjects(tree, dir); err != nil {
-		return err
-	}
-	if _, err := r.gitOutput(dir, nil, "read-tree", tree); err != nil {
-		return err
-	}
-	for path, content := range changes {
-		if err := r.stage(dir, path, content); err != nil {
-			return err
-		}
-	}
-	return r.commitIndex(dir)
+	untracked, _ := r.gitOutput(dir, nil, "ls-files", "--others", "--", name)
+	return untracked == ""
 }
 
-// stage puts a file into the index of the repository in dir. If content is nil, it removes the file from the index.
-func (r Repository) stage(dir, path string, content []byte) error {
-	if content == nil {
-		_, err := r.gitOutput(dir, nil, "update-index", "--force-remove", "--", path)
-		return err
-	}
-	blob, err := r.gitOutput(dir, bytes.NewReader(content), "hash-object", "-w", "--stdin")
-	if err != nil {
-		return err
-	}
-	_, err = r.gitOutput(dir, nil, "update-index", "--add", "--replace", "--cacheinfo", "100644", blob, path)
-	return err
+// hasUncommittedWork reports whether a tracked file differs from HEAD. It compares only sizes and times, so that it runs
+// none of the repository's filters.
+func (r Repository) hasUncommittedWork() bool {
+	return r.ask("diff-index", "--name-only", "--ignore-submodules", "HEAD") != ""
 }
 
-// commitIndex commits the index of the repository in dir, with no parent, and points HEAD at that commit.
-func (r Repository) commitIndex(dir string) error {
-	tree, err := r.gitOutput(dir, nil, "write-tree")
-	if err != nil {
-		return err
-	}
-	commit, err := r.gitOutput(dir, nil, "commit-tree", "-m", "The start of a trial", tree)
-	if err != nil {
-		return err
-	}
-	_, err = r.gitOutput(dir, nil, "update-ref", "HEAD", commit)
-	return err
-}
-
-// copyObjects copies a tree, and every object in it, into another repository.
-func (r Repository) copyObjects(tree, to string) error {
-	packer := r.git(r.Root, strings.NewReader(tree+"\n"), "pack-objects", "--revs", "--stdout", "--quiet", "--window=0")
+// copyObjects copies a commit or a tree, and every object that it leads to, into another repository.
+func (r Repository) copyObjects(from, to string) error {
+	packer := r.git(r.Root, strings.NewReader(from+"\n"), "pack-objects", "--revs", "--stdout", "--quiet", "--window=0")
 	pack, err := packer.StdoutPipe()
 	if err != nil {
 		return err
@@ -116,13 +85,4 @@ func (r Repository) copyObjects(tree, to string) error {
 	_, err = r.gitOutput(to, pack, "index-pack", "--stdin")
 	_ = pack.Close() // so that the packer never waits for a reader that has failed
 	return errors.Join(err, packer.Wait())
-}
-
-// CopySeed makes dir a copy of a seed, with its files checked out.
-func (r Repository) CopySeed(seed, dir string) error {
-	if err := os.CopyFS(dir, os.DirFS(seed)); err != nil {
-		return err
-	}
-	_, err := r.gitOutput(dir, nil, "reset", "--hard", "--quiet")
-	return err
 }

@@ -1,13 +1,10 @@
 package tune
 
 import (
-	"math"
+	"time"
 
 	"gsd-install/resolver"
 )
-
-// ThinEvidence is the number of valid trials at a level below which a result may well be chance.
-const ThinEvidence = 10
 
 // A Level is an effort on a model. An empty model is the host's choice.
 type Level struct {
@@ -15,19 +12,60 @@ type Level struct {
 	Model  resolver.Model  `json:"model"`
 }
 
-// A Trial is one run of the agent on one task, and one line of a record.
-type Trial struct {
+// A Slot names one trial.
+type Slot struct {
 	Task string `json:"task"`
-	// Key is a hash of the agent's identity, the setup command, and the task's prompt, check and commit.
+	// Key is a hash of all else that the outcome depends on: the agent, the task and its commit.
 	Key string `json:"key"`
 	Level
-	Round  int  `json:"round"`
+	// Round counts the times that the task has been given at this level, from 1.
+	Round int `json:"round"`
+	// Step is empty for a run of the agent.
+	Step Step `json:"step,omitempty"`
+}
+
+// A Step is a question to the judge about the answer in a slot.
+type Step string
+
+// The steps. The first two compare the answer with today's, and the others test the judge with an answer that is empty.
+const (
+	ShownFirst   Step = "shown_first"
+	ShownSecond  Step = "shown_second"
+	TestedFirst  Step = "tested_first"
+	TestedSecond Step = "tested_second"
+)
+
+func (s Slot) at(step Step) Slot {
+	s.Step = step
+	return s
+}
+
+// A Trial is one paid run of the agent or of the judge, and one line of a record.
+type Trial struct {
+	Slot
+	// Passed reports whether the work passed its check or, if it is to be judged, whether the agent finished.
 	Passed bool `json:"passed"`
 	// Invalid is why the trial says nothing about the level, such as a failure of the host. It is empty for a valid trial.
 	Invalid string  `json:"invalid,omitempty"`
 	Cost    float64 `json:"cost"`
 	Seconds float64 `json:"seconds"`
+	// Started tells apart two invalid trials of one slot.
+	Started time.Time `json:"started,omitzero"`
+	// Worse is the answer that the judge found worse.
+	Worse Side `json:"worse,omitempty"`
+	// Reason is the judge's reason, or else why the agent failed without a check.
+	Reason string `json:"reason,omitempty"`
 }
+
+// A Side is one of the two answers that the judge is shown.
+type Side string
+
+// The sides. ThisAnswer is the one in the trial's own slot.
+const (
+	ThisAnswer  Side = "this"
+	OtherAnswer Side = "other"
+	Neither     Side = "neither"
+)
 
 // A Tally has the totals of some trials.
 type Tally struct {
@@ -38,10 +76,10 @@ type Tally struct {
 // Valid returns the number of trials that are not invalid.
 func (t Tally) Valid() int { return t.Trials - t.Invalid }
 
-// A Result has the trials of a run, including those that it took from the record.
+// A Result has the trials of a run, including those of earlier runs that it went on from.
 type Result struct {
 	Trials []Trial
-	// Stopped is why the run stopped before its last trial. It is empty if the run was complete.
+	// Stopped is why the run stopped before it had every verdict that it could reach. It is empty if it did not.
 	Stopped string
 }
 
@@ -63,50 +101,33 @@ func (r Result) Sum(include func(Trial) bool) (sum Tally) {
 	return sum
 }
 
-// Total returns the totals of all the trials.
+// Total returns the totals of all the trials, and of the judge's.
 func (r Result) Total() Tally { return r.Sum(func(Trial) bool { return true }) }
 
-// At returns the totals of the trials at one level.
-func (r Result) At(level Level) Tally { return r.Sum(func(t Trial) bool { return t.Level == level }) }
-
-// Recommend returns the cheapest level that passes every task at least as often as today's level does. Of levels that
-// cost the same, it returns the first. It returns false if today's level passes nothing, or has no valid trial of some
-// task.
-func (r Result) Recommend(tasks []Task, levels []Level, today Level) (best Level, found bool) {
-	if r.At(today).Passed == 0 {
-		return Level{}, false
-	}
-	const roundingError = 1e-9
-	lowestCost := math.Inf(1)
-	for _, level := range levels {
-		cost, isAsGood := r.compare(tasks, level, today)
-		if isAsGood && cost < lowestCost-roundingError {
-			best = level
-			lowestCost = cost
-			found = true
-		}
-	}
-	return best, found
+// At returns the totals of the agent's trials at one level.
+func (r Result) At(level Level) Tally {
+	return r.Sum(func(t Trial) bool { return t.Level == level && t.Step == "" })
 }
 
-// compare reports whether level passes every task at least as often as today does. If so, it also returns the mean cost
-// of running each task once at level. Only valid trials count, and both levels need one of each task.
-func (r Result) compare(tasks []Task, level, today Level) (cost float64, isAsGood bool) {
-	for _, task := range tasks {
-		atLevel := r.validTrials(task, level)
-		atToday := r.validTrials(task, today)
-		if atLevel.Trials == 0 || atToday.Trials == 0 {
-			return 0, false
+// evidence has the valid trial of each slot that has one.
+type evidence map[Slot]Trial
+
+func (r Result) evidence() evidence {
+	valid := make(evidence, len(r.Trials))
+	for _, trial := range r.Trials {
+		if _, isTaken := valid[trial.Slot]; !isTaken && trial.Invalid == "" {
+			valid[trial.Slot] = trial
 		}
-		// This compares the two pass rates without dividing.
-		if atLevel.Passed*atToday.Trials < atToday.Passed*atLevel.Trials {
-			return 0, false
-		}
-		cost += atLevel.Cost / float64(atLevel.Trials)
 	}
-	return cost, true
+	return valid
 }
 
-func (r Result) validTrials(task Task, level Level) Tally {
-	return r.Sum(func(t Trial) bool { return t.Task == task.Name && t.Level == level && t.Invalid == "" })
+// lacking returns those of the slots that have no valid trial.
+func (e evidence) lacking(slots ...Slot) (missing []Slot) {
+	for _, slot := range slots {
+		if _, exists := e[slot]; !exists {
+			missing = append(missing, slot)
+		}
+	}
+	return missing
 }

@@ -1,167 +1,209 @@
 package tune
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
-	"os/exec"
+	"os"
+	"path/filepath"
 	"slices"
-	"strings"
+	"sync"
 	"time"
 
+	"gsd-install/cmd/gsd-install/internal/verify"
 	"gsd-install/hosts/host"
 	"gsd-install/internal/process"
 )
 
-// A HostRunner is a Runner that runs each trial with a real host, in a fresh copy of the repository. It uses the real
-// filesystem, because the programs that it starts do.
-type HostRunner struct {
-	Suite
-	Host    *host.Host
-	Program string
-	Agent   host.File
-	// Extra has the user's own arguments for the host.
-	Extra []string
-	// Env is the environment of the setup command and the checks, and HostEnv is that of the host.
-	Env, HostEnv []string
-	// Timeout limits each program that a trial starts: the setup command, the host and the check.
-	Timeout time.Duration
-	// TempDir is where the copies are made. StartDir is the working directory of every program, relative to a copy.
-	TempDir, StartDir string
-	// CreateSeed makes a seed, which is the repository that all the copies of one commit are made from. It is called once
-	// for each commit.
-	CreateSeed func(dir, commit string) error
-	// CopySeed makes the copy for one trial.
-	CopySeed func(seed, dir string) error
-	// CompleteReport fills in the host's report from its logs. Unless it fails, the report that it returns has a cost.
-	CompleteReport func(run HostRun) (host.Report, error)
-
-	root   string            // the temporary folder with all seeds and copies
-	seeds  map[string]string // the folder of each commit's seed
-	copies int               // the number of copies made so far
+// A hostRunner is a Runner that runs each trial with a real host, in a fresh copy of the repository.
+type hostRunner struct {
+	*copies
+	commands
+	suite        Suite
+	host         *host.Host
+	surroundings host.Surroundings
+	program      string
+	// model has all that the trials have in common.
+	model host.Trial
+	// trees has every spelling of the real repository's folders, the longest first.
+	trees []string
+	// env is the environment of the setup commands and the checks, and hostEnv is that of the host.
+	env, hostEnv []string
+	meter        *costMeter
+	store        *Store
 }
 
-// A HostRun is one run of the host program, and what the host reported about it.
-type HostRun struct {
-	host.Report
-	Level
-	Dir     string
-	Started time.Time
-}
-
-// CheckTask runs the setup command and the task's check in a fresh copy, without the agent. It returns an error unless
+// CheckTask runs the setup commands and the task's check in a fresh copy, without the agent. It returns an error unless
 // the setup succeeds, and the check can run and fails.
-func (r *HostRunner) CheckTask(ctx context.Context, task Task) error {
-	return r.inFreshCopy(task, func(dir string) error {
-		if setup := r.shell(ctx, dir, r.Setup, ""); setup.hasFailed() {
-			return r.errorAt(r.SetupLine, "setup failed: %s", setup)
+func (r *hostRunner) CheckTask(ctx context.Context, task Task) error {
+	if task.Check == "" {
+		return nil
+	}
+	return r.inFreshCopy(task, func(p place) error {
+		if setup, line := r.setUp(ctx, p, task); setup.hasFailed() {
+			return r.suite.errorAt(line, "setup failed: %s", setup)
 		}
-		switch check := r.shell(ctx, dir, task.Check, ""); {
+		switch check := r.shell(ctx, r.dirIn(p), r.env, task.Check, ""); {
 		case !check.hasFailed():
-			return r.errorAt(
-				task.Line,
-				"the check of %s passes with no work done; make it stricter, or give an earlier ref",
-				task.Name,
-			)
+			return r.suite.errorAt(task.Line,
+				"the check of %s passes with no work done; make it stricter, or give an earlier ref", task.Name)
 		case !check.couldRun() || process.CheckShell(task.Check) != nil:
-			return r.errorAt(task.Line, "the check of %s cannot run: %s", task.Name, check)
+			return r.suite.errorAt(task.Line, "the check of %s cannot run: %s", task.Name, check)
 		}
 		return nil
 	})
 }
 
-// RunTrial runs the setup command, the host and the task's check in a fresh copy, and stores the outcome in trial.
-func (r *HostRunner) RunTrial(ctx context.Context, task Task, trial *Trial) error {
-	return r.inFreshCopy(task, func(dir string) error {
-		if setup := r.shell(ctx, dir, r.Setup, ""); setup.hasFailed() {
+// setUp runs the file's setup command and then the task's. It also returns the line of the last one that ran.
+func (r *hostRunner) setUp(ctx context.Context, p place, task Task) (result commandResult, line int) {
+	if result = r.shell(ctx, r.dirIn(p), r.env, r.suite.Setup, ""); result.hasFailed() {
+		return result, r.suite.SetupLine
+	}
+	return r.shell(ctx, r.dirIn(p), r.env, task.Setup, ""), task.Line
+}
+
+// RunTrial runs the setup commands, the host and the task's check in a fresh copy.
+func (r *hostRunner) RunTrial(ctx context.Context, task Task, trial *Trial, budget float64) error {
+	trial.Started = time.Now().UTC().Round(0)
+	return r.inFreshCopy(task, func(p place) error {
+		if setup, _ := r.setUp(ctx, p, task); setup.hasFailed() {
 			trial.Invalid = "setup failed: " + setup.String()
-			return nil
+			return context.Cause(ctx)
 		}
-		run := HostRun{Level: trial.Level, Dir: dir, Started: time.Now()}
-		run.Report = r.start(ctx, run, task.Prompt)
-		trial.Seconds = time.Since(run.Started).Round(time.Millisecond).Seconds()
-		report, err := r.CompleteReport(run)
+		root, err := os.OpenRoot(p.copy())
 		if err != nil {
 			return err
 		}
-		trial.Cost = *report.Cost
-		if report.Fault != "" {
-			trial.Invalid = r.Host.Title + ": " + report.Fault
-		} else {
-			trial.Passed = !r.shell(ctx, dir, task.Check, report.Answer+"\n").hasFailed()
+		defer root.Close()
+		saved := saveNamedFiles(root, r.startDir, task)
+		answer, err := r.runAgent(ctx, p, task, trial, budget)
+		if err != nil || trial.Invalid != "" {
+			return err
 		}
-		return nil
+		if trial.Reason == "" {
+			trial.Passed = r.putBack(root, saved, task) && !r.shell(ctx, r.dirIn(p), r.env, task.Check, answer+"\n").hasFailed()
+		}
+		return errors.Join(r.store.keepAnswer(trial.Slot, answer), context.Cause(ctx))
 	})
 }
 
-// start runs the host on the prompt, and returns its report.
-func (r *HostRunner) start(ctx context.Context, run HostRun, prompt string) host.Report {
+// putBack restores the files that the check names, and reports whether it could.
+func (r *hostRunner) putBack(root *os.Root, saved []savedFile, task Task) bool {
+	for _, file := range saved {
+		wasChanged, err := file.restore(root)
+		if err != nil {
+			return false
+		}
+		if wasChanged {
+			r.warn(fmt.Sprintf("the agent changed %s, which the check of %s names, so it was put back first; "+
+				"if the task is to change it, list it under may_change", file.path, task.Name))
+		}
+	}
+	return true
+}
+
+// trialIn returns the description of a trial for the host.
+func (r *hostRunner) trialIn(p place, task Task, level Level, budget float64) host.Trial {
+	trial := r.model
+	trial.Effort, trial.Model = level.Effort, level.Model
+	trial.Prompt = replacePaths(task.Prompt, r.trees, p.copy())
+	trial.Copy, trial.Scratch, trial.Shared, trial.Private = p.copy(), p.scratch(), p.shared(), p.private()
+	trial.Account = filepath.Join(p.private(), "account")
+	trial.Hidden = append(slices.Clip(trial.Hidden), p.all)
+	trial.Readable = append(slices.Clip(trial.Readable), p.seed)
+	if !r.meter.hasOwnPrices {
+		trial.Budget = budget
+	}
+	return trial
+}
+
+// runAgent runs the host, and fills in the trial's cost and time. If the agent gave no answer, it also fills in why, as
+// Invalid or as Reason.
+func (r *hostRunner) runAgent(
+	ctx context.Context, p place, task Task, trial *Trial, budget float64,
+) (answer string, err error) {
+	description := r.trialIn(p, task, trial.Level, budget)
+	start := r.host.Trials.Start(r.surroundings, description)
+	if description.Access != host.Unconfined {
+		// The user's own caches are out of reach.
+		start.Env = append(start.Env, "XDG_CACHE_HOME="+p.scratch(), "GOCACHE="+filepath.Join(p.scratch(), "go"))
+	}
+	report, outcome, err := r.runHost(ctx, r.dirIn(p), start, trial, budget, func(stdout string) host.Report {
+		account, _ := os.ReadFile(description.Account) // there is none before the first request
+		return r.host.Trials.Read(stdout, account)
+	})
+	switch {
+	case err != nil:
+		return "", err
+	case errors.Is(outcome.err, errTimeout) && trial.Cost > 0:
+		trial.Reason = outcome.err.Error()
+	case report.Fault != "" && outcome.hasFailed():
+		trial.Invalid = fmt.Sprintf("%s: %s; %s", r.host.Title, report.Fault, outcome)
+	case report.Fault != "":
+		trial.Invalid = r.host.Title + ": " + report.Fault
+	case trial.Cost == 0 && !r.meter.hasOwnPrices:
+		return "", errors.New("what a trial cost is unknown, so --max-cost cannot be kept")
+	case report.IsUnfinished:
+		trial.Reason = "it ran out of turns"
+	}
+	return report.Answer, nil
+}
+
+// runHost runs the host until it ends or has spent the budget, and fills in the trial's cost and time. read returns
+// the report for what the host has printed.
+func (r *hostRunner) runHost(
+	ctx context.Context, dir string, start host.Start, trial *Trial, budget float64, read func(string) host.Report,
+) (host.Report, commandResult, error) {
 	const maxOutputBytes = 64 << 20
-	args, stdin := r.Host.Launcher.Command(host.Call{
-		Agent:  r.Agent,
-		Effort: run.Effort,
-		Model:  run.Model,
-		Prompt: prompt,
-		Extra:  slices.Concat(r.Host.Trials.Args, r.Extra),
-	})
+	if err := verify.WriteFiles(start.Files); err != nil {
+		return host.Report{}, commandResult{}, err
+	}
+	started := time.Now()
+	costOf := func(report host.Report) (float64, error) {
+		return r.meter.costOf(r.meter.requestsOf(report, dir, started), report.Cost)
+	}
+	watched, stop := context.WithCancelCause(ctx)
+	var watching sync.WaitGroup
+	watching.Go(func() { stop(watchCost(watched, budget, func() (float64, error) { return costOf(read("")) })) })
 	stdout := &process.Tail{Limit: maxOutputBytes}
-	cmd := process.Command(r.Program, args)
-	cmd.Env = host.LaunchEnv(r.Host, r.HostEnv, run.Effort)
+	cmd := process.Command(r.program, start.Args)
+	cmd.Env = slices.Concat(r.hostEnv, start.Env)
 	cmd.Stdout = stdout
-	result := r.run(ctx, cmd, run.Dir, stdin)
-	report := r.Host.Trials.Read(stdout.String())
-	if result.hasFailed() && (report.Fault == "" || report.Cost == nil) {
-		if report.Fault != "" {
-			report.Fault += "; "
+	outcome := r.run(watched, cmd, dir, start.Stdin)
+	stopErr := context.Cause(watched)
+	stop(nil)
+	watching.Wait()
+
+	trial.Seconds = time.Since(started).Round(time.Millisecond).Seconds()
+	report := read(stdout.String())
+	var err error
+	trial.Cost, err = costOf(report)
+	isFinished := report.Fault == "" && !report.IsUnfinished // its last request may have been the one that was too much
+	if report.IsOverBudget && stopErr == nil {
+		stopErr = ErrOverBudget
+	}
+	if isFinished && errors.Is(stopErr, ErrOverBudget) {
+		stopErr = nil
+	}
+	return report, outcome, cmp.Or(err, stopErr)
+}
+
+// watchCost returns why a trial must be stopped, or nil once ctx is done. It spends at most a fifth of its time looking.
+func watchCost(ctx context.Context, budget float64, costSoFar func() (float64, error)) error {
+	const shortestPause = 50 * time.Millisecond
+	for pause := shortestPause; ; {
+		select {
+		case <-ctx.Done():
+			return nil
+		case <-time.After(pause):
 		}
-		report.Fault += result.String()
+		started := time.Now()
+		if cost, err := costSoFar(); err != nil {
+			return err
+		} else if cost >= budget {
+			return ErrOverBudget
+		}
+		pause = max(shortestPause, 4*time.Since(started))
 	}
-	return report
-}
-
-// A commandResult is how a program ended, with the end of its output.
-type commandResult struct {
-	err    error
-	output string
-}
-
-func (e commandResult) String() string {
-	return strings.TrimSuffix(fmt.Sprintf("%v: %s", e.err, strings.Join(strings.Fields(e.output), " ")), ": ")
-}
-
-func (e commandResult) hasFailed() bool { return e.err != nil }
-
-// couldRun reports whether a failed command exited by itself, and was not one that the shell could not find.
-func (e commandResult) couldRun() bool {
-	exit, hasExited := errors.AsType[*exec.ExitError](e.err)
-	return hasExited && !process.IsCommandNotFound(exit.ExitCode())
-}
-
-// shell runs a line in the shell. An empty line succeeds.
-func (r *HostRunner) shell(ctx context.Context, dir, line, stdin string) commandResult {
-	if line == "" {
-		return commandResult{}
-	}
-	cmd := process.Shell(line)
-	cmd.Env = r.Env
-	return r.run(ctx, cmd, dir, stdin)
-}
-
-func (r *HostRunner) run(ctx context.Context, cmd *exec.Cmd, dir, stdin string) commandResult {
-	ctx, cancel := context.WithTimeoutCause(
-		ctx,
-		r.Timeout,
-		fmt.Errorf("it took longer than the --timeout of %s", r.Timeout),
-	)
-	defer cancel()
-	output := &process.Tail{Limit: 300}
-	cmd.Dir = dir
-	cmd.Env = append(slices.Clip(cmd.Env), "PWD="+dir)
-	cmd.Stdin = strings.NewReader(stdin)
-	cmd.Stderr = output
-	if cmd.Stdout == nil {
-		cmd.Stdout = output
-	}
-	err := process.Run(ctx, cmd)
-	return commandResult{err, strings.ToValidUTF8(output.String(), "")}
 }

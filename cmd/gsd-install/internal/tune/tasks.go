@@ -2,9 +2,11 @@
 package tune
 
 import (
+	"bytes"
 	"cmp"
 	"errors"
 	"fmt"
+	"io"
 	"regexp"
 	"slices"
 	"strconv"
@@ -34,8 +36,12 @@ type Suite struct {
 type Task struct {
 	Name, Prompt, Check, Ref string
 	Line                     int
-	// Commit is the hash of the commit that Ref names. Parse leaves it empty.
-	Commit string
+	// Setup runs after the suite's. It may be empty.
+	Setup string
+	// MayChange has globs for the files that the check names and the agent is meant to change.
+	MayChange []string
+	// Commit is the hash of the commit that Ref names, and Key is the Slot.Key of its trials. Parse leaves both empty.
+	Commit, Key string
 }
 
 // errorAt returns an error about a line of the file.
@@ -54,9 +60,9 @@ func Parse(path string, file []byte) (Suite, error) {
 		return suite, suite.errorAt(1, "is not text (%v); save it as UTF-8", err)
 	}
 	suite.lines = strings.Split(string(file), "\n")
-	var document yaml.Node
-	if err := yaml.Unmarshal(file, &document); err != nil {
-		return suite, suite.syntaxError(err)
+	document, err := suite.decode(file)
+	if err != nil {
+		return suite, err
 	}
 	if len(document.Content) == 0 {
 		return suite, suite.errorAt(1, "is empty; `gsd-install tune --help` shows a tasks file")
@@ -86,6 +92,21 @@ func Parse(path string, file []byte) (Suite, error) {
 	return suite, errors.Join(errs...)
 }
 
+// decode returns the file's one document. It refuses a second, whose tasks would be dropped in silence.
+func (s Suite) decode(file []byte) (document yaml.Node, err error) {
+	decoder := yaml.NewDecoder(bytes.NewReader(file))
+	for next := &document; ; next = new(yaml.Node) {
+		if err := decoder.Decode(next); errors.Is(err, io.EOF) {
+			return document, nil
+		} else if err != nil {
+			return document, s.syntaxError(err)
+		}
+		if next != &document && (next.Content[0].Kind != yaml.ScalarNode || next.Content[0].Value != "") {
+			return document, s.errorAt(next.Line, "a second YAML document starts here; put all tasks in one list")
+		}
+	}
+}
+
 // syntaxError rewrites an error of the YAML decoder, which has the line only in its text, into the form "path:line:
 // message".
 func (s Suite) syntaxError(err error) error {
@@ -96,7 +117,7 @@ func (s Suite) syntaxError(err error) error {
 
 func (s Suite) task(node *yaml.Node) (Task, error) {
 	task := Task{Line: node.Line, Ref: "HEAD"}
-	fields, err := s.fields(node, "name", "prompt", "check", "ref")
+	fields, err := s.fields(node, "name", "prompt", "check", "ref", "setup", "may_change")
 	if err != nil {
 		return task, err
 	}
@@ -104,12 +125,23 @@ func (s Suite) task(node *yaml.Node) (Task, error) {
 	for _, field := range []struct {
 		key   string
 		value *string
-	}{{"name", &task.Name}, {"prompt", &task.Prompt}, {"check", &task.Check}, {"ref", &task.Ref}} {
+	}{{"name", &task.Name}, {"prompt", &task.Prompt}, {"check", &task.Check}, {"ref", &task.Ref}, {"setup", &task.Setup}} {
 		if value := fields[field.key]; value != nil {
 			*field.value, err = s.value(field.key, value)
 			errs = append(errs, err)
-		} else if *field.value == "" {
+		} else if *field.value == "" && field.key != "setup" {
 			errs = append(errs, s.errorAt(node.Line, "this task has no %s; give it one", field.key))
+		}
+	}
+	if list := fields["may_change"]; list != nil {
+		items := list.Content
+		if list.Kind != yaml.SequenceNode {
+			items = []*yaml.Node{list}
+		}
+		for _, item := range items {
+			path, err := s.value("may_change", item)
+			task.MayChange = append(task.MayChange, path)
+			errs = append(errs, err)
 		}
 	}
 	return task, errors.Join(errs...)
@@ -141,11 +173,19 @@ func (s Suite) value(key string, node *yaml.Node) (string, error) {
 		return "", s.errorAt(node.Line, "YAML takes the ! that %s starts with for a tag; put the value in quotes", key)
 	case node.Kind != yaml.ScalarNode:
 		return "", s.errorAt(node.Line, "%s must be text; put it in quotes", key)
+	case isCutByComment(key, node):
+		return "", s.errorAt(node.Line, "YAML cuts %s at the #; put the value in quotes", key)
 	case value == "":
 		return "", s.errorAt(node.Line, "%s is blank; fill it in", key)
 	default:
 		return value, nil
 	}
+}
+
+// isCutByComment reports whether a comment follows an unquoted value and may be meant as part of it. That is any comment
+// after a prompt, and elsewhere one with no space after its #.
+func isCutByComment(key string, node *yaml.Node) bool {
+	return node.Style == 0 && node.LineComment != "" && (key == "prompt" || !strings.HasPrefix(node.LineComment, "# "))
 }
 
 // startsWithATag reports whether the value starts with !, which YAML reads as a tag. It looks at the source text,

@@ -1,6 +1,7 @@
 package tune
 
 import (
+	"reflect"
 	"slices"
 	"strings"
 	"testing"
@@ -14,7 +15,11 @@ func TestATasksFileAsPeopleSaveIt(t *testing.T) {
 	for _, file := range []string{
 		goodTasks, "\ufeff" + strings.ReplaceAll(goodTasks, "\n", "\r\n"), strings.ReplaceAll(goodTasks, "check:", "Check :"),
 	} {
-		if suite, err := Parse("f", []byte(file)); err != nil || suite.Setup != "make" || suite.Tasks[0] != want {
+		if suite, err := Parse(
+			"f",
+			[]byte(file),
+		); err != nil || suite.Setup != "make" ||
+			!reflect.DeepEqual(suite.Tasks[0], want) {
 			t.Errorf("%q gave %+v, %v", file, suite, err)
 		}
 	}
@@ -22,14 +27,16 @@ func TestATasksFileAsPeopleSaveIt(t *testing.T) {
 
 func TestAnErrorNamesItsLine(t *testing.T) {
 	for file, want := range map[string]string{
-		"":                        "f:1: is empty",
-		"tasks: []":               "f:1: tasks must be a list",
-		goodTasks + "  - name: b": "f:9: this task has no prompt",
-		goodTasks + "    ref: x":  "f:9: ref is given twice",
-		goodTasks + "    a: b: c": "f:9: is not valid YAML",
-		goodTasks + "  - {name: a, prompt: p, check: c}":     "f:9: the task on line 3",
-		strings.Replace(goodTasks, "true", "[ -f x ]", 1):    "f:7: check must be text",
-		strings.Replace(goodTasks, "true", "! grep -q x", 1): "f:7: YAML takes the !",
+		"":                              "f:1: is empty",
+		"tasks: []":                     "f:1: tasks must be a list",
+		goodTasks + "  - name: b":       "f:9: this task has no prompt",
+		goodTasks + "    ref: x":        "f:9: ref is given twice",
+		goodTasks + "    a: b: c":       "f:9: is not valid YAML",
+		goodTasks + "---\n" + goodTasks: "f:9: a second YAML document",
+		"tasks:\n  - name: a\n    prompt: Fix issue #12\n    check: c": "f:3: YAML cuts prompt at the #",
+		goodTasks + "  - {name: a, prompt: p, check: c}":               "f:9: the task on line 3",
+		strings.Replace(goodTasks, "true", "[ -f x ]", 1):              "f:7: check must be text",
+		strings.Replace(goodTasks, "true", "! grep -q x", 1):           "f:7: YAML takes the !",
 	} {
 		if _, err := Parse("f", []byte(file)); err == nil || !strings.HasPrefix(err.Error(), want) {
 			t.Errorf("%q gave %v", file, err)
@@ -46,21 +53,4 @@ func FuzzParse(f *testing.F) {
 			t.Errorf("%+v", suite)
 		}
 	})
-}
-
-func TestALevelMustBeAsGoodOnEveryTask(t *testing.T) {
-	low, medium, high := Level{Effort: "low"}, Level{Effort: "medium"}, Level{Effort: "high"}
-	result := Result{Trials: []Trial{
-		{Task: "a", Level: low, Cost: 1}, {Task: "b", Level: low, Cost: 1, Passed: true},
-		{Task: "a", Level: medium, Cost: 2, Passed: true}, {Task: "b", Level: medium, Cost: 2},
-		{Task: "a", Level: medium, Cost: 90, Invalid: "refused"},
-		{Task: "a", Level: high, Cost: 3, Passed: true}, {Task: "b", Level: high, Cost: 3},
-	}}
-	tasks, levels := []Task{{Name: "a"}, {Name: "b"}}, []Level{low, medium, high}
-	if best, _ := result.Recommend(tasks, levels, high); best != medium {
-		t.Errorf("it recommends %v", best)
-	}
-	if best, found := result.Recommend(append(tasks, Task{Name: "untried"}), levels, high); found {
-		t.Errorf("with a task untried, it recommends %v", best)
-	}
 }

@@ -11,6 +11,7 @@ import (
 	"github.com/spf13/afero"
 
 	"gsd-install/hosts"
+	"gsd-install/hosts/host"
 	"gsd-install/hosts/logs"
 	"gsd-install/internal/parallel"
 	"gsd-install/resolver"
@@ -26,6 +27,11 @@ type Request struct {
 	// echo is the hash of the logs.Record's Fingerprint, or 0 if it has none. The two flags are copied from the record.
 	echo               uint64
 	isCopy, isDoubtful bool
+}
+
+// Usage returns what the request used.
+func (r Request) Usage() host.Usage {
+	return host.Usage{Model: modelOnHost(*r.Context), Tokens: r.Tokens, Billing: r.billing}
 }
 
 // A Source is where one host keeps its logs. Dir is the host's global folder or, if the host logs to a database, the

@@ -48,7 +48,7 @@ func newSandbox(job Job) (*sandbox, error) {
 // stageSetup writes the staged files, and turns each one whose original is a symbolic link into a link.
 func (s *sandbox) stageSetup() error {
 	s.staged = s.Stage(s.root)
-	if err := writeFiles(s.staged.Files); err != nil {
+	if err := WriteFiles(s.staged.Files); err != nil {
 		return err
 	}
 	for file, isLink := range s.staged.Links {
@@ -76,8 +76,8 @@ func replaceWithLink(file string) error {
 	return os.Rename(link, file)
 }
 
-// writeFiles writes each file at its absolute path.
-func writeFiles(files map[string]string) error {
+// WriteFiles writes each file at its absolute path, so that only its owner can read it.
+func WriteFiles(files map[string]string) error {
 	for file, content := range files {
 		if err := os.MkdirAll(filepath.Dir(file), 0o700); err != nil {
 			return err
@@ -112,7 +112,10 @@ type output struct{ stdout, stderr string }
 
 // run runs the host to its end, or until the timeout. Of the user's environment, the host gets only SystemEnv and the
 // staged variables.
-func (s *sandbox) run(ctx context.Context, args, env []string) (output, error) {
+func (s *sandbox) run(ctx context.Context, start host.Start) (output, error) {
+	if err := WriteFiles(start.Files); err != nil {
+		return output{}, err
+	}
 	ctx, cancel := context.WithTimeoutCause(
 		ctx,
 		s.Timeout,
@@ -121,11 +124,12 @@ func (s *sandbox) run(ctx context.Context, args, env []string) (output, error) {
 	defer cancel()
 	home, tmp := s.path("home"), s.path("tmp")
 	stdout, stderr := &process.Tail{Limit: 1 << 20}, &process.Tail{Limit: 1 << 16}
-	cmd := process.Command(s.Program, args)
+	cmd := process.Command(s.Program, start.Args)
+	cmd.Stdin = strings.NewReader(start.Stdin)
 	cmd.Dir = s.staged.StagedPath(s.staged.Start)
 	cmd.Stdout = stdout
 	cmd.Stderr = stderr
-	cmd.Env = slices.Concat(s.SystemEnv, s.staged.Env, env, []string{
+	cmd.Env = slices.Concat(s.SystemEnv, s.staged.Env, start.Env, []string{
 		"HOME=" + home, "USERPROFILE=" + home,
 		"TMPDIR=" + tmp, "TMP=" + tmp, "TEMP=" + tmp, "XDG_RUNTIME_DIR=" + tmp, "NO_COLOR=1",
 	})
@@ -138,7 +142,7 @@ func (s *sandbox) version(ctx context.Context) (string, error) {
 	// Nothing can listen on port 0, so with this proxy the host cannot reach the network here either.
 	const nowhere = "http://127.0.0.1:0"
 	_, env := s.Host.Probe.Command(host.ProbeRun{URL: nowhere, Effort: resolver.Inherit})
-	printed, err := s.run(ctx, []string{"--version"}, append(env, proxyEnv(nowhere)...))
+	printed, err := s.run(ctx, host.Start{Args: []string{"--version"}, Env: append(env, proxyEnv(nowhere)...)})
 	if err != nil {
 		return "", fmt.Errorf("%s --version: %w; it runs without your home folder here, so if it is a version manager's "+
 			"shim, name the real program with --bin %s=PATH", s.Program, printed.annotate(err), s.Host.ID)
@@ -166,7 +170,7 @@ func proxyEnv(url string) []string {
 
 // record runs the host against the recorder, and stops it once every agent has made its request or has been refused.
 // The error is never nil: it says why the host ended, and matters only for the agents that it missed.
-func (s *sandbox) record(ctx context.Context, r *recorder, sessionEffort resolver.Effort) (output, error) {
+func (s *sandbox) record(ctx context.Context, r *recorder, startAt func(url string) host.Start) (output, error) {
 	listener, err := new(net.ListenConfig).Listen(ctx, "tcp", "127.0.0.1:0")
 	if err != nil {
 		return output{}, err
@@ -182,15 +186,9 @@ func (s *sandbox) record(ctx context.Context, r *recorder, sessionEffort resolve
 		stop()
 	}()
 	url := "http://" + listener.Addr().String()
-	args, env := s.Host.Probe.Command(host.ProbeRun{
-		URL:    url,
-		Prompt: r.prompt,
-		Effort: sessionEffort,
-		Agents: len(r.observations),
-		Live:   s.Live,
-		Inline: s.staged.Inline,
-	})
-	printed, err := s.run(ctx, args, append(env, proxyEnv(url)...))
+	start := startAt(url)
+	start.Env = append(start.Env, proxyEnv(url)...)
+	printed, err := s.run(ctx, start)
 	if err == nil {
 		err = errors.New("exited without spawning the agent")
 	}

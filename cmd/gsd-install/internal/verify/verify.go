@@ -255,7 +255,17 @@ func (s *sandbox) runBatch(ctx context.Context, batch []int, sessionEffort resol
 		r.prompt = "/" + first.Name + " " + r.agentMarker(0)
 		r.session.effort = string(sessionEffort)
 	}
-	printed, exitErr := s.record(ctx, r, sessionEffort)
+	printed, exitErr := s.record(ctx, r, func(url string) (start host.Start) {
+		start.Args, start.Env = s.Host.Probe.Command(host.ProbeRun{
+			URL:    url,
+			Prompt: r.prompt,
+			Effort: sessionEffort,
+			Agents: len(r.observations),
+			Live:   s.Live,
+			Inline: s.staged.Inline,
+		})
+		return start
+	})
 	observations, session := r.observed()
 	var hostErr error
 	for n, i := range batch {

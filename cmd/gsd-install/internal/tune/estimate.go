@@ -1,0 +1,111 @@
+package tune
+
+import (
+	"cmp"
+	"slices"
+	"time"
+
+	"gsd-install/cmd/gsd-install/internal/agents"
+	"gsd-install/cmd/gsd-install/internal/usage"
+	"gsd-install/cmd/gsd-install/internal/workspace"
+	"gsd-install/generator/decide"
+	"gsd-install/hosts"
+	"gsd-install/hosts/host"
+	"gsd-install/resolver"
+)
+
+// Past is what an agent's logged spawns have used.
+type Past struct {
+	Spawns   int
+	Requests []host.Usage
+}
+
+// pastCosts reads the agent's requests since a time from the host's logs.
+func (r *hostRunner) pastCosts(ws *workspace.Workspace, agent string, since time.Time) (past Past) {
+	spawns := map[string]bool{}
+	for _, request := range usage.Read(ws.Disk.Fs, []usage.Source{r.meter.logs}, since, func(int, int) {}).Requests {
+		if request.Agent == agent && request.UnixMilli >= since.UnixMilli() {
+			spawns[request.Spawn] = true
+			past.Requests = append(past.Requests, request.Usage())
+		}
+	}
+	past.Spawns = len(spawns)
+	return past
+}
+
+// costPerTrial returns the likely cost of one trial on a model, or on today's if that is empty. It goes by the trials so
+// far, or else by the logs. It returns 0 if neither says.
+func (t *Tuning) costPerTrial(model resolver.Model) float64 {
+	if model == t.Today.Model {
+		model = ""
+		if tally := t.Earlier().At(t.Today); tally.Valid() > 0 {
+			return tally.Cost / float64(tally.Trials)
+		}
+	}
+	var total float64
+	for _, request := range t.Past.Requests {
+		if model != "" {
+			request.Model = t.idOf(model)
+		}
+		total += t.runner.meter.book.Cost(request.Model, request.Tokens, request.Billing).Dollars
+	}
+	return total / float64(max(t.Past.Spawns, 1))
+}
+
+// idOf returns the model that a name or an alias stands for.
+func (t *Tuning) idOf(model resolver.Model) resolver.Model {
+	if t.Host.Models.ID == nil || !model.IsAlias() {
+		return model
+	}
+	return t.Host.Models.ID(model)
+}
+
+// An Estimate is what a tuning is likely to cost, in dollars. It is the zero value if nothing says.
+type Estimate struct {
+	// FirstVerdict is what the trials up to the first possible verdict cost in all, and Whole those of every level.
+	FirstVerdict, Whole float64
+}
+
+// Estimate returns the likely cost, if each level is decided at its first look and uses as many tokens as today's.
+func (t *Tuning) Estimate() (estimate Estimate) {
+	pairs := float64(min(MinPairs, t.MostPairs()))
+	today := t.costPerTrial(t.Today.Model)
+	if today == 0 {
+		return estimate
+	}
+	estimate.Whole = pairs * today
+	for _, level := range slices.Concat(t.Ladders...) {
+		estimate.Whole += pairs * cmp.Or(t.costPerTrial(level.Model), today)
+		estimate.FirstVerdict = cmp.Or(estimate.FirstVerdict, estimate.Whole)
+	}
+	return estimate
+}
+
+// Advice is how to give the agent a level.
+type Advice struct {
+	// Commands has the arguments of each command to run.
+	Commands [][]string
+	// OtherHosts has the titles of the other hosts whose agent of that name would get the effort too.
+	OtherHosts []string
+}
+
+// Advise returns how to give the agent a level.
+func (t *Tuning) Advise(ws *workspace.Workspace, level Level) (advice Advice) {
+	set := []string{"set", t.Agent}
+	if level.Effort != resolver.Inherit {
+		set = append(set, string(level.Effort))
+		for _, other := range hosts.All() {
+			if _, isFound := agents.Find(ws, other, t.Agent); isFound && other.ID != t.Host.ID {
+				advice.OtherHosts = append(advice.OtherHosts, other.Title)
+			}
+		}
+	}
+	if level.Model != t.Today.Model {
+		set = append(set, "--model", string(level.Model))
+	}
+	advice.Commands = [][]string{set}
+	if t.agent.Ownership() == decide.NotEditable && agents.ViewOf(ws, t.Host).Decider.Live == decide.LiveOff {
+		advice.Commands = append(advice.Commands, []string{"live", "on"})
+	}
+	return advice
+}

@@ -1,0 +1,136 @@
+package tune
+
+import (
+	"crypto/sha256"
+	"fmt"
+	"os"
+	"path/filepath"
+	"runtime"
+	"slices"
+	"strings"
+	"testing"
+)
+
+// A checkout is a repository for a test to fill.
+type checkout struct {
+	Repository
+	t *testing.T
+}
+
+func newCheckout(t *testing.T, root string) checkout {
+	t.Helper()
+	c := checkout{Repository{Root: root, Environ: []string{"PATH=" + os.Getenv("PATH"), "HOME=" + t.TempDir()}}, t}
+	c.write(".keep", "")
+	c.run("init")
+	return c
+}
+
+func (c checkout) check(err error) {
+	c.t.Helper()
+	if err != nil {
+		c.t.Fatal(err)
+	}
+}
+
+func (c checkout) run(args ...string) string {
+	c.t.Helper()
+	output, err := c.gitOutput(c.Root, nil, args...)
+	c.check(err)
+	return output
+}
+
+func (c checkout) write(path, content string) {
+	c.check(os.MkdirAll(filepath.Dir(filepath.Join(c.Root, path)), 0o700))
+	c.check(os.WriteFile(filepath.Join(c.Root, path), []byte(content), 0o600))
+}
+
+func (c checkout) read(path string) string {
+	content, _ := os.ReadFile(filepath.Join(c.Root, path)) // a missing file reads as empty
+	return string(content)
+}
+
+func (c checkout) commit(message string) string {
+	c.run("add", "--all")
+	c.run("commit", "--allow-empty", "--message", message)
+	return c.run("rev-parse", "HEAD")
+}
+
+// copyAt returns a copy of a commit, and what it lacks.
+func (c checkout) copyAt(commit, secret string) (checkout, string) {
+	seed, err := c.newSeed(c.t.TempDir(), commit, secret)
+	c.check(err)
+	c.Root = filepath.Join(c.t.TempDir(), "copy")
+	links, err := seed.checkOut(c.Root)
+	c.check(err)
+	return c, strings.Join(slices.Concat(seed.lacks, links), "; ")
+}
+
+func (c checkout) everything() string { return c.run("cat-file", "--batch-all-objects", "--batch") }
+
+func TestACopyHasThePastAndNothingLaterOrSecret(t *testing.T) {
+	t.Parallel()
+	real := newCheckout(t, t.TempDir())
+	real.commit("first")
+	second := real.commit("second")
+	real.write("old.yaml", "THE CHECKS")
+	real.commit("LATER")
+	real.run("mv", "old.yaml", "tasks.yaml")
+	last := real.commit("renamed")
+
+	early, lacks := real.copyAt(second, "tasks.yaml")
+	if log := early.run("log", "--format=%s"); log != "second\nfirst" || lacks != "" {
+		t.Errorf("the log is %q, and it lacks %q", log, lacks)
+	}
+	late, lacks := real.copyAt(last, "tasks.yaml")
+	if !strings.Contains(lacks, "the history") || late.read("tasks.yaml") != "" {
+		t.Errorf("it lacks %q", lacks)
+	}
+	for _, c := range []checkout{early, late} {
+		if all := c.everything() + c.read(".git/config"); strings.Contains(all, "LATER") ||
+			strings.Contains(all, "THE CHECKS") || strings.Contains(all, real.Root) {
+			t.Errorf("the copy holds %q", all)
+		}
+	}
+}
+
+func TestACopyHasSubmodulesAndLargeFilesAndNoLinkOut(t *testing.T) {
+	t.Parallel()
+	real := newCheckout(t, t.TempDir())
+	module := newCheckout(t, filepath.Join(real.Root, "lib"))
+	module.write("code", "of the module")
+	module.commit("first")
+	real.write(".gitattributes", "")
+	for name, content := range map[string]string{"here": "large", "gone": "other"} {
+		hash := fmt.Sprintf("%x", sha256.Sum256([]byte(content)))
+		real.write(name, "version https://git-lfs.github.com/spec/v1\noid sha256:"+hash+"\nsize 5\n")
+		if name == "here" {
+			real.write(".git/lfs/objects/"+hash[:2]+"/"+hash[2:4]+"/"+hash, content)
+		}
+	}
+	want := "the content of gone, which Git LFS has not fetched"
+	if runtime.GOOS != "windows" {
+		real.check(os.Symlink(real.Root, filepath.Join(real.Root, "back")))
+		real.check(os.Symlink("here", filepath.Join(real.Root, "near")))
+		want += "; back"
+	}
+	c, lacks := real.copyAt(real.commit("first"), "")
+	if lacks != want || c.read("lib/code") != "of the module" || c.read("here") != "large" || c.read("back/here") != "" {
+		t.Errorf("it lacks %q, and has %q and %q", lacks, c.read("lib/code"), c.read("here"))
+	}
+	if changes := c.run("status", "--short"); changes != "" {
+		t.Errorf("the copy starts with changes: %s", changes)
+	}
+}
+
+func TestNothingInTheEnvironmentLeadsBack(t *testing.T) {
+	root := filepath.VolumeName(os.TempDir()) + string(filepath.Separator)
+	tree, venv := root+"app", root+"venv"
+	list := func(dirs ...string) string { return strings.Join(dirs, string(filepath.ListSeparator)) }
+	got := withoutWaysBack([]string{
+		"PATH=" + list(filepath.Join(tree, "bin"), filepath.Join(venv, "bin"), tree+"le"), "VIRTUAL_ENV=" + venv,
+		"OLDPWD=" + tree, "FLAGS=-I" + tree + " -x", "GIT_DIR=x", "HOME=" + tree, "OTHER=" + tree + "-2",
+	}, []string{tree}, []string{"HOME"})
+	if want := []string{"PATH=" + tree + "le", "HOME=" + tree, "OTHER=" + tree + "-2"}; !slices.Equal(got, want) {
+		t.Errorf("the environment is %q", got)
+	}
+}

@@ -1,0 +1,171 @@
+package claude
+
+import (
+	"cmp"
+	_ "embed"
+	"fmt"
+	"path/filepath"
+	"runtime"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/tidwall/gjson"
+
+	"gsd-install/hosts/host"
+	"gsd-install/internal/sieve"
+	"gsd-install/internal/text"
+	"gsd-install/resolver"
+)
+
+//go:embed trial.js
+var trialScript string
+
+func trials() *host.Trials {
+	return &host.Trials{
+		Start:        startTrial,
+		Read:         readTrial,
+		SpawnsAgent:  true,
+		SandboxNeeds: []string{"bwrap", "socat"},
+		NeedlessArgs: []string{"--permission-mode acceptEdits", "--permission-mode default", "--permission-mode dontAsk"},
+	}
+}
+
+// startTrial starts a session whose only act is to spawn the agent. A confined session ignores the user's settings,
+// agents, skills and CLAUDE.md, so what the agent needs of those is passed in files of its own.
+func startTrial(s host.Surroundings, trial host.Trial) host.Start {
+	plugin := filepath.Join(trial.Shared, "trial")
+	settingsPath := filepath.Join(trial.Private, "settings.json")
+	settings, warnings := settingsForTrial(s, trial)
+	start := host.Start{
+		Args:     []string{"-p", "--output-format", "json", "--no-session-persistence", "--plugin-dir", plugin},
+		Stdin:    "Go.",
+		Files:    pluginForTrial(plugin, trial),
+		Warnings: warnings,
+	}
+	if trial.Definition != "" {
+		path := filepath.Join(trial.Private, "agents.json")
+		start.Files[path] = string(text.JSON(sieve.Object{trial.Agent.Name: definitionOf(trial.Call)}))
+		start.Args = append(start.Args, "--agents", path)
+	}
+	if trial.Budget > 0 {
+		start.Args = append(start.Args, "--max-budget-usd", strconv.FormatFloat(trial.Budget, 'f', -1, 64))
+	}
+	if trial.Access == host.Unconfined {
+		// In auto mode, a call that no model has made starts nothing.
+		start.Args = append(start.Args, "--permission-mode", "acceptEdits")
+	} else {
+		settings["sandbox"] = sandboxFor(trial)
+		start.Args = append(start.Args, confiningArgs(trial)...)
+		start.Args = append(start.Args, "--add-dir", trial.Shared, "--add-dir", trial.Copy)
+		start.Env = []string{"CLAUDE_CODE_ADDITIONAL_DIRECTORIES_CLAUDE_MD=1"}
+		if trial.HasSandbox && runtime.GOOS == "linux" {
+			start.Env = append(start.Env, "TMPDIR=/tmp") // the sandbox makes sockets there, whose paths must be short
+		}
+		if instructions := s.ReadFile(filepath.Join(s.GlobalDir, "CLAUDE.md")); instructions != nil {
+			start.Files[filepath.Join(trial.Shared, "CLAUDE.md")] = string(instructions)
+		}
+	}
+	start.Files[settingsPath] = string(text.JSON(settings))
+	start.Args = slices.Concat(start.Args, []string{"--settings", settingsPath}, trial.Extra)
+	return start
+}
+
+// pluginForTrial returns the files of the plugin that spawns the agent. It also has the skills that the agent preloads.
+func pluginForTrial(dir string, trial host.Trial) map[string]string {
+	call := sieve.Object{
+		"description": "Trial", "prompt": trial.Prompt, "subagent_type": trial.Agent.Name, "run_in_background": false,
+	}
+	if trial.Effort != resolver.Inherit {
+		call["effort"] = trial.Effort
+	}
+	data := text.JSON(sieve.Object{"call": call, "model": trial.Model, "account": trial.Account})
+	files := map[string]string{
+		filepath.Join(dir, pluginManifest):         `{"name": "trial"}`,
+		filepath.Join(dir, "hooks", "hooks.json"):  `{"modules": ["./register.js"]}`,
+		filepath.Join(dir, "hooks", "register.js"): strings.Replace(trialScript, "TRIAL", string(data), 1),
+	}
+	for _, skill := range trial.Skills {
+		// The skill's own header is left out, because it can name hooks and permissions.
+		files[filepath.Join(dir, skillsFolder, skillFolder(skill), skillFile)] = "---\ndescription: Preloaded.\n---\n" + skill.Text
+	}
+	return files
+}
+
+func confiningArgs(trial host.Trial) []string {
+	tools, mode := []string{"Agent", "Bash", "Read", "Skill"}, "dontAsk"
+	if trial.Access == host.InCopy {
+		tools, mode = append(tools, "Edit", "Write", "NotebookEdit"), "acceptEdits"
+	}
+	// A session has these two only for an agent that asks for them and has no shell.
+	if asked := namesIn(headerOf(trial.Definition)["tools"]); len(asked) > 0 && !slices.Contains(asked, "Bash") {
+		tools = append(tools, "Grep", "Glob")
+	}
+	return []string{"--restricted", "--strict-mcp-config", "--tools", strings.Join(tools, ","), "--permission-mode", mode}
+}
+
+// sandboxFor returns the sandbox's settings. With none, a restricted session runs only commands that read its folders,
+// which is all that a read-only trial may do.
+func sandboxFor(trial host.Trial) sieve.Object {
+	if !trial.HasSandbox || trial.Access == host.ReadOnly {
+		return sieve.Object{"enabled": false}
+	}
+	return sieve.Object{
+		"enabled": true, "failIfUnavailable": true, "autoAllowBashIfSandboxed": true, "allowUnsandboxedCommands": false,
+		"network": sieve.Object{"allowedDomains": []string{}},
+		"filesystem": sieve.Object{
+			"denyRead":   trial.Hidden,
+			"allowRead":  append([]string{trial.Copy, trial.Scratch, trial.Shared}, trial.Readable...),
+			"allowWrite": []string{trial.Scratch},
+		},
+	}
+}
+
+// readTrial reads the host's result, and the account that trial.js keeps. Claude Code exits 0 even if the agent could
+// not start or its request failed.
+func readTrial(stdout string, content []byte) host.Report {
+	account := gjson.ParseBytes(content)
+	result := resultIn(stdout)
+	report := host.Report{
+		Answer:       account.Get("answer").Str,
+		Cost:         believedCost(result),
+		Requests:     []host.Usage{},
+		IsOverBudget: result.Get("subtype").Str == "error_max_budget_usd",
+		IsUnfinished: account.Get("stop").Str == "tool_use",
+	}
+	for _, usage := range account.Get("requests").Array() {
+		report.Requests = append(report.Requests, usageOf(resolver.Model(usage.Get("model").Str), usage))
+	}
+	if account.Get("ending").Str != "answer" {
+		said := cmp.Or(account.Get("complaint").Str, result.Get("result").Str, "it printed no result")
+		report.Fault = fmt.Sprintf("the agent did not answer: %.300s", said)
+	}
+	if broken := account.Get("sandbox").Str; broken != "" {
+		report.Fault = fmt.Sprintf("%.300s", broken)
+	}
+	return report
+}
+
+// resultIn returns the result that --output-format json prints.
+func resultIn(stdout string) gjson.Result {
+	result := gjson.Parse(stdout)
+	if result.IsArray() { // --verbose prints an array of all events
+		return result.Get(`@reverse|#(type=="result")`)
+	}
+	return result
+}
+
+// believedCost returns the host's own figure, unless it has had to guess the price of a model.
+func believedCost(result gjson.Result) *float64 {
+	cost := result.Get("total_cost_usd")
+	if cost.Type != gjson.Number || result.Get(`modelUsage|@values|#(costBasis=="unknown")`).Exists() {
+		return nil
+	}
+	return &cost.Num
+}
+
+func usageOf(model resolver.Model, usage gjson.Result) host.Usage {
+	tokens, _ := tokenKeys().Read(usage) // a count that is missing is 0
+	billing, _ := readBilling(usage, tokens)
+	return host.Usage{Model: model, Tokens: tokens, Billing: billing}
+}
