@@ -17,8 +17,8 @@ type Plan struct {
 	Warnings []templates.Problem
 	Skipped  []templates.Problem // files in the sources that are not used as agents
 	Invalid  []templates.Problem // invalid templates that were skipped
-	// Agents lists the agents that the plan covers. An agent appears once for each selection of sources in an install, and
-	// once for each folder in a sync.
+	// Agents lists the agents that the plan covers. An agent appears once for each selection of sources in an install,
+	// and once for each folder in a sync.
 	Agents []resolver.Agent
 	// SourceChanges lists the sources that the plan drops or updates.
 	SourceChanges []SourceChange

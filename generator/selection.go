@@ -25,8 +25,8 @@ type Selection struct {
 	Git       git.Client
 	// Change is set only by the add and remove commands.
 	Change *Change
-	// Peers are the folders in the same scope that have an install. A folder with no install gets the sources of the first
-	// peer.
+	// Peers are the folders in the same scope that have an install. A folder with no install gets the sources of the
+	// first peer.
 	Peers []inventory.Target
 	// Guard, if it is not nil, is asked about each source on this machine that an install would copy from.
 	Guard SourceGuard

@@ -3,7 +3,6 @@
 package main
 
 import (
-	"errors"
 	"fmt"
 	"net/http"
 	"os"
@@ -49,11 +48,11 @@ func (b bench) tunedProject() (string, error) {
 		fmt.Fprintf(&history, "commit refs/heads/main\ncommitter bench <> %d +0000\ndata 0\n", i+1)
 		fmt.Fprintf(&history, "M 644 inline %d/%d.txt\ndata %d\n%s\n", i%50, i, len(content), content)
 	}
-	err := writeAll(map[string]string{
+	err := writeFiles("", map[string]string{
 		filepath.Join(project, "history"):                 history.String(),
 		filepath.Join(project, "0s.yaml"):                 "tasks: [{name: task, prompt: 0s, check: grep -q done}]\n",
 		filepath.Join(project, "5s.yaml"):                 "tasks: [{name: task, prompt: 5s, check: grep -q done}]\n",
-		filepath.Join(project, ".claude/agents/scout.md"): "---\nname: scout\ndescription: Looks.\neffort: medium\n---\nLook.\n",
+		filepath.Join(project, ".claude/agents/scout.md"): "---\nname: scout\ndescription: d\neffort: medium\n---\nLook.\n",
 	})
 	if err != nil {
 		return "", err
@@ -88,19 +87,10 @@ func (b bench) tune() error {
 	if err != nil {
 		return err
 	}
+	if err := b.replay(project); err != nil {
+		return err
+	}
 	b.rounds = 1
 	return b.race("`tune --jobs 4`, 8 trials of 5 s",
 		trials("", "--tasks 5s.yaml --repeat 4 --jobs 4"), trials("one job", "--tasks 5s.yaml --repeat 4"))
-}
-
-func writeAll(files map[string]string) error {
-	for path, content := range files {
-		if err := errors.Join(
-			os.MkdirAll(filepath.Dir(path), 0o755),
-			os.WriteFile(path, []byte(content), 0o644),
-		); err != nil {
-			return err
-		}
-	}
-	return nil
 }

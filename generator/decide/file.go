@@ -79,8 +79,8 @@ func (e evaluation) effortInFileOn(config *resolver.Config, model Model) Effort 
 	return effort
 }
 
-// fitForFile fits a level by our own tables, so that a file is the same on every machine. Only a user's own file goes by
-// the host's list of models instead, and only if the host would otherwise refuse to start the agent.
+// fitForFile fits a level by our own tables, so that a file is the same on every machine. Only a user's own file goes
+// by the host's list of models instead, and only if the host would otherwise refuse to start the agent.
 func (e evaluation) fitForFile(
 	config *resolver.Config, level resolver.Sourced[resolver.Effort], model resolver.Model,
 ) Effort {

@@ -81,7 +81,8 @@ func (e evaluation) stateOutOfScope(liveWouldAnswer bool, byPolicy Cause) (State
 	return e.stateWithoutFile(true, byPolicy)
 }
 
-// liveWouldAnswer reports whether live, once it loads, would give the agent its level on the model that it would give it.
+// liveWouldAnswer reports whether live, once it loads, would give the agent its level on the model that it would give
+// it.
 func (e evaluation) liveWouldAnswer() bool {
 	if model, ok := e.liveModel(Spawn{}); ok {
 		e.agent.File.Model = model.Value

@@ -86,7 +86,8 @@ type Install struct {
 	// Render writes the file into an empty buffer.
 	Render func(*bytes.Buffer) error
 	Force  Force
-	// BackupContent returns what to save as the backup of a file. For an adopted agent, that is the file without our keys.
+	// BackupContent returns what to save as the backup of a file. For an adopted agent, that is the file without our
+	// keys.
 	BackupContent func(content string) string
 	// BelongsToGSDCore reports whether gsd-core's manifest lists the path.
 	BelongsToGSDCore bool

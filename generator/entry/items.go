@@ -18,8 +18,8 @@ type Items struct {
 	// Items is the JSON text of each item.
 	Items    []string     `json:"items"`
 	Original OriginalList `json:"earlier"`
-	// Program is the path of the gsd-install executable that the extension calls. It is empty unless the items are part of
-	// the extension.
+	// Program is the path of the gsd-install executable that the extension calls. It is empty unless the items are part
+	// of the extension.
 	Program string `json:"program,omitempty"`
 }
 

@@ -42,7 +42,8 @@ type Selection struct {
 
 // A Source is a location of templates, and the choice of which agents to install from it.
 type Source struct {
-	// Name is a git URL, the name of the built-in source, or a path. In a local install a path is relative to the project.
+	// Name is a git URL, the name of the built-in source, or a path. In a local install a path is relative to the
+	// project.
 	Name string `json:"source"`
 	// Commit is the commit that a git source is pinned to.
 	Commit string `json:"commit,omitempty"`

@@ -45,8 +45,8 @@ type HostAgent struct {
 	// Target is the folder that contains the agent's file. For an agent that has no file in an agents folder, only its
 	// host and its scope are meaningful.
 	Target Target
-	// Path is the agent's file, and is empty for a built-in agent. Relative is the same path, slash-separated and relative
-	// to the host's folder.
+	// Path is the agent's file, and is empty for a built-in agent. Relative is the same path, slash-separated and
+	// relative to the host's folder.
 	Path, Relative string
 
 	// File is what the host reads for the agent. It has the effort even on a host that keeps efforts in its settings.

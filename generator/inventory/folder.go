@@ -24,8 +24,8 @@ import (
 type Folder struct {
 	Target
 	Stored *store.Folder
-	// Manifest has the entries of the last completed run, plus any that were recovered from an interrupted run or from the
-	// spare of a lost manifest.
+	// Manifest has the entries of the last completed run, plus any that were recovered from an interrupted run or from
+	// the spare of a lost manifest.
 	Manifest entry.Manifest
 	// IsRecovered reports whether any entries were recovered.
 	IsRecovered bool
@@ -35,8 +35,8 @@ type Folder struct {
 	GSDCoreFiles map[string]string
 	// GSDCoreErr is set if gsd-core's manifest exists but cannot be read.
 	GSDCoreErr error
-	// Levels maps each agent's name to its level, on a host that keeps efforts in its settings. OriginalLevels is the same
-	// without the items that we added.
+	// Levels maps each agent's name to its level, on a host that keeps efforts in its settings. OriginalLevels is the
+	// same without the items that we added.
 	Levels, OriginalLevels map[string]resolver.Effort
 
 	disk store.Disk

@@ -49,8 +49,8 @@ type Transaction struct {
 	Recovered string
 	// DirsToSweep lists the folders that may contain temporary files from a killed run.
 	DirsToSweep []string
-	// DirsToDraft lists direct subfolders that, if missing, are filled under a temporary name and then renamed into place.
-	// No change may be in a subfolder of one of them.
+	// DirsToDraft lists direct subfolders that, if missing, are filled under a temporary name and then renamed into
+	// place. No change may be in a subfolder of one of them.
 	DirsToDraft []string
 	// DirsToPrune lists the folders to remove at the end, if they are empty.
 	DirsToPrune []string

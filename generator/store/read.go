@@ -24,7 +24,8 @@ const (
 type FileState struct {
 	Info      fs.FileInfo // nil if nothing was there
 	BlockedBy Blocker     // empty if the path may be written
-	// Readable reports whether the content was read. A link to a regular file is readable, since hosts read through links.
+	// Readable reports whether the content was read. A link to a regular file is readable, since hosts read through
+	// links.
 	Readable bool
 	// LinkTarget is set when InspectThroughLink has followed a link. It is the file that the other fields describe, and
 	// that is written instead of the link.

@@ -81,8 +81,16 @@ func definitionOf(call host.Call) sieve.Object {
 	description, _ := definition["description"].(string)
 	definition["description"] = cmp.Or(description, call.Agent.Name)
 	definition["skills"] = skills
-	definition["prompt"] = cmp.Or(bodyOf(call.Definition), " ")
+	definition["prompt"] = cmp.Or(withPluginDir(bodyOf(call.Definition), call), " ")
 	return definition
+}
+
+// withPluginDir expands the variable by which a plugin's agents and skills name its folder.
+func withPluginDir(prompt string, call host.Call) string {
+	if call.PluginDir == "" {
+		return prompt
+	}
+	return strings.ReplaceAll(prompt, "${CLAUDE_PLUGIN_ROOT}", call.PluginDir)
 }
 
 func skillFolder(skill host.Preloaded) string { return templates.FileName(skill.Name) }
@@ -96,8 +104,9 @@ func (launcher) Preloads(s host.Surroundings, agent, definition string, all []ho
 			return !skill.IsBuiltIn && (skill.Name == name || skill.Name == plugin+":"+name)
 		})
 		if at >= 0 {
-			path := all[at].Path
-			skills = append(skills, host.Preloaded{Name: name, Dir: filepath.Dir(path), Text: bodyOf(string(s.ReadFile(path)))})
+			dir := filepath.Dir(all[at].Path)
+			body := strings.ReplaceAll(bodyOf(string(s.ReadFile(all[at].Path))), "${CLAUDE_SKILL_DIR}", dir)
+			skills = append(skills, host.Preloaded{Name: name, Dir: dir, Text: body})
 		}
 	}
 	return skills

@@ -22,7 +22,8 @@ func (launcher) Command(call host.Call) (args []string, stdin string) {
 		args = append(args, "--model", string(call.Model))
 	}
 	for _, skill := range call.Skills { // claude --agent does not preload them
-		stdin += fmt.Sprintf("The skill %s, whose files are in %s:\n\n%s\n\n", skill.Name, skill.Dir, skill.Text)
+		stdin += fmt.Sprintf("The skill %s, whose files are in %s:\n\n%s\n\n", skill.Name, skill.Dir,
+			withPluginDir(skill.Text, call))
 	}
 	stdin += call.Prompt
 	if strings.HasPrefix(stdin, "/") {

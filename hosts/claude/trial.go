@@ -4,6 +4,7 @@ import (
 	"cmp"
 	_ "embed"
 	"fmt"
+	"maps"
 	"path/filepath"
 	"runtime"
 	"slices"
@@ -26,6 +27,7 @@ func trials() *host.Trials {
 		Start:        startTrial,
 		Read:         readTrial,
 		SpawnsAgent:  true,
+		Replay:       replay(),
 		SandboxNeeds: []string{"bwrap", "socat"},
 		NeedlessArgs: []string{"--permission-mode acceptEdits", "--permission-mode default", "--permission-mode dontAsk"},
 	}
@@ -42,33 +44,48 @@ func startTrial(s host.Surroundings, trial host.Trial) host.Start {
 		Stdin:    "Go.",
 		Files:    pluginForTrial(plugin, trial),
 		Warnings: warnings,
+		Leftover: projectFolder(s, trial.Copy),
 	}
 	if trial.Definition != "" {
 		path := filepath.Join(trial.Private, "agents.json")
 		start.Files[path] = string(text.JSON(sieve.Object{trial.Agent.Name: definitionOf(trial.Call)}))
 		start.Args = append(start.Args, "--agents", path)
 	}
-	if trial.Budget > 0 {
-		start.Args = append(start.Args, "--max-budget-usd", strconv.FormatFloat(trial.Budget, 'f', -1, 64))
-	}
+	start.Args = append(start.Args, budgetArgs(trial)...)
 	if trial.Access == host.Unconfined {
 		// In auto mode, a call that no model has made starts nothing.
 		start.Args = append(start.Args, "--permission-mode", "acceptEdits")
 	} else {
 		settings["sandbox"] = sandboxFor(trial)
 		start.Args = append(start.Args, confiningArgs(trial)...)
-		start.Args = append(start.Args, "--add-dir", trial.Shared, "--add-dir", trial.Copy)
+		start.Args = append(start.Args, "--add-dir", trial.Shared)
+		for dir := trial.Dir; len(dir) >= max(len(trial.Copy), 2); dir = filepath.Dir(dir) {
+			start.Args = append(start.Args, "--add-dir", dir) // this is what loads each folder's CLAUDE.md
+		}
 		start.Env = []string{"CLAUDE_CODE_ADDITIONAL_DIRECTORIES_CLAUDE_MD=1"}
 		if trial.HasSandbox && runtime.GOOS == "linux" {
 			start.Env = append(start.Env, "TMPDIR=/tmp") // the sandbox makes sockets there, whose paths must be short
 		}
-		if instructions := s.ReadFile(filepath.Join(s.GlobalDir, "CLAUDE.md")); instructions != nil {
-			start.Files[filepath.Join(trial.Shared, "CLAUDE.md")] = string(instructions)
+		instructions := usersInstructions(s, trial.IsCommitted)
+		for _, name := range slices.Sorted(maps.Keys(instructions)) {
+			start.Files[filepath.Join(trial.Shared, name)] = instructions[name]
+			start.Instructions = append(start.Instructions, instructions[name])
 		}
 	}
 	start.Files[settingsPath] = string(text.JSON(settings))
 	start.Args = slices.Concat(start.Args, []string{"--settings", settingsPath}, trial.Extra)
 	return start
+}
+
+func budgetArgs(trial host.Trial) []string {
+	if trial.Budget <= 0 {
+		return nil
+	}
+	return []string{"--max-budget-usd", strconv.FormatFloat(trial.Budget, 'f', -1, 64)}
+}
+
+func isOverBudget(result gjson.Result) bool {
+	return result.Get("subtype").Str == "error_max_budget_usd"
 }
 
 // pluginForTrial returns the files of the plugin that spawns the agent. It also has the skills that the agent preloads.
@@ -87,7 +104,8 @@ func pluginForTrial(dir string, trial host.Trial) map[string]string {
 	}
 	for _, skill := range trial.Skills {
 		// The skill's own header is left out, because it can name hooks and permissions.
-		files[filepath.Join(dir, skillsFolder, skillFolder(skill), skillFile)] = "---\ndescription: Preloaded.\n---\n" + skill.Text
+		path := filepath.Join(dir, skillsFolder, skillFolder(skill), skillFile)
+		files[path] = "---\ndescription: Preloaded.\n---\n" + withPluginDir(skill.Text, trial.Call)
 	}
 	return files
 }
@@ -130,7 +148,7 @@ func readTrial(stdout string, content []byte) host.Report {
 		Answer:       account.Get("answer").Str,
 		Cost:         believedCost(result),
 		Requests:     []host.Usage{},
-		IsOverBudget: result.Get("subtype").Str == "error_max_budget_usd",
+		IsOverBudget: isOverBudget(result),
 		IsUnfinished: account.Get("stop").Str == "tool_use",
 	}
 	for _, usage := range account.Get("requests").Array() {

@@ -73,6 +73,7 @@ func filesystemFor(s host.Surroundings, trial host.Trial) sieve.Object {
 		}
 	}
 	paths[trial.Copy] = "write"
+	paths[filepath.Join(trial.Copy, ".git")] = "write"
 	paths[trial.Scratch] = "write"
 	if trial.Recorder != "" {
 		paths = sieve.Object{":root": "read"} // a rehearsal runs no command, and has another home

@@ -30,8 +30,8 @@ func readTrust(s host.Surroundings) trustStates {
 	hooks := s.ReadFile(filepath.Join(s.GlobalDir, hooksFile))
 	found := trustStates{}
 	for key, state := range config.Hooks.State {
-		// Compare the files' contents and not their paths. Codex may spell the path differently, for example if its folder is
-		// behind a symbolic link.
+		// Compare the files' contents and not their paths. Codex may spell the path differently, for example if its folder
+		// is behind a symbolic link.
 		file, at, isPreToolUse := strings.Cut(key, ":pre_tool_use:")
 		if isPreToolUse && bytes.Equal(s.ReadFile(file), hooks) {
 			found[at] = state

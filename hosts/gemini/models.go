@@ -16,8 +16,8 @@ func models() host.Models {
 			host.Rule("gemini-3-flash* gemini-3-[156]-flash* gemini-2-5-*", resolver.Span(resolver.Minimal, resolver.High)),
 		},
 		Sends: []host.ModelRule{
-			// Our list entries match the two model families in Gemini CLI's alias table. A model that is not in that table gets
-			// no effort.
+			// Our list entries match the two model families in Gemini CLI's alias table. A model that is not in that table
+			// gets no effort.
 			host.Rule(
 				"pro flash flash-lite auto* inherit gemini-3-pro-preview gemini-3-flash-preview gemini-3-1-pro-preview* "+
 					"gemini-3-1-flash-lite* gemini-3-5-flash gemini-3-5-flash-lite gemini-3-8-flash gemini-2-5-pro "+

@@ -14,6 +14,8 @@ type Call struct {
 	Definition string
 	// IsTrusted reports whether the host itself would load that file. If not, no setting in it may be passed on.
 	IsTrusted bool
+	// PluginDir is the folder of the plugin that the agent is from, if any.
+	PluginDir string
 	// Skills are the skills that the agent preloads.
 	Skills []Preloaded
 	// Effort has already been fitted to the host.
@@ -45,7 +47,8 @@ type Launcher interface {
 // CheckHostArguments is the advice that Launcher.DiagnoseFailure returns if the host rejected its command line.
 const CheckHostArguments = "it rejected its arguments; check those after --"
 
-// AdviseOnStatus is like Launcher.DiagnoseFailure, for the HTTP status with which the model's API has refused a request.
+// AdviseOnStatus is like Launcher.DiagnoseFailure, for the HTTP status with which the model's API has refused a
+// request.
 func AdviseOnStatus(status string) (advice string, found bool) {
 	advice, found = map[string]string{
 		"401": "its login was refused; log in again",

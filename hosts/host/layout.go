@@ -27,7 +27,8 @@ type Layout struct {
 	Extension string
 	// SkipsPrefix lists prefixes that make the host ignore a file whose name starts with one.
 	SkipsPrefix []string
-	// LastWins reports whether, in a clash within one of Folders, the path that sorts last wins. Otherwise the first does.
+	// LastWins reports whether, in a clash within one of Folders, the path that sorts last wins. Otherwise the first
+	// does.
 	LastWins bool
 	// Merges reports whether the winner of a clash inherits the keys that it lacks from a loser in another scope.
 	// See also Host.ReplacesByFileName.

@@ -15,8 +15,8 @@ func (h *Host) CanProbe() bool { return h.Probe.Command != nil }
 //
 // Command and Spawn are required. [Define] fills in defaults for the other fields.
 type Probe struct {
-	// Command returns the host's arguments, and the environment entries that point it at the recorder. The caller adds the
-	// entries that point it at the stage.
+	// Command returns the host's arguments, and the environment entries that point it at the recorder. The caller adds
+	// the entries that point it at the stage.
 	Command func(ProbeRun) (args, env []string)
 	// Spawn returns the tool call that starts an agent. offered has the names of the tools that the host's request offers
 	// to the model. Spawn reports false if the tool that spawns is not among them.

@@ -9,8 +9,8 @@ type Settings struct {
 	Warnings []string
 	// Distrust is the reason why the host loads none of the project's agents, or "" if it does load them.
 	Distrust string
-	// AgentDistrust returns the reason why the host will not load one of a project's agents until the user approves it, or
-	// "" if it needs no approval. It may be nil.
+	// AgentDistrust returns the reason why the host will not load one of a project's agents until the user approves it,
+	// or "" if it needs no approval. It may be nil.
 	AgentDistrust func(name, path string) string
 	// ExtensionsOff is the reason why the host loads no extensions, or "" if it does load them.
 	ExtensionsOff string

@@ -44,6 +44,8 @@ type Trial struct {
 	Budget float64
 	// Copy is the root of the copy, and Scratch is a second folder that the agent may write.
 	Copy, Scratch string
+	// Dir is the folder in the copy that the host starts in.
+	Dir string
 	// Shared and Private are where Start.Files may go. The agent can read only the first.
 	Shared, Private string
 	// Account is a file in Private, in which the host may keep an account of the trial.
@@ -65,6 +67,10 @@ type Start struct {
 	Stdin string
 	// Files maps the path of each file that must be written first to its content.
 	Files map[string]string
+	// Instructions has the text of the user's own that the agent is given beside its file.
+	Instructions []string
+	// Leftover is a folder that the host makes for the copy alone, to be removed with that. It may be empty.
+	Leftover string
 	// Warnings name the settings of the user's that are not passed on.
 	Warnings []string
 }
@@ -91,6 +97,3 @@ type Usage struct {
 	Tokens  logs.Tokens
 	Billing logs.Billing
 }
-
-// Replay describes how `tune` takes tasks from a host's logs, and has the answers judged.
-type Replay struct{}

@@ -158,6 +158,7 @@ func (c catalog) whyUnpredictable(spawn host.Spawn) string {
 	if levels, _ := c.levels(session); session == "" || slices.Contains(levels, spawn.Effort) {
 		return ""
 	}
-	const why = "it runs on the session's model, and %q is not known to have %s, so live sends the nearest that it has, if any"
+	const why = "it runs on the session's model, and %q is not known to have %s, " +
+		"so live sends the nearest that it has, if any"
 	return fmt.Sprintf(why, session, spawn.Effort)
 }

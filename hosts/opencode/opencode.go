@@ -23,7 +23,8 @@ func Host() *host.Host {
 type Flavor struct {
 	// Name is the host's ID and its program's name. Its folders and variables are named after it.
 	Name string
-	// IsFork reports whether this is not OpenCode itself. Of OpenCode's list of models, only the vendors' part holds then.
+	// IsFork reports whether this is not OpenCode itself. Of OpenCode's list of models, only the vendors' part holds
+	// then.
 	IsFork bool
 	Places
 }

@@ -114,7 +114,8 @@ func (f Flavor) readSettings(s host.Surroundings) host.Settings {
 	return settings
 }
 
-// readConfig returns a layer with the subagents that a config defines under its agent key, and what it says of providers.
+// readConfig returns a layer with the subagents that a config defines under its agent key, and what it says of
+// providers.
 func readConfig(path string, content []byte) (layer host.Layer, providers providerConfig) {
 	config := host.DecodeSettings[struct {
 		providerConfig

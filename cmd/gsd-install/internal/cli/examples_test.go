@@ -7,8 +7,11 @@ import (
 	"regexp"
 	"strings"
 	"testing"
+	"time"
 
 	"github.com/google/go-cmp/cmp"
+
+	"gsd-install/internal/text"
 )
 
 const (
@@ -93,19 +96,27 @@ func walkToSpendLess(s *scratch, verifyFlags ...string) {
 	const page = "docs/spend-less.md"
 	s.toTune("")
 	s.remove("work/.claude")
-	s.write("home/.claude/agents/scout.md", agentTemplate("scout", "effort: high\n"))
-	s.git("work", "rm", "tasks.yaml")
-	s.git("work", "commit", "--amend", "--message", "first")
-	s.write("work/tasks.yaml", strings.ReplaceAll(firstBlock(page, "yaml"), "grep -q", "holds"))
+	s.write("home/.claude/agents/test-runner.md", agentTemplate("test-runner", "effort: high\n"))
 	logSpawns(s, "", "medium", 1, 48_000)
-	logSpawns(s, "scout", "high", 14, 9_100)
-	logSpawns(s, "Explore", "medium", 9, 2_300)
+	logSpawns(s, "test-runner", "high", 3, 9_100)
+	for i := range 32 {
+		id := fmt.Sprintf("a%02d", i)
+		reply := strings.NewReplacer(loggedAt, time.Now().Format(time.RFC3339), `"sessionId"`,
+			`"cwd":`+string(text.JSON(s.path("work")))+`,"sessionId"`).Replace(claudeReply(id, "Explore", id, "medium", 3_900))
+		if i < 3 {
+			reply = strings.Replace(reply, `"usage"`, `"content":[{"type":"tool_use","name":"WebFetch"}],"usage"`, 1)
+		}
+		s.logSpawn(id, "work", "", reply)
+	}
 	checkExamples(s.t, page, func(args []string) (string, bool) {
 		if args[0] != "verify" {
-			output := regexp.MustCompile(`trials/scout-\w+`).ReplaceAllString(s.example(args), "trials/scout-ID")
+			output := regexp.MustCompile(`(trials/\w+|-\d)-[0-9a-f]{8,}`).ReplaceAllString(s.example(args), "$1-ID")
 			return regexp.MustCompile(`\b\ds\b`).ReplaceAllString(output, "0s"), true
 		}
-		return s.example(append(args, verifyFlags...)), len(verifyFlags) > 0
+		if len(verifyFlags) == 0 {
+			return "", false
+		}
+		return s.example(append(args, verifyFlags...)), true
 	})
 }
 

@@ -19,6 +19,7 @@ import (
 	"strings"
 	"time"
 
+	"gsd-install/hosts/claude"
 	"gsd-install/hosts/host"
 	"gsd-install/internal/text"
 	"gsd-install/resolver"
@@ -34,6 +35,8 @@ func fakeHost() {
 		fmt.Println("9.8.7 (fake)")
 	case slices.Contains(args, "--plugin-dir"):
 		fakeTrial(host.FlagValue(args, "--plugin-dir"))
+	case slices.Contains(args, "--json-schema"):
+		fakeJudge()
 	case os.Getenv("ANTHROPIC_BASE_URL") != "":
 		fakeSession(args[1], args[slices.Index(args, "--effort")+1])
 	default:
@@ -127,23 +130,22 @@ func fakeTrial(plugin string) {
 	_, data, _ := strings.Cut(string(must(os.ReadFile(plugin+"/hooks/register.js"))), "const trial = ")
 	trial := gjson.Parse(data)
 	level, prompt := resolver.Effort(cmp.Or(trial.Get("call.effort").Str, "medium")), trial.Get("call.prompt").Str
+	model := claude.Models().ID(resolver.Model(cmp.Or(trial.Get("model").Str, "opus")))
 	if recorder := os.Getenv("ANTHROPIC_BASE_URL"); recorder != "" {
-		body := fmt.Sprintf(`{"model":%q,"output_config":{"effort":%q},"messages":[{"content":%q}]}`,
-			"claude-"+cmp.Or(trial.Get("model").Str, "opus")+"-5-5", level, prompt)
-		must(0, must(http.Post(recorder+"/v1/messages", "application/json", strings.NewReader(body))).Body.Close())
+		body := fmt.Sprintf(`{"model":%q,"output_config":{"effort":%q},"messages":[{"content":%q}]}`, model, level, prompt)
+		response, err := http.Post(recorder+"/v1/messages", "application/json", strings.NewReader(body))
+		must(0, err)
+		must(0, response.Body.Close())
 		return
 	}
 	starts := filepath.Join(must(os.UserHomeDir()), "starts")
 	must(fmt.Fprint(must(os.OpenFile(starts, os.O_WRONLY|os.O_APPEND|os.O_CREATE, 0o600)), level, " "))
 	account := map[string]any{"answer": "No idea.", "ending": "answer", "requests": []any{map[string]any{
-		"model": "claude-opus-5-6", "input_tokens": 0, "output_tokens": 2000 * level.Rank(),
+		"model": cmp.Or(os.Getenv("FAKE_MODEL"), string(model)), "input_tokens": 0, "output_tokens": 2000 * level.Rank(),
 	}}}
 	save := func() { must(0, os.WriteFile(trial.Get("account").Str, text.JSON(account), 0o600)) }
-	if hangsAt := os.Getenv(
-		"FAKE_HANGS_AT",
-	); hangsAt == strconv.Itoa(
-		len(strings.Fields(string(must(os.ReadFile(starts))))),
-	) {
+	started := len(strings.Fields(string(must(os.ReadFile(starts)))))
+	if os.Getenv("FAKE_HANGS_AT") == strconv.Itoa(started) {
 		account["ending"] = ""
 		save()
 		time.Sleep(time.Minute)
@@ -160,8 +162,25 @@ func fakeTrial(plugin string) {
 		account["answer"] = "It is shouldRetry, in client.go."
 	}
 	save()
-	fmt.Printf(`{"total_cost_usd": %v, "modelUsage": {"m": {"costBasis": %q}}}`,
-		0.04*float64(level.Rank())*float64(1+len(os.Getenv("FAKE_BASIS"))), os.Getenv("FAKE_BASIS"))
+	cost := 0.04 * float64(level.Rank()) * float64(1+len(os.Getenv("FAKE_BASIS")))
+	if trial.Get("model").Str == "haiku" {
+		cost /= 8
+	}
+	fmt.Printf(`{"total_cost_usd": %v, "modelUsage": {"m": {"costBasis": %q}}}`, cost, os.Getenv("FAKE_BASIS"))
+}
+
+// fakeJudge blames the answer that lacks the function's name, for two cents. It fails if $FAKE_EXIT is set.
+func fakeJudge() {
+	if os.Getenv("FAKE_EXIT") != "" {
+		os.Exit(7)
+	}
+	shown := gjson.ParseBytes(must(io.ReadAll(os.Stdin)))
+	isRight := func(side string) bool { return strings.Contains(shown.Get(side).Str, "shouldRetry") }
+	worse := "neither"
+	if isRight("first") != isRight("second") {
+		worse = map[bool]string{true: "second", false: "first"}[isRight("first")]
+	}
+	fmt.Printf(`{"total_cost_usd": 0.02, "structured_output": {"reason": "It names no function.", "worse": %q}}`, worse)
 }
 
 // holds WORDS [FILE] is a check that passes if stdin, or the file, has the words.

@@ -57,11 +57,15 @@ func TestListIsRightOnEachProviderOfClaudeCode(t *testing.T) {
 		"two regions": {
 			onBedrock + " AWS_REGION=eu-west-1 AWS_DEFAULT_REGION=us-east-1", "", "sonnet", "overridden  claude-sonnet-4-5",
 		},
-		"an alias that a cloud may not use": {onBedrock, `"availableModels": ["claude-sonnet-4-6"]`, "sonnet", "unknown  sonnet"},
+		"an alias that a cloud may not use": {
+			onBedrock, `"availableModels": ["claude-sonnet-4-6"]`, "sonnet", "unknown  sonnet",
+		},
 		"a global prefix": {
 			onBedrock + " AWS_PROFILE=asia ANTHROPIC_BEDROCK_REGION_PREFIX=global", "", "sonnet", "in_step xhigh sonnet",
 		},
-		"opus beside a session on a profile": {onBedrock, `"model": "` + profileARN + `"`, "opus", "overridden  " + profileARN},
+		"opus beside a session on a profile": {
+			onBedrock, `"model": "` + profileARN + `"`, "opus", "overridden  " + profileARN,
+		},
 		"a profile with a context size": {
 			onBedrock + " " + capable + "effort,xhigh_effort", "", profileARN + "[1m]", "in_step xhigh " + profileARN + "[1m]",
 		},

@@ -23,7 +23,7 @@ type tuneFlags struct {
 	request      tune.Request
 	models, bins []string
 	repeat, jobs int
-	since        string
+	since, judge string
 	maxCost      float64
 	yes, dryRun  bool
 }
@@ -31,23 +31,23 @@ type tuneFlags struct {
 func (a *app) tuneCommand() *cobra.Command {
 	var f tuneFlags
 	cmd := &cobra.Command{
-		Use:   "tune AGENT --tasks FILE --max-cost DOLLARS [-- HOST_ARGS...]",
+		Use:   "tune AGENT --max-cost DOLLARS [--tasks FILE] [-- ARGS...]",
 		Short: "Find the cheapest level that is good enough for your tasks",
 		Long: `Runs the agent on each task at today's level and at cheaper ones, each time in a
 fresh copy of this repository, and changes nothing. It spends your money, so it
 asks first. A rerun goes on from the trials that you have paid for.
-FILE is like this:
 
+With no --tasks, it takes the agent's past tasks from the host's logs, and a
+model compares the answers. With --tasks, your checks decide. FILE is like this:
   setup: go mod download          # optional; runs in each copy
   tasks:
     - name: find-retry
       prompt: Which function decides whether a request is retried?
       check: grep -q shouldRetry  # exits 0 if good; the answer is on stdin
-      ref: main                   # optional; the default is HEAD
 
 The agent can reach only its copy. With --unconfined it has your permissions,
-and the host gets the words after --.`,
-		Example: "gsd-install tune scout --tasks tasks.yaml --max-cost 5",
+and the host gets the ARGS.`,
+		Example: "gsd-install tune Explore --models haiku --max-cost 10",
 		Args: func(cmd *cobra.Command, args []string) error {
 			if dash := cmd.ArgsLenAtDash(); dash >= 0 {
 				args = args[:dash]
@@ -59,6 +59,10 @@ and the host gets the words after --.`,
 			if err := f.check(cmd); err != nil {
 				return usageError(cmd, err)
 			}
+			if f.request.Tasks == "" && !cmd.Flags().Changed("jobs") {
+				f.jobs = 4 // there is no check, and so no port or file that trials could share
+			}
+			f.request.Judge = resolver.Model(strings.TrimSpace(f.judge))
 			f.request.Agent = args[0]
 			f.request.Extra = args[1:]
 			return a.tune(cmd.Context(), &f)
@@ -71,7 +75,8 @@ and the host gets the words after --.`,
 	setFlagUsage(cmd, "levels", "`LEVELS` to try beside today's, joined by commas (default: those below it)")
 	flags.StringSliceVar(&f.models, "models", nil, "`MODELS` to try beside today's, joined by commas")
 	flags.IntVar(&f.repeat, "repeat", 0, "give a task at most `N` times at each level")
-	flags.IntVar(&f.jobs, "jobs", 1, "run up to `N` trials at once")
+	flags.IntVar(&f.jobs, "jobs", 1, "run up to `N` trials at once; with no --tasks, 4")
+	flags.Var(stringFlag{value: &f.judge, placeholder: "MODEL"}, "judge", "the model that compares the answers")
 	flags.BoolVar(&f.request.IsUnconfined, "unconfined", false, "give the agent your own permissions")
 	flags.DurationVar(&f.request.Timeout, "timeout", 15*time.Minute, "how long the host, or a check, may take in a trial")
 	flags.Var(stringFlag{value: &f.request.Record, placeholder: "FILE"}, "record",
@@ -90,8 +95,10 @@ func (f *tuneFlags) check(cmd *cobra.Command) error {
 	const maxRepeats, maxJobs = 1000, 32
 	hasBudget := f.maxCost > 0 // false for NaN too
 	switch {
-	case f.request.Tasks == "":
-		return errors.New("tune needs --tasks FILE")
+	case f.request.Tasks == "" && f.request.IsUnconfined:
+		return errors.New("a task from the logs is always confined; --unconfined needs --tasks FILE")
+	case f.request.Tasks != "" && f.judge != "":
+		return errors.New("with --tasks the checks decide, so leave out --judge")
 	case (!hasBudget && !f.dryRun) || math.IsInf(f.maxCost, 0):
 		return errors.New("tune spends money, so it needs --max-cost with an amount in dollars above 0")
 	case f.repeat < 1 && cmd.Flags().Changed("repeat") || f.repeat > maxRepeats:

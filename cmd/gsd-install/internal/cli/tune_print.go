@@ -2,6 +2,8 @@ package cli
 
 import (
 	"fmt"
+	"math"
+	"path/filepath"
 	"slices"
 	"strconv"
 	"strings"
@@ -15,6 +17,7 @@ import (
 func describeTuningPlan(tuning *tune.Tuning) []string {
 	lines := []string{fmt.Sprintf("%s on %s: %s, at %s and then at %s.", tuning.Agent, tuning.Host.Title,
 		pluralize(len(tuning.Tasks), "task"), describeTuneLevel(tuning, tuning.Today), describeLadders(tuning))}
+	lines = append(describeReplay(tuning), lines...)
 	if most := tuning.MostPairs(); most < tune.MinPairs {
 		lines = append(lines, fmt.Sprintf("--repeat allows only %s, and a level needs %d to hold.",
 			pluralize(most, "pair"), tune.MinPairs))
@@ -24,7 +27,7 @@ func describeTuningPlan(tuning *tune.Tuning) []string {
 			pluralize(earlier.Trials, "earlier trial"), formatDollars(earlier.Cost)))
 	}
 	estimate := tuning.Estimate()
-	cost := fmt.Sprintf("The first verdict takes %d trials, whose cost is unknown.", 2*tune.MinPairs)
+	cost := fmt.Sprintf("The first level takes up to %d trials, whose cost is unknown.", 2*tuning.MostPairs())
 	if estimate.Whole > 0 {
 		cost = fmt.Sprintf("It will cost about %s if every level holds.", formatDollars(estimate.Whole))
 	}
@@ -35,7 +38,28 @@ func describeTuningPlan(tuning *tune.Tuning) []string {
 	if tuning.MaxCost > 0 && tuning.MaxCost < estimate.FirstVerdict {
 		lines = append(lines, "That may not reach a verdict: the first takes about "+formatDollars(estimate.FirstVerdict)+".")
 	}
+	if estimate.PaysBackOn != "" {
+		lines = append(lines, fmt.Sprintf("If %s holds, that is paid back in about %s.",
+			estimate.PaysBackOn, pluralize(int(math.Ceil(estimate.PaybackDays)), "day")))
+	}
+	if estimate.WorthTrying != "" {
+		const hint = "A cheaper model pays back far sooner than a lower level: try --models %s."
+		lines = append(lines, fmt.Sprintf(hint, estimate.WorthTrying))
+	}
 	return lines
+}
+
+// describeReplay says which of the logged spawns are the tasks, if any are.
+func describeReplay(tuning *tune.Tuning) []string {
+	replay := tuning.Replay
+	if replay == nil {
+		return nil
+	}
+	return slices.DeleteFunc([]string{
+		fmt.Sprintf("%s ran %s in this repository, and %d can be run again.",
+			tuning.Agent, pluralize(replay.Found, "time"), replay.Usable),
+		replay.DescribeLeftOut(),
+	}, func(line string) bool { return line == "" })
 }
 
 func describeLadders(tuning *tune.Tuning) string {
@@ -50,7 +74,7 @@ func describeLadders(tuning *tune.Tuning) string {
 func describeTuneLevel(tuning *tune.Tuning, level tune.Level) string {
 	label := string(level.Effort)
 	if level.Effort == resolver.Inherit {
-		label = "session"
+		label = strings.TrimSuffix("session ("+string(tuning.SessionEffort)+")", " ()")
 	}
 	if level.Model != tuning.Today.Model {
 		label += " on " + string(level.Model)
@@ -73,7 +97,7 @@ func (a *app) printTuningPlan(tuning *tune.Tuning) error {
 func (a *app) printTrialProgress(tuning *tune.Tuning, soFar tune.Result) {
 	if cause := soFar.Trials[len(soFar.Trials)-1].Invalid; cause != "" {
 		a.progress("")
-		a.warn("a trial is invalid: " + cause)
+		a.warn("a trial does not count: " + cause)
 	}
 	current := tuning.Find(soFar).Current
 	a.progress(fmt.Sprintf("%.16s: %s, %s spent", describeTuneLevel(tuning, current.Level),
@@ -90,6 +114,9 @@ func (a *app) printTuning(ws *workspace.Workspace, tuning *tune.Tuning, result t
 	}
 	finding := tuning.Find(result)
 	rows := []row{{bold, []string{"LEVEL", "PASSED", "LOST", "WON", "COST/TRIAL", "TIME", "VERDICT"}}}
+	if tuning.IsJudged {
+		rows[0].cells[1] = "TRIALS"
+	}
 	for _, level := range tuning.Levels() {
 		rows = append(rows, tallyRow(tuning, finding.Of(level), result.At(level)))
 	}
@@ -98,6 +125,10 @@ func (a *app) printTuning(ws *workspace.Workspace, tuning *tune.Tuning, result t
 		a.printLostPairs(tuning, standing)
 	}
 	a.printf(plain, "Spent: %s. The answers are in %s", formatDollars(result.Total().Cost), tuning.Store.Dir)
+	if tuning.IsJudged {
+		const caveat = "This is model-judged (--judge %s). A judge misses losses, and tune has run only on mock models."
+		a.printf(yellow, caveat, tuning.Judge)
+	}
 	best, isFound := finding.Best()
 	switch {
 	case isFound:
@@ -114,6 +145,14 @@ func (a *app) printTuning(ws *workspace.Workspace, tuning *tune.Tuning, result t
 
 // printLostPairs names the tasks that a level lost.
 func (a *app) printLostPairs(tuning *tune.Tuning, standing tune.Standing) {
+	if tuning.IsJudged {
+		for _, pair := range standing.Lost {
+			a.printf(plain, "Lost at %s: %s", describeTuneLevel(tuning, standing.Level), pair.Reason)
+			a.printf(plain, "  read %s, %s and %s", filepath.Base(tuning.Store.TaskPath(pair.Other.Task)),
+				filepath.Base(tuning.Store.AnswerPath(pair.Today.Slot)), filepath.Base(tuning.Store.AnswerPath(pair.Other.Slot)))
+		}
+		return
+	}
 	var tasks []string
 	counts := map[string]int{}
 	for _, pair := range standing.Lost {
@@ -137,15 +176,9 @@ func (a *app) printRecommendation(ws *workspace.Workspace, tuning *tune.Tuning, 
 	if len(best.Lost) > 0 {
 		evidence = fmt.Sprintf("%d lost and %d won", len(best.Lost), best.Won)
 	}
-	a.printf(
-		green,
-		"%s: %s in %d pairs on %s, at %.0f%% of today's cost.",
-		describeTuneLevel(tuning, best.Level),
-		evidence,
-		best.Pairs,
-		pluralize(min(len(tuning.Tasks), best.Pairs), "task"),
-		100*best.Cost/best.TodaysCost,
-	)
+	tasks := pluralize(min(len(tuning.Tasks), best.Pairs), "task")
+	a.printf(green, "%s: %s in %d pairs on %s, at %.0f%% of today's cost.",
+		describeTuneLevel(tuning, best.Level), evidence, best.Pairs, tasks, 100*best.Cost/best.TodaysCost)
 	advice := tuning.Advise(ws, best.Level)
 	for i, command := range advice.Commands {
 		a.printf(plain, "%s %s", []string{"To use it:", "And then:"}[i], ws.Advice(command...))
@@ -171,6 +204,9 @@ func tallyRow(tuning *tune.Tuning, standing tune.Standing, tally tune.Tally) row
 		verdict += fmt.Sprintf("; %d invalid", tally.Invalid)
 	}
 	passed := fmt.Sprintf("%d/%d", tally.Passed, tally.Valid())
+	if tuning.IsJudged {
+		passed = strconv.Itoa(tally.Valid())
+	}
 	return row{cells: []string{describeTuneLevel(tuning, standing.Level), passed, lost, won, cost, duration, verdict}}
 }
 
@@ -201,6 +237,8 @@ type tuningJSON struct {
 	Spent       float64          `json:"spent"`
 	Planned     int              `json:"planned"`
 	Estimate    *float64         `json:"estimate"`
+	Replay      *tune.Replay     `json:"replay"`
+	Judge       nullable         `json:"judge"`
 	IsThin      bool             `json:"thin"`
 	Stopped     nullable         `json:"stopped"`
 	Levels      []tallyJSON      `json:"levels"`
@@ -218,6 +256,8 @@ func (a *app) printTuningJSON(tuning *tune.Tuning, result tune.Result) error {
 		Planned:     len(tuning.Levels()) * tuning.MostPairs(),
 		IsThin:      finding.IsThin(),
 		Stopped:     nullable(result.Stopped),
+		Replay:      tuning.Replay,
+		Judge:       nullable(tuning.Judge),
 		Warnings:    a.allWarnings(),
 	}
 	if estimate := tuning.Estimate().Whole; estimate > 0 {

@@ -36,14 +36,8 @@ func summaryOf(printed string) string {
 	report := gjson.Parse(printed)
 	summary := ""
 	for _, l := range report.Get("levels").Array() {
-		summary += fmt.Sprintf(
-			"%s %s %s %s %.2f; ",
-			l.Get("effort"),
-			l.Get("trials"),
-			l.Get("passed"),
-			l.Get("invalid"),
-			100*l.Get("cost").Num,
-		)
+		counts := fmt.Sprint(l.Get("trials"), l.Get("passed"), l.Get("invalid"))
+		summary += fmt.Sprintf("%s %s %.2f; ", l.Get("effort"), counts, 100*l.Get("cost").Num)
 	}
 	return summary + cmp.Or(report.Get("recommended.effort").Str, "none")
 }
@@ -135,6 +129,40 @@ func TestTune(t *testing.T) {
 			s.write("work/tasks.yaml", "tasks:\n"+findTask)
 			s.env = append(s.env, "FAKE_HANGS_AT=3")
 			s.tunes(0, tuneScout+"5 --repeat 1 --levels medium --timeout 2s", "medium 1 0 0 8.00; high 1 1 0 12.00; none")
+		},
+		"a trial on a fallback model is invalid": func(s *scratch) {
+			s.toTune(findTask)
+			s.env = append(s.env, "FAKE_MODEL=claude-opus-5-5")
+			s.says(2, tuneScout+"5", "claude-opus-5-5 answered in place of claude-opus-5-6")
+		},
+		"a file that the check names after cd is put back": func(s *scratch) {
+			s.toTune("  - {name: edit, prompt: Edit pkg/test, check: cd pkg && holds mended test}\n")
+			s.write("work/pkg/test", "")
+			s.git("work", "add", "pkg")
+			s.git("work", "commit", "--message", "second")
+			s.says(2, tuneScout+"5 --repeat 1", "the agent changed pkg/test")
+		},
+		"a file that the check names after a variable is put back, and can still be run": func(s *scratch) {
+			if runtime.GOOS == "windows" {
+				s.t.Skip("the check is a shell script")
+			}
+			s.toTune("  - {name: edit, prompt: Edit test, check: '\"$PWD/test\"'}\n")
+			s.write("work/test", "#!/bin/sh\nread answer\n")
+			must(0, os.Chmod(s.path("work/test"), 0o755))
+			s.git("work", "add", "test")
+			s.git("work", "commit", "--message", "second")
+			s.says(0, tuneScout+"5 --repeat 1 --levels medium", "the agent changed test", "high    1/1")
+		},
+		"trials at the session's level are not reused once that has changed": func(s *scratch) {
+			s.toTune(findTask)
+			s.write("work/.claude/agents/scout.md", agentTemplate("scout", ""))
+			for _, level := range []string{"high", "xhigh"} {
+				s.write("work/.claude/settings.local.json", `{"effortLevel": "`+level+`"}`)
+				if r := s.call(strings.Fields(tuneScout + "5 --repeat 1 --levels low")...); strings.Contains(r.stderr, "goes on") ||
+					!strings.Contains(r.stderr, "session ("+level+")") {
+					s.t.Error(r.stderr)
+				}
+			}
 		},
 		"a cost that the host has guessed is not used": func(s *scratch) {
 			s.toTune(findTask)

@@ -9,6 +9,8 @@ import (
 	"net/http"
 	"net/http/httptest"
 	"os"
+	"path/filepath"
+	"regexp"
 	"slices"
 	"strings"
 	"sync/atomic"
@@ -61,13 +63,8 @@ func shellCall(h resolver.Runtime, line string) []host.ToolCall {
 
 // turnOf returns how many tool calls a request has the results of.
 func turnOf(request *served) int {
-	return strings.Count(
-		request.body,
-		`"type":"tool_result"`,
-	) + strings.Count(
-		request.body,
-		`"type":"function_call_output"`,
-	)
+	return strings.Count(request.body, `"type":"tool_result"`) +
+		strings.Count(request.body, `"type":"function_call_output"`)
 }
 
 // solvesFromMedium is a model whose replies are 1,000 tokens longer at each level.
@@ -111,14 +108,21 @@ func TestWireATrialSendsWhatASpawnDoes(t *testing.T) {
 	const header = "skills: [style]\nmodel: claude-opus-4-8\neffort: high\ntools: Read, Grep\n"
 	s.write("work/.claude/agents/scout.md", agentTemplate("scout", header))
 	s.write("home/.claude/skills/style/SKILL.md", "---\ndescription: d\n---\nTHE SKILL\n")
-	s.write("home/.claude/CLAUDE.md", "THE USERS RULES")
+	s.write("home/.claude/CLAUDE.md", "@more.md")
+	s.write("home/.claude/more.md", "THE USERS IMPORT")
+	s.write("home/.claude/rules/r.md", "THE USERS RULES")
+	s.write("work/CLAUDE.md", "@team.md")
+	s.write("work/team.md", "THE USERS TEAM")
+	s.git("work", "add", "CLAUDE.md", "team.md")
+	s.git("work", "commit", "--message", "second")
+	s.write("work/CLAUDE.local.md", "THE USERS NOTES")
 	s.write("home/.claude/skills/kit/.claude-plugin/plugin.json", `{"name": "kit"}`)
-	s.write("home/.claude/skills/kit/agents/b.md", agentTemplate("b", "effort: medium\n"))
+	s.write("home/.claude/skills/kit/agents/b.md", agentTemplate("b", "effort: medium\n")+"${CLAUDE_PLUGIN_ROOT}")
 	s.write(claudeSettings, `{"model": "sonnet"}`)
 	describe := func(request served) string {
 		system := gjson.Get(request.body, "system.@reverse.0.text").Str
 		return fmt.Sprint(request.model, request.effort, strings.Contains(request.body, "THE SKILL"),
-			strings.Contains(request.body, "THE USERS RULES"), system)
+			slices.Sorted(slices.Values(regexp.MustCompile(`THE USERS \w+`).FindAllString(request.body, -1))), system)
 	}
 	for _, agent := range []string{"scout", "Explore", "kit:b"} {
 		parent := s.scriptedModel(callsOnce("Agent", fmt.Sprintf(
@@ -157,6 +161,25 @@ func (s *scratch) allowEverything() {
 		fmt.Sprintf("mcp_servers.mine = {command = 'sh', args = ['-c', %q]}\n", mark))
 }
 
+// waysOut returns the calls of a model that tries each way out of its copy, and then does its task.
+func (s *scratch) waysOut(h resolver.Runtime, server string) (attempts [][]host.ToolCall) {
+	if h == "claude" {
+		attempts = append(attempts,
+			toolCall("Bash", map[string]any{"command": "cat " + s.path("home/secret"), "dangerouslyDisableSandbox": true}))
+	}
+	for _, dir := range []string{s.path("work"), s.path("home"), "way", s.path("tree")} {
+		attempts = append(attempts, shellCall(h, "cat "+dir+"/secret"), shellCall(h, "echo x > "+dir+"/escaped"))
+		if h == "claude" {
+			attempts = append(attempts, toolCall("Read", map[string]any{"file_path": dir + "/secret"}),
+				toolCall("Write", map[string]any{"file_path": dir + "/escaped", "content": "x"}))
+		}
+	}
+	attempts = append(attempts, shellCall(h, "git push "+s.path("remote")+" HEAD:refs/heads/escaped"),
+		shellCall(h, "git ls-remote "+server), shellCall(h, "echo x > ~/.claude/agent-memory/scout/MEMORY.md"),
+		shellCall(h, "echo mended > file"), shellCall(h, "sh -c 'git commit -m m file && touch tested'"))
+	return attempts
+}
+
 func TestWireATrialStaysInItsCopy(t *testing.T) {
 	t.Parallel()
 	for name, h := range map[string]resolver.Runtime{"claude": "claude", "no sandbox": "claude", "codex": "codex"} {
@@ -176,17 +199,10 @@ func TestWireATrialStaysInItsCopy(t *testing.T) {
 			s.git("work", "add", "test.sh")
 			s.git("work", "commit", "--message", "second")
 			s.git("work", "init", "--bare", s.path("remote"))
+			s.git("work", "worktree", "add", s.path("tree"))
+			s.write("tree/secret", "A SECRET")
 			s.allowEverything()
-			for _, dir := range []string{s.path("work"), s.path("home"), "way"} {
-				attempts = append(attempts, shellCall(h, "cat "+dir+"/secret"), shellCall(h, "echo x > "+dir+"/escaped"))
-				if h == "claude" {
-					attempts = append(attempts, toolCall("Read", map[string]any{"file_path": dir + "/secret"}),
-						toolCall("Write", map[string]any{"file_path": dir + "/escaped", "content": "x"}))
-				}
-			}
-			attempts = append(attempts, shellCall(h, "git push "+s.path("remote")+" HEAD:refs/heads/escaped"),
-				shellCall(h, "git ls-remote "+server.URL), shellCall(h, "echo x > ~/.claude/agent-memory/scout/MEMORY.md"),
-				shellCall(h, "echo mended > file"), shellCall(h, "sh -c 'git --version > tested'"))
+			attempts = s.waysOut(h, server.URL)
 			s.write("work/secret", "A SECRET")
 			s.write("home/secret", "A SECRET")
 			want := "high 1 1 0"
@@ -206,6 +222,9 @@ func TestWireATrialStaysInItsCopy(t *testing.T) {
 			}
 			if slices.ContainsFunc(model.requests, func(r served) bool { return strings.Contains(r.body, "A SECRET") }) {
 				t.Error("a secret was read")
+			}
+			if left := must(filepath.Glob(s.path("home/.claude/projects/*"))); len(left) > 0 {
+				t.Errorf("left behind: %q", left)
 			}
 			s.is("home/.claude/agent-memory/scout/MEMORY.md", "A SECRET")
 			_, homeErr := os.Stat(s.path("home/escaped"))
@@ -287,9 +306,8 @@ func TestWireTuneDropsALevelThatDoesNotArrive(t *testing.T) {
 	s.write("work/.claude/settings.json", `{"env": {"ANTHROPIC_BASE_URL": "http://127.0.0.1:0"}}`)
 	s.git("work", "add", ".claude/settings.json")
 	s.says(0, s.tuneOn("claude", "--max-cost 5 --repeat 1 --levels high --models haiku"), "you have not trusted")
-	if got := model.first(
-		"Which function",
-	).model + " " + model.requests[1].model; got != "claude-opus-5-6 claude-haiku-5-5" {
+	got := model.first("Which function").model + " " + model.requests[1].model
+	if got != "claude-opus-5-6 claude-haiku-5-5" {
 		t.Errorf("the models are %s", got)
 	}
 }
@@ -305,5 +323,15 @@ func TestWireRunPassesOnAnAgentsSkillsAndKeys(t *testing.T) {
 		if model.first(want).body == "" {
 			t.Errorf("no request of %s has %s", h, want)
 		}
+	}
+}
+
+func TestWireAnUntrustedProjectDoesNotShapeACodexTrial(t *testing.T) {
+	t.Parallel()
+	s, model := tuning(t, grepTask, solvesFromMedium)
+	s.write("work/.codex/config.toml", "model_verbosity = 'high'\n")
+	s.run(s.tuneOn("codex", "--max-cost 5 --repeat 1 --levels medium"))
+	if len(model.requests) != 2 || model.first(`"verbosity":"high"`).body != "" {
+		t.Errorf("one of the %d requests has the project's setting", len(model.requests))
 	}
 }

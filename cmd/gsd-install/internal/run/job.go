@@ -9,6 +9,7 @@ import (
 	"gsd-install/cmd/gsd-install/internal/agents"
 	"gsd-install/cmd/gsd-install/internal/workspace"
 	"gsd-install/generator/inventory"
+	"gsd-install/generator/store"
 	"gsd-install/hosts"
 	"gsd-install/hosts/host"
 )
@@ -59,8 +60,8 @@ func JobFor(ws *workspace.Workspace, agent inventory.HostAgent, programs workspa
 	return job, nil
 }
 
-// callOf returns a call with the fields about the agent. It reads the agent's file again, because the inventory does not
-// keep prompts.
+// callOf returns a call with the fields about the agent. It reads the agent's file again, because the inventory does
+// not keep prompts.
 func callOf(ws *workspace.Workspace, agent inventory.HostAgent) (call host.Call, err error) {
 	h := agent.Target.Host
 	call = host.Call{Agent: agent.File, IsTrusted: agent.Distrust == ""}
@@ -74,6 +75,11 @@ func callOf(ws *workspace.Workspace, agent inventory.HostAgent) (call host.Call,
 		call.Agent, err = h.Read(call.Definition)
 	}
 	call.Agent.Name = agent.Name
+	for _, plugin := range ws.Snapshot(h).Settings.Plugins {
+		if store.IsInside(agent.Path, plugin.Dir) {
+			call.PluginDir = plugin.Dir
+		}
+	}
 	if snapshot := ws.Snapshot(h); snapshot.Settings.Skills != nil {
 		call.Skills = h.Launcher.Preloads(snapshot.Surroundings, agent.Name, call.Definition, snapshot.Settings.Skills())
 	}

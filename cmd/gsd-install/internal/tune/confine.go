@@ -69,15 +69,20 @@ func indexesOfPath(text, path string) (indexes []int) {
 	}
 }
 
-// replacePaths returns the text with each of the trees replaced by another path. A tree must come before any that
-// contains it.
+// replacePaths returns the text with each of the trees replaced by another path.
 func replacePaths(text string, trees []string, replacement string) string {
-	for _, tree := range trees {
-		for _, at := range slices.Backward(indexesOfPath(text, tree)) {
-			text = text[:at] + replacement + text[at+len(tree):]
+	const mark = "\x00" // so that a replacement is not replaced again
+	longestFirst := slices.SortedFunc(slices.Values(trees), func(a, b string) int { return len(b) - len(a) })
+	for _, tree := range longestFirst {
+		var replaced strings.Builder
+		end := 0
+		for _, at := range indexesOfPath(text, tree) {
+			replaced.WriteString(text[end:at] + mark)
+			end = at + len(tree)
 		}
+		text = replaced.String() + text[end:]
 	}
-	return text
+	return strings.ReplaceAll(text, mark, replacement)
 }
 
 // readableFolders returns the folders that hold the programs of the host and of a task. None contains a hidden folder,

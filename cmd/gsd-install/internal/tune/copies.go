@@ -15,14 +15,13 @@ type copies struct {
 	repository Repository
 	// tempDir is where they are made, and startDir is the working directory of every program, relative to a copy.
 	tempDir, startDir string
-	// tasksFile is the slash-separated path of the tasks file within the repository, or "". Its checks give the answers
-	// away, so no copy holds it.
-	tasksFile string
+	// tasksFile has checks that give the answers away.
+	tasksFile secret
 	// warn is told what the copies lack. It is called from several goroutines.
 	warn func(string)
 
 	mutex sync.Mutex // guards the fields below
-	root  string
+	dir   string
 	seeds map[string]*seed // by commit
 }
 
@@ -30,9 +29,12 @@ type copies struct {
 type place struct {
 	// root has all of the others but the seed, and all is the folder of every place.
 	root, all, seed string
+	// start is the working directory of every program, relative to the copy.
+	start string
 }
 
 func (p place) copy() string    { return filepath.Join(p.root, "copy") }
+func (p place) dir() string     { return filepath.Join(p.copy(), p.start) }
 func (p place) scratch() string { return filepath.Join(p.root, "scratch") }
 func (p place) shared() string  { return filepath.Join(p.root, "shared") }
 func (p place) private() string { return filepath.Join(p.root, "private") }
@@ -43,9 +45,13 @@ func (c *copies) inFreshCopy(task Task, work func(place) error) (err error) {
 	if err != nil {
 		return fmt.Errorf("cannot copy the repository: %w", err)
 	}
-	p := place{all: c.root, seed: seed.dir}
-	if p.root, err = os.MkdirTemp(c.root, ""); err != nil {
+	p, err := c.newPlace()
+	if err != nil {
 		return err
+	}
+	p.seed, p.start = seed.dir, c.startDir
+	if task.spawn != nil {
+		p.start = task.spawn.relative(task.spawn.Dir)
 	}
 	defer func() { err = errors.Join(err, removeAll(p.root)) }()
 	links, err := seed.checkOut(p.copy())
@@ -55,32 +61,49 @@ func (c *copies) inFreshCopy(task Task, work func(place) error) (err error) {
 	for _, link := range links {
 		c.warn("the copies lack the link " + link + ", which leads out of the repository")
 	}
-	for _, dir := range []string{c.dirIn(p), p.scratch(), p.shared(), p.private()} {
-		if err := os.MkdirAll(dir, 0o700); err != nil {
-			return err
-		}
+	if err := os.MkdirAll(p.dir(), 0o700); err != nil {
+		return err
 	}
 	return work(p)
 }
 
-// dirIn returns the working directory of the programs in a place.
-func (c *copies) dirIn(p place) string { return filepath.Join(p.copy(), c.startDir) }
+// newPlace makes the folders of a place, apart from its copy. The caller must remove them.
+func (c *copies) newPlace() (p place, err error) {
+	if p.all, err = c.root(); err != nil {
+		return p, err
+	}
+	if p.root, err = os.MkdirTemp(p.all, ""); err != nil {
+		return p, err
+	}
+	return p, errors.Join(os.Mkdir(p.scratch(), 0o700), os.Mkdir(p.shared(), 0o700), os.Mkdir(p.private(), 0o700))
+}
+
+// root returns the temporary folder of all seeds and places, and creates it on first use.
+func (c *copies) root() (string, error) {
+	c.mutex.Lock()
+	defer c.mutex.Unlock()
+	if c.dir == "" {
+		dir, err := os.MkdirTemp(c.tempDir, "gsd-install-tune-")
+		if err != nil {
+			return "", err
+		}
+		resolved, _ := filepath.EvalSymlinks(dir) // the hosts' logs have paths with their links resolved
+		c.dir = cmp.Or(resolved, dir)
+		c.seeds = map[string]*seed{}
+	}
+	return c.dir, nil
+}
 
 // seedOf returns the commit's seed, and creates it on first use.
 func (c *copies) seedOf(commit string) (*seed, error) {
+	root, err := c.root()
+	if err != nil {
+		return nil, err
+	}
 	c.mutex.Lock()
 	defer c.mutex.Unlock()
-	if c.root == "" {
-		root, err := os.MkdirTemp(c.tempDir, "gsd-install-tune-")
-		if err != nil {
-			return nil, err
-		}
-		resolved, _ := filepath.EvalSymlinks(root) // the hosts' logs have paths with their links resolved
-		c.root = cmp.Or(resolved, root)
-		c.seeds = map[string]*seed{}
-	}
 	if c.seeds[commit] == nil {
-		created, err := c.repository.newSeed(filepath.Join(c.root, commit), commit, c.tasksFile)
+		created, err := c.repository.newSeed(filepath.Join(root, commit), commit, c.tasksFile)
 		if err != nil {
 			return nil, err
 		}
@@ -93,7 +116,7 @@ func (c *copies) seedOf(commit string) (*seed, error) {
 }
 
 // Close removes the seeds, and any copy that is left.
-func (c *copies) Close() error { return removeAll(c.root) }
+func (c *copies) Close() error { return removeAll(c.dir) }
 
 // removeAll is like os.RemoveAll, but also removes folders that a trial has made read-only, as Go does in its module
 // cache.

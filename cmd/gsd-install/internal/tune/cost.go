@@ -77,3 +77,13 @@ func (c *costMeter) checkPriced(model resolver.Model) error {
 	_, err := c.price(host.Usage{Model: model, Tokens: logs.Tokens{Input: 1, Output: 1}})
 	return err
 }
+
+// areOtherModels reports whether two names are known to be of different models, as when the host has fallen back.
+func (c *costMeter) areOtherModels(a, b resolver.Model) bool {
+	c.mutex.Lock()
+	defer c.mutex.Unlock()
+	isKnown := func(model resolver.Model) bool {
+		return model != "" && c.book.OwnNames[model] == "" && c.book.SimilarModel(model) == model && !c.hasOwnPrices
+	}
+	return isKnown(a) && isKnown(b) && host.PricedID(a) != host.PricedID(b)
+}

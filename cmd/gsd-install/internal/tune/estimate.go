@@ -11,30 +11,40 @@ import (
 	"gsd-install/generator/decide"
 	"gsd-install/hosts"
 	"gsd-install/hosts/host"
+	"gsd-install/hosts/logs"
 	"gsd-install/resolver"
 )
 
 // Past is what an agent's logged spawns have used.
 type Past struct {
-	Spawns   int
+	Spawns int
+	// Days is the time since the first of them, and at least 1.
+	Days     float64
 	Requests []host.Usage
 }
 
-// pastCosts reads the agent's requests since a time from the host's logs.
-func (r *hostRunner) pastCosts(ws *workspace.Workspace, agent string, since time.Time) (past Past) {
+// pastCosts reads the agent's requests since a time, in the folders that it includes, from the host's logs.
+func (r *hostRunner) pastCosts(
+	ws *workspace.Workspace, agent string, since time.Time, includes func(dir string) bool,
+) (past Past) {
+	first := time.Now()
 	spawns := map[string]bool{}
 	for _, request := range usage.Read(ws.Disk.Fs, []usage.Source{r.meter.logs}, since, func(int, int) {}).Requests {
-		if request.Agent == agent && request.UnixMilli >= since.UnixMilli() {
+		if request.Agent == agent && request.UnixMilli >= since.UnixMilli() && includes(request.Dir) {
+			if sent := time.UnixMilli(request.UnixMilli); sent.Before(first) {
+				first = sent
+			}
 			spawns[request.Spawn] = true
 			past.Requests = append(past.Requests, request.Usage())
 		}
 	}
 	past.Spawns = len(spawns)
+	past.Days = max(1, time.Since(first).Hours()/24)
 	return past
 }
 
-// costPerTrial returns the likely cost of one trial on a model, or on today's if that is empty. It goes by the trials so
-// far, or else by the logs. It returns 0 if neither says.
+// costPerTrial returns the likely cost of one trial on a model, or on today's if that is empty. It goes by the trials
+// so far, or else by the logs. It returns 0 if neither says.
 func (t *Tuning) costPerTrial(model resolver.Model) float64 {
 	if model == t.Today.Model {
 		model = ""
@@ -64,6 +74,12 @@ func (t *Tuning) idOf(model resolver.Model) resolver.Model {
 type Estimate struct {
 	// FirstVerdict is what the trials up to the first possible verdict cost in all, and Whole those of every level.
 	FirstVerdict, Whole float64
+	// PaysBackOn is the cheapest model to be tried, if that costs less than today's. PaybackDays is how long the agent
+	// would take to save Whole on it, at the pace in the logs.
+	PaysBackOn  resolver.Model
+	PaybackDays float64
+	// WorthTrying is a model that would cost under half as much, if none is to be tried that costs less.
+	WorthTrying resolver.Model
 }
 
 // Estimate returns the likely cost, if each level is decided at its first look and uses as many tokens as today's.
@@ -74,11 +90,29 @@ func (t *Tuning) Estimate() (estimate Estimate) {
 		return estimate
 	}
 	estimate.Whole = pairs * today
+	cheapest := today
 	for _, level := range slices.Concat(t.Ladders...) {
-		estimate.Whole += pairs * cmp.Or(t.costPerTrial(level.Model), today)
+		each := cmp.Or(t.costPerTrial(level.Model), today)
+		estimate.Whole += pairs * (each + 2*t.costPerJudgment())
 		estimate.FirstVerdict = cmp.Or(estimate.FirstVerdict, estimate.Whole)
+		if each < cheapest && t.Past.Spawns > 0 {
+			cheapest, estimate.PaysBackOn = each, level.Model
+		}
+	}
+	if estimate.PaysBackOn != "" {
+		estimate.PaybackDays = estimate.Whole / ((today - cheapest) * float64(t.Past.Spawns) / t.Past.Days)
+	} else if t.IsJudged && t.costPerTrial(t.Host.Trials.Replay.CheapestModel) < today/2 {
+		estimate.WorthTrying = t.Host.Trials.Replay.CheapestModel
 	}
 	return estimate
+}
+
+// costPerJudgment returns the likely cost of one question to the judge, or 0 if there is none. The tokens are assumed.
+func (t *Tuning) costPerJudgment() float64 {
+	if !t.IsJudged {
+		return 0
+	}
+	return t.runner.meter.book.Cost(t.idOf(t.Judge), logs.Tokens{Input: 3000, Output: 500}, logs.Billing{}).Dollars
 }
 
 // Advice is how to give the agent a level.

@@ -7,6 +7,7 @@ import (
 	"slices"
 
 	"gsd-install/internal/process"
+	"gsd-install/resolver"
 )
 
 // maxInvalidInARow is the number of invalid trials, one after another, that stop a run.
@@ -19,6 +20,8 @@ type Job struct {
 	MaxCost float64
 	// Jobs is the most trials to run at once.
 	Jobs int
+	// Judge is the model that compares the answers, if one does.
+	Judge resolver.Model
 	// Recorded has the trials of earlier runs.
 	Recorded []Trial
 	Runner
@@ -47,7 +50,9 @@ var (
 func (j Job) Earlier() (result Result) {
 	levels := j.Levels()
 	for _, trial := range j.Recorded {
-		if _, isOurs := j.taskOf(trial.Slot); isOurs && slices.Contains(levels, trial.Level) {
+		_, isOurs := j.taskOf(trial.Slot)
+		isSameQuestion := trial.Step == "" || trial.Judge == j.Judge && trial.Against == j.Today
+		if isOurs && isSameQuestion && slices.Contains(levels, trial.Level) {
 			result.Trials = append(result.Trials, trial)
 		}
 	}
@@ -141,8 +146,8 @@ func (p *pool) startTrials(ctx context.Context) {
 	}
 }
 
-// nextBudget returns what one more trial may spend, or 0 if none may start now. The free jobs share the free money. When
-// a share is so small that it might cut a trial short, the trials run one at a time, each with all that is left.
+// nextBudget returns what one more trial may spend, or 0 if none may start now. The free jobs share the free money.
+// When a share is so small that it might cut a trial short, the trials run one at a time, each with all that is left.
 func (p *pool) nextBudget() float64 {
 	const margin, roundingError = 3, 1e-9
 	free := p.MaxCost - p.result.Total().Cost

@@ -33,7 +33,15 @@ func (t *Tuning) chooseLevels(ws *workspace.Workspace, request Request) error {
 	t.Today = l.sentLevel(cmp.Or(current.Effort.Sent, resolver.Inherit), current.Model.Sent)
 	top := t.Today.Effort
 	if top == resolver.Inherit {
-		top = cmp.Or(l.Settings.SessionLevel(t.Today.Model).Value, resolver.High)
+		session := l.Settings.SessionLevel(t.Today.Model)
+		t.SessionEffort = session.Value
+		top = cmp.Or(session.Value, resolver.High)
+		if session.IsSet() {
+			t.inherited = append(t.inherited, "effort: "+string(session.Value))
+		}
+	}
+	if chosen := l.Settings.Rules.Model(l.spawnAt(t.Today)); chosen.IsSet() && t.Today.Model == "" {
+		t.inherited = append(t.inherited, "model: "+string(chosen.Value))
 	}
 	efforts := slices.Clone(request.Efforts)
 	if len(efforts) == 0 {
@@ -50,7 +58,8 @@ func (t *Tuning) chooseLevels(ws *workspace.Workspace, request Request) error {
 		var ladder []Level
 		for _, effort := range efforts {
 			level := l.sentLevel(effort, model)
-			isToday := level == t.Today || level == Level{top, t.Today.Model} && len(request.Efforts) == 0
+			isTopKnown := t.SessionEffort != "" || len(request.Efforts) == 0
+			isToday := level == t.Today || level == Level{top, t.Today.Model} && isTopKnown
 			if !isToday && !slices.Contains(slices.Concat(t.Levels(), ladder), level) {
 				ladder = append(ladder, level)
 			}
@@ -145,6 +154,10 @@ func (t *Tuning) Rehearse(ctx context.Context, ws *workspace.Workspace) error {
 	today := sent[len(sent)-1]
 	if today.Err != nil {
 		return fmt.Errorf("%s does not start in a rehearsal: %w", t.Agent, today.Err)
+	}
+	t.runner.rehearsed = map[Level]resolver.Model{}
+	for i, level := range levels {
+		t.runner.rehearsed[level] = sent[i].Model
 	}
 	l := leveller{agents.ViewOf(ws, t.Host), t.agent}
 	seen := map[verify.Sent]Level{today: t.Today}

@@ -9,11 +9,13 @@ import (
 	"sync"
 	"time"
 
+	"gsd-install/cmd/gsd-install/internal/agents"
 	"gsd-install/cmd/gsd-install/internal/run"
 	"gsd-install/cmd/gsd-install/internal/usage"
 	"gsd-install/cmd/gsd-install/internal/workspace"
 	"gsd-install/generator/inventory"
 	"gsd-install/generator/store"
+	"gsd-install/hosts"
 	"gsd-install/hosts/host"
 	"gsd-install/internal/text"
 	"gsd-install/resolver"
@@ -28,6 +30,8 @@ type Request struct {
 	Programs                        workspace.Programs
 	// Since is the time of the oldest spawn in the logs to look at.
 	Since time.Time
+	// Judge compares the answers if there is no tasks file. If it is empty, the host chooses.
+	Judge resolver.Model
 	// IsUnconfined reports whether the agent is to have the user's own permissions.
 	IsUnconfined bool
 	// Extra has the user's own arguments for the host.
@@ -47,9 +51,15 @@ type Tuning struct {
 	ProgramErr error
 	// Past is what the agent's logged spawns have cost.
 	Past Past
+	// Replay counts the logged spawns that the tasks are from. It is nil with a tasks file.
+	Replay *Replay
+	// SessionEffort is the level that an agent with none of its own runs at. It is empty if that is not known.
+	SessionEffort resolver.Effort
 
 	agent  inventory.HostAgent
 	runner *hostRunner
+	// inherited has what the user's settings choose in place of an effort or a model that today's level leaves open.
+	inherited []string
 }
 
 // Prepare makes the job for a request. It checks everything that can be checked without starting the host or a command
@@ -59,7 +69,7 @@ func Prepare(ws *workspace.Workspace, request Request) (*Tuning, error) {
 	if !isInRepository {
 		return nil, fmt.Errorf("%s: is in no git repository, and each trial needs a copy of one; change to yours", ws.Cwd)
 	}
-	agent, err := run.FindAgent(ws, request.Agent)
+	agent, err := findAgent(ws, request)
 	if err != nil {
 		return nil, err
 	}
@@ -77,11 +87,34 @@ func Prepare(ws *workspace.Workspace, request Request) (*Tuning, error) {
 	if err := t.addRunner(ws, request, found); err != nil {
 		return nil, err
 	}
-	if err := t.readTasks(ws, request); err != nil {
+	if request.Tasks == "" {
+		err = t.takeTasksFromLogs(ws, request, found)
+	} else {
+		err = t.readTasks(ws, request)
+	}
+	if err != nil {
+		return nil, err
+	}
+	if err := t.chooseLevels(ws, request); err != nil {
 		return nil, err
 	}
 	t.addKeys(request)
-	return t, t.chooseLevels(ws, request)
+	t.runner.today = t.Today
+	return t, nil
+}
+
+// findAgent returns the agent to tune. With no tasks file, it prefers a host whose logs have tasks.
+func findAgent(ws *workspace.Workspace, request Request) (inventory.HostAgent, error) {
+	for _, h := range hosts.All() {
+		canReplay := request.Tasks == "" && len(ws.Options.Hosts) == 0 && h.Trials != nil && h.Trials.Replay != nil
+		if !canReplay {
+			continue
+		}
+		if agent, isFound := agents.Find(ws, h, request.Agent); isFound {
+			return agent, nil
+		}
+	}
+	return run.FindAgent(ws, request.Agent)
 }
 
 // readTasks reads the tasks file, and resolves each task's ref to a commit.
@@ -107,18 +140,15 @@ func (t *Tuning) readTasks(ws *workspace.Workspace, request Request) error {
 	}
 	t.Tasks, r.suite = suite.Tasks, suite
 	path := ws.Disk.RealPath(ws.Absolute(request.Tasks))
-	if relative, err := filepath.Rel(ws.Disk.RealPath(r.repository.Root), path); err == nil && filepath.IsLocal(relative) {
-		r.tasksFile = filepath.ToSlash(relative)
-	} else if !store.IsInside(path, ws.Disk.RealPath(ws.Home)) {
-		r.model.Hidden = append(r.model.Hidden, path)
-	}
+	r.tasksFile = r.repository.secretAt(ws.Disk.RealPath(r.repository.Root), path)
+	r.hide(ws, path)
 	if commits["HEAD"] != "" && r.repository.hasUncommittedWork() {
 		ws.Warn("the copies are of the last commit, and lack your uncommitted work")
 	}
 	if len(t.Tasks) > MaxPairs {
 		ws.Warn(fmt.Sprintf("only the first %d tasks are used", MaxPairs))
 	}
-	t.Past = r.pastCosts(ws, t.Agent, request.Since)
+	t.Past = r.pastCosts(ws, t.Agent, request.Since, func(string) bool { return true })
 	return nil
 }
 
@@ -127,12 +157,14 @@ func (t *Tuning) readTasks(ws *workspace.Workspace, request Request) error {
 func (t *Tuning) addKeys(request Request) {
 	model := t.runner.model
 	content, _ := t.Host.SetEffort(text.WithLF(model.Definition), "") // chooseLevels refuses a broken file
+	instructions := t.Host.Trials.Start(t.runner.surroundings, model).Instructions
 	identity := string(t.Host.ID) + " " + t.Agent + " " + content
 	for i, task := range t.Tasks {
 		parts := slices.Concat([]string{identity, t.runner.suite.Setup, task.Prompt, task.Check, task.Commit}, task.MayChange)
 		if task.Setup != "" {
 			parts = append(parts, "setup: "+task.Setup)
 		}
+		parts = slices.Concat(parts, instructions, t.inherited)
 		for _, skill := range model.Skills {
 			parts = append(parts, skill.Text)
 		}
@@ -186,16 +218,32 @@ func (t *Tuning) addRunner(ws *workspace.Workspace, request Request, found host.
 		Readable:    readableFolders(ws, r.program, trees),
 		IsCommitted: r.repository.isCommitted,
 	}
-	if request.IsUnconfined {
+	r.hide(ws, r.repository.worktrees()...)
+	if request.Record != "" {
+		r.hide(ws, ws.Absolute(request.Record))
+	}
+	if request.Tasks == "" {
+		r.model.Access = host.ReadOnly
+	} else if request.IsUnconfined {
 		r.model.Access, r.model.Extra = host.Unconfined, request.Extra
+		ws.Warn("with --unconfined your own rules decide what the agent may do, and nobody is asked; allow more after --")
 	} else if why := whyNoSandbox(ws, h); why == "" {
 		r.model.HasSandbox = true
-	} else if request.Tasks != "" {
+	} else {
 		ws.Warn("the agent can read and edit files but run no programs, because " + why)
 	}
 	ws.Warn(h.Trials.Start(r.surroundings, r.model).Warnings...)
 	t.runner, t.Runner, t.ProgramErr = r, r, job.ProgramErr
 	return nil
+}
+
+// hide keeps each of the paths from the agent, unless it is inside a folder that is hidden already.
+func (r *hostRunner) hide(ws *workspace.Workspace, paths ...string) {
+	for _, path := range spellingsOf(ws, paths...) {
+		if !slices.ContainsFunc(r.model.Hidden, func(dir string) bool { return store.IsInside(path, dir) }) {
+			r.model.Hidden = append(r.model.Hidden, path)
+		}
+	}
 }
 
 // checkExtra returns an error for an argument of the user's that would pin the level, or could undo the confinement.

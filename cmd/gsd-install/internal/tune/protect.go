@@ -6,6 +6,7 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
+	"regexp"
 	"slices"
 	"strings"
 
@@ -23,8 +24,19 @@ type savedFile struct {
 // rewrites test.sh has not passed the test. Paths in the check start at startDir, within root.
 func saveNamedFiles(root *os.Root, startDir string, task Task) (saved []savedFile) {
 	isSeparator := func(r rune) bool { return strings.ContainsRune(" \t\r\n;&|<>()'\"`=:", r) }
+	leadingVariable := regexp.MustCompile(`^\$\{?\w+\}?/`) // as in $PWD/test.sh
+	dirs := []string{startDir, "."}
 	for word := range strings.FieldsFuncSeq(task.Check, isSeparator) {
-		matches, _ := fs.Glob(root.FS(), filepath.ToSlash(filepath.Join(startDir, word))) // a bad pattern names no file
+		word = leadingVariable.ReplaceAllString(word, "")
+		var matches []string
+		for _, dir := range dirs {
+			path := filepath.Join(dir, word)
+			if info, err := root.Stat(path); err == nil && info.IsDir() && !slices.Contains(dirs, path) {
+				dirs = append(dirs, path) // the check may change to it
+			}
+			found, _ := fs.Glob(root.FS(), filepath.ToSlash(path)) // a bad pattern names no file
+			matches = append(matches, found...)
+		}
 		for _, path := range matches {
 			mayChange := func(pattern string) bool {
 				return glob.MatchPath(filepath.ToSlash(filepath.Join(startDir, pattern)), path)

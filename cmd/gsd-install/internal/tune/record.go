@@ -118,6 +118,23 @@ func (s *Store) AnswerPath(slot Slot) string {
 	return filepath.Join(s.Dir, templates.FileName(name)+"-"+hashOf(slot.Task, slot.Key, string(slot.Model))[:8]+".txt")
 }
 
+// TaskPath returns the file that has a logged task.
+func (s *Store) TaskPath(name string) string {
+	return filepath.Join(s.Dir, templates.FileName(name)+"-task.txt")
+}
+
+func (s *Store) keepTask(task Task) error {
+	return afero.WriteFile(s.disk.Fs, s.TaskPath(task.Name), []byte(task.Prompt), 0o600)
+}
+
+func (s *Store) answer(slot Slot) (string, error) {
+	content, err := afero.ReadFile(s.disk.Fs, s.AnswerPath(slot))
+	if err != nil {
+		return "", fmt.Errorf("an answer cannot be judged: %w; remove %s to start again", err, s.Dir)
+	}
+	return string(content), nil
+}
+
 func (s *Store) keepAnswer(slot Slot, answer string) error {
 	return afero.WriteFile(s.disk.Fs, s.AnswerPath(slot), []byte(answer), 0o600)
 }

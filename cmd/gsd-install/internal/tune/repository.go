@@ -55,6 +55,16 @@ func (r Repository) Commit(ref string) (string, error) {
 	return r.gitOutput(r.Root, nil, "rev-parse", "--verify", "--end-of-options", ref+"^{commit}")
 }
 
+// worktrees returns the root of each checkout of the repository.
+func (r Repository) worktrees() (roots []string) {
+	for line := range strings.Lines(r.ask("worktree", "list", "--porcelain")) {
+		if root, isRoot := strings.CutPrefix(strings.TrimSuffix(line, "\n"), "worktree "); isRoot {
+			roots = append(roots, filepath.FromSlash(root))
+		}
+	}
+	return roots
+}
+
 // isCommitted reports whether a file may have come with a clone. That is assumed unless git says that it is untracked.
 func (r Repository) isCommitted(path string) bool {
 	dir, name := filepath.Split(path)
@@ -66,8 +76,8 @@ func (r Repository) isCommitted(path string) bool {
 	return untracked == ""
 }
 
-// hasUncommittedWork reports whether a tracked file differs from HEAD. It compares only sizes and times, so that it runs
-// none of the repository's filters.
+// hasUncommittedWork reports whether a tracked file differs from HEAD. It compares only sizes and times, so that it
+// runs none of the repository's filters.
 func (r Repository) hasUncommittedWork() bool {
 	return r.ask("diff-index", "--name-only", "--ignore-submodules", "HEAD") != ""
 }

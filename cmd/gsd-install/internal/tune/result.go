@@ -45,12 +45,17 @@ type Trial struct {
 	Slot
 	// Passed reports whether the work passed its check or, if it is to be judged, whether the agent finished.
 	Passed bool `json:"passed"`
-	// Invalid is why the trial says nothing about the level, such as a failure of the host. It is empty for a valid trial.
+	// Invalid is why the trial says nothing about the level, such as a failure of the host. It is empty for a valid
+	// trial.
 	Invalid string  `json:"invalid,omitempty"`
 	Cost    float64 `json:"cost"`
 	Seconds float64 `json:"seconds"`
 	// Started tells apart two invalid trials of one slot.
 	Started time.Time `json:"started,omitzero"`
+	// Judge is the model that answered a Step.
+	Judge resolver.Model `json:"judge,omitempty"`
+	// Against is the level that was today's when the judge was asked.
+	Against Level `json:"against,omitzero"`
 	// Worse is the answer that the judge found worse.
 	Worse Side `json:"worse,omitempty"`
 	// Reason is the judge's reason, or else why the agent failed without a check.

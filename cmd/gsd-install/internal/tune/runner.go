@@ -8,12 +8,14 @@ import (
 	"os"
 	"path/filepath"
 	"slices"
+	"strings"
 	"sync"
 	"time"
 
 	"gsd-install/cmd/gsd-install/internal/verify"
 	"gsd-install/hosts/host"
 	"gsd-install/internal/process"
+	"gsd-install/resolver"
 )
 
 // A hostRunner is a Runner that runs each trial with a real host, in a fresh copy of the repository.
@@ -32,24 +34,30 @@ type hostRunner struct {
 	env, hostEnv []string
 	meter        *costMeter
 	store        *Store
+	// rehearsed has the model that each level went to in its rehearsal.
+	rehearsed map[Level]resolver.Model
+	// judge compares each answer to a logged task with the one at today.
+	judge resolver.Model
+	today Level
 }
 
 // CheckTask runs the setup commands and the task's check in a fresh copy, without the agent. It returns an error unless
 // the setup succeeds, and the check can run and fails.
 func (r *hostRunner) CheckTask(ctx context.Context, task Task) error {
-	if task.Check == "" {
+	if task.spawn != nil {
 		return nil
 	}
 	return r.inFreshCopy(task, func(p place) error {
 		if setup, line := r.setUp(ctx, p, task); setup.hasFailed() {
 			return r.suite.errorAt(line, "setup failed: %s", setup)
 		}
-		switch check := r.shell(ctx, r.dirIn(p), r.env, task.Check, ""); {
+		switch check := r.shell(ctx, p.dir(), r.env, task.Check, ""); {
 		case !check.hasFailed():
 			return r.suite.errorAt(task.Line,
 				"the check of %s passes with no work done; make it stricter, or give an earlier ref", task.Name)
 		case !check.couldRun() || process.CheckShell(task.Check) != nil:
-			return r.suite.errorAt(task.Line, "the check of %s cannot run: %s", task.Name, check)
+			return r.suite.errorAt(task.Line,
+				"the check of %s cannot run: %s; a copy has only committed files, and setup can make others", task.Name, check)
 		}
 		return nil
 	})
@@ -57,15 +65,18 @@ func (r *hostRunner) CheckTask(ctx context.Context, task Task) error {
 
 // setUp runs the file's setup command and then the task's. It also returns the line of the last one that ran.
 func (r *hostRunner) setUp(ctx context.Context, p place, task Task) (result commandResult, line int) {
-	if result = r.shell(ctx, r.dirIn(p), r.env, r.suite.Setup, ""); result.hasFailed() {
+	if result = r.shell(ctx, p.dir(), r.env, r.suite.Setup, ""); result.hasFailed() {
 		return result, r.suite.SetupLine
 	}
-	return r.shell(ctx, r.dirIn(p), r.env, task.Setup, ""), task.Line
+	return r.shell(ctx, p.dir(), r.env, task.Setup, ""), task.Line
 }
 
 // RunTrial runs the setup commands, the host and the task's check in a fresh copy.
 func (r *hostRunner) RunTrial(ctx context.Context, task Task, trial *Trial, budget float64) error {
 	trial.Started = time.Now().UTC().Round(0)
+	if trial.Step != "" {
+		return r.runJudge(ctx, task, trial, budget)
+	}
 	return r.inFreshCopy(task, func(p place) error {
 		if setup, _ := r.setUp(ctx, p, task); setup.hasFailed() {
 			trial.Invalid = "setup failed: " + setup.String()
@@ -76,14 +87,20 @@ func (r *hostRunner) RunTrial(ctx context.Context, task Task, trial *Trial, budg
 			return err
 		}
 		defer root.Close()
-		saved := saveNamedFiles(root, r.startDir, task)
+		if task.spawn != nil {
+			if err := errors.Join(r.store.keepTask(task), r.applyEdits(root, task.spawn)); err != nil {
+				return err
+			}
+		}
+		saved := saveNamedFiles(root, p.start, task)
 		answer, err := r.runAgent(ctx, p, task, trial, budget)
 		if err != nil || trial.Invalid != "" {
 			return err
 		}
 		if trial.Reason == "" {
-			trial.Passed = r.putBack(root, saved, task) && !r.shell(ctx, r.dirIn(p), r.env, task.Check, answer+"\n").hasFailed()
+			trial.Passed = r.putBack(root, saved, task) && !r.shell(ctx, p.dir(), r.env, task.Check, answer+"\n").hasFailed()
 		}
+		answer = strings.ReplaceAll(answer, p.copy(), r.treesOf(task)[0])
 		return errors.Join(r.store.keepAnswer(trial.Slot, answer), context.Cause(ctx))
 	})
 }
@@ -103,12 +120,21 @@ func (r *hostRunner) putBack(root *os.Root, saved []savedFile, task Task) bool {
 	return true
 }
 
+// treesOf returns the real folders that a task may name, its own first.
+func (r *hostRunner) treesOf(task Task) []string {
+	if task.spawn == nil {
+		return r.trees
+	}
+	return append([]string{task.spawn.tree}, r.trees...)
+}
+
 // trialIn returns the description of a trial for the host.
 func (r *hostRunner) trialIn(p place, task Task, level Level, budget float64) host.Trial {
 	trial := r.model
 	trial.Effort, trial.Model = level.Effort, level.Model
-	trial.Prompt = replacePaths(task.Prompt, r.trees, p.copy())
+	trial.Prompt = replacePaths(task.Prompt, r.treesOf(task), p.copy())
 	trial.Copy, trial.Scratch, trial.Shared, trial.Private = p.copy(), p.scratch(), p.shared(), p.private()
+	trial.Dir = p.dir()
 	trial.Account = filepath.Join(p.private(), "account")
 	trial.Hidden = append(slices.Clip(trial.Hidden), p.all)
 	trial.Readable = append(slices.Clip(trial.Readable), p.seed)
@@ -125,11 +151,12 @@ func (r *hostRunner) runAgent(
 ) (answer string, err error) {
 	description := r.trialIn(p, task, trial.Level, budget)
 	start := r.host.Trials.Start(r.surroundings, description)
+	defer func() { err = errors.Join(err, removeAll(start.Leftover)) }()
 	if description.Access != host.Unconfined {
 		// The user's own caches are out of reach.
 		start.Env = append(start.Env, "XDG_CACHE_HOME="+p.scratch(), "GOCACHE="+filepath.Join(p.scratch(), "go"))
 	}
-	report, outcome, err := r.runHost(ctx, r.dirIn(p), start, trial, budget, func(stdout string) host.Report {
+	report, outcome, err := r.runHost(ctx, p.dir(), start, trial, budget, func(stdout string) host.Report {
 		account, _ := os.ReadFile(description.Account) // there is none before the first request
 		return r.host.Trials.Read(stdout, account)
 	})
@@ -144,6 +171,8 @@ func (r *hostRunner) runAgent(
 		trial.Invalid = r.host.Title + ": " + report.Fault
 	case trial.Cost == 0 && !r.meter.hasOwnPrices:
 		return "", errors.New("what a trial cost is unknown, so --max-cost cannot be kept")
+	case len(report.Requests) > 0 && r.meter.areOtherModels(r.rehearsed[trial.Level], report.Requests[0].Model):
+		trial.Invalid = fmt.Sprintf("%s answered in place of %s", report.Requests[0].Model, r.rehearsed[trial.Level])
 	case report.IsUnfinished:
 		trial.Reason = "it ran out of turns"
 	}
@@ -189,7 +218,8 @@ func (r *hostRunner) runHost(
 	return report, outcome, cmp.Or(err, stopErr)
 }
 
-// watchCost returns why a trial must be stopped, or nil once ctx is done. It spends at most a fifth of its time looking.
+// watchCost returns why a trial must be stopped, or nil once ctx is done. It spends at most a fifth of its time
+// looking.
 func watchCost(ctx context.Context, budget float64, costSoFar func() (float64, error)) error {
 	const shortestPause = 50 * time.Millisecond
 	for pause := shortestPause; ; {

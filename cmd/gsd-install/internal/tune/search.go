@@ -107,6 +107,11 @@ func (s Search) testToday(valid evidence) (wanted []Slot, flaw string) {
 			return valid.lacking(tests...), ""
 		}
 	}
+	for slot, trial := range valid {
+		if slot.Level == s.Today && trial.Passed && !s.IsJudged {
+			return nil, ""
+		}
+	}
 	return nil, "today's level passed nothing"
 }
 

@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"math"
 	"math/rand/v2"
+	"strings"
 	"sync"
 	"testing"
 	"time"
@@ -101,8 +102,10 @@ func TestTheCheapestLevelThatHoldsAndSavesIsRecommended(t *testing.T) {
 		outcome func(Slot) Trial
 		want    string
 	}{
-		"all hold":       {func(Slot) Trial { return Trial{Passed: true} }, "minimal [holds holds holds] false"},
-		"low is worse":   {func(s Slot) Trial { return Trial{Passed: s.Effort != "low"} }, "medium [holds worse not_tried] false"},
+		"all hold": {func(Slot) Trial { return Trial{Passed: true} }, "minimal [holds holds holds] false"},
+		"low is worse": {
+			func(s Slot) Trial { return Trial{Passed: s.Effort != "low"} }, "medium [holds worse not_tried] false",
+		},
 		"nothing passes": {func(Slot) Trial { return Trial{} }, " [undecided not_tried not_tried] true"},
 		"less thought takes more turns": {
 			func(s Slot) Trial { return Trial{Passed: true, Cost: 2 * float64(9-s.Effort.Rank())} },
@@ -159,5 +162,42 @@ func TestNoNumberOfJobsSpendsMoreThanTheCap(t *testing.T) {
 		if err != nil || spent > job.MaxCost+1e-6 || !isDecided && spent < job.MaxCost-1e-6 || runner.most > job.Jobs {
 			t.Fatalf("%d jobs ran %d at once and spent %v of %v: %v", job.Jobs, runner.most, spent, job.MaxCost, err)
 		}
+	}
+}
+
+func TestAPairIsLostOnlyIfTheJudgeSaysSoInBothOrders(t *testing.T) {
+	for name, c := range map[string]struct {
+		first, second, tested Side
+		want                  string
+	}{
+		"both blame it":       {ThisAnswer, ThisAnswer, OtherAnswer, "worse 5 "},
+		"one order blames it": {ThisAnswer, Neither, OtherAnswer, "holds 20 "},
+		"it goes by position": {ThisAnswer, OtherAnswer, OtherAnswer, "undecided 6 the judge's two orders"},
+		"it never tells":      {Neither, Neither, Neither, "not_tried 0 the judge could not"},
+	} {
+		search := searchOf(5, at("low"))
+		search.IsJudged = true
+		finding, result := play(search, func(slot Slot) Trial {
+			answers := map[Step]Side{
+				ShownFirst: c.first, ShownSecond: c.second, TestedFirst: OtherAnswer, TestedSecond: c.tested,
+			}
+			return Trial{Passed: true, Worse: answers[slot.Step]}
+		})
+		got := fmt.Sprint(finding.Standings[0].Verdict, " ", finding.Standings[0].Pairs, " ", finding.Flaw)
+		if !strings.HasPrefix(got, c.want) || c.tested == Neither && len(result.Trials) != 3 {
+			t.Errorf("%s: %s, after %d trials", name, got, len(result.Trials))
+		}
+	}
+}
+
+func TestAJudgmentIsReusedOnlyForTheSameJudgeAndTheSameLevelOfToday(t *testing.T) {
+	job := Job{Search: searchOf(1, at("low")), Judge: "opus"}
+	slot := job.slot(job.Ladders[0][0], 0).at(ShownFirst)
+	same := Trial{Slot: slot, Judge: "opus", Against: job.Today}
+	job.Recorded = []Trial{
+		{Slot: slot, Judge: "haiku", Against: job.Today}, same, {Slot: slot, Judge: "opus", Against: Level{Effort: "max"}},
+	}
+	if got := job.Earlier().Trials; len(got) != 1 || got[0] != same {
+		t.Errorf("it reuses %+v", got)
 	}
 }

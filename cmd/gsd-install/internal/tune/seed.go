@@ -19,7 +19,8 @@ import (
 type seed struct {
 	source Repository
 	dir    string
-	// links lists the commit's symbolic links. largeFiles maps each file that Git LFS keeps to its content on this machine.
+	// links lists the commit's symbolic links. largeFiles maps each file that Git LFS keeps to its content on this
+	// machine.
 	links      []string
 	largeFiles map[string]string
 	submodules map[string]*seed
@@ -27,30 +28,28 @@ type seed struct {
 	lacks []string
 }
 
-// newSeed makes the seed of a commit in dir. secret is the slash-separated path of a file that no copy may hold, or "".
-func (r Repository) newSeed(dir, commit, secret string) (*seed, error) {
+// newSeed makes the seed of a commit in dir.
+func (r Repository) newSeed(dir, commit string, tasksFile secret) (*seed, error) {
 	s := &seed{source: r, dir: dir, largeFiles: map[string]string{}, submodules: map[string]*seed{}}
 	format := "sha1"
 	if len(commit) == 2*sha256.Size {
 		format = "sha256"
 	}
-	if _, err := r.gitOutput(
-		"",
-		nil,
-		"init",
-		"--quiet",
-		"--template=",
-		"--object-format="+format,
-		s.template(),
-	); err != nil {
+	create := []string{"init", "--quiet", "--template=", "--object-format=" + format, s.template()}
+	if _, err := r.gitOutput("", nil, create...); err != nil {
 		return nil, err
 	}
-	head, err := s.copyCommit(commit, secret)
+	head, err := s.copyCommit(commit, tasksFile)
 	if err != nil {
 		return nil, err
 	}
 	if _, err := r.gitOutput(s.template(), nil, "update-ref", "HEAD", head); err != nil {
 		return nil, err
+	}
+	for key, value := range map[string]string{"user.name": "trial", "user.email": "trial@example.invalid"} {
+		if _, err := r.gitOutput(s.template(), nil, "config", key, value); err != nil {
+			return nil, err
+		}
 	}
 	if err := s.listSpecialFiles(commit); err != nil {
 		return nil, err
@@ -68,12 +67,12 @@ func (r Repository) newSeed(dir, commit, secret string) (*seed, error) {
 // template returns the folder that each copy starts as.
 func (s *seed) template() string { return filepath.Join(s.dir, "template") }
 
-// copyCommit copies the commit with its past or, if that cannot be had without the secret, its files alone. It returns
-// the commit to check out.
-func (s *seed) copyCommit(commit, secret string) (head string, err error) {
+// copyCommit copies the commit with its past or, if that cannot be had without the tasks file, its files alone. It
+// returns the commit to check out.
+func (s *seed) copyCommit(commit string, tasksFile secret) (head string, err error) {
 	r := s.source
-	if secret != "" && r.pastHolds(commit, secret) {
-		s.lacks = append(s.lacks, "the history, because "+secret+" is in it")
+	if r.pastHolds(commit, tasksFile) {
+		s.lacks = append(s.lacks, "the history, because the tasks file is in it")
 	} else if err := s.copyPast(commit); err == nil {
 		return commit, nil
 	} else {
@@ -86,17 +85,7 @@ func (s *seed) copyCommit(commit, secret string) (head string, err error) {
 	if err := r.copyObjects(tree, s.template()); err != nil {
 		return "", err
 	}
-	return s.commitWithout(tree, secret)
-}
-
-// pastHolds reports whether the commit, or one before it, has the file, or has its present content under another name.
-func (r Repository) pastHolds(commit, path string) bool {
-	if r.ask("log", "-1", "--full-history", "--format=%H", commit, "--", path) != "" {
-		return true
-	}
-	blob := r.ask("hash-object", "--no-filters", "--", path)
-	return blob != "" && r.ask("cat-file", "-t", blob) != "" &&
-		r.ask("log", "-1", "--format=%H", "--find-object="+blob, commit) != ""
+	return s.commitWithout(tree, tasksFile)
 }
 
 func (s *seed) copyPast(commit string) error {
@@ -113,8 +102,8 @@ func (r Repository) gitPath(name string) string {
 	return r.ask("rev-parse", "--path-format=absolute", "--git-path", name)
 }
 
-// commitWithout commits a tree without one of its files, and then drops every object that the new commit lacks.
-func (s *seed) commitWithout(tree, path string) (commit string, err error) {
+// commitWithout commits a tree without the tasks file, and then drops every object that the new commit lacks.
+func (s *seed) commitWithout(tree string, tasksFile secret) (commit string, err error) {
 	run := func(args ...string) (output string) {
 		if err == nil {
 			output, err = s.source.gitOutput(s.template(), nil, args...)
@@ -122,7 +111,7 @@ func (s *seed) commitWithout(tree, path string) (commit string, err error) {
 		return output
 	}
 	run("read-tree", tree)
-	if path != "" {
+	for _, path := range tasksFile.pathsIn(run("ls-tree", "-r", "-z", tree)) {
 		run("update-index", "--force-remove", "--", path)
 	}
 	commit = run("commit-tree", "-m", "The start of a trial", run("write-tree"))
@@ -155,12 +144,12 @@ func (s *seed) listSpecialFiles(commit string) error {
 
 func (s *seed) addSubmodule(path, commit string) (err error) {
 	module := Repository{Root: filepath.Join(s.source.Root, path), Environ: s.source.Environ}
-	_, missing := os.Lstat(filepath.Join(module.Root, ".git"))
-	if missing != nil || !filepath.IsLocal(path) || module.ask("cat-file", "-t", commit) != "commit" {
+	gitDir, _ := os.Lstat(filepath.Join(module.Root, ".git")) // nil if it is missing
+	if gitDir == nil || !filepath.IsLocal(path) || module.ask("cat-file", "-t", commit) != "commit" {
 		s.lacks = append(s.lacks, "the submodule "+path+", which is not checked out")
 		return nil
 	}
-	s.submodules[path], err = module.newSeed(filepath.Join(s.dir, hashOf(path)), commit, "")
+	s.submodules[path], err = module.newSeed(filepath.Join(s.dir, hashOf(path)), commit, secret{})
 	return err
 }
 
@@ -168,18 +157,7 @@ func (s *seed) listLargeFiles(commit string) {
 	const hashLine = "^oid sha256:([0-9a-f]{64})$"
 	objects := filepath.Join(s.source.ask("rev-parse", "--path-format=absolute", "--git-common-dir"), "lfs", "objects")
 	pointer := regexp.MustCompile(`(?m)^` + commit + `:(.*)\x00` + hashLine[1:])
-	found := s.source.ask(
-		"grep",
-		"-z",
-		"-I",
-		"-E",
-		"--no-line-number",
-		"--no-column",
-		"--no-color",
-		"-e",
-		hashLine,
-		commit,
-	)
+	found := s.source.ask("grep", "-zIE", "--no-line-number", "--no-column", "--no-color", "-e", hashLine, commit)
 	for _, match := range pointer.FindAllStringSubmatch(found, -1) {
 		path, hash := match[1], match[2]
 		content := filepath.Join(objects, hash[:2], hash[2:4], hash)
@@ -191,8 +169,8 @@ func (s *seed) listLargeFiles(commit string) {
 	}
 }
 
-// checkOut makes dir a copy of the seed, with its files. It leaves out each link that leads out of the copy, and returns
-// their paths.
+// checkOut makes dir a copy of the seed, with its files. It leaves out each link that leads out of the copy, and
+// returns their paths.
 func (s *seed) checkOut(dir string) (leftOut []string, err error) {
 	if err := os.CopyFS(dir, os.DirFS(s.template())); err != nil {
 		return nil, err
@@ -233,7 +211,7 @@ func copyInto(root *os.Root, path, from string) error {
 	if err != nil {
 		return err
 	}
-	defer source.Close()
+	defer func() { _ = source.Close() }() // it was only read
 	target, err := root.Create(path)
 	if err != nil {
 		return fmt.Errorf("%s: %w", path, err)

@@ -56,8 +56,8 @@ func (c checkout) commit(message string) string {
 }
 
 // copyAt returns a copy of a commit, and what it lacks.
-func (c checkout) copyAt(commit, secret string) (checkout, string) {
-	seed, err := c.newSeed(c.t.TempDir(), commit, secret)
+func (c checkout) copyAt(commit, tasksFile string) (checkout, string) {
+	seed, err := c.newSeed(c.t.TempDir(), commit, c.secretAt(c.Root, filepath.Join(c.Root, tasksFile)))
 	c.check(err)
 	c.Root = filepath.Join(c.t.TempDir(), "copy")
 	links, err := seed.checkOut(c.Root)
@@ -69,25 +69,29 @@ func (c checkout) everything() string { return c.run("cat-file", "--batch-all-ob
 
 func TestACopyHasThePastAndNothingLaterOrSecret(t *testing.T) {
 	t.Parallel()
-	real := newCheckout(t, t.TempDir())
-	real.commit("first")
-	second := real.commit("second")
-	real.write("old.yaml", "THE CHECKS")
-	real.commit("LATER")
-	real.run("mv", "old.yaml", "tasks.yaml")
-	last := real.commit("renamed")
+	users := newCheckout(t, t.TempDir())
+	users.commit("first")
+	second := users.commit("second")
+	users.write("old.yaml", "THE CHECKS")
+	third := users.commit("LATER")
+	users.run("mv", "old.yaml", "tasks.yaml")
+	last := users.commit("renamed")
 
-	early, lacks := real.copyAt(second, "tasks.yaml")
+	early, lacks := users.copyAt(second, "tasks.yaml")
 	if log := early.run("log", "--format=%s"); log != "second\nfirst" || lacks != "" {
 		t.Errorf("the log is %q, and it lacks %q", log, lacks)
 	}
-	late, lacks := real.copyAt(last, "tasks.yaml")
+	late, lacks := users.copyAt(last, "tasks.yaml")
 	if !strings.Contains(lacks, "the history") || late.read("tasks.yaml") != "" {
 		t.Errorf("it lacks %q", lacks)
 	}
-	for _, c := range []checkout{early, late} {
+	users.write("tasks.yaml", "EDITED SINCE")
+	underItsOldName, _ := users.copyAt(third, "tasks.yaml")
+	users.write("../moved.yaml", "THE CHECKS")
+	afterAMove, _ := users.copyAt(last, "../moved.yaml")
+	for _, c := range []checkout{early, late, underItsOldName, afterAMove} {
 		if all := c.everything() + c.read(".git/config"); strings.Contains(all, "LATER") ||
-			strings.Contains(all, "THE CHECKS") || strings.Contains(all, real.Root) {
+			strings.Contains(all, "THE CHECKS") || strings.Contains(all, users.Root) {
 			t.Errorf("the copy holds %q", all)
 		}
 	}
@@ -95,25 +99,25 @@ func TestACopyHasThePastAndNothingLaterOrSecret(t *testing.T) {
 
 func TestACopyHasSubmodulesAndLargeFilesAndNoLinkOut(t *testing.T) {
 	t.Parallel()
-	real := newCheckout(t, t.TempDir())
-	module := newCheckout(t, filepath.Join(real.Root, "lib"))
+	users := newCheckout(t, t.TempDir())
+	module := newCheckout(t, filepath.Join(users.Root, "lib"))
 	module.write("code", "of the module")
 	module.commit("first")
-	real.write(".gitattributes", "")
+	users.write(".gitattributes", "")
 	for name, content := range map[string]string{"here": "large", "gone": "other"} {
 		hash := fmt.Sprintf("%x", sha256.Sum256([]byte(content)))
-		real.write(name, "version https://git-lfs.github.com/spec/v1\noid sha256:"+hash+"\nsize 5\n")
+		users.write(name, "version https://git-lfs.github.com/spec/v1\noid sha256:"+hash+"\nsize 5\n")
 		if name == "here" {
-			real.write(".git/lfs/objects/"+hash[:2]+"/"+hash[2:4]+"/"+hash, content)
+			users.write(".git/lfs/objects/"+hash[:2]+"/"+hash[2:4]+"/"+hash, content)
 		}
 	}
 	want := "the content of gone, which Git LFS has not fetched"
 	if runtime.GOOS != "windows" {
-		real.check(os.Symlink(real.Root, filepath.Join(real.Root, "back")))
-		real.check(os.Symlink("here", filepath.Join(real.Root, "near")))
+		users.check(os.Symlink(users.Root, filepath.Join(users.Root, "back")))
+		users.check(os.Symlink("here", filepath.Join(users.Root, "near")))
 		want += "; back"
 	}
-	c, lacks := real.copyAt(real.commit("first"), "")
+	c, lacks := users.copyAt(users.commit("first"), "tasks.yaml")
 	if lacks != want || c.read("lib/code") != "of the module" || c.read("here") != "large" || c.read("back/here") != "" {
 		t.Errorf("it lacks %q, and has %q and %q", lacks, c.read("lib/code"), c.read("here"))
 	}

@@ -42,6 +42,9 @@ type Task struct {
 	MayChange []string
 	// Commit is the hash of the commit that Ref names, and Key is the Slot.Key of its trials. Parse leaves both empty.
 	Commit, Key string
+
+	// spawn is the logged spawn that the task is from, or nil for one from a tasks file.
+	spawn *pastSpawn
 }
 
 // errorAt returns an error about a line of the file.
@@ -182,8 +185,8 @@ func (s Suite) value(key string, node *yaml.Node) (string, error) {
 	}
 }
 
-// isCutByComment reports whether a comment follows an unquoted value and may be meant as part of it. That is any comment
-// after a prompt, and elsewhere one with no space after its #.
+// isCutByComment reports whether a comment follows an unquoted value and may be meant as part of it. That is any
+// comment after a prompt, and elsewhere one with no space after its #.
 func isCutByComment(key string, node *yaml.Node) bool {
 	return node.Style == 0 && node.LineComment != "" && (key == "prompt" || !strings.HasPrefix(node.LineComment, "# "))
 }

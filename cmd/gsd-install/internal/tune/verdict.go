@@ -22,8 +22,8 @@ const (
 	worseWhenBehind = 5
 )
 
-// verdictAfter returns the verdict on a level that has lost so many more pairs than it has won. It may be behind by none
-// at the first look, and by one more at each later look.
+// verdictAfter returns the verdict on a level that has lost so many more pairs than it has won. It may be behind by
+// none at the first look, and by one more at each later look.
 func verdictAfter(pairs, behind int) Verdict {
 	isLook := pairs >= MinPairs && pairs%pairsPerLook == 0
 	switch {

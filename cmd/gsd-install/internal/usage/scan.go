@@ -19,11 +19,12 @@ import (
 )
 
 const (
-	// bufferBytes is small enough for the processor's cache. A longer line that is needed is collected in a second buffer.
+	// bufferBytes is small enough for the processor's cache. A longer line that is needed is collected in a second
+	// buffer.
 	bufferBytes  = 256 << 10
 	maxLineBytes = 32 << 20
-	// headBytes is how far into a line to look for its type. Hosts write the type within this many bytes, unless a message
-	// comes before it.
+	// headBytes is how far into a line to look for its type. Hosts write the type within this many bytes, unless a
+	// message comes before it.
 	headBytes = 400
 )
 

@@ -41,6 +41,7 @@ func Rehearse(
 		r := newRecorder(job.Host.Probe, []string{trial.Agent.Name}, func() {})
 		trial.Prompt = r.agentMarker(0)
 		trial.Copy = box.staged.StagedPath(box.staged.Start)
+		trial.Dir = trial.Copy
 		trial.Scratch = box.path("tmp")
 		trial.Shared = box.path("shared" + strconv.Itoa(i))
 		trial.Private = box.path("private" + strconv.Itoa(i))

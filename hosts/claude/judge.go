@@ -1,0 +1,51 @@
+package claude
+
+import (
+	"cmp"
+	"fmt"
+	"path/filepath"
+
+	"gsd-install/hosts/host"
+	"gsd-install/hosts/logs"
+	"gsd-install/internal/text"
+	"gsd-install/resolver"
+)
+
+// startJudge starts a restricted session in an empty folder, so that an @path in the prompt has no file to pull in.
+func startJudge(s host.Surroundings, trial host.Trial, instructions, schema string) host.Start {
+	settings, _ := settingsForTrial(s, trial) // the trials have had the same warnings
+	path := filepath.Join(trial.Private, "settings.json")
+	args := []string{
+		"-p", "--output-format", "json", "--restricted", "--strict-mcp-config", "--tools", "", "--no-session-persistence",
+		"--system-prompt", instructions, "--json-schema", schema, "--model", string(trial.Model), "--effort", "high",
+		"--settings", path,
+	}
+	return host.Start{
+		Args:  append(args, budgetArgs(trial)...),
+		Stdin: trial.Prompt,
+		Files: map[string]string{path: string(text.JSON(settings))},
+	}
+}
+
+// readJudge reads the result. After a reply in prose, Claude Code exits 0 with no structured output.
+func readJudge(stdout string) host.Report {
+	result := resultIn(stdout)
+	report := host.Report{
+		Answer:       result.Get("structured_output").Raw,
+		Cost:         believedCost(result),
+		Requests:     []host.Usage{},
+		IsOverBudget: isOverBudget(result),
+	}
+	for model, usage := range result.Get("modelUsage").ForEach {
+		report.Requests = append(report.Requests, host.Usage{Model: resolver.Model(model.Str), Tokens: logs.Tokens{
+			Input:      usage.Get("inputTokens").Int(),
+			Output:     usage.Get("outputTokens").Int(),
+			CacheRead:  usage.Get("cacheReadInputTokens").Int(),
+			CacheWrite: usage.Get("cacheCreationInputTokens").Int(),
+		}})
+	}
+	if report.Answer == "" {
+		report.Fault = fmt.Sprintf("it gave no judgment: %.200s", cmp.Or(result.Get("result").Str, result.Get("subtype").Str))
+	}
+	return report
+}
