@@ -50,7 +50,7 @@ func TestEveryHostConforms(t *testing.T) {
 			}
 			carries := h.Carrier.Channel != host.NoChannel
 			snapshot := inventory.NewSnapshot(disk, h, host.Surroundings{
-				Open:         func(string) (io.ReadCloser, error) { return nil, fs.ErrNotExist },
+				Open:         func(string) (io.ReadSeekCloser, error) { return nil, fs.ErrNotExist },
 				GlobalDir:    targets[0].Dir,
 				Getenv:       none,
 				ReadFile:     func(path string) []byte { return store.ReadOrNil(disk, path) },

@@ -78,7 +78,7 @@ func Load(inputs Inputs) (*Config, error) {
 func (c *Config) readFiles(personal, project, home []member) {
 	keys := Keys(c.inputs.Hosts)
 	read := func(file, into *settings, members []member) {
-		r := reader{file: file, into: into, hosts: c.inputs.Hosts}
+		r := reader{file: file, into: into, hosts: c.inputs.Hosts, isProjects: slices.Contains(c.projectFiles(), file)}
 		r.readObject(members, position{keys: keys})
 		c.Warnings = append(c.Warnings, r.warnings...)
 	}

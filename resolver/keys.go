@@ -17,6 +17,7 @@ const (
 	DrivesFastMode                // the fast-mode field, where a host has one
 	DrivesPin                     // each host's model field
 	DrivesPrompt                  // the end of each installed prompt
+	DrivesSaver                   // no file: live's answers, while the quota is nearly spent. Only the user's own files count
 	DrivesAnswers                 // no file: the answers to queries, and run's arguments
 )
 
@@ -73,7 +74,8 @@ const (
 
 // Keys returns every config key that gsd-install reads.
 func Keys(hosts []Runtime) []Key {
-	keys := append(effortKeys(), governanceKeys()...)
+	keys := append(effortKeys(), saverKeys()...)
+	keys = append(keys, governanceKeys()...)
 	keys = append(keys, fastModeKeys()...)
 	keys = append(keys, modelKeys(hosts)...)
 	keys = append(keys, policyKeys()...)

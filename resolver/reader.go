@@ -16,9 +16,11 @@ type reader struct {
 	file *settings
 	// into is where the values are stored. It is file, except for the model keys of the personal file, which are stored
 	// in Config.models.
-	into     *settings
-	hosts    []Runtime
-	warnings []string
+	into  *settings
+	hosts []Runtime
+	// isProjects reports whether the file came with the project.
+	isProjects bool
+	warnings   []string
 }
 
 // A position is a place in the file's JSON, with the keys whose paths match it so far.
@@ -72,6 +74,10 @@ func (r *reader) readValue(m member, at position, source Source) {
 		return // gsd-core writes null for a key that is not set
 	}
 	key := at.keys[0]
+	if key.Drives == DrivesSaver && r.isProjects {
+		r.warn(source, "ignored, because the quota is yours and not the project's; set it in your own config")
+		return
+	}
 	source.Kind = key.sourceKind
 	if key.sourceKind == TierDefault {
 		source.Tier = Tier(at.placeholders[0])
@@ -79,7 +85,7 @@ func (r *reader) readValue(m member, at position, source Source) {
 	stored, err := key.read(r.into, at.placeholders, m.value, source)
 	if stored != nil {
 		r.file.values.set(valueID(key, at.placeholders), Sourced[json.RawMessage]{stored, source})
-		if key.Drives != DrivesAnswers {
+		if key.Drives != DrivesAnswers && key.Drives != DrivesSaver {
 			r.file.affectsFiles = true
 		}
 	}

@@ -14,6 +14,7 @@ type settings struct {
 	effort      cascade[Effort]
 	fastMode    cascade[bool]
 	ceiling     Sourced[Effort]
+	saver       Saver
 	agentTiers  byAgent[Tier]
 	agentModels map[Runtime]*byAgent[Model]
 	skills      byAgent[Effort]

@@ -1,6 +1,8 @@
 package decide
 
 import (
+	"cmp"
+
 	"gsd-install/hosts/host"
 	"gsd-install/resolver"
 )
@@ -63,6 +65,40 @@ func (e evaluation) fit(config *resolver.Config, level resolver.Sourced[resolver
 // isRaisedAboveCeiling reports whether the model's lowest level is above both the requested one and the ceiling.
 func isRaisedAboveCeiling(config *resolver.Config, fit host.Fit) bool {
 	return fit.Level.Rank() > fit.Requested.Rank() && config.Ceiling().IsExceededBy(fit.Level)
+}
+
+// limitBySaver is the very last step for a spawn or a skill that live reaches. While the quota is nearly spent, it lowers
+// the level to the saver's ceiling. current is as for limitByLive.
+func (e evaluation) limitBySaver(effort Effort, current resolver.Effort, at Spawn) Effort {
+	isRetry := at.Attempt != nil && *at.Attempt > 0
+	if !at.IsQuotaLow || isRetry || at.CallersEffort != "" {
+		return effort
+	}
+	limited, ok := e.saversEffort(at)
+	if !ok || cmp.Or(effort.Live, current).Rank() <= limited.Live.Rank() {
+		return effort
+	}
+	limited.IsSaved = true
+	return limited
+}
+
+// saversEffort returns the saver's ceiling, fitted to the spawn's model. It returns false if the saver is off, or could
+// not lower the agent.
+func (e evaluation) saversEffort(at Spawn) (Effort, bool) {
+	saver := e.Config.Saver()
+	if !saver.IsOn() || saver.Keeps(e.agent.Spec) || !e.Host.Live.SeesQuota() || !e.LiveReaches(e.agent) {
+		return Effort{}, false
+	}
+	return e.fitForLive(saver.Ceiling, at)
+}
+
+// SaversLevel returns the level that the saver would lower the agent to, on a model or else on its usual one. It returns
+// "" if the saver would leave the agent alone even with live on.
+func (d Decider) SaversLevel(agent AgentFacts, model resolver.Model) resolver.Effort {
+	if effort, ok := (evaluation{d, agent}).saversEffort(Spawn{RunsOn: model}); ok {
+		return effort.Live
+	}
+	return ""
 }
 
 // limitByLive applies the ceiling, through live, to a spawn that the config has no level for. current is the level that

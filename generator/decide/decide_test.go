@@ -69,7 +69,7 @@ func (s setup) decider() Decider {
 		panic(config.Warnings[0]) // a typo in a test's config
 	}
 	surroundings := host.Surroundings{
-		Open:         func(string) (io.ReadCloser, error) { return nil, fs.ErrNotExist },
+		Open:         func(string) (io.ReadSeekCloser, error) { return nil, fs.ErrNotExist },
 		GlobalDir:    "global",
 		Getenv:       func(name string) string { return s.env[name] },
 		ReadDirNames: func(string) []string { return nil },

@@ -40,6 +40,8 @@ type Effort struct {
 
 	// ByLive reports whether the extension supplies the wanted level.
 	ByLive bool
+	// IsSaved reports whether the saver has lowered it.
+	IsSaved bool
 	// Live is the level that the extension answers with. That may also be a level that it only preserves.
 	Live resolver.Effort
 }

@@ -24,18 +24,19 @@ func (e evaluation) effortWithLive(d Decision, at Spawn, plain host.Request) Eff
 	if at.CallersEffort != "" || scriptChose || !e.LiveReaches(e.agent) {
 		return d.Effort
 	}
-	if answer, ok := e.liveAnswer(at); ok {
-		return answer
-	}
-	if e.LiveIsOld {
+	current := cmp.Or(at.Effort, levelOf(plain, at))
+	effort, isAnswered := e.liveAnswer(at)
+	if !isAnswered && e.LiveIsOld {
 		return d.Effort
 	}
-	effort := d.Effort
-	current := cmp.Or(at.Effort, levelOf(plain, at))
-	if at.Model == "" && (d.Model.ByLive || e.agent.hasOurModel()) {
-		effort, current = e.keptEffort(effort, at)
+	if !isAnswered {
+		effort = d.Effort
+		if at.Model == "" && (d.Model.ByLive || e.agent.hasOurModel()) {
+			effort, current = e.keptEffort(effort, at)
+		}
+		effort = e.limitByLive(effort, current, at)
 	}
-	return e.limitByLive(effort, current, at)
+	return e.limitBySaver(effort, current, at)
 }
 
 // levelOf returns a request's level, which is the session's if the request follows that.

@@ -31,11 +31,11 @@ func (use SkillUse) decide(e evaluation) Decision {
 	// An earlier extension takes a skill for a fork only if its header says so, and a built-in skill has no header.
 	isTooOld := e.LiveIsOld || e.LiveLags && e.agent.IsBuiltIn && use.Fork != nil
 	if e.Live == LiveLoads && !isTooOld && isReached {
-		if hasAnswer {
-			d.Effort = answer
-		} else {
-			d.Effort = e.limitByLive(d.Effort, cmp.Or(at.Effort, e.request(spawn).Effort), at)
+		current := cmp.Or(at.Effort, e.request(spawn).Effort)
+		if !hasAnswer {
+			answer = e.limitByLive(d.Effort, current, at)
 		}
+		d.Effort = e.limitBySaver(answer, current, at)
 	}
 
 	spawn.Effort = cmp.Or(d.Effort.Live, spawn.Effort)

@@ -23,6 +23,8 @@ type Spawn struct {
 	IsScripted bool
 	// IsFork reports whether a skill runs as the agent. The host does not ask live for the model then.
 	IsFork bool
+	// IsQuotaLow reports whether the quota has reached the point at which the saver starts.
+	IsQuotaLow bool
 }
 
 func (at Spawn) decide(e evaluation) Decision {
@@ -58,6 +60,7 @@ func (at Spawn) decide(e evaluation) Decision {
 func (e evaluation) followRequest(d Decision, at Spawn) Decision {
 	spawn := e.spawnOf(e.agent)
 	spawn.IsSkill = at.IsFork
+	spawn.CallersModel = at.Model
 	if e.Live == LiveLoads {
 		d.Effort = e.effortWithLive(d, at, e.request(spawn))
 	}

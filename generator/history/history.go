@@ -128,6 +128,7 @@ func (h History) Purge() error {
 		h.Disk.Fs.RemoveAll(filepath.Join(h.Dir, stepsFolder)),
 		h.Disk.Fs.RemoveAll(filepath.Join(h.Dir, sparesFolder)),
 		h.Disk.Fs.RemoveAll(h.TrialsDir()),
+		h.Disk.Fs.RemoveAll(h.noticesPath()),
 	)
 	h.removeIfEmpty(h.Dir)
 	h.removeMadeFolders(parents)

@@ -120,7 +120,7 @@ func (d Disk) read(path string, size int64, into *bytes.Buffer) error {
 }
 
 // OpenRegular opens a file, unless it is one such as a pipe, which could make its reader wait for ever.
-func (d Disk) OpenRegular(path string) (io.ReadCloser, error) {
+func (d Disk) OpenRegular(path string) (io.ReadSeekCloser, error) {
 	if info, err := d.Fs.Stat(path); err != nil || !info.Mode().IsRegular() {
 		return nil, cmp.Or(err, fs.ErrInvalid)
 	}

@@ -55,7 +55,7 @@ func Host() *host.Host {
 		Stage:        stage,
 		StageSkills:  stageSkills,
 		Unprovable:   []string{"fork", "workflow-subagent", "teammate"},
-		Live:         host.ScriptLive(extension, "the session's own turns"),
+		Live:         live(),
 		Logs:         logFormat(),
 	})
 }

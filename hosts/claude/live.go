@@ -2,6 +2,7 @@ package claude
 
 import (
 	_ "embed"
+	"time"
 
 	"gsd-install/hosts/host"
 	"gsd-install/internal/text"
@@ -9,6 +10,12 @@ import (
 
 //go:embed live.js
 var script string
+
+func live() *host.Live {
+	live := host.ScriptLive(extension, "the session's own turns")
+	live.ReadQuota = func(_ host.Surroundings, question host.Question, _ time.Time) host.Quota { return question.Quota }
+	return live
+}
 
 // extension returns the files of a plugin whose hooks ask program about each spawn. Claude Code loads a plugin from the
 // user's skills folder without an install step.

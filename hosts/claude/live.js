@@ -13,6 +13,7 @@ const forks = new Map(); // by a name of it: a skill that may run as an agent, a
 const skills = new Map(); // by the id of an agent: the skills of its turn
 const answers = new Map(); // by the id of an agent: the level that it is to have, or ""
 let sessionEffort;
+let isTold = false; // whether the user has seen the saver's notice in this session
 
 const after = ($, ms) => $.clock.sleep(ms);
 const bare = (name) => String(name).split(/[:/]/).pop();
@@ -45,12 +46,31 @@ async function agentOf($, id) {
   return { agent: listed?.type, cwd: listed?.cwd, ...spawns.get(id), skills: fork ? [fork.skill] : [] };
 }
 
+async function quotaOf($) {
+  try {
+    return (await Promise.race([$.session.usage(), after($, 1000)]))?.rateLimits;
+  } catch {
+    return undefined;
+  }
+}
+
+async function tell($, notice) {
+  isTold = true;
+  try {
+    await $.ui.log(notice);
+  } catch {
+    isTold = false;
+  }
+}
+
 async function levelOf($, step) {
   if (await $.env.get("CLAUDE_CODE_EFFORT_LEVEL")) return "";
   const question = step.agentId ? await agentOf($, step.agentId) : { skills: [] };
   question.skills.push(...(skills.get(step.agentId ?? session) ?? []));
   if (question.skills.some((skill) => skill.callerChose)) return "";
-  const { effort } = await ask($, { ...question, runs_on: step.model, effort: step.effort });
+  const quota = await quotaOf($);
+  const { effort, notice } = await ask($, { ...question, runs_on: step.model, effort: step.effort, quota });
+  if (typeof notice === "string" && !isTold) await tell($, notice);
   return isLevel(effort) ? effort : "";
 }
 
@@ -90,9 +110,10 @@ export function register(on) {
     return during(starting, spawn, () => spawn);
   });
 
-  on("command.run", ($, e, next) =>
-    during(invoking, { name: bare(e.command), args: e.args, id: session }, () => next(e)),
-  );
+  on("command.run", ($, e, next) => {
+    if (["clear", "resume"].includes(bare(e.command))) isTold = false;
+    return during(invoking, { name: bare(e.command), args: e.args, id: session }, () => next(e));
+  });
   on("tool.call", { tool: "Skill" }, ($, e, next) =>
     during(invoking, { name: bare(e.skill), args: e.args, id: e.agentId ?? session }, () => next(e)),
   );

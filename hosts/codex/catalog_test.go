@@ -13,7 +13,7 @@ import (
 func catalogIn(content string) catalog {
 	return fileCatalog(host.Surroundings{
 		ReadFile: func(string) []byte { return []byte(content) },
-		Open:     func(string) (io.ReadCloser, error) { return io.NopCloser(strings.NewReader(content)), nil },
+		Open:     func(string) (io.ReadSeekCloser, error) { return textFile{strings.NewReader(content)}, nil },
 	}, "models.json")
 }
 
@@ -46,3 +46,7 @@ func FuzzCatalog(f *testing.F) {
 		}
 	})
 }
+
+type textFile struct{ *strings.Reader }
+
+func (textFile) Close() error { return nil }

@@ -31,6 +31,7 @@ func live() *host.Live {
 			"give those a project's policy with install --local",
 		SeesSession:   true,
 		SessionEffort: sessionEffort,
+		ReadQuota:     readQuota,
 		AwaitedTrust:  awaitedTrust,
 		Hooks:         hookList{},
 	}
@@ -56,6 +57,7 @@ func readQuestion(input []byte) (host.Question, error) {
 	var event struct {
 		Cwd       string
 		Model     resolver.Model
+		Session   string                     `json:"session_id"`
 		Log       string                     `json:"transcript_path"`
 		Arguments map[string]json.RawMessage `json:"tool_input"`
 	}
@@ -64,6 +66,7 @@ func readQuestion(input []byte) (host.Question, error) {
 	question.Agent = cmp.Or(question.Agent, "default")
 	question.SessionModel = event.Model
 	question.SessionLog = event.Log
+	question.Session = event.Session
 	return question, err
 }
 
@@ -92,9 +95,10 @@ func writeAnswer(question host.Question, answer host.Answer) []byte {
 		Decision  string                     `json:"permissionDecision"` // must be "allow", or Codex ignores updatedInput
 		Arguments map[string]json.RawMessage `json:"updatedInput"`
 	}
-	return host.EncodeASCII(
-		map[string]output{"hookSpecificOutput": {"PreToolUse", "allow", host.ArgumentsWith(question, answer)}},
-	)
+	return host.EncodeASCII(struct {
+		Output output `json:"hookSpecificOutput"`
+		Notice string `json:"systemMessage,omitempty"`
+	}{output{"PreToolUse", "allow", host.ArgumentsWith(question, answer)}, answer.Notice})
 }
 
 // spawnMatcher matches every name of the tool that spawns an agent.

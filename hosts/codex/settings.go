@@ -162,12 +162,14 @@ func (r *settingsRules) fillFrom(config configFile) {
 	}
 }
 
-// fallback returns what a spawn runs at if its role has no effort. If default_subagent_model is set, Codex uses the
-// default level of that model, even for a role that names another model.
-func (r settingsRules) fallback(host.Spawn) host.Fallback {
+// fallback returns what a spawn runs at if its role has no effort. If the call or default_subagent_model names a
+// model, Codex uses the default level of that model, even for a role that names another model.
+func (r settingsRules) fallback(spawn host.Spawn) host.Fallback {
 	switch {
 	case r.subagentLevel.IsSet():
 		return host.Fallback{Level: r.subagentLevel.Value, Source: r.subagentLevel.Source, IsSetting: true}
+	case spawn.CallersModel != "":
+		return host.DefaultOfModel(r.catalog.defaultLevel(spawn.CallersModel))
 	case r.subagentModel.IsSet():
 		fallback := host.DefaultOfModel(r.catalog.defaultLevel(r.subagentModel.Value))
 		fallback.Source = r.subagentModel.Source

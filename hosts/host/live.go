@@ -5,6 +5,7 @@ import (
 	"io"
 	"strconv"
 	"strings"
+	"time"
 
 	"gsd-install/internal/jsonedit"
 	"gsd-install/internal/text"
@@ -56,11 +57,15 @@ type Question struct {
 	IsScripted bool `json:"scripted"`
 	// Skills lists the skills that were used in this turn, in order.
 	Skills []UsedSkill `json:"skills"`
+	// Quota is the host's latest reading, if it sends one.
+	Quota Quota `json:"quota"`
 	// Version is the version of the protocol. A script from an earlier release sends none, and expects a bare level as
 	// the answer.
 	Version int `json:"v"`
 	// SessionLog is the path of the log from which Live.SessionEffort can read the session's effort.
 	SessionLog string `json:"-"`
+	// Session names the session, on a host whose extension cannot remember what it has shown.
+	Session string `json:"-"`
 
 	// arguments has all the arguments of the spawning call, for ArgumentsWith.
 	arguments map[string]json.RawMessage
@@ -76,6 +81,8 @@ type UsedSkill struct {
 type Answer struct {
 	Effort resolver.Effort `json:"effort,omitempty"`
 	Model  resolver.Model  `json:"model,omitempty"`
+	// Notice tells the user that the saver has lowered the spawn. It is to be shown once in a session.
+	Notice string `json:"notice,omitempty"`
 }
 
 // Live describes a host's extension point, through which the host asks this program about each spawn.
@@ -93,6 +100,8 @@ type Live struct {
 	SeesSession bool
 	// SessionEffort reads the session's current effort from the file that Question.SessionLog names. It may be nil.
 	SessionEffort func(log io.Reader) resolver.Effort
+	// ReadQuota returns the latest reading of the user's quota. It is nil if the host has none.
+	ReadQuota func(s Surroundings, question Question, now time.Time) Quota
 	// Unreached describes, for the user, the agents that the extension cannot affect.
 	Unreached string
 	// AwaitedTrust returns what the user must still do before the host will run the extension, or "" if nothing.
@@ -101,6 +110,9 @@ type Live struct {
 	// Hooks is set if the extension is an entry in a list of hooks that the user may edit too. It is otherwise nil.
 	Hooks HookList
 }
+
+// SeesQuota reports whether the extension can learn how much of the quota is used. l may be nil.
+func (l *Live) SeesQuota() bool { return l != nil && l.ReadQuota != nil }
 
 // A HookList edits a host's list of hooks. It recognizes our hook by its command, whatever else the user has changed.
 type HookList interface {

@@ -62,6 +62,8 @@ type Spawn struct {
 	// Model and Effort are what the agent asks for. Each is empty if it asks for none.
 	Model  resolver.Model
 	Effort resolver.Effort
+	// CallersModel is the model that the spawning call names, if it names one.
+	CallersModel resolver.Model
 	// SessionModel is the model that the session runs on, if the host has told us.
 	SessionModel resolver.Model
 	// Option is the File.Option of the agent's file.

@@ -36,7 +36,7 @@ type Surroundings struct {
 	// ReadFile returns a file's content, or nil if the file cannot be read.
 	ReadFile func(path string) []byte
 	// Open opens a regular file, for one that is too large to read whole.
-	Open func(path string) (io.ReadCloser, error)
+	Open func(path string) (io.ReadSeekCloser, error)
 	// ReadDirNames returns the sorted names in a folder, or nil if there is no such folder.
 	ReadDirNames func(dir string) []string
 }

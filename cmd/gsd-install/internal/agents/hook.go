@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+	"time"
 
 	"gsd-install/cmd/gsd-install/internal/workspace"
 	"gsd-install/generator/decide"
@@ -15,27 +16,31 @@ import (
 
 // AnswerLive returns the effort and the model that one spawn or skill should run with, for the extension that asked.
 // The zero Answer changes nothing.
-func AnswerLive(ws *workspace.Workspace, h *host.Host, question host.Question) host.Answer {
+func AnswerLive(ws *workspace.Workspace, h *host.Host, question host.Question, now time.Time) host.Answer {
 	view := ViewOf(ws, h).WithLive() // the question proves that the host runs the extension
 	if len(view.Errors) > 0 {
 		// Without its manifest, an agent of ours cannot be told from someone else's.
 		return host.Answer{}
 	}
 	spawn := spawnOf(question)
+	var window host.Window
+	window, spawn.IsQuotaLow = view.lowQuota(question, now)
+	var d decide.Decision
 	if skill, ok := view.decidingSkill(question); ok {
-		return host.Answer{Effort: view.Decider.Decide(skill.Facts(), decide.SkillUse{Turn: spawn}).Effort.Live}
+		d.Effort = view.Decider.Decide(skill.Facts(), decide.SkillUse{Turn: spawn}).Effort
+	} else if question.Agent != "" {
+		agent := view.runningAgent(question.Agent)
+		if question.SessionLog != "" && (spawn.IsQuotaLow || needsSessionEffort(ws.Config, h, agent.Spec)) {
+			spawn.SessionEffort = effortInLog(ws, h, question.SessionLog)
+		}
+		d = view.Decider.Decide(agent.Facts(), spawn)
 	}
-	if question.Agent == "" {
-		return host.Answer{}
-	}
-	agent := view.runningAgent(question.Agent)
-	if question.SessionLog != "" && needsSessionEffort(ws.Config, h, agent.Spec) {
-		spawn.SessionEffort = effortInLog(ws, h, question.SessionLog)
-	}
-	d := view.Decider.Decide(agent.Facts(), spawn)
 	answer := host.Answer{Effort: d.Effort.Live}
 	if d.Model.ByLive {
 		answer.Model = d.Model.Wanted
+	}
+	if d.Effort.IsSaved {
+		answer.Notice = saversNotice(window, d.Effort.Live, now)
 	}
 	return answer
 }

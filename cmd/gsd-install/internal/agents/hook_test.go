@@ -3,6 +3,7 @@ package agents_test
 import (
 	"strings"
 	"testing"
+	"time"
 
 	"gsd-install/cmd/gsd-install/internal/agents"
 	"gsd-install/hosts"
@@ -59,7 +60,7 @@ func TestTheAnswerToTheHook(t *testing.T) {
 		"a plain skill above the ceiling": {host.Question{Effort: "max", Skills: skills("plain")}, "xhigh", ""},
 	} {
 		t.Run(name, func(t *testing.T) {
-			answer := agents.AnswerLive(m.open(), hosts.ForRuntime("claude"), c.question)
+			answer := agents.AnswerLive(m.open(), hosts.ForRuntime("claude"), c.question, time.Now())
 			check(t, "the answer", answer, host.Answer{Effort: c.effort, Model: c.model})
 		})
 	}
@@ -90,7 +91,7 @@ func TestAMarkedRetryGetsMoreEffort(t *testing.T) {
 	} {
 		t.Run(name, func(t *testing.T) {
 			question := host.Question{Agent: "Explore", Task: c.task, TaskName: c.taskName}
-			check(t, "the level", agents.AnswerLive(m.open(), hosts.ForRuntime("claude"), question).Effort, c.want)
+			check(t, "the level", agents.AnswerLive(m.open(), hosts.ForRuntime("claude"), question, time.Now()).Effort, c.want)
 		})
 	}
 }
@@ -112,7 +113,7 @@ func TestTheHookOfCodexUsesTheSessionsLogAndModel(t *testing.T) {
 				"log":      `{"type": "turn_context", "payload": {"model": "gpt-5.5", "effort": "high"}}` + "\n",
 			})
 			question := host.Question{Agent: "worker", SessionModel: "gpt-5.5", SessionLog: m.path(c.log)}
-			check(t, "the answer", agents.AnswerLive(m.open(), hosts.ForRuntime("codex"), question), c.want)
+			check(t, "the answer", agents.AnswerLive(m.open(), hosts.ForRuntime("codex"), question, time.Now()), c.want)
 		})
 	}
 }
@@ -120,7 +121,7 @@ func TestTheHookOfCodexUsesTheSessionsLogAndModel(t *testing.T) {
 func TestTheHookChangesNothingWhileAManifestIsDamaged(t *testing.T) {
 	m := newMachine(t, files{homeConfig: effort(`"default": "low"`)})
 	answer := func() resolver.Effort {
-		return agents.AnswerLive(m.open(), hosts.ForRuntime("claude"), host.Question{Agent: "Explore"}).Effort
+		return agents.AnswerLive(m.open(), hosts.ForRuntime("claude"), host.Question{Agent: "Explore"}, time.Now()).Effort
 	}
 	check(t, "the answer", answer(), "low")
 	m.write(claudeManifest, "{")

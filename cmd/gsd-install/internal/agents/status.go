@@ -64,6 +64,7 @@ func Status(ws *workspace.Workspace, configErr error) ([]HostStatus, []Problem, 
 			}
 		}
 	}
+	problems = append(problems, SaverProblems(ws)...)
 	for _, target := range ws.ExposedBackups() {
 		problems = append(problems, Problem{
 			Host: target.Host, Kind: driftProblem, Fix: append(ws.CommandFor(target, "effort-sync"), "--no-defaults"),

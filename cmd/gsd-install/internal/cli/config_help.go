@@ -14,6 +14,7 @@ const configSummary = `Your choices, together called your policy, are kept in ~/
 in a project's .planning/config.json. These keys set many agents at once:
 
   effort.ceiling                     the most that any agent may run at
+  effort.saver.from                  lowers agents from this % of your quota
   effort.default                     the level of each agent that no key names
   effort.routing_tier_defaults.TIER  the level of a tier, which is a class of
                                      agents by weight: light, standard or heavy
@@ -55,6 +56,9 @@ func configHelp() string {
 func describeDrivenFields(control resolver.Control) string {
 	if control == resolver.DrivesAnswers {
 		return "no installed file; the answers to queries, and the effort and model arguments of run"
+	}
+	if control == resolver.DrivesSaver {
+		return "no installed file; what live answers while your quota is nearly spent"
 	}
 	var fields []string
 	for _, h := range append(hosts.All(), hosts.ForRuntime(resolver.API)) {

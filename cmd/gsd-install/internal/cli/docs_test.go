@@ -27,6 +27,7 @@ func keyTable() string {
 		resolver.DrivesFastMode: "fast mode",
 		resolver.DrivesPin:      "model",
 		resolver.DrivesPrompt:   "prompt",
+		resolver.DrivesSaver:    "saver",
 		resolver.DrivesAnswers:  "answers",
 	}
 	for _, key := range resolver.Keys(hosts.IDs()) {

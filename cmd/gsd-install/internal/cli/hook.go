@@ -63,7 +63,11 @@ func answerSpawn(args []string, w world) []byte {
 	if err := ws.LoadConfig(); err != nil {
 		return nil
 	}
-	answer := agents.AnswerLive(ws, h, question)
+	answer := agents.AnswerLive(ws, h, question, w.now())
+	if history, exists := ws.History(); exists && answer.Notice != "" && question.Session != "" &&
+		!history.IsFirstNotice(question.Session) {
+		answer.Notice = ""
+	}
 	if answer == (host.Answer{}) {
 		return nil
 	}

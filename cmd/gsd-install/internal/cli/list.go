@@ -9,6 +9,7 @@ import (
 	"gsd-install/cmd/gsd-install/internal/workspace"
 	"gsd-install/generator/decide"
 	"gsd-install/generator/inventory"
+	"gsd-install/hosts/host"
 	"gsd-install/resolver"
 )
 
@@ -124,16 +125,19 @@ func (a *app) printList(ws *workspace.Workspace, outcomes []*agents.Outcome) {
 		for end < len(outcomes) && outcomes[end].Target.Host.ID == outcomes[start].Target.Host.ID {
 			end++
 		}
-		a.printHostList(outcomes[start:end])
+		a.printHostList(ws, outcomes[start:end])
 		start = end
 	}
-	a.printProblems(ws, agents.Problems(ws, outcomes))
+	if saver := ws.Config.Saver(); saver.IsOn() {
+		a.printf(plain, "%s", describeSaver(saver))
+	}
+	a.printProblems(ws, append(agents.Problems(ws, outcomes), agents.SaverProblems(ws)...))
 	a.printf(plain, "To change one: %s", ws.Advice("set", "AGENT", "LEVEL"))
 	a.printf(plain, "To see why:    %s", ws.Advice("explain", "AGENT"))
 }
 
 // printHostList prints the table of one host's agents, and how many of them run at each level.
-func (a *app) printHostList(outcomes []*agents.Outcome) {
+func (a *app) printHostList(ws *workspace.Workspace, outcomes []*agents.Outcome) {
 	rows := []row{{bold, []string{"AGENT", "ORIGIN", "MODEL", "EFFORT", "WHY"}}}
 	levels := map[resolver.Effort]int{}
 	for _, o := range outcomes {
@@ -146,5 +150,13 @@ func (a *app) printHostList(outcomes []*agents.Outcome) {
 	a.printf(bold, "%s", outcomes[0].Target.Host.Title)
 	a.printTable("  ", a.fitToTerminal(rows, 2, []int{whyColumn}, modelColumn, nameColumn))
 	a.printf(plain, "  %s: %s", pluralize(len(outcomes), "agent"), cmp.Or(describeLevelCounts(levels), "none that runs"))
+	session := ws.Snapshot(outcomes[0].Target.Host).Settings.SessionLevel("")
+	if levels[resolver.Effort(host.TheSession)] > 0 && session.Value != "" {
+		origin := "the model's default"
+		if session.Source.Key != "" {
+			origin = "set by " + session.Source.String()
+		}
+		a.printf(plain, "  A new session starts at %s, which is %s.", session.Value, origin)
+	}
 	a.printf(plain, "")
 }

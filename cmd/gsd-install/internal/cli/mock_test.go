@@ -27,6 +27,9 @@ import (
 // This file is the model's side of a play.
 
 func (p *play) ServeHTTP(w http.ResponseWriter, r *http.Request) {
+	if p.quota != nil {
+		setQuotaHeaders(w.Header(), *p.quota)
+	}
 	serve(w, r, func(body, model string) (string, served, []host.ToolCall) {
 		request, calls, waits := p.note(body, model)
 		if waits {

@@ -30,6 +30,8 @@ type scriptedModel struct {
 	url string
 	// repeatsID gives every reply one id, as some gateways do.
 	repeatsID bool
+	// quota is as in a play.
+	quota *host.Window
 	// script may change the request's tokens, and returns the reply's tool calls.
 	script func(request *served) []host.ToolCall
 
@@ -46,6 +48,9 @@ func (s *scratch) scriptedModel(script func(*served) []host.ToolCall) *scriptedM
 }
 
 func (m *scriptedModel) ServeHTTP(w http.ResponseWriter, r *http.Request) {
+	if m.quota != nil {
+		setQuotaHeaders(w.Header(), *m.quota)
+	}
 	serve(w, r, func(body, model string) (string, served, []host.ToolCall) {
 		m.mutex.Lock()
 		defer m.mutex.Unlock()
@@ -99,6 +104,9 @@ func (s *scratch) converse(
 	defer cancel()
 	cmd := exec.CommandContext(ctx, realHost(s.t, "claude"), append(args, flags...)...)
 	cmd.Dir, cmd.Env = s.path(dir), slices.Concat(s.env, env, []string{"TMPDIR=" + s.t.TempDir()})
+	if model.quota != nil {
+		cmd.Env = append(cmd.Env, "ANTHROPIC_API_KEY=")
+	}
 	input, lines := must(cmd.StdinPipe()), bufio.NewScanner(must(cmd.StdoutPipe()))
 	lines.Buffer(nil, 1<<24)
 	must(0, cmd.Start())

@@ -39,6 +39,10 @@ type play struct {
 	args []string
 	// inline is what OpenCode is given in its variable, beside the mock's address.
 	inline string
+	// quota, if it is set, is in the headers of every reply. The user then has a stored login in place of a key.
+	quota *host.Window
+	// output is what the host has printed.
+	output string
 
 	mutex    sync.Mutex
 	mark     string
@@ -106,7 +110,12 @@ func (s *scratch) perform(p *play) *play {
 	cmd := exec.CommandContext(ctx, realHost(s.t, h.ID), args...)
 	cmd.Dir, cmd.Env = s.path("work/"+p.cwd), slices.Concat(s.env, env, []string{"TMPDIR=" + s.t.TempDir()})
 	cmd.WaitDelay = time.Second
+	if p.quota != nil {
+		s.logIn()
+		cmd.Env = append(cmd.Env, "ANTHROPIC_API_KEY=")
+	}
 	output, err := cmd.CombinedOutput()
+	p.output = string(output)
 	if len(p.requests) == 0 && p.mayBeMute {
 		return p
 	} else if len(p.requests) == 0 {

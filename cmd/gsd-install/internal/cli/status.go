@@ -57,7 +57,7 @@ func (a *app) status(location *locationFlags) error {
 	}
 	ws.TakeWarnings() // discard them: those that matter are among the problems
 	if a.json {
-		if err := a.printStatusJSON(statuses, problems); err != nil {
+		if err := a.printStatusJSON(ws, statuses, problems); err != nil {
 			return err
 		}
 		return exitDiffersIf(len(problems) > 0)
@@ -72,6 +72,7 @@ func (a *app) status(location *locationFlags) error {
 			a.printf(yellow, "%s: %s", status.Host.Title, note)
 		}
 	}
+	a.printSaver(ws)
 	if len(problems) == 0 {
 		a.printf(green, "No problem found.")
 		return nil
@@ -93,22 +94,27 @@ func describeStatus(status agents.HostStatus) string {
 	return line + liveSuffixes[status.Live]
 }
 
+// describeAgents returns the names of a few agents, or the number of many.
+func describeAgents(names []string) string {
+	const maxNames = 3
+	if len(names) > maxNames {
+		return pluralize(len(names), "agent")
+	}
+	return strings.Join(names, ", ")
+}
+
 // printProblems prints each problem with the command that fixes it. It prints only the first few, so that they fit on
 // one screen.
 func (a *app) printProblems(ws *workspace.Workspace, problems []agents.Problem) {
-	const maxProblems, maxNames = 8, 3
+	const maxProblems = 8
 	for _, problem := range problems[:min(len(problems), maxProblems)] {
-		affected := strings.Join(problem.Agents, ", ")
-		if len(problem.Agents) > maxNames {
-			affected = pluralize(len(problem.Agents), "agent")
-		}
 		switch {
 		case problem.Host == nil:
 			a.printf(yellow, "%s", problem.Message)
 		case len(problem.Agents) == 0:
 			a.printf(yellow, "%s: %s", problem.Host.Title, problem.Message)
 		default:
-			a.printf(yellow, "%s on %s: %s", affected, problem.Host.Title, problem.Message)
+			a.printf(yellow, "%s on %s: %s", describeAgents(problem.Agents), problem.Host.Title, problem.Message)
 		}
 		if problem.Fix != nil {
 			a.printf(plain, "  %s", workspace.CommandLine(problem.Fix))
@@ -119,7 +125,7 @@ func (a *app) printProblems(ws *workspace.Workspace, problems []agents.Problem) 
 	}
 }
 
-func (a *app) printStatusJSON(statuses []agents.HostStatus, problems []agents.Problem) error {
+func (a *app) printStatusJSON(ws *workspace.Workspace, statuses []agents.HostStatus, problems []agents.Problem) error {
 	hostRows := []hostStatusJSON{}
 	for _, s := range statuses {
 		unknown := 0
@@ -140,5 +146,6 @@ func (a *app) printStatusJSON(statuses []agents.HostStatus, problems []agents.Pr
 		OK       bool                `json:"ok"`
 		Hosts    []hostStatusJSON    `json:"hosts"`
 		Problems []statusProblemJSON `json:"problems"`
-	}{len(problems) == 0, hostRows, problemRows})
+		Saver    saverJSON           `json:"saver"`
+	}{len(problems) == 0, hostRows, problemRows, saverAsJSON(ws)})
 }

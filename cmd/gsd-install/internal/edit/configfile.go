@@ -33,7 +33,11 @@ func fileToEdit(ws *workspace.Workspace, edits []Edit) (string, *resolver.File, 
 	hasInstall := len(ws.TargetsWith(workspace.Local, nil, isProjectsInstall)) > 0
 	hasConfigOrInstall := hasInstall || ws.Disk.Exists(workspace.ProjectConfigPath(project))
 	defaultsToProject := project != "" && hasConfigOrInstall
+	isSavers := edits[0].Key.Drives() == resolver.DrivesSaver
 	switch {
+	case isSavers && edits[0].Value != nil && (ws.Options.Local || ws.ConfigFiles.IsProjectExplicit):
+		return "", nil, fmt.Errorf("%s: the quota is yours, so a project's config cannot set this; "+
+			"leave out --local and --config", edits[0].Key)
 	case personal && (ws.Options.Global || ws.Options.Local || ws.ConfigFiles.IsProjectExplicit):
 		return "", nil, errors.New("--personal excludes --global, --local and --config; pass one")
 	case ws.ConfigFiles.IsProjectExplicit:
@@ -45,7 +49,7 @@ func fileToEdit(ws *workspace.Workspace, edits []Edit) (string, *resolver.File, 
 			"take it out with `git rm --cached`, or pass --local", ws.ConfigFiles.Personal.Path)
 	case personal:
 		return filepath.Join(project, workspace.PersonalConfig), &ws.ConfigFiles.Personal, nil
-	case ws.Options.Local, defaultsToProject && !ws.Options.Global && !belongsInHome(ws, edits):
+	case ws.Options.Local, defaultsToProject && !ws.Options.Global && !isSavers && !belongsInHome(ws, edits):
 		return workspace.ProjectConfigPath(project), &ws.ConfigFiles.Project, nil
 	case ws.HomeConfigPath() == "":
 		return "", nil, fmt.Errorf(

@@ -137,6 +137,6 @@ func hostsThatNeedLive(changes []change) []*host.Host {
 		view := agents.ViewOf(c.ws, h)
 		needsLive := func(o *agents.Outcome) bool { return o.Target.Host.ID == h.ID && o.State == decide.NeedsLive }
 		return view.Decider.Live == decide.LiveOff && view.Settings.ExtensionsOff == "" &&
-			slices.ContainsFunc(outcomes, needsLive)
+			(slices.ContainsFunc(outcomes, needsLive) || c.turnsSaverOn() && h.Live.SeesQuota())
 	})
 }

@@ -30,6 +30,9 @@ func (c change) remarks(plan generator.Plan) []string {
 	if name, isSkillKey := c.Key.Skill(); isSkillKey {
 		return c.remarksOnSkills(name)
 	}
+	if c.Key.Drives() == resolver.DrivesSaver {
+		return c.remarksOnSaver()
+	}
 	remarks, stale := c.remarksOnAgents(plan)
 	if len(remarks) == 0 {
 		if remark := c.remarkOnUnusedKey(); remark != "" {
@@ -282,6 +285,33 @@ func (c change) remarksOnSkills(pattern string) []string {
 	for _, problem := range agents.Problems(c.ws, skills) {
 		note := generator.Note{Message: problem.Host.Title + ": " + problem.String(), Agents: problem.Agents}
 		remarks = append(remarks, note.String())
+	}
+	return remarks
+}
+
+// turnsSaverOn reports whether the change sets one of the saver's keys, and the saver is then on.
+func (c change) turnsSaverOn() bool {
+	return c.Value != nil && c.Key.Drives() == resolver.DrivesSaver && c.ws.Config.Saver().IsOn()
+}
+
+// remarksOnSaver returns what keeps the saver from working.
+func (c change) remarksOnSaver() (remarks []string) {
+	if c.Value == nil {
+		return nil
+	}
+	if !c.turnsSaverOn() {
+		remarks = append(remarks, fmt.Sprintf("%s has no effect until effort.saver.from is set", c.Key))
+	}
+	for _, problem := range agents.SaverProblems(c.ws) {
+		remarks = append(remarks, problem.Host.Title+": "+problem.String())
+	}
+	if len(agents.SaverGaps(c.ws)) > 0 {
+		remarks = append(remarks, "the saver cannot reach every agent; `"+c.ws.Advice("status")+"` says which")
+	}
+	for _, name := range c.ws.Config.Saver().Keep.Value {
+		if _, err := agents.NamedSkills(c.ws, []string{name}); err != nil && agents.CheckExists(c.ws, name) != nil {
+			remarks = append(remarks, fmt.Sprintf("effort.saver.keep has %q, which matches no agent or skill here", name))
+		}
 	}
 	return remarks
 }

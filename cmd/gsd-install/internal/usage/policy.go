@@ -105,9 +105,18 @@ func policyFor(ws *workspace.Workspace, key policyKey) Policy {
 	isAgent := !strings.HasPrefix(key.agent, "(") // a name such as (main) or (advisor) is not a real agent
 	switch {
 	case isSkill:
-		policy.Wanted = skillLevel(agents.ViewOf(ws, h), key.skill, key.model)
+		view := agents.ViewOf(ws, h)
+		skill := view.UsedSkill(host.UsedSkill{Name: key.skill})
+		policy.Wanted = skillLevel(view, skill, key.model)
+		policy.Saved = savedLevel(view, skill, key.model)
 	case isAgent:
-		d := decideRequest(ws, h, key.agent, key.model)
+		view := agents.ViewOf(ws, h)
+		agent, isKnown := agents.Find(ws, h, key.agent)
+		if !isKnown {
+			agent = inventory.Unlisted(h, key.agent) // it no longer exists
+		}
+		d := view.Decider.Decide(agent.Facts(), decide.PastRequest{Model: key.model})
+		policy.Saved = savedLevel(view, agent, key.model)
 		policy.Wanted = d.Effort.Sent
 		policy.WantedModel = d.Model.Wanted
 		policy.IsOffModel = isOffModel(h, d, key.model)
@@ -127,18 +136,16 @@ func isOffModel(h *host.Host, d decide.Decision, ranOn resolver.Model) bool {
 	return !isWhatAliasMeans
 }
 
-// decideRequest returns the decision for a past request of the named agent, which may no longer exist.
-func decideRequest(ws *workspace.Workspace, h *host.Host, name string, model resolver.Model) decide.Decision {
-	agent, isKnown := agents.Find(ws, h, name)
-	if !isKnown {
-		agent = inventory.Unlisted(h, name)
+// savedLevel returns the level that the saver may have sent for an agent or a skill, or "" if it cannot have lowered it.
+func savedLevel(view agents.View, agent inventory.HostAgent, model resolver.Model) resolver.Effort {
+	if view.Decider.Live == decide.LiveOff {
+		return ""
 	}
-	return agents.ViewOf(ws, h).Decider.Decide(agent.Facts(), decide.PastRequest{Model: model})
+	return view.Settings.HostFor(model).Sent(view.Decider.SaversLevel(agent.Facts(), model), model)
 }
 
 // skillLevel returns the level that the policy gives a skill, in the form in which the host sends it to the model.
-func skillLevel(view agents.View, name string, model resolver.Model) resolver.Effort {
-	skill := view.UsedSkill(host.UsedSkill{Name: name})
+func skillLevel(view agents.View, skill inventory.HostAgent, model resolver.Model) resolver.Effort {
 	decision := view.Decider.Decide(skill.Facts(), decide.SkillUse{Turn: decide.Spawn{RunsOn: model}})
 	return view.Settings.HostFor(model).Sent(decision.Effort.Wanted.Level, model)
 }

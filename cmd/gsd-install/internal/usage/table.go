@@ -88,6 +88,8 @@ type Policy struct {
 	Project string
 	// Wanted is empty if the config gives the agent no level, or if the model takes no effort.
 	Wanted resolver.Effort
+	// Saved is the level that the saver may have lowered a request to. It is empty if there is none.
+	Saved resolver.Effort
 	// WantedModel is empty if the config gives the agent no model.
 	WantedModel resolver.Model
 	// IsOffModel reports whether the requests went to a model other than WantedModel.
@@ -132,7 +134,7 @@ func Tabulate(requests []Request, by []Dimension, policyOf func(logs.Context) Po
 			row = rows[key]
 			row.spawns[request.Spawn] = true
 		}
-		row.add(request, policy.Wanted, price)
+		row.add(request, policy, price)
 		// If the requests want different models, max picks the same one in any order.
 		row.WantedModel = max(row.WantedModel, policy.WantedModel)
 		row.OffPolicy = row.OffPolicy || policy.IsOffModel
@@ -177,11 +179,13 @@ func keyOf(request Request, policy Policy, by []Dimension) Key {
 	return key
 }
 
-// add adds a request to the row. wanted is the level that the policy gives that request today.
-func (r *Row) add(request Request, wanted resolver.Effort, price Pricer) {
+// add adds a request to the row.
+func (r *Row) add(request Request, policy Policy, price Pricer) {
+	wanted := policy.Wanted
+	mayBeSaved := policy.Saved != "" && request.Effort == policy.Saved && policy.Saved.Rank() < wanted.Rank()
 	r.Requests += int(max(request.billing.Requests, 1))
 	r.Add(request.Tokens)
-	isOff := wanted != "" && wanted != resolver.Inherit && wanted != request.Effort
+	isOff := wanted != "" && wanted != resolver.Inherit && wanted != request.Effort && !mayBeSaved
 	switch {
 	case isOff && (!r.OffPolicy || wanted < r.Wanted):
 		// Of several wanted levels, the first in the alphabet is kept, so that the choice is stable.
