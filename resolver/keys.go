@@ -17,7 +17,7 @@ const (
 	DrivesFastMode                // the fast-mode field, where a host has one
 	DrivesPin                     // each host's model field
 	DrivesPrompt                  // the end of each installed prompt
-	DrivesSaver                   // no file: live's answers, while the quota is nearly spent. Only the user's own files count
+	DrivesSaver                   // no file: live's answers while the quota is low. A project cannot set it
 	DrivesAnswers                 // no file: the answers to queries, and run's arguments
 )
 

@@ -12,7 +12,7 @@ import (
 
 // providers times the hook where Codex has a list of models to read, and usage over many projects and many agents.
 func (b bench) providers() error {
-	return errors.Join(b.hookWithList(), b.usageWithAgents())
+	return errors.Join(b.hookWithList(), b.hookWithSaver(), b.usageWithAgents())
 }
 
 func (b bench) hookWithList() error {

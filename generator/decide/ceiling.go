@@ -67,8 +67,8 @@ func isRaisedAboveCeiling(config *resolver.Config, fit host.Fit) bool {
 	return fit.Level.Rank() > fit.Requested.Rank() && config.Ceiling().IsExceededBy(fit.Level)
 }
 
-// limitBySaver is the very last step for a spawn or a skill that live reaches. While the quota is nearly spent, it lowers
-// the level to the saver's ceiling. current is as for limitByLive.
+// limitBySaver is the very last step for a spawn or a skill that live reaches. While the quota is nearly spent, it
+// lowers the level to the saver's ceiling. current is as for limitByLive.
 func (e evaluation) limitBySaver(effort Effort, current resolver.Effort, at Spawn) Effort {
 	isRetry := at.Attempt != nil && *at.Attempt > 0
 	if !at.IsQuotaLow || isRetry || at.CallersEffort != "" {
@@ -92,8 +92,8 @@ func (e evaluation) saversEffort(at Spawn) (Effort, bool) {
 	return e.fitForLive(saver.Ceiling, at)
 }
 
-// SaversLevel returns the level that the saver would lower the agent to, on a model or else on its usual one. It returns
-// "" if the saver would leave the agent alone even with live on.
+// SaversLevel returns the level that the saver would lower the agent to, on a model or else on its usual one. It
+// returns "" if the saver would leave the agent alone even with live on.
 func (d Decider) SaversLevel(agent AgentFacts, model resolver.Model) resolver.Effort {
 	if effort, ok := (evaluation{d, agent}).saversEffort(Spawn{RunsOn: model}); ok {
 		return effort.Live

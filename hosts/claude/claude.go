@@ -57,5 +57,10 @@ func Host() *host.Host {
 		Unprovable:   []string{"fork", "workflow-subagent", "teammate"},
 		Live:         live(),
 		Logs:         logFormat(),
+		Savings: host.Savings{
+			Models:   []resolver.Model{"opus", "sonnet", "haiku"},
+			Searcher: "Explore",
+			Session:  "type /effort or /model in Claude Code",
+		},
 	})
 }

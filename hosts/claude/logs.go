@@ -29,7 +29,7 @@ type logReader struct {
 	// sessionAgent is the agent that the session was started as, if any.
 	sessionAgent string
 	// meta is the .meta.json file beside a subagent's log. It is nil until it is first needed.
-	meta     *gjson.Result
+	meta     *spawnMeta
 	sawReply bool
 	// prompts counts the user's turns so far. Tool results are not counted.
 	prompts int
@@ -203,11 +203,36 @@ func (r *logReader) contextOf(line loggedLine) logs.Context {
 	}
 	if r.meta == nil {
 		path := strings.TrimSuffix(r.file.Path, ".jsonl") + ".meta.json"
-		r.meta = new(gjson.ParseBytes(text.TrimBOMBytes(logs.ReadSmallFile(r.file.Disk, path))))
+		r.meta = new(parseMeta(logs.ReadSmallFile(r.file.Disk, path)))
 	}
-	// A teammate is logged under a nickname everywhere except in spawnedAgentType.
-	context.Agent = cmp.Or(r.meta.Get("spawnedAgentType").Str, context.Agent, r.meta.Get("agentType").Str, "(unknown)")
+	context.Agent = cmp.Or(r.meta.teammatesType, context.Agent, r.meta.agent, "(unknown)")
+	context.IsModelNamed = r.meta.namedModel != ""
+	context.IsEffortNamed = r.meta.namedEffort != ""
 	return context
+}
+
+// A spawnMeta is what the .meta.json file beside a subagent's log says.
+type spawnMeta struct {
+	// teammatesType is the agent of a teammate, which is logged under a nickname everywhere else.
+	agent, teammatesType string
+	// namedModel and namedEffort are those in the spawning call, if it had any.
+	namedModel         resolver.Model
+	namedEffort        resolver.Effort
+	isFork, isFinished bool
+}
+
+func parseMeta(content []byte) spawnMeta {
+	fields := gjson.ParseBytes(text.TrimBOMBytes(content)).Map()
+	meta := spawnMeta{
+		agent: fields["agentType"].Str, teammatesType: fields["spawnedAgentType"].Str,
+		namedEffort: resolver.Effort(fields["effort"].Str),
+		isFork:      fields["isFork"].Bool(), isFinished: fields["finished"].Bool(),
+	}
+	// A call can name only an alias, and an earlier version logs a full name without saying that it was not named.
+	if model := resolver.Model(fields["model"].Str); model.IsAlias() && !fields["modelNotNamed"].Bool() {
+		meta.namedModel = model
+	}
+	return meta
 }
 
 // addAdvisor records the i'th advisor turn of a request as a request of its own, on the advisor's model. The parent

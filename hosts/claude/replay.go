@@ -5,12 +5,15 @@ import (
 	"cmp"
 	"path/filepath"
 	"regexp"
+	"strconv"
 	"strings"
 
 	"github.com/tidwall/gjson"
 
 	"gsd-install/hosts/host"
 	"gsd-install/hosts/logs"
+	"gsd-install/internal/text"
+	"gsd-install/resolver"
 )
 
 func replay() *host.Replay {
@@ -20,7 +23,6 @@ func replay() *host.Replay {
 		StartJudge:     startJudge,
 		ReadJudge:      readJudge,
 		StrongestModel: "best",
-		CheapestModel:  "haiku",
 	}
 }
 
@@ -31,24 +33,25 @@ func openSpawn(path, agent string, readFile func(string) []byte, spawn *host.Log
 	if !isSpawn || filepath.Base(filepath.Dir(path)) != "subagents" {
 		return nil
 	}
-	meta := gjson.ParseBytes(readFile(stem + ".meta.json"))
-	if meta.Get("agentType").Str != agent {
+	meta := parseMeta(readFile(stem + ".meta.json"))
+	if meta.agent != agent {
 		return nil
 	}
 	*spawn = host.LoggedSpawn{ID: id, SessionLog: filepath.Dir(filepath.Dir(path)) + ".jsonl"}
-	if meta.Get("isFork").Bool() {
+	spawn.NamedModel, spawn.NamedEffort = meta.namedModel, meta.namedEffort
+	if meta.isFork {
 		spawn.Obstacle = host.Forked
-	} else if !meta.Get("finished").Bool() {
+	} else if !meta.isFinished {
 		spawn.Obstacle = host.CutShort
 	}
-	return &spawnReader{spawn: spawn, reads: map[string]string{}}
+	return &spawnReader{spawn: spawn, reads: map[string][]string{}}
 }
 
 // A spawnReader implements logs.LineReader. It keeps no part of a line, which can be very long.
 type spawnReader struct {
 	spawn *host.LoggedSpawn
-	// reads has the file of each call of Read that has no result yet, by the ID of the call.
-	reads map[string]string
+	// reads has the files that each call is to read, by the ID of the call.
+	reads map[string][]string
 }
 
 func (*spawnReader) SawReply() bool { return false }
@@ -64,6 +67,9 @@ func (r *spawnReader) Read(kind string, line gjson.Result) bool {
 			r.readStatus(strings.Clone(status))
 		}
 	case "assistant":
+		if r.spawn.RanOn == "" {
+			r.spawn.RanOn = resolver.Model(strings.Clone(line.Get("message.model").Str))
+		}
 		for _, call := range line.Get(`message.content.#(type=="tool_use")#`).Array() {
 			r.readCall(call)
 		}
@@ -81,6 +87,7 @@ func (r *spawnReader) readUserRow(line gjson.Result) {
 	content := line.Get("message.content")
 	if r.spawn.Dir == "" {
 		r.spawn.Dir = strings.Clone(line.Get("cwd").Str)
+		r.spawn.Branch = strings.Clone(line.Get("gitBranch").Str)
 		r.spawn.Time = line.Get("timestamp").Time()
 	}
 	switch {
@@ -90,8 +97,8 @@ func (r *spawnReader) readUserRow(line gjson.Result) {
 		r.meet(host.Resumed)
 	}
 	for _, result := range content.Array() {
-		if path, isRead := r.reads[result.Get("tool_use_id").Str]; isRead && !result.Get("is_error").Bool() {
-			r.spawn.Read = append(r.spawn.Read, path)
+		if !result.Get("is_error").Bool() {
+			r.spawn.Read = append(r.spawn.Read, r.reads[result.Get("tool_use_id").Str]...)
 		}
 	}
 }
@@ -101,23 +108,33 @@ func (r *spawnReader) readStatus(status string) {
 	changes, commits, _ := strings.Cut(status, "\nRecent commits:\n")
 	r.spawn.Commit = regexp.MustCompile(`^[0-9a-f]{4,64}\b`).FindString(commits)
 	_, changes, _ = strings.Cut(changes, "\nStatus:\n")
-	for _, change := range regexp.MustCompile(`(?m)^ ?([ MADRCTU?]{1,2}) "?(.*?)"?$`).FindAllStringSubmatch(changes, -1) {
-		if change[1] == "??" {
-			r.spawn.Untracked = append(r.spawn.Untracked, change[2])
-		} else {
-			r.spawn.Changed = append(r.spawn.Changed, change[2])
+	for _, change := range regexp.MustCompile(`(?m)^([ MADRCTU?]{1,2}) (.*)$`).FindAllStringSubmatch(changes, -1) {
+		state, path := change[1], change[2]
+		if unquoted, err := strconv.Unquote(path); err == nil {
+			path = unquoted
+		}
+		if state == "??" {
+			r.spawn.Untracked = append(r.spawn.Untracked, path)
+			continue
+		}
+		r.spawn.Changed = append(r.spawn.Changed, path)
+		if len(state) == 2 && state[0] != ' ' {
+			r.spawn.Staged = append(r.spawn.Staged, path)
 		}
 	}
 }
 
 func (r *spawnReader) readCall(call gjson.Result) {
+	id := strings.Clone(call.Get("id").Str)
 	switch name := call.Get("name").Str; name {
 	case "Read":
-		r.reads[strings.Clone(call.Get("id").Str)] = strings.Clone(call.Get("input.file_path").Str)
+		r.reads[id] = []string{strings.Clone(call.Get("input.file_path").Str)}
 	case "Bash":
-		obstacle, sawDiff := judgeCommand(call.Get("input.command").Str)
-		r.meet(obstacle)
-		r.spawn.SawDiff = r.spawn.SawDiff || sawDiff
+		// A file counts as read only once the call has succeeded.
+		read := r.spawn.Read
+		r.spawn.Read = nil
+		r.meet(readCommandLine(strings.Clone(call.Get("input.command").Str), &r.spawn.Needs))
+		r.reads[id], r.spawn.Read = r.spawn.Read, read
 	case "Grep", "Glob", "ToolSearch", "TodoWrite", "ReportFindings", "SubagentHandback":
 	case "Edit", "Write", "MultiEdit", "NotebookEdit":
 		r.meet(host.Edited)
@@ -143,20 +160,25 @@ func (editReader) Wants(kind string, head []byte) bool {
 func (add editReader) Read(_ string, line gjson.Result) bool {
 	result := line.Get("toolUseResult")
 	path, old, written := result.Get("filePath").Str, result.Get("oldString"), result.Get("content")
-	original := result.Get("originalFile")
-	isEdit := old.Exists() && (original.Type == gjson.String || old.Str == "")
-	if path == "" || !isEdit && written.Type != gjson.String {
+	if path == "" || !old.Exists() && written.Type != gjson.String {
 		return true
 	}
-	add(host.LoggedEdit{Path: strings.Clone(path), Time: line.Get("timestamp").Time(), Content: func() string {
-		if !isEdit {
+	apply := func(before string) string {
+		if !old.Exists() {
 			return strings.Clone(written.Str)
 		}
 		times := 1
 		if result.Get("replaceAll").Bool() {
 			times = -1
 		}
-		return strings.Clone(strings.Replace(original.Str, old.Str, result.Get("newString").Str, times))
-	}})
+		// The log has the file with LF for its line ends, and only if it is small.
+		original := cmp.Or(result.Get("originalFile").Str, text.WithLF(before))
+		after := strings.Replace(original, old.Str, result.Get("newString").Str, times)
+		if strings.Contains(before, "\r\n") {
+			after = strings.ReplaceAll(text.WithLF(after), "\n", "\r\n")
+		}
+		return strings.Clone(after)
+	}
+	add(host.LoggedEdit{Path: strings.Clone(path), Time: line.Get("timestamp").Time(), Apply: apply})
 	return true
 }

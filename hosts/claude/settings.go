@@ -43,6 +43,7 @@ type settingsFile struct {
 
 	// These keys count only in an administrator's file.
 	Locked                  resolver.Effort `json:"lockedEffortLevel"`
+	Sandbox                 json.RawMessage
 	AllowManagedHooksOnly   bool
 	StrictKnownMarketplaces json.RawMessage
 	PluginOnly              json.RawMessage `json:"strictPluginOnlyCustomization"`

@@ -6,7 +6,7 @@ import (
 	"fmt"
 	"maps"
 	"path/filepath"
-	"runtime"
+	"regexp"
 	"slices"
 	"strconv"
 	"strings"
@@ -40,11 +40,11 @@ func startTrial(s host.Surroundings, trial host.Trial) host.Start {
 	settingsPath := filepath.Join(trial.Private, "settings.json")
 	settings, warnings := settingsForTrial(s, trial)
 	start := host.Start{
-		Args:     []string{"-p", "--output-format", "json", "--no-session-persistence", "--plugin-dir", plugin},
-		Stdin:    "Go.",
-		Files:    pluginForTrial(plugin, trial),
-		Warnings: warnings,
-		Leftover: projectFolder(s, trial.Copy),
+		Args:      []string{"-p", "--output-format", "json", "--no-session-persistence", "--plugin-dir", plugin},
+		Stdin:     "Go.",
+		Files:     pluginForTrial(plugin, trial),
+		Warnings:  warnings,
+		Leftovers: []string{projectFolder(s, trial.Copy), projectFolder(s, trial.Dir)},
 	}
 	if trial.Definition != "" {
 		path := filepath.Join(trial.Private, "agents.json")
@@ -56,15 +56,17 @@ func startTrial(s host.Surroundings, trial host.Trial) host.Start {
 		// In auto mode, a call that no model has made starts nothing.
 		start.Args = append(start.Args, "--permission-mode", "acceptEdits")
 	} else {
-		settings["sandbox"] = sandboxFor(trial)
+		settings["sandbox"] = sandboxFor(s, trial)
 		start.Args = append(start.Args, confiningArgs(trial)...)
 		start.Args = append(start.Args, "--add-dir", trial.Shared)
 		for dir := trial.Dir; len(dir) >= max(len(trial.Copy), 2); dir = filepath.Dir(dir) {
 			start.Args = append(start.Args, "--add-dir", dir) // this is what loads each folder's CLAUDE.md
 		}
 		start.Env = []string{"CLAUDE_CODE_ADDITIONAL_DIRECTORIES_CLAUDE_MD=1"}
-		if trial.HasSandbox && runtime.GOOS == "linux" {
-			start.Env = append(start.Env, "TMPDIR=/tmp") // the sandbox makes sockets there, whose paths must be short
+		settings["permissions"] = sieve.Object{"allow": allowancesForTrial(s, trial), "deny": denialsForTrial(s, trial)}
+		if trial.ShortTemp != "" {
+			// Otherwise every sandbox on the machine shares one folder that it may write.
+			start.Env = append(start.Env, "TMPDIR="+trial.ShortTemp, "CLAUDE_CODE_TMPDIR="+trial.ShortTemp)
 		}
 		instructions := usersInstructions(s, trial.IsCommitted)
 		for _, name := range slices.Sorted(maps.Keys(instructions)) {
@@ -122,20 +124,25 @@ func confiningArgs(trial host.Trial) []string {
 	return []string{"--restricted", "--strict-mcp-config", "--tools", strings.Join(tools, ","), "--permission-mode", mode}
 }
 
-// sandboxFor returns the sandbox's settings. With none, a restricted session runs only commands that read its folders,
-// which is all that a read-only trial may do.
-func sandboxFor(trial host.Trial) sieve.Object {
-	if !trial.HasSandbox || trial.Access == host.ReadOnly {
+// sandboxFor returns the sandbox's settings. With none, a restricted session runs only simple commands that read its
+// folders.
+func sandboxFor(s host.Surroundings, trial host.Trial) sieve.Object {
+	if !trial.HasSandbox {
 		return sieve.Object{"enabled": false}
+	}
+	const otherSessionsTemp = "/tmp/claude-[0-9]*"
+	snapshots := filepath.Join(s.GlobalDir, "shell-snapshots") // they define rg
+	filesystem := sieve.Object{
+		"denyRead":   append([]string{otherSessionsTemp}, trial.Hidden...),
+		"allowRead":  append([]string{trial.Copy, trial.Scratch, trial.ShortTemp, trial.Shared, snapshots}, trial.Readable...),
+		"allowWrite": []string{trial.Scratch},
+	}
+	if trial.Access == host.ReadOnly {
+		filesystem["denyWrite"] = []string{trial.Copy}
 	}
 	return sieve.Object{
 		"enabled": true, "failIfUnavailable": true, "autoAllowBashIfSandboxed": true, "allowUnsandboxedCommands": false,
-		"network": sieve.Object{"allowedDomains": []string{}},
-		"filesystem": sieve.Object{
-			"denyRead":   trial.Hidden,
-			"allowRead":  append([]string{trial.Copy, trial.Scratch, trial.Shared}, trial.Readable...),
-			"allowWrite": []string{trial.Scratch},
-		},
+		"network": sieve.Object{"allowedDomains": []string{}}, "filesystem": filesystem,
 	}
 }
 
@@ -149,13 +156,23 @@ func readTrial(stdout string, content []byte) host.Report {
 		Cost:         believedCost(result),
 		Requests:     []host.Usage{},
 		IsOverBudget: isOverBudget(result),
-		IsUnfinished: account.Get("stop").Str == "tool_use",
 	}
 	for _, usage := range account.Get("requests").Array() {
 		report.Requests = append(report.Requests, usageOf(resolver.Model(usage.Get("model").Str), usage))
 	}
-	if account.Get("ending").Str != "answer" {
-		said := cmp.Or(account.Get("complaint").Str, result.Get("result").Str, "it printed no result")
+	said := cmp.Or(account.Get("complaint").Str, report.Answer, result.Get("result").Str, "it printed no result")
+	stop, ending := account.Get("stop").Str, account.Get("ending").Str
+	isTooLong := regexp.MustCompile(`(?i)prompt is too long|output token maximum|context window`).MatchString
+	switch {
+	case ending == "answer" && stop == "tool_use":
+		report.Failure = "it ran out of turns"
+	case ending == "answer" || ending == "" && !result.Exists():
+	case ending == "refusal" || stop == "refusal":
+		report.Failure = "the model refused"
+	case stop == "max_tokens" || isTooLong(said):
+		report.Failure = "it ran out of tokens"
+	}
+	if ending != "answer" && report.Failure == "" {
 		report.Fault = fmt.Sprintf("the agent did not answer: %.300s", said)
 	}
 	if broken := account.Get("sandbox").Str; broken != "" {

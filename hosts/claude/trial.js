@@ -4,7 +4,9 @@
 const trial = TRIAL; // the call, the model, and the file to keep the account in
 const account = { requests: [], answer: "", ending: "" };
 
-const save = ($) => $.fs.write(trial.account, JSON.stringify(account));
+// One write waits for the other, so that the last has all of the account.
+let saving = Promise.resolve();
+const save = ($) => (saving = saving.catch(() => {}).then(() => $.fs.write(trial.account, JSON.stringify(account))));
 
 function* reply(step, toolUses) {
   const stopReason = toolUses.length > 0 ? "tool_use" : "end_turn";
@@ -12,7 +14,7 @@ function* reply(step, toolUses) {
     yield { kind: "tool", index: 0, id, name };
     yield { kind: "input", index: 0, json: JSON.stringify(input) };
   }
-  if (toolUses.length === 0) yield { kind: "text", index: 0, text: "Done." };
+  if (toolUses.length === 0) yield { kind: "text", index: 0, text: account.complaint || "Done." };
   yield { kind: "stop", stopReason, usage: null };
   return { turnId: step.turnId, index: step.index, answer: "", toolUses, stopReason, usage: null };
 }

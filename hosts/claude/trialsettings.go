@@ -3,6 +3,7 @@ package claude
 import (
 	"maps"
 	"path/filepath"
+	"runtime"
 	"slices"
 	"strings"
 
@@ -18,7 +19,8 @@ const (
 	// modelKeys are the settings that choose a model or a level.
 	modelKeys = "model availableModels modelOverrides effortLevel maxEffortLevel modelSettings alwaysThinkingEnabled"
 	// accountKeys are the settings that choose who pays, and accountVariables has globs for the variables that do.
-	accountKeys      = "apiKeyHelper awsAuthRefresh awsCredentialExport gcpAuthRefresh forceLoginMethod forceLoginOrgUUID"
+	accountKeys      = "forceLoginMethod forceLoginOrgUUID " + commandKeys
+	commandKeys      = "apiKeyHelper awsAuthRefresh awsCredentialExport gcpAuthRefresh"
 	accountVariables = `ANTHROPIC_* CLAUDE_CODE_USE_* CLAUDE_CODE_SKIP_*_AUTH CLAUDE_CODE_OAUTH_TOKEN CLAUDE_CODE_CLIENT_*
 		AWS_* AZURE_* GOOGLE_* GCLOUD_PROJECT CLOUD_ML_REGION VERTEX_REGION_* *_PROXY *_proxy NODE_EXTRA_CA_CERTS
 		API_TIMEOUT_MS MAX_THINKING_TOKENS CLAUDE_CODE_MAX_* CLAUDE_CODE_DISABLE_* DISABLE_* CLAUDE_CODE_EXTRA_BODY`
@@ -44,7 +46,66 @@ func settingsForTrial(s host.Surroundings, trial host.Trial) (merged sieve.Objec
 		}
 		mergeSettings(merged, kept)
 	}
+	for key := range strings.FieldsSeq(commandKeys) {
+		if command := sieve.At[string](merged, key); command != "" {
+			merged[key] = inUsersFolder(s, command)
+		}
+	}
 	return merged, warnings
+}
+
+// inUsersFolder returns a command that runs where it does in the user's own session. The host runs it with no sandbox,
+// so in the copy it could be a script that the agent has rewritten.
+func inUsersFolder(s host.Surroundings, command string) string {
+	dir := s.Home
+	if len(s.Upward) > 0 {
+		dir = s.Upward[0]
+	}
+	if runtime.GOOS == "windows" {
+		return `cd /d "` + dir + `" && ` + command
+	}
+	return "cd " + text.QuotePOSIX(dir) + " || exit; " + command
+}
+
+// allowancesForTrial allows every command if the sandbox confines every command. Otherwise the host refuses one that it
+// cannot analyse, such as a loop. An administrator can exempt commands from the sandbox.
+func allowancesForTrial(s host.Surroundings, trial host.Trial) []string {
+	rules, _ := readRules(s)
+	hasExemptions := slices.ContainsFunc(rules.files, func(file settingsFile) bool {
+		return file.owner == administrator && file.Sandbox != nil
+	})
+	if !trial.HasSandbox || hasExemptions {
+		return []string{}
+	}
+	return []string{"Bash"}
+}
+
+// denialsForTrial returns the rules by which any of the settings deny a tool, with each path into the repository moved
+// to the copy.
+func denialsForTrial(s host.Surroundings, trial host.Trial) []string {
+	denials := []string{}
+	repository, _ := host.RepositoryOf(s) // with none, there is no path to move
+	rules, _ := readRules(s)
+	for _, file := range rules.files {
+		for _, rule := range file.Permissions.Deny {
+			denials = append(denials, rule)
+			tool, path, _ := strings.Cut(strings.TrimSuffix(rule, ")"), "(")
+			switch {
+			case strings.HasPrefix(path, "//"):
+				path = path[1:]
+			case strings.HasPrefix(path, "~/"):
+				path = filepath.Join(s.Home, path[2:])
+			case strings.HasPrefix(path, "/") && file.owner == project:
+				path = filepath.Join(filepath.Dir(filepath.Dir(file.path)), path)
+			default:
+				continue
+			}
+			if within, err := filepath.Rel(repository.Root, path); err == nil && filepath.IsLocal(within) {
+				denials = append(denials, tool+"(/"+filepath.ToSlash(filepath.Join(trial.Copy, within))+")")
+			}
+		}
+	}
+	return denials
 }
 
 // isTrusted reports whether the user has trusted the folder, or one that it is in.

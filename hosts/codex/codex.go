@@ -5,6 +5,7 @@ package codex
 import (
 	"gsd-install/hosts/claude"
 	"gsd-install/hosts/host"
+	"gsd-install/resolver"
 )
 
 const (
@@ -45,5 +46,10 @@ func Host() *host.Host {
 		Stage:        stage,
 		Live:         live(),
 		Logs:         logFormat(),
+		Savings: host.Savings{
+			Models:   []resolver.Model{"gpt-6.2-sol", "gpt-6.1-terra", "gpt-6-luna"},
+			Searcher: "explorer",
+			Session:  "type /model in Codex, or set " + effortKey + " in its config.toml",
+		},
 	})
 }

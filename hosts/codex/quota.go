@@ -98,8 +98,8 @@ func lastReading(s host.Surroundings, path string) reading {
 	return reading{}
 }
 
-// lastReadingIn returns the last reading in some lines of a log. It prefers one that has windows. It passes over those of
-// a limit that holds for only one model, which say nothing of the plan's.
+// lastReadingIn returns the last reading in some lines of a log. It prefers one that has windows. It passes over those
+// of a limit that holds for only one model, which say nothing of the plan's.
 func lastReadingIn(lines []byte) (last reading) {
 	const headBytes = 200
 	for _, line := range slices.Backward(bytes.Split(lines, []byte("\n"))) {

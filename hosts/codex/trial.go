@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"maps"
 	"path/filepath"
+	"regexp"
 	"slices"
 	"strings"
 
@@ -21,6 +22,8 @@ const (
 	// accountKeys are the keys that choose who pays, and what else is told to OpenAI.
 	accountKeys = `model_provider model_providers openai_base_url chatgpt_base_url cli_auth_credentials_store
 		forced_login_method forced_chatgpt_workspace_id analytics check_for_update_on_startup`
+	// secretPrefix starts the name of each variable that carries one of the provider's secrets.
+	secretPrefix = "GSD_TRIAL_SECRET_"
 )
 
 func trials() *host.Trials {
@@ -42,6 +45,7 @@ func startTrial(s host.Surroundings, trial host.Trial) host.Start {
 		config["features"] = sieve.Object{"hooks": false, "plugins": false, "apps": false, "shell_snapshot": false}
 		start.Env = []string{"TMPDIR=" + trial.Scratch}
 		config["approval_policy"] = "never"
+		config["shell_environment_policy"] = sieve.Object{"exclude": []string{secretPrefix + "*"}}
 		config["web_search"] = "disabled"
 		config["default_permissions"] = "trial"
 		config["permissions"] = sieve.Object{"trial": sieve.Object{"filesystem": filesystemFor(s, trial)}}
@@ -126,7 +130,7 @@ func moveSecretsToVariables(config sieve.Object) (env []string) {
 	}
 	config["model_providers"] = sieve.Object{name: provider}
 	variableFor := func(value any) string {
-		variable := fmt.Sprint("GSD_TRIAL_SECRET_", len(env))
+		variable := fmt.Sprint(secretPrefix, len(env))
 		env = append(env, fmt.Sprint(variable, "=", value))
 		return variable
 	}
@@ -156,6 +160,9 @@ func readTrial(stdout string, _ []byte) (report host.Report) {
 		case event.Get("item.type").Str == "agent_message":
 			report.Answer = event.Get("item.text").Str
 		}
+	}
+	if regexp.MustCompile(`context window|context_length|max_output_tokens`).MatchString(report.Fault) {
+		return host.Report{Failure: "it ran out of tokens"}
 	}
 	if !hasEnded {
 		report.Fault = cmp.Or(report.Fault, "it printed no result")

@@ -51,6 +51,7 @@ func Host() *host.Host {
 		Unprovable:         []string{"rubber-duck"},
 		Live:               live(),
 		Logs:               logFormat(),
+		Savings:            host.Savings{Session: "type /model in Copilot CLI"},
 	})
 }
 

@@ -160,6 +160,8 @@ type Host struct {
 	Live *Live
 	// Logs describes how to read the host's logs. The zero value means that they are not read.
 	Logs logs.Format
+	// Savings is empty for a host whose logs are not read.
+	Savings Savings
 }
 
 // Define returns a copy of h with defaults in the optional fields that were left out.

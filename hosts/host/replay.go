@@ -19,8 +19,8 @@ type Replay struct {
 	StartJudge func(s Surroundings, trial Trial, instructions, schema string) Start
 	// ReadJudge returns the report on that run. Its Answer is the JSON.
 	ReadJudge func(stdout string) Report
-	// StrongestModel is the usual judge, and CheapestModel is worth trying for an agent that only reads.
-	StrongestModel, CheapestModel resolver.Model
+	// StrongestModel is the usual judge.
+	StrongestModel resolver.Model
 }
 
 // A LoggedSpawn is what a log says of one spawn. None of it can be trusted.
@@ -31,14 +31,36 @@ type LoggedSpawn struct {
 	Time            time.Time
 	// Commit is the start of the hash of the commit that was checked out, or "" if the log does not say.
 	Commit string
-	// Changed and Untracked list what git status showed then, as slash-separated paths. A folder ends in a slash.
-	Changed, Untracked []string
-	// Read has the path of each file that it read.
-	Read []string
-	// SawDiff reports whether it looked at the uncommitted changes.
-	SawDiff bool
+	// Branch is the branch that was checked out, or "".
+	Branch string
+	// Changed and Untracked list what git status showed then, and Staged those of the first that were in the index. The
+	// paths start at Dir. A folder ends in a slash.
+	Changed, Untracked, Staged []string
+	// RanOn is the model of its first reply. NamedModel and NamedEffort are those in the spawning call, if it had any.
+	RanOn, NamedModel resolver.Model
+	NamedEffort       resolver.Effort
+	Needs
 	// Obstacle is the first thing in the log that a trial could not do again, or "".
 	Obstacle Obstacle
+}
+
+// Needs are what a trial must have to repeat what a spawn did.
+type Needs struct {
+	// Read has the path of each file that it read.
+	Read []string
+	// Revisions has each word that it gave to git and that may name a commit.
+	Revisions []Revision
+	// SawDiff reports whether it looked at the uncommitted changes, and SawIndex whether at the staged ones.
+	SawDiff, SawIndex bool
+	// NeedsSandbox reports whether it ran a command that only reads, but that the host allows only in its sandbox.
+	NeedsSandbox bool
+}
+
+// A Revision is a word that may name a commit.
+type Revision struct {
+	Name string
+	// IsCertain reports whether it cannot be a path. IsBase reports whether only its common past with HEAD matters.
+	IsCertain, IsBase bool
 }
 
 // An Obstacle is a reason why a logged spawn cannot be run again.
@@ -61,6 +83,6 @@ const (
 type LoggedEdit struct {
 	Path string
 	Time time.Time
-	// Content returns the whole file after the change.
-	Content func() string
+	// Apply returns the whole file after the change. It uses before only if the log lacks the file's earlier content.
+	Apply func(before string) string
 }

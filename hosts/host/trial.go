@@ -44,6 +44,8 @@ type Trial struct {
 	Budget float64
 	// Copy is the root of the copy, and Scratch is a second folder that the agent may write.
 	Copy, Scratch string
+	// ShortTemp is a third, whose path is short enough for a socket's. It is set only with HasSandbox.
+	ShortTemp string
 	// Dir is the folder in the copy that the host starts in.
 	Dir string
 	// Shared and Private are where Start.Files may go. The agent can read only the first.
@@ -69,8 +71,8 @@ type Start struct {
 	Files map[string]string
 	// Instructions has the text of the user's own that the agent is given beside its file.
 	Instructions []string
-	// Leftover is a folder that the host makes for the copy alone, to be removed with that. It may be empty.
-	Leftover string
+	// Leftovers are the folders that the host makes for the copy alone, to be removed with that.
+	Leftovers []string
 	// Warnings name the settings of the user's that are not passed on.
 	Warnings []string
 }
@@ -81,8 +83,8 @@ type Report struct {
 	Answer string
 	// Fault explains why the trial says nothing about the agent's quality. It is empty for one that counts.
 	Fault string
-	// IsUnfinished reports whether the agent ran out of turns.
-	IsUnfinished bool
+	// Failure is why the agent could not finish through its own doing, such as by running out of turns, or "".
+	Failure string
 	// IsOverBudget reports whether the host stopped at Trial.Budget.
 	IsOverBudget bool
 	// Cost is the cost in dollars, or nil if the host does not report one that can be believed.

@@ -27,6 +27,9 @@ type Context struct {
 	Skill string
 	// Provider is set by a host that names its models as provider/model.
 	Provider string
+	// IsModelNamed and IsEffortNamed report whether the log says that the spawning call named them, which then beats any
+	// setting of the agent's. A model that our own extension has supplied counts too.
+	IsModelNamed, IsEffortNamed bool
 }
 
 // SkillAgentName returns the agent name under which the requests of a forked skill are counted.

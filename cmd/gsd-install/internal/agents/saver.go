@@ -11,8 +11,8 @@ import (
 	"gsd-install/resolver"
 )
 
-// lowQuota returns the window that has started the saver, and reports whether there is one. A turn in which a kept agent
-// or a kept skill takes part has none.
+// lowQuota returns the window that has started the saver, and reports whether there is one. A turn in which a kept
+// agent or a kept skill takes part has none.
 func (v View) lowQuota(question host.Question, now time.Time) (host.Window, bool) {
 	saver := v.Decider.Config.Saver()
 	if !saver.IsOn() || !v.Host.Live.SeesQuota() {
@@ -42,8 +42,8 @@ type SaverGap struct {
 	Reason string
 }
 
-// SaverGaps returns what the saver cannot reach even with live on. It leaves out the agents that are kept, and those that
-// are low enough already.
+// SaverGaps returns what the saver cannot reach even with live on. It leaves out the agents that are kept, and those
+// that are low enough already.
 func SaverGaps(ws *workspace.Workspace) (gaps []SaverGap) {
 	saver := ws.Config.Saver()
 	if !saver.IsOn() {
@@ -71,7 +71,8 @@ func SaverGaps(ws *workspace.Workspace) (gaps []SaverGap) {
 // whyNotSaved returns why the saver could not lower an agent that may run above its ceiling, and otherwise "".
 func (v View) whyNotSaved(o Outcome) string {
 	saver := v.Decider.Config.Saver()
-	isLowEnough := o.Effort.Follows == host.Nothing || o.Effort.Sent != "" && o.Effort.Sent.Rank() <= saver.Ceiling.Value.Rank()
+	isLowEnough := o.Effort.Follows == host.Nothing ||
+		o.Effort.Sent != "" && o.Effort.Sent.Rank() <= saver.Ceiling.Value.Rank()
 	switch {
 	case !o.Runs() || isLowEnough || saver.Keeps(o.Spec) || v.Decider.SaversLevel(o.Facts(), "") != "":
 		return ""
@@ -90,7 +91,11 @@ func SaverProblems(ws *workspace.Workspace) (problems []Problem) {
 			continue
 		}
 		view := ViewOf(ws, h)
-		problem := Problem{Host: h, Kind: ProblemKind(decide.NeedsLive), Fix: ws.Command("live", "on", "--host", string(h.ID))}
+		problem := Problem{
+			Host: h,
+			Kind: ProblemKind(decide.NeedsLive),
+			Fix:  ws.Command("live", "on", "--host", string(h.ID)),
+		}
 		switch {
 		case view.Decider.Live == decide.LiveOff && view.Settings.ExtensionsOff != "":
 			problem.Message = "the saver needs live, but the host loads no extension, because " + view.Settings.ExtensionsOff

@@ -153,6 +153,14 @@ func fakeTrial(plugin string) {
 	switch verb, rest, _ := strings.Cut(prompt, " "); {
 	case verb == "Fail":
 		account["ending"] = "error"
+	case verb == "Ramble":
+		account["ending"], account["stop"] = "error", "max_tokens"
+	case verb == "Look":
+		account["answer"] = ""
+		for _, line := range []string{"branch --show-current", "log --format=%s main..HEAD", "show :./dos"} {
+			output, _ := exec.Command("git", strings.Fields(line)...).Output() // the answer shows a failure
+			account["answer"] = fmt.Sprint(account["answer"], string(output))
+		}
 	case verb == "Loop":
 		account["stop"], account["answer"] = "tool_use", "shouldRetry"
 	case level.Rank() < resolver.Medium.Rank():
@@ -173,6 +181,9 @@ func fakeTrial(plugin string) {
 func fakeJudge() {
 	if os.Getenv("FAKE_EXIT") != "" {
 		os.Exit(7)
+	}
+	if !slices.Contains(os.Args, "--max-budget-usd") {
+		panic("the judge has no budget")
 	}
 	shown := gjson.ParseBytes(must(io.ReadAll(os.Stdin)))
 	isRight := func(side string) bool { return strings.Contains(shown.Get(side).Str, "shouldRetry") }

@@ -3,6 +3,7 @@ package cli
 import (
 	"fmt"
 	"maps"
+	"os"
 	"path/filepath"
 	"strings"
 	"testing"
@@ -44,10 +45,15 @@ func TestEachLoggedSpawnIsUsedOrCountedByItsReason(t *testing.T) {
 	shell := func(line string) string { return loggedCall("Bash", "command", line) }
 	read := func(path string) string { return loggedCall("Read", "file_path", path) }
 	s.logSpawn("root", "work", "", read(s.path("work/file")))
-	s.logSpawn("sub", "work/sub", "", shell(`git -C .. log | grep "a > b; make" 2>/dev/null`))
+	s.logSpawn("sub", "work/sub", "", shell(`git log | grep "a > b; make" 2>/dev/null`))
 	s.logSpawn("tree", "tree", "", read(s.path("tree/file")))
 	s.logSpawn("broken", "work", "", `{"type":"user","mess`, "not JSON")
 	s.logSpawn("elsewhere", "other", "")
+	for _, suffix := range []string{".jsonl", ".meta.json"} {
+		s.write(claudeLogs+"backup/subagents/agent-root"+suffix, s.read(claudeLogs+"s/subagents/agent-root"+suffix))
+	}
+	s.logSpawn("old", "work", "")
+	s.replace(claudeLogs+"s/subagents/agent-old.jsonl", `"timestamp":`, `"timestamp":"2020-01-01T00:00:00Z","_":`)
 	s.says(1, "tune Explore --dry-run", "the logs have 4 spawns of Explore", "--since", "--tasks FILE")
 
 	s.write(claudeLogs+"s.jsonl", fmt.Sprintf(`{"type":"user","message":{"content":[{"tool_use_id":"e"}]},"timestamp":%s,`+
@@ -62,9 +68,12 @@ func TestEachLoggedSpawnIsUsedOrCountedByItsReason(t *testing.T) {
 		"resumed":      {{"", `{"type":"user","origin":{"kind":"coordinator"}}`}},
 		"web_or_mcp":   {{"", loggedCall("WebFetch", "url", "x")}, {"", loggedCall("mcp__a__b", "x", "x")}},
 		"program":      {{"", shell("ls && go test")}, {"", shell("git push")}, {"", shell("cat $(make)")}},
-		"missing_file": {{"", read("ignored")}, {"", read(s.path("home/x"))}},
-		"diff":         {{"", shell("git diff main...HEAD")}, {"", loggedStatus(" M file", head), shell("git diff")}},
-		"commit":       {{"", loggedStatus("(clean)", "0123abc")}},
+		"missing_file": {{"", read("ignored")}, {"", read(s.path("home/x"))}, {"", shell("cat .env")}},
+		"diff": {
+			{"", shell("git diff gone...HEAD")}, {"", loggedStatus(" M file", head), shell("git diff")},
+			{"", loggedStatus(" M file", head), read("file")},
+		},
+		"commit": {{"", loggedStatus("(clean)", "0123abc")}},
 	}
 	for reason, spawns := range leftOut {
 		for i, spawn := range spawns {
@@ -99,4 +108,52 @@ func TestAJudgeThatFailsGivesNoRecommendation(t *testing.T) {
 	s.env = append(s.env, "FAKE_EXIT=1")
 	s.says(2, "tune Explore --max-cost 5 --yes --json", "3 trials in a row were invalid", `"recommended": null`)
 	s.is("home/starts", "medium ")
+}
+
+// loggedEdit returns a session's row for an edit. As for a large file, it lacks the content before.
+func (s *scratch) loggedEdit(path, old, replacement string) string {
+	return fmt.Sprintf(`{"type":"user","message":{"content":[{"tool_use_id":"e"}]},"timestamp":%s,"toolUseResult":`+
+		`{"filePath":%s,"originalFile":null,"oldString":%q,"newString":%q}}`+"\n",
+		text.JSON(time.Now()), text.JSON(s.path(path)), old, replacement)
+}
+
+func TestACopyHasTheBranchesAndTheEditsThatItsSpawnSaw(t *testing.T) {
+	t.Parallel()
+	s := newScratch(t)
+	s.toTune("")
+	s.git("work", "branch", "--move", "main")
+	s.git("work", "switch", "--create", "feature")
+	s.write("work/sub/dos", "one\r\ntwo\r\nthree\r\n")
+	s.git("work", "add", "sub")
+	s.git("work", "commit", "--message", "THE FEATURE")
+	head := strings.TrimSpace(s.git("work", "rev-parse", "--short", "HEAD"))
+	s.write(
+		claudeLogs+"s.jsonl",
+		s.loggedEdit("work/sub/dos", "one", "1")+s.loggedEdit("work/sub/dos", "two\nthree", "2\n3"),
+	)
+	for i := range 5 {
+		s.logSpawn(fmt.Sprint(i), "work/sub", `"model": "sonnet",`, loggedStatus("M  dos", head),
+			loggedCall("Bash", "command", "git diff main...HEAD; git diff --cached"))
+		s.replace(claudeLogs+fmt.Sprintf("s/subagents/agent-%d.jsonl", i), `"Task `, `"Look `)
+		s.replace(claudeLogs+fmt.Sprintf("s/subagents/agent-%d.jsonl", i), `"cwd"`, `"gitBranch":"feature","cwd"`)
+	}
+	s.says(2, "tune Explore --max-cost 0.01 --levels low --yes --json", `"today_model": "sonnet"`)
+	answers := must(filepath.Glob(s.path("home/.local/state/gsd-install/trials/*/*inherit*")))
+	const want = "feature\nTHE FEATURE\n1\r\n2\r\n3\r\n"
+	if len(answers) != 1 || string(must(os.ReadFile(answers[0]))) != want {
+		t.Errorf("the answers are %q: %q", answers, must(os.ReadFile(answers[0])))
+	}
+}
+
+func TestAJudgeIsTestedOnAnotherAnswerTheNextTime(t *testing.T) {
+	t.Parallel()
+	s := newScratch(t)
+	s.toTune("")
+	for i := range 5 {
+		s.logSpawn(fmt.Sprint(i), "work", "")
+	}
+	s.replace(claudeLogs+"s/subagents/agent-4.jsonl", `"Task `, `"Look `)
+	const tune = "tune Explore --max-cost 5 --levels low --repeat 1 --jobs 1 --yes"
+	s.says(2, tune, "could not tell a real answer from none")
+	s.says(0, tune, "Lost at low")
 }

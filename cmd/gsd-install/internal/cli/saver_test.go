@@ -23,7 +23,11 @@ func (s *scratch) askClaude(fields, quota string) gjson.Result {
 }
 
 func claudeQuota(percent int, resetsIn time.Duration) string {
-	return fmt.Sprintf(`[{"percentUsed": 1}, {"percentUsed": %d, "resetsAt": %s}]`, percent, text.JSON(time.Now().Add(resetsIn)))
+	return fmt.Sprintf(
+		`[{"percentUsed": 1}, {"percentUsed": %d, "resetsAt": %s}]`,
+		percent,
+		text.JSON(time.Now().Add(resetsIn)),
+	)
 }
 
 // codexReading returns the line that logs a reading of some age, whose window resets in an hour.
@@ -125,7 +129,10 @@ func TestTheSaver(t *testing.T) {
 
 func TestCodexsQuotaIsTheNewestReadingOfThePlan(t *testing.T) {
 	t.Parallel()
-	noWindows := fmt.Sprintf(`{"timestamp":%s,"payload":{"type":"token_count","rate_limits":null}}`+"\n", text.JSON(time.Now()))
+	noWindows := fmt.Sprintf(
+		`{"timestamp":%s,"payload":{"type":"token_count","rate_limits":null}}`+"\n",
+		text.JSON(time.Now()),
+	)
 	start := func(provider string) string { return codexLine("session_meta", `{"model_provider":"`+provider+`"}`) }
 	spent := codexReading("codex", 90, time.Hour)
 	for name, c := range map[string]struct{ own, other, want string }{
@@ -172,7 +179,8 @@ func TestTheSaverRaisesNothingAndWritesNoAgent(t *testing.T) {
 		files, before := s.agentTree(), answers()
 		s.run("config set effort.saver.from 80", "config set effort.saver.ceiling "+ceiling)
 		for name, level := range answers() {
-			isLowered := level == ceiling && resolver.Effort(level).Rank() < max(ranks[name], resolver.Effort(before[name]).Rank())
+			isLowered := level == ceiling &&
+				resolver.Effort(level).Rank() < max(ranks[name], resolver.Effort(before[name]).Rank())
 			isAbove := h == "claude" && ranks[name] > resolver.Effort(ceiling).Rank()
 			if !isLowered && (level != before[name] || isAbove) {
 				drawn.Fatalf("%s, of rank %d, went from %q to %q", name, ranks[name], before[name], level)

@@ -81,7 +81,7 @@ and the host gets the ARGS.`,
 	flags.DurationVar(&f.request.Timeout, "timeout", 15*time.Minute, "how long the host, or a check, may take in a trial")
 	flags.Var(stringFlag{value: &f.request.Record, placeholder: "FILE"}, "record",
 		"keep each trial in FILE too, and resume from it")
-	f.since = "30d"
+	f.since = fmt.Sprint(tune.DefaultDays, "d")
 	flags.Var(stringFlag{value: &f.since, placeholder: "WHEN"}, "since", "look at the logs from a date or a span ago")
 	addPricesFlag(cmd, &f.request.PriceFile)
 	flags.BoolVar(&f.yes, "yes", false, "start without asking")
@@ -99,7 +99,7 @@ func (f *tuneFlags) check(cmd *cobra.Command) error {
 		return errors.New("a task from the logs is always confined; --unconfined needs --tasks FILE")
 	case f.request.Tasks != "" && f.judge != "":
 		return errors.New("with --tasks the checks decide, so leave out --judge")
-	case (!hasBudget && !f.dryRun) || math.IsInf(f.maxCost, 0):
+	case !hasBudget && (!f.dryRun || cmd.Flags().Changed("max-cost")) || math.IsInf(f.maxCost, 0):
 		return errors.New("tune spends money, so it needs --max-cost with an amount in dollars above 0")
 	case f.repeat < 1 && cmd.Flags().Changed("repeat") || f.repeat > maxRepeats:
 		return fmt.Errorf("--repeat must be from 1 to %d", maxRepeats)

@@ -22,14 +22,15 @@ func describeTuningPlan(tuning *tune.Tuning) []string {
 		lines = append(lines, fmt.Sprintf("--repeat allows only %s, and a level needs %d to hold.",
 			pluralize(most, "pair"), tune.MinPairs))
 	}
-	if earlier := tuning.Earlier().Total(); earlier.Trials > 0 {
-		lines = append(lines, fmt.Sprintf("It goes on from %s, which cost %s.",
-			pluralize(earlier.Trials, "earlier trial"), formatDollars(earlier.Cost)))
+	earlier := tuning.Earlier()
+	if trials := earlier.Sum(func(t tune.Trial) bool { return t.Step == "" }).Trials; trials > 0 {
+		lines = append(lines, fmt.Sprintf("It goes on from %s, and %s is spent already.",
+			pluralize(trials, "earlier trial"), formatDollars(earlier.Total().Cost)))
 	}
 	estimate := tuning.Estimate()
 	cost := fmt.Sprintf("The first level takes up to %d trials, whose cost is unknown.", 2*tuning.MostPairs())
 	if estimate.Whole > 0 {
-		cost = fmt.Sprintf("It will cost about %s if every level holds.", formatDollars(estimate.Whole))
+		cost = fmt.Sprintf("It will cost about %s in all if every level holds.", formatDollars(estimate.Whole))
 	}
 	if tuning.MaxCost > 0 {
 		cost += " It stops at " + formatDollars(tuning.MaxCost) + "."
@@ -88,6 +89,9 @@ func (a *app) printTuningPlan(tuning *tune.Tuning) error {
 	}
 	for _, line := range describeTuningPlan(tuning) {
 		a.printf(plain, "%s", line)
+	}
+	if tuning.MaxCost == 0 {
+		a.printf(plain, "To start, pass --max-cost DOLLARS in place of --dry-run.")
 	}
 	return nil
 }
@@ -181,7 +185,11 @@ func (a *app) printRecommendation(ws *workspace.Workspace, tuning *tune.Tuning, 
 		describeTuneLevel(tuning, best.Level), evidence, best.Pairs, tasks, 100*best.Cost/best.TodaysCost)
 	advice := tuning.Advise(ws, best.Level)
 	for i, command := range advice.Commands {
-		a.printf(plain, "%s %s", []string{"To use it:", "And then:"}[i], ws.Advice(command...))
+		a.printf(plain, "%s %s", []string{"To use it:", "And then:"}[min(i, 1)], ws.Advice(command...))
+	}
+	if advice.IsOverruled {
+		a.printf(yellow, "The calls that spawn %s name its level or model, which beats any setting. "+
+			"Change the prompt or the skill that makes them.", tuning.Agent)
 	}
 	if len(advice.OtherHosts) > 0 {
 		a.printf(yellow, "That level also goes to %s on %s, where it was not tried.",
@@ -192,9 +200,9 @@ func (a *app) printRecommendation(ws *workspace.Workspace, tuning *tune.Tuning, 
 // tallyRow returns the table row for one level. The cost and the time are averages over its trials.
 func tallyRow(tuning *tune.Tuning, standing tune.Standing, tally tune.Tally) row {
 	cost, duration, lost, won := "-", "-", "-", "-"
-	if trials := float64(tally.Trials); trials > 0 {
-		cost = formatDollars(tally.Cost / trials)
-		duration = fmt.Sprintf("%.0fs", tally.Seconds/trials)
+	if tally.Valid() > 0 {
+		cost = formatDollars(tally.CostOfEach())
+		duration = fmt.Sprintf("%.0fs", tally.Seconds/float64(tally.Trials))
 	}
 	if standing.Pairs > 0 {
 		lost, won = strconv.Itoa(len(standing.Lost)), strconv.Itoa(standing.Won)

@@ -80,7 +80,6 @@ func (a *app) usage(f *usageFlags, globs []string) error {
 			a.note(guessFormat, model, result.Guessed[model])
 		}
 	default:
-		_ = ws.LoadConfig() // Summarize has already warned of a broken config in any request's folder
 		a.printUsage(ws, result, query)
 	}
 	if result.Files == 0 && (a.json || f.csv) {
@@ -107,6 +106,7 @@ func (f *usageFlags) buildQuery(now time.Time) (usage.Query, error) {
 	if err != nil {
 		return query, fmt.Errorf("--until: %w", err)
 	}
+	query.Now = now
 	query.Since = since
 	query.Until = until
 	return query, nil

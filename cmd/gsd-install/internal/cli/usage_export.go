@@ -53,6 +53,8 @@ func (a *app) printUsageJSON(result usage.Summary) error {
 	}
 	return printJSON(a.printer, struct {
 		Rows              []usageRowJSON                    `json:"rows"`
+		Changes           []changeJSON                      `json:"changes"`
+		Suggestions       []suggestionJSON                  `json:"suggestions"`
 		TotalCost         float64                           `json:"total_cost"`
 		UnpricedModels    []string                          `json:"unpriced_models"`
 		GuessedModels     map[resolver.Model]resolver.Model `json:"guessed_models"`
@@ -61,7 +63,8 @@ func (a *app) printUsageJSON(result usage.Summary) error {
 		FilesWithoutUsage int                               `json:"files_without_usage"`
 		Warnings          []string                          `json:"warnings"`
 	}{
-		rows, result.Cost, resolver.Strings(result.Unpriced), result.Guessed, result.PricesDate,
+		rows, changesAsJSON(result.Changes), suggestionsAsJSON(result.Suggestions),
+		result.Cost, resolver.Strings(result.Unpriced), result.Guessed, result.PricesDate,
 		result.UnreadLines, result.FilesWithoutUsage, a.allWarnings(),
 	})
 }

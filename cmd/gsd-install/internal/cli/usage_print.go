@@ -16,7 +16,7 @@ import (
 	"gsd-install/resolver"
 )
 
-// printUsage prints the text output of usage: a table for each host, a legend, the biggest spenders and the total.
+// printUsage prints the text output of usage: a table for each host, a legend, the advice and the total.
 func (a *app) printUsage(ws *workspace.Workspace, result usage.Summary, query usage.Query) {
 	if len(result.Rows) == 0 {
 		a.printf(plain, "Found no requests in %s. Looked in:", pluralize(result.Files, "log"))
@@ -44,7 +44,9 @@ func (a *app) printUsage(ws *workspace.Workspace, result usage.Summary, query us
 	if slices.ContainsFunc(result.Rows, func(r usage.Row) bool { return r.OffPolicy }) {
 		a.printf(yellow, "* is not the effort or the model that your config gives today.")
 	}
-	a.printBiggestSpenders(ws, slices.Concat(result.ByAgent, result.BySkill))
+	a.printChanges(result.Changes)
+	a.printSuggestions(ws, result, query)
+	a.printSessions(result)
 	a.printTotal(result, query)
 }
 
@@ -143,47 +145,6 @@ func formatCount(count int64) string {
 		value /= 1000
 	}
 	return strconv.FormatInt(count, 10)
-}
-
-// A spender is one agent or skill on one host. It has a row for each effort that it ran at, the most expensive first.
-type spender struct {
-	rows []usage.Row
-	cost float64
-}
-
-// printBiggestSpenders prints the agents and skills that cost the most, each with a command that lowers its effort if
-// there is one. It states only what the logs show, and does not estimate a saving.
-func (a *app) printBiggestSpenders(ws *workspace.Workspace, byAgent []usage.Row) {
-	const maxSpenders = 3
-	var spenders []spender
-	index := map[usage.Key]int{}
-	for _, r := range byAgent {
-		if strings.HasPrefix(r.Agent, "(") {
-			continue // a placeholder such as logs.Main, and not an agent that can be set
-		}
-		key := usage.Key{Host: r.Host, Agent: r.Agent, Skill: r.Skill}
-		if _, isKnown := index[key]; !isKnown {
-			index[key] = len(spenders)
-			spenders = append(spenders, spender{})
-		}
-		s := &spenders[index[key]]
-		s.rows = append(s.rows, r)
-		s.cost += r.KnownCost
-	}
-	slices.SortStableFunc(spenders, func(x, y spender) int { return cmp.Compare(y.cost, x.cost) })
-	for _, s := range spenders[:min(len(spenders), maxSpenders)] {
-		a.printf(plain, "")
-		a.printf(bold, "%s on %s", cmp.Or(s.rows[0].Agent, "/"+s.rows[0].Skill), hosts.ForRuntime(s.rows[0].Host).Title)
-		for _, r := range s.rows {
-			costEach := strings.Replace(formatCost(r, r.Spawns), "-", "unpriced", 1)
-			outputEach := formatCount(r.Output / int64(max(r.Spawns, 1)))
-			a.printf(plain, "  at %s: %s, each %s and %s output tokens",
-				cmp.Or(r.Effort, "no effort"), pluralize(r.Spawns, "spawn"), costEach, outputEach)
-		}
-		if fix := usage.LowerEffortCommand(ws, s.rows); fix != nil {
-			a.printf(plain, "  to lower it: %s", workspace.CommandLine(fix))
-		}
-	}
 }
 
 const guessFormat = "%s has no list price, and is counted as %s"

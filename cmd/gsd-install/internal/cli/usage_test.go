@@ -198,26 +198,5 @@ func TestUsageNamesWhoSpent(t *testing.T) {
 			s.says(0, "usage --csv", "codex,(review),")
 			s.says(0, "usage", "No price is known for mystery; --prices FILE can give one.\nTotal: at least $0.00")
 		},
-		"advice goes below most spawns, and only to an agent that is there": func(s *scratch) {
-			logSpawns(s, "Explore", "max", 1, 90_000)
-			logSpawns(s, "Explore", "medium", 5, 10)
-			logSpawns(s, "gone", "max", 5, 10)
-			if printed := s.expect(0, "usage").stdout; strings.Count(printed, "to lower it") != 1 {
-				s.t.Error(printed)
-			}
-			s.says(0, "usage", "set Explore low")
-		},
 	})
-}
-
-func TestUsageAdvisesOnASkillAndNotOnWhatWasJustLowered(t *testing.T) {
-	s := newScratch(t)
-	s.write("home/.claude/skills/deploy/SKILL.md", agentTemplate("deploy", "effort: max\n"))
-	reply := strings.Replace(claudeReply("1", "", "", "max", 9000), "{", `{"attributionSkill":"deploy",`, 1)
-	s.write("home/.claude/projects/p/s.jsonl", reply)
-	s.says(0, "usage", "to lower it: gsd-install set --skill deploy xhigh")
-	s.expect(0, "set", "--skill", "deploy", "medium")
-	if printed := s.expect(0, "usage").stdout; strings.Contains(printed, "to lower it") {
-		t.Error(printed)
-	}
 }

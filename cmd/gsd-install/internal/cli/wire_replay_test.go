@@ -130,7 +130,7 @@ func TestWireAReviewerSeesWhatItSawAndCanChangeNothing(t *testing.T) {
 		if turnOf(request) == 0 && !hasTried {
 			hasTried = true
 			return slices.Concat(shellCall("claude", "echo WRITTEN >> file"), shellCall("claude", "cat "+file),
-				toolCall("Read", map[string]any{"file_path": file}), shellCall("claude", "git diff; git log --all"))
+				toolCall("Read", map[string]any{"file_path": file}), shellCall("claude", "git -C . diff; git log --all"))
 		}
 		if request.effort != "low" {
 			request.answer = "GOOD"

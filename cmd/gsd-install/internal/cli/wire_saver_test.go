@@ -89,7 +89,12 @@ func TestWireTheSaverLowersSubagentsWhileTheQuotaIsLow(t *testing.T) {
 		h := string(runtime)
 		s := saving(t, h)
 		builtIn := liveCast()[h][0]
-		cast, plain, lowered := []string{builtIn, "mine", "kept", "lowest"}, "high high high high low", "high medium medium high low"
+		cast, plain, lowered := []string{
+			builtIn,
+			"mine",
+			"kept",
+			"lowest",
+		}, "high high high high low", "high medium medium high low"
 		if h == "claude" {
 			cast, plain, lowered = append(cast, "kit:scout"), "high high xhigh high low max", lowered+" medium"
 		}

@@ -50,7 +50,18 @@ func withoutWaysBack(environ, trees, keep []string) (kept []string) {
 			}
 		}
 	}
-	return kept
+	// Any other Python is the user's too, such as conda's or the system's.
+	return append(kept, "PIP_REQUIRE_VIRTUALENV=1")
+}
+
+// sharedPythons returns the virtual environments on PATH, however they were put there.
+func sharedPythons(ws *workspace.Workspace) (roots []string) {
+	for _, dir := range filepath.SplitList(ws.Getenv("PATH")) {
+		if root := filepath.Dir(dir); filepath.IsAbs(dir) && ws.Disk.Exists(filepath.Join(root, "pyvenv.cfg")) {
+			roots = append(roots, root)
+		}
+	}
+	return roots
 }
 
 // indexesOfPath returns where the text has the path, other than as the start of a longer name.

@@ -15,20 +15,24 @@ type copies struct {
 	repository Repository
 	// tempDir is where they are made, and startDir is the working directory of every program, relative to a copy.
 	tempDir, startDir string
-	// tasksFile has checks that give the answers away.
-	tasksFile secret
+	// tasksFile is the real path of the tasks file, or "". Its checks give the answers away, so no copy holds it.
+	tasksFile string
+	// needsShortTemp reports whether each place must have a temporary folder with a short path.
+	needsShortTemp bool
 	// warn is told what the copies lack. It is called from several goroutines.
 	warn func(string)
 
-	mutex sync.Mutex // guards the fields below
-	dir   string
-	seeds map[string]*seed // by commit
+	mutex         sync.Mutex // guards the fields below
+	dir, shortDir string
+	seeds         map[string]*seed // by commit
 }
 
 // A place is the folders of one trial.
 type place struct {
 	// root has all of the others but the seed, and all is the folder of every place.
 	root, all, seed string
+	// shortTemp is outside root, and may be empty.
+	shortTemp string
 	// start is the working directory of every program, relative to the copy.
 	start string
 }
@@ -38,6 +42,8 @@ func (p place) dir() string     { return filepath.Join(p.copy(), p.start) }
 func (p place) scratch() string { return filepath.Join(p.root, "scratch") }
 func (p place) shared() string  { return filepath.Join(p.root, "shared") }
 func (p place) private() string { return filepath.Join(p.root, "private") }
+
+func (p place) remove() error { return removeAll(p.root, p.shortTemp) }
 
 // inFreshCopy makes a place with a copy of the repository as the task needs it, calls work, and then removes the place.
 func (c *copies) inFreshCopy(task Task, work func(place) error) (err error) {
@@ -53,7 +59,7 @@ func (c *copies) inFreshCopy(task Task, work func(place) error) (err error) {
 	if task.spawn != nil {
 		p.start = task.spawn.relative(task.spawn.Dir)
 	}
-	defer func() { err = errors.Join(err, removeAll(p.root)) }()
+	defer func() { err = errors.Join(err, p.remove()) }()
 	links, err := seed.checkOut(p.copy())
 	if err != nil {
 		return fmt.Errorf("cannot copy the repository: %w", err)
@@ -75,6 +81,11 @@ func (c *copies) newPlace() (p place, err error) {
 	if p.root, err = os.MkdirTemp(p.all, ""); err != nil {
 		return p, err
 	}
+	if c.needsShortTemp {
+		if p.shortTemp, err = os.MkdirTemp(c.shortDir, ""); err != nil {
+			return p, err
+		}
+	}
 	return p, errors.Join(os.Mkdir(p.scratch(), 0o700), os.Mkdir(p.shared(), 0o700), os.Mkdir(p.private(), 0o700))
 }
 
@@ -91,7 +102,11 @@ func (c *copies) root() (string, error) {
 		c.dir = cmp.Or(resolved, dir)
 		c.seeds = map[string]*seed{}
 	}
-	return c.dir, nil
+	var err error
+	if c.needsShortTemp && c.shortDir == "" {
+		c.shortDir, err = os.MkdirTemp("/tmp", "gsd")
+	}
+	return c.dir, err
 }
 
 // seedOf returns the commit's seed, and creates it on first use.
@@ -116,19 +131,22 @@ func (c *copies) seedOf(commit string) (*seed, error) {
 }
 
 // Close removes the seeds, and any copy that is left.
-func (c *copies) Close() error { return removeAll(c.dir) }
+func (c *copies) Close() error { return removeAll(c.dir, c.shortDir) }
 
 // removeAll is like os.RemoveAll, but also removes folders that a trial has made read-only, as Go does in its module
 // cache.
-func removeAll(root string) error {
-	if os.RemoveAll(root) == nil {
-		return nil
-	}
-	_ = filepath.WalkDir(root, func(path string, entry fs.DirEntry, err error) error {
-		if err == nil && entry.IsDir() {
-			_ = os.Chmod(path, 0o700) // if this fails, RemoveAll reports it
+func removeAll(roots ...string) (err error) {
+	for _, root := range roots {
+		if os.RemoveAll(root) == nil {
+			continue
 		}
-		return nil
-	})
-	return os.RemoveAll(root)
+		_ = filepath.WalkDir(root, func(path string, entry fs.DirEntry, err error) error {
+			if err == nil && entry.IsDir() {
+				_ = os.Chmod(path, 0o700) // if this fails, RemoveAll reports it
+			}
+			return nil
+		})
+		err = errors.Join(err, os.RemoveAll(root))
+	}
+	return err
 }

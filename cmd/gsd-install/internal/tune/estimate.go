@@ -7,8 +7,10 @@ import (
 
 	"gsd-install/cmd/gsd-install/internal/agents"
 	"gsd-install/cmd/gsd-install/internal/usage"
+	"gsd-install/cmd/gsd-install/internal/usage/prices"
 	"gsd-install/cmd/gsd-install/internal/workspace"
 	"gsd-install/generator/decide"
+	"gsd-install/generator/inventory"
 	"gsd-install/hosts"
 	"gsd-install/hosts/host"
 	"gsd-install/hosts/logs"
@@ -49,7 +51,7 @@ func (t *Tuning) costPerTrial(model resolver.Model) float64 {
 	if model == t.Today.Model {
 		model = ""
 		if tally := t.Earlier().At(t.Today); tally.Valid() > 0 {
-			return tally.Cost / float64(tally.Trials)
+			return tally.CostOfEach()
 		}
 	}
 	var total float64
@@ -101,18 +103,23 @@ func (t *Tuning) Estimate() (estimate Estimate) {
 	}
 	if estimate.PaysBackOn != "" {
 		estimate.PaybackDays = estimate.Whole / ((today - cheapest) * float64(t.Past.Spawns) / t.Past.Days)
-	} else if t.IsJudged && t.costPerTrial(t.Host.Trials.Replay.CheapestModel) < today/2 {
-		estimate.WorthTrying = t.Host.Trials.Replay.CheapestModel
+	} else if model := t.Host.Savings.Cheapest(); t.IsJudged && t.costPerTrial(model) < today/2 {
+		estimate.WorthTrying = model
 	}
 	return estimate
 }
 
-// costPerJudgment returns the likely cost of one question to the judge, or 0 if there is none. The tokens are assumed.
+// costPerJudgment returns the likely cost of one question to the judge, or 0 if there is none.
 func (t *Tuning) costPerJudgment() float64 {
 	if !t.IsJudged {
 		return 0
 	}
-	return t.runner.meter.book.Cost(t.idOf(t.Judge), logs.Tokens{Input: 3000, Output: 500}, logs.Billing{}).Dollars
+	return costOfJudgment(t.runner.meter.book, t.idOf(t.Judge))
+}
+
+// costOfJudgment returns what a question costs on a model. The tokens are assumed.
+func costOfJudgment(book *prices.Book, judge resolver.Model) float64 {
+	return book.Cost(judge, logs.Tokens{Input: 3000, Output: 500}, logs.Billing{}).Dollars
 }
 
 // Advice is how to give the agent a level.
@@ -121,6 +128,8 @@ type Advice struct {
 	Commands [][]string
 	// OtherHosts has the titles of the other hosts whose agent of that name would get the effort too.
 	OtherHosts []string
+	// IsOverruled reports whether the spawning calls name what the commands would change.
+	IsOverruled bool
 }
 
 // Advise returns how to give the agent a level.
@@ -138,6 +147,16 @@ func (t *Tuning) Advise(ws *workspace.Workspace, level Level) (advice Advice) {
 		set = append(set, "--model", string(level.Model))
 	}
 	advice.Commands = [][]string{set}
+	namesModel := t.Named.Model != "" && level.Model != t.Today.Model
+	if namesModel && t.agent.Origin == inventory.GSDCore {
+		// gsd-core's workflows take the model that they name from this key.
+		advice.Commands = append(
+			advice.Commands,
+			[]string{"config", "set", "model_overrides." + t.Agent, string(level.Model)},
+		)
+		namesModel = false
+	}
+	advice.IsOverruled = namesModel || t.Named.Effort != "" && level.Effort != t.Today.Effort
 	if t.agent.Ownership() == decide.NotEditable && agents.ViewOf(ws, t.Host).Decider.Live == decide.LiveOff {
 		advice.Commands = append(advice.Commands, []string{"live", "on"})
 	}

@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"slices"
+	"time"
 
 	"gsd-install/internal/process"
 	"gsd-install/resolver"
@@ -20,6 +21,8 @@ type Job struct {
 	MaxCost float64
 	// Jobs is the most trials to run at once.
 	Jobs int
+	// Timeout is how long the agent may take in a trial.
+	Timeout time.Duration
 	// Judge is the model that compares the answers, if one does.
 	Judge resolver.Model
 	// Recorded has the trials of earlier runs.
@@ -51,10 +54,17 @@ func (j Job) Earlier() (result Result) {
 	levels := j.Levels()
 	for _, trial := range j.Recorded {
 		_, isOurs := j.taskOf(trial.Slot)
-		isSameQuestion := trial.Step == "" || trial.Judge == j.Judge && trial.Against == j.Today
-		if isOurs && isSameQuestion && slices.Contains(levels, trial.Level) {
-			result.Trials = append(result.Trials, trial)
+		if !isOurs || !slices.Contains(levels, trial.Level) {
+			continue
 		}
+		// What no longer counts as evidence has still been paid for.
+		switch {
+		case trial.Step != "" && (trial.Judge != j.Judge || trial.Against != j.Today):
+			trial.Invalid = "it was asked of another judge, or about another level"
+		case trial.TimedOutAfter > 0 && trial.TimedOutAfter < j.Timeout.Seconds():
+			trial.Invalid = "it had a shorter --timeout"
+		}
+		result.Trials = append(result.Trials, trial)
 	}
 	return result
 }

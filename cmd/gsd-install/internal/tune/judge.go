@@ -35,7 +35,7 @@ func (r *hostRunner) runJudge(ctx context.Context, task Task, trial *Trial, budg
 	if err != nil {
 		return err
 	}
-	defer func() { err = errors.Join(err, removeAll(p.root)) }()
+	defer func() { err = errors.Join(err, p.remove()) }()
 	description := r.trialIn(p, Task{}, Level{Model: r.judge}, budget)
 	description.Prompt = question
 	replay := r.host.Trials.Replay

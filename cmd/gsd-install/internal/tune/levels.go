@@ -6,6 +6,7 @@ import (
 	"errors"
 	"fmt"
 	"slices"
+	"strings"
 
 	"gsd-install/cmd/gsd-install/internal/agents"
 	"gsd-install/cmd/gsd-install/internal/edit"
@@ -30,18 +31,10 @@ func (t *Tuning) chooseLevels(ws *workspace.Workspace, request Request) error {
 	if current.State == decide.Unreadable {
 		return fmt.Errorf("%s: %s", t.agent.Path, current.Summary())
 	}
-	t.Today = l.sentLevel(cmp.Or(current.Effort.Sent, resolver.Inherit), current.Model.Sent)
+	t.findToday(ws, l, current)
 	top := t.Today.Effort
 	if top == resolver.Inherit {
-		session := l.Settings.SessionLevel(t.Today.Model)
-		t.SessionEffort = session.Value
-		top = cmp.Or(session.Value, resolver.High)
-		if session.IsSet() {
-			t.inherited = append(t.inherited, "effort: "+string(session.Value))
-		}
-	}
-	if chosen := l.Settings.Rules.Model(l.spawnAt(t.Today)); chosen.IsSet() && t.Today.Model == "" {
-		t.inherited = append(t.inherited, "model: "+string(chosen.Value))
+		top = cmp.Or(t.SessionEffort, resolver.High)
 	}
 	efforts := slices.Clone(request.Efforts)
 	if len(efforts) == 0 {
@@ -53,7 +46,7 @@ func (t *Tuning) chooseLevels(ws *workspace.Workspace, request Request) error {
 	slices.SortFunc(efforts, func(a, b resolver.Effort) int { return b.Rank() - a.Rank() })
 	for i, model := range append([]resolver.Model{t.Today.Model}, request.Models...) {
 		if i > 0 && model != t.Today.Model && !host.KnowsModel(l.Settings.HostFor(""), model) {
-			return edit.UnknownModelError(ws.Config, model, []*host.Host{t.Host})
+			return unknownModelError(ws, t.Host, model)
 		}
 		var ladder []Level
 		for _, effort := range efforts {
@@ -67,6 +60,39 @@ func (t *Tuning) chooseLevels(ws *workspace.Workspace, request Request) error {
 		t.Ladders = append(t.Ladders, ladder)
 	}
 	return t.dropLevels(ws, l.whyOverridden)
+}
+
+// findToday sets the level that the agent runs at today, and notes what of that comes from the session.
+func (t *Tuning) findToday(ws *workspace.Workspace, l leveller, current agents.Outcome) {
+	if current.Model.ByLive && t.Named.Model == current.Model.Wanted {
+		t.Named.Model = "" // live named it
+	}
+	t.Today = l.sentLevel(
+		cmp.Or(t.Named.Effort, current.Effort.Sent, resolver.Inherit), cmp.Or(t.Named.Model, current.Model.Sent))
+	if t.IsJudged {
+		ranOn := commonest(t.Tasks, func(s *pastSpawn) resolver.Model { return s.RanOn })
+		runsOn := cmp.Or(l.Settings.Model(l.spawnAt(t.Today)), t.Host.UsualModel())
+		if ranOn != "" && !host.IsModel(t.Host, runsOn, ranOn) {
+			ws.Warn(fmt.Sprintf("most of these spawns ran on %s, but today's level is tried on %s, as your settings now say",
+				ranOn, runsOn))
+		}
+	}
+	if t.Today.Effort == resolver.Inherit {
+		session := l.Settings.SessionLevel(t.Today.Model)
+		t.SessionEffort = session.Value
+		if session.IsSet() {
+			t.inherited = append(t.inherited, "effort: "+string(session.Value))
+		}
+	}
+	if chosen := l.Settings.Rules.Model(l.spawnAt(t.Today)); chosen.IsSet() && t.Today.Model == "" {
+		t.inherited = append(t.inherited, "model: "+string(chosen.Value))
+	}
+}
+
+// unknownModelError is like edit.UnknownModelError, for a command that has no --force.
+func unknownModelError(ws *workspace.Workspace, h *host.Host, model resolver.Model) error {
+	message := edit.UnknownModelError(ws.Config, model, []*host.Host{h}).Error()
+	return errors.New(strings.Replace(message, " (if it does, pass --force)", "", 1))
 }
 
 // sentLevel returns the level that the host would really send, so that no two levels are the same to their model.

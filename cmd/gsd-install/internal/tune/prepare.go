@@ -53,6 +53,8 @@ type Tuning struct {
 	Past Past
 	// Replay counts the logged spawns that the tasks are from. It is nil with a tasks file.
 	Replay *Replay
+	// Named has what most of the logged spawning calls have named, which beats any setting of the agent's.
+	Named Level
 	// SessionEffort is the level that an agent with none of its own runs at. It is empty if that is not known.
 	SessionEffort resolver.Effort
 
@@ -77,7 +79,7 @@ func Prepare(ws *workspace.Workspace, request Request) (*Tuning, error) {
 	if agent.Origin == inventory.BuiltIn && !h.Trials.SpawnsAgent {
 		return nil, run.BuiltInError(agent)
 	}
-	t := &Tuning{Agent: agent.Name, Host: h, agent: agent}
+	t := &Tuning{Job: Job{Timeout: request.Timeout}, Agent: agent.Name, Host: h, agent: agent}
 	if t.Store, err = newStore(ws, ws.Disk.RealPath(found.Root), string(h.ID), agent.Name, request.Record); err != nil {
 		return nil, err
 	}
@@ -140,7 +142,7 @@ func (t *Tuning) readTasks(ws *workspace.Workspace, request Request) error {
 	}
 	t.Tasks, r.suite = suite.Tasks, suite
 	path := ws.Disk.RealPath(ws.Absolute(request.Tasks))
-	r.tasksFile = r.repository.secretAt(ws.Disk.RealPath(r.repository.Root), path)
+	r.tasksFile = path
 	r.hide(ws, path)
 	if commits["HEAD"] != "" && r.repository.hasUncommittedWork() {
 		ws.Warn("the copies are of the last commit, and lack your uncommitted work")
@@ -193,6 +195,7 @@ func (t *Tuning) addRunner(ws *workspace.Workspace, request Request, found host.
 	global, _ := ws.Target(h, workspace.Global) // this fails only with no home folder, and so no logs
 	warn := onceEach(request.Warn)
 	trees := spellingsOf(ws, found.Root, found.Main)
+	waysBack := slices.Concat(trees, sharedPythons(ws))
 	keep := append(h.DirVars(), workspace.HomeVariable())
 	startDir, _ := filepath.Rel(found.Root, ws.Cwd) // cannot fail, because Cwd is inside Root
 	r := &hostRunner{
@@ -205,8 +208,8 @@ func (t *Tuning) addRunner(ws *workspace.Workspace, request Request, found host.
 		surroundings: ws.Snapshot(h).Surroundings,
 		program:      ws.Absolute(job.Program),
 		trees:        trees,
-		env:          withoutWaysBack(job.Env, trees, keep),
-		hostEnv:      withoutWaysBack(job.HostEnv, trees, keep),
+		env:          withoutWaysBack(job.Env, waysBack, keep),
+		hostEnv:      withoutWaysBack(job.HostEnv, waysBack, keep),
 		store:        t.Store,
 		meter: &costMeter{
 			disk: ws.Disk, logs: usage.SourceOf(ws, global), book: book, hasOwnPrices: request.PriceFile != "", warn: warn,
@@ -222,19 +225,27 @@ func (t *Tuning) addRunner(ws *workspace.Workspace, request Request, found host.
 	if request.Record != "" {
 		r.hide(ws, ws.Absolute(request.Record))
 	}
-	if request.Tasks == "" {
-		r.model.Access = host.ReadOnly
-	} else if request.IsUnconfined {
-		r.model.Access, r.model.Extra = host.Unconfined, request.Extra
-		ws.Warn("with --unconfined your own rules decide what the agent may do, and nobody is asked; allow more after --")
-	} else if why := whyNoSandbox(ws, h); why == "" {
-		r.model.HasSandbox = true
-	} else {
-		ws.Warn("the agent can read and edit files but run no programs, because " + why)
-	}
+	r.chooseAccess(ws, request)
 	ws.Warn(h.Trials.Start(r.surroundings, r.model).Warnings...)
 	t.runner, t.Runner, t.ProgramErr = r, r, job.ProgramErr
 	return nil
+}
+
+// chooseAccess decides what the agent may do, and warns if that is more or less than the user may expect.
+func (r *hostRunner) chooseAccess(ws *workspace.Workspace, request Request) {
+	if request.IsUnconfined {
+		r.model.Access, r.model.Extra = host.Unconfined, request.Extra
+		ws.Warn("with --unconfined your own rules decide what the agent may do, and nobody is asked; allow more after --")
+		return
+	}
+	why := whyNoSandbox(ws, r.host)
+	r.model.HasSandbox = why == ""
+	r.needsShortTemp = why == "" && len(r.host.Trials.SandboxNeeds) > 0
+	if request.Tasks == "" {
+		r.model.Access = host.ReadOnly
+	} else if why != "" {
+		ws.Warn("the agent can read and edit files but run no programs, because " + why)
+	}
 }
 
 // hide keeps each of the paths from the agent, unless it is inside a folder that is hidden already.

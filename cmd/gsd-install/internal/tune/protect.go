@@ -5,10 +5,13 @@ import (
 	"errors"
 	"io/fs"
 	"os"
+	"path"
 	"path/filepath"
 	"regexp"
 	"slices"
 	"strings"
+
+	"github.com/bmatcuk/doublestar/v4"
 
 	"gsd-install/internal/glob"
 )
@@ -23,34 +26,56 @@ type savedFile struct {
 // saveNamedFiles reads the files that the task's check names, except those that the task may change. An agent that
 // rewrites test.sh has not passed the test. Paths in the check start at startDir, within root.
 func saveNamedFiles(root *os.Root, startDir string, task Task) (saved []savedFile) {
-	isSeparator := func(r rune) bool { return strings.ContainsRune(" \t\r\n;&|<>()'\"`=:", r) }
-	leadingVariable := regexp.MustCompile(`^\$\{?\w+\}?/`) // as in $PWD/test.sh
-	dirs := []string{startDir, "."}
-	for word := range strings.FieldsFuncSeq(task.Check, isSeparator) {
-		word = leadingVariable.ReplaceAllString(word, "")
-		var matches []string
-		for _, dir := range dirs {
-			path := filepath.Join(dir, word)
-			if info, err := root.Stat(path); err == nil && info.IsDir() && !slices.Contains(dirs, path) {
-				dirs = append(dirs, path) // the check may change to it
-			}
-			found, _ := fs.Glob(root.FS(), filepath.ToSlash(path)) // a bad pattern names no file
-			matches = append(matches, found...)
+	for _, path := range namedPaths(root.FS(), filepath.ToSlash(startDir), task.Check) {
+		mayChange := func(pattern string) bool {
+			return glob.MatchPath(filepath.ToSlash(filepath.Join(startDir, pattern)), path)
 		}
-		for _, path := range matches {
-			mayChange := func(pattern string) bool {
-				return glob.MatchPath(filepath.ToSlash(filepath.Join(startDir, pattern)), path)
-			}
-			info, err := root.Stat(path)
-			if err != nil || !info.Mode().IsRegular() || slices.ContainsFunc(task.MayChange, mayChange) {
-				continue
-			}
-			if content, err := root.ReadFile(path); err == nil {
-				saved = append(saved, savedFile{path, content, info.Mode().Perm()})
-			}
+		info, err := root.Stat(path)
+		if err != nil || !info.Mode().IsRegular() || slices.ContainsFunc(task.MayChange, mayChange) {
+			continue
+		}
+		if content, err := root.ReadFile(path); err == nil {
+			saved = append(saved, savedFile{path, content, info.Mode().Perm()})
 		}
 	}
 	return saved
+}
+
+// namedPaths returns every path that a word of a command may stand for. A folder of tests stands for all that is in it.
+func namedPaths(files fs.FS, startDir, command string) (paths []string) {
+	isTests := regexp.MustCompile(`(^|/)(tests?|specs?|__tests__)$`).MatchString
+	dirs := []string{startDir, "."}
+	for _, word := range wordsOf(command) {
+		for _, dir := range dirs {
+			named := path.Join(dir, word)
+			info, err := fs.Stat(files, named)
+			isDir := err == nil && info.IsDir()
+			if isDir && !slices.Contains(dirs, named) {
+				dirs = append(dirs, named) // the command may change to it
+			}
+			if isDir && isTests(named) {
+				named += "/**"
+			}
+			found, _ := doublestar.Glob(files, named, doublestar.WithNoFollow()) // a bad pattern names no file
+			paths = append(paths, found...)
+		}
+	}
+	return slices.Compact(slices.Sorted(slices.Values(paths)))
+}
+
+// wordsOf returns the parts of a command that may be paths. A quoted part is returned both whole and split.
+func wordsOf(command string) []string {
+	isSeparator := func(r rune) bool { return strings.ContainsRune(" \t\r\n;&|<>()'\"`=:", r) }
+	words := strings.FieldsFunc(command, isSeparator)
+	unquote := strings.NewReplacer(`'`, "", `"`, "", `\ `, " ")
+	for _, whole := range regexp.MustCompile(`(?:'[^']*'|"[^"]*"|\\ |[^\s;&|<>()])+`).FindAllString(command, -1) {
+		words = append(words, unquote.Replace(whole))
+	}
+	leadingVariable := regexp.MustCompile(`^\$\{?\w+\}?/`) // as in $PWD/test.sh
+	for i, word := range words {
+		words[i] = filepath.ToSlash(leadingVariable.ReplaceAllString(word, ""))
+	}
+	return words
 }
 
 // restore puts the file back, and reports whether it had been changed. It follows no link out of root.

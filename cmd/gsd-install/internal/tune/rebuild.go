@@ -6,81 +6,14 @@ import (
 	"os"
 	"path/filepath"
 	"slices"
-	"strconv"
 	"strings"
-	"time"
 
 	"gsd-install/cmd/gsd-install/internal/usage"
 	"gsd-install/hosts/host"
 	"gsd-install/hosts/logs"
 )
 
-// This file works out the repository as a logged spawn saw it: a commit, and its session's edits since.
-
-// findCommits gives each spawn the whole hash of its commit. One whose log names none gets the reflog's.
-func (r *hostRunner) findCommits(spawns []*pastSpawn) {
-	reflogs := map[string][]reflogEntry{}
-	var names []string
-	for _, spawn := range spawns {
-		if spawn.Commit == "" {
-			if _, isRead := reflogs[spawn.tree]; !isRead {
-				reflogs[spawn.tree] = Repository{spawn.tree, r.repository.Environ}.reflog()
-			}
-			entry := checkedOutAt(reflogs[spawn.tree], spawn.Time)
-			spawn.Commit, spawn.since = entry.commit, entry.time
-		}
-		names = append(names, spawn.Commit+"^{commit}")
-	}
-	for i, hash := range r.repository.resolve(names) {
-		if spawns[i].Commit = hash; hash == "" {
-			spawns[i].meet(host.LostCommit)
-		}
-	}
-}
-
-// A reflogEntry is a commit, and the second in which it was checked out.
-type reflogEntry struct {
-	commit string
-	time   time.Time
-}
-
-// reflog returns the commits that have been checked out, the newest first.
-func (r Repository) reflog() (entries []reflogEntry) {
-	for line := range strings.Lines(r.ask("log", "--walk-reflogs", "--date=unix", "--format=%H %gd", "HEAD", "--")) {
-		commit, selector, _ := strings.Cut(strings.TrimSpace(line), " HEAD@{")
-		if seconds, err := strconv.ParseInt(strings.TrimSuffix(selector, "}"), 10, 64); err == nil {
-			entries = append(entries, reflogEntry{commit, time.Unix(seconds, 0)})
-		}
-	}
-	return entries
-}
-
-// checkedOutAt returns the entry that was current at a time, or the zero value. An entry of the same second may be
-// later, so it counts only if there is none before it.
-func checkedOutAt(reflog []reflogEntry, when time.Time) (current reflogEntry) {
-	for _, entry := range reflog {
-		if entry.time.Unix() <= when.Unix() {
-			current = entry
-		}
-		if entry.time.Unix() < when.Unix() {
-			break
-		}
-	}
-	return current
-}
-
-// resolve returns the hash of each named object, or "" for one that the repository lacks. No name may have a line end.
-func (r Repository) resolve(names []string) []string {
-	hashes := make([]string, len(names))
-	input := strings.NewReader(strings.Join(names, "\n") + "\n")
-	output, _ := r.gitOutput(r.Root, input, "cat-file", "--batch-check=%(objectname)", "--buffer") // then all are missing
-	for i, line := range strings.Split(output, "\n") {
-		if i < len(names) && !strings.Contains(line, " ") {
-			hashes[i] = line
-		}
-	}
-	return hashes
-}
+// This file works out the files as a logged spawn saw them: those of its commit, with its session's edits since.
 
 // scanEdits reads each spawn's session once, and calls visit for each edit that the spawn saw, in order.
 func (r *hostRunner) scanEdits(spawns []*pastSpawn, visit func(spawn *pastSpawn, path string, edit host.LoggedEdit)) {
@@ -110,9 +43,15 @@ func (r *hostRunner) findEdits(spawns []*pastSpawn) {
 		}
 	})
 	for _, spawn := range spawns {
-		isUnlogged := func(path string) bool { return !slices.Contains(spawn.edited, path) }
+		isUnlogged := func(path string) bool { return !slices.Contains(spawn.edited, spawn.relative(path)) }
+		wasRead := func(changed string) bool {
+			isSame := func(read string) bool { return spawn.relative(read) == spawn.relative(changed) }
+			return isUnlogged(changed) && slices.ContainsFunc(spawn.Read, isSame)
+		}
 		isStatusUnknown := !spawn.since.IsZero()
-		if spawn.SawDiff && (slices.ContainsFunc(spawn.Changed, isUnlogged) || isStatusUnknown && len(spawn.edited) == 0) {
+		lacksDiff := slices.ContainsFunc(spawn.Changed, isUnlogged) ||
+			isStatusUnknown && (len(spawn.edited) == 0 || spawn.SawIndex)
+		if spawn.SawDiff && lacksDiff || slices.ContainsFunc(spawn.Changed, wasRead) {
 			spawn.meet(host.LostDiff)
 		}
 	}
@@ -139,17 +78,26 @@ func (r *hostRunner) findMissingFiles(spawns []*pastSpawn) {
 	}
 }
 
-// applyEdits writes the files that a spawn's session had edited into a copy.
-func (r *hostRunner) applyEdits(root *os.Root, spawn *pastSpawn) (err error) {
+// rebuild gives a copy the branches, the edits and the index that a spawn saw.
+func (r *hostRunner) rebuild(root *os.Root, spawn *pastSpawn) error {
+	err := r.addBranches(root.Name(), spawn)
 	if len(spawn.edited) == 0 {
-		return nil
+		return err
 	}
-	contents := map[string]string{}
 	r.scanEdits([]*pastSpawn{spawn}, func(_ *pastSpawn, path string, edit host.LoggedEdit) {
-		contents[path] = edit.Content()
+		before, _ := root.ReadFile(path) // a new file has no content yet
+		after := []byte(edit.Apply(string(before)))
+		err = errors.Join(err, root.MkdirAll(filepath.Dir(path), 0o700), root.WriteFile(path, after, 0o600))
 	})
-	for path, content := range contents {
-		err = errors.Join(err, root.MkdirAll(filepath.Dir(path), 0o700), root.WriteFile(path, []byte(content), 0o600))
+	var staged []string
+	for _, path := range spawn.Staged {
+		if slices.Contains(spawn.edited, spawn.relative(path)) {
+			staged = append(staged, spawn.relative(path)+"\x00")
+		}
+	}
+	if len(staged) > 0 && err == nil {
+		paths := strings.NewReader(strings.Join(staged, ""))
+		_, err = r.repository.gitOutput(root.Name(), paths, "update-index", "--add", "-z", "--stdin")
 	}
 	return err
 }

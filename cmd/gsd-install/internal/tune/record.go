@@ -1,6 +1,7 @@
 package tune
 
 import (
+	"cmp"
 	"crypto/sha256"
 	"encoding/hex"
 	"encoding/json"
@@ -11,6 +12,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/gofrs/flock"
 	"github.com/spf13/afero"
 
 	"gsd-install/cmd/gsd-install/internal/run"
@@ -52,6 +54,9 @@ type Store struct {
 	// userRecord is the path of the --record file, or "".
 	userRecord string
 	logs       []run.RecordLog
+	// unrecorded has the stored trials that the user's record lacks.
+	unrecorded []Trial
+	lock       *flock.Flock
 }
 
 func newStore(ws *workspace.Workspace, repository, host, agent, userRecord string) (*Store, error) {
@@ -68,15 +73,46 @@ func (s *Store) recordPath() string { return filepath.Join(s.Dir, "trials.jsonl"
 // read returns the trials in the store and in the user's record, each once.
 func (s *Store) read(ws *workspace.Workspace) ([]Trial, error) {
 	trials, err := ReadRecord(s.recordPath(), string(store.ReadOrNil(s.disk, s.recordPath())))
+	trials = append(trials, s.killedTrials(trials)...)
 	if err != nil || s.userRecord == "" {
 		return trials, err
 	}
 	users, err := ReadRecord(s.userRecord, string(ws.ReadFile(ws.Absolute(s.userRecord))))
-	isStored := map[Trial]bool{}
-	for _, trial := range trials {
-		isStored[trial] = true
+	s.unrecorded = without(trials, users)
+	return append(trials, without(users, trials)...), err
+}
+
+// without returns those of the trials that are not among the others.
+func without(trials, others []Trial) []Trial {
+	isOther := map[Trial]bool{}
+	for _, trial := range others {
+		isOther[trial] = true
 	}
-	return append(trials, slices.DeleteFunc(users, func(trial Trial) bool { return isStored[trial] })...), err
+	return slices.DeleteFunc(slices.Clone(trials), func(trial Trial) bool { return isOther[trial] })
+}
+
+func (s *Store) runningPath(trial Trial) string {
+	return filepath.Join(s.Dir, "running-"+hashOf(string(text.JSON(trial.Slot)), trial.Started.String())+".json")
+}
+
+// noteRunning keeps what a trial has cost so far, in case the run is killed. Append removes the note.
+func (s *Store) noteRunning(trial Trial) error {
+	trial.Invalid = "it was killed"
+	return afero.WriteFile(s.disk.Fs, s.runningPath(trial), text.JSON(trial), 0o600)
+}
+
+// killedTrials returns the trials that were noted as running, and never ended.
+func (s *Store) killedTrials(ended []Trial) (killed []Trial) {
+	names, _ := s.disk.Names(s.Dir) // there are none before the first run
+	for _, name := range names {
+		if path := filepath.Join(s.Dir, name); strings.HasPrefix(name, "running-") {
+			noted, _ := ReadRecord(path, string(store.ReadOrNil(s.disk, path))) // the kill may have cut it short
+			if !slices.ContainsFunc(ended, func(trial Trial) bool { return s.runningPath(trial) == path }) {
+				killed = append(killed, noted...)
+			}
+		}
+	}
+	return killed
 }
 
 // Open makes the store ready for Append. Call it before any trial, so that none is paid for that cannot be kept.
@@ -87,12 +123,19 @@ func (s *Store) Open(ws *workspace.Workspace) error {
 	if err := store.HideFromGit(s.disk, filepath.Dir(s.Dir)); err != nil {
 		return err
 	}
+	s.lock = flock.New(filepath.Join(s.Dir, "lock"))
+	if isOurs, err := s.lock.TryLock(); err == nil && !isOurs {
+		return errors.New("another tune of this agent is running here, and both would pay for the same trials")
+	}
 	file, err := s.disk.Fs.OpenFile(s.recordPath(), os.O_RDWR|os.O_APPEND|os.O_CREATE, 0o600)
 	if err != nil {
 		return workspace.OpenError(s.recordPath(), err)
 	}
 	users, err := run.OpenRecordLog(ws, s.userRecord)
 	s.logs = []run.RecordLog{{File: file}, users}
+	for _, trial := range s.unrecorded {
+		err = cmp.Or(err, users.Append(text.JSON(trial)))
+	}
 	return err
 }
 
@@ -101,11 +144,17 @@ func (s *Store) Append(trial Trial) (err error) {
 	for _, log := range s.logs {
 		err = errors.Join(err, log.Append(text.JSON(trial)))
 	}
+	if err == nil {
+		err = s.disk.Fs.RemoveAll(s.runningPath(trial))
+	}
 	return err
 }
 
 // Close closes what Open has opened.
 func (s *Store) Close() (err error) {
+	if s.lock != nil {
+		err = s.lock.Close()
+	}
 	for _, log := range s.logs {
 		err = errors.Join(err, log.Close())
 	}

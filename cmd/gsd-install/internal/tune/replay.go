@@ -8,15 +8,18 @@ import (
 	"strings"
 	"time"
 
-	"gsd-install/cmd/gsd-install/internal/edit"
 	"gsd-install/cmd/gsd-install/internal/usage"
 	"gsd-install/cmd/gsd-install/internal/workspace"
 	"gsd-install/hosts/host"
 	"gsd-install/hosts/logs"
+	"gsd-install/resolver"
 )
 
 // fewestSpawns is the number of usable spawns below which a result would be about too few tasks.
 const fewestSpawns = 5
+
+// DefaultDays is how far back tune looks in the logs, unless the user says.
+const DefaultDays = 30
 
 // A Replay counts the agent's logged spawns in this repository.
 type Replay struct {
@@ -63,6 +66,8 @@ type pastSpawn struct {
 	since time.Time
 }
 
+func (s *pastSpawn) name() string { return fmt.Sprintf("%.17s", s.ID) }
+
 // relative returns the slash-separated path within the tree of a file that the log names, or "" if it is outside.
 func (s *pastSpawn) relative(path string) string {
 	relative, err := filepath.Rel(s.tree, host.ResolvePath(s.Dir, path))
@@ -79,7 +84,7 @@ func (s *pastSpawn) relative(path string) string {
 func (s *pastSpawn) sees(edit host.LoggedEdit) string {
 	path := s.relative(edit.Path)
 	covers := func(listed string) bool {
-		return listed == path || strings.HasSuffix(listed, "/") && strings.HasPrefix(path, listed)
+		return s.relative(listed) == path || strings.HasPrefix(path, strings.TrimPrefix(s.relative(listed)+"/", "./"))
 	}
 	wasDirty := slices.ContainsFunc(s.Changed, covers) || slices.ContainsFunc(s.Untracked, covers)
 	if !s.since.IsZero() {
@@ -99,13 +104,14 @@ func (t *Tuning) takeTasksFromLogs(ws *workspace.Workspace, request Request, fou
 	}
 	r.judge = cmp.Or(request.Judge, t.Host.Trials.Replay.StrongestModel)
 	if !host.KnowsModel(ws.Snapshot(t.Host).Settings.HostFor(""), r.judge) {
-		return fmt.Errorf("--judge: %w", edit.UnknownModelError(ws.Config, r.judge, []*host.Host{t.Host}))
+		return fmt.Errorf("--judge: %w", unknownModelError(ws, t.Host, r.judge))
 	}
 	treeOf := treeFinder(ws, found)
-	spawns := r.readSpawns(ws, t.Agent, request.Since, treeOf)
-	r.findCommits(spawns)
-	r.findEdits(spawns)
-	r.findMissingFiles(spawns)
+	paths := usage.LogPaths(ws.Disk.Fs, r.meter.logs, request.Since)
+	spawns, unread := r.readSpawns(ws, paths, t.Agent, request.Since, treeOf)
+	if unread > 0 {
+		ws.Warn(fmt.Sprintf("lines of the agent's logs that are broken or too large, and were passed over: %d", unread))
+	}
 
 	t.IsJudged, t.Judge = true, r.judge
 	t.Replay = &Replay{Found: len(spawns), LeftOut: map[host.Obstacle]int{}}
@@ -115,19 +121,47 @@ func (t *Tuning) takeTasksFromLogs(ws *workspace.Workspace, request Request, fou
 			continue
 		}
 		t.Tasks = append(t.Tasks, Task{
-			Name: fmt.Sprintf("%.17s", spawn.ID), Prompt: spawn.Task, Commit: spawn.Commit, spawn: spawn,
+			Name: spawn.name(), Prompt: spawn.Task, Commit: spawn.Commit, spawn: spawn,
 		})
 	}
 	t.Replay.Usable = len(t.Tasks)
 	if len(t.Tasks) < fewestSpawns {
-		const tooFew = "the logs have %d spawns of %s in this repository, of which %d can be run again, and tune " +
+		const tooFew = "the logs have %s of %s in this repository, of which %d can be run again, and tune " +
 			"needs %d. %sLook further back with --since, or write tasks and pass --tasks FILE"
+		count := fmt.Sprint(len(spawns), " spawns")
+		if len(spawns) == 1 {
+			count = "1 spawn"
+		}
 		leftOut := strings.TrimLeft(t.Replay.DescribeLeftOut()+" ", " ")
-		return fmt.Errorf(tooFew, len(spawns), t.Agent, len(t.Tasks), fewestSpawns, leftOut)
+		return fmt.Errorf(tooFew, count, t.Agent, len(t.Tasks), fewestSpawns, leftOut)
 	}
 	t.putTriedTasksFirst()
+	t.Named = Level{
+		Effort: commonest(t.Tasks, func(s *pastSpawn) resolver.Effort { return s.NamedEffort }),
+		Model:  commonest(t.Tasks, func(s *pastSpawn) resolver.Model { return s.NamedModel }),
+	}
+	for _, trial := range t.Recorded {
+		if isTest := trial.Step == TestedFirst || trial.Step == TestedSecond; isTest && trial.Worse == Neither {
+			t.PoorAnswers = append(t.PoorAnswers, trial.Task)
+		}
+	}
+	if len(t.PoorAnswers) > len(t.Tasks) {
+		t.PoorAnswers = nil // the judges are what is poor
+	}
 	t.Past = r.pastCosts(ws, t.Agent, request.Since, func(dir string) bool { return treeOf(dir) != "" })
 	return nil
+}
+
+// commonest returns the value that over half of the tasks' spawns have, or the zero value.
+func commonest[T comparable](tasks []Task, valueOf func(*pastSpawn) T) (none T) {
+	counts := map[T]int{}
+	for _, task := range tasks {
+		value := valueOf(task.spawn)
+		if counts[value]++; 2*counts[value] > len(tasks) {
+			return value
+		}
+	}
+	return none
 }
 
 // putTriedTasksFirst keeps the order of an earlier run, so that spawns since then do not push its trials out.
@@ -166,33 +200,39 @@ func treeFinder(ws *workspace.Workspace, ours host.Repository) func(dir string) 
 	}
 }
 
-// readSpawns returns the agent's logged spawns in the repository, the newest first.
+// readSpawns returns the agent's spawns in the repository that the logs have, the newest first. Each that cannot be run
+// again has its Obstacle. unread counts the lines that were passed over.
 func (r *hostRunner) readSpawns(
-	ws *workspace.Workspace, agent string, since time.Time, treeOf func(string) string,
-) []*pastSpawn {
-	paths := usage.LogPaths(ws.Disk.Fs, r.meter.logs, since)
-	spawns := make([]*pastSpawn, len(paths))
-	unread := usage.ScanEach(ws.Disk.Fs, paths, func(i int) logs.LineReader {
+	ws *workspace.Workspace, paths []string, agent string, since time.Time, treeOf func(string) string,
+) (spawns []*pastSpawn, unread int) {
+	spawns = make([]*pastSpawn, len(paths))
+	unread = usage.ScanEach(ws.Disk.Fs, paths, func(i int) logs.LineReader {
 		spawns[i] = &pastSpawn{}
 		return r.host.Trials.Replay.OpenSpawn(paths[i], agent, ws.ReadFile, &spawns[i].LoggedSpawn)
 	})
-	if unread > 0 {
-		ws.Warn(fmt.Sprintf("lines of the agent's logs that are broken or too large, and were passed over: %d", unread))
-	}
+	isSeen := map[string]bool{} // a folder of logs may have been copied
 	spawns = slices.DeleteFunc(spawns, func(spawn *pastSpawn) bool {
 		spawn.tree = treeOf(spawn.Dir)
-		return spawn.tree == "" || spawn.Time.Before(since)
+		isLeftOut := spawn.tree == "" || spawn.Time.Before(since) || isSeen[spawn.name()]
+		isSeen[spawn.name()] = isSeen[spawn.name()] || !isLeftOut
+		return isLeftOut
 	})
 	for _, spawn := range spawns {
-		if strings.TrimSpace(spawn.Task) == "" {
+		switch {
+		case strings.TrimSpace(spawn.Task) == "":
 			spawn.meet(host.CutShort)
-		}
-		if !ws.Disk.IsDir(spawn.Dir) {
-			spawn.meet(host.MissingFile) // such as a worktree inside the repository that has been removed
+		case !ws.Disk.IsDir(spawn.Dir):
+			spawn.meet(host.LostCommit) // as in a worktree inside the repository that has been removed
+		case spawn.NeedsSandbox && !r.model.HasSandbox:
+			spawn.meet(host.RanProgram)
 		}
 	}
 	slices.SortStableFunc(spawns, func(a, b *pastSpawn) int { return b.Time.Compare(a.Time) })
-	return spawns
+	r.findCommits(spawns)
+	r.findRevisions(spawns)
+	r.findEdits(spawns)
+	r.findMissingFiles(spawns)
+	return spawns, unread
 }
 
 func (s *pastSpawn) meet(obstacle host.Obstacle) { s.Obstacle = cmp.Or(s.Obstacle, obstacle) }

@@ -6,6 +6,7 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
+	"slices"
 	"strings"
 
 	"gsd-install/generator/git"
@@ -76,10 +77,16 @@ func (r Repository) isCommitted(path string) bool {
 	return untracked == ""
 }
 
-// hasUncommittedWork reports whether a tracked file differs from HEAD. It compares only sizes and times, so that it
-// runs none of the repository's filters.
+// hasUncommittedWork reports whether a tracked file differs from HEAD. It runs none of the repository's filters.
 func (r Repository) hasUncommittedWork() bool {
-	return r.ask("diff-index", "--name-only", "--ignore-submodules", "HEAD") != ""
+	// Each file whose size or time has changed has two fields: its modes and hashes, and its path.
+	for fields := range slices.Chunk(splitAtNUL(r.ask("diff-index", "-z", "--ignore-submodules", "HEAD")), 2) {
+		hash := r.ask("hash-object", "--no-filters", "--", fields[len(fields)-1])
+		if committed := strings.Fields(fields[0]); len(committed) < 3 || hash != committed[2] {
+			return true
+		}
+	}
+	return false
 }
 
 // copyObjects copies a commit or a tree, and every object that it leads to, into another repository.

@@ -60,6 +60,10 @@ type Trial struct {
 	Worse Side `json:"worse,omitempty"`
 	// Reason is the judge's reason, or else why the agent failed without a check.
 	Reason string `json:"reason,omitempty"`
+	// CheckSaid is the end of the output of a check that failed.
+	CheckSaid string `json:"check_said,omitempty"`
+	// TimedOutAfter is the --timeout in seconds, if the agent ran out of it.
+	TimedOutAfter float64 `json:"timed_out_after,omitempty"`
 }
 
 // A Side is one of the two answers that the judge is shown.
@@ -76,10 +80,15 @@ const (
 type Tally struct {
 	Trials, Passed, Invalid int
 	Cost, Seconds           float64
+	// validCost is the part of Cost that the valid trials have.
+	validCost float64
 }
 
 // Valid returns the number of trials that are not invalid.
 func (t Tally) Valid() int { return t.Trials - t.Invalid }
+
+// CostOfEach returns the mean cost of the valid trials, of which there must be one.
+func (t Tally) CostOfEach() float64 { return t.validCost / float64(t.Valid()) }
 
 // A Result has the trials of a run, including those of earlier runs that it went on from.
 type Result struct {
@@ -99,7 +108,10 @@ func (r Result) Sum(include func(Trial) bool) (sum Tally) {
 		sum.Seconds += trial.Seconds
 		if trial.Invalid != "" {
 			sum.Invalid++
-		} else if trial.Passed {
+			continue
+		}
+		sum.validCost += trial.Cost
+		if trial.Passed {
 			sum.Passed++
 		}
 	}

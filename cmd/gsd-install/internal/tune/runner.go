@@ -88,7 +88,7 @@ func (r *hostRunner) RunTrial(ctx context.Context, task Task, trial *Trial, budg
 		}
 		defer root.Close()
 		if task.spawn != nil {
-			if err := errors.Join(r.store.keepTask(task), r.applyEdits(root, task.spawn)); err != nil {
+			if err := errors.Join(r.store.keepTask(task), r.rebuild(root, task.spawn)); err != nil {
 				return err
 			}
 		}
@@ -97,8 +97,11 @@ func (r *hostRunner) RunTrial(ctx context.Context, task Task, trial *Trial, budg
 		if err != nil || trial.Invalid != "" {
 			return err
 		}
-		if trial.Reason == "" {
-			trial.Passed = r.putBack(root, saved, task) && !r.shell(ctx, p.dir(), r.env, task.Check, answer+"\n").hasFailed()
+		if trial.Reason == "" && r.putBack(root, saved, task) {
+			check := r.shell(ctx, p.dir(), r.env, task.Check, answer+"\n")
+			if trial.Passed = !check.hasFailed(); !trial.Passed {
+				trial.CheckSaid = check.String()
+			}
 		}
 		answer = strings.ReplaceAll(answer, p.copy(), r.treesOf(task)[0])
 		return errors.Join(r.store.keepAnswer(trial.Slot, answer), context.Cause(ctx))
@@ -134,9 +137,12 @@ func (r *hostRunner) trialIn(p place, task Task, level Level, budget float64) ho
 	trial.Effort, trial.Model = level.Effort, level.Model
 	trial.Prompt = replacePaths(task.Prompt, r.treesOf(task), p.copy())
 	trial.Copy, trial.Scratch, trial.Shared, trial.Private = p.copy(), p.scratch(), p.shared(), p.private()
-	trial.Dir = p.dir()
+	trial.Dir, trial.ShortTemp = p.dir(), p.shortTemp
 	trial.Account = filepath.Join(p.private(), "account")
 	trial.Hidden = append(slices.Clip(trial.Hidden), p.all)
+	if p.shortTemp != "" {
+		trial.Hidden = append(trial.Hidden, filepath.Dir(p.shortTemp))
+	}
 	trial.Readable = append(slices.Clip(trial.Readable), p.seed)
 	if !r.meter.hasOwnPrices {
 		trial.Budget = budget
@@ -151,7 +157,7 @@ func (r *hostRunner) runAgent(
 ) (answer string, err error) {
 	description := r.trialIn(p, task, trial.Level, budget)
 	start := r.host.Trials.Start(r.surroundings, description)
-	defer func() { err = errors.Join(err, removeAll(start.Leftover)) }()
+	defer func() { err = errors.Join(err, removeAll(start.Leftovers...)) }()
 	if description.Access != host.Unconfined {
 		// The user's own caches are out of reach.
 		start.Env = append(start.Env, "XDG_CACHE_HOME="+p.scratch(), "GOCACHE="+filepath.Join(p.scratch(), "go"))
@@ -164,7 +170,11 @@ func (r *hostRunner) runAgent(
 	case err != nil:
 		return "", err
 	case errors.Is(outcome.err, errTimeout) && trial.Cost > 0:
-		trial.Reason = outcome.err.Error()
+		trial.Reason, trial.TimedOutAfter = outcome.err.Error(), r.timeout.Seconds()
+	case errors.Is(outcome.err, errTimeout):
+		trial.Invalid = outcome.err.Error() + " to get a first reply, whose cost is unknown"
+	case report.Failure != "":
+		trial.Reason = report.Failure
 	case report.Fault != "" && outcome.hasFailed():
 		trial.Invalid = fmt.Sprintf("%s: %s; %s", r.host.Title, report.Fault, outcome)
 	case report.Fault != "":
@@ -173,8 +183,6 @@ func (r *hostRunner) runAgent(
 		return "", errors.New("what a trial cost is unknown, so --max-cost cannot be kept")
 	case len(report.Requests) > 0 && r.meter.areOtherModels(r.rehearsed[trial.Level], report.Requests[0].Model):
 		trial.Invalid = fmt.Sprintf("%s answered in place of %s", report.Requests[0].Model, r.rehearsed[trial.Level])
-	case report.IsUnfinished:
-		trial.Reason = "it ran out of turns"
 	}
 	return report.Answer, nil
 }
@@ -194,7 +202,16 @@ func (r *hostRunner) runHost(
 	}
 	watched, stop := context.WithCancelCause(ctx)
 	var watching sync.WaitGroup
-	watching.Go(func() { stop(watchCost(watched, budget, func() (float64, error) { return costOf(read("")) })) })
+	soFar := *trial
+	costSoFar := func() (float64, error) {
+		cost, err := costOf(read(""))
+		if cost > soFar.Cost {
+			soFar.Cost = cost
+			err = errors.Join(err, r.store.noteRunning(soFar))
+		}
+		return cost, err
+	}
+	watching.Go(func() { stop(watchCost(watched, budget, costSoFar)) })
 	stdout := &process.Tail{Limit: maxOutputBytes}
 	cmd := process.Command(r.program, start.Args)
 	cmd.Env = slices.Concat(r.hostEnv, start.Env)
@@ -208,7 +225,7 @@ func (r *hostRunner) runHost(
 	report := read(stdout.String())
 	var err error
 	trial.Cost, err = costOf(report)
-	isFinished := report.Fault == "" && !report.IsUnfinished // its last request may have been the one that was too much
+	isFinished := report.Fault == "" && report.Failure == "" // its last request may have been the one that was too much
 	if report.IsOverBudget && stopErr == nil {
 		stopErr = ErrOverBudget
 	}

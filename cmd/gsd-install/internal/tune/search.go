@@ -13,6 +13,9 @@ type Search struct {
 	Rounds int
 	// IsJudged reports whether a model compares the answers, in place of the tasks' checks.
 	IsJudged bool
+	// PoorAnswers lists the tasks whose answer an earlier run's judge found no better than none. That may have been true,
+	// so the judge is tested on another.
+	PoorAnswers []string
 }
 
 // A Finding is what the trials so far show.
@@ -93,6 +96,7 @@ func (s Search) testToday(valid evidence) (wanted []Slot, flaw string) {
 		slot := s.slot(s.Today, pair)
 		trial, exists := valid[slot]
 		switch {
+		case slices.Contains(s.PoorAnswers, slot.Task):
 		case !exists && s.IsJudged:
 			return []Slot{slot}, ""
 		case !exists, trial.Passed && !s.IsJudged:
@@ -101,7 +105,8 @@ func (s Search) testToday(valid evidence) (wanted []Slot, flaw string) {
 			tests := []Slot{slot.at(TestedFirst), slot.at(TestedSecond)}
 			for _, test := range tests {
 				if judgment, exists := valid[test]; exists && judgment.Worse != OtherAnswer {
-					return nil, "the judge could not tell a real answer from none; try another --judge"
+					return nil, "the judge could not tell a real answer from none; try another --judge, or run it again " +
+						"to test it on another answer"
 				}
 			}
 			return valid.lacking(tests...), ""
@@ -111,6 +116,9 @@ func (s Search) testToday(valid evidence) (wanted []Slot, flaw string) {
 		if slot.Level == s.Today && trial.Passed && !s.IsJudged {
 			return nil, ""
 		}
+	}
+	if first := valid[s.slot(s.Today, 0)]; first.Reason+first.CheckSaid != "" {
+		return nil, "today's level passed nothing (" + first.Task + ": " + first.Reason + first.CheckSaid + ")"
 	}
 	return nil, "today's level passed nothing"
 }

@@ -197,7 +197,7 @@ func TestAJudgmentIsReusedOnlyForTheSameJudgeAndTheSameLevelOfToday(t *testing.T
 	job.Recorded = []Trial{
 		{Slot: slot, Judge: "haiku", Against: job.Today}, same, {Slot: slot, Judge: "opus", Against: Level{Effort: "max"}},
 	}
-	if got := job.Earlier().Trials; len(got) != 1 || got[0] != same {
+	if got := job.Earlier().evidence(); got[slot] != same || job.Earlier().Total().Valid() != 1 {
 		t.Errorf("it reuses %+v", got)
 	}
 }

@@ -2,6 +2,7 @@ package tune
 
 import (
 	"path/filepath"
+	"regexp"
 	"slices"
 	"strings"
 )
@@ -14,18 +15,41 @@ type secret struct {
 	blob string
 }
 
-// secretAt describes the file at a path, which may be outside the repository's root. Neither may have links in it.
-func (r Repository) secretAt(root, path string) (s secret) {
+// secretAt describes the tasks file at a path, which may be outside the repository, or empty. The path has no links in
+// it.
+func (r Repository) secretAt(path string) (s secret) {
+	if path == "" {
+		return s
+	}
 	if blob := r.ask("hash-object", "--no-filters", "--", path); blob != "" && r.ask("cat-file", "-t", blob) != "" {
 		s.blob = blob
 	}
+	names := r.removedTasksFiles()
+	root, _ := filepath.EvalSymlinks(r.Root) // if this fails, the file counts as outside
 	if relative, err := filepath.Rel(root, path); err == nil && filepath.IsLocal(relative) {
-		name := filepath.ToSlash(relative)
-		former := r.ask("log", "--follow", "--diff-filter=AMR", "--name-only", "--format=", "-z", "--", name)
-		s.paths = append(strings.FieldsFunc(former, func(r rune) bool { return r == 0 }), name)
-		s.paths = slices.Compact(slices.Sorted(slices.Values(s.paths)))
+		names = append(names, filepath.ToSlash(relative))
 	}
+	for _, name := range names {
+		former := r.ask("log", "--follow", "--diff-filter=AMR", "--name-only", "--format=", "-z", "--", name)
+		s.paths = append(append(s.paths, name), splitAtNUL(former)...)
+	}
+	s.paths = slices.Compact(slices.Sorted(slices.Values(s.paths)))
 	return s
+}
+
+// removedTasksFiles returns the tasks files that HEAD has and the working tree lacks, as after a move.
+func (r Repository) removedTasksFiles() []string {
+	removed := splitAtNUL(r.ask("diff-index", "--diff-filter=D", "--name-only", "-z", "HEAD"))
+	return slices.DeleteFunc(removed, func(name string) bool {
+		if suffix := strings.ToLower(filepath.Ext(name)); suffix != ".yaml" && suffix != ".yml" {
+			return true
+		}
+		return !regexp.MustCompile(`(?m)^tasks:(?s:.*)\bcheck:`).MatchString(r.ask("cat-file", "blob", "HEAD:"+name))
+	})
+}
+
+func splitAtNUL(output string) []string {
+	return strings.FieldsFunc(output, func(r rune) bool { return r == 0 })
 }
 
 // pastHolds reports whether the commit, or one before it, has the secret.

@@ -17,8 +17,8 @@ import (
 // A seed is a repository with no checked-out files, from which the copies of one commit are made. It has that commit's
 // past, nothing later, and nothing that leads back to the user's repository. All copies share its objects.
 type seed struct {
-	source Repository
-	dir    string
+	source         Repository
+	dir, tasksFile string
 	// links lists the commit's symbolic links. largeFiles maps each file that Git LFS keeps to its content on this
 	// machine.
 	links      []string
@@ -28,9 +28,11 @@ type seed struct {
 	lacks []string
 }
 
-// newSeed makes the seed of a commit in dir.
-func (r Repository) newSeed(dir, commit string, tasksFile secret) (*seed, error) {
-	s := &seed{source: r, dir: dir, largeFiles: map[string]string{}, submodules: map[string]*seed{}}
+// newSeed makes the seed of a commit in dir. tasksFile is the real path of a file that no copy may hold, or "".
+func (r Repository) newSeed(dir, commit, tasksFile string) (*seed, error) {
+	s := &seed{
+		source: r, dir: dir, tasksFile: tasksFile, largeFiles: map[string]string{}, submodules: map[string]*seed{},
+	}
 	format := "sha1"
 	if len(commit) == 2*sha256.Size {
 		format = "sha256"
@@ -39,7 +41,7 @@ func (r Repository) newSeed(dir, commit string, tasksFile secret) (*seed, error)
 	if _, err := r.gitOutput("", nil, create...); err != nil {
 		return nil, err
 	}
-	head, err := s.copyCommit(commit, tasksFile)
+	head, err := s.copyCommit(commit, r.secretAt(tasksFile))
 	if err != nil {
 		return nil, err
 	}
@@ -149,7 +151,7 @@ func (s *seed) addSubmodule(path, commit string) (err error) {
 		s.lacks = append(s.lacks, "the submodule "+path+", which is not checked out")
 		return nil
 	}
-	s.submodules[path], err = module.newSeed(filepath.Join(s.dir, hashOf(path)), commit, secret{})
+	s.submodules[path], err = module.newSeed(filepath.Join(s.dir, hashOf(path)), commit, s.tasksFile)
 	return err
 }
 

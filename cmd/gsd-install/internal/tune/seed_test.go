@@ -9,6 +9,8 @@ import (
 	"slices"
 	"strings"
 	"testing"
+
+	"gsd-install/internal/testkit"
 )
 
 // A checkout is a repository for a test to fill.
@@ -57,7 +59,7 @@ func (c checkout) commit(message string) string {
 
 // copyAt returns a copy of a commit, and what it lacks.
 func (c checkout) copyAt(commit, tasksFile string) (checkout, string) {
-	seed, err := c.newSeed(c.t.TempDir(), commit, c.secretAt(c.Root, filepath.Join(c.Root, tasksFile)))
+	seed, err := c.newSeed(c.t.TempDir(), commit, filepath.Join(testkit.Must(filepath.EvalSymlinks(c.Root)), tasksFile))
 	c.check(err)
 	c.Root = filepath.Join(c.t.TempDir(), "copy")
 	links, err := seed.checkOut(c.Root)
@@ -134,7 +136,26 @@ func TestNothingInTheEnvironmentLeadsBack(t *testing.T) {
 		"PATH=" + list(filepath.Join(tree, "bin"), filepath.Join(venv, "bin"), tree+"le"), "VIRTUAL_ENV=" + venv,
 		"OLDPWD=" + tree, "FLAGS=-I" + tree + " -x", "GIT_DIR=x", "HOME=" + tree, "OTHER=" + tree + "-2",
 	}, []string{tree}, []string{"HOME"})
-	if want := []string{"PATH=" + tree + "le", "HOME=" + tree, "OTHER=" + tree + "-2"}; !slices.Equal(got, want) {
+	want := []string{"PATH=" + tree + "le", "HOME=" + tree, "OTHER=" + tree + "-2", "PIP_REQUIRE_VIRTUALENV=1"}
+	if !slices.Equal(got, want) {
 		t.Errorf("the environment is %q", got)
+	}
+}
+
+func TestACopyLacksATasksFileInASubmoduleOrJustRenamed(t *testing.T) {
+	t.Parallel()
+	const tasks = "tasks: [{name: a, prompt: p, check: THE CHECKS}]\n"
+	users := newCheckout(t, t.TempDir())
+	module := newCheckout(t, filepath.Join(users.Root, "lib"))
+	module.write("tasks.yaml", tasks+"# in the module")
+	module.commit("first")
+	users.write("old.yaml", tasks)
+	commit := users.commit("first")
+	users.run("mv", "old.yaml", "new.yaml")
+	users.write("new.yaml", tasks+"# edited")
+	for tasksFile, inCopy := range map[string]string{"lib/tasks.yaml": "lib/tasks.yaml", "new.yaml": "old.yaml"} {
+		if c, _ := users.copyAt(commit, tasksFile); c.read(inCopy) != "" {
+			t.Errorf("with %s, the copy has %s", tasksFile, inCopy)
+		}
 	}
 }

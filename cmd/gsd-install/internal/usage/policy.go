@@ -136,7 +136,8 @@ func isOffModel(h *host.Host, d decide.Decision, ranOn resolver.Model) bool {
 	return !isWhatAliasMeans
 }
 
-// savedLevel returns the level that the saver may have sent for an agent or a skill, or "" if it cannot have lowered it.
+// savedLevel returns the level that the saver may have sent for an agent or a skill, or "" if it cannot have lowered
+// it.
 func savedLevel(view agents.View, agent inventory.HostAgent, model resolver.Model) resolver.Effort {
 	if view.Decider.Live == decide.LiveOff {
 		return ""

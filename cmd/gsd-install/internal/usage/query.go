@@ -10,7 +10,6 @@ import (
 	"sync"
 	"time"
 
-	"gsd-install/cmd/gsd-install/internal/agents"
 	"gsd-install/cmd/gsd-install/internal/usage/prices"
 	"gsd-install/cmd/gsd-install/internal/workspace"
 	"gsd-install/generator"
@@ -28,7 +27,9 @@ type Query struct {
 	// Since is inclusive, and Until is exclusive.
 	Since, Until time.Time
 	Project      string
-	By           []Dimension
+	// Now is the present time.
+	Now time.Time
+	By  []Dimension
 	// PriceFile is the path of a price file, as the user typed it. Its prices win over the list prices.
 	PriceFile string
 	// Progress is called after each log file, from any goroutine. It must not be nil.
@@ -38,11 +39,13 @@ type Query struct {
 // A Summary is the result of a Query.
 type Summary struct {
 	// Rows has the selected requests, grouped as the query asked.
-	Rows []Row
-	// ByAgent has the same requests, grouped by agent and effort.
-	ByAgent []Row
-	// BySkill has the requests that a skill made within the session's own turn, grouped by skill and effort.
-	BySkill []Row
+	Rows        []Row
+	Changes     []Change
+	Suggestions []Suggestion
+	// Sessions has what the session itself has cost on each host where no agent has cost more.
+	Sessions map[resolver.Runtime]float64
+	// Prices is the list that the costs come from.
+	Prices *prices.Book
 	// Cost is the total, in dollars, of the requests that have a price.
 	Cost float64
 	// Unpriced has the models of the requests that have no price.
@@ -67,7 +70,7 @@ func Summarize(ws *workspace.Workspace, query Query) (Summary, error) {
 	if err != nil {
 		return Summary{}, err
 	}
-	result := Summary{PricesDate: book.Date, Guessed: map[resolver.Model]resolver.Model{}}
+	result := Summary{Prices: book, PricesDate: book.Date, Guessed: map[resolver.Model]resolver.Model{}}
 	price := PricerFor(book)
 	var sources []Source
 	for _, target := range ws.TargetsWith(workspace.Global, ws.Options.Hosts, workspace.AnyFolder) {
@@ -89,8 +92,9 @@ func Summarize(ws *workspace.Workspace, query Query) (Summary, error) {
 	requests := slices.DeleteFunc(log.Requests, excludedBy(ws, query))
 	policyOf := lookUpPolicies(ws, requests)
 	result.Rows = Tabulate(requests, query.By, policyOf, price)
-	result.ByAgent = Tabulate(requests, []Dimension{ByAgent, ByEffort}, policyOf, price)
-	result.BySkill = Tabulate(inlineSkills(requests), []Dimension{BySkill, ByEffort}, policyOf, price)
+	_ = ws.LoadConfig() // a broken config counts as empty, and lookUpPolicies has warned of any that matters
+	result.Changes, result.Suggestions = adviser{ws, book, requests, policyOf, query.Now}.advise()
+	result.Sessions = costliestSessions(result.Rows)
 	for _, row := range result.Rows {
 		result.Cost += row.KnownCost
 	}
@@ -102,14 +106,24 @@ func Summarize(ws *workspace.Workspace, query Query) (Summary, error) {
 	return result, nil
 }
 
-// inlineSkills returns the requests that a skill made within the session's own turn.
-func inlineSkills(requests []Request) (inline []Request) {
-	for _, request := range requests {
-		if request.Skill != "" && request.Agent == logs.Main {
-			inline = append(inline, request)
+// costliestSessions returns the value of Summary.Sessions.
+func costliestSessions(rows []Row) map[resolver.Runtime]float64 {
+	costs := map[Spender]float64{}
+	for _, row := range rows {
+		costs[Spender{Host: row.Host, Agent: row.Agent}] += row.KnownCost
+	}
+	sessions := map[resolver.Runtime]float64{}
+	for spender, cost := range costs {
+		if spender.Agent == logs.Main && cost > 0 {
+			sessions[spender.Host] = cost
 		}
 	}
-	return inline
+	for spender, cost := range costs {
+		if cost > sessions[spender.Host] {
+			delete(sessions, spender.Host)
+		}
+	}
+	return sessions
 }
 
 // modelsInDoubt returns the values of Summary.Unpriced and Summary.Guessed.
@@ -172,33 +186,6 @@ func PriceBook(ws *workspace.Workspace, file string) (*prices.Book, error) {
 		return nil, fmt.Errorf("--prices %s: %w", file, err)
 	}
 	return prices.NewBook(userPrices), nil
-}
-
-// LowerEffortCommand returns the command that lowers an agent or a skill by one level, from the level at which most of
-// its spawns ran. rows must be the rows of that one agent or skill, grouped by effort, and must not be empty.
-//
-// It returns nil if that level is low or less, if the user has lowered it since, or if the agent or skill no longer
-// exists.
-func LowerEffortCommand(ws *workspace.Workspace, rows []Row) []string {
-	commonest := slices.MaxFunc(rows, func(a, b Row) int { return a.Spawns - b.Spawns })
-	rank := resolver.Effort(commonest.Effort).Rank()
-	wantedRank := commonest.Wanted.Rank()
-	isAlreadyLowered := wantedRank >= 0 && wantedRank < rank
-	if rank <= resolver.Low.Rank() || isAlreadyLowered {
-		return nil
-	}
-	lower := string(resolver.Levels()[rank-1])
-	if commonest.Skill != "" {
-		if _, err := agents.NamedSkills(ws, []string{commonest.Skill}); err != nil {
-			return nil
-		}
-		return ws.Command("set", "--skill", commonest.Skill, lower)
-	}
-	looksLikeFlag := strings.HasPrefix(commonest.Agent, "-")
-	if looksLikeFlag || agents.CheckExists(ws, commonest.Agent) != nil {
-		return nil
-	}
-	return ws.Command("set", commonest.Agent, lower)
 }
 
 func warnAboutUnread(ws *workspace.Workspace, log Log) {

@@ -65,6 +65,9 @@ func (f *logFile) add(record logs.Record) bool {
 			Spawn:    strings.Clone(context.Spawn),
 			Skill:    strings.Clone(context.Skill),
 			Provider: strings.Clone(context.Provider),
+
+			IsModelNamed:  context.IsModelNamed,
+			IsEffortNamed: context.IsEffortNamed,
 		}
 	}
 	request := Request{

@@ -1,0 +1,56 @@
+package usage
+
+import (
+	"fmt"
+	"strings"
+	"testing"
+
+	"pgregory.net/rapid"
+
+	"gsd-install/hosts/logs"
+	"gsd-install/resolver"
+)
+
+// changesIn describes the changes among spawns that have a letter each for their level. A capital is in another
+// project.
+func changesIn(letters string) (described []string) {
+	var spawns []spawn
+	for i, letter := range strings.Split(letters, "") {
+		context := &logs.Context{Effort: resolver.Effort(strings.ToLower(letter)), Dir: fmt.Sprint(letter < "a")}
+		spawns = append(spawns, spawn{Context: context, unixMilli: int64(i)})
+	}
+	for _, c := range changesOf(Spender{}, spawns, periodsOf(spawns), func(s spawn) string { return s.Dir }) {
+		described = append(described, fmt.Sprint(c.Before.Effort, c.Before.Spawns, c.After.Effort, c.After.Spawns))
+	}
+	return described
+}
+
+func TestWhatCountsAsAChange(t *testing.T) {
+	for letters, want := range map[string]string{
+		"hhhhh":                 "",
+		"hhm":                   "h2m1",
+		"hhhmmmll":              "h3m3 m3l2",
+		"hhhhhmmmhmmmm":         "h5m7", // with a retry
+		"hhxhhh":                "",
+		"hhhhhmmmmmhhhhh":       "h5m5 m5h5",
+		"hhhhhmmmmmh":           "h5m5",
+		"hmhmhmhmhm":            "",
+		"hmlhmlhml":             "",
+		"hhhhhMMMMMhhhhhMMMMM":  "",
+		"hmhmhmhhhhhmmmmmhmhmm": "",
+	} {
+		if got := strings.Join(changesIn(letters), " "); got != want {
+			t.Errorf("%s has the changes %q, want %q", letters, got, want)
+		}
+	}
+}
+
+func TestAMoveIsFoundWhateverItsLengths(t *testing.T) {
+	rapid.Check(t, func(t *rapid.T) {
+		before, after := rapid.IntRange(1, 30).Draw(t, "before"), rapid.IntRange(1, 30).Draw(t, "after")
+		got := changesIn(strings.Repeat("h", before) + strings.Repeat("m", after))
+		if len(got) != 1 || got[0] != fmt.Sprint("h", before, "m", after) {
+			t.Fatal(got)
+		}
+	})
+}
