@@ -115,7 +115,7 @@ func effortKeys() []Key {
 			func(s *settings, n []string, v Sourced[Model]) { s.modelsOn(Runtime(n[0])).set(n[1], v) },
 		).withSourceKind(AgentModel),
 		define("effort.skill_overrides.<skill>", effort, DrivesAnswers, "",
-			"One skill's or slash command's effort, by name or glob. Only live carries it.",
+			"One skill's or slash command's effort, by name or glob. It needs live.",
 			func(s *settings, n []string, v Sourced[Effort]) { s.skills.set(n[0], v) }).withSourceKind(AgentOverride),
 		define("effort.host_levels.<host>", ladderType(), DrivesEffort, "",
 			"Replaces the list of levels that a host accepts.",

@@ -16,8 +16,8 @@ in a project's .planning/config.json. These keys set many agents at once:
   effort.ceiling                     the most that any agent may run at
   effort.saver.from                  lowers agents from this % of your quota
   effort.default                     the level of each agent that no key names
-  effort.routing_tier_defaults.TIER  the level of a tier, which is a class of
-                                     agents by weight: light, standard or heavy
+  effort.routing_tier_defaults.TIER  the level of all agents in a tier, whose
+                                     work is light, standard or heavy
 
 For every key: gsd-install help config`
 
@@ -33,8 +33,8 @@ project alone when there is one. A dot below is a nested key:
 
   {"effort": {"agent_overrides": {"gsd-planner": "max"}}}
 
-A tier is a class of agents by weight, and a model tier is one of models. A
-slice is one piece of work under gsd-install govern.
+A tier groups agents by how hard their work is, and a model tier groups models
+by size. A slice is one piece of work under gsd-install govern.
 `
 
 // configHelp returns the text of `help config`, which describes every key.

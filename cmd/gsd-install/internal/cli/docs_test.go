@@ -21,24 +21,16 @@ import (
 )
 
 func keyTable() string {
-	table := "| Key | Values | Default | What it does | Drives |\n|---|---|---|---|---|\n"
-	short := map[resolver.Control]string{
-		resolver.DrivesEffort:   "effort",
-		resolver.DrivesFastMode: "fast mode",
-		resolver.DrivesPin:      "model",
-		resolver.DrivesPrompt:   "prompt",
-		resolver.DrivesSaver:    "saver",
-		resolver.DrivesAnswers:  "answers",
-	}
+	table := "| Key | Values | What it does |\n|---|---|---|\n"
+	shorten := strings.NewReplacer(strings.Join(resolver.Strings(resolver.Efforts()), ", "), "a level, or inherit",
+		": "+strings.Join(resolver.Strings(resolver.Levels()), ", "), "",
+		strings.Join(resolver.Strings(resolver.Levels()), ", "), "a level")
 	for _, key := range resolver.Keys(hosts.IDs()) {
-		table += fmt.Sprintf("| `%s` | %s | %s | %s | %s |\n",
-			key.Path, key.Values, key.Default, key.About, short[key.Drives])
+		if strings.HasPrefix(key.Path, "effort.") && !strings.HasPrefix(key.Path, "effort.governance.") {
+			table += fmt.Sprintf("| `%s` | %s | %s |\n", key.Path, shorten.Replace(key.Values), key.About)
+		}
 	}
-	table += "\n| Drives | Field |\n|---|---|\n"
-	for control := range resolver.DrivesAnswers + 1 {
-		table += fmt.Sprintf("| %s | %s |\n", short[control], describeDrivenFields(control))
-	}
-	return table + "\n- `" + strings.ReplaceAll(strings.Join(placeholderLines(), "\n- `"), ">", ">`") + "\n"
+	return table
 }
 
 func TestTheManualsKeyTableIsTheDefinition(t *testing.T) {
@@ -65,7 +57,7 @@ func manual() map[string]string {
 }
 
 func TestTheManualNamesEveryCommandAndStaysShort(t *testing.T) {
-	const mostWords = 19_600
+	const mostWords = 18_500
 	pages := manual()
 	delete(pages, "README.md")
 	whole := strings.Join(slices.Collect(maps.Values(pages)), "\n")

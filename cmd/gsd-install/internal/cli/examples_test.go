@@ -96,9 +96,7 @@ func walkToSpendLess(s *scratch, verifyFlags ...string) {
 	const page = "docs/spend-less.md"
 	s.toTune("")
 	s.remove("work/.claude")
-	s.write("home/.claude/agents/test-runner.md", agentTemplate("test-runner", "effort: high\n"))
 	logSpawns(s, "", "medium", 1, 48_000)
-	logSpawns(s, "test-runner", "high", 3, 9_100)
 	for i := range 32 {
 		id := fmt.Sprintf("a%02d", i)
 		reply := strings.NewReplacer(loggedAt, time.Now().Format(time.RFC3339), `"sessionId"`,

@@ -83,7 +83,7 @@ func (a *app) printEffortTable(explanations []explanation, targets []inventory.T
 		rows = append(rows, r)
 	}
 	a.printTable("", rows)
-	a.printf(plain, "Each host shows wanted / installed. A tier is a class of agents by weight.")
+	a.printf(plain, "Each host shows wanted / installed. A tier groups agents by how hard their work is.")
 }
 
 // printCascade prints one agent in full: what it runs at, each rule that could give it a level, and its file on each
@@ -91,7 +91,7 @@ func (a *app) printEffortTable(explanations []explanation, targets []inventory.T
 func (a *app) printCascade(e explanation) {
 	a.printWhatRuns(e)
 	if e.Tier != "" {
-		a.printf(plain, "Its tier, or class by weight, is %s, from %s.", e.Tier, e.TierSource)
+		a.printf(plain, "Its tier (how hard its work is) is %s, from %s.", e.Tier, e.TierSource)
 	}
 	a.printf(plain, "The first rule that has a level decides, within any ceiling:")
 	rows := []row{

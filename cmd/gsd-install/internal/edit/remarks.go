@@ -154,7 +154,7 @@ func (c affectedAgents) remarkOnEffort(o agents.Outcome, isPlanned bool) string 
 		return ""
 	case o.State == decide.LeftAlone:
 		return "the level will not arrive, because only an installed agent gets one from its tier " +
-			"(its class by weight) alone; set effort.routing_tier_defaults, or the agent's own level"
+			"alone; set effort.routing_tier_defaults, or the agent's own level"
 	case o.State == decide.Overridden, o.State == decide.Unreadable, o.State == decide.NotApplied,
 		o.State == decide.Hidden, o.State == decide.Unknown:
 		return title + ": " + o.Summary()
