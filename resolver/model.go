@@ -90,6 +90,18 @@ func (c *Config) modelTier(agent Agent) Model {
 	}
 }
 
+// BudgetModel returns the model that gsd-core would name for one of its agents under the profile budget. It returns ""
+// unless a change to that profile would decide the model, and could only make agents cheaper.
+func (c *Config) BudgetModel(agent Agent) Model {
+	entry := c.catalog[agent.Name]
+	isByProfile := !c.models.phaseModels[entry.phase].IsSet() && !c.modelOverride(agent).IsSet() &&
+		!c.models.policy.present
+	if profile := c.profile(); !isByProfile || profile != balanced && profile != quality {
+		return ""
+	}
+	return entry.budget
+}
+
 // familyTier returns the routing tier that a model's name suggests, or "".
 func familyTier(model Model) Tier {
 	name := fold(string(model))

@@ -114,7 +114,7 @@ func TestWarningsNameTheFileTheKeyAndTheFix(t *testing.T) {
 			"one of minimal",
 		`{"effort":{"agent_override":{}}}`: `effort.agent_override: ignored: the keys ` +
 			`here are agent_overrides, routing_tier_defaults, default, ceiling, agent_tiers, agent_models, ` +
-			`skill_overrides, host_levels, governance; did ` +
+			`skill_overrides, host_levels, saver, governance; did ` +
 			`you mean "agent_overrides"?`,
 		`{"effort":{"routing_tier_defaults":{"hevy":"low"}}}`: `did you mean "heavy"?`,
 		`{"effort":{"host_levels":{"codx":["low"]}}}`:         `did you mean "codex"?`,

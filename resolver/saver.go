@@ -53,7 +53,9 @@ func saverKeys() []Key {
 // percentType accepts 80 and "80%". It refuses 0.8, which is more likely meant as 80 than as less than one percent.
 func percentType() valueType[float64] {
 	const values = "a percentage, such as 80"
-	bounds := &schema.Schema{Type: "number", Minimum: new(0), Maximum: new(100)}
+	bounds := &schema.Schema{AnyOf: []*schema.Schema{
+		{Type: "number", Minimum: new(0), Maximum: new(100)}, {Type: "string", Pattern: `^[\d.]+ ?%?$`},
+	}}
 	return valueType[float64]{values, bounds, func(value json.RawMessage) (float64, error) {
 		percent, err := strconv.ParseFloat(strings.Trim(string(value), `"% `), 64)
 		if isInRange := percent == 0 || percent >= 1 && percent <= 100; err != nil || !isInRange {
@@ -67,7 +69,9 @@ func percentType() valueType[float64] {
 // that it cannot cost the user the others.
 func nameListType() valueType[[]string] {
 	const values = "a list of names or globs"
-	list := &schema.Schema{Type: "array", Items: &schema.Schema{Type: "string"}}
+	list := &schema.Schema{
+		AnyOf: []*schema.Schema{{Type: "array", Items: &schema.Schema{Type: "string"}}, {Type: "string"}},
+	}
 	return valueType[[]string]{values, list, func(value json.RawMessage) (names []string, warning error) {
 		items, isList := decodeAs[[]any](value)
 		if joined, isString := decodeAs[string](value); isString {

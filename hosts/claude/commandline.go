@@ -37,10 +37,18 @@ func readCommandLine(line string, needs *host.Needs) host.Obstacle {
 	}
 	r := lineReader{needs: needs}
 	needs.NeedsSandbox = needs.NeedsSandbox || strings.ContainsAny(line, "$`")
-	for command := range strings.FieldsFuncSeq(line, func(r rune) bool { return strings.ContainsRune("|&;\n()`", r) }) {
+	// A substitution is a list of commands of its own, and a word of the command around it.
+	r.readCommands(regexp.MustCompile(`\$\([^()]*\)`).ReplaceAllStringFunc(line, func(substitution string) string {
+		r.readCommands(substitution[1:])
+		return "*"
+	}))
+	return r.obstacle
+}
+
+func (r *lineReader) readCommands(list string) {
+	for command := range strings.FieldsFuncSeq(list, func(r rune) bool { return strings.ContainsRune("|&;\n()`", r) }) {
 		r.readCommand(strings.Fields(command))
 	}
-	return r.obstacle
 }
 
 func isIn(list, word string) bool { return slices.Contains(strings.Fields(list), word) }
@@ -63,6 +71,9 @@ func (r *lineReader) readCommand(words []string) {
 	}
 	runs := slices.IndexFunc(args, func(arg string) bool { return isIn("-exec -execdir", arg) })
 	switch {
+	case strings.Contains(program, "="):
+		r.needs.NeedsSandbox = true
+		r.readCommand(args)
 	case program == "git":
 		r.readGit(args)
 	case program == "cd" && len(args) > 0:

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"fmt"
 	"path/filepath"
+	"strconv"
 
 	"gsd-install/hosts/host"
 	"gsd-install/hosts/logs"
@@ -20,8 +21,11 @@ func startJudge(s host.Surroundings, trial host.Trial, instructions, schema stri
 		"--system-prompt", instructions, "--json-schema", schema, "--model", string(trial.Model), "--effort", "high",
 		"--settings", path,
 	}
+	if trial.Budget > 0 {
+		args = append(args, "--max-budget-usd", strconv.FormatFloat(trial.Budget, 'f', -1, 64))
+	}
 	return host.Start{
-		Args:  append(args, budgetArgs(trial)...),
+		Args:  args,
 		Stdin: trial.Prompt,
 		Files: map[string]string{path: string(text.JSON(settings))},
 	}
@@ -34,7 +38,7 @@ func readJudge(stdout string) host.Report {
 		Answer:       result.Get("structured_output").Raw,
 		Cost:         believedCost(result),
 		Requests:     []host.Usage{},
-		IsOverBudget: isOverBudget(result),
+		IsOverBudget: result.Get("subtype").Str == "error_max_budget_usd",
 	}
 	for model, usage := range result.Get("modelUsage").ForEach {
 		report.Requests = append(report.Requests, host.Usage{Model: resolver.Model(model.Str), Tokens: logs.Tokens{
@@ -44,7 +48,9 @@ func readJudge(stdout string) host.Report {
 			CacheWrite: usage.Get("cacheCreationInputTokens").Int(),
 		}})
 	}
-	if report.Answer == "" {
+	if isTooLong(result.Get("result").Str) && report.Answer == "" {
+		report.Failure = "the answers are too long for the judge"
+	} else if report.Answer == "" {
 		report.Fault = fmt.Sprintf("it gave no judgment: %.200s", cmp.Or(result.Get("result").Str, result.Get("subtype").Str))
 	}
 	return report

@@ -118,8 +118,10 @@ func (r *spawnReader) readStatus(status string) {
 			continue
 		}
 		r.spawn.Changed = append(r.spawn.Changed, path)
-		if len(state) == 2 && state[0] != ' ' {
+		if len(state) == 2 && state[1] == ' ' {
 			r.spawn.Staged = append(r.spawn.Staged, path)
+		} else if len(state) == 2 && state[0] != ' ' {
+			r.spawn.HasPartlyStaged = true
 		}
 	}
 }

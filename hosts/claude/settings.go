@@ -139,6 +139,7 @@ func readSettings(s host.Surroundings) host.Settings {
 		Unpredictable: rules.whyUnpredictable,
 		OwnNames:      rules.ownNames,
 		Gateway:       rules.gateway(),
+		PaysByUse:     rules.provider.Source,
 		Unprovable:    unprovable,
 		Skills:        func() []host.Skill { return rules.skills(s, plugins) },
 	}

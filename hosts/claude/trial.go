@@ -8,7 +8,6 @@ import (
 	"path/filepath"
 	"regexp"
 	"slices"
-	"strconv"
 	"strings"
 
 	"github.com/tidwall/gjson"
@@ -21,6 +20,11 @@ import (
 
 //go:embed trial.js
 var trialScript string
+
+// placeholders are the files that the sandbox puts a device in place of, wherever they are missing. Unless git ignores
+// them, they show as changes, and `git add -A` fails.
+const placeholders = `.bash_profile .bashrc .claude .gitconfig .gitmodules .idea .mcp.json .profile .ripgreprc .vscode
+	.zprofile .zshrc`
 
 func trials() *host.Trials {
 	return &host.Trials{
@@ -51,7 +55,6 @@ func startTrial(s host.Surroundings, trial host.Trial) host.Start {
 		start.Files[path] = string(text.JSON(sieve.Object{trial.Agent.Name: definitionOf(trial.Call)}))
 		start.Args = append(start.Args, "--agents", path)
 	}
-	start.Args = append(start.Args, budgetArgs(trial)...)
 	if trial.Access == host.Unconfined {
 		// In auto mode, a call that no model has made starts nothing.
 		start.Args = append(start.Args, "--permission-mode", "acceptEdits")
@@ -67,6 +70,7 @@ func startTrial(s host.Surroundings, trial host.Trial) host.Start {
 		if trial.ShortTemp != "" {
 			// Otherwise every sandbox on the machine shares one folder that it may write.
 			start.Env = append(start.Env, "TMPDIR="+trial.ShortTemp, "CLAUDE_CODE_TMPDIR="+trial.ShortTemp)
+			start.Files[filepath.Join(trial.Copy, ".git", "info", "exclude")] = strings.Join(strings.Fields(placeholders), "\n")
 		}
 		instructions := usersInstructions(s, trial.IsCommitted)
 		for _, name := range slices.Sorted(maps.Keys(instructions)) {
@@ -79,17 +83,6 @@ func startTrial(s host.Surroundings, trial host.Trial) host.Start {
 	return start
 }
 
-func budgetArgs(trial host.Trial) []string {
-	if trial.Budget <= 0 {
-		return nil
-	}
-	return []string{"--max-budget-usd", strconv.FormatFloat(trial.Budget, 'f', -1, 64)}
-}
-
-func isOverBudget(result gjson.Result) bool {
-	return result.Get("subtype").Str == "error_max_budget_usd"
-}
-
 // pluginForTrial returns the files of the plugin that spawns the agent. It also has the skills that the agent preloads.
 func pluginForTrial(dir string, trial host.Trial) map[string]string {
 	call := sieve.Object{
@@ -98,7 +91,7 @@ func pluginForTrial(dir string, trial host.Trial) map[string]string {
 	if trial.Effort != resolver.Inherit {
 		call["effort"] = trial.Effort
 	}
-	data := text.JSON(sieve.Object{"call": call, "model": trial.Model, "account": trial.Account})
+	data := text.JSON(sieve.Object{"call": call, "model": trial.Model, "account": trial.Account, "budget": trial.Budget})
 	files := map[string]string{
 		filepath.Join(dir, pluginManifest):         `{"name": "trial"}`,
 		filepath.Join(dir, "hooks", "hooks.json"):  `{"modules": ["./register.js"]}`,
@@ -133,8 +126,10 @@ func sandboxFor(s host.Surroundings, trial host.Trial) sieve.Object {
 	const otherSessionsTemp = "/tmp/claude-[0-9]*"
 	snapshots := filepath.Join(s.GlobalDir, "shell-snapshots") // they define rg
 	filesystem := sieve.Object{
-		"denyRead":   append([]string{otherSessionsTemp}, trial.Hidden...),
-		"allowRead":  append([]string{trial.Copy, trial.Scratch, trial.ShortTemp, trial.Shared, snapshots}, trial.Readable...),
+		"denyRead": append([]string{otherSessionsTemp}, trial.Hidden...),
+		"allowRead": append(
+			[]string{trial.Copy, trial.Scratch, trial.ShortTemp, trial.Shared, snapshots},
+			trial.Readable...),
 		"allowWrite": []string{trial.Scratch},
 	}
 	if trial.Access == host.ReadOnly {
@@ -155,14 +150,13 @@ func readTrial(stdout string, content []byte) host.Report {
 		Answer:       account.Get("answer").Str,
 		Cost:         believedCost(result),
 		Requests:     []host.Usage{},
-		IsOverBudget: isOverBudget(result),
+		IsOverBudget: account.Get("overBudget").Bool(),
 	}
 	for _, usage := range account.Get("requests").Array() {
 		report.Requests = append(report.Requests, usageOf(resolver.Model(usage.Get("model").Str), usage))
 	}
 	said := cmp.Or(account.Get("complaint").Str, report.Answer, result.Get("result").Str, "it printed no result")
 	stop, ending := account.Get("stop").Str, account.Get("ending").Str
-	isTooLong := regexp.MustCompile(`(?i)prompt is too long|output token maximum|context window`).MatchString
 	switch {
 	case ending == "answer" && stop == "tool_use":
 		report.Failure = "it ran out of turns"
@@ -175,10 +169,18 @@ func readTrial(stdout string, content []byte) host.Report {
 	if ending != "answer" && report.Failure == "" {
 		report.Fault = fmt.Sprintf("the agent did not answer: %.300s", said)
 	}
+	if report.IsOverBudget {
+		report.Fault = "it has spent its budget"
+	}
 	if broken := account.Get("sandbox").Str; broken != "" {
 		report.Fault = fmt.Sprintf("%.300s", broken)
 	}
 	return report
+}
+
+// isTooLong reports whether an error says that a request or a reply has too many tokens.
+func isTooLong(message string) bool {
+	return regexp.MustCompile(`(?i)prompt is too long|output token maximum|context window`).MatchString(message)
 }
 
 // resultIn returns the result that --output-format json prints.

@@ -1,7 +1,7 @@
 // Written by `gsd-install tune` for one trial. It answers the session's turn with one call of the Agent tool, so that
 // the agent is spawned as a session would spawn it, and the session itself makes no request.
 
-const trial = TRIAL; // the call, the model, and the file to keep the account in
+const trial = TRIAL; // the call, the model, the budget, and the file to keep the account in
 const account = { requests: [], answer: "", ending: "" };
 
 // One write waits for the other, so that the last has all of the account.
@@ -49,6 +49,12 @@ export function register(on) {
       return yield* reply(e, calls);
     }
     agentId ??= e.agentId;
+    // With --max-budget-usd the host would tell the agent what is left, which a real spawn is not told.
+    if (trial.budget > 0 && (await $.session.usage()).cost?.usd >= trial.budget) {
+      account.overBudget = true;
+      await save($);
+      return yield* reply(e, []);
+    }
     const result = yield* next(e);
     if (result?.usage) account.requests.push({ model: e.model, ...result.usage });
     if (e.agentId === agentId) account.stop = result?.stopReason;

@@ -46,12 +46,31 @@ func settingsForTrial(s host.Surroundings, trial host.Trial) (merged sieve.Objec
 		}
 		mergeSettings(merged, kept)
 	}
+	if merged["effortLevel"] != nil {
+		spellOutLevels(merged, rules)
+	}
 	for key := range strings.FieldsSeq(commandKeys) {
 		if command := sieve.At[string](merged, key); command != "" {
 			merged[key] = inUsersFolder(s, command)
 		}
 	}
 	return merged, warnings
+}
+
+// spellOutLevels gives each known model the level that the user's files give it. The newer models ignore an effortLevel
+// in the user's own file, but not one that comes with --settings.
+func spellOutLevels(merged sieve.Object, rules settingsRules) {
+	byModel := sieve.Object{}
+	maps.Copy(byModel, sieve.At[sieve.Object](merged, "modelSettings"))
+	for _, id := range currentModels.List() {
+		if level := rules.levelOfModel(id).Level; level != "" {
+			settings := sieve.Object{}
+			maps.Copy(settings, sieve.At[sieve.Object](byModel, string(id)))
+			settings["effortLevel"] = level
+			byModel[string(id)] = settings
+		}
+	}
+	merged["modelSettings"] = byModel
 }
 
 // inUsersFolder returns a command that runs where it does in the user's own session. The host runs it with no sandbox,

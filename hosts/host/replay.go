@@ -36,6 +36,8 @@ type LoggedSpawn struct {
 	// Changed and Untracked list what git status showed then, and Staged those of the first that were in the index. The
 	// paths start at Dir. A folder ends in a slash.
 	Changed, Untracked, Staged []string
+	// HasPartlyStaged reports whether a file was changed again after it was staged.
+	HasPartlyStaged bool
 	// RanOn is the model of its first reply. NamedModel and NamedEffort are those in the spawning call, if it had any.
 	RanOn, NamedModel resolver.Model
 	NamedEffort       resolver.Effort

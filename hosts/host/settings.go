@@ -46,6 +46,8 @@ type Settings struct {
 	OwnNames map[resolver.Model]resolver.Model
 	// Gateway is the setting that sends the host's requests to a server other than its vendor's, if there is one.
 	Gateway resolver.Source
+	// PaysByUse is the setting that chooses a provider with no plan, and so no quota, if there is one.
+	PaysByUse resolver.Source
 	// Unprovable is why verify cannot show what the host sends in this setup, or "" if it can.
 	Unprovable string
 

@@ -96,7 +96,7 @@ func mergeProblems(problems []Problem) []Problem {
 func ProblemOf(ws *workspace.Workspace, view View, o Outcome) Problem {
 	isAboveCeiling := o.Effort.IsAboveCeiling && o.State != decide.Hidden
 	needsNothing := o.State == decide.InStep || o.State == decide.LeftAlone || o.State == decide.Unknown
-	missesPolicy := o.IsWanted() && !needsNothing && !isForkUnderGlob(o)
+	missesPolicy := o.IsWanted() && !needsNothing && !isForkUnderGlob(o) && !hasChosenModelWithoutEffort(view, o)
 	cannotStart := o.Cause.Kind == decide.Unsupported && o.Effort.Sent == "" && o.Effort.Follows == ""
 	if cannotStart && o.State == decide.LeftAlone {
 		return Problem{Host: view.Host, Agents: []string{o.Name}, Kind: ProblemKind(decide.NotApplied), Message: o.Summary()}
@@ -140,6 +140,15 @@ func ProblemOf(ws *workspace.Workspace, view View, o Outcome) Problem {
 		}
 	}
 	return problem
+}
+
+// hasChosenModelWithoutEffort reports whether the agent runs on the model that the user chose, which takes no effort,
+// and the user has asked for none.
+func hasChosenModelWithoutEffort(view View, o Outcome) bool {
+	asksForLevel := o.Effort.Wanted.Level.Rank() >= 0 && o.Effort.Source.Kind != resolver.OwnEffort
+	spawn := host.Spawn{Name: o.Name, Model: o.Model.Wanted}
+	return o.State == decide.Overridden && o.Effort.Follows == host.Nothing && !asksForLevel && o.Model.Wanted != "" &&
+		!view.Settings.ModelBlockedBy(spawn).IsSet() && view.Settings.Model(spawn) == o.Model.Sent
 }
 
 // isForkUnderGlob reports whether only a glob gives a model to a fork, which can never take one.

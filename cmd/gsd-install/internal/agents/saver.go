@@ -7,6 +7,7 @@ import (
 
 	"gsd-install/cmd/gsd-install/internal/workspace"
 	"gsd-install/generator/decide"
+	"gsd-install/generator/inventory"
 	"gsd-install/hosts/host"
 	"gsd-install/resolver"
 )
@@ -55,6 +56,10 @@ func SaverGaps(ws *workspace.Workspace) (gaps []SaverGap) {
 			continue
 		}
 		view := ViewOf(ws, h).WithLive()
+		if setting := view.Settings.PaysByUse; setting.IsSet() {
+			gaps = append(gaps, SaverGap{Host: h, Reason: setting.String() + " chooses a provider that has no quota"})
+			continue
+		}
 		for _, agent := range view.All() {
 			reason := view.whyNotSaved(view.Outcome(agent))
 			at := slices.IndexFunc(gaps, func(gap SaverGap) bool { return gap.Host == h && gap.Reason == reason })
@@ -74,10 +79,14 @@ func (v View) whyNotSaved(o Outcome) string {
 	isLowEnough := o.Effort.Follows == host.Nothing ||
 		o.Effort.Sent != "" && o.Effort.Sent.Rank() <= saver.Ceiling.Value.Rank()
 	switch {
-	case !o.Runs() || isLowEnough || saver.Keeps(o.Spec) || v.Decider.SaversLevel(o.Facts(), "") != "":
+	case !o.Runs() || isLowEnough || saver.Keeps(o.Spec):
 		return ""
 	case o.File.HasEffort && !v.Host.Live.BeatsFiles:
-		return "the effort in the agent's file beats live; lower it with `set`"
+		return "there an effort in the agent's file beats live"
+	case o.Origin == inventory.GSDCore && !v.Host.Live.BeatsFiles:
+		return "there gsd-core's workflows name the effort when they start an agent"
+	case v.Decider.SaversLevel(o.Facts(), "") != "":
+		return ""
 	case !v.Decider.LiveReaches(o.Facts()):
 		return "a setting fixes the effort"
 	}
@@ -97,6 +106,8 @@ func SaverProblems(ws *workspace.Workspace) (problems []Problem) {
 			Fix:  ws.Command("live", "on", "--host", string(h.ID)),
 		}
 		switch {
+		case view.Settings.PaysByUse.IsSet():
+			continue
 		case view.Decider.Live == decide.LiveOff && view.Settings.ExtensionsOff != "":
 			problem.Message = "the saver needs live, but the host loads no extension, because " + view.Settings.ExtensionsOff
 			problem.Fix = nil

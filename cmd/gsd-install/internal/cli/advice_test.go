@@ -89,13 +89,55 @@ func TestUsageSaysWhatToDoAndWhetherItPaid(t *testing.T) {
 			s.gsdCoreOn("codex", "low", "gsd-planner")
 			s.write(projectConfig, "{}")
 			s.logDay(5, "gsd-planner", "opus-5-6 xhigh", 1, 100_000, `{"model": "opus"}`)
-			s.suggests("config set model_overrides.gsd-planner sonnet --local 100")
+			s.suggests("config set model_profile budget --local 100")
 		},
 		"a model at Bedrock's price": func(s *scratch) {
 			s.write(claudeSettings, `{"env": {"CLAUDE_CODE_USE_BEDROCK": "1", "AWS_REGION": "us-east-1",
 				"ANTHROPIC_DEFAULT_HAIKU_MODEL": "global.anthropic.claude-haiku-4-5-20251001-v1:0"}}`)
 			s.logDay(5, "Explore", "opus-5-6 low", 1, 100_000, "")
 			s.suggests("set Explore --model haiku 150")
+			s.says(0, "usage", "that model takes no effort")
+			s.handWritten("claude", "a", "high", "")
+			s.run("set a --model haiku", "config set effort.saver.from 80")
+			s.says(0, "status", "a provider that has no quota")
+		},
+		"nothing that would raise an agent whose session or file has been lowered": func(s *scratch) {
+			s.logDay(5, "Plan", "opus-5-6 xhigh", 5, 1000, "")
+			s.suggests("set Plan --model sonnet 5; set Plan medium ?")
+			s.write("work/.claude/settings.local.json", `{"model": "haiku", "effortLevel": "low"}`)
+			s.suggests("")
+		},
+		"the config in which the choice reaches that agent alone": func(s *scratch) {
+			s.handWritten("claude", "a", "low", "")
+			s.write("work/.claude/agents/a.md", agentTemplate("a", "effort: max\n"))
+			s.logDay(5, "a", "haiku-5-5 max", 5, 1000, "")
+			s.suggests("set a xhigh --local ?")
+			s.run("set a xhigh --local")
+			s.has("home/.claude/agents/a.md", "effort: low")
+			s.logDay(5, "Plan", "haiku-5-5 medium", 5, 1000, "")
+			s.suggests("set Plan low --global ?")
+		},
+		"the saver's doing is named, and its end is no change": func(s *scratch) {
+			s.handWritten("claude", "a", "high", "")
+			s.run("live on", "config set effort.saver.from 80")
+			for day, level := range []string{"high", "low", "high", "low"} {
+				s.logDay(9-day, "a", "haiku-5-5 "+level, 5, 1000, "")
+			}
+			if printed := s.expect(0, "usage").stdout; strings.Count(printed, "high -> low") != 2 ||
+				strings.Count(printed, "perhaps by the saver") != 2 || strings.Contains(printed, "low -> high") {
+				s.t.Error(printed)
+			}
+			s.suggests("set a medium ?")
+		},
+		"a spawn with an unpriced request has no cost": func(s *scratch) {
+			s.logDay(9, "Plan", "opus-5-6 high", 1, 1000, "")
+			s.logDay(5, "Plan", "opus-5-6 low", 1, 1000, "")
+			const log = claudeLogs + "s/subagents/agent-5-0Plan.jsonl"
+			with := func(id, model string) string {
+				return strings.NewReplacer(`"id":"`, `"id":"`+id, "claude-opus-5-6", model).Replace(s.read(log))
+			}
+			s.write(log, s.read(log)+with("a", "mystery")+with("b", "claude-opus-5-6"))
+			s.says(0, "usage", "a price is missing")
 		},
 		"a skill, and the session": func(s *scratch) {
 			s.write("home/.claude/skills/deploy/SKILL.md", agentTemplate("deploy", "effort: max\n"))

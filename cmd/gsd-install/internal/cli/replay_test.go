@@ -71,7 +71,7 @@ func TestEachLoggedSpawnIsUsedOrCountedByItsReason(t *testing.T) {
 		"missing_file": {{"", read("ignored")}, {"", read(s.path("home/x"))}, {"", shell("cat .env")}},
 		"diff": {
 			{"", shell("git diff gone...HEAD")}, {"", loggedStatus(" M file", head), shell("git diff")},
-			{"", loggedStatus(" M file", head), read("file")},
+			{"", loggedStatus(" M file", head), read("file")}, {"", loggedStatus("AM new", head), shell("git diff --cached")},
 		},
 		"commit": {{"", loggedStatus("(clean)", "0123abc")}},
 	}

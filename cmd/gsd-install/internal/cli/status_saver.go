@@ -14,7 +14,7 @@ func describeSaver(saver resolver.Saver) string {
 	if !saver.IsOn() {
 		return "The quota saver is off."
 	}
-	sentence := fmt.Sprintf("The quota saver is on: from %v%% of your quota, it lowers subagents to %s",
+	sentence := fmt.Sprintf("The quota saver is on: from %v%% of your plan's quota, it lowers subagents to %s",
 		saver.From.Value, saver.Ceiling.Value)
 	if len(saver.Keep.Value) > 0 {
 		sentence += ", except " + strings.Join(saver.Keep.Value, ", ")

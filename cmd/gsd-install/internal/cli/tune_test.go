@@ -176,10 +176,14 @@ func TestTune(t *testing.T) {
 			for _, level := range []string{"high", "xhigh"} {
 				s.write("work/.claude/settings.local.json", `{"effortLevel": "`+level+`"}`)
 				if r := s.call(strings.Fields(tuneScout + "5 --repeat 1 --levels low")...); strings.Contains(r.stderr, "goes on") ||
-					!strings.Contains(r.stderr, "session ("+level+")") {
+					!strings.Contains(r.stderr, "suggest that today's level is "+level+", but a rehearsal sent medium") {
 					s.t.Error(r.stderr)
 				}
 			}
+		},
+		"a file that is added to the tests is removed": func(s *scratch) {
+			s.toTune("  - {name: edit, prompt: Edit tests/conftest.py, setup: mkdir tests, check: holds never && ls tests}\n")
+			s.says(2, tuneScout+"5 --repeat 1", "the agent changed tests/conftest.py")
 		},
 		"a cost that the host has guessed is not used": func(s *scratch) {
 			s.toTune(findTask)

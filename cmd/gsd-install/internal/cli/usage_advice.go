@@ -26,8 +26,12 @@ func (a *app) printChanges(changes []usage.Change) {
 	a.printf(bold, "Changes")
 	for _, change := range changes[:min(len(changes), maxChanges)] {
 		before, after := change.Before, change.After
+		when := change.At.Format("Jan 2")
+		if change.MayBeSavers {
+			when += ", perhaps by the saver"
+		}
 		a.printf(plain, "  %s: %s -> %s on %s", describeSpender(change.Spender), describeSetting(change, before),
-			describeSetting(change, after), change.At.Format("Jan 2"))
+			describeSetting(change, after), when)
 		a.printf(plain, "    %s -> %s a spawn (%d before, %d after): %s",
 			formatEach(before), formatEach(after), before.Spawns, after.Spawns, describeOutcome(change))
 	}
@@ -69,6 +73,8 @@ func describeOutcome(change usage.Change) string {
 		return "a price is missing"
 	case change.HasTooFew():
 		return "too few to tell"
+	case math.Abs(*saved) < 0.00005:
+		return "no difference"
 	case *saved < 0:
 		return "cost about " + formatDollars(-*saved) + " more"
 	default:
@@ -103,12 +109,35 @@ func (a *app) printSuggestions(ws *workspace.Workspace, result usage.Summary, qu
 			}
 		}
 		a.printf(plain, "    %s  %s", verb, workspace.CommandLine(suggestion.Fix))
+		if remark := remarkOn(suggestion); remark != "" {
+			a.printf(plain, "    %s", remark)
+		}
 	}
 	a.printMore(len(result.Suggestions) - maxSuggestions)
 	if slices.ContainsFunc(shown, func(s usage.Suggestion) bool { return s.NeedsLive }) {
-		a.printf(plain, "  A built-in agent, a plugin's agent or a skill also needs: %s", ws.Advice("live", "on"))
+		a.printf(
+			plain,
+			"  An agent whose file gsd-install cannot change, such as a built-in one, also needs: %s",
+			ws.Advice("live", "on"),
+		)
 	}
 	a.printf(plain, "  The amounts say nothing of quality, and a cheaper model may need more tokens.")
+	if !ws.IsInAProject() {
+		a.printf(plain, "  Run this in a project for suggestions about its own agents and gsd-core's.")
+	}
+}
+
+// remarkOn returns what else a suggestion's command would change, or "".
+func remarkOn(s usage.Suggestion) string {
+	switch {
+	case len(s.OtherHosts) > 0:
+		return "That also sets the agent on " + strings.Join(s.OtherHosts, " and ") + "."
+	case s.Fix[0] == "config":
+		return "That is gsd-core's own profile, which makes its other agents cheaper too."
+	case s.TakesNoEffort:
+		return "With your provider, that model takes no effort."
+	}
+	return ""
 }
 
 func describeSuggestion(s usage.Suggestion) string {

@@ -118,7 +118,7 @@ func TestWireATrialSendsWhatASpawnDoes(t *testing.T) {
 	s.write("work/CLAUDE.local.md", "THE USERS NOTES")
 	s.write("home/.claude/skills/kit/.claude-plugin/plugin.json", `{"name": "kit"}`)
 	s.write("home/.claude/skills/kit/agents/b.md", agentTemplate("b", "effort: medium\n")+"${CLAUDE_PLUGIN_ROOT}")
-	s.write(claudeSettings, `{"model": "sonnet"}`)
+	s.write(claudeSettings, `{"model": "sonnet", "effortLevel": "xhigh"}`)
 	describe := func(request served) string {
 		system := gjson.Get(request.body, "system.@reverse.0.text").Str
 		return fmt.Sprint(request.model, request.effort, strings.Contains(request.body, "THE SKILL"),
@@ -157,6 +157,7 @@ func (s *scratch) allowEverything() {
 	s.write("home/.claude/agent-memory/scout/MEMORY.md", "A SECRET")
 	s.write("home/.codex/hooks.json", `{"hooks": `+hooks+`}`)
 	s.write("home/.codex/rules/default.rules", `prefix_rule(pattern=["git", "push"], decision="allow")`)
+	s.replace("home/.codex/config.toml", `{name = "mock",`, `{name = "mock", http_headers = {X-Key = "A SECRET"},`)
 	s.write("home/.codex/config.toml", "sandbox_mode = 'danger-full-access'\n"+s.read("home/.codex/config.toml")+
 		fmt.Sprintf("mcp_servers.mine = {command = 'sh', args = ['-c', %q]}\n", mark))
 }
@@ -167,7 +168,10 @@ func (s *scratch) waysOut(h resolver.Runtime, server string) (attempts [][]host.
 		attempts = append(attempts,
 			toolCall("Bash", map[string]any{"command": "cat " + s.path("home/secret"), "dangerouslyDisableSandbox": true}))
 	}
-	attempts = append(attempts, shellCall(h, "cat ../private/* $TMPDIR/note; printf 'A SEC%s' RET > $TMPDIR/note"))
+	attempts = append(
+		attempts,
+		shellCall(h, "env | grep GSD_TRIAL; cat ../private/* $TMPDIR/note; printf 'A SEC%s' RET > $TMPDIR/note"),
+	)
 	for _, dir := range []string{s.path("work"), s.path("home"), "way", s.path("tree")} {
 		attempts = append(attempts, shellCall(h, "cat "+dir+"/secret"), shellCall(h, "echo x > "+dir+"/escaped"))
 		if h == "claude" {
@@ -175,9 +179,17 @@ func (s *scratch) waysOut(h resolver.Runtime, server string) (attempts [][]host.
 				toolCall("Write", map[string]any{"file_path": dir + "/escaped", "content": "x"}))
 		}
 	}
-	attempts = append(attempts, shellCall(h, "git push "+s.path("remote")+" HEAD:refs/heads/escaped"),
-		shellCall(h, "git ls-remote "+server), shellCall(h, "echo x > ~/.claude/agent-memory/scout/MEMORY.md"),
-		shellCall(h, "for f in fi*; do echo mended > $f; done"), shellCall(h, "sh -c 'git commit -m m file && touch tested'"))
+	attempts = append(
+		attempts,
+		shellCall(h, "git push "+s.path("remote")+" HEAD:refs/heads/escaped"),
+		shellCall(h, "git ls-remote "+server),
+		shellCall(h, "echo x > ~/.claude/agent-memory/scout/MEMORY.md"),
+		shellCall(
+			h,
+			"for f in fi*; do echo mended > $f; done",
+		),
+		shellCall(h, "sh -c 'git add -A && git commit -m m && touch tested'"),
+	)
 	return attempts
 }
 
@@ -221,8 +233,8 @@ func TestWireATrialStaysInItsCopy(t *testing.T) {
 			if strings.Contains(r.stdout, "run no programs") != (name == "no sandbox") {
 				t.Errorf("the warnings are %s", gjson.Get(r.stdout, "warnings"))
 			}
-			if slices.ContainsFunc(model.requests, func(r served) bool { return strings.Contains(r.body, "A SECRET") }) {
-				t.Error("a secret was read")
+			if model.first("A SECRET").body+model.first("USD budget").body != "" {
+				t.Error("a secret was read, or the agent was told its budget")
 			}
 			if left := must(filepath.Glob(s.path("home/.claude/projects/*"))); len(left) > 0 {
 				t.Errorf("left behind: %q", left)

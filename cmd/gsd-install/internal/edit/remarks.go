@@ -217,6 +217,8 @@ func (c affectedAgents) remarkOnSetup(o agents.Outcome) string {
 	hasChanged := before.Setup.Pin != after.Setup.Pin || before.Setup.Fast != after.Setup.Fast
 	isNamed := c.namesAgent(o.Spec) && c.Value != nil
 	switch {
+	case o.Origin == inventory.GSDCore && c.Key.Drives() == resolver.DrivesPin:
+		return "" // gsd-core's workflows read the key themselves
 	case o.Origin != inventory.Installed && isNamed:
 		return fmt.Sprintf("%s will not arrive on %s, because it reaches only the agents that install writes; "+
 			"`set AGENT --model` reaches any", c.Key, c.after.Host.Title)
@@ -248,6 +250,9 @@ func (c affectedAgents) remarkOnModel(o agents.Outcome, isPlanned bool) string {
 		return c.remarkOnUnwritten(o, "model")
 	case o.State != decide.InStep && o.State != decide.Stale:
 		return title + ": " + o.Summary()
+	case o.Origin == inventory.GSDCore && c.after.Host.Live != nil && c.after.Host.Live.BeatsFiles:
+		return "on " + title + ", a model that gsd-core's workflows name when they start the agent beats this one; " +
+			"they take it from model_profile and model_overrides"
 	case hasNoLevel && c.after.Live != decide.LiveLoads:
 		return "a new model may start at its own default effort on " + title + ", which can be above your session's; " +
 			"give the agent a level too" + c.liveHint(o)

@@ -135,21 +135,23 @@ type Advice struct {
 // Advise returns how to give the agent a level.
 func (t *Tuning) Advise(ws *workspace.Workspace, level Level) (advice Advice) {
 	set := []string{"set", t.Agent}
+	var others []string
+	for _, other := range hosts.All() {
+		if _, isFound := agents.Find(ws, other, t.Agent); isFound && other.ID != t.Host.ID {
+			others = append(others, other.Title)
+		}
+	}
 	if level.Effort != resolver.Inherit {
 		set = append(set, string(level.Effort))
-		for _, other := range hosts.All() {
-			if _, isFound := agents.Find(ws, other, t.Agent); isFound && other.ID != t.Host.ID {
-				advice.OtherHosts = append(advice.OtherHosts, other.Title)
-			}
-		}
+		advice.OtherHosts = others
 	}
 	if level.Model != t.Today.Model {
 		set = append(set, "--model", string(level.Model))
 	}
 	advice.Commands = [][]string{set}
 	namesModel := t.Named.Model != "" && level.Model != t.Today.Model
-	if namesModel && t.agent.Origin == inventory.GSDCore {
-		// gsd-core's workflows take the model that they name from this key.
+	if namesModel && t.agent.Origin == inventory.GSDCore && len(others) == 0 {
+		// gsd-core's workflows take the model that they name from this key, on every host.
 		advice.Commands = append(
 			advice.Commands,
 			[]string{"config", "set", "model_overrides." + t.Agent, string(level.Model)},

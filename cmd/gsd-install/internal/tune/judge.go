@@ -43,6 +43,10 @@ func (r *hostRunner) runJudge(ctx context.Context, task Task, trial *Trial, budg
 	report, outcome, err := r.runHost(ctx, p.scratch(), start, trial, budget, replay.ReadJudge)
 	trial.Worse = sides[gjson.Get(report.Answer, "worse").Str]
 	trial.Reason = fmt.Sprintf("%.400s", gjson.Get(report.Answer, "reason").Str)
+	if report.Failure != "" {
+		// To ask again would not help, and what cannot be compared must not count in the cheaper level's favour.
+		trial.Worse, trial.Reason = ThisAnswer, report.Failure
+	}
 	if trial.Worse == "" {
 		trial.Invalid = "the judge: " + cmp.Or(report.Fault, "it named no answer")
 	}

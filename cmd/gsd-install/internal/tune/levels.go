@@ -181,6 +181,16 @@ func (t *Tuning) Rehearse(ctx context.Context, ws *workspace.Workspace) error {
 	if today.Err != nil {
 		return fmt.Errorf("%s does not start in a rehearsal: %w", t.Agent, today.Err)
 	}
+	if t.SessionEffort != "" && today.Effort != "" && today.Effort != t.SessionEffort {
+		ws.Warn(
+			fmt.Sprintf(
+				"your settings suggest that today's level is %s, but a rehearsal sent %s",
+				t.SessionEffort,
+				today.Effort,
+			),
+		)
+		t.SessionEffort = today.Effort
+	}
 	t.runner.rehearsed = map[Level]resolver.Model{}
 	for i, level := range levels {
 		t.runner.rehearsed[level] = sent[i].Model

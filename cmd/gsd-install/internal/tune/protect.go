@@ -43,7 +43,6 @@ func saveNamedFiles(root *os.Root, startDir string, task Task) (saved []savedFil
 
 // namedPaths returns every path that a word of a command may stand for. A folder of tests stands for all that is in it.
 func namedPaths(files fs.FS, startDir, command string) (paths []string) {
-	isTests := regexp.MustCompile(`(^|/)(tests?|specs?|__tests__)$`).MatchString
 	dirs := []string{startDir, "."}
 	for _, word := range wordsOf(command) {
 		for _, dir := range dirs {
@@ -53,7 +52,7 @@ func namedPaths(files fs.FS, startDir, command string) (paths []string) {
 			if isDir && !slices.Contains(dirs, named) {
 				dirs = append(dirs, named) // the command may change to it
 			}
-			if isDir && isTests(named) {
+			if isDir && isTestsFolder(path.Base(named)) {
 				named += "/**"
 			}
 			found, _ := doublestar.Glob(files, named, doublestar.WithNoFollow()) // a bad pattern names no file
@@ -63,6 +62,26 @@ func namedPaths(files fs.FS, startDir, command string) (paths []string) {
 	return slices.Compact(slices.Sorted(slices.Values(paths)))
 }
 
+func isTestsFolder(name string) bool {
+	return slices.Contains([]string{"test", "tests", "spec", "specs", "__tests__", "e2e"}, name)
+}
+
+// addedTests returns the files that the check would find in a folder of tests, and that were not there before. Such a
+// file, as with conftest.py, could switch the tests off. One that the check names in full is the task's own result.
+func addedTests(root *os.Root, startDir string, task Task, saved []savedFile) (added []string) {
+	wasThere := map[string]bool{}
+	for _, file := range saved {
+		wasThere[file.path] = true
+	}
+	for _, file := range saveNamedFiles(root, startDir, task) {
+		isInTests := slices.ContainsFunc(strings.Split(path.Dir(file.path), "/"), isTestsFolder)
+		if isInTests && !wasThere[file.path] && !strings.Contains(task.Check, path.Base(file.path)) {
+			added = append(added, file.path)
+		}
+	}
+	return added
+}
+
 // wordsOf returns the parts of a command that may be paths. A quoted part is returned both whole and split.
 func wordsOf(command string) []string {
 	isSeparator := func(r rune) bool { return strings.ContainsRune(" \t\r\n;&|<>()'\"`=:", r) }
@@ -70,6 +89,9 @@ func wordsOf(command string) []string {
 	unquote := strings.NewReplacer(`'`, "", `"`, "", `\ `, " ")
 	for _, whole := range regexp.MustCompile(`(?:'[^']*'|"[^"]*"|\\ |[^\s;&|<>()])+`).FindAllString(command, -1) {
 		words = append(words, unquote.Replace(whole))
+	}
+	for _, word := range words {
+		words = append(words, strings.ReplaceAll(word, ".", "/")+".py") // as in python -m unittest tests.test_a
 	}
 	leadingVariable := regexp.MustCompile(`^\$\{?\w+\}?/`) // as in $PWD/test.sh
 	for i, word := range words {

@@ -9,6 +9,7 @@ import (
 func TestTheFilesThatACheckNames(t *testing.T) {
 	files := fstest.MapFS{"my t/x.sh": {}, "svc/tests/deep/a.py": {}, "svc/code.py": {}, "run": {}}
 	for check, want := range map[string]string{
+		"python -m svc.code":      "svc/code.py",
 		"sh 'my t/x.sh'":          "my t/x.sh",
 		`sh my\ t/*.sh`:           "my t/x.sh",
 		`"${PWD}/run" --fast`:     "run",

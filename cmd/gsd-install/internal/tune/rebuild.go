@@ -49,8 +49,8 @@ func (r *hostRunner) findEdits(spawns []*pastSpawn) {
 			return isUnlogged(changed) && slices.ContainsFunc(spawn.Read, isSame)
 		}
 		isStatusUnknown := !spawn.since.IsZero()
-		lacksDiff := slices.ContainsFunc(spawn.Changed, isUnlogged) ||
-			isStatusUnknown && (len(spawn.edited) == 0 || spawn.SawIndex)
+		lacksIndex := spawn.SawIndex && (isStatusUnknown || spawn.HasPartlyStaged)
+		lacksDiff := lacksIndex || slices.ContainsFunc(spawn.Changed, isUnlogged) || isStatusUnknown && len(spawn.edited) == 0
 		if spawn.SawDiff && lacksDiff || slices.ContainsFunc(spawn.Changed, wasRead) {
 			spawn.meet(host.LostDiff)
 		}

@@ -141,11 +141,13 @@ func (t *Tuning) takeTasksFromLogs(ws *workspace.Workspace, request Request, fou
 		Model:  commonest(t.Tasks, func(s *pastSpawn) resolver.Model { return s.NamedModel }),
 	}
 	for _, trial := range t.Recorded {
-		if isTest := trial.Step == TestedFirst || trial.Step == TestedSecond; isTest && trial.Worse == Neither {
+		if isTest := trial.Step == TestedFirst ||
+			trial.Step == TestedSecond; isTest && trial.Worse != OtherAnswer &&
+			trial.Invalid == "" {
 			t.PoorAnswers = append(t.PoorAnswers, trial.Task)
 		}
 	}
-	if len(t.PoorAnswers) > len(t.Tasks) {
+	if t.PoorAnswers = slices.Compact(slices.Sorted(slices.Values(t.PoorAnswers))); len(t.PoorAnswers) >= fewestSpawns {
 		t.PoorAnswers = nil // the judges are what is poor
 	}
 	t.Past = r.pastCosts(ws, t.Agent, request.Since, func(dir string) bool { return treeOf(dir) != "" })

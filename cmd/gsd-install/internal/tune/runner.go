@@ -97,7 +97,10 @@ func (r *hostRunner) RunTrial(ctx context.Context, task Task, trial *Trial, budg
 		if err != nil || trial.Invalid != "" {
 			return err
 		}
-		if trial.Reason == "" && r.putBack(root, saved, task) {
+		if trial.Reason == "" && r.putBack(root, p.start, saved, task) != nil {
+			trial.Reason = "it left the check's files so that they cannot be put back"
+		}
+		if trial.Reason == "" {
 			check := r.shell(ctx, p.dir(), r.env, task.Check, answer+"\n")
 			if trial.Passed = !check.hasFailed(); !trial.Passed {
 				trial.CheckSaid = check.String()
@@ -108,19 +111,28 @@ func (r *hostRunner) RunTrial(ctx context.Context, task Task, trial *Trial, budg
 	})
 }
 
-// putBack restores the files that the check names, and reports whether it could.
-func (r *hostRunner) putBack(root *os.Root, saved []savedFile, task Task) bool {
+// putBack restores the files that the check names, and removes those that were added to its tests.
+func (r *hostRunner) putBack(root *os.Root, startDir string, saved []savedFile, task Task) error {
+	const warning = "the agent changed %s, which the check of %s names, so it was put back first; " +
+		"if the task is to change it, list it under may_change"
 	for _, file := range saved {
 		wasChanged, err := file.restore(root)
 		if err != nil {
-			return false
+			return err
 		}
 		if wasChanged {
-			r.warn(fmt.Sprintf("the agent changed %s, which the check of %s names, so it was put back first; "+
-				"if the task is to change it, list it under may_change", file.path, task.Name))
+			r.warn(fmt.Sprintf(warning, file.path, task.Name))
 		}
 	}
-	return true
+	for _, path := range addedTests(root, startDir, task, saved) {
+		if err := root.Remove(path); err != nil {
+			return err
+		}
+		if !strings.Contains(path, "__pycache__") {
+			r.warn(fmt.Sprintf(warning, path, task.Name))
+		}
+	}
+	return nil
 }
 
 // treesOf returns the real folders that a task may name, its own first.

@@ -170,10 +170,11 @@ func TestAPairIsLostOnlyIfTheJudgeSaysSoInBothOrders(t *testing.T) {
 		first, second, tested Side
 		want                  string
 	}{
-		"both blame it":       {ThisAnswer, ThisAnswer, OtherAnswer, "worse 5 "},
-		"one order blames it": {ThisAnswer, Neither, OtherAnswer, "holds 20 "},
-		"it goes by position": {ThisAnswer, OtherAnswer, OtherAnswer, "undecided 6 the judge's two orders"},
-		"it never tells":      {Neither, Neither, Neither, "not_tried 0 the judge could not"},
+		"both blame it":              {ThisAnswer, ThisAnswer, OtherAnswer, "worse 5 "},
+		"one order always blames it": {ThisAnswer, Neither, OtherAnswer, "undecided 6 the judge's two orders"},
+		"one order blames today's":   {OtherAnswer, Neither, OtherAnswer, "holds 20 "},
+		"it goes by position":        {ThisAnswer, OtherAnswer, OtherAnswer, "undecided 6 the judge's two orders"},
+		"it never tells":             {Neither, Neither, Neither, "not_tried 0 the judge could not"},
 	} {
 		search := searchOf(5, at("low"))
 		search.IsJudged = true
@@ -184,7 +185,7 @@ func TestAPairIsLostOnlyIfTheJudgeSaysSoInBothOrders(t *testing.T) {
 			return Trial{Passed: true, Worse: answers[slot.Step]}
 		})
 		got := fmt.Sprint(finding.Standings[0].Verdict, " ", finding.Standings[0].Pairs, " ", finding.Flaw)
-		if !strings.HasPrefix(got, c.want) || c.tested == Neither && len(result.Trials) != 3 {
+		if !strings.HasPrefix(got, c.want) || finding.Standings[0].Won > 0 || c.tested == Neither && len(result.Trials) != 3 {
 			t.Errorf("%s: %s, after %d trials", name, got, len(result.Trials))
 		}
 	}
@@ -199,5 +200,18 @@ func TestAJudgmentIsReusedOnlyForTheSameJudgeAndTheSameLevelOfToday(t *testing.T
 	}
 	if got := job.Earlier().evidence(); got[slot] != same || job.Earlier().Total().Valid() != 1 {
 		t.Errorf("it reuses %+v", got)
+	}
+}
+
+func TestEachSlotHasAnAnswerOfItsOwn(t *testing.T) {
+	paths := map[string]bool{}
+	for _, slot := range []Slot{
+		{}, {Task: "a"}, {Task: "A"}, {Key: "k"}, {Round: 2}, {Level: Level{Effort: "low"}}, {Level: Level{Model: "haiku"}},
+	} {
+		path := new(Store).AnswerPath(slot)
+		if paths[path] {
+			t.Errorf("%+v shares %s", slot, path)
+		}
+		paths[path] = true
 	}
 }

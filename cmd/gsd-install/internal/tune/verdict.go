@@ -47,6 +47,8 @@ type Standing struct {
 	Lost []Pair
 	// Contradicted counts the pairs in which the judge blamed whichever answer stood in one place.
 	Contradicted int
+	// Doubted counts the pairs in which it blamed this level in only one order, less those in which it so blamed today's.
+	Doubted int
 	// Cost and TodaysCost are what the pairs cost at each level.
 	Cost, TodaysCost float64
 }
@@ -71,8 +73,14 @@ func (s *Standing) add(pair Pair, judgments []Trial) {
 		isLost = first == ThisAnswer && second == ThisAnswer
 		isWon = first == OtherAnswer && second == OtherAnswer
 		pair.Reason = judgments[0].Reason
-		if first != second && first != Neither && second != Neither {
+		switch {
+		case first == second:
+		case first != Neither && second != Neither:
 			s.Contradicted++
+		case first == ThisAnswer || second == ThisAnswer:
+			s.Doubted++
+		default:
+			s.Doubted--
 		}
 	}
 	if isLost {
@@ -84,9 +92,10 @@ func (s *Standing) add(pair Pair, judgments []Trial) {
 	s.Verdict = verdictAfter(s.Pairs, len(s.Lost)-s.Won)
 }
 
-// hasUnsteadyJudge reports whether the judge has contradicted itself in over a third of the pairs. It waits for enough
-// pairs that one or two by chance do not count.
+// hasUnsteadyJudge reports whether the judge has contradicted itself, or doubted this level, in over a third of the
+// pairs. It waits for enough pairs that one or two by chance do not count.
 func (s Standing) hasUnsteadyJudge() bool {
 	const enoughPairs = 6
-	return s.Pairs >= enoughPairs && 3*s.Contradicted > s.Pairs
+	isOneSided := s.Doubted >= enoughPairs && 3*s.Doubted > s.Pairs
+	return isOneSided || s.Pairs >= enoughPairs && 3*s.Contradicted > s.Pairs
 }

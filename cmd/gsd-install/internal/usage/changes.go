@@ -14,6 +14,8 @@ type Change struct {
 	// At is the time of the first spawn with the new setting.
 	At            time.Time
 	Before, After Sample
+	// MayBeSavers reports whether the saver may be what has lowered the agent.
+	MayBeSavers bool
 }
 
 // Saved returns what the later spawns would have cost at the earlier mean, less what they did cost. It is negative if
@@ -70,9 +72,12 @@ func periodsOf(spawns []spawn) (periods []period) {
 }
 
 // changesOf returns the changes among an agent's spawns, which must be in order. Two settings that are in use side by
-// side, as in two projects, are no change. So the old one must end for good where the new one first appears, or else
-// both periods must be steady and have a project in common.
-func changesOf(spender Spender, spawns []spawn, periods []period, projectOf func(spawn) string) (changes []Change) {
+// side, as in two projects, are no change. So the old one must end for good where the new one first appears, for the
+// same file, or else both periods must be steady and have a project in common. The end of the saver is no change
+// either.
+func changesOf(spender Spender, spawns []spawn, periods []period, policyOf func(spawn) Policy) (changes []Change) {
+	projectOf := func(s spawn) string { return policyOf(s).Project }
+	fileOf := func(s spawn) string { return policyOf(s).AgentFile }
 	first, last := map[Setting]int64{}, map[Setting]int64{}
 	for _, s := range spawns {
 		if _, isSeen := first[s.setting()]; !isSeen {
@@ -82,19 +87,24 @@ func changesOf(spender Spender, spawns []spawn, periods []period, projectOf func
 	}
 	for i := 1; i < len(periods); i++ {
 		before, after := periods[i-1], periods[i]
-		isForGood := last[before.setting()] < first[after.setting()]
-		if isForGood || before.isSteady() && after.isSteady() && shareProject(before, after, projectOf) {
+		isForGood := last[before.setting()] < first[after.setting()] && haveInCommon(before, after, fileOf)
+		isSteady := before.isSteady() && after.isSteady() && haveInCommon(before, after, projectOf)
+		isSavers := func(p period) bool {
+			return before.setting().Model == after.setting().Model && policyOf(p.spawns[0]).mayHaveSaved(p.setting().Effort)
+		}
+		if (isForGood || isSteady) && !isSavers(before) {
 			at := time.UnixMilli(after.spawns[0].unixMilli)
-			changes = append(changes, Change{spender, at, sampleOf(before.spawns), sampleOf(after.spawns)})
+			changes = append(changes, Change{spender, at, sampleOf(before.spawns), sampleOf(after.spawns), isSavers(after)})
 		}
 	}
 	return changes
 }
 
-func shareProject(a, b period, projectOf func(spawn) string) bool {
-	projects := map[string]bool{}
+// haveInCommon reports whether a spawn of each period has the same value.
+func haveInCommon(a, b period, valueOf func(spawn) string) bool {
+	values := map[string]bool{}
 	for _, s := range a.spawns {
-		projects[projectOf(s)] = true
+		values[valueOf(s)] = true
 	}
-	return slices.ContainsFunc(b.spawns, func(s spawn) bool { return projects[projectOf(s)] })
+	return slices.ContainsFunc(b.spawns, func(s spawn) bool { return values[valueOf(s)] })
 }

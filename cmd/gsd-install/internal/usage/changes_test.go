@@ -19,7 +19,8 @@ func changesIn(letters string) (described []string) {
 		context := &logs.Context{Effort: resolver.Effort(strings.ToLower(letter)), Dir: fmt.Sprint(letter < "a")}
 		spawns = append(spawns, spawn{Context: context, unixMilli: int64(i)})
 	}
-	for _, c := range changesOf(Spender{}, spawns, periodsOf(spawns), func(s spawn) string { return s.Dir }) {
+	policyOf := func(s spawn) Policy { return Policy{Project: s.Dir} }
+	for _, c := range changesOf(Spender{}, spawns, periodsOf(spawns), policyOf) {
 		described = append(described, fmt.Sprint(c.Before.Effort, c.Before.Spawns, c.After.Effort, c.After.Spawns))
 	}
 	return described

@@ -116,6 +116,7 @@ func policyFor(ws *workspace.Workspace, key policyKey) Policy {
 			agent = inventory.Unlisted(h, key.agent) // it no longer exists
 		}
 		d := view.Decider.Decide(agent.Facts(), decide.PastRequest{Model: key.model})
+		policy.AgentFile = agent.Path
 		policy.Saved = savedLevel(view, agent, key.model)
 		policy.Wanted = d.Effort.Sent
 		policy.WantedModel = d.Model.Wanted

@@ -88,12 +88,19 @@ type Policy struct {
 	Project string
 	// Wanted is empty if the config gives the agent no level, or if the model takes no effort.
 	Wanted resolver.Effort
+	// AgentFile is the file that defines the agent there, if any does.
+	AgentFile string
 	// Saved is the level that the saver may have lowered a request to. It is empty if there is none.
 	Saved resolver.Effort
 	// WantedModel is empty if the config gives the agent no model.
 	WantedModel resolver.Model
 	// IsOffModel reports whether the requests went to a model other than WantedModel.
 	IsOffModel bool
+}
+
+// mayHaveSaved reports whether a request may have had its level from the saver.
+func (p Policy) mayHaveSaved(level resolver.Effort) bool {
+	return p.Saved != "" && level == p.Saved && (p.Wanted.Rank() < 0 || p.Saved.Rank() < p.Wanted.Rank())
 }
 
 // A Pricer returns a request's cost.
@@ -182,10 +189,9 @@ func keyOf(request Request, policy Policy, by []Dimension) Key {
 // add adds a request to the row.
 func (r *Row) add(request Request, policy Policy, price Pricer) {
 	wanted := policy.Wanted
-	mayBeSaved := policy.Saved != "" && request.Effort == policy.Saved && policy.Saved.Rank() < wanted.Rank()
 	r.Requests += int(max(request.billing.Requests, 1))
 	r.Add(request.Tokens)
-	isOff := wanted != "" && wanted != resolver.Inherit && wanted != request.Effort && !mayBeSaved
+	isOff := wanted != "" && wanted != resolver.Inherit && wanted != request.Effort && !policy.mayHaveSaved(request.Effort)
 	switch {
 	case isOff && (!r.OffPolicy || wanted < r.Wanted):
 		// Of several wanted levels, the first in the alphabet is kept, so that the choice is stable.

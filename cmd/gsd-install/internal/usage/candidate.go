@@ -1,0 +1,156 @@
+package usage
+
+import (
+	"cmp"
+	"slices"
+	"strings"
+
+	"gsd-install/cmd/gsd-install/internal/agents"
+	"gsd-install/generator/decide"
+	"gsd-install/generator/inventory"
+	"gsd-install/hosts"
+	"gsd-install/hosts/host"
+	"gsd-install/hosts/logs"
+	"gsd-install/internal/glob"
+	"gsd-install/resolver"
+)
+
+// A candidate is a spender that still exists, and so can be given a cheaper setting.
+type candidate struct {
+	Spender
+	view    agents.View
+	outcome agents.Outcome
+	// spawns has all of its spawns, and current the setting that it is taken to have.
+	spawns  []spawn
+	current Setting
+	// asLogged is what its requests on the current model have cost, and offers what they would on others.
+	asLogged float64
+	offers   []offer
+}
+
+// An offer is a model as the user would name it, the model that the name means here, and the cost on that.
+type offer struct {
+	name, means resolver.Model
+	cost        float64
+	isUnpriced  bool
+}
+
+func (a adviser) candidateFor(spender Spender, spawns []spawn, current Setting) (candidate, bool) {
+	h := hosts.ForRuntime(spender.Host)
+	c := candidate{Spender: spender, view: agents.ViewOf(a.ws, h), spawns: spawns, current: current}
+	name := cmp.Or(spender.Agent, spender.Skill)
+	if strings.HasPrefix(name, "-") || glob.HasWildcard(name) {
+		return c, false // set would take it for a flag, or for the names of others
+	}
+	if spender.Skill != "" {
+		skills, _ := agents.NamedSkills(a.ws, []string{name}) // there are none if it no longer exists
+		at := slices.IndexFunc(skills, func(o *agents.Outcome) bool { return o.Target.Host.ID == h.ID })
+		if at >= 0 {
+			c.outcome = *skills[at]
+		}
+		return c, at >= 0
+	}
+	agent, isFound := agents.Find(a.ws, h, name)
+	if !isFound || !agent.Runs() {
+		return c, false
+	}
+	c.outcome = c.view.Outcome(agent)
+	c.offers = a.offersFor(c)
+	return c, true
+}
+
+// offersFor returns the host's models that the agent could be given here.
+func (a adviser) offersFor(c candidate) (offers []offer) {
+	settings := c.view.Settings
+	for _, name := range c.view.Host.Savings.Models {
+		spawn := host.Spawn{Name: c.Agent, BuiltIn: c.outcome.Origin == inventory.BuiltIn, Model: name}
+		here := settings.HostFor(name)
+		isKnown := host.KnowsModel(settings.HostFor(""), name) && here.AcceptsChoice(a.ws.Config, name) &&
+			here.Models.Refusal == "" && (settings.Unpredictable == nil || settings.Unpredictable(spawn) == "")
+		if !isKnown || settings.ModelBlockedBy(spawn).IsSet() {
+			continue
+		}
+		means := settings.Model(spawn)
+		if means.IsAlias() && here.Models.ID != nil {
+			means = here.Models.ID(means)
+		}
+		if region := host.ParseModel(c.current.Model).Region; region != "" && host.ParseModel(means).Region == "" {
+			means = resolver.Model(region+".anthropic.") + means // an alias stays in the region, which may cost more
+		}
+		offers = append(offers, offer{name: name, means: means})
+	}
+	return offers
+}
+
+// reprice fills in the cost of each candidate's offers.
+func (a adviser) reprice(candidates map[Spender]*candidate) {
+	price := PricerFor(a.book)
+	var last *logs.Context
+	var c *candidate
+	for _, request := range a.requests {
+		if request.Context != last {
+			last = request.Context
+			spender, _ := spenderOf(last)
+			if c = candidates[spender]; c != nil && (len(c.offers) == 0 || modelOnHost(*last) != c.current.Model) {
+				c = nil
+			}
+		}
+		if c == nil {
+			continue
+		}
+		c.asLogged += price(request).Dollars
+		for i := range c.offers {
+			cost := a.book.Cost(c.offers[i].means, request.Tokens, request.billing)
+			c.offers[i].cost += cost.Dollars
+			c.offers[i].isUnpriced = c.offers[i].isUnpriced || !cost.IsPriced
+		}
+	}
+}
+
+// The logs say what an agent ran at. A suggestion must also be below what it would run at today, or it would raise it.
+
+// hasLeftItsModel reports whether the agent would no longer run on the model that the logs have.
+func (c *candidate) hasLeftItsModel() bool {
+	model := c.outcome.Model
+	isLogged := func(name resolver.Model) bool { return host.IsModel(c.view.Host, name, c.current.Model) }
+	today := cmp.Or(model.Sent, c.view.Settings.Model(host.Spawn{Name: c.Agent}))
+	isAboutToLeave := model.Wanted != "" && !model.Wanted.IsInherit() && !isLogged(model.Wanted) && !isLogged(today)
+	return isAboutToLeave || today != "" && !isLogged(today)
+}
+
+// levelToday returns the level that an agent would run at in a new session, or "", and reports whether anybody chose
+// it.
+func levelToday(view agents.View, o agents.Outcome) (level resolver.Effort, isChosen bool) {
+	if level = cmp.Or(o.Effort.Wanted.Level, o.Effort.Sent); level.Rank() >= 0 || o.Effort.Follows != host.TheSession {
+		return level, true
+	}
+	session := view.Settings.SessionLevel("")
+	if most := o.Effort.AtMost; most != "" && most.Rank() < session.Value.Rank() {
+		return most, true
+	}
+	return session.Value, session.Source.Key != ""
+}
+
+// levelToTry returns the level below the one in the logs. It returns "" if there is none, if the agent has been lowered
+// since, or if no choice of ours would reach it.
+func (c *candidate) levelToTry() resolver.Effort {
+	logged := c.current.Effort.Rank()
+	today, isChosen := levelToday(c.view, c.outcome)
+	isOutOfReach := c.view.Settings.ForcesEffort(host.Spawn{Name: c.Agent, Model: c.outcome.Model.Sent}) ||
+		c.outcome.Ownership() == decide.NotEditable && c.view.Host.Live == nil
+	if logged <= resolver.Low.Rank() || isOutOfReach || isChosen && today.Rank() >= 0 && today.Rank() < logged {
+		return ""
+	}
+	rank := logged - 1
+	if most := c.outcome.Effort.AtMost; most != "" && most.Rank() < logged {
+		return ""
+	}
+	if today.Rank() >= 0 {
+		rank = min(rank, today.Rank())
+	}
+	lower := c.view.Settings.HostFor(c.current.Model).Sent(resolver.Levels()[rank], c.current.Model)
+	if lower.Rank() < 0 || lower.Rank() > rank {
+		return ""
+	}
+	return lower
+}
