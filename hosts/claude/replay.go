@@ -87,6 +87,7 @@ func (r *spawnReader) readUserRow(line gjson.Result) {
 	content := line.Get("message.content")
 	if r.spawn.Dir == "" {
 		r.spawn.Dir = strings.Clone(line.Get("cwd").Str)
+		r.spawn.Worktree = regexp.MustCompile(`^.*[/\\]\.claude[/\\]worktrees[/\\][^/\\]+`).FindString(r.spawn.Dir)
 		r.spawn.Branch = strings.Clone(line.Get("gitBranch").Str)
 		r.spawn.Time = line.Get("timestamp").Time()
 	}

@@ -31,6 +31,8 @@ type LoggedSpawn struct {
 	Time            time.Time
 	// Commit is the start of the hash of the commit that was checked out, or "" if the log does not say.
 	Commit string
+	// Worktree is the root of the worktree that the host made for it, if it ran in one. The host may have removed that.
+	Worktree string
 	// Branch is the branch that was checked out, or "".
 	Branch string
 	// Changed and Untracked list what git status showed then, and Staged those of the first that were in the index. The

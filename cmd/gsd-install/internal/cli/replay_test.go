@@ -61,6 +61,7 @@ func TestEachLoggedSpawnIsUsedOrCountedByItsReason(t *testing.T) {
 		text.JSON(time.Now().Add(time.Second)), text.JSON(s.path("work/new"))))
 	s.logSpawn("new", "work", "", read(s.path("work/new")))
 	head := strings.TrimSpace(s.read("work/.git/" + strings.Fields(s.read("work/.git/HEAD"))[1]))[:7]
+	s.logSpawn("removed", "work/.claude/worktrees/w", "", loggedStatus("(clean)", head), read("file"))
 	leftOut := map[string][][]string{
 		"edited":       {{"", loggedCall("Write", "file_path", "x")}, {"", shell("echo > x")}, {"", shell("sed -i p x")}},
 		"forked":       {{`"isFork": true,`}},
@@ -87,7 +88,7 @@ func TestEachLoggedSpawnIsUsedOrCountedByItsReason(t *testing.T) {
 			t.Errorf("%d spawns are left out as %s, want %d", got, reason, len(spawns))
 		}
 	}
-	if printed.Get("replay.usable").Int() != 5 || !strings.Contains(printed.Get("warnings").Raw, "passed over: 2") {
+	if printed.Get("replay.usable").Int() != 6 || !strings.Contains(printed.Get("warnings").Raw, "passed over: 2") {
 		t.Error(printed.Raw)
 	}
 	if s.is("home/starts", ""); len(must(filepath.Glob(s.path("home/.local")))) > 0 || !maps.Equal(before, s.workTree()) {

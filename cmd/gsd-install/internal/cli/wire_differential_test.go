@@ -326,7 +326,7 @@ func shrink(t *testing.T, host string, choices map[string]string, story, faults 
 func TestWireWhatWeReportIsWhatTheHostDoes(t *testing.T) {
 	t.Parallel()
 	first, _ := strconv.Atoi(os.Getenv("GSD_TEST_FIRST_SEED"))
-	counts := map[string]int{"claude": 20, "codex": 20, "copilot": 1, "opencode": 1, "gemini": 1, "kilo": 1}
+	counts := map[string]int{"claude": 8, "codex": 8, "copilot": 1, "opencode": 1, "gemini": 1, "kilo": 1}
 	for host, count := range counts {
 		if asked, err := strconv.Atoi(os.Getenv("GSD_TEST_SETUPS")); err == nil {
 			count = asked

@@ -83,13 +83,21 @@ func (r Repository) resolve(names []string) []string {
 }
 
 // mainBranches are the names that an agent may compare its work with, whatever its log shows.
-const mainBranches = "main master develop origin/main origin/master"
+const mainBranches = "main master develop origin/HEAD origin/main origin/master"
 
 // commitsThen returns the commit that each name stood for at its spawn's time, or "" if that is not known. A branch
 // goes by its reflog, and a tag or a hash is taken not to move.
 func (r Repository) commitsThen(names []string, times []time.Time) []string {
 	var queries []string
+	targets := map[string]string{}
 	for i, name := range names {
+		// A remote's HEAD only points to a branch, whose reflog is the one that knows.
+		if strings.HasSuffix(name, "/HEAD") {
+			if targets[name] == "" {
+				targets[name] = cmp.Or(r.ask("symbolic-ref", "--quiet", "refs/remotes/"+name), name)
+			}
+			name = targets[name]
+		}
 		query := fmt.Sprintf("%s@{%d}", name, times[i].Unix())
 		if regexp.MustCompile(`^[0-9a-f]{7,}$`).MatchString(name) {
 			query = name

@@ -97,13 +97,13 @@ func (t *Tuning) Estimate() (estimate Estimate) {
 		each := cmp.Or(t.costPerTrial(level.Model), today)
 		estimate.Whole += pairs * (each + 2*t.costPerJudgment())
 		estimate.FirstVerdict = cmp.Or(estimate.FirstVerdict, estimate.Whole)
-		if each < cheapest && t.Past.Spawns > 0 {
+		if each < cheapest && t.Past.Spawns > 0 && pairs == MinPairs {
 			cheapest, estimate.PaysBackOn = each, level.Model
 		}
 	}
 	if estimate.PaysBackOn != "" {
 		estimate.PaybackDays = estimate.Whole / ((today - cheapest) * float64(t.Past.Spawns) / t.Past.Days)
-	} else if model := t.Host.Savings.Cheapest(); t.IsJudged && t.costPerTrial(model) < today/2 {
+	} else if model := t.Host.Savings.Cheapest(); t.IsJudged && len(t.Ladders) == 1 && t.costPerTrial(model) < today/2 {
 		estimate.WorthTrying = model
 	}
 	return estimate

@@ -223,10 +223,13 @@ func (r *hostRunner) readSpawns(
 		switch {
 		case strings.TrimSpace(spawn.Task) == "":
 			spawn.meet(host.CutShort)
-		case !ws.Disk.IsDir(spawn.Dir):
-			spawn.meet(host.LostCommit) // as in a worktree inside the repository that has been removed
 		case spawn.NeedsSandbox && !r.model.HasSandbox:
 			spawn.meet(host.RanProgram)
+		case ws.Disk.IsDir(spawn.Dir):
+		case spawn.Worktree != "" && spawn.Commit != "":
+			spawn.tree = spawn.Worktree
+		default:
+			spawn.meet(host.LostCommit) // the reflog has gone with its folder
 		}
 	}
 	slices.SortStableFunc(spawns, func(a, b *pastSpawn) int { return b.Time.Compare(a.Time) })
