@@ -17,7 +17,6 @@ func (e evaluation) modelOf(at Spawn) Model {
 		model.ByLive = true
 	}
 	spawn := e.spawnOf(e.withModel(model).agent)
-	model.Sent = spawn.Model
 	if unpredictable := e.Settings.Unpredictable; unpredictable == nil || unpredictable(spawn) == "" {
 		model.Sent = e.Settings.Model(spawn)
 	}

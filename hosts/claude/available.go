@@ -33,6 +33,11 @@ func (r settingsRules) isListed(model resolver.Model) bool {
 	}
 	id := r.identify(model)
 	family := familyOf(id)
+	if _, isOwn := r.ownNames[model]; !isOwn && !model.IsAlias() && r.provider.Value == direct {
+		// On Anthropic's API an entry with a version is compared with the name as it is spelled.
+		name, _, _ := strings.Cut(strings.ToLower(string(model)), "[")
+		id = resolver.Model(strings.ReplaceAll(name, "@", "-"))
+	}
 	var hasFamily, hasVersion bool
 	for _, entry := range list.Value {
 		isOfFamily := family != "" && familyOf(entry) == family

@@ -30,7 +30,7 @@ type lineReader struct {
 
 // readCommandLine adds a line's needs to needs, and returns what would keep a trial from running it at all.
 func readCommandLine(line string, needs *host.Needs) host.Obstacle {
-	line = regexp.MustCompile(`'[^']*'|"(?:[^"\\]|\\.)*"|\\.`).ReplaceAllString(line, "*")
+	line = regexp.MustCompile(`'[^']*'|"(?:[^"\\]|\\.)*"|\\.`).ReplaceAllStringFunc(line, unquote)
 	line = regexp.MustCompile(`\d?>(?:&\d| */dev/null)`).ReplaceAllString(line, "")
 	if strings.Contains(line, ">") {
 		return host.Edited
@@ -49,6 +49,14 @@ func (r *lineReader) readCommands(list string) {
 	for command := range strings.FieldsFuncSeq(list, func(r rune) bool { return strings.ContainsRune("|&;\n()`", r) }) {
 		r.readCommand(strings.Fields(command))
 	}
+}
+
+// unquote returns a quoted word without its quotes if it means the same then, and otherwise a wildcard.
+func unquote(quoted string) string {
+	if word := strings.Trim(quoted, `'"`); regexp.MustCompile(`^[\pL\d][\pL\d_./#+@~^:-]*$`).MatchString(word) {
+		return word
+	}
+	return "*"
 }
 
 func isIn(list, word string) bool { return slices.Contains(strings.Fields(list), word) }
@@ -143,12 +151,13 @@ func (r *lineReader) readRevisions(word, command string) {
 	if strings.Contains(word, "@{") {
 		r.meet(host.LostDiff) // a copy has no reflog, stash or upstream
 	}
+	word, _, _ = strings.Cut(word, "@{")
 	word, _, hasPath := strings.Cut(word, ":")
 	base, tip, isRange := strings.Cut(word, "..")
 	if strings.HasPrefix(tip, "/") {
 		return // it is a path to a parent folder
 	}
-	name := regexp.MustCompile(`^\w[\w./-]*`)
+	name := regexp.MustCompile(`^[\pL\d_][\pL\d_./#+@-]*`)
 	for i, side := range []string{name.FindString(base), name.FindString(strings.TrimPrefix(tip, "."))} {
 		if side != "" && side != "HEAD" {
 			isBase := i == 0 && (isRange || command == "merge-base")

@@ -16,6 +16,7 @@ func TestWhatALineOfTheShellNeeds(t *testing.T) {
 		"git show v1~2:a":                                 " [] [{v1 true false}] diff:false sandbox:false",
 		"git log $(git merge-base main HEAD)":             " [] [{main false true}] diff:false sandbox:true",
 		"B=$(git merge-base HEAD main); git log $B..HEAD": " [] [{main false true}] diff:false sandbox:true",
+		`git log "größe..fix/#12"`:                        " [] [{größe true true} {fix/#12 true false}] diff:false sandbox:false",
 		"ls | xargs -0 wc":                                " [] [] diff:false sandbox:true",
 		"find . -exec rm {} +":                            "program [] [] diff:false sandbox:true",
 		"sed -ni p a":                                     "edited [] [] diff:false sandbox:false",

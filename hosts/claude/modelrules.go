@@ -87,7 +87,7 @@ func (r settingsRules) modelOf(spawn host.Spawn) resolver.Sourced[resolver.Model
 	}
 	model, isAvailable := r.available(chosen)
 	switch {
-	case isSessionsFamily:
+	case isSessionsFamily && model.Source != r.availableModels().Source, isSessionsFamily && !model.IsSet():
 		return chosen
 	case isAvailable:
 		return model

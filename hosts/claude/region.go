@@ -3,6 +3,7 @@ package claude
 import (
 	"cmp"
 	"path/filepath"
+	"slices"
 	"strings"
 
 	"gsd-install/hosts/host"
@@ -50,13 +51,17 @@ func regionOfProfile(config, profile string) (region string) {
 }
 
 // regionalModel returns the older model that an alias means on Bedrock in Europe and Asia-Pacific. It is unset
-// everywhere else.
+// everywhere else, and if modelOverrides has a name for the alias's usual model.
 func (r settingsRules) regionalModel(alias resolver.Model) resolver.Sourced[resolver.Model] {
 	region := cmp.Or(r.variable(regionPrefixVar), r.region)
 	area, _, _ := strings.Cut(strings.ToLower(region.Value), "-")
 	model := map[string]resolver.Model{"opus": "claude-opus-5-5", "sonnet": "claude-sonnet-4-5"}[familyOf(alias)]
 	isBehind := area == "eu" || area == "ap" || area == "apac" || area == "jp" || area == "au"
-	if r.provider.Value != bedrock || !isBehind || model == "" {
+	isOverridden := slices.ContainsFunc(
+		r.files,
+		func(file settingsFile) bool { return file.ModelOverrides[modelID(alias)] != "" },
+	)
+	if r.provider.Value != bedrock || !isBehind || isOverridden || model == "" {
 		return resolver.Sourced[resolver.Model]{}
 	}
 	return resolver.Sourced[resolver.Model]{Value: model, Source: region.Source}

@@ -108,6 +108,9 @@ func (r *spawnReader) readUserRow(line gjson.Result) {
 func (r *spawnReader) readStatus(status string) {
 	changes, commits, _ := strings.Cut(status, "\nRecent commits:\n")
 	r.spawn.Commit = regexp.MustCompile(`^[0-9a-f]{4,64}\b`).FindString(commits)
+	if branch := regexp.MustCompile(`(?m)^Current branch: (.+)$`).FindStringSubmatch(changes); branch != nil {
+		r.spawn.Branch = branch[1] // a row's own field says HEAD for an unusual name
+	}
 	_, changes, _ = strings.Cut(changes, "\nStatus:\n")
 	for _, change := range regexp.MustCompile(`(?m)^([ MADRCTU?]{1,2}) (.*)$`).FindAllStringSubmatch(changes, -1) {
 		state, path := change[1], change[2]
@@ -176,7 +179,11 @@ func (add editReader) Read(_ string, line gjson.Result) bool {
 		}
 		// The log has the file with LF for its line ends, and only if it is small.
 		original := cmp.Or(result.Get("originalFile").Str, text.WithLF(before))
-		after := strings.Replace(original, old.Str, result.Get("newString").Str, times)
+		replaced, replacement := old.Str, result.Get("newString").Str
+		if replacement == "" && !strings.HasSuffix(replaced, "\n") && strings.Contains(original, replaced+"\n") {
+			replaced += "\n" // the host deletes the line end too
+		}
+		after := strings.Replace(original, replaced, replacement, times)
 		if strings.Contains(before, "\r\n") {
 			after = strings.ReplaceAll(text.WithLF(after), "\n", "\r\n")
 		}

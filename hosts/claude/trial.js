@@ -38,7 +38,7 @@ export function register(on) {
   on("tool.call", { tool: "Bash" }, async ($, e, next) => {
     const result = await next(e);
     const said = String(result?.text ?? result?.deny);
-    if (said.startsWith("Sandbox is required but failed")) account.sandbox = said;
+    if (/^(Sandbox is required but failed|(Exit code \d+\s+)?bwrap: )/.test(said)) account.sandbox = said;
     return result;
   });
 

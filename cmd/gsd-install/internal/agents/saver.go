@@ -88,7 +88,7 @@ func (v View) whyNotSaved(o Outcome) string {
 	case v.Decider.SaversLevel(o.Facts(), "") != "":
 		return ""
 	case !v.Decider.LiveReaches(o.Facts()):
-		return "a setting fixes the effort"
+		return "a setting, or the agent's file, fixes the effort"
 	}
 	return "the levels of the agent's model are not known"
 }

@@ -8,6 +8,8 @@ import (
 	"time"
 
 	"github.com/tidwall/gjson"
+
+	"gsd-install/internal/text"
 )
 
 // logDay logs spawns on one day, each with one request that has only output. Opus 5.6 costs $20 for a million such
@@ -138,6 +140,32 @@ func TestUsageSaysWhatToDoAndWhetherItPaid(t *testing.T) {
 			}
 			s.write(log, s.read(log)+with("a", "mystery")+with("b", "claude-opus-5-6"))
 			s.says(0, "usage", "a price is missing")
+		},
+		"nothing that would reach another project's agent of that name": func(s *scratch) {
+			s.handWritten("claude", "a", "max", "")
+			s.logDay(5, "a", "opus-5-6 max", 5, 1000, "")
+			s.suggests("set a --model sonnet 5; set a xhigh ?")
+			s.write("other/.claude/agents/a.md", agentTemplate("a", "effort: low\n"))
+			s.write("other/.git/HEAD", "")
+			s.replace(claudeLogs+"s/subagents/agent-5-0a.jsonl", `"type"`, `"cwd":`+string(text.JSON(s.path("other")))+`,"type"`)
+			s.suggests("")
+		},
+		"a model's saving is that of its own requests, and a last retry hides nothing": func(s *scratch) {
+			s.logDay(9, "Plan", "fable-5-2 medium", 5, 1000, "")
+			s.logDay(5, "Plan", "opus-5-6 medium", 10, 1000, "")
+			s.logDay(4, "Plan", "opus-5-6 high", 1, 1000, "")
+			s.suggests("set Plan --model sonnet 11; set Plan low ?")
+		},
+		"the folder that it was asked about": func(s *scratch) {
+			s.logDay(5, "Plan", "haiku-5-5 medium", 5, 1000, "")
+			s.says(0, "usage --host claude --config-dir ../home/.claude", "set Plan low --host claude --config-dir")
+		},
+		"a model that would start higher comes with the agent's level": func(s *scratch) {
+			s.handWritten("claude", "a", "", "")
+			s.logDay(5, "a", "opus-5-6 low", 5, 1000, "")
+			s.suggests("set a low --model sonnet 5")
+			s.run("live on")
+			s.suggests("set a --model sonnet 5")
 		},
 		"a skill, and the session": func(s *scratch) {
 			s.write("home/.claude/skills/deploy/SKILL.md", agentTemplate("deploy", "effort: max\n"))

@@ -186,6 +186,10 @@ func fakeJudge() {
 		panic("the judge has no budget")
 	}
 	shown := gjson.ParseBytes(must(io.ReadAll(os.Stdin)))
+	if os.Getenv("FAKE_TOO_LONG") != "" && !strings.Contains(shown.Raw, "could not find") {
+		fmt.Println(`{"result": "Prompt is too long"}`)
+		return
+	}
 	isRight := func(side string) bool { return strings.Contains(shown.Get(side).Str, "shouldRetry") }
 	worse := "neither"
 	if isRight("first") != isRight("second") {

@@ -58,7 +58,7 @@ func TestListIsRightOnEachProviderOfClaudeCode(t *testing.T) {
 			onBedrock + " AWS_REGION=eu-west-1 AWS_DEFAULT_REGION=us-east-1", "", "sonnet", "overridden  claude-sonnet-4-5",
 		},
 		"an alias that a cloud may not use": {
-			onBedrock, `"availableModels": ["claude-sonnet-4-6"]`, "sonnet", "unknown  sonnet",
+			onBedrock, `"availableModels": ["claude-sonnet-4-6"]`, "sonnet", "unknown  ",
 		},
 		"a global prefix": {
 			onBedrock + " AWS_PROFILE=asia ANTHROPIC_BEDROCK_REGION_PREFIX=global", "", "sonnet", "in_step xhigh sonnet",
@@ -69,6 +69,13 @@ func TestListIsRightOnEachProviderOfClaudeCode(t *testing.T) {
 		"a profile with a context size": {
 			onBedrock + " " + capable + "effort,xhigh_effort", "", profileARN + "[1m]", "in_step xhigh " + profileARN + "[1m]",
 		},
+		"an override in Europe": {
+			onBedrock + " AWS_REGION=eu-west-1", `"modelOverrides": {"claude-sonnet-5-6": "team"}`, "sonnet", "in_step xhigh team",
+		},
+		"a spelling that an entry does not match": {
+			"", `"availableModels": ["opus", "claude-sonnet-4-6"]`, "claude-sonnet-4.6", "in_step xhigh claude-opus-5-6",
+		},
+		"the session's family, at a permitted version": {"", `"availableModels": ["opus-4"]`, "opus", "in_step xhigh claude-opus-4-8"},
 		"a short entry":   {"", `"availableModels": ["opus-4"]`, "claude-opus-4-8", "in_step xhigh claude-opus-4-8"},
 		"a default model": {"ANTHROPIC_DEFAULT_MODEL=claude-opus-4-8", "", "", "in_step xhigh claude-opus-4-8"},
 	} {

@@ -124,13 +124,14 @@ func TestACopyHasTheBranchesAndTheEditsThatItsSpawnSaw(t *testing.T) {
 	s.toTune("")
 	s.git("work", "branch", "--move", "main")
 	s.git("work", "switch", "--create", "feature")
-	s.write("work/sub/dos", "one\r\ntwo\r\nthree\r\n")
+	s.write("work/sub/dos", "one\r\nnone\r\ntwo\r\nthree\r\n")
 	s.git("work", "add", "sub")
 	s.git("work", "commit", "--message", "THE FEATURE")
 	head := strings.TrimSpace(s.git("work", "rev-parse", "--short", "HEAD"))
 	s.write(
 		claudeLogs+"s.jsonl",
-		s.loggedEdit("work/sub/dos", "one", "1")+s.loggedEdit("work/sub/dos", "two\nthree", "2\n3"),
+		s.loggedEdit("work/sub/dos", "one", "1")+s.loggedEdit("work/sub/dos", "none", "")+
+			s.loggedEdit("work/sub/dos", "two\nthree", "2\n3"),
 	)
 	for i := range 5 {
 		s.logSpawn(fmt.Sprint(i), "work/sub", `"model": "sonnet",`, loggedStatus("M  dos", head),
@@ -157,4 +158,31 @@ func TestAJudgeIsTestedOnAnotherAnswerTheNextTime(t *testing.T) {
 	const tune = "tune Explore --max-cost 5 --levels low --repeat 1 --jobs 1 --yes"
 	s.says(2, tune, "could not tell a real answer from none")
 	s.says(0, tune, "Lost at low")
+}
+
+func TestUsageNamesTuneOnlyWhereItWouldRun(t *testing.T) {
+	t.Parallel()
+	s := newScratch(t)
+	s.toTune("")
+	s.logDay(1, "Explore", "opus-5-6 low", 9, 100_000, "")
+	for i := range 5 {
+		s.logSpawn(fmt.Sprint("edits", i), "work", "", loggedCall("Write", "file_path", "x"))
+	}
+	s.says(0, "usage", "A test with tune, on a --tasks file")
+	for i := range 5 {
+		s.logSpawn(fmt.Sprint("reads", i), "work", "")
+	}
+	s.says(0, "usage", "try it:  gsd-install tune Explore --models haiku --levels low --dry-run")
+	s.run("tune Explore --models haiku --levels low --dry-run")
+}
+
+func TestAnswersThatAreTooLongToJudgeCountAsALoss(t *testing.T) {
+	t.Parallel()
+	s := newScratch(t)
+	s.toTune("")
+	for i := range 5 {
+		s.logSpawn(fmt.Sprint(i), "work", "")
+	}
+	s.env = append(s.env, "FAKE_TOO_LONG=1")
+	s.says(0, "tune Explore --max-cost 0.9 --levels low --repeat 1 --yes", "worse", "too long for the judge")
 }

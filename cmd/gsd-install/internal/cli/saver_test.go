@@ -76,6 +76,13 @@ func TestTheSaver(t *testing.T) {
 				}
 			}
 		},
+		"the personal config wins": func(s *scratch) {
+			s.run("config set effort.saver.from 80", "config set effort.saver.keep Plan",
+				"config set effort.saver.keep Explore --personal")
+			if answer := s.askClaude(explore, spent); answer.Exists() {
+				s.t.Error(answer.Raw)
+			}
+		},
 		"a broken reading leaves the rest of the answer": func(s *scratch) {
 			s.run("config set effort.saver.from 0", "set Explore medium --host claude")
 			if answer := s.askClaude(explore, `"none"`); answer.Raw != `{"effort":"medium"}` {

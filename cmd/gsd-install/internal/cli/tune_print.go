@@ -152,8 +152,13 @@ func (a *app) printLostPairs(tuning *tune.Tuning, standing tune.Standing) {
 	if tuning.IsJudged {
 		for _, pair := range standing.Lost {
 			a.printf(plain, "Lost at %s: %s", describeTuneLevel(tuning, standing.Level), pair.Reason)
-			a.printf(plain, "  the task is in %s, today's answer in %s, and the other in %s", filepath.Base(tuning.Store.TaskPath(pair.Other.Task)),
-				filepath.Base(tuning.Store.AnswerPath(pair.Today.Slot)), filepath.Base(tuning.Store.AnswerPath(pair.Other.Slot)))
+			a.printf(
+				plain,
+				"  the task is in %s, today's answer in %s, and the other in %s",
+				filepath.Base(tuning.Store.TaskPath(pair.Other.Task)),
+				filepath.Base(tuning.Store.AnswerPath(pair.Today.Slot)),
+				filepath.Base(tuning.Store.AnswerPath(pair.Other.Slot)),
+			)
 		}
 		return
 	}

@@ -98,14 +98,14 @@ func (a *app) printSuggestions(ws *workspace.Workspace, result usage.Summary, qu
 			payback := "pays for itself in about " + pluralize(int(math.Ceil(days)), "day") + " if that model holds"
 			if tune.CanReplay(ws, suggestion.Spender, query.Now) {
 				a.printf(plain, "    A test %s.", payback)
-				a.printf(
-					plain,
-					"    try it:  %s",
-					ws.Advice("tune", suggestion.Agent, "--models", string(suggestion.Model), "--dry-run"),
-				)
+				args := []string{"tune", suggestion.Agent, "--models", string(suggestion.Model)}
+				if suggestion.Level.Rank() >= 0 {
+					args = append(args, "--levels", string(suggestion.Level))
+				}
+				a.printf(plain, "    try it:  %s", ws.Advice(append(args, "--dry-run")...))
 				verb = "or set:"
 			} else {
-				a.printf(plain, "    A test with tune, on tasks of yours, %s.", payback)
+				a.printf(plain, "    A test with tune, on a --tasks file of yours, %s.", payback)
 			}
 		}
 		a.printf(plain, "    %s  %s", verb, workspace.CommandLine(suggestion.Fix))
@@ -134,6 +134,8 @@ func remarkOn(s usage.Suggestion) string {
 		return "That also sets the agent on " + strings.Join(s.OtherHosts, " and ") + "."
 	case s.Fix[0] == "config":
 		return "That is gsd-core's own profile, which makes its other agents cheaper too."
+	case s.Seen.Spawns > 0 && s.Seen.Spawns < usage.FewestSpawns:
+		return "Those are too few to rely on."
 	case s.TakesNoEffort:
 		return "With your provider, that model takes no effort."
 	}

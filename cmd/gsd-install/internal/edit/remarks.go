@@ -111,7 +111,7 @@ func (c change) remarkOnUnusedKey() string {
 	case needsRouting && string(c.ws.Config.Value(enabled).Value) != "true":
 		return fmt.Sprintf("%s has no effect until %s is true", c.Key, enabled)
 	case c.Key.Drives() == resolver.DrivesPin || c.Key.Drives() == resolver.DrivesFastMode:
-		return fmt.Sprintf("%s changes no agent that is here, and only shapes the answers to queries", c.Key)
+		return fmt.Sprintf("%s changes no file here, only the answers that gsd-core and the queries give", c.Key)
 	}
 	return ""
 }

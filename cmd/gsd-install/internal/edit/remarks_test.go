@@ -85,7 +85,7 @@ func TestRemarksSayWhereAValueWillNotArrive(t *testing.T) {
 			"a pin of another agent", agent(globalA, ""), options{}, "model_overrides.a", "opus",
 			"it reaches only the agents that install writes",
 		},
-		{"a key for queries only", nil, options{}, "fast_mode.enabled", "true", "only shapes the answers to queries"},
+		{"a key for queries only", nil, options{}, "fast_mode.enabled", "true", "changes no file here"},
 		{
 			"routing is off", nil, options{}, "dynamic_routing.max_escalations", "2",
 			"has no effect until dynamic_routing.enabled is true",

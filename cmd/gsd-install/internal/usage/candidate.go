@@ -35,9 +35,9 @@ type offer struct {
 	isUnpriced  bool
 }
 
-func (a adviser) candidateFor(spender Spender, spawns []spawn, current Setting) (candidate, bool) {
+func (a adviser) candidateFor(spender Spender, spawns []spawn) (candidate, bool) {
 	h := hosts.ForRuntime(spender.Host)
-	c := candidate{Spender: spender, view: agents.ViewOf(a.ws, h), spawns: spawns, current: current}
+	c := candidate{Spender: spender, view: agents.ViewOf(a.ws, h), spawns: spawns}
 	name := cmp.Or(spender.Agent, spender.Skill)
 	if strings.HasPrefix(name, "-") || glob.HasWildcard(name) {
 		return c, false // set would take it for a flag, or for the names of others
@@ -55,12 +55,25 @@ func (a adviser) candidateFor(spender Spender, spawns []spawn, current Setting) 
 		return c, false
 	}
 	c.outcome = c.view.Outcome(agent)
-	c.offers = a.offersFor(c)
+	c.spawns = filter(spawns, func(s spawn) bool { return a.isOf(c, s.Context) })
+	// A key in the home config would also reach another project's agent of this name, which may be lower.
+	if len(c.spawns) == 0 || len(c.spawns) < len(spawns) && !agent.Target.IsLocal() {
+		return c, false
+	}
 	return c, true
+}
+
+// isOf reports whether requests may be the candidate's, and are not those of another file with its name.
+func (a adviser) isOf(c candidate, context *logs.Context) bool {
+	file := a.policyOf(*context).AgentFile
+	return file == "" || context.Dir == "" || file == c.outcome.Path || a.ws.Disk.IsSameFile(file, c.outcome.Path)
 }
 
 // offersFor returns the host's models that the agent could be given here.
 func (a adviser) offersFor(c candidate) (offers []offer) {
+	if c.Skill != "" {
+		return nil // a skill takes only a level
+	}
 	settings := c.view.Settings
 	for _, name := range c.view.Host.Savings.Models {
 		spawn := host.Spawn{Name: c.Agent, BuiltIn: c.outcome.Origin == inventory.BuiltIn, Model: name}
@@ -91,7 +104,8 @@ func (a adviser) reprice(candidates map[Spender]*candidate) {
 		if request.Context != last {
 			last = request.Context
 			spender, _ := spenderOf(last)
-			if c = candidates[spender]; c != nil && (len(c.offers) == 0 || modelOnHost(*last) != c.current.Model) {
+			c = candidates[spender]
+			if c != nil && (len(c.offers) == 0 || modelOnHost(*last) != c.current.Model || !a.isOf(*c, last)) {
 				c = nil
 			}
 		}
@@ -153,4 +167,25 @@ func (c *candidate) levelToTry() resolver.Effort {
 		return ""
 	}
 	return lower
+}
+
+// wouldRiseOn reports whether an agent at the level would start higher on a model. One that follows the session takes the
+// new model's default, unless live keeps its level.
+func (c *candidate) wouldRiseOn(model resolver.Model, level resolver.Effort) bool {
+	hasFile := c.outcome.Ownership() != decide.NotEditable
+	if !hasFile || c.outcome.File.HasEffort || c.view.Decider.Live == decide.LiveLoads || level.Rank() < 0 {
+		return false
+	}
+	return c.view.Settings.Request(
+		c.view.Decider.Config,
+		host.Spawn{Name: c.Agent, Model: model},
+	).Effort.Rank() > level.Rank()
+}
+
+// wouldLeaveTheSaver reports whether a level in the agent's file would put it out of the saver's reach, above the saver's
+// ceiling.
+func (c *candidate) wouldLeaveTheSaver(level resolver.Effort) bool {
+	saved := c.view.Decider.SaversLevel(c.outcome.Facts(), "")
+	return saved != "" && saved.Rank() < level.Rank() && !c.view.Host.Live.BeatsFiles &&
+		c.outcome.Ownership() != decide.NotEditable
 }

@@ -92,7 +92,7 @@ func changesOf(spender Spender, spawns []spawn, periods []period, policyOf func(
 		isSavers := func(p period) bool {
 			return before.setting().Model == after.setting().Model && policyOf(p.spawns[0]).mayHaveSaved(p.setting().Effort)
 		}
-		if (isForGood || isSteady) && !isSavers(before) {
+		if (isForGood || isSteady) && (i == 1 || !isSavers(before)) {
 			at := time.UnixMilli(after.spawns[0].unixMilli)
 			changes = append(changes, Change{spender, at, sampleOf(before.spawns), sampleOf(after.spawns), isSavers(after)})
 		}

@@ -7,6 +7,7 @@ import (
 
 	"pgregory.net/rapid"
 
+	"gsd-install/cmd/gsd-install/internal/usage/prices"
 	"gsd-install/hosts/logs"
 	"gsd-install/resolver"
 )
@@ -54,4 +55,15 @@ func TestAMoveIsFoundWhateverItsLengths(t *testing.T) {
 			t.Fatal(got)
 		}
 	})
+}
+
+func TestASpawnHasTheSettingOfItsFirstRequest(t *testing.T) {
+	request := func(level resolver.Effort, unixMilli int64) Request {
+		return Request{Context: &logs.Context{Agent: "a", Effort: level}, UnixMilli: unixMilli}
+	}
+	free := func(Request) (cost prices.Cost) { return cost }
+	spawns := spawnsBySpender([]Request{request("high", 2), request("low", 1), request("max", 3)}, free)[Spender{Agent: "a"}]
+	if len(spawns) != 1 || spawns[0].Effort != "low" || spawns[0].unixMilli != 1 {
+		t.Errorf("the spawns are %+v", spawns)
+	}
 }

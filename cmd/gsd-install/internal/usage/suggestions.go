@@ -33,6 +33,8 @@ type Suggestion struct {
 	NeedsLive bool
 	// OtherHosts has the titles of the hosts whose agent of that name would get the level too.
 	OtherHosts []string
+	// Level is the level that the agent would have on the model, or "".
+	Level resolver.Effort
 	// TakesNoEffort reports whether the agent would lose its level on the model.
 	TakesNoEffort bool
 }
@@ -54,15 +56,8 @@ func (a adviser) advise() (changes []Change, suggestions []Suggestion) {
 		periods := periodsOf(spawns)
 		own := changesOf(spender, spawns, periods, policyOf)
 		changes = append(changes, own...)
-		own = slices.DeleteFunc(own, func(c Change) bool { return c.MayBeSavers })
-		if len(own) > 0 && own[len(own)-1].After.Spawns < FewestSpawns {
-			continue // let the last change show its worth first
-		}
-		unsaved := filter(spawns, func(s spawn) bool { return !policyOf(s).mayHaveSaved(s.Effort) })
-		if len(unsaved) == 0 {
-			unsaved = spawns
-		}
-		if c, isFound := a.candidateFor(spender, spawns, currentSetting(unsaved, own)); isFound {
+		if c, isFound := a.candidateFor(spender, spawns); isFound && a.findCurrent(&c, own) {
+			c.offers = a.offersFor(c)
 			candidates[spender] = &c
 		}
 	}
@@ -84,20 +79,29 @@ func (s Spender) compare(other Spender) int {
 
 func (s Suggestion) knownSaving() float64 { return *cmp.Or(s.Saving, new(0.0)) }
 
-// currentSetting returns the setting that an agent has moved to, or else the one that most of its spawns had.
-func currentSetting(spawns []spawn, changes []Change) Setting {
-	last := spawns[len(spawns)-1].setting()
-	if len(changes) > 0 && changes[len(changes)-1].After.Setting == last {
-		return last
+// findCurrent sets the setting that a candidate has moved to, or else the one that most of its spawns had. It returns false
+// if the candidate has just been made cheaper, so that this change can show its worth first.
+func (a adviser) findCurrent(c *candidate, changes []Change) bool {
+	spawns := filter(c.spawns, func(s spawn) bool { return !a.policyOf(*s.Context).mayHaveSaved(s.Effort) })
+	if len(spawns) == 0 {
+		spawns = c.spawns
 	}
-	counts := map[Setting]int{}
-	commonest := last
-	for _, s := range spawns {
-		if counts[s.setting()]++; counts[s.setting()] >= counts[commonest] {
-			commonest = s.setting()
+	c.current = spawns[len(spawns)-1].setting()
+	changes = slices.DeleteFunc(slices.Clone(changes), func(change Change) bool { return change.MayBeSavers })
+	if n := len(changes); n > 0 && changes[n-1].After.Setting == c.current {
+		last := changes[n-1]
+		mayBeRetry := last.After.Effort.Rank() > last.Before.Effort.Rank() && last.After.Model == last.Before.Model
+		if isSettled := last.After.Spawns >= FewestSpawns; isSettled || !mayBeRetry {
+			return isSettled
 		}
 	}
-	return commonest
+	counts := map[Setting]int{}
+	for _, s := range spawns {
+		if counts[s.setting()]++; counts[s.setting()] >= counts[c.current] {
+			c.current = s.setting()
+		}
+	}
+	return true
 }
 
 // cheaperModel suggests the next model down that saves a quarter or, for an agent that does light work, the cheapest.
@@ -124,15 +128,21 @@ func (a adviser) cheaperModel(c *candidate) []Suggestion {
 		c.view.Settings.HostFor(chosen.means).Sent(c.current.Effort, chosen.means) == ""
 	if isCallers {
 		suggestion.Fix = a.ws.Command("config", "set", "model_profile", "budget", "--local")
-	} else {
-		suggestion.Fix, suggestion.NeedsLive = a.setCommand(
-			c,
-			c.outcome.Model.Source,
-			c.Agent,
-			"--model",
-			string(chosen.name),
-		)
+		return []Suggestion{suggestion}
 	}
+	args := []string{c.Agent}
+	suggestion.Level = c.current.Effort
+	if today, _ := levelToday(c.view, c.outcome); today.Rank() >= 0 && today.Rank() < suggestion.Level.Rank() {
+		suggestion.Level = today
+	}
+	if c.wouldRiseOn(chosen.name, suggestion.Level) {
+		if _, mayRaise := a.namesakes(c, suggestion.Level); mayRaise {
+			return nil
+		}
+		args = append(args, string(suggestion.Level))
+	}
+	args = append(args, "--model", string(chosen.name))
+	suggestion.Fix, suggestion.NeedsLive = a.setCommand(c, c.outcome.Model.Source, args...)
 	return []Suggestion{suggestion}
 }
 
@@ -141,7 +151,8 @@ func (a adviser) lowerLevel(c *candidate) []Suggestion {
 	spawns := filter(c.spawns, func(s spawn) bool { return s.setting() == c.current })
 	lower := Setting{c.levelToTry(), c.current.Model}
 	others, mayRaise := a.namesakes(c, lower.Effort)
-	if lower.Effort == "" || mayRaise || isMost(spawns, func(s spawn) bool { return s.IsEffortNamed }) {
+	if lower.Effort == "" || mayRaise || c.wouldLeaveTheSaver(lower.Effort) ||
+		isMost(spawns, func(s spawn) bool { return s.IsEffortNamed }) {
 		return nil
 	}
 	suggestion := a.suggestion(c, spawns, Setting{Effort: lower.Effort})
@@ -186,6 +197,8 @@ func (a adviser) setCommand(c *candidate, inForce resolver.Source, args ...strin
 	isLocal := hasFile && c.outcome.Target.IsLocal()
 	reachesFile := hasFile
 	switch {
+	case a.ws.Options.ConfigDir != "":
+		args = append(args, "--host", string(c.Host), "--config-dir", a.ws.Absolute(a.ws.Options.ConfigDir))
 	case files.IsProjectExplicit:
 	case isOwnKey && inForce.File == files.Personal.Path:
 		args, reachesFile = append(args, "--personal"), false
