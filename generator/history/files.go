@@ -137,20 +137,32 @@ func (h History) noteLost(header record) {
 // prune drops the project's oldest steps until the rest are within maxSteps and maxBytes. It leaves a note of the
 // newest one that it drops, so that undo does not pass over it.
 func (h History) prune(project string) error {
+	// Only reading it tells whose an earlier release's step is. That is slow, so those go only with the first of ours.
+	all, err := h.stepFiles()
+	ours := slices.DeleteFunc(all, func(file stepFile) bool { return file.owner != ownerOf(project) })
+	kept := h.countWithinLimits(ours)
+	if err != nil || kept == len(ours) {
+		return err
+	}
 	owned, err := h.filesOf(project)
 	if err != nil {
 		return err
 	}
+	return h.drop(project, owned[h.countWithinLimits(owned):])
+}
+
+// countWithinLimits returns how many of the first files are within maxSteps and maxBytes.
+func (h History) countWithinLimits(files []stepFile) int {
 	var total int64
-	for i, file := range owned {
+	for i, file := range files {
 		if info, err := h.Disk.Fs.Stat(file.path); err == nil {
 			total += info.Size()
 		}
 		if i >= maxSteps || total > maxBytes {
-			return h.drop(project, owned[i:])
+			return i
 		}
 	}
-	return nil
+	return len(files)
 }
 
 // filesOf returns the files of the project's steps, or of the global ones if project is empty. The newest is first.

@@ -2,6 +2,7 @@ package usage
 
 import (
 	"cmp"
+	"maps"
 	"slices"
 	"strings"
 	"time"
@@ -52,10 +53,15 @@ type adviser struct {
 func (a adviser) advise() (changes []Change, suggestions []Suggestion) {
 	policyOf := func(s spawn) Policy { return a.policyOf(*s.Context) }
 	candidates := map[Spender]*candidate{}
-	for spender, spawns := range spawnsBySpender(a.requests, PricerFor(a.book)) {
+	bySpender := spawnsBySpender(a.requests, PricerFor(a.book))
+	for i, spender := range costliestFirst(bySpender) {
+		spawns := bySpender[spender]
 		periods := periodsOf(spawns)
 		own := changesOf(spender, spawns, periods, policyOf)
 		changes = append(changes, own...)
+		if i >= maxCandidates {
+			continue
+		}
 		if c, isFound := a.candidateFor(spender, spawns); isFound && a.findCurrent(&c, own) {
 			c.offers = a.offersFor(c)
 			candidates[spender] = &c
@@ -71,6 +77,19 @@ func (a adviser) advise() (changes []Change, suggestions []Suggestion) {
 		return cmp.Or(cmp.Compare(y.knownSaving(), x.knownSaving()), cmp.Compare(y.Cost, x.Cost), x.compare(y.Spender))
 	})
 	return changes, suggestions
+}
+
+// maxCandidates is how many of the costliest spenders get suggestions. Each has to be looked up on every host.
+const maxCandidates = 20
+
+func costliestFirst(bySpender map[Spender][]spawn) []Spender {
+	costs := make(map[Spender]float64, len(bySpender))
+	for spender, spawns := range bySpender {
+		costs[spender] = costOf(spawns)
+	}
+	return slices.SortedFunc(maps.Keys(costs), func(x, y Spender) int {
+		return cmp.Or(cmp.Compare(costs[y], costs[x]), x.compare(y))
+	})
 }
 
 func (s Spender) compare(other Spender) int {
