@@ -27,7 +27,8 @@ func (use SkillUse) decide(e evaluation) Decision {
 	byPolicy := Cause{Kind: Policy, Source: d.Effort.Source}
 
 	answer, hasAnswer := e.fitForLive(level, at)
-	isReached := !e.Settings.ForcesEffort(spawn)
+	forksWithoutLevel := use.Fork != nil && spawn.Effort == "" && e.spawnOf(*use.Fork).Effort == host.NoLevel
+	isReached := !e.Settings.ForcesEffort(spawn) && !forksWithoutLevel
 	// An earlier extension takes a skill for a fork only if its header says so, and a built-in skill has no header.
 	isTooOld := e.LiveIsOld || e.LiveLags && e.agent.IsBuiltIn && use.Fork != nil
 	if e.Live == LiveLoads && !isTooOld && isReached {

@@ -2,6 +2,7 @@ package claude
 
 import (
 	"fmt"
+	"regexp"
 	"slices"
 	"strings"
 
@@ -33,8 +34,9 @@ func (r settingsRules) isListed(model resolver.Model) bool {
 	}
 	id := r.identify(model)
 	family := familyOf(id)
-	if _, isOwn := r.ownNames[model]; !isOwn && !model.IsAlias() && r.provider.Value == direct {
-		// On Anthropic's API an entry with a version is compared with the name as it is spelled.
+	isSpelledOut := r.provider.Value == direct || regexp.MustCompile(`\d\.\d`).MatchString(string(model))
+	if _, isOwn := r.ownNames[model]; !isOwn && !model.IsAlias() && isSpelledOut {
+		// An entry with a version is compared with the name as it is spelled, unless that is a cloud's own spelling.
 		name, _, _ := strings.Cut(strings.ToLower(string(model)), "[")
 		id = resolver.Model(strings.ReplaceAll(name, "@", "-"))
 	}

@@ -46,8 +46,11 @@ func (r settingsRules) sessionModel() resolver.Sourced[resolver.Model] {
 // providersDefault returns the model of a session that chooses none. It is unset if that is the usual one.
 func (r settingsRules) providersDefault() resolver.Sourced[resolver.Model] {
 	opus := r.modelVariable("ANTHROPIC_DEFAULT_OPUS_MODEL")
-	hasOnlySonnet := r.isOnCloud() && !opus.IsSet() && r.modelVariable("ANTHROPIC_DEFAULT_SONNET_MODEL").IsSet()
-	if r.provider.Value == foundry || hasOnlySonnet {
+	sonnet := r.modelVariable("ANTHROPIC_DEFAULT_SONNET_MODEL")
+	if r.isOnCloud() && !opus.IsSet() && sonnet.IsSet() {
+		return sonnet
+	}
+	if r.provider.Value == foundry {
 		return r.resolveAlias(resolver.Sourced[resolver.Model]{Value: "sonnet", Source: r.provider.Source})
 	}
 	return cmp.Or(opus, r.regionalModel("opus"))
@@ -86,6 +89,12 @@ func (r settingsRules) modelOf(spawn host.Spawn) resolver.Sourced[resolver.Model
 		return session
 	}
 	model, isAvailable := r.available(chosen)
+	if forSubagents := r.modelVariable(
+		subagentVar,
+	); !isAvailable && !isSessionsFamily && forSubagents.IsSet() &&
+		!spawn.IsInline {
+		model, isAvailable = r.available(forSubagents) // it also stands in for a model that is not permitted
+	}
 	switch {
 	case isSessionsFamily && model.Source != r.availableModels().Source, isSessionsFamily && !model.IsSet():
 		return chosen

@@ -40,7 +40,7 @@ func AnswerLive(ws *workspace.Workspace, h *host.Host, question host.Question, n
 		answer.Model = d.Model.Wanted
 	}
 	if d.Effort.IsSaved {
-		answer.Notice = saversNotice(window, d.Effort.Live, now)
+		answer.Notice = view.saversNotice(window, d.Effort.Live, now)
 	}
 	return answer
 }

@@ -29,10 +29,14 @@ func (v View) lowQuota(question host.Question, now time.Time) (host.Window, bool
 	return window, exists && window.PercentUsed >= saver.From.Value
 }
 
-func saversNotice(window host.Window, level resolver.Effort, now time.Time) string {
-	return fmt.Sprintf("gsd-install: %.0f%% of your quota is used, so the saver lowers subagents to %s until %s. "+
+func (v View) saversNotice(window host.Window, level resolver.Effort, now time.Time) string {
+	lowered := "subagents"
+	if v.Settings.Skills != nil {
+		lowered += " and skills"
+	}
+	return fmt.Sprintf("gsd-install: %.0f%% of your quota is used, so the saver lowers %s to %s until %s. "+
 		"To turn it off: gsd-install config unset effort.saver.from",
-		window.PercentUsed, level, window.ResetsAt.In(now.Location()).Format("Mon Jan 2 15:04"))
+		window.PercentUsed, lowered, level, window.ResetsAt.In(now.Location()).Format("Mon Jan 2 15:04"))
 }
 
 // A SaverGap is a host, or some agents of one, that the saver cannot lower.

@@ -74,7 +74,7 @@ func TestUsageSaysWhatToDoAndWhetherItPaid(t *testing.T) {
 			s.suggests("set Plan medium 200")
 		},
 		"no level that cost no less, and no agent that is gone": func(s *scratch) {
-			s.logDay(9, "Plan", "haiku-5-5 medium", 5, 1000, "")
+			s.logDay(9, "Plan", "haiku-5-5 medium", 5, 2000, "")
 			s.logDay(5, "Plan", "haiku-5-5 high", 5, 1000, "")
 			s.logDay(5, "gone", "opus-5-6 max", 5, 1000, "")
 			s.suggests("")
@@ -166,6 +166,18 @@ func TestUsageSaysWhatToDoAndWhetherItPaid(t *testing.T) {
 			s.suggests("set a low --model sonnet 5")
 			s.run("live on")
 			s.suggests("set a --model sonnet 5")
+		},
+		"nothing that would raise the agent in another project, or that one overrules": func(s *scratch) {
+			s.logDay(5, "Plan", "opus-5-6 high", 5, 1000, "")
+			s.logDay(9, "Plan", "haiku-5-5 low", 1, 1000, "")
+			s.suggests("set Plan --model sonnet 5; set Plan medium ?")
+			inOther := `"cwd":` + string(text.JSON(s.path("other"))) + `,"type"`
+			s.write("other/.planning/config.json",
+				`{"effort": {"agent_overrides": {"Explore": "high"}, "agent_models": {"claude": {"Explore": "opus"}}}}`)
+			s.replace(claudeLogs+"s/subagents/agent-9-0Plan.jsonl", `"type"`, inOther)
+			s.logDay(5, "Explore", "opus-5-6 high", 1, 1000, "")
+			s.replace(claudeLogs+"s/subagents/agent-5-0Explore.jsonl", `"type"`, inOther)
+			s.suggests("")
 		},
 		"a skill, and the session": func(s *scratch) {
 			s.write("home/.claude/skills/deploy/SKILL.md", agentTemplate("deploy", "effort: max\n"))

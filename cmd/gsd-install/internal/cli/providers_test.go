@@ -76,6 +76,9 @@ func TestListIsRightOnEachProviderOfClaudeCode(t *testing.T) {
 			"", `"availableModels": ["opus", "claude-sonnet-4-6"]`, "claude-sonnet-4.6", "in_step xhigh claude-opus-5-6",
 		},
 		"the session's family, at a permitted version": {"", `"availableModels": ["opus-4"]`, "opus", "in_step xhigh claude-opus-4-8"},
+		"a variable stands in for a model that is not permitted": {
+			"CLAUDE_CODE_SUBAGENT_MODEL=sonnet", `"availableModels": ["opus", "sonnet"]`, "haiku", "in_step xhigh sonnet",
+		},
 		"a short entry":   {"", `"availableModels": ["opus-4"]`, "claude-opus-4-8", "in_step xhigh claude-opus-4-8"},
 		"a default model": {"ANTHROPIC_DEFAULT_MODEL=claude-opus-4-8", "", "", "in_step xhigh claude-opus-4-8"},
 	} {

@@ -23,6 +23,8 @@ type candidate struct {
 	// spawns has all of its spawns, and current the setting that it is taken to have.
 	spawns  []spawn
 	current Setting
+	// since is when it moved to that setting, as a Unix time in milliseconds, or 0 if the logs show no move.
+	since int64
 	// asLogged is what its requests on the current model have cost, and offers what they would on others.
 	asLogged float64
 	offers   []offer

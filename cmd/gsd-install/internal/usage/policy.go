@@ -116,6 +116,7 @@ func policyFor(ws *workspace.Workspace, key policyKey) Policy {
 			agent = inventory.Unlisted(h, key.agent) // it no longer exists
 		}
 		d := view.Decider.Decide(agent.Facts(), decide.PastRequest{Model: key.model})
+		policy.IsProjectsChoice = d.Effort.Source.Kind == resolver.AgentOverride && !ws.Config.IsFromHome(d.Effort.Source)
 		policy.AgentFile = agent.Path
 		policy.Saved = savedLevel(view, agent, key.model)
 		policy.Wanted = d.Effort.Sent

@@ -111,6 +111,7 @@ func (a adviser) findCurrent(c *candidate, changes []Change) bool {
 		last := changes[n-1]
 		mayBeRetry := last.After.Effort.Rank() > last.Before.Effort.Rank() && last.After.Model == last.Before.Model
 		if isSettled := last.After.Spawns >= FewestSpawns; isSettled || !mayBeRetry {
+			c.since = last.At.UnixMilli()
 			return isSettled
 		}
 	}
@@ -140,6 +141,17 @@ func (a adviser) cheaperModel(c *candidate) []Suggestion {
 	chosen := offers[0]
 	if c.Agent == c.view.Host.Savings.Searcher || a.ws.Config.Tier(c.outcome.Spec).Value == resolver.Light {
 		chosen = offers[len(offers)-1]
+	}
+	priceOf := func(model resolver.Model) float64 {
+		return a.book.Cost(model, logs.Tokens{Output: 1}, logs.Billing{}).Dollars
+	}
+	isCheaper := func(s spawn) bool { return priceOf(s.setting().Model) < priceOf(chosen.means) }
+	isPinned := func(s spawn) bool {
+		wanted := a.policyOf(*s.Context).WantedModel
+		return wanted != "" && wanted != c.outcome.Model.Wanted
+	}
+	if !isCallers && (a.isAlsoInUse(c, isCheaper) || isMost(spawns, isPinned)) {
+		return nil
 	}
 	suggestion := a.suggestion(c, spawns, Setting{Model: chosen.name})
 	suggestion.Cost, suggestion.Saving = c.asLogged, new(c.asLogged-chosen.cost)
@@ -174,6 +186,14 @@ func (a adviser) lowerLevel(c *candidate) []Suggestion {
 		isMost(spawns, func(s spawn) bool { return s.IsEffortNamed }) {
 		return nil
 	}
+	isLower := func(s spawn) bool { return s.Effort.Rank() >= 0 && s.Effort.Rank() < lower.Effort.Rank() }
+	isPinned := func(s spawn) bool {
+		policy := a.policyOf(*s.Context)
+		return policy.IsProjectsChoice && policy.Project != a.ws.Project
+	}
+	if a.isAlsoInUse(c, isLower) || isMost(spawns, isPinned) {
+		return nil
+	}
 	suggestion := a.suggestion(c, spawns, Setting{Effort: lower.Effort})
 	suggestion.OtherHosts = others
 	args := []string{c.Agent, string(lower.Effort)}
@@ -191,6 +211,20 @@ func (a adviser) lowerLevel(c *candidate) []Suggestion {
 		}
 	}
 	return []Suggestion{suggestion}
+}
+
+// isAlsoInUse reports whether some of the candidate's spawns are cheaper than a suggestion, which would then raise their
+// like. Those of the saver do not count, and nor do those before a change in the same project.
+func (a adviser) isAlsoInUse(c *candidate, isCheaper func(spawn) bool) bool {
+	projects := map[string]bool{}
+	for _, s := range filter(c.spawns, func(s spawn) bool { return s.setting() == c.current }) {
+		projects[a.policyOf(*s.Context).Project] = true
+	}
+	return slices.ContainsFunc(c.spawns, func(s spawn) bool {
+		policy := a.policyOf(*s.Context)
+		isOver := s.unixMilli < c.since && projects[policy.Project]
+		return isCheaper(s) && !isOver && !policy.mayHaveSaved(s.Effort)
+	})
 }
 
 // namesakes returns the titles of the other hosts that have an agent of that name, and reports whether the level could

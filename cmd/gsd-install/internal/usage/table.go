@@ -88,6 +88,8 @@ type Policy struct {
 	Project string
 	// Wanted is empty if the config gives the agent no level, or if the model takes no effort.
 	Wanted resolver.Effort
+	// IsProjectsChoice reports whether one of the project's own configs names the agent's level.
+	IsProjectsChoice bool
 	// AgentFile is the file that defines the agent there, if any does.
 	AgentFile string
 	// Saved is the level that the saver may have lowered a request to. It is empty if there is none.
