@@ -81,7 +81,8 @@ func serve(w http.ResponseWriter, r *http.Request, answer func(body, model strin
 
 func chatEvents(id string, request served, _ []host.ToolCall) []string {
 	return []string{fmt.Sprintf(`{"id":%q,"choices":[{"index":0,"delta":{"role":"assistant","content":"done"},`+
-		`"finish_reason":"stop"}],"usage":{"prompt_tokens":%d,"completion_tokens":%d}}`, id, request.Input, request.Output)}
+		`"finish_reason":"stop"}],"usage":{"prompt_tokens":%d,"completion_tokens":%d,"total_tokens":%d}}`,
+		id, request.Input, request.Output, request.Input+request.Output)}
 }
 
 func readRequest(body, model string) served {
