@@ -82,10 +82,9 @@ func TestWireVerifyStagesTheHostsOwnListOfModels(t *testing.T) {
 		s.handWritten(string(h), "lacks", "", model)
 		s.run("set has low", "set lacks xhigh")
 		printed := s.call("verify", "--json", "--timeout", "3m", "--host", string(h), "--bin", string(h)+"="+realHost(t, h))
-		if got := gjson.Get(
-			printed.stdout,
-			"results.#.[ok,list_was_wrong]|@ugly",
-		).Raw; got != "[[true,false],[false,false]]" {
+		// Codex would refuse a level that its list lacks, so there the file gets the nearest one.
+		want := fmt.Sprintf("[[true,false],[%t,false]]", h == "codex")
+		if got := gjson.Get(printed.stdout, "results.#.[ok,list_was_wrong]|@ugly").Raw; got != want {
 			t.Errorf("%s: %s", h, printed.stdout)
 		}
 	}

@@ -171,8 +171,8 @@ func (c *candidate) levelToTry() resolver.Effort {
 	return lower
 }
 
-// wouldRiseOn reports whether an agent at the level would start higher on a model. One that follows the session takes the
-// new model's default, unless live keeps its level.
+// wouldRiseOn reports whether an agent at the level would start higher on a model. One that follows the session takes
+// the new model's default, unless live keeps its level.
 func (c *candidate) wouldRiseOn(model resolver.Model, level resolver.Effort) bool {
 	hasFile := c.outcome.Ownership() != decide.NotEditable
 	if !hasFile || c.outcome.File.HasEffort || c.view.Decider.Live == decide.LiveLoads || level.Rank() < 0 {
@@ -184,8 +184,8 @@ func (c *candidate) wouldRiseOn(model resolver.Model, level resolver.Effort) boo
 	).Effort.Rank() > level.Rank()
 }
 
-// wouldLeaveTheSaver reports whether a level in the agent's file would put it out of the saver's reach, above the saver's
-// ceiling.
+// wouldLeaveTheSaver reports whether a level in the agent's file would put it out of the saver's reach, above the
+// saver's ceiling.
 func (c *candidate) wouldLeaveTheSaver(level resolver.Effort) bool {
 	saved := c.view.Decider.SaversLevel(c.outcome.Facts(), "")
 	return saved != "" && saved.Rank() < level.Rank() && !c.view.Host.Live.BeatsFiles &&

@@ -98,8 +98,8 @@ func (s Spender) compare(other Spender) int {
 
 func (s Suggestion) knownSaving() float64 { return *cmp.Or(s.Saving, new(0.0)) }
 
-// findCurrent sets the setting that a candidate has moved to, or else the one that most of its spawns had. It returns false
-// if the candidate has just been made cheaper, so that this change can show its worth first.
+// findCurrent sets the setting that a candidate has moved to, or else the one that most of its spawns had. It returns
+// false if the candidate has just been made cheaper, so that this change can show its worth first.
 func (a adviser) findCurrent(c *candidate, changes []Change) bool {
 	spawns := filter(c.spawns, func(s spawn) bool { return !a.policyOf(*s.Context).mayHaveSaved(s.Effort) })
 	if len(spawns) == 0 {
@@ -213,8 +213,8 @@ func (a adviser) lowerLevel(c *candidate) []Suggestion {
 	return []Suggestion{suggestion}
 }
 
-// isAlsoInUse reports whether some of the candidate's spawns are cheaper than a suggestion, which would then raise their
-// like. Those of the saver do not count, and nor do those before a change in the same project.
+// isAlsoInUse reports whether some of the candidate's spawns are cheaper than a suggestion, which would then raise
+// their like. Those of the saver do not count, and nor do those before a change in the same project.
 func (a adviser) isAlsoInUse(c *candidate, isCheaper func(spawn) bool) bool {
 	projects := map[string]bool{}
 	for _, s := range filter(c.spawns, func(s spawn) bool { return s.setting() == c.current }) {
