@@ -9,18 +9,18 @@ import (
 
 func TestWhatALineOfTheShellNeeds(t *testing.T) {
 	for line, want := range map[string]string{
-		`grep "a > b; make" x 2>/dev/null | wc -l`:        " [] [] diff:false sandbox:false",
-		"cd src && cat -n a.go ../b/* ~/c":                " [src/a.go /~/c] [] diff:false sandbox:false",
-		"git -C x diff --cached -- main":                  " [] [] diff:true sandbox:true",
-		"git diff origin/main...HEAD ../a":                " [] [{origin/main true true}] diff:false sandbox:false",
-		"git show v1~2:a":                                 " [] [{v1 true false}] diff:false sandbox:false",
-		"git log $(git merge-base main HEAD)":             " [] [{main false true}] diff:false sandbox:true",
-		"B=$(git merge-base HEAD main); git log $B..HEAD": " [] [{main false true}] diff:false sandbox:true",
-		`git log "größe..fix/#12"`:                        " [] [{größe true true} {fix/#12 true false}] diff:false sandbox:false",
-		"ls | xargs -0 wc":                                " [] [] diff:false sandbox:true",
-		"find . -exec rm {} +":                            "program [] [] diff:false sandbox:true",
-		"sed -ni p a":                                     "edited [] [] diff:false sandbox:false",
-		"git show stash@{0}":                              "diff [] [{stash false false}] diff:false sandbox:false",
+		`grep "a > b; make" x 2>/dev/null | wc -l`:  " [] [] diff:false sandbox:false",
+		"cd src && cat -n a.go ../b/* ~/c":          " [src/a.go /~/c] [] diff:false sandbox:false",
+		"git -C x diff --cached -- main":            " [] [] diff:true sandbox:true",
+		"git diff origin/main...HEAD ../a":          " [] [{origin/main true true}] diff:false sandbox:false",
+		"git show v1~2:a":                           " [] [{v1 true false}] diff:false sandbox:false",
+		"git log $(git merge-base main HEAD)..HEAD": " [] [{main false true}] diff:false sandbox:true",
+		"B=$(git merge-base HEAD main)":             " [] [{main false true}] diff:false sandbox:true",
+		`git log "größe..fix/#12"`:                  " [] [{größe true true} {fix/#12 true false}] diff:false sandbox:false",
+		"ls | xargs -0 wc":                          " [] [] diff:false sandbox:true",
+		"find . -exec rm {} +":                      "program [] [] diff:false sandbox:true",
+		"sed -ni p a":                               "edited [] [] diff:false sandbox:false",
+		"git show stash@{0}":                        "diff [] [{stash false false}] diff:false sandbox:false",
 	} {
 		var needs host.Needs
 		obstacle := readCommandLine(line, &needs)

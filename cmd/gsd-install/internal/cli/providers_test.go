@@ -70,12 +70,15 @@ func TestListIsRightOnEachProviderOfClaudeCode(t *testing.T) {
 			onBedrock + " " + capable + "effort,xhigh_effort", "", profileARN + "[1m]", "in_step xhigh " + profileARN + "[1m]",
 		},
 		"an override in Europe": {
-			onBedrock + " AWS_REGION=eu-west-1", `"modelOverrides": {"claude-sonnet-5-6": "team"}`, "sonnet", "in_step xhigh team",
+			onBedrock + " AWS_REGION=eu-west-1", `"modelOverrides": {"claude-sonnet-5-6": "team"}`,
+			"sonnet", "in_step xhigh team",
 		},
 		"a spelling that an entry does not match": {
 			"", `"availableModels": ["opus", "claude-sonnet-4-6"]`, "claude-sonnet-4.6", "in_step xhigh claude-opus-5-6",
 		},
-		"the session's family, at a permitted version": {"", `"availableModels": ["opus-4"]`, "opus", "in_step xhigh claude-opus-4-8"},
+		"the session's family, at a permitted version": {
+			"", `"availableModels": ["opus-4"]`, "opus", "in_step xhigh claude-opus-4-8",
+		},
 		"a variable stands in for a model that is not permitted": {
 			"CLAUDE_CODE_SUBAGENT_MODEL=sonnet", `"availableModels": ["opus", "sonnet"]`, "haiku", "in_step xhigh sonnet",
 		},

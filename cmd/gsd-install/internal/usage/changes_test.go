@@ -62,7 +62,8 @@ func TestASpawnHasTheSettingOfItsFirstRequest(t *testing.T) {
 		return Request{Context: &logs.Context{Agent: "a", Effort: level}, UnixMilli: unixMilli}
 	}
 	free := func(Request) (cost prices.Cost) { return cost }
-	spawns := spawnsBySpender([]Request{request("high", 2), request("low", 1), request("max", 3)}, free)[Spender{Agent: "a"}]
+	requests := []Request{request("high", 2), request("low", 1), request("max", 3)}
+	spawns := spawnsBySpender(requests, free)[Spender{Agent: "a"}]
 	if len(spawns) != 1 || spawns[0].Effort != "low" || spawns[0].unixMilli != 1 {
 		t.Errorf("the spawns are %+v", spawns)
 	}
