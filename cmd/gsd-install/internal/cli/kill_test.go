@@ -111,9 +111,9 @@ func TestEightInstallsAtOnce(t *testing.T) {
 			inStep++
 		}
 	}
-	// 200 agents, two manifests and one backup: no run took another's files for a user's.
+	// 200 agents, two manifests, and one backup with its .gitignore: no run took another's files for a user's.
 	files := s.homeTree()
-	if inStep == 0 || len(files) != 203 || files["home/.codex/gsd-install-backups/a7.toml"] != usersWords {
+	if inStep == 0 || len(files) != 204 || files["home/.codex/gsd-install-backups/a7.toml"] != usersWords {
 		t.Errorf("in step with %d of the configs, with %d files", inStep, len(files))
 	}
 }

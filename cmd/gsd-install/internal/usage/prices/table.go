@@ -36,10 +36,18 @@ func Parse(content string) (Table, error) {
 	if !text.IsJSON(content) {
 		return nil, syntaxError(content)
 	}
+	if !gjson.Parse(content).IsObject() {
+		return nil, errNotPrices
+	}
+	const maxEntries = 100_000
+	entries := 0
 	table := Table{}
 	err := errNotPrices
 	isUsable := false
 	for name, value := range gjson.Parse(content).ForEach {
+		if entries++; entries > maxEntries {
+			return nil, fmt.Errorf("has more than %d models", maxEntries)
+		}
 		next := readEntry(resolver.Model(strings.TrimSpace(name.Str)), value)
 		id := host.PricedID(next.name)
 		table[id] = append(table[id], next)
