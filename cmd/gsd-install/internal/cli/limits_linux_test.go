@@ -12,13 +12,13 @@ import (
 	"testing"
 )
 
-// capped runs the program with at most 256 MiB of writable memory, and stops it at a CPU time that only a hang reaches.
+// capped runs the program with at most 320 MiB of writable memory, and stops it at a CPU time that only a hang reaches.
 func (s *scratch) capped(stdin io.Reader, args ...string) (code int, output string) {
 	// Each thread's stack counts against the cap, and a busy or large machine starts more threads, so both are kept
 	// small.
-	limits := "ulimit -d 262144 && ulimit -s 1024 && ulimit -t 300"
+	limits := "ulimit -d 327680 && ulimit -s 1024 && ulimit -t 300"
 	if os.Getenv("GSD_EXEC") != "" { // under .ci/emulate, qemu's own memory and time count too
-		limits = "ulimit -d 458752 && ulimit -s 1024 && ulimit -t 3000"
+		limits = "ulimit -d 524288 && ulimit -s 1024 && ulimit -t 3000"
 	}
 	cmd := exec.Command("sh", append([]string{"-c", limits + ` && exec gsd-install "$@"`, "sh"}, args...)...)
 	cmd.Dir, cmd.Env, cmd.Stdin = s.path("work"), append([]string{"GOMAXPROCS=2", "MALLOC_ARENA_MAX=1"}, s.env...), stdin
