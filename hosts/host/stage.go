@@ -75,8 +75,9 @@ func (s *Stage) StagedPath(path string) string {
 	if within, err := filepath.Rel(s.Home, path); err == nil && filepath.IsLocal(within) {
 		return filepath.Join(s.Root, "home", within)
 	}
-	// Cleaning a rooted path removes any leading .., so the result cannot escape from Root.
-	below := filepath.Clean(string(filepath.Separator) + strings.TrimPrefix(path, filepath.VolumeName(path)))
+	// A rooted path loses any leading .., so the result cannot escape from Root. Join never starts it with two
+	// separators, which Windows would read as a server's name.
+	below := filepath.Join(string(filepath.Separator), strings.TrimPrefix(path, filepath.VolumeName(path)))
 	return filepath.Join(s.Root, "disk", below)
 }
 
