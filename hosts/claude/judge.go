@@ -14,7 +14,8 @@ import (
 
 // startJudge starts a restricted session in an empty folder, so that an @path in the prompt has no file to pull in.
 func startJudge(s host.Surroundings, trial host.Trial, instructions, schema string) host.Start {
-	settings, _ := settingsForTrial(s, trial) // the trials have had the same warnings
+	rules, _ := readRules(s)
+	settings, _ := rules.settingsForTrial(s, trial) // the trials have had the same warnings
 	path := filepath.Join(trial.Private, "settings.json")
 	args := []string{
 		"-p", "--output-format", "json", "--restricted", "--strict-mcp-config", "--tools", "", "--no-session-persistence",

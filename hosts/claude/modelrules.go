@@ -89,11 +89,8 @@ func (r settingsRules) modelOf(spawn host.Spawn) resolver.Sourced[resolver.Model
 		return session
 	}
 	model, isAvailable := r.available(chosen)
-	if forSubagents := r.modelVariable(
-		subagentVar,
-	); !isAvailable && !isSessionsFamily && forSubagents.IsSet() &&
-		!spawn.IsInline {
-		model, isAvailable = r.available(forSubagents) // it also stands in for a model that is not permitted
+	if !isAvailable && !isSessionsFamily {
+		model, isAvailable = r.standInFor(spawn)
 	}
 	switch {
 	case isSessionsFamily && model.Source != r.availableModels().Source, isSessionsFamily && !model.IsSet():
@@ -104,6 +101,16 @@ func (r settingsRules) modelOf(spawn host.Spawn) resolver.Sourced[resolver.Model
 		return session
 	}
 	return resolver.Sourced[resolver.Model]{Value: sessionID, Source: r.availableModels().Source}
+}
+
+// standInFor returns the model that a spawn runs on in place of one that is not permitted, and reports whether there is
+// one. CLAUDE_CODE_SUBAGENT_MODEL names it.
+func (r settingsRules) standInFor(spawn host.Spawn) (resolver.Sourced[resolver.Model], bool) {
+	standIn := r.modelVariable(subagentVar)
+	if !standIn.IsSet() || spawn.IsInline {
+		return resolver.Sourced[resolver.Model]{}, false
+	}
+	return r.available(standIn)
 }
 
 // standsInForOpus reports whether the alias opus means the session's model. It does on a cloud, if no variable defines

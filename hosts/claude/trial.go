@@ -42,7 +42,8 @@ func trials() *host.Trials {
 func startTrial(s host.Surroundings, trial host.Trial) host.Start {
 	plugin := filepath.Join(trial.Shared, "trial")
 	settingsPath := filepath.Join(trial.Private, "settings.json")
-	settings, warnings := settingsForTrial(s, trial)
+	rules, _ := readRules(s)
+	settings, warnings := rules.settingsForTrial(s, trial)
 	start := host.Start{
 		Args:      []string{"-p", "--output-format", "json", "--no-session-persistence", "--plugin-dir", plugin},
 		Stdin:     "Go.",
@@ -66,7 +67,10 @@ func startTrial(s host.Surroundings, trial host.Trial) host.Start {
 			start.Args = append(start.Args, "--add-dir", dir) // this is what loads each folder's CLAUDE.md
 		}
 		start.Env = []string{"CLAUDE_CODE_ADDITIONAL_DIRECTORIES_CLAUDE_MD=1"}
-		settings["permissions"] = sieve.Object{"allow": allowancesForTrial(s, trial), "deny": denialsForTrial(s, trial)}
+		settings["permissions"] = sieve.Object{
+			"allow": rules.allowancesForTrial(trial),
+			"deny":  rules.denialsForTrial(s, trial),
+		}
 		if trial.ShortTemp != "" {
 			// Otherwise every sandbox on the machine shares one folder that it may write.
 			start.Env = append(start.Env, "TMPDIR="+trial.ShortTemp, "CLAUDE_CODE_TMPDIR="+trial.ShortTemp)

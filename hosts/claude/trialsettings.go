@@ -28,13 +28,14 @@ const (
 
 // settingsForTrial merges what the user's settings say of the provider, the model and the level. A project's file
 // counts only if the user wrote it, or has trusted the project. An administrator's applies without our help.
-func settingsForTrial(s host.Surroundings, trial host.Trial) (merged sieve.Object, warnings []string) {
+func (r settingsRules) settingsForTrial(
+	s host.Surroundings, trial host.Trial,
+) (merged sieve.Object, warnings []string) {
 	merged = sieve.Object{}
 	state := text.TrimBOMBytes(s.ReadFile(stateFile(s)))
 	env := host.DecodeSettings[sieve.Object]([]byte(gjson.GetBytes(state, "env").Raw))
 	mergeSettings(merged, keptForTrial(sieve.Object{"env": env}, trial))
-	rules, _ := readRules(s)
-	for _, file := range slices.Backward(rules.files) {
+	for _, file := range slices.Backward(r.files) {
 		if file.owner == administrator || file.path == stateFile(s) {
 			continue
 		}
@@ -47,7 +48,7 @@ func settingsForTrial(s host.Surroundings, trial host.Trial) (merged sieve.Objec
 		mergeSettings(merged, kept)
 	}
 	if merged["effortLevel"] != nil {
-		spellOutLevels(merged, rules)
+		r.spellOutLevels(merged)
 	}
 	for key := range strings.FieldsSeq(commandKeys) {
 		if command := sieve.At[string](merged, key); command != "" {
@@ -59,11 +60,11 @@ func settingsForTrial(s host.Surroundings, trial host.Trial) (merged sieve.Objec
 
 // spellOutLevels gives each known model the level that the user's files give it. The newer models ignore an effortLevel
 // in the user's own file, but not one that comes with --settings.
-func spellOutLevels(merged sieve.Object, rules settingsRules) {
+func (r settingsRules) spellOutLevels(merged sieve.Object) {
 	byModel := sieve.Object{}
 	maps.Copy(byModel, sieve.At[sieve.Object](merged, "modelSettings"))
 	for _, id := range currentModels.List() {
-		if level := rules.levelOfModel(id).Level; level != "" {
+		if level := r.levelOfModel(id).Level; level != "" {
 			settings := sieve.Object{}
 			maps.Copy(settings, sieve.At[sieve.Object](byModel, string(id)))
 			settings["effortLevel"] = level
@@ -88,9 +89,8 @@ func inUsersFolder(s host.Surroundings, command string) string {
 
 // allowancesForTrial allows every command if the sandbox confines every command. Otherwise the host refuses one that it
 // cannot analyse, such as a loop. An administrator can exempt commands from the sandbox.
-func allowancesForTrial(s host.Surroundings, trial host.Trial) []string {
-	rules, _ := readRules(s)
-	hasExemptions := slices.ContainsFunc(rules.files, func(file settingsFile) bool {
+func (r settingsRules) allowancesForTrial(trial host.Trial) []string {
+	hasExemptions := slices.ContainsFunc(r.files, func(file settingsFile) bool {
 		return file.owner == administrator && file.Sandbox != nil
 	})
 	if !trial.HasSandbox || hasExemptions {
@@ -101,11 +101,10 @@ func allowancesForTrial(s host.Surroundings, trial host.Trial) []string {
 
 // denialsForTrial returns the rules by which any of the settings deny a tool, with each path into the repository moved
 // to the copy.
-func denialsForTrial(s host.Surroundings, trial host.Trial) []string {
+func (r settingsRules) denialsForTrial(s host.Surroundings, trial host.Trial) []string {
 	denials := []string{}
 	repository, _ := host.RepositoryOf(s) // with none, there is no path to move
-	rules, _ := readRules(s)
-	for _, file := range rules.files {
+	for _, file := range r.files {
 		for _, rule := range file.Permissions.Deny {
 			denials = append(denials, rule)
 			tool, path, _ := strings.Cut(strings.TrimSuffix(rule, ")"), "(")
