@@ -60,6 +60,14 @@ type Models struct {
 	Remedy string
 }
 
+// WithoutAlias returns the model that an alias stands for. It returns any other name as it is.
+func (m Models) WithoutAlias(name resolver.Model) resolver.Model {
+	if m.ID == nil || !name.IsAlias() {
+		return name
+	}
+	return m.ID(name)
+}
+
 // A ModelRule assigns a ladder to a group of models.
 type ModelRule struct {
 	// Globs is a space-separated list of globs. The rule applies to a model whose ModelID matches any of them.

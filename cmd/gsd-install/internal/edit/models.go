@@ -42,7 +42,7 @@ func HostsForModel(ws *workspace.Workspace, agent string, model resolver.Model, 
 		chosen = likeliestHosts(ws, accepting, model)
 	}
 	if len(chosen) == 0 {
-		return nil, UnknownModelError(ws.Config, model, candidates)
+		return nil, UnknownModelError(ws.Config, model, candidates, " (if it does, pass --force)")
 	}
 	for _, h := range candidates {
 		if !slices.Contains(chosen, h) {
@@ -82,7 +82,8 @@ func hasAgent(ws *workspace.Workspace, h *host.Host, pattern string) bool {
 }
 
 // UnknownModelError returns the error for a model that none of the hosts knows. There must be at least one host.
-func UnknownModelError(config *resolver.Config, model resolver.Model, among []*host.Host) error {
+// remedy is said if the model may work all the same.
+func UnknownModelError(config *resolver.Config, model resolver.Model, among []*host.Host, remedy string) error {
 	var titles []string
 	hint := ""
 	for _, h := range among {
@@ -95,8 +96,8 @@ func UnknownModelError(config *resolver.Config, model resolver.Model, among []*h
 	if !slices.ContainsFunc(among, func(h *host.Host) bool { return h.AcceptsChoice(config, model) }) {
 		return fmt.Errorf("%q is no model that we know of %s%s", model, strings.Join(titles, " or "), hint)
 	}
-	return fmt.Errorf("%q is no model that we know of %s, so whether it works is unknown (if it does, pass --force)%s",
-		model, strings.Join(titles, " or "), hint)
+	return fmt.Errorf("%q is no model that we know of %s, so whether it works is unknown%s%s",
+		model, strings.Join(titles, " or "), remedy, hint)
 }
 
 // suggestModel returns a "did you mean" clause with the host's own name for the model, or else with a known name that

@@ -57,19 +57,11 @@ func (t *Tuning) costPerTrial(model resolver.Model) float64 {
 	var total float64
 	for _, request := range t.Past.Requests {
 		if model != "" {
-			request.Model = t.idOf(model)
+			request.Model = t.Host.Models.WithoutAlias(model)
 		}
 		total += t.runner.meter.book.Cost(request.Model, request.Tokens, request.Billing).Dollars
 	}
 	return total / float64(max(t.Past.Spawns, 1))
-}
-
-// idOf returns the model that a name or an alias stands for.
-func (t *Tuning) idOf(model resolver.Model) resolver.Model {
-	if t.Host.Models.ID == nil || !model.IsAlias() {
-		return model
-	}
-	return t.Host.Models.ID(model)
 }
 
 // An Estimate is what a tuning is likely to cost, in dollars. It is the zero value if nothing says.
@@ -114,7 +106,7 @@ func (t *Tuning) costPerJudgment() float64 {
 	if !t.IsJudged {
 		return 0
 	}
-	return costOfJudgment(t.runner.meter.book, t.idOf(t.Judge))
+	return costOfJudgment(t.runner.meter.book, t.Host.Models.WithoutAlias(t.Judge))
 }
 
 // costOfJudgment returns what a question costs on a model. The tokens are assumed.

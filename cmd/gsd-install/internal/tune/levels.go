@@ -6,7 +6,6 @@ import (
 	"errors"
 	"fmt"
 	"slices"
-	"strings"
 
 	"gsd-install/cmd/gsd-install/internal/agents"
 	"gsd-install/cmd/gsd-install/internal/edit"
@@ -46,7 +45,7 @@ func (t *Tuning) chooseLevels(ws *workspace.Workspace, request Request) error {
 	slices.SortFunc(efforts, func(a, b resolver.Effort) int { return b.Rank() - a.Rank() })
 	for i, model := range append([]resolver.Model{t.Today.Model}, request.Models...) {
 		if i > 0 && model != t.Today.Model && !host.KnowsModel(l.Settings.HostFor(""), model) {
-			return unknownModelError(ws, t.Host, model)
+			return edit.UnknownModelError(ws.Config, model, []*host.Host{t.Host}, "")
 		}
 		var ladder []Level
 		for _, effort := range efforts {
@@ -87,12 +86,6 @@ func (t *Tuning) findToday(ws *workspace.Workspace, l leveller, current agents.O
 	if chosen := l.Settings.Rules.Model(l.spawnAt(t.Today)); chosen.IsSet() && t.Today.Model == "" {
 		t.inherited = append(t.inherited, "model: "+string(chosen.Value))
 	}
-}
-
-// unknownModelError is like edit.UnknownModelError, for a command that has no --force.
-func unknownModelError(ws *workspace.Workspace, h *host.Host, model resolver.Model) error {
-	message := edit.UnknownModelError(ws.Config, model, []*host.Host{h}).Error()
-	return errors.New(strings.Replace(message, " (if it does, pass --force)", "", 1))
 }
 
 // sentLevel returns the level that the host would really send, so that no two levels are the same to their model.

@@ -8,6 +8,7 @@ import (
 	"strings"
 	"time"
 
+	"gsd-install/cmd/gsd-install/internal/edit"
 	"gsd-install/cmd/gsd-install/internal/usage"
 	"gsd-install/cmd/gsd-install/internal/workspace"
 	"gsd-install/hosts/host"
@@ -104,7 +105,7 @@ func (t *Tuning) takeTasksFromLogs(ws *workspace.Workspace, request Request, fou
 	}
 	r.judge = cmp.Or(request.Judge, t.Host.Trials.Replay.StrongestModel)
 	if !host.KnowsModel(ws.Snapshot(t.Host).Settings.HostFor(""), r.judge) {
-		return fmt.Errorf("--judge: %w", unknownModelError(ws, t.Host, r.judge))
+		return fmt.Errorf("--judge: %w", edit.UnknownModelError(ws.Config, r.judge, []*host.Host{t.Host}, ""))
 	}
 	treeOf := treeFinder(ws, found)
 	paths := usage.LogPaths(ws.Disk.Fs, r.meter.logs, request.Since)

@@ -85,10 +85,7 @@ func (a adviser) offersFor(c candidate) (offers []offer) {
 		if !isKnown || settings.ModelBlockedBy(spawn).IsSet() {
 			continue
 		}
-		means := settings.Model(spawn)
-		if means.IsAlias() && here.Models.ID != nil {
-			means = here.Models.ID(means)
-		}
+		means := here.Models.WithoutAlias(settings.Model(spawn))
 		if region := host.ParseModel(c.current.Model).Region; region != "" && host.ParseModel(means).Region == "" {
 			means = resolver.Model(region+".anthropic.") + means // an alias stays in the region, which may cost more
 		}
@@ -128,10 +125,11 @@ func (a adviser) reprice(candidates map[Spender]*candidate) {
 // hasLeftItsModel reports whether the agent would no longer run on the model that the logs have.
 func (c *candidate) hasLeftItsModel() bool {
 	model := c.outcome.Model
-	isLogged := func(name resolver.Model) bool { return host.IsModel(c.view.Host, name, c.current.Model) }
 	today := cmp.Or(model.Sent, c.view.Settings.Model(host.Spawn{Name: c.Agent}))
-	isAboutToLeave := model.Wanted != "" && !model.Wanted.IsInherit() && !isLogged(model.Wanted) && !isLogged(today)
-	return isAboutToLeave || today != "" && !isLogged(today)
+	if today == "" && !model.Wanted.IsInherit() {
+		today = model.Wanted // the user has chosen it, though it does not arrive yet
+	}
+	return today != "" && !host.IsModel(c.view.Host, today, c.current.Model)
 }
 
 // levelToday returns the level that an agent would run at in a new session, or "", and reports whether anybody chose
@@ -178,10 +176,8 @@ func (c *candidate) wouldRiseOn(model resolver.Model, level resolver.Effort) boo
 	if !hasFile || c.outcome.File.HasEffort || c.view.Decider.Live == decide.LiveLoads || level.Rank() < 0 {
 		return false
 	}
-	return c.view.Settings.Request(
-		c.view.Decider.Config,
-		host.Spawn{Name: c.Agent, Model: model},
-	).Effort.Rank() > level.Rank()
+	request := c.view.Settings.Request(c.view.Decider.Config, host.Spawn{Name: c.Agent, Model: model})
+	return request.Effort.Rank() > level.Rank()
 }
 
 // wouldLeaveTheSaver reports whether a level in the agent's file would put it out of the saver's reach, above the

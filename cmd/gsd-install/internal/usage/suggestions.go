@@ -181,9 +181,12 @@ func (a adviser) cheaperModel(c *candidate) []Suggestion {
 func (a adviser) lowerLevel(c *candidate) []Suggestion {
 	spawns := filter(c.spawns, func(s spawn) bool { return s.setting() == c.current })
 	lower := Setting{c.levelToTry(), c.current.Model}
+	isCallers := isMost(spawns, func(s spawn) bool { return s.IsEffortNamed })
+	if lower.Effort == "" || isCallers || c.wouldLeaveTheSaver(lower.Effort) {
+		return nil
+	}
 	others, mayRaise := a.namesakes(c, lower.Effort)
-	if lower.Effort == "" || mayRaise || c.wouldLeaveTheSaver(lower.Effort) ||
-		isMost(spawns, func(s spawn) bool { return s.IsEffortNamed }) {
+	if mayRaise {
 		return nil
 	}
 	isLower := func(s spawn) bool { return s.Effort.Rank() >= 0 && s.Effort.Rank() < lower.Effort.Rank() }
