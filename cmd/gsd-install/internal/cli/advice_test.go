@@ -55,7 +55,8 @@ func TestUsageSaysWhatToDoAndWhetherItPaid(t *testing.T) {
 			s.logDay(5, "scout", "opus-5-6 medium", 40, 4000, "")
 			s.logDay(5, "Explore", "opus-5-6 low", 10, 10_000, "")
 			s.says(0, "usage", "high -> medium", "$0.18 -> $0.08 a spawn (14 before, 40 after): saved about $4.00",
-				"with haiku: the same tokens would cost $0.05, not $2.00", "A test with tune", "also needs: gsd-install live on")
+				"with haiku: the same tokens would cost $0.05, not $2.00", "A test with tune", "also needs: gsd-install live on",
+				"With all of these models, the same tokens would cost $4.81 less.")
 			change := gjson.Get(s.expect(0, "usage", "--json").stdout, "changes.0")
 			if change.Get("[before.effort,after.spawns,agent]|@ugly").Raw != `["high",40,"scout"]` ||
 				math.Abs(change.Get("saved").Num-4) > 1e-9 {
@@ -64,6 +65,9 @@ func TestUsageSaysWhatToDoAndWhetherItPaid(t *testing.T) {
 			s.suggests("set scout --model sonnet 286; set Explore --model haiku 195; set scout low ?")
 			s.run("set scout low --model sonnet")
 			s.suggests("set Explore --model haiku 195")
+			if printed := s.expect(0, "usage").stdout; strings.Contains(printed, "all of these models") {
+				s.t.Error(printed)
+			}
 		},
 		"a change that cost more, and one with too few": func(s *scratch) {
 			s.logDay(9, "Plan", "haiku-5-5 medium", 5, 200_000, "")
@@ -103,10 +107,23 @@ func TestUsageSaysWhatToDoAndWhetherItPaid(t *testing.T) {
 			s.run("set a --model haiku", "config set effort.saver.from 80")
 			s.says(0, "status", "a provider that has no quota")
 		},
+		"an alias at the price of the region that the agent runs in": func(s *scratch) {
+			s.write(claudeSettings, `{"env": {"CLAUDE_CODE_USE_BEDROCK": "1", "AWS_REGION": "eu-west-1",
+				"ANTHROPIC_MODEL": "eu.anthropic.claude-opus-5-6"}}`)
+			s.logDay(5, "Explore", "opus-5-6 low", 1, 1_000_000, "")
+			s.replace(claudeLogs+"s/subagents/agent-5-0Explore.jsonl", `"claude-`, `"eu.anthropic.claude-`)
+			s.suggests("set Explore --model haiku 1650") // $20 less $5, and a tenth more in a region
+		},
 		"nothing that would raise an agent whose session or file has been lowered": func(s *scratch) {
 			s.logDay(5, "Plan", "opus-5-6 xhigh", 5, 1000, "")
 			s.suggests("set Plan --model sonnet 5; set Plan medium ?")
 			s.write("work/.claude/settings.local.json", `{"model": "haiku", "effortLevel": "low"}`)
+			s.suggests("")
+		},
+		"no model for an agent whose choice of another is waiting for live": func(s *scratch) {
+			s.logDay(5, "Plan", "opus-5-6 low", 5, 1000, "")
+			s.suggests("set Plan --model sonnet 5")
+			s.run("set Plan --model haiku")
 			s.suggests("")
 		},
 		"the config in which the choice reaches that agent alone": func(s *scratch) {

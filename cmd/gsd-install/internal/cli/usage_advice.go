@@ -113,6 +113,7 @@ func (a *app) printSuggestions(ws *workspace.Workspace, result usage.Summary, qu
 			a.printf(plain, "    %s", remark)
 		}
 	}
+	a.printTotalSaving(shown)
 	a.printMore(len(result.Suggestions) - maxSuggestions)
 	if slices.ContainsFunc(shown, func(s usage.Suggestion) bool { return s.NeedsLive }) {
 		a.printf(
@@ -127,6 +128,21 @@ func (a *app) printSuggestions(ws *workspace.Workspace, result usage.Summary, qu
 	}
 }
 
+// printTotalSaving adds up the cheaper models, if there are several. A level's saving would overlap with its agent's
+// model's, so it is left out.
+func (a *app) printTotalSaving(suggestions []usage.Suggestion) {
+	count, total := 0, 0.0
+	for _, suggestion := range suggestions {
+		if suggestion.Model != "" {
+			count++
+			total += *suggestion.Saving
+		}
+	}
+	if count > 1 {
+		a.printf(plain, "  With all of these models, the same tokens would cost %s less.", formatDollars(total))
+	}
+}
+
 // remarkOn returns what else a suggestion's command would change, or "".
 func remarkOn(s usage.Suggestion) string {
 	switch {
@@ -137,7 +153,7 @@ func remarkOn(s usage.Suggestion) string {
 	case s.Seen.Spawns > 0 && s.Seen.Spawns < usage.FewestSpawns:
 		return "Those are too few to rely on."
 	case s.TakesNoEffort:
-		return "With your provider, that model takes no effort."
+		return "With your provider, that model takes no effort, so a lower level would save nothing more."
 	}
 	return ""
 }
