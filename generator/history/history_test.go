@@ -159,6 +159,20 @@ func TestTheNewestTwentyStepsAreKept(t *testing.T) {
 	equal(t, "newest and oldest", []string{steps[0].Command[0], steps[len(steps)-1].Command[0]}, []string{"a=22", "a=3"})
 }
 
+func TestAnEarlierReleasesStepsAreDroppedOnlyWithTheFirstOfOurs(t *testing.T) {
+	x := inMemory(t, nil)
+	for i := 1; i <= 5; i++ {
+		x.run("", fmt.Sprint("a=", i))
+		x.must(x.Disk.Fs.Rename(x.stepPath(i), x.newStepFile(int64(i), "", recorded).path))
+	}
+	for i := 6; i <= 25; i++ {
+		x.run("", fmt.Sprint("a=", i))
+	}
+	equal(t, "steps while ours are within the limit", len(x.steps("")), 25)
+	x.run("", "a=26")
+	equal(t, "steps once ours have passed it", len(x.steps("")), 20)
+}
+
 func TestTheStepsAreKeptWithin64MiB(t *testing.T) {
 	for name, c := range map[string]struct {
 		sizes []int64 // the oldest first

@@ -8,16 +8,21 @@ import (
 
 func TestANameStandsForTheCommitThatItDidThen(t *testing.T) {
 	t.Parallel()
-	c := newCheckout(t, t.TempDir())
-	moveTo := func(commit, date string) {
-		c.Environ = append(c.Environ, "GIT_COMMITTER_DATE="+date)
-		c.run("update-ref", "refs/remotes/origin/main", commit)
+	origin := newCheckout(t, t.TempDir())
+	first := origin.commit("first")
+	origin.run("branch", "--move", "main")
+	origin.run("tag", "v1")
+
+	// A clone gives origin/HEAD a reflog of its own, which a fetch does not add to.
+	c := checkout{Repository{Root: t.TempDir(), Environ: origin.Environ}, t}
+	runOn := func(date string, args ...string) {
+		cmd := c.git(c.Root, nil, args...)
+		cmd.Env = append(cmd.Env, "GIT_COMMITTER_DATE="+date)
+		c.check(cmd.Run())
 	}
-	first := c.commit("first")
-	moveTo(first, "2026-01-01T00:00:00Z")
-	c.run("tag", "v1")
-	c.run("symbolic-ref", "refs/remotes/origin/HEAD", "refs/remotes/origin/main")
-	moveTo(c.commit("second"), "2026-03-01T00:00:00Z")
+	runOn("2026-01-01T00:00:00Z", "clone", origin.Root, ".")
+	origin.commit("second")
+	runOn("2026-03-01T00:00:00Z", "fetch")
 
 	names := []string{"origin/main", "origin/HEAD", "v1", first[:8], "gone"}
 	then := slices.Repeat([]time.Time{time.Date(2026, 2, 1, 0, 0, 0, 0, time.UTC)}, len(names))
