@@ -12,6 +12,7 @@ import (
 	"gsd-install/generator"
 	"gsd-install/generator/entry"
 	"gsd-install/generator/store"
+	"gsd-install/internal/testkit"
 )
 
 const manifest = "claude/gsd-install.lock.json"
@@ -298,11 +299,7 @@ func TestAFileThatAppearsDuringAFirstInstallIsNotOverwritten(t *testing.T) {
 // link creates a symbolic link. It skips the test on a system that cannot, such as Wine.
 func (s *site) link(target, name string) {
 	s.t.Helper()
-	err := os.Symlink(target, name)
-	if _, missing := os.Lstat(name); runtime.GOOS == "windows" && missing != nil {
-		s.t.Skip("this system makes no links")
-	}
-	s.must(err)
+	testkit.Symlink(s.t, target, name)
 }
 
 // keptMode returns the part of a mode that the system stores. Windows stores only whether a file is read-only.

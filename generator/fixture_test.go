@@ -14,19 +14,13 @@ import (
 	"gsd-install/generator/inventory"
 	"gsd-install/generator/store"
 	"gsd-install/hosts"
+	"gsd-install/internal/testkit"
 	"gsd-install/resolver"
 )
 
-// A reporter is a *testing.T or a *rapid.T.
-type reporter interface {
-	Skip(args ...any)
-	Helper()
-	Fatalf(string, ...any)
-}
-
 // A site is a test folder that contains templates in src/, and the folders of Claude Code and Codex.
 type site struct {
-	t      reporter
+	t      testkit.Reporter
 	disk   store.Disk
 	root   string
 	config string
@@ -44,7 +38,7 @@ func template(name, body string) string {
 	return "---\nname: " + name + "\ndescription: d\n---\n" + body + "\n"
 }
 
-func newSite(t reporter, disk store.Disk, root string) *site {
+func newSite(t testkit.Reporter, disk store.Disk, root string) *site {
 	s := &site{t: t, disk: disk, root: root}
 	s.write("src/a.md", template("a", "Prompt a."))
 	s.write("src/b.md", template("b", "Prompt b."))

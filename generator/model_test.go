@@ -12,10 +12,13 @@ import (
 	"pgregory.net/rapid"
 
 	"gsd-install/generator/store"
+	"gsd-install/internal/testkit"
 	"gsd-install/resolver"
 )
 
-func memorySite(t reporter) *site { return newSite(t, store.Disk{Fs: afero.NewMemMapFs()}, "/p") }
+func memorySite(t testkit.Reporter) *site {
+	return newSite(t, store.Disk{Fs: afero.NewMemMapFs()}, "/p")
+}
 
 func drawEffortConfig(t *rapid.T) string {
 	effort := rapid.SampledFrom(resolver.Efforts())

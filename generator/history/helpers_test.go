@@ -2,7 +2,6 @@ package history
 
 import (
 	"io/fs"
-	"os"
 	"path/filepath"
 	"runtime"
 	"strings"
@@ -63,9 +62,7 @@ func (x fixture) put(name, content string) {
 }
 
 func (x fixture) link(name, target string) {
-	if err := os.Symlink(x.path(target), x.path(name)); err != nil {
-		x.t.Skip("this system has no links:", err)
-	}
+	testkit.Symlink(x.t, x.path(target), x.path(name))
 }
 
 func (x fixture) mode(path string) fs.FileMode {

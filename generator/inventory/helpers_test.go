@@ -2,7 +2,6 @@ package inventory
 
 import (
 	"io/fs"
-	"os"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -71,8 +70,8 @@ func (x *fixture) write(files tree) {
 		target, isLink := strings.CutPrefix(content, "-> ")
 		if !isLink {
 			x.must(afero.WriteFile(x.disk.Fs, x.path(name), []byte(content), 0o644))
-		} else if err := os.Symlink(x.path(target), x.path(name)); err != nil {
-			x.t.Skip("this system has no links:", err)
+		} else {
+			testkit.Symlink(x.t, x.path(target), x.path(name))
 		}
 	}
 }

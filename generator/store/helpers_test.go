@@ -75,9 +75,7 @@ func (x *fixture) write(files tree) {
 		case strings.HasSuffix(name, "/"):
 			x.must(x.disk.Fs.MkdirAll(x.path(name), 0o777))
 		case isLink:
-			if err := os.Symlink(filepath.FromSlash(target), x.path(name)); err != nil {
-				x.t.Skip("this system has no links:", err)
-			}
+			testkit.Symlink(x.t, filepath.FromSlash(target), x.path(name))
 		default:
 			x.must(afero.WriteFile(x.disk.Fs, x.path(name), []byte(content), 0o644))
 		}

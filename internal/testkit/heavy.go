@@ -2,5 +2,4 @@
 
 package testkit
 
-// Checks is the value of -rapid.checks in the packages whose properties run whole commands.
-const Checks = "150"
+const isHeavy = true

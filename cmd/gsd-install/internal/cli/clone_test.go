@@ -10,6 +10,7 @@ import (
 	"github.com/google/go-cmp/cmp"
 	"pgregory.net/rapid"
 
+	"gsd-install/internal/testkit"
 	"gsd-install/resolver"
 )
 
@@ -33,6 +34,7 @@ func (s *scratch) keepsHome(action func()) {
 }
 
 func TestACloneCannotActThroughUs(t *testing.T) {
+	t.Parallel()
 	rows(t, map[string]func(*scratch){
 		"a manifest, and agents that link to the home's": func(s *scratch) {
 			s.cloned()
@@ -107,7 +109,7 @@ func TestNoCommandLetsAHostileProjectReachOutOrPassTheCeiling(t *testing.T) {
 		"config unset effort.default --local", "explain", "verify --local --include * --claude", "usage", "live status",
 		"run theirs go --slice slice.json --record log",
 	}
-	needGit(t)
+	testkit.NeedGit(t)
 	checkSome(t, 3, func(drawn *rapid.T) {
 		s := newScratch(t)
 		s.write(homeConfig, `{"effort": {"ceiling": "medium"}}`)

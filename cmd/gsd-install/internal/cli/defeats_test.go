@@ -98,6 +98,7 @@ func (d defeat) arrange(s *scratch) {
 }
 
 func TestAnEffortThatWillNotRunIsNeverReported(t *testing.T) {
+	t.Parallel()
 	for name, d := range defeats() {
 		t.Run(name, func(t *testing.T) {
 			s := newScratch(t)
@@ -113,6 +114,7 @@ func TestAnEffortThatWillNotRunIsNeverReported(t *testing.T) {
 }
 
 func TestCodexTrustIsJudgedAsCodexJudgesIt(t *testing.T) {
+	t.Parallel()
 	judged := func(warns bool, trust map[string]string, arrange func(*scratch) (cwd string)) func(*scratch) {
 		return func(s *scratch) {
 			cwd, config := s.path(arrange(s)), ""

@@ -15,6 +15,7 @@ import (
 )
 
 func TestARewriteKeepsWhatItCanAndReportsTheRest(t *testing.T) {
+	t.Parallel()
 	s := newScratch(t)
 	s.expect(0, "install", "--claude")
 	file := s.path(claudeAgents + "gsd-planner.md")
@@ -35,6 +36,7 @@ func TestARewriteKeepsWhatItCanAndReportsTheRest(t *testing.T) {
 }
 
 func TestInstallsIntoOneLinkedFolderTakeTurns(t *testing.T) {
+	t.Parallel()
 	s := newScratch(t)
 	s.writeManyTemplates(300)
 	s.write("shared/agents/.keep", "")
@@ -55,6 +57,7 @@ func TestInstallsIntoOneLinkedFolderTakeTurns(t *testing.T) {
 }
 
 func TestUninstallAsksBeforeFallingBackToTheGlobalInstall(t *testing.T) {
+	t.Parallel()
 	s := newScratch(t)
 	s.expect(0, "install", "--global")
 	for _, c := range []struct {
@@ -76,6 +79,7 @@ func TestUninstallAsksBeforeFallingBackToTheGlobalInstall(t *testing.T) {
 }
 
 func TestTheHostFollowsRun(t *testing.T) {
+	t.Parallel()
 	s := newScratch(t)
 	s.expect(0, "install", "--claude")
 	cmd := s.command("run", "gsd-planner", "go", "--bin", s.hang(""))

@@ -19,6 +19,7 @@ func (s *scratch) template(name, extra string) {
 }
 
 func TestNoUsersBytesOrChoicesAreLost(t *testing.T) {
+	t.Parallel()
 	installTwo := func(s *scratch) {
 		s.template("a", "")
 		s.template("b", "")
@@ -59,6 +60,7 @@ func TestNoUsersBytesOrChoicesAreLost(t *testing.T) {
 }
 
 func TestNoAgentIsWiderThanItsTemplateOrBreaksItsHost(t *testing.T) {
+	t.Parallel()
 	const copilotA, opencodeA = "home/.copilot/agents/a.agent.md", "home/.config/opencode/agents/a.md"
 	installs := func(header, said, file, text string) func(*scratch) {
 		return func(s *scratch) {
@@ -164,6 +166,7 @@ func layouts() map[string]func(*scratch) (cwd, effort string) {
 }
 
 func TestThePolicyIsFound(t *testing.T) {
+	t.Parallel()
 	cases := map[string]func(*scratch){
 		"a worktree's files stay in it": func(s *scratch) {
 			s.expect(0, "install", "--local", "--cwd", s.path(worktree(s)))
@@ -204,6 +207,7 @@ func TestThePolicyIsFound(t *testing.T) {
 }
 
 func TestRunSpendsNothingOnAMistakeAndPassesOnlyByItsCheck(t *testing.T) {
+	t.Parallel()
 	sliced := func(fields string, check func(*scratch)) func(*scratch) {
 		return func(s *scratch) {
 			s.expect(0, "install")
@@ -251,6 +255,7 @@ func TestRunSpendsNothingOnAMistakeAndPassesOnlyByItsCheck(t *testing.T) {
 }
 
 func TestOutputStaysShortAndSafe(t *testing.T) {
+	t.Parallel()
 	rows(t, map[string]func(*scratch){
 		"equal errors": func(s *scratch) {
 			for i := range 200 {

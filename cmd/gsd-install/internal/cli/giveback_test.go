@@ -16,6 +16,7 @@ import (
 	"pgregory.net/rapid"
 
 	"gsd-install/internal/jsonedit"
+	"gsd-install/internal/testkit"
 )
 
 // The rule of this file: what we took, we can give back.
@@ -41,6 +42,7 @@ func (s *scratch) addCodexGroup(group string) {
 }
 
 func TestAnAuthorsLineComesBack(t *testing.T) {
+	t.Parallel()
 	const a, b = claudeAgents + "a.md", claudeAgents + "b.md"
 	after := func(line string, steps func(*scratch) string) func(*scratch) {
 		return func(s *scratch) {
@@ -85,6 +87,7 @@ func TestAnAuthorsLineComesBack(t *testing.T) {
 }
 
 func TestOurEntriesInAHostsFileAreKnownAndTakenBack(t *testing.T) {
+	t.Parallel()
 	count := func(s *scratch, file, text string, want int) {
 		if got := strings.Count(s.read(file), text); got != want {
 			s.t.Fatalf("%s has %q %d times:\n%s", file, text, got, s.read(file))
@@ -228,7 +231,7 @@ func (h *usersHome) actions(drawn *rapid.T) map[string]func() {
 
 func TestUninstallGivesBackEveryByteThatWasTheUsers(t *testing.T) {
 	t.Parallel()
-	needGit(t)
+	testkit.NeedGit(t)
 	const settings, hooks = `"ui": {}}`, `{"hooks": {"PreToolUse": []}}`
 	checkSome(t, 3, func(drawn *rapid.T) {
 		h := &usersHome{

@@ -36,6 +36,7 @@ func (s *scratch) help(line string, mostLines int) string {
 }
 
 func TestHelpFitsAScreenAndNamesEveryCommand(t *testing.T) {
+	t.Parallel()
 	s := newScratch(t)
 	top := s.help("--help", 40)
 	for _, cmd := range newRoot().Commands() {
@@ -49,6 +50,7 @@ func TestHelpFitsAScreenAndNamesEveryCommand(t *testing.T) {
 }
 
 func TestEachCommandsHelpHasOneExampleThatParses(t *testing.T) {
+	t.Parallel()
 	s := newScratch(t)
 	for _, command := range everyCommand(newRoot()) {
 		help := s.help(command+" --help", 48)
@@ -66,6 +68,7 @@ func TestEachCommandsHelpHasOneExampleThatParses(t *testing.T) {
 }
 
 func TestHelpExplainsEveryFolderFlag(t *testing.T) {
+	t.Parallel()
 	s := newScratch(t)
 	for _, command := range everyCommand(newRoot()) {
 		_, flags, _ := strings.Cut(s.help(command+" --help", 48), "help folders):")

@@ -11,9 +11,12 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
+	"runtime"
+	"runtime/debug"
 	"slices"
 	"strconv"
 	"strings"
+	"syscall"
 	"testing"
 	"time"
 
@@ -29,9 +32,9 @@ var update = flag.Bool("update", false, "rewrite the expected output in scripts,
 
 // TestMain puts the program on PATH, with stand-ins ahead of any real host.
 func TestMain(m *testing.M) {
-	must(0, flag.Set("rapid.seed", "443"))
-	must(0, flag.Set("rapid.nofailfile", "true"))
-	must(0, flag.Set("rapid.checks", testkit.Checks))
+	testkit.SeedProperties(testkit.Cases(15, 150))
+	// Many of these tests wait for a disk or for another process, so twice as many as there are cores run at once.
+	must(0, flag.Set("test.parallel", strconv.Itoa(2*runtime.GOMAXPROCS(0))))
 	testscript.Main(
 		uncached{m},
 		map[string]func(){
@@ -51,12 +54,17 @@ func TestMain(m *testing.M) {
 type uncached struct{ *testing.M }
 
 func (m uncached) Run() int {
+	// The heap is so small that collecting it at the usual pace takes a fifth of the tests' time.
+	debug.SetGCPercent(800)
 	flag.Parse()
 	must(0, flag.Set("test.testlogfile", ""))
 	return m.M.Run()
 }
 
-func TestScripts(t *testing.T) { runScripts(t, func(*testscript.Env) {}) }
+func TestScripts(t *testing.T) {
+	t.Parallel()
+	runScripts(t, func(*testscript.Env) {})
+}
 
 // runScripts runs every script, after prepare has had its turn with the environment.
 func runScripts(t *testing.T, prepare func(*testscript.Env)) {
@@ -131,6 +139,9 @@ func (s *scratch) path(name string) string { return filepath.Join(s.root, name) 
 
 func (s *scratch) write(name, content string) {
 	s.t.Helper()
+	// A child that another test forks now would hold the file open for writing, and then it could not be executed.
+	syscall.ForkLock.RLock()
+	defer syscall.ForkLock.RUnlock()
 	err := errors.Join(
 		os.MkdirAll(filepath.Dir(s.path(name)), 0o755),
 		os.WriteFile(s.path(name), []byte(content), 0o755),
@@ -162,6 +173,23 @@ func (s *scratch) call(args ...string) result {
 		program:       func() (string, error) { return s.program, nil },
 	})
 	return result{code, stdout.String(), stderr.String()}
+}
+
+// command prepares a command line as a process of its own.
+func (s *scratch) command(args ...string) *exec.Cmd {
+	cmd := exec.Command("gsd-install", args...)
+	cmd.Dir, cmd.Env = s.path("work"), s.env
+	return cmd
+}
+
+// eventually waits until something holds, and fails after a minute.
+func eventually(t *testing.T, what string, holds func() bool) {
+	t.Helper()
+	for deadline := time.Now().Add(time.Minute); !holds(); time.Sleep(5 * time.Millisecond) {
+		if time.Now().After(deadline) {
+			t.Fatalf("it never came about that %s", what)
+		}
+	}
 }
 
 // expect is like call, and fails unless the command exits with the code.
@@ -243,18 +271,11 @@ func (s *scratch) list(host string, args ...string) map[string]listed {
 	return rows
 }
 
-// needGit must come before checkSome, whose cases cannot skip the test around them.
-func needGit(t testing.TB) {
-	t.Helper()
-	if _, err := exec.LookPath("git"); err != nil {
-		t.Skip("this test needs git")
-	}
-}
-
 func (s *scratch) git(dir string, args ...string) string {
 	s.t.Helper()
-	needGit(s.t)
-	cmd := exec.Command("git", append([]string{"-c", "user.name=test", "-c", "user.email=test@example.com"}, args...)...)
+	testkit.NeedGit(s.t)
+	options := []string{"-c", "user.name=test", "-c", "user.email=test@example.com", "-c", "maintenance.auto=false"}
+	cmd := exec.Command("git", append(options, args...)...)
 	cmd.Dir, cmd.Env = s.path(dir), s.env
 	output, err := cmd.CombinedOutput()
 	if err != nil {
@@ -266,7 +287,7 @@ func (s *scratch) git(dir string, args ...string) string {
 // commit makes dir a repository if it is none, and commits all that it holds.
 func (s *scratch) commit(dir string) string {
 	s.t.Helper()
-	s.git(dir, "init", "--quiet")
+	s.git(dir, "init", "--quiet", "--template=")
 	s.git(dir, "add", "--all")
 	s.git(dir, "commit", "--quiet", "--allow-empty", "--message", "step")
 	return s.git(dir, "rev-parse", "HEAD")
@@ -276,9 +297,7 @@ func (s *scratch) link(name, target string) {
 	s.t.Helper()
 	must(0, os.MkdirAll(filepath.Dir(s.path(name)), 0o755))
 	must(0, os.RemoveAll(s.path(name)))
-	if _ = os.Symlink(s.path(target), s.path(name)); !s.isLink(name) {
-		s.t.Skip("this system makes no links")
-	}
+	testkit.Symlink(s.t, s.path(target), s.path(name))
 }
 
 func (s *scratch) isLink(name string) bool {
@@ -290,7 +309,10 @@ func (s *scratch) isLink(name string) bool {
 func rows(t *testing.T, cases map[string]func(*scratch)) {
 	t.Helper()
 	for name, run := range cases {
-		t.Run(name, func(t *testing.T) { run(newScratch(t)) })
+		t.Run(name, func(t *testing.T) {
+			t.Parallel()
+			run(newScratch(t))
+		})
 	}
 }
 

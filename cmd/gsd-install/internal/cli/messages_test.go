@@ -98,6 +98,7 @@ func TestMessagesSayWhatIsTrue(t *testing.T) {
 }
 
 func TestANarrowTableCutsExplanationsFirstAndKeepsNamesApart(t *testing.T) {
+	t.Parallel()
 	const why = "your level for standard agents, through live"
 	for width := 30; width <= 120; width++ {
 		var table []row

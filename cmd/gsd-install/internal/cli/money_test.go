@@ -55,6 +55,7 @@ func TestTheModelsThatPeopleUseHaveTheirPrices(t *testing.T) {
 }
 
 func TestEachModelThatAHostIsKnownToOfferHasAPrice(t *testing.T) {
+	t.Parallel()
 	book := prices.NewBook(nil)
 	for _, h := range hosts.All() {
 		for _, model := range append(h.Models.Known.List(), h.UsualModel()) {
@@ -144,17 +145,20 @@ func TestNoPriceBreaksUsage(t *testing.T) {
 	})
 }
 
+const openCodeData = "home/.local/share/opencode/"
+
+// writeDatabase writes a database of OpenCode's with one message that cost $2.50. more is SQL for rows before it.
+func (s *scratch) writeDatabase(file, more string) {
+	const message = `'{"role":"assistant","time":{"created":5},"cost":2.5,"tokens":{"input":1,"output":2}}'`
+	s.write(openCodeData+".keep", "")
+	database := must(sqlite3.Open(s.path(file)))
+	defer database.Close()
+	must(0, database.Exec(`CREATE TABLE session (id, parent_id, time_created);
+		CREATE TABLE message (id, session_id, data); INSERT INTO message VALUES `+more+`('1', 's', `+message+`)`))
+}
+
 func TestUsageReadsWhatTheHostWouldAndNamesTheRest(t *testing.T) {
 	t.Parallel()
-	const data = "home/.local/share/opencode/"
-	const message = `'{"role":"assistant","time":{"created":5},"cost":2.5,"tokens":{"input":1,"output":2}}'`
-	writeDatabase := func(s *scratch, file, more string) {
-		s.write(data+".keep", "")
-		database := must(sqlite3.Open(s.path(file)))
-		defer database.Close()
-		must(0, database.Exec(`CREATE TABLE session (id, parent_id, time_created);
-			CREATE TABLE message (id, session_id, data); INSERT INTO message VALUES `+more+`('1', 's', `+message+`)`))
-	}
 	rows(t, map[string]func(*scratch){
 		"a project's folder that is a link": func(s *scratch) {
 			s.write("elsewhere/s.jsonl", claudeReply("m", "a", "1", "low", 7))
@@ -169,28 +173,21 @@ func TestUsageReadsWhatTheHostWouldAndNamesTheRest(t *testing.T) {
 			s.counts(1, 7)
 		},
 		"OpenCode's old store": func(s *scratch) {
-			s.write(data+"storage/message/s/m.json", "{}")
+			s.write(openCodeData+"storage/message/s/m.json", "{}")
 			s.says(0, "usage", "storage/message: is in the format of an older version")
 		},
 		"a database that a variable names": func(s *scratch) {
-			writeDatabase(s, "mine.sqlite", "")
+			s.writeDatabase("mine.sqlite", "")
 			s.env = append(s.env, "OPENCODE_DB="+s.path("mine.sqlite"))
 			s.totals(2.5)
 		},
 		"a recent row with cache writes, in a database that looks old": func(s *scratch) {
-			writeDatabase(s, data+"opencode.db", fmt.Sprintf(`('0', 's', '{"role":"assistant","time":{"created":%d},`+
+			s.writeDatabase(openCodeData+"opencode.db", fmt.Sprintf(`('0', 's', '{"role":"assistant","time":{"created":%d},`+
 				`"cost":1,"tokens":{"input":1,"output":2,"cache":{"write":1000}}}'), `, time.Now().UnixMilli()))
-			must(0, os.Chtimes(s.path(data+"opencode.db"), time.Time{}, time.Unix(9, 0)))
+			must(0, os.Chtimes(s.path(openCodeData+"opencode.db"), time.Time{}, time.Unix(9, 0)))
 			if printed := s.totals(1, "--since", "1d"); printed.Get("rows.0.cache_write").Int() != 1000 {
 				s.t.Error(printed.Raw)
 			}
-		},
-		"a huge row": func(s *scratch) {
-			writeDatabase(s, data+"opencode.db", `('0', 's', zeroblob(130000000)), `)
-			if s.totals(2.5).Get("unread_lines").Int() != 1 {
-				s.t.Error("the row is not counted as unread")
-			}
-			must(0, os.Remove(s.path(data+"opencode.db")))
 		},
 		"today": func(s *scratch) {
 			s.logOnClaude("gpt-6.3-astra", "")

@@ -18,6 +18,7 @@ func withEveryOrigin(s *scratch) {
 }
 
 func TestANearMissLeadsToTheRightCommand(t *testing.T) {
+	t.Parallel()
 	s := newScratch(t)
 	withEveryOrigin(s)
 	for typed, meant := range map[string]string{
@@ -56,6 +57,7 @@ func TestANearMissLeadsToTheRightCommand(t *testing.T) {
 
 // Each line runs beside each of the problems, in a home that only --home names.
 func TestAdviceKeepsTheHomeAndUsesPlainWords(t *testing.T) {
+	t.Parallel()
 	advice := regexp.MustCompile("gsd-install (" + strings.Join(everyCommand(newRoot()), "|") + ")\\b[^`\n]*")
 	jargon := regexp.MustCompile(`(?i)\b(adopted|left alone|stale|pin|pinned|slice|layer|cascade)\b`)
 	lines := []string{

@@ -2,9 +2,11 @@ package cli
 
 import (
 	"fmt"
-	"gsd-install/generator/store"
 	"strings"
 	"testing"
+
+	"gsd-install/generator/store"
+	"gsd-install/internal/testkit"
 
 	"pgregory.net/rapid"
 )
@@ -48,7 +50,7 @@ func (s *scratch) cloneNames(source string) {
 
 func TestNothingPrivateIsCopiedToWhereGitTakesIt(t *testing.T) {
 	t.Parallel()
-	needGit(t)
+	testkit.NeedGit(t)
 	const backups = "work/.gemini/gsd-install-backups"
 	refused := func(s *scratch) { s.says(1, "install", "--follow-links") }
 	cases := map[string]func(*scratch){
@@ -174,6 +176,7 @@ func TestNothingPrivateIsCopiedToWhereGitTakesIt(t *testing.T) {
 }
 
 func TestAProjectWithoutGitCannotLeadIntoTheHome(t *testing.T) {
+	t.Parallel()
 	s := newScratch(t)
 	s.cloned()
 	s.link("work/.claude", "home/.claude")
@@ -183,7 +186,7 @@ func TestAProjectWithoutGitCannotLeadIntoTheHome(t *testing.T) {
 
 func TestNoCommandLetsGitStageASecret(t *testing.T) {
 	t.Parallel()
-	needGit(t)
+	testkit.NeedGit(t)
 	commands := append(writingCommands(), "install --local --force --claude", "set * low --local", "undo", "undo --force",
 		"uninstall --local --force", "effort-sync --local --include *", "set * --model opus --local")
 	checkSome(t, 3, func(drawn *rapid.T) {
@@ -205,6 +208,7 @@ func TestNoCommandLetsGitStageASecret(t *testing.T) {
 }
 
 func TestAnArchiveInAnotherRepositoryCannotLeadIntoTheHome(t *testing.T) {
+	t.Parallel()
 	s := newScratch(t)
 	s.cloned()
 	s.commit("work")

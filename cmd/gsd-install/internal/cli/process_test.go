@@ -11,7 +11,6 @@ import (
 	"strings"
 	"syscall"
 	"testing"
-	"time"
 
 	"github.com/google/go-cmp/cmp"
 )
@@ -21,6 +20,7 @@ func (s *scratch) setEffort(level string) {
 }
 
 func TestAReadOnlyFolderGetsAClearError(t *testing.T) {
+	t.Parallel()
 	s := newScratch(t)
 	s.expect(0, "install", "--claude")
 	s.setEffort("low")
@@ -58,15 +58,6 @@ func (s *scratch) hang(onInterrupt string) string {
 	return "claude=" + s.path("hang")
 }
 
-func eventually(t *testing.T, what string, holds func() bool) {
-	t.Helper()
-	for deadline := time.Now().Add(time.Minute); !holds(); time.Sleep(5 * time.Millisecond) {
-		if time.Now().After(deadline) {
-			t.Fatalf("it never came about that %s", what)
-		}
-	}
-}
-
 // interrupt sends Ctrl-C's signal once the hanging host is up, and returns the exit code.
 func (s *scratch) interrupt(args ...string) int {
 	cmd := s.command(args...)
@@ -93,6 +84,7 @@ func (s *scratch) checkNothingIsLeft() {
 }
 
 func TestAHangingHostIsNoPassAndLeavesNothingBehind(t *testing.T) {
+	t.Parallel()
 	s := newScratch(t)
 	s.expect(0, "install", "--claude")
 	r := s.expect(2, "verify", "--bin", s.hang(""), "--timeout", "1s")
@@ -107,6 +99,7 @@ func TestAHangingHostIsNoPassAndLeavesNothingBehind(t *testing.T) {
 }
 
 func TestCtrlCStopsTheHostAndStillLeavesTheRecord(t *testing.T) {
+	t.Parallel()
 	s := newScratch(t)
 	s.expect(0, "install", "--claude")
 	s.write("work/slice.json", trivialSlice)
@@ -135,6 +128,7 @@ func awkwardPrompts() []string {
 }
 
 func TestAPromptReachesTheHostAsText(t *testing.T) {
+	t.Parallel()
 	s := newScratch(t)
 	s.expect(0, "install")
 	for _, host := range []string{"claude", "codex"} {
@@ -150,33 +144,5 @@ func TestAPromptReachesTheHostAsText(t *testing.T) {
 	r := s.expect(0, "run", "big", "go", "--codex")
 	if !strings.Contains(r.stdout, "stdin: The prompt of big.") || !strings.HasSuffix(r.stdout, "\n\ngo\n") {
 		t.Errorf("instructions too long for an argument did not lead the prompt: %.300q", r.stdout)
-	}
-}
-
-// command prepares a command line as a process of its own.
-func (s *scratch) command(args ...string) *exec.Cmd {
-	cmd := exec.Command("gsd-install", args...)
-	cmd.Dir, cmd.Env = s.path("work"), s.env
-	return cmd
-}
-
-func TestAStoppedTuningRepeatsNoFinishedTrial(t *testing.T) {
-	for _, signal := range []os.Signal{os.Interrupt, os.Kill} {
-		s := newScratch(t)
-		s.toTune(findTask)
-		s.env = append(s.env, "FAKE_HANGS_AT=3")
-		const line = tuneScout + "5 --repeat 1"
-		cmd := s.command(strings.Fields(line)...)
-		must(0, cmd.Start())
-		eventually(t, "the third trial", func() bool { return strings.Contains(s.read("home/starts"), "low") })
-		must(0, cmd.Process.Signal(signal))
-		if _ = cmd.Wait(); signal == os.Kill {
-			s.remove("tmp") // nothing can clean up after a kill
-			s.write("tmp/.keep", "")
-		}
-		if got := s.tuned(0, line); !strings.HasSuffix(got, "medium 1 1 0 8.00; high 1 1 0 12.00; none") {
-			t.Error(got)
-		}
-		s.is("home/starts", "high medium low low ")
 	}
 }

@@ -22,6 +22,7 @@ import (
 )
 
 func TestResolveCases(t *testing.T) {
+	t.Parallel()
 	lines := strings.Split(strings.TrimSpace(string(must(os.ReadFile("../../../../testdata/resolve-cases.jsonl")))), "\n")
 	if len(lines) != 290 {
 		t.Fatalf("%d cases, want 290", len(lines))
@@ -91,6 +92,7 @@ func drawConfig(t *rapid.T, runtime resolver.Runtime) string {
 }
 
 func TestTheEffortReportedForAHostIsTheOneInItsFile(t *testing.T) {
+	t.Parallel()
 	rapid.Check(t, func(t *rapid.T) {
 		inFiles := slices.DeleteFunc(
 			hosts.IDs(),

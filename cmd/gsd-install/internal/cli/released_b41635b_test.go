@@ -54,6 +54,7 @@ func (s *scratch) filesInMemory(dir string) map[string]string {
 }
 
 func TestTheThirdReleasesChoicesStillHold(t *testing.T) {
+	t.Parallel()
 	s := thirdRelease(t)
 	s.expect(0, "check", "--global", "--host", "claude,copilot,opencode")
 	// The level of writer was set with --host claude, which left its file on Codex for the next sync.
@@ -80,6 +81,7 @@ func TestTheThirdReleasesChoicesStillHold(t *testing.T) {
 }
 
 func TestUninstallGivesBackWhatTheThirdReleaseTook(t *testing.T) {
+	t.Parallel()
 	s := thirdRelease(t)
 	s.expect(0, "uninstall", "--global")
 	left := s.filesInMemory("home")
@@ -92,6 +94,7 @@ func TestUninstallGivesBackWhatTheThirdReleaseTook(t *testing.T) {
 }
 
 func TestEveryStepOfTheThirdReleaseCanBeUndone(t *testing.T) {
+	t.Parallel()
 	s := thirdRelease(t)
 	s.says(0, "undo --list", "set judge medium --local")
 	for range 10 {
@@ -112,6 +115,7 @@ func TestEveryStepOfTheThirdReleaseCanBeUndone(t *testing.T) {
 }
 
 func TestTheThirdReleasesProjectKeepsItsSourcesAndItsPin(t *testing.T) {
+	t.Parallel()
 	s := storedBy(t, "b41635b")
 	s.exampleSourceHasMovedOn()
 	// That release let the home config shape a project's files. docs/upgrading.md says to move such keys.
@@ -124,6 +128,7 @@ func TestTheThirdReleasesProjectKeepsItsSourcesAndItsPin(t *testing.T) {
 }
 
 func TestTheThirdReleasesTrialsAreNotPaidForAgain(t *testing.T) {
+	t.Parallel()
 	s := newScratch(t)
 	s.remove("work/.git")
 	s.importRepository("work", released+"b41635b/tune/repository.fast-export")

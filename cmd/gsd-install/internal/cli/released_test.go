@@ -24,6 +24,7 @@ func storedBy(t *testing.T, release string) *scratch {
 }
 
 func TestInstallsOfTheFirstReleaseAreInStepAndStillOurs(t *testing.T) {
+	t.Parallel()
 	for scope, c := range map[string]struct{ config, removed string }{
 		"--global": {"../home/.gsd/defaults.json", "9 deleted"},
 		"--local":  {".planning/config.json", "4 deleted"},
@@ -43,6 +44,7 @@ func TestInstallsOfTheFirstReleaseAreInStepAndStillOurs(t *testing.T) {
 }
 
 func TestBackupsOfTheFirstReleaseStayBesideNewOnes(t *testing.T) {
+	t.Parallel()
 	s := storedBy(t, "3e586ae")
 	s.write("home/.claude/agents/gsd-planner.md", "My third planner.\n")
 	s.expect(0, "install", "--global", "--force")
@@ -55,6 +57,7 @@ func TestBackupsOfTheFirstReleaseStayBesideNewOnes(t *testing.T) {
 }
 
 func TestTheGovernanceLogOfTheFirstReleaseIsValid(t *testing.T) {
+	t.Parallel()
 	validated := storedBy(t, "3e586ae").expect(0, "govern", "validate", "--strict", "log.jsonl")
 	if validated.stdout != "2 records: 2 valid, 0 invalid, 0 warnings\n" {
 		t.Error(validated.stdout)
@@ -62,6 +65,7 @@ func TestTheGovernanceLogOfTheFirstReleaseIsValid(t *testing.T) {
 }
 
 func TestWhatTheSecondReleaseTookIsGivenBack(t *testing.T) {
+	t.Parallel()
 	s := storedBy(t, "0be274b")
 	s.expect(0, "effort-sync", "--check", "--global")
 	for _, host := range []string{"claude", "codex"} {
@@ -86,6 +90,7 @@ func TestWhatTheSecondReleaseTookIsGivenBack(t *testing.T) {
 }
 
 func TestTheSecondReleasesPinAndPersonalLayerStillHold(t *testing.T) {
+	t.Parallel()
 	s := storedBy(t, "0be274b")
 	s.exampleSourceHasMovedOn()
 

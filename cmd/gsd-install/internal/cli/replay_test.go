@@ -23,6 +23,17 @@ func (s *scratch) logSpawn(id, dir, meta string, rows ...string) {
 	s.write(stem+".jsonl", strings.Join(append([]string{task}, rows...), "\n")+"\n")
 }
 
+// withFiveSpawns returns a repository whose logs have just enough spawns of Explore to tune it.
+func withFiveSpawns(t *testing.T) *scratch {
+	t.Helper()
+	s := newScratch(t)
+	s.toTune("")
+	for i := range 5 {
+		s.logSpawn(fmt.Sprint(i), "work", "")
+	}
+	return s
+}
+
 func loggedCall(tool, key, value string) string {
 	const rows = `{"type":"assistant","message":{"content":[{"type":"tool_use","id":"t","name":%q,"input":{%q:%s}}]}}
 {"type":"user","message":{"content":[{"type":"tool_result","tool_use_id":"t"}]}}`
@@ -101,11 +112,7 @@ func TestEachLoggedSpawnIsUsedOrCountedByItsReason(t *testing.T) {
 
 func TestAJudgeThatFailsGivesNoRecommendation(t *testing.T) {
 	t.Parallel()
-	s := newScratch(t)
-	s.toTune("")
-	for i := range 5 {
-		s.logSpawn(fmt.Sprint(i), "work", "")
-	}
+	s := withFiveSpawns(t)
 	s.env = append(s.env, "FAKE_EXIT=1")
 	s.says(2, "tune Explore --max-cost 5 --yes --json", "3 trials in a row were invalid", `"recommended": null`)
 	s.is("home/starts", "medium ")
@@ -147,19 +154,6 @@ func TestACopyHasTheBranchesAndTheEditsThatItsSpawnSaw(t *testing.T) {
 	}
 }
 
-func TestAJudgeIsTestedOnAnotherAnswerTheNextTime(t *testing.T) {
-	t.Parallel()
-	s := newScratch(t)
-	s.toTune("")
-	for i := range 5 {
-		s.logSpawn(fmt.Sprint(i), "work", "")
-	}
-	s.replace(claudeLogs+"s/subagents/agent-4.jsonl", `"Task `, `"Look `)
-	const tune = "tune Explore --max-cost 5 --levels low --repeat 1 --jobs 1 --yes"
-	s.says(2, tune, "could not tell a real answer from none")
-	s.says(0, tune, "Lost at low")
-}
-
 func TestUsageNamesTuneOnlyWhereItWouldRun(t *testing.T) {
 	t.Parallel()
 	s := newScratch(t)
@@ -174,15 +168,4 @@ func TestUsageNamesTuneOnlyWhereItWouldRun(t *testing.T) {
 	}
 	s.says(0, "usage", "try it:  gsd-install tune Explore --models haiku --levels low --dry-run")
 	s.run("tune Explore --models haiku --levels low --dry-run")
-}
-
-func TestAnswersThatAreTooLongToJudgeCountAsALoss(t *testing.T) {
-	t.Parallel()
-	s := newScratch(t)
-	s.toTune("")
-	for i := range 5 {
-		s.logSpawn(fmt.Sprint(i), "work", "")
-	}
-	s.env = append(s.env, "FAKE_TOO_LONG=1")
-	s.says(0, "tune Explore --max-cost 0.9 --levels low --repeat 1 --yes", "worse", "too long for the judge")
 }

@@ -89,6 +89,7 @@ func (s *scratch) skill(name, header string) {
 }
 
 func TestModels(t *testing.T) {
+	t.Parallel()
 	rows(t, map[string]func(*scratch){
 		"the effort is clamped for the new model, and the tier stays": func(s *scratch) {
 			file := s.handWritten("codex", "mine", "max", "gpt-6-sol")
@@ -136,6 +137,7 @@ func TestModels(t *testing.T) {
 }
 
 func TestTheHookAnswersOfModelsCeilingsAndSkills(t *testing.T) {
+	t.Parallel()
 	s := newScratch(t)
 	s.write(
 		homeConfig,
@@ -161,6 +163,7 @@ func TestTheHookAnswersOfModelsCeilingsAndSkills(t *testing.T) {
 }
 
 func TestUnsetWithAHostKeepsTheModelsOfOtherHosts(t *testing.T) {
+	t.Parallel()
 	s := newScratch(t)
 	claudes := s.handWritten("claude", "a", "", "")
 	codexs := s.handWritten("codex", "a", "", "")
@@ -173,6 +176,7 @@ func TestUnsetWithAHostKeepsTheModelsOfOtherHosts(t *testing.T) {
 }
 
 func TestListNamesTheFileThatAnAgentInheritsItsEffortFrom(t *testing.T) {
+	t.Parallel()
 	s := newScratch(t)
 	s.write("work/.opencode/agents/a.md", agentTemplate("a", ""))
 	s.write("work/.opencode/opencode.json", `{"agent": {"a": {"model": "openai/gpt-5.5", "variant": "low"}}}`)
@@ -181,6 +185,7 @@ func TestListNamesTheFileThatAnAgentInheritsItsEffortFrom(t *testing.T) {
 }
 
 func TestAGlobalConfigDirDoesNotSendAChoiceToTheProject(t *testing.T) {
+	t.Parallel()
 	s := newScratch(t)
 	s.expect(0, "install", "--claude", "--config-dir", s.path("elsewhere"))
 	s.expect(0, "set", "gsd-planner", "low", "--claude", "--config-dir", s.path("elsewhere"))
@@ -189,6 +194,7 @@ func TestAGlobalConfigDirDoesNotSendAChoiceToTheProject(t *testing.T) {
 }
 
 func TestAConfigDirThatIsTheProjectsKeepsAChoiceInTheProject(t *testing.T) {
+	t.Parallel()
 	s := newScratch(t)
 	s.expect(0, "install", "--claude", "--local")
 	s.expect(0, "set", "gsd-planner", "low", "--claude", "--config-dir", ".claude")

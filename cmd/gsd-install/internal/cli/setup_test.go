@@ -12,6 +12,7 @@ import (
 )
 
 func TestAdoptionGivesTheAuthorsLineBack(t *testing.T) {
+	t.Parallel()
 	const file = claudeAgents + "team/x.md"
 	const written = "---\r\nname: mine\r\ndescription: d\r\neffort:  'Medium'  # why\r\n---\r\nx\r\n"
 	s := newScratch(t)
@@ -35,6 +36,7 @@ func TestAdoptionGivesTheAuthorsLineBack(t *testing.T) {
 }
 
 func TestSetAndConfig(t *testing.T) {
+	t.Parallel()
 	rows(t, map[string]func(*scratch){
 		"a slip writes nothing": func(s *scratch) {
 			s.says(1, "set gsd-planer low", `did you mean "gsd-planner"`)
@@ -82,6 +84,7 @@ func TestSetAndConfig(t *testing.T) {
 }
 
 func TestListHasEveryOriginAndState(t *testing.T) {
+	t.Parallel()
 	s := newScratch(t)
 	s.write(homeConfig, `{"effort": {"agent_overrides": {"Plan": "low", "scout": "max", "named": "low"}}}`)
 	s.template("ours", "")
@@ -146,6 +149,7 @@ func (s *scratch) url(dir string) string {
 }
 
 func TestAGitSourceIsPinnedUntilItIsUpdated(t *testing.T) {
+	t.Parallel()
 	s := newScratch(t)
 	s.write("secret.md", agentTemplate("secret", ""))
 	for _, name := range []string{"a", "b", "c"} {
@@ -181,6 +185,7 @@ func TestAGitSourceIsPinnedUntilItIsUpdated(t *testing.T) {
 }
 
 func TestGeminisSettingsAreEditedWithCare(t *testing.T) {
+	t.Parallel()
 	const settings, theirs = "home/.gemini/settings.json", "{\n  // mine\n  \"ui\": {\"theme\": \"dark\"}\n}\n"
 	s := newScratch(t)
 	s.write(settings, "{broken")
@@ -201,6 +206,7 @@ func TestGeminisSettingsAreEditedWithCare(t *testing.T) {
 }
 
 func TestTheHookAnswersOnlyWhereThePolicySpeaks(t *testing.T) {
+	t.Parallel()
 	s := newScratch(t)
 	s.write(
 		homeConfig,
@@ -227,6 +233,7 @@ func TestTheHookAnswersOnlyWhereThePolicySpeaks(t *testing.T) {
 }
 
 func TestLiveOnAndOff(t *testing.T) {
+	t.Parallel()
 	s := newScratch(t)
 	s.program = s.path("go-build1/gsd-install")
 	s.says(1, "live on --claude", "go install")
@@ -249,6 +256,7 @@ func TestLiveOnAndOff(t *testing.T) {
 }
 
 func TestTheVersionFallsBackOnTheBuildInfo(t *testing.T) {
+	t.Parallel()
 	for want, info := range map[string]debug.BuildInfo{
 		"v1.2.3": {Main: debug.Module{Version: "v1.2.3"}},
 		"abc": {
@@ -263,6 +271,7 @@ func TestTheVersionFallsBackOnTheBuildInfo(t *testing.T) {
 }
 
 func TestAChangeToACompactTwinIsNotReportedAsTheAgents(t *testing.T) {
+	t.Parallel()
 	s := newScratch(t)
 	s.write("home/.claude/gsd-file-manifest.json",
 		`{"files": {"agents/gsd-planner.md": "", "agents/gsd-planner.compact.md": ""}}`)
@@ -272,6 +281,7 @@ func TestAChangeToACompactTwinIsNotReportedAsTheAgents(t *testing.T) {
 }
 
 func TestExplainShowsNoBuiltInRuleForSomeoneElsesAgent(t *testing.T) {
+	t.Parallel()
 	s := newScratch(t)
 	s.write("home/.claude/agents/mine.md", agentTemplate("mine", ""))
 	s.write(homeConfig, `{"effort": {"agent_overrides": {"Explore": "low"}}}`)
@@ -284,6 +294,7 @@ func TestExplainShowsNoBuiltInRuleForSomeoneElsesAgent(t *testing.T) {
 }
 
 func TestADeadEndSaysWhatItIs(t *testing.T) {
+	t.Parallel()
 	rows(t, map[string]func(*scratch){
 		"a filter that fits nothing": func(s *scratch) {
 			s.expect(0, "install")

@@ -32,6 +32,7 @@ func (s *scratch) installed(want string) {
 }
 
 func TestAddAndRemove(t *testing.T) {
+	t.Parallel()
 	withUpstream := func(then func(*scratch)) func(*scratch) {
 		return func(s *scratch) {
 			s.upstream()
@@ -95,6 +96,7 @@ func TestAddAndRemove(t *testing.T) {
 }
 
 func TestEveryAddressAndEveryGitGivesTheAgents(t *testing.T) {
+	t.Parallel()
 	adds := func(source string, env ...string) func(*scratch) {
 		return func(s *scratch) {
 			s.upstream()
@@ -143,6 +145,7 @@ func TestEveryAddressAndEveryGitGivesTheAgents(t *testing.T) {
 }
 
 func TestCheckCoversSourcesAndExtensionsInAFreshClone(t *testing.T) {
+	t.Parallel()
 	s := newScratch(t)
 	s.upstream()
 	s.remove("work/.git")

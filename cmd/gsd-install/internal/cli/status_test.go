@@ -124,6 +124,7 @@ func TestEachFixClearsItsProblemAndMakesNoOther(t *testing.T) {
 }
 
 func TestPrintedAdviceWorksAsPrinted(t *testing.T) {
+	t.Parallel()
 	advice := regexp.MustCompile("(?m)(?:^  |`)gsd-install ([^`\n]*)")
 	for line, mishap := range map[string]string{
 		"list": "an edit by hand", "list --claude": "a deleted agent", "set Explore low": "", "install --copilot": "",
@@ -155,6 +156,7 @@ func TestPrintedAdviceWorksAsPrinted(t *testing.T) {
 }
 
 func TestAnotherHostsCopyOfAnAgentIsNoProblem(t *testing.T) {
+	t.Parallel()
 	s := newScratch(t)
 	s.template("a", "")
 	s.expect(0, "add", "t", "--local", "--host", "claude,copilot")

@@ -123,29 +123,9 @@ func TestTune(t *testing.T) {
 			s.says(2, tuneScout+"0.3", "--max-cost is reached")
 			s.is("home/starts", "high high high ")
 		},
-		"running out of turns or time is a failure": func(s *scratch) {
-			s.toTune(strings.Replace(findTask, "Which", "Loop", 1))
-			s.tunes(2, tuneScout+"5 --repeat 1", "low 0 0 0 0.00; medium 0 0 0 0.00; high 1 0 0 12.00; none")
-			s.write("work/tasks.yaml", "tasks:\n"+findTask)
-			s.env = append(s.env, "FAKE_HANGS_AT=3")
-			s.tunes(0, tuneScout+"5 --repeat 1 --levels medium --timeout 2s", "medium 1 0 0 8.00; high 1 1 0 12.00; none")
-			s.tunes(0, tuneScout+"5 --repeat 1 --levels medium", "medium 2 1 1 16.00; high 1 1 0 12.00; none")
-		},
 		"running out of tokens is a failure": func(s *scratch) {
 			s.toTune(strings.Replace(findTask, "Which", "Ramble", 1))
 			s.says(2, tuneScout+"5 --repeat 1", "passed nothing (find: it ran out of tokens)")
-		},
-		"a second run is refused, and a killed trial's cost counts": func(s *scratch) {
-			s.toTune(findTask)
-			killed := s.command(strings.Fields(tuneScout + "5 --timeout 3s")...)
-			killed.Env = append(slices.Clone(killed.Env), "FAKE_HANGS_AT=1", "TMPDIR="+s.path("home"))
-			must(0, killed.Start())
-			running := s.path("home/.local/state/gsd-install/trials/*/running-*")
-			eventually(s.t, "a cost", func() bool { return len(must(filepath.Glob(running))) > 0 })
-			s.says(1, tuneScout+"5", "another tune of this agent is running")
-			must(0, killed.Process.Kill())
-			_ = killed.Wait() // it was killed
-			s.says(0, tuneScout+"5 --dry-run", "$0.12 is spent already")
 		},
 		"a trial on a fallback model is invalid": func(s *scratch) {
 			s.toTune(findTask)

@@ -10,6 +10,8 @@ import (
 	"strings"
 	"testing"
 
+	"gsd-install/internal/testkit"
+
 	gocmp "github.com/google/go-cmp/cmp"
 	"github.com/spf13/afero"
 	"pgregory.net/rapid"
@@ -136,6 +138,7 @@ func (s *scratch) saysIn(dir string, code int, line, text string) {
 }
 
 func TestTheThirdReleasesHistoryIsUndoneInACopyOfTheHome(t *testing.T) {
+	t.Parallel()
 	s := thirdRelease(t)
 	original := s.filesInMemory("home")
 	for name, content := range original {
@@ -155,7 +158,7 @@ type pastStep struct {
 
 func TestUndoNeverTakesAnotherStepOrReportsWhatItDidNotDo(t *testing.T) {
 	t.Parallel()
-	needGit(t)
+	testkit.NeedGit(t)
 	checkSome(t, 3, func(drawn *rapid.T) {
 		s := newScratch(t)
 		s.move("work", "home")

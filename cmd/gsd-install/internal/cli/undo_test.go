@@ -74,6 +74,7 @@ func TestAsManyUndosGiveBackTheStartingTree(t *testing.T) {
 }
 
 func TestTheHistory(t *testing.T) {
+	t.Parallel()
 	rows(t, map[string]func(*scratch){
 		"has no step of another project's": func(s *scratch) {
 			s.write("other/.git/HEAD", "")
@@ -100,6 +101,7 @@ func TestTheHistory(t *testing.T) {
 }
 
 func TestPurgeLeavesNoFolderOfTheHistorys(t *testing.T) {
+	t.Parallel()
 	s := newScratch(t)
 	s.write("home/.claude/settings.json", "{}")
 	s.expect(0, "install", "--claude")

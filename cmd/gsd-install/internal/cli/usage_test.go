@@ -84,6 +84,7 @@ func writeLogs(s *scratch) {
 }
 
 func TestUsageCountsEachRequestOnceAndSaysWhatItCouldNotRead(t *testing.T) {
+	t.Parallel()
 	s := newScratch(t)
 	s.says(0, "usage", ".claude/projects")
 	writeLogs(s)
@@ -135,6 +136,7 @@ func (s *scratch) counts(requests, output int64) {
 }
 
 func TestEachRealRequestCountsOnce(t *testing.T) {
+	t.Parallel()
 	const log, prompt = "home/.claude/projects/p/", `{"type":"user","message":{"content":"Again."}}` + "\n"
 	reply := func(session string, second, output int, more string) string {
 		return fmt.Sprintf(`{"type":"assistant","sessionId":%q,"timestamp":"2026-03-10T12:00:0%dZ",%s"message":{"id":"m",`+
@@ -185,6 +187,7 @@ func TestEachRealRequestCountsOnce(t *testing.T) {
 }
 
 func TestUsageNamesWhoSpent(t *testing.T) {
+	t.Parallel()
 	rows(t, map[string]func(*scratch){
 		"a teammate is booked under its type": func(s *scratch) {
 			s.write("home/.claude/projects/p/agent-1.jsonl", claudeReply("m", "nickname", "1", "high", 1))

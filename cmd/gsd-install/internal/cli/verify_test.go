@@ -16,6 +16,7 @@ import (
 )
 
 func TestVerifyBelievesTheWireWhereListIsWrong(t *testing.T) {
+	t.Parallel()
 	s := newScratch(t)
 	s.template("a", "effort: low\nmodel: "+quirkyModel+"\n")
 	s.expect(0, "install", "--claude", "--templates", "t")
@@ -82,6 +83,7 @@ func (s *scratch) plantEverywhere() {
 }
 
 func TestNothingThatIsPlantedAnywhereReachesTheStage(t *testing.T) {
+	t.Parallel()
 	s := newScratch(t)
 	s.plantEverywhere()
 	s.expect(0, "live", "on", "--host", "claude,codex,copilot,opencode")

@@ -3,7 +3,6 @@ package edit_test
 import (
 	"fmt"
 	"io/fs"
-	"os"
 	"path/filepath"
 	"strings"
 	"testing"
@@ -139,7 +138,7 @@ func (m machine) path(name string) string {
 
 // short removes the root folder from the paths in a text.
 func (m machine) short(text string) string {
-	return filepath.ToSlash(strings.ReplaceAll(text, m.root, ""))
+	return strings.ReplaceAll(filepath.ToSlash(text), filepath.ToSlash(m.root), "")
 }
 
 func (m machine) write(written files) {
@@ -156,9 +155,7 @@ func (m machine) write(written files) {
 func (m machine) read(name string) string { return string(store.ReadOrNil(m.disk, m.path(name))) }
 
 func (m machine) link(name, target string) {
-	if err := os.Symlink(m.path(target), m.path(name)); err != nil {
-		m.t.Skipf("this system cannot make links: %v", err)
-	}
+	testkit.Symlink(m.t, m.path(target), m.path(name))
 }
 
 // tree returns every file and folder with its content, to check that nothing has changed.

@@ -10,6 +10,7 @@ import (
 	"testing"
 	"time"
 
+	"gsd-install/internal/testkit"
 	"gsd-install/resolver"
 )
 
@@ -57,7 +58,7 @@ func skillFor(share float64) (skill float64) {
 }
 
 func TestTheVerdictAcceptsAnEqualLevelAndFewWorseOnes(t *testing.T) {
-	const runs = 1500
+	runs := testkit.Cases(400, 1500)
 	for _, tasks := range []int{2, 10, 40} {
 		for share, limits := range map[float64][2]float64{0.8: {0.75, 1}, 0.7: {0.3, 0.55}, 0.6: {0, 0.18}, 0.5: {0, 0.05}} {
 			random := rand.New(rand.NewPCG(443, uint64(tasks)))
@@ -76,7 +77,7 @@ func TestTheVerdictAcceptsAnEqualLevelAndFewWorseOnes(t *testing.T) {
 					accepted++
 				}
 			}
-			rate := float64(accepted) / runs
+			rate := float64(accepted) / float64(runs)
 			t.Logf("%d tasks, a level that passes %v: %.3f", tasks, share, rate)
 			if rate < limits[0] || rate > limits[1] {
 				t.Errorf("on %d tasks, a level that passes %v is accepted %v of the time", tasks, share, rate)

@@ -21,6 +21,7 @@ type checkout struct {
 
 func newCheckout(t *testing.T, root string) checkout {
 	t.Helper()
+	testkit.NeedGit(t)
 	c := checkout{Repository{Root: root, Environ: []string{"PATH=" + os.Getenv("PATH"), "HOME=" + t.TempDir()}}, t}
 	c.write(".keep", "")
 	c.run("init")

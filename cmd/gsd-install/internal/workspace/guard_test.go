@@ -18,9 +18,7 @@ const (
 
 func (m machine) git(args ...string) {
 	m.t.Helper()
-	if _, err := exec.LookPath("git"); err != nil {
-		m.t.Skip("git is not installed")
-	}
+	testkit.NeedGit(m.t)
 	cmd := exec.Command("git", args...)
 	cmd.Dir = m.path("/p")
 	cmd.Env = []string{"HOME=" + m.path("/home"), "GIT_CONFIG_NOSYSTEM=1"}

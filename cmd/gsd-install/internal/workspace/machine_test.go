@@ -2,7 +2,6 @@ package workspace_test
 
 import (
 	"cmp"
-	"os"
 	"path/filepath"
 	"strings"
 	"testing"
@@ -87,9 +86,7 @@ func (m machine) write(all files) {
 }
 
 func (m machine) link(target, path string) {
-	if err := os.Symlink(m.path(target), path); err != nil {
-		m.t.Skipf("this system cannot make links: %v", err)
-	}
+	testkit.Symlink(m.t, m.path(target), path)
 }
 
 func (m machine) locate() (*workspace.Workspace, error) {
