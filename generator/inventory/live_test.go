@@ -10,12 +10,13 @@ import (
 	"gsd-install/hosts"
 	"gsd-install/hosts/host"
 	"gsd-install/internal/testkit"
+	"gsd-install/internal/text"
 )
 
-// useScript gives the host an extension of one file, which has the text and then the program's path.
-func (x *fixture) useScript(text string) {
+// useScript gives the host an extension of one file, which has the code and then the program's path as a string.
+func (x *fixture) useScript(code string) {
 	x.host.Live = &host.Live{Extension: func(program string) host.Extension {
-		return host.Extension{Files: map[string]string{"live.js": text + program}}
+		return host.Extension{Files: map[string]string{"live.js": code + string(text.JSON(program))}}
 	}}
 }
 

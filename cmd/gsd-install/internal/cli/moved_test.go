@@ -133,6 +133,7 @@ func TestTheSameFilesWorkElsewhere(t *testing.T) {
 
 func TestCommandsGiveTheSameFilesBehindLinksAndInAMovedHome(t *testing.T) {
 	t.Parallel()
+	newScratch(t).link("probe", "tmp") // a case of the property cannot skip the test
 	checkSome(t, 3, func(drawn *rapid.T) {
 		commands := append(writingCommands(), "add HOME/agents --global", "undo", "remove HOME/agents --global")
 		lines := rapid.SliceOfN(rapid.SampledFrom(commands), 6, 6).Draw(drawn, "commands")
