@@ -32,14 +32,21 @@ func hasAgent(source Source) bool {
 // hostsFoldersIn returns the hosts' agents folders that the source has. It leaves out one that is behind a link, which
 // could lead to the user's own agents.
 func hostsFoldersIn(source Source) []string {
-	isFolder := func(name string) bool {
-		entries, _ := fs.ReadDir(source.FS, path.Dir(name)) // what cannot be listed has no folder
-		return slices.ContainsFunc(entries, func(entry fs.DirEntry) bool {
-			return entry.Name() == path.Base(name) && entry.IsDir()
-		})
+	root, _ := fs.ReadDir(source.FS, ".") // what cannot be listed has no folder
+	lacks := func(folder string) bool {
+		parent, name := path.Dir(folder), path.Base(folder)
+		if !hasFolder(root, parent) {
+			return true
+		}
+		entries, _ := fs.ReadDir(source.FS, parent)
+		return !hasFolder(entries, name)
 	}
 	folders := []string{
 		".claude/agents", ".github/agents", ".codex/agents", ".opencode/agents", ".opencode/agent", ".gemini/agents",
 	}
-	return slices.DeleteFunc(folders, func(folder string) bool { return !isFolder(path.Dir(folder)) || !isFolder(folder) })
+	return slices.DeleteFunc(folders, lacks)
+}
+
+func hasFolder(entries []fs.DirEntry, name string) bool {
+	return slices.ContainsFunc(entries, func(entry fs.DirEntry) bool { return entry.Name() == name && entry.IsDir() })
 }

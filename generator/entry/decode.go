@@ -9,6 +9,7 @@ import (
 
 	"github.com/go-json-experiment/json"
 	"github.com/go-json-experiment/json/jsontext"
+	"github.com/tidwall/gjson"
 
 	"gsd-install/generator/store"
 	"gsd-install/hosts/host"
@@ -54,6 +55,10 @@ func Decode(h *host.Host, path string, content []byte) (Manifest, error) {
 	}
 	return m, nil
 }
+
+// NamesASource reports whether a manifest's content has a source, without decoding its agents. If so, Decode either
+// finds a source or fails. A manifest of an older format names its sources in another way.
+func NamesASource(content []byte) bool { return gjson.GetBytes(content, "sources.0").Exists() }
 
 func errDamaged(path string, cause error) error {
 	const advice = "restore it, or delete it and run install again, which takes back the files that nobody changed"

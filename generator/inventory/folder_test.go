@@ -199,6 +199,7 @@ func TestMarkersAndHasInstallTellWhatIsInAFolder(t *testing.T) {
 		"an install":         {store.ManifestName, installed.Encode(), Markers{Ours: true}, true},
 		"only an adoption":   {store.ManifestName, adopted.Encode(), Markers{Ours: true}, false},
 		"a damaged manifest": {store.ManifestName, "{", Markers{Ours: true}, true},
+		"no source left":     {store.ManifestName, `{"sources": [],` + adopted.Encode()[1:], Markers{Ours: true}, false},
 		"a dangling link":    {store.ManifestName, "-> gone", Markers{Ours: true}, true},
 		"a killed run":       {store.PendingName, installed.Encode(), Markers{Unfinished: true}, false},
 		"gsd-core":           {GSDCoreManifest, "{}", Markers{GSDCore: true}, false},

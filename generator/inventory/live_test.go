@@ -100,7 +100,7 @@ func TestAnExtensionFileIsRecordedUnlessItConflicts(t *testing.T) {
 		recorded string
 	}{
 		"a new file":       {nil, entry.Create, "program"},
-		"already in place": {tree{"home/live.js": "v1program"}, entry.Unchanged, "program"},
+		"already in place": {tree{"home/live.js": `v1"program"`}, entry.Unchanged, "program"},
 		"a folder":         {tree{"home/live.js/x": ""}, entry.Conflict, ""},
 	} {
 		t.Run(name, func(t *testing.T) {

@@ -1,9 +1,10 @@
 package inventory
 
 import (
-	"gsd-install/internal/text"
 	"path/filepath"
 	"strings"
+
+	"gsd-install/internal/text"
 
 	"gsd-install/hosts/host"
 

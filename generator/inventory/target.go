@@ -6,6 +6,7 @@ import (
 	"io/fs"
 	"path/filepath"
 
+	"gsd-install/generator/entry"
 	"gsd-install/generator/store"
 	"gsd-install/hosts/host"
 )
@@ -58,6 +59,10 @@ func (t Target) Markers(disk store.Disk) Markers {
 // HasInstall reports whether our manifest records an install, and not only adopted agents or the extension. It returns
 // true for a manifest that cannot be read, so that the caller goes on to report the error.
 func (t Target) HasInstall(disk store.Disk) bool {
+	// Most commands ask this several times, and decoding a large manifest takes a tenth of their time.
+	if entry.NamesASource(store.ReadOrNil(disk, t.ManifestPath())) {
+		return true
+	}
 	f := &Folder{Target: t, disk: disk}
 	return f.readStored() != nil || f.HasInstall()
 }
