@@ -239,12 +239,15 @@ func (a AgentFile) check(h *host.Host, file string) error {
 		return fmt.Errorf("the entry %.200q lacks its agent or its hash", file)
 	}
 
-	isEffortValid := isEmptyOrOneOf(a.Effort, append(resolver.Levels(), resolver.Ultra))
-	isTemplateEffortValid := isEmptyOrOneOf(a.TemplateEffort, append(resolver.Efforts(), resolver.Ultra))
-	if !isEffortValid || !isTemplateEffortValid || !isEmptyOrOneOf(a.TemplateTier, resolver.Tiers()) {
+	isTemplateEffortValid := a.TemplateEffort == resolver.Inherit || isEmptyOrLevel(a.TemplateEffort)
+	if !isEmptyOrLevel(a.Effort) || !isTemplateEffortValid || !isEmptyOrOneOf(a.TemplateTier, resolver.Tiers()) {
 		return fmt.Errorf("the entry %.200q has an unknown effort or tier", file)
 	}
 	return nil
+}
+
+func isEmptyOrLevel(effort resolver.Effort) bool {
+	return effort == resolver.Ultra || isEmptyOrOneOf(effort, resolver.Levels())
 }
 
 func isEmptyOrOneOf[T ~string](value T, valid []T) bool {

@@ -48,6 +48,24 @@ func TestEarlierFormatsOpenWhole(t *testing.T) {
 	}
 }
 
+func TestAnEntryHasOnlyAnEffortThatWeCouldHaveWritten(t *testing.T) {
+	for efforts, isValid := range map[string]bool{
+		`"effort":"minimal"`:          true,
+		`"effort":"ultra"`:            true,
+		`"effort":"inherit"`:          false,
+		`"effort":"huge"`:             false,
+		`"template_effort":"ultra"`:   true,
+		`"template_effort":"inherit"`: true,
+		`"template_effort":"huge"`:    false,
+	} {
+		content := `{"format":3,"host":"codex","agents":{"agents/a.toml":{"sha256":"` + hash + `","agent":"a",` +
+			efforts + `}}}`
+		if _, err := Decode(hosts.ForRuntime("codex"), "m", []byte(content)); (err == nil) != isValid {
+			t.Errorf("with %s the error is %v", efforts, err)
+		}
+	}
+}
+
 func FuzzDecode(f *testing.F) {
 	for _, seed := range legacyManifests() {
 		f.Add(seed)
