@@ -75,22 +75,34 @@ func (r settingsRules) available(chosen resolver.Sourced[resolver.Model]) (resol
 }
 
 // whyUnpredictable implements host.Settings.Unpredictable. On a cloud, what an alias means once availableModels has
-// excluded its usual model depends on the cloud and on how the entries are spelled.
+// narrowed it depends on the cloud and on how the entries are spelled.
 func (r settingsRules) whyUnpredictable(spawn host.Spawn) string {
 	list := r.availableModels()
 	if !list.IsSet() || !r.isOnCloud() {
 		return ""
 	}
-	isPermitted := func(model resolver.Model) bool {
-		return r.isListed(r.resolveAlias(resolver.Sourced[resolver.Model]{Value: model}).Value)
+	isFullName := spawn.Model != "" && !spawn.Model.IsAlias() && !spawn.Model.IsInherit()
+	if isFullName && r.isListed(spawn.Model) {
+		return ""
 	}
-	session := r.chosenSessionModel().Value
-	runsOnItsOwn := spawn.Model != "" && !spawn.Model.IsAlias() && !spawn.Model.IsInherit() && isPermitted(spawn.Model)
-	for _, model := range []resolver.Model{spawn.Model, session} {
-		if !runsOnItsOwn && model.IsAlias() && !isPermitted(model) {
-			const why = "%s excludes the usual model of %q, so its meaning on this cloud is not known; `verify` shows it"
+	for _, model := range []resolver.Model{spawn.Model, r.chosenSessionModel().Value} {
+		if model.IsAlias() && !r.keepsItsMeaning(model) {
+			const why = "%s limits the models of %q, so its meaning on this cloud is not known; `verify` shows it"
 			return fmt.Sprintf(why, list.Source, model)
 		}
 	}
 	return ""
+}
+
+// keepsItsMeaning reports whether availableModels is known to leave an alias alone on a cloud. It does if it permits
+// the model that a variable gives the alias or, with no variable, the whole family. An entry for the usual model is not
+// enough, since Bedrock and Vertex may add a date to that model's name, and then the entry does not match.
+func (r settingsRules) keepsItsMeaning(alias resolver.Model) bool {
+	if pinned := r.pinOf(alias); pinned.IsSet() {
+		return r.isListed(pinned.Value)
+	}
+	namesAVersion := slices.ContainsFunc(r.availableModels().Value, func(entry resolver.Model) bool {
+		return !entry.IsAlias() && familyOf(entry) == familyOf(alias)
+	})
+	return !namesAVersion && r.isListed(r.resolveAlias(resolver.Sourced[resolver.Model]{Value: alias}).Value)
 }

@@ -151,7 +151,7 @@ func (r settingsRules) resolveAlias(model resolver.Sourced[resolver.Model]) reso
 	if !model.Value.IsAlias() {
 		return model
 	}
-	pinned := r.modelVariable("ANTHROPIC_DEFAULT_" + strings.ToUpper(familyOf(model.Value)) + "_MODEL")
+	pinned := r.pinOf(model.Value)
 	if pinned.IsSet() && r.isListed(pinned.Value) {
 		return pinned
 	}
@@ -159,6 +159,11 @@ func (r settingsRules) resolveAlias(model resolver.Sourced[resolver.Model]) reso
 		return resolver.Sourced[resolver.Model]{Value: "claude-haiku-4-5", Source: r.provider.Source}
 	}
 	return cmp.Or(r.regionalModel(model.Value), model)
+}
+
+// pinOf returns the model that a variable gives an alias.
+func (r settingsRules) pinOf(alias resolver.Model) resolver.Sourced[resolver.Model] {
+	return r.modelVariable("ANTHROPIC_DEFAULT_" + strings.ToUpper(familyOf(alias)) + "_MODEL")
 }
 
 // refersTo reports whether a key of modelSettings, which may be an alias, refers to the model with this ID.

@@ -82,6 +82,15 @@ func TestListIsRightOnEachProviderOfClaudeCode(t *testing.T) {
 		"a variable stands in for a model that is not permitted": {
 			"CLAUDE_CODE_SUBAGENT_MODEL=sonnet", `"availableModels": ["opus", "sonnet"]`, "haiku", "in_step xhigh sonnet",
 		},
+		"an alias whose own model a cloud may not use": {
+			onBedrock + " ANTHROPIC_DEFAULT_HAIKU_MODEL=" + profileARN, `"availableModels": ["haiku"]`, "haiku", "unknown  ",
+		},
+		"an alias whose model a cloud spells with a date": {
+			onBedrock, `"availableModels": ["opus", "claude-haiku-4-5"]`, "haiku", "unknown  ",
+		},
+		"an alias whose whole family a cloud may use": {
+			onBedrock, `"availableModels": ["opus", "haiku"]`, "haiku", "overridden  claude-haiku-4-5",
+		},
 		"a short entry":   {"", `"availableModels": ["opus-4"]`, "claude-opus-4-8", "in_step xhigh claude-opus-4-8"},
 		"a default model": {"ANTHROPIC_DEFAULT_MODEL=claude-opus-4-8", "", "", "in_step xhigh claude-opus-4-8"},
 	} {

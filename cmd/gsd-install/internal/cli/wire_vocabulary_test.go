@@ -193,6 +193,7 @@ func (d *drawnSetup) drawModelSettings(file string) string {
 	return d.rarely(times, file+" models",
 		`"availableModels": ["opus", "claude-sonnet-4-6"]`, `"availableModels": ["sonnet", "haiku"]`,
 		`"availableModels": ["opus-4", "haiku"]`, `"availableModels": []`,
+		`"availableModels": ["opus", "claude-haiku-4-5"]`,
 		`"modelOverrides": {"claude-opus-4-6": "`+profileARN+`"}`, `"modelOverrides": {"claude-sonnet-5-6": "team-fast"}`,
 		`"skillOverrides": {"s": "off"}`)
 }
