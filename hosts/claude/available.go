@@ -29,7 +29,7 @@ func (r settingsRules) availableModels() (list resolver.Sourced[[]resolver.Model
 // with or without "claude-". An alias permits its family, unless another entry names a version in that family.
 func (r settingsRules) isListed(model resolver.Model) bool {
 	list := r.availableModels()
-	if !list.IsSet() {
+	if !list.IsSet() || !model.IsAlias() && r.isListedAsSpelled(model) {
 		return true
 	}
 	id := r.identify(model)
@@ -37,8 +37,7 @@ func (r settingsRules) isListed(model resolver.Model) bool {
 	isSpelledOut := r.provider.Value == direct || regexp.MustCompile(`\d\.\d`).MatchString(string(model))
 	if _, isOwn := r.ownNames[model]; !isOwn && !model.IsAlias() && isSpelledOut {
 		// An entry with a version is compared with the name as it is spelled, unless that is a cloud's own spelling.
-		name, _, _ := strings.Cut(strings.ToLower(string(model)), "[")
-		id = resolver.Model(strings.ReplaceAll(name, "@", "-"))
+		id = resolver.Model(spellingOf(model))
 	}
 	var hasFamily, hasVersion bool
 	for _, entry := range list.Value {
@@ -54,6 +53,32 @@ func (r settingsRules) isListed(model resolver.Model) bool {
 		}
 	}
 	return hasFamily && !hasVersion
+}
+
+// isListedAsSpelled reports whether an entry with a version is the start of the model's name, letter for letter.
+func (r settingsRules) isListedAsSpelled(model resolver.Model) bool {
+	return slices.ContainsFunc(r.availableModels().Value, func(entry resolver.Model) bool {
+		return !entry.IsAlias() && strings.HasPrefix(spellingOf(model)+"-", spellingOf(entry)+"-")
+	})
+}
+
+// spellingOf returns a name in lower case, without "claude-" in front and without a size of context.
+func spellingOf(model resolver.Model) string {
+	name, _, _ := strings.Cut(strings.ToLower(string(model)), "[")
+	return strings.TrimPrefix(name, "claude-")
+}
+
+// isListedOnlyApartFromADate reports whether the entry that permits a full name spells it in another way, and one of
+// the two has a date. Claude Code then mostly takes them for two models.
+func (r settingsRules) isListedOnlyApartFromADate(model resolver.Model) bool {
+	if model == "" || model.IsAlias() || r.isListedAsSpelled(model) || !r.isListed(model) {
+		return false
+	}
+	date := regexp.MustCompile(`\d{8}`)
+	return slices.ContainsFunc(r.availableModels().Value, func(entry resolver.Model) bool {
+		hasDate := date.MatchString(string(entry)) || date.MatchString(string(model))
+		return hasDate && !entry.IsAlias() && familyOf(entry) == familyOf(r.identify(model))
+	})
 }
 
 // available returns the model that a choice leads to, with an alias resolved, and reports whether availableModels
@@ -74,20 +99,28 @@ func (r settingsRules) available(chosen resolver.Sourced[resolver.Model]) (resol
 	return model, false
 }
 
-// whyUnpredictable implements host.Settings.Unpredictable. On a cloud, what an alias means once availableModels has
-// narrowed it depends on the cloud and on how the entries are spelled.
+// whyUnpredictable implements host.Settings.Unpredictable. On a cloud, or with a cloud's spelling in the list, what an
+// alias means once availableModels has narrowed it depends on the cloud and on how the entries are spelled.
 func (r settingsRules) whyUnpredictable(spawn host.Spawn) string {
 	list := r.availableModels()
-	if !list.IsSet() || !r.isOnCloud() {
+	if !list.IsSet() {
 		return ""
 	}
+	deciding := []resolver.Model{spawn.Model, r.chosenSessionModel().Value}
 	isFullName := spawn.Model != "" && !spawn.Model.IsAlias() && !spawn.Model.IsInherit()
 	if isFullName && r.isListed(spawn.Model) {
-		return ""
+		deciding = deciding[:1]
 	}
-	for _, model := range []resolver.Model{spawn.Model, r.chosenSessionModel().Value} {
-		if model.IsAlias() && !r.keepsItsMeaning(model) {
-			const why = "%s limits the models of %q, so its meaning on this cloud is not known; `verify` shows it"
+	isForACloud := r.isOnCloud() || slices.ContainsFunc(list.Value, func(entry resolver.Model) bool {
+		return strings.ContainsAny(string(entry), "@.")
+	})
+	for _, model := range deciding {
+		if r.isListedOnlyApartFromADate(model) {
+			const why = "%s spells %q in another way, so whether it is permitted is not known; `verify` shows it"
+			return fmt.Sprintf(why, list.Source, model)
+		}
+		if isForACloud && model.IsAlias() && !r.keepsItsMeaning(model) {
+			const why = "%s limits the models of %q, so its meaning here is not known; `verify` shows it"
 			return fmt.Sprintf(why, list.Source, model)
 		}
 	}

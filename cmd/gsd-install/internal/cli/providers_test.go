@@ -91,6 +91,17 @@ func TestListIsRightOnEachProviderOfClaudeCode(t *testing.T) {
 		"an alias whose whole family a cloud may use": {
 			onBedrock, `"availableModels": ["opus", "haiku"]`, "haiku", "overridden  claude-haiku-4-5",
 		},
+		"an entry that is no start of a name with a date": {
+			"", `"availableModels": ["opus", "claude-haiku-4-5"]`, "claude-haiku-4-5@20251001", "in_step xhigh claude-opus-5-6",
+		},
+		"an entry with a date, and a name without": {
+			"", `"availableModels": ["opus", "claude-opus-4-5-20251101"]`, "claude-opus-4-5", "unknown  ",
+		},
+		"an alias beside a cloud's spelling": {"", `"availableModels": ["claude-haiku-4-5@20251001"]`, "haiku", "unknown  "},
+		"an entry that is spelled as the name is": {
+			"", `"availableModels": ["claude-opus-4-8@20260101"]`, "claude-opus-4-8@20260101",
+			"in_step xhigh claude-opus-4-8@20260101",
+		},
 		"a short entry":   {"", `"availableModels": ["opus-4"]`, "claude-opus-4-8", "in_step xhigh claude-opus-4-8"},
 		"a default model": {"ANTHROPIC_DEFAULT_MODEL=claude-opus-4-8", "", "", "in_step xhigh claude-opus-4-8"},
 	} {
