@@ -17,10 +17,18 @@ func (e evaluation) modelOf(at Spawn) Model {
 		model.ByLive = true
 	}
 	spawn := e.spawnOf(e.withModel(model).agent)
-	if unpredictable := e.Settings.Unpredictable; unpredictable == nil || unpredictable(spawn) == "" {
+	if e.whyUnpredictable(spawn) == "" {
 		model.Sent = e.Settings.Model(spawn)
 	}
 	return model
+}
+
+// whyUnpredictable returns why nobody can tell which model the spawn runs on, or "" if that is known.
+func (e evaluation) whyUnpredictable(spawn host.Spawn) string {
+	if e.Settings.Unpredictable == nil {
+		return ""
+	}
+	return e.Settings.Unpredictable(spawn)
 }
 
 // withModel returns the evaluation of the agent as it is once live has supplied the model.
@@ -69,6 +77,8 @@ func (e evaluation) withStateOfModel(d Decision) Decision {
 		return d.withState(Overridden, Cause{Kind: HostSetting, Source: blockedBy})
 	case hasWanted && d.Cause.Kind == Unpredictable:
 		return d.withState(Unknown, d.Cause)
+	case hasWanted && e.whyUnpredictable(spawn) != "":
+		return d.withState(Unknown, Cause{Kind: Unpredictable, Detail: e.whyUnpredictable(spawn)})
 	case hasWanted && d.State == LeftAlone:
 		return d.withState(InStep, byPolicy)
 	case hasWanted:

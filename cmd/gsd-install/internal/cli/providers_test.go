@@ -117,6 +117,16 @@ func TestListIsRightOnEachProviderOfClaudeCode(t *testing.T) {
 	}
 }
 
+func TestAModelThatMayNotArriveIsUnknownEvenWithNoLevelToSend(t *testing.T) {
+	t.Parallel()
+	s := newScratch(t)
+	s.env = append(s.env, "CLAUDE_CODE_USE_VERTEX=1")
+	s.write(claudeSettings, `{"availableModels": ["opus", "claude-haiku-4-5"]}`)
+	s.handWritten("claude", "a", "", "")
+	s.run("set a inherit --model haiku")
+	s.shows("claude", "unknown  ")
+}
+
 func TestTheHostsOwnListWinsOverOurs(t *testing.T) {
 	t.Parallel()
 	const codexList = `{"models": [{"slug": "gpt-7-nova", "default_reasoning_level": "low",
