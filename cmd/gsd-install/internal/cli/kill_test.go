@@ -107,7 +107,7 @@ func TestEightInstallsAtOnce(t *testing.T) {
 	}
 	for i := range running {
 		r := s.call("check", "--config", fmt.Sprintf("%d.json", i))
-		if r.code == 0 && r.stderr == s.call("install", "--dry-run", "--config", fmt.Sprintf("%d.json", i)).stderr {
+		if r.code == 0 && r.stderr == "" {
 			inStep++
 		}
 	}
