@@ -30,6 +30,7 @@ func live() *host.Live {
 		Unreached: "a role whose file has an effort or a model, which beats the hook; " +
 			"give those a project's policy with install --local",
 		SeesSession:   true,
+		NeedsArgs:     true,
 		SessionEffort: sessionEffort,
 		ReadQuota:     readQuota,
 		AwaitedTrust:  awaitedTrust,

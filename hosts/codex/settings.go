@@ -29,7 +29,29 @@ type configFile struct {
 		Trust string `toml:"trust_level"`
 	}
 
+	// path is empty for a config that comes from the command line.
 	path string
+}
+
+// settingIn returns the value of a key of the config, with its source.
+func settingIn[T any](config configFile, key string, value T) resolver.Sourced[T] {
+	if config.path == "" {
+		return resolver.FromFlag(value, "--config "+key)
+	}
+	return host.Setting(value, key, config.path)
+}
+
+// configFiles are the files that Codex reads whatever its arguments are. Each list has the strongest file first.
+type configFiles struct{ managed, projects, global []configFile }
+
+// rules returns the settings of a Codex that was started with the arguments.
+func (f configFiles) rules(s host.Surroundings, args []string) settingsRules {
+	var rules settingsRules
+	for _, config := range slices.Concat(f.managed, overridesIn(args), f.projects, profilesIn(s, args), f.global) {
+		rules.fillFrom(config)
+	}
+	rules.catalog = rules.catalogOf(s)
+	return rules
 }
 
 func readConfig(s host.Surroundings, dir string) configFile {
@@ -84,11 +106,9 @@ func readSettings(s host.Surroundings) host.Settings {
 		host.Layer{Dir: s.GlobalDir},
 		host.Layer{Dir: systemDir, IsForeign: true},
 	)
-	var rules settingsRules
 	requirements := readConfigFile(s, filepath.Join(systemDir, "requirements.toml"))
-	rules.fillFrom(configFile{Features: requirements.Features, path: requirements.path})
 	managed := readConfigFile(s, filepath.Join(systemDir, "managed_config.toml"))
-	rules.fillFrom(managed)
+	files := configFiles{managed: []configFile{{Features: requirements.Features, path: requirements.path}, managed}}
 	for i := range layers {
 		layer := &layers[i]
 		if layer.Project != "" && !userConfig.trusts(s, layer.Project, runtime.GOOS == "windows") {
@@ -105,12 +125,16 @@ func readSettings(s host.Surroundings) host.Settings {
 			config = readConfig(s, layer.Dir)
 		}
 		layer.Definitions = config.roles(s)
-		rules.fillFrom(config)
+		if layer.Project != "" {
+			files.projects = append(files.projects, config)
+		} else {
+			files.global = append(files.global, config)
+		}
 	}
 	if roles := managed.roles(s); len(roles) > 0 {
 		layers = slices.Insert(layers, 0, host.Layer{Definitions: roles})
 	}
-	rules.catalog = rules.catalogOf(s)
+	rules := files.rules(s, s.Args)
 	if requirements.ManagedHooksOnly {
 		settings.ExtensionsOff = requirements.path + " allows only the administrator's own"
 	}
@@ -123,12 +147,10 @@ func readSettings(s host.Surroundings) host.Settings {
 	settings.AdjustModels = rules.adjustModels
 	settings.Gateway = rules.gateway()
 	settings.NewSession = func(model resolver.Model, args []string) resolver.Sourced[resolver.Effort] {
-		session := settingsRules{catalog: rules.catalog}
-		if profile := host.FlagValue(args, "--profile", "-p"); profile != "" {
-			session.fillFrom(readConfigFile(s, filepath.Join(s.GlobalDir, profile+".config.toml")))
+		session := rules
+		if len(args) > 0 {
+			session = files.rules(s, args)
 		}
-		session.sessionModel = cmp.Or(session.sessionModel, rules.sessionModel)
-		session.sessionLevel = cmp.Or(session.sessionLevel, rules.sessionLevel)
 		return session.newSession(cmp.Or(resolver.Model(host.FlagValue(args, "--model", "-m")), model))
 	}
 	return settings
@@ -138,27 +160,27 @@ func readSettings(s host.Surroundings) host.Settings {
 func (r *settingsRules) fillFrom(config configFile) {
 	const modelKey, levelKey = "default_subagent_model", "default_subagent_reasoning_effort"
 	if model, _ := config.Agents[modelKey].(string); model != "" {
-		r.subagentModel = cmp.Or(r.subagentModel, host.Setting(resolver.Model(model), "agents."+modelKey, config.path))
+		r.subagentModel = cmp.Or(r.subagentModel, settingIn(config, "agents."+modelKey, resolver.Model(model)))
 	}
 	if level, _ := config.Agents[levelKey].(string); level != "" {
-		r.subagentLevel = cmp.Or(r.subagentLevel, host.Setting(resolver.Effort(level), "agents."+levelKey, config.path))
+		r.subagentLevel = cmp.Or(r.subagentLevel, settingIn(config, "agents."+levelKey, resolver.Effort(level)))
 	}
 	if config.Model != "" {
-		r.sessionModel = cmp.Or(r.sessionModel, host.Setting(config.Model, "model", config.path))
+		r.sessionModel = cmp.Or(r.sessionModel, settingIn(config, "model", config.Model))
 	}
 	if config.Effort != "" {
-		r.sessionLevel = cmp.Or(r.sessionLevel, host.Setting(config.Effort, effortKey, config.path))
+		r.sessionLevel = cmp.Or(r.sessionLevel, settingIn(config, effortKey, config.Effort))
 	}
 	fill := func(setting *resolver.Sourced[string], value, key string) {
 		if value != "" && !setting.IsSet() {
-			*setting = host.Setting(value, key, config.path)
+			*setting = settingIn(config, key, value)
 		}
 	}
 	fill(&r.provider, config.Provider, "model_provider")
 	fill(&r.baseURL, config.BaseURL, "openai_base_url")
 	fill(&r.catalogFile, config.Catalog, "model_catalog_json")
 	if hooks := config.Features.Hooks; hooks != nil {
-		r.hooks = cmp.Or(r.hooks, host.Setting(*hooks, "features.hooks", config.path))
+		r.hooks = cmp.Or(r.hooks, settingIn(config, "features.hooks", *hooks))
 	}
 }
 

@@ -98,6 +98,8 @@ type Live struct {
 	// SeesSession reports whether we can learn the session's effort during a spawn, either from the Question or through
 	// SessionEffort.
 	SeesSession bool
+	// NeedsArgs reports whether the host's arguments can change a spawn in a way that the Question does not show.
+	NeedsArgs bool
 	// SessionEffort reads the session's current effort from the file that Question.SessionLog names. It may be nil.
 	SessionEffort func(log io.Reader) resolver.Effort
 	// ReadQuota returns the latest reading of the user's quota. It is nil if the host has none.

@@ -30,6 +30,8 @@ type Surroundings struct {
 	Upward []string
 	// ManagedFiles lists the settings files that an administrator has installed, from the weakest to the strongest.
 	ManagedFiles []string
+	// Args are the arguments that the host was started with. They are known only while its extension asks about a spawn.
+	Args []string
 
 	// Getenv returns the value of an environment variable.
 	Getenv func(string) string

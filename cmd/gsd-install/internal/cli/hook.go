@@ -56,7 +56,11 @@ func answerSpawn(args []string, w world) []byte {
 	if err != nil {
 		return nil
 	}
-	ws, err := workspace.Locate(w.Environment, workspace.Options{Cwd: question.Dir})
+	options := workspace.Options{Cwd: question.Dir}
+	if live.NeedsArgs {
+		options.HostArgs = w.ancestorArgs(h.Program)
+	}
+	ws, err := workspace.Locate(w.Environment, options)
 	if err != nil {
 		return nil
 	}

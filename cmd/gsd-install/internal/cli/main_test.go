@@ -120,6 +120,8 @@ type scratch struct {
 	dir string
 	// typed is what a user at a terminal answers. If it is empty, there is no terminal.
 	typed string
+	// hostArgs are what the host that runs the hook was started with.
+	hostArgs []string
 }
 
 func newScratch(t *testing.T) *scratch {
@@ -171,6 +173,7 @@ func (s *scratch) call(args ...string) result {
 		stderr:        &stderr,
 		now:           time.Now,
 		program:       func() (string, error) { return s.program, nil },
+		ancestorArgs:  func(string) []string { return s.hostArgs },
 	})
 	return result{code, stdout.String(), stderr.String()}
 }

@@ -240,6 +240,9 @@ func TestNothingRisesUnasked(t *testing.T) {
 			s.says(0, "run a go --dry-run --codex -- --profile cheap", "attempt 1: effort inherit")
 			s.move("home/.codex/config.toml", "home/.codex/big.config.toml")
 			s.says(0, "run a go --dry-run --codex -- --profile=big", "attempt 1: effort medium")
+			s.write("home/.codex/config.toml", fmt.Sprintf("projects.'%s'.trust_level = 'trusted'\n", s.path("work")))
+			s.write("work/.codex/config.toml", "model_reasoning_effort = 'low'\n")
+			s.says(0, "run a go --dry-run --codex -- --profile=big", "attempt 1: effort inherit")
 		},
 	})
 }

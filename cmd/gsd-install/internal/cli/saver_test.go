@@ -124,6 +124,16 @@ func TestTheSaver(t *testing.T) {
 			s.run("config set effort.saver.keep a")
 			s.expect(2, "usage", "--check")
 		},
+		"it does not raise what Codex's arguments have lowered": func(s *scratch) {
+			s.write("home/.codex/cheap.config.toml", "agents.default_subagent_reasoning_effort = 'low'\n")
+			s.run("config set effort.saver.from 80", "config set effort.saver.ceiling medium")
+			for args, want := range map[string]string{"": "medium", "--profile cheap": "", "--profile missing": "medium"} {
+				s.hostArgs = strings.Fields(args)
+				if got := s.askCodex("explorer", resolver.High, codexReading("codex", 90, 0)).Get(codexLevel).Str; got != want {
+					s.t.Errorf("with %q, the level is %q", args, got)
+				}
+			}
+		},
 		"Codex is told once in a session": func(s *scratch) {
 			s.run("config set effort.saver.from 80")
 			for _, isTold := range []bool{true, false} {

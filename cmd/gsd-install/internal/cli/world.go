@@ -17,6 +17,7 @@ import (
 
 	"gsd-install/cmd/gsd-install/internal/workspace"
 	"gsd-install/generator/store"
+	"gsd-install/internal/process"
 )
 
 // A world is everything that the program can see of the outside. Tests pass their own to execute.
@@ -30,6 +31,8 @@ type world struct {
 	now           func() time.Time
 	// program returns the path by which this program can be started again.
 	program func() (string, error)
+	// ancestorArgs returns the arguments of the named program, if that has started this one.
+	ancestorArgs func(name string) []string
 }
 
 // Main runs the process's command line and returns its exit code. stamped is the version that a release build sets, or
@@ -45,6 +48,7 @@ func Main(stamped string) int {
 		isInteractive: isTerminal(os.Stdin) && isTerminal(os.Stderr),
 		version:       versionOf(stamped, debug.ReadBuildInfo),
 		program:       executablePath,
+		ancestorArgs:  process.AncestorArgs,
 		now:           time.Now,
 	})
 }

@@ -45,6 +45,7 @@ func (w *Workspace) surroundings(h *host.Host) host.Surroundings {
 		GlobalDir:    global.Dir,
 		Home:         w.Home,
 		Project:      w.Project,
+		Args:         w.Options.HostArgs,
 		ReadFile:     w.ReadFile,
 		Open:         w.Disk.OpenRegular,
 		ReadDirNames: w.namesIn,

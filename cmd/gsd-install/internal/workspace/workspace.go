@@ -65,6 +65,8 @@ type Options struct {
 	ConfigDirIsForRuntime bool
 	// FollowLinks allows a link or a manifest that came with the project to lead out of it.
 	FollowLinks bool
+	// HostArgs are the arguments of the host whose extension has started this command.
+	HostArgs []string
 }
 
 // A Workspace is the folders and the config that one command works with. Every write to its Disk passes the link guard,
