@@ -25,60 +25,72 @@ func (r settingsRules) availableModels() (list resolver.Sourced[[]resolver.Model
 	return list
 }
 
-// isListed reports whether availableModels permits the model. An entry permits the models whose names start with it,
-// with or without "claude-". An alias permits its family, unless another entry names a version in that family.
-func (r settingsRules) isListed(model resolver.Model) bool {
+// A permission is what availableModels says of a model.
+type permission int
+
+const (
+	forbidden permission = iota
+	// doubtful means that an entry permits the model only in another spelling, and that one of the two has a date. Claude
+	// Code then mostly takes them for two models.
+	doubtful
+	permitted
+)
+
+// permissionOf returns whether availableModels permits the model. An entry permits the models whose names start with
+// it, with or without "claude-". An alias permits its family, unless another entry names a version in that family.
+func (r settingsRules) permissionOf(model resolver.Model) permission {
 	list := r.availableModels()
-	if !list.IsSet() || !model.IsAlias() && r.isListedAsSpelled(model) {
-		return true
+	if !list.IsSet() {
+		return permitted
 	}
-	id := r.identify(model)
-	family := familyOf(id)
-	isSpelledOut := r.provider.Value == direct || regexp.MustCompile(`\d\.\d`).MatchString(string(model))
-	if _, isOwn := r.ownNames[model]; !isOwn && !model.IsAlias() && isSpelledOut {
-		// An entry with a version is compared with the name as it is spelled, unless that is a cloud's own spelling.
-		id = resolver.Model(spellingOf(model))
-	}
-	var hasFamily, hasVersion bool
+	date := regexp.MustCompile(`\d{8}`)
+	family := familyOf(r.identify(model))
+	name := r.comparedName(model)
+	var hasFamily, hasVersion, hasDate, hasMatch bool
 	for _, entry := range list.Value {
 		isOfFamily := family != "" && familyOf(entry) == family
 		if entry.IsAlias() {
 			hasFamily = hasFamily || isOfFamily
 			continue
 		}
-		hasVersion = hasVersion || isOfFamily
-		start := strings.TrimPrefix(string(r.identify(entry)), "claude-") + "-"
-		if strings.HasPrefix(strings.TrimPrefix(string(id), "claude-")+"-", start) {
-			return true
+		if !model.IsAlias() && startsWith(spellingOf(model), spellingOf(entry)) {
+			return permitted
 		}
+		hasVersion = hasVersion || isOfFamily
+		hasDate = hasDate || familyOf(entry) == family && date.MatchString(string(entry)+" "+string(model))
+		hasMatch = hasMatch || startsWith(name, string(r.identify(entry)))
 	}
-	return hasFamily && !hasVersion
+	switch {
+	case !hasMatch && (!hasFamily || hasVersion):
+		return forbidden
+	case hasDate && model != "" && !model.IsAlias():
+		return doubtful
+	}
+	return permitted
 }
 
-// isListedAsSpelled reports whether an entry with a version is the start of the model's name, letter for letter.
-func (r settingsRules) isListedAsSpelled(model resolver.Model) bool {
-	return slices.ContainsFunc(r.availableModels().Value, func(entry resolver.Model) bool {
-		return !entry.IsAlias() && strings.HasPrefix(spellingOf(model)+"-", spellingOf(entry)+"-")
-	})
+// isListed reports whether availableModels may permit the model.
+func (r settingsRules) isListed(model resolver.Model) bool { return r.permissionOf(model) != forbidden }
+
+// comparedName returns the name that an entry with a version is compared with. That is the name as it is spelled,
+// unless it is an alias, a name of the user's own or a cloud's spelling.
+func (r settingsRules) comparedName(model resolver.Model) string {
+	isSpelledOut := r.provider.Value == direct || regexp.MustCompile(`\d\.\d`).MatchString(string(model))
+	if _, isOwn := r.ownNames[model]; !isOwn && !model.IsAlias() && isSpelledOut {
+		return spellingOf(model)
+	}
+	return string(r.identify(model))
 }
 
-// spellingOf returns a name in lower case, without "claude-" in front and without a size of context.
+// startsWith reports whether a model's name starts with whole parts of another, with or without "claude-".
+func startsWith(name, start string) bool {
+	return strings.HasPrefix(strings.TrimPrefix(name, "claude-")+"-", strings.TrimPrefix(start, "claude-")+"-")
+}
+
+// spellingOf returns a name in lower case, without a size of context.
 func spellingOf(model resolver.Model) string {
 	name, _, _ := strings.Cut(strings.ToLower(string(model)), "[")
-	return strings.TrimPrefix(name, "claude-")
-}
-
-// isListedOnlyApartFromADate reports whether the entry that permits a full name spells it in another way, and one of
-// the two has a date. Claude Code then mostly takes them for two models.
-func (r settingsRules) isListedOnlyApartFromADate(model resolver.Model) bool {
-	if model == "" || model.IsAlias() || r.isListedAsSpelled(model) || !r.isListed(model) {
-		return false
-	}
-	date := regexp.MustCompile(`\d{8}`)
-	return slices.ContainsFunc(r.availableModels().Value, func(entry resolver.Model) bool {
-		hasDate := date.MatchString(string(entry)) || date.MatchString(string(model))
-		return hasDate && !entry.IsAlias() && familyOf(entry) == familyOf(r.identify(model))
-	})
+	return name
 }
 
 // available returns the model that a choice leads to, with an alias resolved, and reports whether availableModels
@@ -115,7 +127,7 @@ func (r settingsRules) whyUnpredictable(spawn host.Spawn) string {
 		return strings.ContainsAny(string(entry), "@.")
 	})
 	for _, model := range deciding {
-		if r.isListedOnlyApartFromADate(model) {
+		if r.permissionOf(model) == doubtful {
 			const why = "%s spells %q in another way, so whether it is permitted is not known; `verify` shows it"
 			return fmt.Sprintf(why, list.Source, model)
 		}
