@@ -17,18 +17,10 @@ func (e evaluation) modelOf(at Spawn) Model {
 		model.ByLive = true
 	}
 	spawn := e.spawnOf(e.withModel(model).agent)
-	if e.whyUnpredictable(spawn) == "" {
+	if e.Settings.WhyUnpredictable(spawn) == "" {
 		model.Sent = e.Settings.Model(spawn)
 	}
 	return model
-}
-
-// whyUnpredictable returns why nobody can tell which model the spawn runs on, or "" if that is known.
-func (e evaluation) whyUnpredictable(spawn host.Spawn) string {
-	if e.Settings.Unpredictable == nil {
-		return ""
-	}
-	return e.Settings.Unpredictable(spawn)
 }
 
 // withModel returns the evaluation of the agent as it is once live has supplied the model.
@@ -63,22 +55,25 @@ func (e evaluation) liveModel(at Spawn) (resolver.Sourced[resolver.Model], bool)
 // needs nothing done.
 func (e evaluation) withStateOfModel(d Decision) Decision {
 	wanted := d.Model.Wanted
+	if wanted == "" && e.agent.hasOurModel() {
+		return d.withState(Stale, Cause{Kind: OriginalModel})
+	}
+	if wanted == "" {
+		return d
+	}
 	byPolicy := Cause{Kind: Policy, Source: d.Model.Source}
 	spawn := e.spawnOf(e.agent)
 	spawn.Model = wanted
 	blockedBy := e.Settings.ModelBlockedBy(spawn)
+	doubt := e.Settings.WhyUnpredictable(spawn)
 	hasWanted := d.Model.ByLive || e.agent.File.Model == wanted
 	switch {
-	case wanted == "" && e.agent.hasOurModel():
-		return d.withState(Stale, Cause{Kind: OriginalModel})
-	case wanted == "":
-		return d
 	case blockedBy.IsSet():
 		return d.withState(Overridden, Cause{Kind: HostSetting, Source: blockedBy})
 	case hasWanted && d.Cause.Kind == Unpredictable:
 		return d.withState(Unknown, d.Cause)
-	case hasWanted && e.whyUnpredictable(spawn) != "":
-		return d.withState(Unknown, Cause{Kind: Unpredictable, Detail: e.whyUnpredictable(spawn)})
+	case hasWanted && doubt != "":
+		return d.withState(Unknown, Cause{Kind: Unpredictable, Detail: doubt})
 	case hasWanted && d.State == LeftAlone:
 		return d.withState(InStep, byPolicy)
 	case hasWanted:

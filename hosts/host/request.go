@@ -25,10 +25,8 @@ type Request struct {
 // Request predicts the effort that the host will send for a spawn. It applies, in order, the host's fallback for an
 // agent with no usable effort, the settings that override an effort, and the limits of the model.
 func (s Settings) Request(config *resolver.Config, spawn Spawn) Request {
-	if s.Unpredictable != nil {
-		if why := s.Unpredictable(spawn); why != "" {
-			return Request{Unknown: why, Fallback: Fallback{Follows: Unknown}}
-		}
+	if why := s.WhyUnpredictable(spawn); why != "" {
+		return Request{Unknown: why, Fallback: Fallback{Follows: Unknown}}
 	}
 	modelSetting := s.Rules.Model(spawn).Source
 	spawn.Model = s.Model(spawn)

@@ -39,8 +39,7 @@ type Settings struct {
 	// AdjustModels changes a copy of Host.Models to what holds for one model on this machine, going by the provider and
 	// by the host's own list of models. An empty model is the session's. It may be nil.
 	AdjustModels func(models *Models, model resolver.Model)
-	// Unpredictable returns why nobody can tell from here which model a spawn runs on, or "" if that is known. It may be
-	// nil.
+	// Unpredictable implements WhyUnpredictable. It is nil for a host on which the model is always known.
 	Unpredictable func(spawn Spawn) string
 	// OwnNames has the model that each name of the user's own stands for, such as the address of a profile.
 	OwnNames map[resolver.Model]resolver.Model
@@ -152,6 +151,14 @@ func (s Settings) ForcesEffort(spawn Spawn) bool {
 	// No cap can lower the lowest level, so a rule that still applies must be a fixed level.
 	spawn.Effort = resolver.Minimal
 	return s.Rules.Effort(spawn).IsSet()
+}
+
+// WhyUnpredictable returns why nobody can tell from here which model the spawn runs on, or "" if that is known.
+func (s Settings) WhyUnpredictable(spawn Spawn) string {
+	if s.Unpredictable == nil {
+		return ""
+	}
+	return s.Unpredictable(spawn)
 }
 
 // SessionLevel returns the level that a new session on the model starts at, and the setting that chooses it, if any.

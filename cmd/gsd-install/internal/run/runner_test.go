@@ -3,8 +3,6 @@ package run_test
 import (
 	"bytes"
 	"encoding/json"
-	"errors"
-	"flag"
 	"fmt"
 	"io"
 	"os/exec"
@@ -16,9 +14,15 @@ import (
 	"gsd-install/cmd/gsd-install/internal/run"
 	"gsd-install/generator/decide"
 	"gsd-install/hosts"
+	"gsd-install/internal/testkit"
 	"gsd-install/resolver"
 	"gsd-install/resolver/governance"
 )
+
+func TestMain(m *testing.M) {
+	testkit.SeedProperties(400)
+	m.Run()
+}
 
 func drawSlice(t *rapid.T) *governance.Slice {
 	signals := rapid.SampledFrom([]governance.Signal{
@@ -49,14 +53,6 @@ func drawSlice(t *rapid.T) *governance.Slice {
 }
 
 func TestACheckpointStartsNoHostAndEveryRunLeavesAStrictlyValidRecord(t *testing.T) {
-	err := errors.Join(
-		flag.Set("rapid.seed", "10"),
-		flag.Set("rapid.checks", "400"),
-		flag.Set("rapid.nofailfile", "true"),
-	)
-	if err != nil {
-		t.Fatal(err)
-	}
 	ctx, endings := t.Context(), map[run.Ending]int{}
 	rapid.Check(t, func(t *rapid.T) {
 		budget := rapid.IntRange(0, 3).Draw(t, "budget")

@@ -22,7 +22,7 @@ func PaybackDays(s usage.Suggestion, book *prices.Book) (days float64, isSoon bo
 	}
 	pair := (2*s.Cost - *s.Saving) / float64(s.Spawns)
 	if h.Trials.Replay != nil {
-		pair += 2 * costOfJudgment(book, h.Models.ID(h.Trials.Replay.StrongestModel))
+		pair += 2 * costOfJudgment(book, h.Models.WithoutAlias(h.Trials.Replay.StrongestModel))
 	}
 	days = MinPairs * pair / (*s.Saving / s.Days)
 	return days, days <= 30

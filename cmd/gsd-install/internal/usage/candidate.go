@@ -81,7 +81,7 @@ func (a adviser) offersFor(c candidate) (offers []offer) {
 		spawn := host.Spawn{Name: c.Agent, BuiltIn: c.outcome.Origin == inventory.BuiltIn, Model: name}
 		here := settings.HostFor(name)
 		isKnown := host.KnowsModel(settings.HostFor(""), name) && here.AcceptsChoice(a.ws.Config, name) &&
-			here.Models.Refusal == "" && (settings.Unpredictable == nil || settings.Unpredictable(spawn) == "")
+			here.Models.Refusal == "" && settings.WhyUnpredictable(spawn) == ""
 		if !isKnown || settings.ModelBlockedBy(spawn).IsSet() {
 			continue
 		}
