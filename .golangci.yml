@@ -41,8 +41,11 @@ linters:
         text: update is a global variable
 formatters:
   enable:
+    - gci
     - golines
   settings:
+    gci:
+      sections: [standard, default, localmodule]
     golines:
       max-len: 120
       tab-len: 1

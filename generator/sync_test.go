@@ -5,9 +5,9 @@ import (
 	"strings"
 	"testing"
 
-	"gsd-install/generator/entry"
-
 	"github.com/google/go-cmp/cmp"
+
+	"gsd-install/generator/entry"
 )
 
 func TestSyncCoversOursGSDCoresAndTheIncludedOnly(t *testing.T) {

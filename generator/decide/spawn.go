@@ -2,6 +2,7 @@ package decide
 
 import (
 	"cmp"
+
 	"gsd-install/hosts/host"
 	"gsd-install/resolver"
 )

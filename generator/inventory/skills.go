@@ -4,11 +4,10 @@ import (
 	"path/filepath"
 	"strings"
 
-	"gsd-install/internal/text"
+	"github.com/tidwall/gjson"
 
 	"gsd-install/hosts/host"
-
-	"github.com/tidwall/gjson"
+	"gsd-install/internal/text"
 )
 
 // A Skill is a skill that the host would load. It embeds a HostAgent, so that it can be listed and decided like an

@@ -4,7 +4,6 @@ import (
 	"bufio"
 	"bytes"
 	"errors"
-	"gsd-install/internal/text"
 	"path/filepath"
 	"strings"
 	"sync"
@@ -12,6 +11,7 @@ import (
 	"github.com/tidwall/gjson"
 
 	"gsd-install/hosts/host"
+	"gsd-install/internal/text"
 	"gsd-install/resolver"
 )
 

@@ -3,12 +3,11 @@ package codex
 import (
 	"maps"
 	"regexp"
+	"runtime"
 	"slices"
+	"strings"
 
 	"github.com/pelletier/go-toml/v2"
-
-	"runtime"
-	"strings"
 
 	"gsd-install/hosts/host"
 	"gsd-install/internal/sieve"

@@ -5,10 +5,10 @@ import (
 	"path/filepath"
 	"strings"
 
+	"github.com/tidwall/gjson"
+
 	"gsd-install/hosts/host"
 	"gsd-install/internal/sieve"
-
-	"github.com/tidwall/gjson"
 )
 
 func stagedAgent() sieve.AgentRules {

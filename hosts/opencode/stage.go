@@ -4,11 +4,11 @@ import (
 	"path/filepath"
 	"strings"
 
+	"github.com/tidwall/gjson"
+
 	"gsd-install/hosts/host"
 	"gsd-install/internal/sieve"
 	"gsd-install/internal/text"
-
-	"github.com/tidwall/gjson"
 )
 
 func stagedAgent() sieve.AgentRules {

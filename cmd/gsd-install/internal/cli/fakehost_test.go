@@ -19,12 +19,12 @@ import (
 	"strings"
 	"time"
 
+	"github.com/tidwall/gjson"
+
 	"gsd-install/hosts/claude"
 	"gsd-install/hosts/host"
 	"gsd-install/internal/text"
 	"gsd-install/resolver"
-
-	"github.com/tidwall/gjson"
 )
 
 // fakeHost stands in for a host. Under verify it behaves as Claude Code does.

@@ -5,10 +5,10 @@ import (
 	"strings"
 	"testing"
 
+	"pgregory.net/rapid"
+
 	"gsd-install/generator/store"
 	"gsd-install/internal/testkit"
-
-	"pgregory.net/rapid"
 )
 
 // The rule of this file: nothing private is copied to where git would take it.

@@ -10,11 +10,11 @@ import (
 	"strings"
 	"testing"
 
-	"gsd-install/internal/testkit"
-
 	gocmp "github.com/google/go-cmp/cmp"
 	"github.com/spf13/afero"
 	"pgregory.net/rapid"
+
+	"gsd-install/internal/testkit"
 )
 
 // The rule of this file: undo takes the step that the user means, or nothing.

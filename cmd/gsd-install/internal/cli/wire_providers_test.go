@@ -7,11 +7,11 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/tidwall/gjson"
+
 	"gsd-install/hosts"
 	"gsd-install/internal/text"
 	"gsd-install/resolver"
-
-	"github.com/tidwall/gjson"
 )
 
 func TestWireEachModelOnEachCloudIsAsListSays(t *testing.T) {

@@ -5,12 +5,13 @@ import (
 	"cmp"
 	"encoding/binary"
 	"fmt"
-	"gsd-install/hosts/host"
-	"gsd-install/internal/text"
 	"hash/crc32"
 	"io"
 	"slices"
 	"strings"
+
+	"gsd-install/hosts/host"
+	"gsd-install/internal/text"
 )
 
 // A reply is one turn of the model. If it has no tool calls, it is the text "done".
