@@ -111,7 +111,7 @@ func (c *Config) readFiles(personal, project, home []member) {
 func (c *Config) files() [3]*settings { return [3]*settings{c.personal, c.project, c.home} }
 
 // dropUninheritedKeys returns the top-level members of the home file without the keys that a project does not inherit,
-// which are all of ours but effort and fast_mode. It warns of the dropped keys that the project does not set itself.
+// which are all of ours but effort and fast_mode. It warns of each dropped choice that the project does not set itself.
 func (c *Config) dropUninheritedKeys(home, project []member, keys []Key) []member {
 	var kept []member
 	var hidden []string
@@ -123,7 +123,7 @@ func (c *Config) dropUninheritedKeys(home, project []member, keys []Key) []membe
 			continue
 		}
 		projectSetsIt := slices.ContainsFunc(project, func(other member) bool { return other.name == top.name })
-		if top.repeated || isNull(top.value) || projectSetsIt {
+		if top.repeated || isNull(top.value) || projectSetsIt || isInstallersKey(top.name) {
 			continue
 		}
 		if len(hidden) == 0 {
@@ -138,6 +138,10 @@ func (c *Config) dropUninheritedKeys(home, project []member, keys []Key) []membe
 	}
 	return kept
 }
+
+// isInstallersKey reports whether gsd-core's installer writes the key into the home file, to describe the host that it
+// was last installed for. That is no choice of the user's, and in a project it would break the other hosts.
+func isInstallersKey(name string) bool { return name == "runtime" || name == "resolve_model_ids" }
 
 // Runtime returns the runtime that queries answer for by default.
 func (c *Config) Runtime() Runtime {

@@ -158,8 +158,8 @@ func TestOtherToolsKeysAreSilent(t *testing.T) {
 }
 
 func TestHomeKeysDoNotLeakIntoAProject(t *testing.T) {
-	c := load(t, "{\n\"runtime\":\"codex\",\"theirs\":1}", "{}")
-	want := []string{"home.json:2: runtime: not used inside a project; set in project.json what should apply here"}
+	c := load(t, `{"runtime":"codex","resolve_model_ids":"omit",`+"\n"+`"model_profile":"budget","theirs":1}`, "{}")
+	want := []string{"home.json:2: model_profile: not used inside a project; set in project.json what should apply here"}
 	if c.Runtime() != resolver.Claude || !cmp.Equal(c.Warnings, want) {
 		t.Errorf("runtime %s, warnings %q", c.Runtime(), c.Warnings)
 	}

@@ -143,11 +143,11 @@ func TestEveryEditIsCheckedUnlessItIsForced(t *testing.T) {
 }
 
 func TestAnEditRepeatsNoOldWarningOfTheConfig(t *testing.T) {
-	m := inMemory(t, file(home, `{"runtime": "codex", "effort": {"default": "hgih"}}`))
+	m := inMemory(t, file(home, `{"model_profile": "budget", "effort": {"default": "hgih"}}`))
 	ws := m.open(options{Local: true})
 	testkit.Must(edit.Config(ws, []edit.Edit{editOf("effort.ceiling", "max")}, writeOptions{}))
 	got := warnings(ws)
-	m.has("the new warning", got, "runtime")
+	m.has("the new warning", got, "model_profile")
 	if strings.Contains(got, "hgih") {
 		t.Errorf("got %q", got)
 	}

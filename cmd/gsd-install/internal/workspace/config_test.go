@@ -58,8 +58,9 @@ func TestLoadConfigReadsTheFilesThatApply(t *testing.T) {
 		},
 		{"an invalid value", setup{files: files{home: level("hgih")}}, "effort.default", "", "", "hgih"},
 		{
-			".planning hides the home's other keys", setup{files: files{home: `{"runtime": "codex"}`, "/p/.planning/": ""}},
-			"runtime", `"claude"`, "", "runtime",
+			".planning hides the home's other keys",
+			setup{files: files{home: `{"model_profile": "budget"}`, "/p/.planning/": ""}},
+			"model_profile", `"balanced"`, "", "model_profile",
 		},
 		{
 			"but not if it has only the personal file", setup{files: files{home: `{"runtime": "codex"}`, personal: "{}"}},
@@ -68,7 +69,7 @@ func TestLoadConfigReadsTheFilesThatApply(t *testing.T) {
 		{
 			"an unreadable project file still does",
 			setup{files: files{home: `{"runtime": "codex"}`, personal: "{}", project + "/": ""}}, "runtime", `"claude"`, project,
-			"runtime",
+			"",
 		},
 		{"a workstream", setup{env: []string{"GSD_WORKSTREAM=a"}}, "effort.default", "", "", "GSD_WORKSTREAM is set"},
 		{"a gsd-core project", setup{env: []string{"GSD_PROJECT=a"}}, "effort.default", "", "", "GSD_PROJECT is set"},
