@@ -36,7 +36,32 @@ func (v View) saversNotice(window host.Window, level resolver.Effort, now time.T
 	}
 	return fmt.Sprintf("gsd-install: %.0f%% of your quota is used, so the saver lowers %s to %s until %s. "+
 		"To turn it off: gsd-install config unset effort.saver.from",
-		window.PercentUsed, lowered, level, window.ResetsAt.In(now.Location()).Format("Mon Jan 2 15:04"))
+		window.PercentUsed, lowered, level, DescribeReset(window, now))
+}
+
+// A QuotaReading is the most used window of a host's quota, as the host last logged it.
+type QuotaReading struct {
+	Host *host.Host
+	host.Window
+}
+
+// QuotaReadings returns the reading of each host that keeps one on disk, unless its windows have reset since.
+func QuotaReadings(ws *workspace.Workspace, now time.Time) (readings []QuotaReading) {
+	for _, h := range ws.Hosts() {
+		if !h.Live.SeesQuota() {
+			continue
+		}
+		quota := h.Live.ReadQuota(ViewOf(ws, h).Surroundings, host.Question{}, now)
+		if window, exists := quota.Fullest(now); exists {
+			readings = append(readings, QuotaReading{h, window})
+		}
+	}
+	return readings
+}
+
+// DescribeReset returns when the window resets, in the time zone of now.
+func DescribeReset(window host.Window, now time.Time) string {
+	return window.ResetsAt.In(now.Location()).Format("Mon Jan 2 15:04")
 }
 
 // A SaverGap is a host, or some agents of one, that the saver cannot lower.
@@ -48,22 +73,18 @@ type SaverGap struct {
 }
 
 // SaverGaps returns what the saver cannot reach even with live on. It leaves out the agents that are kept, and those
-// that are low enough already.
-func SaverGaps(ws *workspace.Workspace) (gaps []SaverGap) {
+// that are low enough already. configErr is the error from loading the config, if any.
+func SaverGaps(ws *workspace.Workspace, configErr error) (gaps []SaverGap) {
 	saver := ws.Config.Saver()
 	if !saver.IsOn() {
 		return nil
 	}
 	for _, h := range ws.Hosts() {
-		if !h.Live.SeesQuota() {
-			gaps = append(gaps, SaverGap{Host: h, Reason: "the host does not tell how much of the quota is used"})
+		if reason := whyHostIsNotSaved(ws, h, configErr); reason != "" {
+			gaps = append(gaps, SaverGap{Host: h, Reason: reason})
 			continue
 		}
 		view := ViewOf(ws, h).WithLive()
-		if setting := view.Settings.PaysByUse; setting.IsSet() {
-			gaps = append(gaps, SaverGap{Host: h, Reason: setting.String() + " chooses a provider that has no quota"})
-			continue
-		}
 		for _, agent := range view.All() {
 			reason := view.whyNotSaved(view.Outcome(agent))
 			at := slices.IndexFunc(gaps, func(gap SaverGap) bool { return gap.Host == h && gap.Reason == reason })
@@ -75,6 +96,23 @@ func SaverGaps(ws *workspace.Workspace) (gaps []SaverGap) {
 		}
 	}
 	return gaps
+}
+
+// whyHostIsNotSaved returns why the saver could lower none of a host's agents, and otherwise "".
+func whyHostIsNotSaved(ws *workspace.Workspace, h *host.Host, configErr error) string {
+	if !h.Live.SeesQuota() {
+		return "the host does not tell how much of the quota is used"
+	}
+	view := ViewOf(ws, h)
+	switch {
+	case view.Settings.PaysByUse.IsSet():
+		return view.Settings.PaysByUse.String() + " chooses a provider that has no quota"
+	case configErr != nil:
+		return "live does nothing while a config file is broken"
+	case len(view.Errors) > 0:
+		return "live does nothing while a manifest is damaged"
+	}
+	return ""
 }
 
 // whyNotSaved returns why the saver could not lower an agent that may run above its ceiling, and otherwise "".

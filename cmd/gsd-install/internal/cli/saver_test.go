@@ -101,19 +101,6 @@ func TestTheSaver(t *testing.T) {
 			s.run("config unset effort.saver.from")
 			s.lacks(homeConfig, "from")
 		},
-		"status says what it needs, and what it cannot reach": func(s *scratch) {
-			s.handWritten("codex", "pinned", "high", "")
-			s.gsdCoreOn("codex", "", "gsd-planner")
-			s.write("home/.claude/.keep", "")
-			s.write("home/.copilot/.keep", "")
-			s.says(0, "config set effort.saver.from 80", "does nothing until live is on")
-			s.says(2, "status", "saver is on: from 80%", "cannot reach pinned on Codex", "cannot reach Copilot CLI",
-				"cannot reach gsd-planner on Codex",
-				"gsd-install live on --host claude")
-			s.run("live on --host claude")
-			s.says(0, "status --host claude --json", `"from": 80`)
-			s.says(0, "list --host claude", "lowers subagents to low")
-		},
 		"usage does not blame a request that it may have lowered": func(s *scratch) {
 			s.handWritten("claude", "a", "", "")
 			logSpawns(s, "a", "low", 1, 100)

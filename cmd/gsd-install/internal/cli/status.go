@@ -55,9 +55,10 @@ func (a *app) status(location *locationFlags) error {
 	if err != nil {
 		return err
 	}
+	saver := a.saverStatusOf(ws, configErr)
 	ws.TakeWarnings() // discard them: those that matter are among the problems
 	if a.json {
-		if err := a.printStatusJSON(ws, statuses, problems); err != nil {
+		if err := a.printStatusJSON(statuses, problems, saver); err != nil {
 			return err
 		}
 		return exitDiffersIf(len(problems) > 0)
@@ -72,7 +73,7 @@ func (a *app) status(location *locationFlags) error {
 			a.printf(yellow, "%s: %s", status.Host.Title, note)
 		}
 	}
-	a.printSaver(ws)
+	a.printSaver(saver)
 	if len(problems) == 0 {
 		a.printf(green, "No problem found.")
 		return nil
@@ -125,7 +126,7 @@ func (a *app) printProblems(ws *workspace.Workspace, problems []agents.Problem) 
 	}
 }
 
-func (a *app) printStatusJSON(ws *workspace.Workspace, statuses []agents.HostStatus, problems []agents.Problem) error {
+func (a *app) printStatusJSON(statuses []agents.HostStatus, problems []agents.Problem, saver saverStatus) error {
 	hostRows := []hostStatusJSON{}
 	for _, s := range statuses {
 		unknown := 0
@@ -147,5 +148,5 @@ func (a *app) printStatusJSON(ws *workspace.Workspace, statuses []agents.HostSta
 		Hosts    []hostStatusJSON    `json:"hosts"`
 		Problems []statusProblemJSON `json:"problems"`
 		Saver    saverJSON           `json:"saver"`
-	}{len(problems) == 0, hostRows, problemRows, saverAsJSON(ws)})
+	}{len(problems) == 0, hostRows, problemRows, saverAsJSON(saver)})
 }

@@ -3,6 +3,7 @@ package cli
 import (
 	"fmt"
 	"strings"
+	"time"
 
 	"gsd-install/cmd/gsd-install/internal/agents"
 	"gsd-install/cmd/gsd-install/internal/workspace"
@@ -16,16 +17,34 @@ func describeSaver(saver resolver.Saver) string {
 	}
 	sentence := fmt.Sprintf("The quota saver is on: from %v%% of your plan's quota, it lowers subagents to %s",
 		saver.From.Value, saver.Ceiling.Value)
+	if saver.Ceiling.Value == resolver.Minimal {
+		sentence += " (or to low, on a model without minimal)"
+	}
 	if len(saver.Keep.Value) > 0 {
 		sentence += ", except " + strings.Join(saver.Keep.Value, ", ")
 	}
 	return sentence + "."
 }
 
-// printSaver says whether the saver is on, and what it cannot reach.
-func (a *app) printSaver(ws *workspace.Workspace) {
-	a.printf(plain, "%s", describeSaver(ws.Config.Saver()))
-	for _, gap := range agents.SaverGaps(ws) {
+// A saverStatus is what status says of the saver.
+type saverStatus struct {
+	resolver.Saver
+	readings []agents.QuotaReading
+	gaps     []agents.SaverGap
+}
+
+func (a *app) saverStatusOf(ws *workspace.Workspace, configErr error) saverStatus {
+	return saverStatus{ws.Config.Saver(), agents.QuotaReadings(ws, a.now()), agents.SaverGaps(ws, configErr)}
+}
+
+// printSaver says whether the saver is on, how much of the quota is used, and what the saver cannot reach.
+func (a *app) printSaver(saver saverStatus) {
+	a.printf(plain, "%s", describeSaver(saver.Saver))
+	for _, reading := range saver.readings {
+		a.printf(plain, "  %s last logged that %.0f%% of your quota is used, until %s.",
+			reading.Host.Title, reading.PercentUsed, agents.DescribeReset(reading.Window, a.now()))
+	}
+	for _, gap := range saver.gaps {
 		affected := gap.Host.Title
 		if len(gap.Agents) > 0 {
 			affected = describeAgents(gap.Agents) + " on " + affected
@@ -35,11 +54,18 @@ func (a *app) printSaver(ws *workspace.Workspace) {
 }
 
 type saverJSON struct {
-	IsOn      bool            `json:"on"`
-	From      *float64        `json:"from"`
-	Ceiling   resolver.Effort `json:"ceiling"`
-	Keep      []string        `json:"keep"`
-	Unreached []saverGapJSON  `json:"unreached"`
+	IsOn      bool               `json:"on"`
+	From      *float64           `json:"from"`
+	Ceiling   resolver.Effort    `json:"ceiling"`
+	Keep      []string           `json:"keep"`
+	Unreached []saverGapJSON     `json:"unreached"`
+	Readings  []quotaReadingJSON `json:"readings"`
+}
+
+type quotaReadingJSON struct {
+	Host        resolver.Runtime `json:"host"`
+	PercentUsed float64          `json:"percent_used"`
+	ResetsAt    time.Time        `json:"resets_at"`
 }
 
 type saverGapJSON struct {
@@ -48,16 +74,19 @@ type saverGapJSON struct {
 	Reason string           `json:"reason"`
 }
 
-func saverAsJSON(ws *workspace.Workspace) saverJSON {
-	saver := ws.Config.Saver()
+func saverAsJSON(saver saverStatus) saverJSON {
 	report := saverJSON{
 		IsOn: saver.IsOn(), Ceiling: saver.Ceiling.Value, Keep: append([]string{}, saver.Keep.Value...),
-		Unreached: []saverGapJSON{},
+		Unreached: []saverGapJSON{}, Readings: []quotaReadingJSON{},
 	}
 	if saver.IsOn() {
 		report.From = &saver.From.Value
 	}
-	for _, gap := range agents.SaverGaps(ws) {
+	for _, reading := range saver.readings {
+		listed := quotaReadingJSON{reading.Host.ID, reading.PercentUsed, reading.ResetsAt.UTC()}
+		report.Readings = append(report.Readings, listed)
+	}
+	for _, gap := range saver.gaps {
 		report.Unreached = append(report.Unreached, saverGapJSON{gap.Host.ID, append([]string{}, gap.Agents...), gap.Reason})
 	}
 	return report
