@@ -27,10 +27,18 @@ func (q *Quota) UnmarshalJSON(data []byte) error {
 	return nil
 }
 
+// isOpen reports whether the window is known not to have reset. Figures that no plan could have say nothing, so that a
+// broken reading cannot hold the saver on.
+func (w Window) isOpen(now time.Time) bool {
+	const mostPercent = 1000 // a plan can be overdrawn
+	isBelievable := w.PercentUsed >= 0 && w.PercentUsed <= mostPercent && w.ResetsAt.Before(now.AddDate(1, 0, 0))
+	return isBelievable && w.ResetsAt.After(now)
+}
+
 // Fullest returns the most used of the windows that are known not to have reset, and reports whether there is one.
 func (q Quota) Fullest(now time.Time) (fullest Window, exists bool) {
 	for _, window := range q {
-		if window.ResetsAt.After(now) && (!exists || window.PercentUsed > fullest.PercentUsed) {
+		if window.isOpen(now) && (!exists || window.PercentUsed > fullest.PercentUsed) {
 			fullest, exists = window, true
 		}
 	}
