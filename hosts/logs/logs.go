@@ -47,6 +47,9 @@ type Format struct {
 	Open func(file File) LineReader
 	// Database is set, in place of Open, for a host that logs to SQLite.
 	Database *Database
+	// HasAskedLevel reports whether a record has the level that was asked for, which the host does not send to a model
+	// that lacks it.
+	HasAskedLevel bool
 }
 
 // A Database describes a SQLite file that a host logs to.

@@ -24,7 +24,8 @@ const messagesQuery = `
 
 func (f Flavor) logFormat() logs.Format {
 	return logs.Format{
-		Folders: []string{"."},
+		Folders:       []string{"."},
+		HasAskedLevel: true,
 		// Each release channel has a database of its own.
 		IsLog: func(name string) bool { return strings.HasPrefix(name, f.Name) && strings.HasSuffix(name, ".db") },
 		Database: &logs.Database{

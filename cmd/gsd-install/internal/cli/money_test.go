@@ -197,6 +197,27 @@ func TestUsageReadsWhatTheHostWouldAndNamesTheRest(t *testing.T) {
 	})
 }
 
+func TestUsageShowsNoVariantThatItsModelLacks(t *testing.T) {
+	t.Parallel()
+	const ownVariants = `{"provider": {"openai": {"models": {"gpt-5.5": {"variants": {"max": {}}}}}}}`
+	for _, c := range []struct{ provider, variant, config, want string }{
+		{"openai", "xhigh", "{}", "xhigh"},
+		{"openai", "none", "{}", "none"},
+		{"openai", "max", "{}", ""},
+		{"openai", "max", ownVariants, "max"},
+		{"mine", "max", "{}", "max"},
+	} {
+		s := newScratch(t)
+		s.write("home/.config/opencode/opencode.json", c.config)
+		s.writeDatabase(openCodeData+"opencode.db", fmt.Sprintf(`('0', 's', '{"role":"assistant","time":{"created":9},`+
+			`"providerID":%q,"modelID":"gpt-5.5","variant":%q,"tokens":{"input":1,"output":1}}'), `, c.provider, c.variant))
+		row := gjson.Get(s.expect(0, "usage", "--json").stdout, `rows.#(model=="gpt-5.5")`)
+		if !row.Exists() || row.Get("effort").Str != c.want {
+			t.Errorf("%+v: %s", c, row.Raw)
+		}
+	}
+}
+
 // drawSpelling returns one way to write an ID such as claude-opus-4-6, and whether that names a region.
 func drawSpelling(drawn *rapid.T, id string) (spelling string, isRegional bool) {
 	pick := func(label string, options ...string) string { return rapid.SampledFrom(options).Draw(drawn, label) }

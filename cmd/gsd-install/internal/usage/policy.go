@@ -101,6 +101,7 @@ func policyFor(ws *workspace.Workspace, key policyKey) Policy {
 		policy.Project = ws.Project
 	}
 	h := hosts.ForRuntime(key.host)
+	policy.unsent = unsentLevels(ws, h, key.model)
 	isSkill := key.skill != "" && (key.agent == logs.Main || key.agent == logs.SkillAgentName(key.skill))
 	isAgent := !strings.HasPrefix(key.agent, "(") // a name such as (main) or (advisor) is not a real agent
 	switch {
@@ -124,6 +125,31 @@ func policyFor(ws *workspace.Workspace, key policyKey) Policy {
 		policy.IsOffModel = isOffModel(h, d, key.model)
 	}
 	return policy
+}
+
+// unsentLevels returns the levels that the model is known to lack, if the host would log them all the same.
+func unsentLevels(ws *workspace.Workspace, h *host.Host, model resolver.Model) []resolver.Effort {
+	if !h.Logs.HasAskedLevel {
+		return nil
+	}
+	offered, isKnown := ws.Snapshot(h).Settings.HostFor(model).Models.Listed(model)
+	if !isKnown {
+		return nil
+	}
+	isOffered := func(level resolver.Effort) bool { return slices.Contains(offered, level) }
+	return slices.DeleteFunc(resolver.Levels(), isOffered)
+}
+
+// forgetUnsentLevels takes the level out of each request whose log names one that did not reach the model. What was
+// sent in its place is not known.
+func forgetUnsentLevels(requests []Request, policyOf func(logs.Context) Policy) {
+	var last *logs.Context
+	for _, request := range requests {
+		if request.Context != last && slices.Contains(policyOf(*request.Context).unsent, request.Effort) {
+			request.Effort = ""
+		}
+		last = request.Context
+	}
 }
 
 // isOffModel reports whether a request ran on a model other than the one that the policy gives.

@@ -91,6 +91,7 @@ func Summarize(ws *workspace.Workspace, query Query) (Summary, error) {
 	warnAboutUnread(ws, log)
 	requests := slices.DeleteFunc(log.Requests, excludedBy(ws, query))
 	policyOf := lookUpPolicies(ws, requests)
+	forgetUnsentLevels(requests, policyOf)
 	result.Rows = Tabulate(requests, query.By, policyOf, price)
 	_ = ws.LoadConfig() // a broken config counts as empty, and lookUpPolicies has warned of any that matters
 	result.Changes, result.Suggestions = adviser{ws, book, requests, policyOf, query.Now}.advise()

@@ -98,6 +98,9 @@ type Policy struct {
 	WantedModel resolver.Model
 	// IsOffModel reports whether the requests went to a model other than WantedModel.
 	IsOffModel bool
+
+	// unsent has the levels that the log may name although the host has not sent them.
+	unsent []resolver.Effort
 }
 
 // mayHaveSaved reports whether a request may have had its level from the saver.
