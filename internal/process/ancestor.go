@@ -16,8 +16,11 @@ func AncestorArgs(name string) []string {
 		if err != nil {
 			break
 		}
-		if len(argv) > 0 && strings.HasPrefix(strings.ToLower(filepath.Base(argv[0])), name) {
-			return argv[1:]
+		// The program is the second word if an emulator or an interpreter runs it.
+		for i, word := range argv[:min(len(argv), 2)] {
+			if strings.HasPrefix(strings.ToLower(filepath.Base(word)), name) {
+				return argv[i+1:]
+			}
 		}
 		pid = parent
 	}

@@ -8,9 +8,11 @@ import (
 	"slices"
 	"strings"
 	"testing"
+
+	"gsd-install/internal/testkit"
 )
 
-// roleVariable makes the test's program play a "host", which starts a "hook", which prints the host's arguments.
+// roleVariable makes the test's program play a "host", which starts a "shell", which starts a "hook".
 const roleVariable = "GSD_TEST_ROLE"
 
 func TestMain(m *testing.M) {
@@ -30,19 +32,20 @@ func TestMain(m *testing.M) {
 	}
 }
 
-// inRole returns a command that runs this program again, under the name "theROLE".
+// inRole returns a command that runs the copy of this program that is named for the role, in the working folder.
 func inRole(role string, args ...string) *exec.Cmd {
-	program, err := os.Executable()
-	return &exec.Cmd{
-		Path:   program,
-		Args:   append([]string{filepath.Join(filepath.Dir(program), "The"+role+".exe")}, args...),
-		Env:    append(os.Environ(), roleVariable+"="+role),
-		Stdout: os.Stdout,
-		Err:    err,
-	}
+	cmd := exec.Command(testkit.Must(filepath.Abs("The"+role+".exe")), args...)
+	cmd.Env = append(os.Environ(), roleVariable+"="+role)
+	cmd.Stdout = os.Stdout
+	return cmd
 }
 
 func TestAHookLearnsTheArgumentsOfItsHost(t *testing.T) {
+	program := testkit.Must(os.ReadFile(testkit.Must(os.Executable())))
+	t.Chdir(t.TempDir())
+	for _, role := range []string{"host", "shell", "hook"} {
+		testkit.Must(0, os.WriteFile("The"+role+".exe", program, 0o700))
+	}
 	args := []string{"-c", `key = "two words"`, "", "é\\"}
 	for role, want := range map[string][]string{"host": args, "shell": nil} {
 		var printed strings.Builder

@@ -6,31 +6,59 @@ import (
 	"golang.org/x/sys/windows"
 )
 
+// These are windows.PROCESS_BASIC_INFORMATION and windows.NTUnicodeString with numbers in place of pointers, which the
+// garbage collector must not follow, because they lead into another process.
+type (
+	basicInformation struct{ _, environmentBlock, _, _, _, parent uintptr }
+	foreignString    struct {
+		bytes, _ uint16
+		address  uintptr
+	}
+)
+
 // inspect returns a process's command line and the id of its parent.
 func inspect(pid int) (argv []string, parent int, err error) {
-	handle, err := windows.OpenProcess(windows.PROCESS_QUERY_LIMITED_INFORMATION, false, uint32(pid))
+	process, err := windows.OpenProcess(windows.PROCESS_QUERY_INFORMATION|windows.PROCESS_VM_READ, false, uint32(pid))
 	if err != nil {
 		return nil, 0, err
 	}
-	defer func() { _ = windows.CloseHandle(handle) }() // it was only read
+	defer func() { _ = windows.CloseHandle(process) }() // it was only read
 
-	var basics windows.PROCESS_BASIC_INFORMATION
-	if err := query(handle, windows.ProcessBasicInformation, &basics); err != nil {
+	var basics basicInformation
+	size := uint32(unsafe.Sizeof(basics))
+	err = windows.NtQueryInformationProcess(process, windows.ProcessBasicInformation, unsafe.Pointer(&basics), size, nil)
+	if err != nil {
 		return nil, 0, err
 	}
-	// The system puts the text right behind the string that points to it.
-	var commandLine struct {
-		windows.NTUnicodeString
-		_ [1 << 15]uint16 // the longest that Windows allows
-	}
-	if err := query(handle, windows.ProcessCommandLineInformation, &commandLine); err != nil {
+	line, err := commandLine(process, basics.environmentBlock)
+	if err != nil {
 		return nil, 0, err
 	}
-	argv, err = windows.DecomposeCommandLine(commandLine.String())
-	return argv, int(basics.InheritedFromUniqueProcessId), err
+	argv, err = windows.DecomposeCommandLine(line)
+	return argv, int(basics.parent), err
 }
 
-// query reads one class of information about a process.
-func query[T any](process windows.Handle, class int32, into *T) error {
-	return windows.NtQueryInformationProcess(process, class, unsafe.Pointer(into), uint32(unsafe.Sizeof(*into)), nil)
+// commandLine reads a process's command line, which the parameters in its environment block point to.
+func commandLine(process windows.Handle, block uintptr) (string, error) {
+	const (
+		parametersOffset = unsafe.Offsetof(windows.PEB{}.ProcessParameters)
+		lineOffset       = unsafe.Offsetof(windows.RTL_USER_PROCESS_PARAMETERS{}.CommandLine)
+	)
+	parameters, err := readValues[uintptr](process, block+parametersOffset, 1)
+	if err != nil {
+		return "", err
+	}
+	line, err := readValues[foreignString](process, parameters[0]+lineOffset, 1)
+	if err != nil {
+		return "", err
+	}
+	units, err := readValues[uint16](process, line[0].address, int(line[0].bytes/2))
+	return windows.UTF16ToString(units), err
+}
+
+// readValues reads count values at an address of another process.
+func readValues[T any](process windows.Handle, address uintptr, count int) ([]T, error) {
+	values := make([]T, count)
+	into := (*byte)(unsafe.Pointer(unsafe.SliceData(values)))
+	return values, windows.ReadProcessMemory(process, address, into, uintptr(count)*unsafe.Sizeof(values[0]), nil)
 }
