@@ -9,7 +9,7 @@ import (
 // AncestorArgs returns the arguments of the nearest process above this one whose program's name starts with name, which
 // is in lower case. It returns nil if there is no such process, or if the system does not tell.
 func AncestorArgs(name string) []string {
-	const mostAncestors = 8 // a host reaches its hook through two or three shells
+	const mostAncestors = 5 // a host reaches its hook through at most three shells
 	pid := os.Getppid()
 	for range mostAncestors {
 		argv, parent, err := inspect(pid)

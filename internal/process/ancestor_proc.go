@@ -3,6 +3,7 @@
 package process
 
 import (
+	"bytes"
 	"fmt"
 	"os"
 	"strings"
@@ -14,11 +15,12 @@ func inspect(pid int) (argv []string, parent int, err error) {
 	if err != nil {
 		return nil, 0, err
 	}
-	status, err := os.ReadFile(fmt.Sprintf("/proc/%d/status", pid))
+	stat, err := os.ReadFile(fmt.Sprintf("/proc/%d/stat", pid))
 	if err != nil {
 		return nil, 0, err
 	}
-	_, rest, _ := strings.Cut(string(status), "\nPPid:")
-	_, err = fmt.Sscan(rest, &parent)
+	// The state and the parent follow the program's name, which is in parentheses and may contain some.
+	var state string
+	_, err = fmt.Sscan(string(stat[bytes.LastIndexByte(stat, ')')+1:]), &state, &parent)
 	return strings.Split(strings.TrimSuffix(string(commandLine), "\x00"), "\x00"), parent, err
 }
