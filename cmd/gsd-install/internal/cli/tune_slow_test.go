@@ -26,7 +26,7 @@ func TestATrialThatDoesNotEndStillCounts(t *testing.T) {
 		},
 		"a second run is refused, and a killed trial's cost counts": func(s *scratch) {
 			s.toTune(findTask)
-			killed := s.command(strings.Fields(tuneScout + "5 --timeout 3s")...)
+			killed := s.command(strings.Fields(tuneScout + "5")...)
 			killed.Env = append(slices.Clone(killed.Env), "FAKE_HANGS_AT=1", "TMPDIR="+s.path("home"))
 			must(0, killed.Start())
 			running := s.path("home/.local/state/gsd-install/trials/*/running-*")
