@@ -9,28 +9,9 @@ import (
 	"gsd-install/internal/text"
 )
 
-// flagValues returns the values that a flag has in Codex's arguments, in order.
-func flagValues(args []string, long, short string) (values []string) {
-	for i, arg := range args {
-		switch {
-		case arg == "--":
-			return values
-		case arg == long || arg == short:
-			if i+1 < len(args) {
-				values = append(values, args[i+1])
-			}
-		case strings.HasPrefix(arg, long+"="):
-			values = append(values, strings.TrimPrefix(arg, long+"="))
-		case strings.HasPrefix(arg, short):
-			values = append(values, strings.TrimPrefix(strings.TrimPrefix(arg, short), "="))
-		}
-	}
-	return values
-}
-
 // profilesIn returns the config that --profile adds, as a list that is empty without that flag.
 func profilesIn(s host.Surroundings, args []string) (configs []configFile) {
-	for _, name := range slices.Backward(flagValues(args, "--profile", "-p")) {
+	for _, name := range slices.Backward(host.FlagValues(args, "--profile", "-p")) {
 		configs = append(configs, readConfigFile(s, filepath.Join(s.GlobalDir, name+".config.toml")))
 	}
 	return configs
@@ -39,7 +20,7 @@ func profilesIn(s host.Surroundings, args []string) (configs []configFile) {
 // overridesIn returns the models and levels that --config sets, the strongest first. It leaves out a provider, because
 // verify names its recorder in this way, and must get the answers that the user's own sessions get.
 func overridesIn(args []string) (configs []configFile) {
-	for _, override := range slices.Backward(flagValues(args, "--config", "-c")) {
+	for _, override := range slices.Backward(host.FlagValues(args, "--config", "-c")) {
 		key, value, _ := strings.Cut(override, "=")
 		var config configFile
 		if decodeTOML(override, &config) != nil {

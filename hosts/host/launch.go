@@ -67,19 +67,3 @@ func LaunchEnv(h *Host, env []string, level resolver.Effort) []string {
 		return level != resolver.Inherit && slices.Contains(h.Launcher.OverridingVars(), name)
 	})
 }
-
-// FlagValue returns the value that the last of the flags has in a host's arguments, or "" if none is there. The value
-// may be the next argument, or follow an equals sign.
-func FlagValue(args []string, flags ...string) (value string) {
-	for i, arg := range args {
-		name, attached, hasValue := strings.Cut(arg, "=")
-		switch {
-		case !slices.Contains(flags, name):
-		case hasValue:
-			value = attached
-		case i+1 < len(args):
-			value = args[i+1]
-		}
-	}
-	return value
-}
