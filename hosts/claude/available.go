@@ -2,7 +2,6 @@ package claude
 
 import (
 	"fmt"
-	"regexp"
 	"slices"
 	"strings"
 
@@ -43,30 +42,50 @@ func (r settingsRules) permissionOf(model resolver.Model) permission {
 	if !list.IsSet() {
 		return permitted
 	}
-	date := regexp.MustCompile(`\d{8}`)
 	family := familyOf(r.identify(model))
 	name := r.comparedName(model)
-	var hasFamily, hasVersion, hasDate, hasMatch bool
+	var hasFamily, hasDate, hasMatch bool
 	for _, entry := range list.Value {
-		isOfFamily := family != "" && familyOf(entry) == family
 		if entry.IsAlias() {
-			hasFamily = hasFamily || isOfFamily
+			hasFamily = hasFamily || family != "" && familyOf(entry) == family
 			continue
 		}
 		if !model.IsAlias() && startsWith(spellingOf(model), spellingOf(entry)) {
 			return permitted
 		}
-		hasVersion = hasVersion || isOfFamily
-		hasDate = hasDate || familyOf(entry) == family && date.MatchString(string(entry)+" "+string(model))
+		hasDate = hasDate || familyOf(entry) == family && (isDated(entry) || isDated(model))
 		hasMatch = hasMatch || startsWith(name, string(r.identify(entry)))
 	}
 	switch {
-	case !hasMatch && (!hasFamily || hasVersion):
+	case !hasMatch && (!hasFamily || namesAVersion(list.Value, family)):
 		return forbidden
 	case hasDate && model != "" && !model.IsAlias():
 		return doubtful
 	}
 	return permitted
+}
+
+// namesAVersion reports whether one of the entries names a version in the family, as opposed to an alias.
+func namesAVersion(entries []resolver.Model, family string) bool {
+	return slices.ContainsFunc(entries, func(entry resolver.Model) bool {
+		return !entry.IsAlias() && familyOf(entry) == family
+	})
+}
+
+// isDated reports whether a model's name has a date, as claude-haiku-4-5-20251001 does.
+func isDated(model resolver.Model) bool { return strings.Contains(shapeOf(model), "00000000") }
+
+// hasDottedVersion reports whether a model's name has a version with a dot, as claude-haiku-4.5 does.
+func hasDottedVersion(model resolver.Model) bool { return strings.Contains(shapeOf(model), "0.0") }
+
+// shapeOf returns a model's name with a zero in place of each digit.
+func shapeOf(model resolver.Model) string {
+	return strings.Map(func(r rune) rune {
+		if '0' <= r && r <= '9' {
+			return '0'
+		}
+		return r
+	}, string(model))
 }
 
 // isListed reports whether availableModels may permit the model.
@@ -75,7 +94,7 @@ func (r settingsRules) isListed(model resolver.Model) bool { return r.permission
 // comparedName returns the name that an entry with a version is compared with. That is the name as it is spelled,
 // unless it is an alias, a name of the user's own or a cloud's spelling.
 func (r settingsRules) comparedName(model resolver.Model) string {
-	isSpelledOut := r.provider.Value == direct || regexp.MustCompile(`\d\.\d`).MatchString(string(model))
+	isSpelledOut := r.provider.Value == direct || hasDottedVersion(model)
 	if _, isOwn := r.ownNames[model]; !isOwn && !model.IsAlias() && isSpelledOut {
 		return spellingOf(model)
 	}
@@ -146,8 +165,6 @@ func (r settingsRules) keepsItsMeaning(alias resolver.Model) bool {
 	if pinned := r.pinOf(alias); pinned.IsSet() {
 		return r.isListed(pinned.Value)
 	}
-	namesAVersion := slices.ContainsFunc(r.availableModels().Value, func(entry resolver.Model) bool {
-		return !entry.IsAlias() && familyOf(entry) == familyOf(alias)
-	})
-	return !namesAVersion && r.isListed(r.resolveAlias(resolver.Sourced[resolver.Model]{Value: alias}).Value)
+	return !namesAVersion(r.availableModels().Value, familyOf(alias)) &&
+		r.isListed(r.resolveAlias(resolver.Sourced[resolver.Model]{Value: alias}).Value)
 }
