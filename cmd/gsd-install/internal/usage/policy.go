@@ -143,12 +143,14 @@ func unsentLevels(ws *workspace.Workspace, h *host.Host, model resolver.Model) [
 // forgetUnsentLevels takes the level out of each request whose log names one that did not reach the model. What was
 // sent in its place is not known.
 func forgetUnsentLevels(requests []Request, policyOf func(logs.Context) Policy) {
-	var last *logs.Context
+	logsAskedLevel := map[resolver.Runtime]bool{}
+	for _, h := range hosts.All() {
+		logsAskedLevel[h.ID] = h.Logs.HasAskedLevel
+	}
 	for _, request := range requests {
-		if request.Context != last && slices.Contains(policyOf(*request.Context).unsent, request.Effort) {
+		if logsAskedLevel[request.Host] && slices.Contains(policyOf(*request.Context).unsent, request.Effort) {
 			request.Effort = ""
 		}
-		last = request.Context
 	}
 }
 
