@@ -18,8 +18,7 @@ import (
 // The zero Answer changes nothing.
 func AnswerLive(ws *workspace.Workspace, h *host.Host, question host.Question, now time.Time) host.Answer {
 	view := ViewOf(ws, h).WithLive() // the question proves that the host runs the extension
-	if len(view.Errors) > 0 {
-		// Without its manifest, an agent of ours cannot be told from someone else's.
+	if whatStopsLive(ws, view) != "" {
 		return host.Answer{}
 	}
 	spawn := spawnOf(question)
@@ -43,6 +42,18 @@ func AnswerLive(ws *workspace.Workspace, h *host.Host, question host.Question, n
 		answer.Notice = view.saversNotice(window, d.Effort.Live, now)
 	}
 	return answer
+}
+
+// whatStopsLive returns the fault that keeps live from changing any agent of the host, or "" if there is none.
+func whatStopsLive(ws *workspace.Workspace, view View) string {
+	switch {
+	case ws.ConfigErr != nil:
+		return "a config file is broken"
+	case len(view.Errors) > 0:
+		// Without its manifest, an agent of ours cannot be told from someone else's.
+		return "a manifest is damaged"
+	}
+	return ""
 }
 
 // needsSessionEffort reports whether the answer can depend on the session's effort, which is slow to read from its log.

@@ -73,14 +73,14 @@ type SaverGap struct {
 }
 
 // SaverGaps returns what the saver cannot reach even with live on. It leaves out the agents that are kept, and those
-// that are low enough already. configErr is the error from loading the config, if any.
-func SaverGaps(ws *workspace.Workspace, configErr error) (gaps []SaverGap) {
+// that are low enough already.
+func SaverGaps(ws *workspace.Workspace) (gaps []SaverGap) {
 	saver := ws.Config.Saver()
 	if !saver.IsOn() {
 		return nil
 	}
 	for _, h := range ws.Hosts() {
-		if reason := whyHostIsNotSaved(ws, h, configErr); reason != "" {
+		if reason := whyHostIsNotSaved(ws, h); reason != "" {
 			gaps = append(gaps, SaverGap{Host: h, Reason: reason})
 			continue
 		}
@@ -99,18 +99,16 @@ func SaverGaps(ws *workspace.Workspace, configErr error) (gaps []SaverGap) {
 }
 
 // whyHostIsNotSaved returns why the saver could lower none of a host's agents, and otherwise "".
-func whyHostIsNotSaved(ws *workspace.Workspace, h *host.Host, configErr error) string {
+func whyHostIsNotSaved(ws *workspace.Workspace, h *host.Host) string {
 	if !h.Live.SeesQuota() {
 		return "the host does not tell how much of the quota is used"
 	}
 	view := ViewOf(ws, h)
-	switch {
-	case view.Settings.PaysByUse.IsSet():
-		return view.Settings.PaysByUse.String() + " chooses a provider that has no quota"
-	case configErr != nil:
-		return "live does nothing while a config file is broken"
-	case len(view.Errors) > 0:
-		return "live does nothing while a manifest is damaged"
+	if paysByUse := view.Settings.PaysByUse; paysByUse.IsSet() {
+		return paysByUse.String() + " chooses a provider that has no quota"
+	}
+	if fault := whatStopsLive(ws, view); fault != "" {
+		return "live does nothing while " + fault
 	}
 	return ""
 }

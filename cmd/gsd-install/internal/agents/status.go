@@ -42,9 +42,9 @@ func liveStateOf(view View) LiveState {
 	return "on"
 }
 
-// Status returns the counts of each host, and every problem. configErr is the error from loading the config, if any,
-// which it reports as problems too. Status starts no program and writes nothing.
-func Status(ws *workspace.Workspace, configErr error) ([]HostStatus, []Problem, error) {
+// Status returns the counts of each host, and every problem, those of a broken config included. It starts no program
+// and writes nothing.
+func Status(ws *workspace.Workspace) ([]HostStatus, []Problem, error) {
 	outcomes, err := List(ws, Filter{})
 	if err != nil {
 		return nil, nil, err
@@ -71,7 +71,7 @@ func Status(ws *workspace.Workspace, configErr error) ([]HostStatus, []Problem, 
 			Message: "git would take the backups that an earlier release made in " + target.Dir,
 		})
 	}
-	problems = append(problems, configProblems(ws, configErr, outcomes)...)
+	problems = append(problems, configProblems(ws, outcomes)...)
 	return statuses, problems, nil
 }
 
@@ -136,14 +136,14 @@ func countAgents(view View, outcomes []*Outcome) HostStatus {
 }
 
 // configProblems returns a problem for each warning about the config, each key that matches no agent, and each error
-// in configErr.
-func configProblems(ws *workspace.Workspace, configErr error, outcomes []*Outcome) []Problem {
+// in ws.ConfigErr.
+func configProblems(ws *workspace.Workspace, outcomes []*Outcome) []Problem {
 	specs := make([]resolver.Agent, len(outcomes))
 	for i, o := range outcomes {
 		specs[i] = o.Spec
 	}
 	messages := slices.Concat(ws.Config.Warnings, UnmatchedOverrides(ws, specs, ws.PresentHosts()))
-	for _, err := range text.SplitErrors(configErr) {
+	for _, err := range text.SplitErrors(ws.ConfigErr) {
 		messages = append(messages, err.Error())
 	}
 	problems := make([]Problem, len(messages))

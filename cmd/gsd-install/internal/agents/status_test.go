@@ -21,7 +21,8 @@ type problem struct {
 
 func (m machine) status(options workspace.Options) ([]agents.HostStatus, []agents.Problem) {
 	ws := m.locate(options)
-	statuses, problems, err := agents.Status(ws, ws.LoadConfig())
+	_ = ws.LoadConfig() // Status reports the error
+	statuses, problems, err := agents.Status(ws)
 	return must(statuses, err), problems
 }
 
@@ -312,7 +313,7 @@ func TestStatusAdvisesRenewingAnOldExtension(t *testing.T) {
 	m.liveOn("claude")
 	ws := m.open()
 	ws.Snapshot(hosts.ForRuntime("claude")).Live = inventory.Live{Program: m.path(program), IsOld: true}
-	_, problems, err := agents.Status(ws, nil)
+	_, problems, err := agents.Status(ws)
 	if err != nil || len(problems) != 1 || problems[0].Kind != "live_outdated" {
 		t.Fatalf("got %+v and %v", problems, err)
 	}

@@ -47,11 +47,14 @@ func (s *scratch) askCodex(agent string, session resolver.Effort, lines string) 
 	return gjson.Parse(s.expect(0, "hook", "codex", question).stdout)
 }
 
-const codexLevel = "hookSpecificOutput.updatedInput.reasoning_effort"
+const (
+	codexLevel = "hookSpecificOutput.updatedInput.reasoning_effort"
+	// explore is the part of a question to the hook that names a built-in agent of Claude Code.
+	explore = `"agent": "Explore"`
+)
 
 func TestTheSaver(t *testing.T) {
 	t.Parallel()
-	const explore = `"agent": "Explore"`
 	spent := claudeQuota(80, time.Hour)
 	rows(t, map[string]func(*scratch){
 		"it lowers only what it may": func(s *scratch) {

@@ -50,12 +50,12 @@ func (a *app) status(location *locationFlags) error {
 	if err != nil {
 		return err
 	}
-	configErr := ws.LoadConfig() // a broken config is reported as one of the problems
-	statuses, problems, err := agents.Status(ws, configErr)
+	_ = ws.LoadConfig() // a broken config is reported as one of the problems
+	statuses, problems, err := agents.Status(ws)
 	if err != nil {
 		return err
 	}
-	saver := a.saverStatusOf(ws, configErr)
+	saver := a.saverStatusOf(ws)
 	ws.TakeWarnings() // discard them: those that matter are among the problems
 	if a.json {
 		if err := a.printStatusJSON(statuses, problems, saver); err != nil {

@@ -33,8 +33,8 @@ type saverStatus struct {
 	gaps     []agents.SaverGap
 }
 
-func (a *app) saverStatusOf(ws *workspace.Workspace, configErr error) saverStatus {
-	return saverStatus{ws.Config.Saver(), agents.QuotaReadings(ws, a.now()), agents.SaverGaps(ws, configErr)}
+func (a *app) saverStatusOf(ws *workspace.Workspace) saverStatus {
+	return saverStatus{ws.Config.Saver(), agents.QuotaReadings(ws, a.now()), agents.SaverGaps(ws)}
 }
 
 // printSaver says whether the saver is on, how much of the quota is used, and what the saver cannot reach.

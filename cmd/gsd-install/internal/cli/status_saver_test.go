@@ -11,7 +11,6 @@ import (
 
 func TestWhatStatusSaysOfTheSaver(t *testing.T) {
 	t.Parallel()
-	const explore = `"agent": "Explore"`
 	spent := claudeQuota(80, time.Hour)
 	rows(t, map[string]func(*scratch){
 		"what it needs, and what it cannot reach": func(s *scratch) {

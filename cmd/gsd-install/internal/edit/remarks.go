@@ -310,7 +310,7 @@ func (c change) remarksOnSaver() (remarks []string) {
 	for _, problem := range agents.SaverProblems(c.ws) {
 		remarks = append(remarks, problem.Host.Title+": "+problem.String())
 	}
-	if len(agents.SaverGaps(c.ws, nil)) > 0 {
+	if len(agents.SaverGaps(c.ws)) > 0 {
 		remarks = append(remarks, "the saver cannot reach every agent; `"+c.ws.Advice("status")+"` says which")
 	}
 	for _, name := range c.ws.Config.Saver().Keep.Value {

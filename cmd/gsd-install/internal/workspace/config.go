@@ -31,7 +31,8 @@ func (w *Workspace) HomeConfigPath() string {
 }
 
 // LoadConfig sets Config and ConfigFiles from the home, project and personal files, or from the one file that --config
-// names. Even if it returns an error, Config is usable, and has the values of the files that could be read.
+// names. Even if it returns an error, which it also keeps in ConfigErr, Config is usable, and has the values of the
+// files that could be read.
 func (w *Workspace) LoadConfig() error {
 	inputs := resolver.Inputs{Hosts: hosts.IDs(), IsProjectExplicit: w.Options.Config != "", Gateway: w.gatewayFinder()}
 	var homeErr, projectErr, personalErr, err error
@@ -57,7 +58,8 @@ func (w *Workspace) LoadConfig() error {
 			w.Warn(WorkstreamWarning(variable))
 		}
 	}
-	return errors.Join(personalErr, projectErr, homeErr, err)
+	w.ConfigErr = errors.Join(personalErr, projectErr, homeErr, err)
+	return w.ConfigErr
 }
 
 // WorkstreamWarning returns the warning for a variable or a flag that makes gsd-core read the config of a workstream,

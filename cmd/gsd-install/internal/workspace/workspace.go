@@ -87,6 +87,8 @@ type Workspace struct {
 	// Config is nil until LoadConfig is called, and ConfigFiles are the files that it was loaded from.
 	Config      *resolver.Config
 	ConfigFiles resolver.Inputs
+	// ConfigErr is what LoadConfig last returned.
+	ConfigErr error
 
 	// OnAlert, if it is not nil, is called after a warning that the user must see before the next file is written.
 	OnAlert func()
