@@ -5,6 +5,7 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
+	"runtime"
 	"slices"
 	"strings"
 	"testing"
@@ -58,5 +59,18 @@ func TestAHookLearnsTheArgumentsOfItsHost(t *testing.T) {
 		if err := json.Unmarshal([]byte(printed.String()), &got); err != nil || !slices.Equal(got, want) {
 			t.Errorf("below a %s, the hook sees %q, %v", role, got, err)
 		}
+	}
+}
+
+func TestAHostMayBeAScript(t *testing.T) {
+	if runtime.GOOS != "linux" {
+		t.Skip("only Linux is known to name a process for its script")
+	}
+	script := filepath.Join(t.TempDir(), "thehost (1)")
+	testkit.Must(0, os.WriteFile(script, []byte("#!/bin/sh\n\"$HOOK\"\nexit\n"), 0o700))
+	cmd := exec.Command(script, "-p", "thehost")
+	cmd.Env = append(os.Environ(), roleVariable+"=hook", "HOOK="+testkit.Must(os.Executable()))
+	if printed, err := cmd.Output(); err != nil || string(printed) != `["-p","thehost"]`+"\n" {
+		t.Errorf("the hook sees %s, %v", printed, err)
 	}
 }

@@ -16,6 +16,21 @@ type (
 	}
 )
 
+// identify returns the path of a process's program and the id of its parent.
+func identify(pid int) (program string, parent int, err error) {
+	words, parent, err := inspect(pid)
+	if err != nil || len(words) == 0 {
+		return "", parent, err
+	}
+	return words[0], parent, nil
+}
+
+// commandLine returns the words that a process was started with.
+func commandLine(pid int) ([]string, error) {
+	words, _, err := inspect(pid)
+	return words, err
+}
+
 // inspect returns a process's command line and the id of its parent.
 func inspect(pid int) (argv []string, parent int, err error) {
 	process, err := windows.OpenProcess(windows.PROCESS_QUERY_INFORMATION|windows.PROCESS_VM_READ, false, uint32(pid))
@@ -30,7 +45,7 @@ func inspect(pid int) (argv []string, parent int, err error) {
 	if err != nil {
 		return nil, 0, err
 	}
-	line, err := commandLine(process, basics.environmentBlock)
+	line, err := readLine(process, basics.environmentBlock)
 	if err != nil {
 		return nil, 0, err
 	}
@@ -38,8 +53,8 @@ func inspect(pid int) (argv []string, parent int, err error) {
 	return argv, int(basics.parent), err
 }
 
-// commandLine reads a process's command line, which the parameters in its environment block point to.
-func commandLine(process windows.Handle, block uintptr) (string, error) {
+// readLine reads a process's command line, which the parameters in its environment block point to.
+func readLine(process windows.Handle, block uintptr) (string, error) {
 	const (
 		parametersOffset = unsafe.Offsetof(windows.PEB{}.ProcessParameters)
 		lineOffset       = unsafe.Offsetof(windows.RTL_USER_PROCESS_PARAMETERS{}.CommandLine)
