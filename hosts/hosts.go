@@ -7,7 +7,6 @@ package hosts
 
 import (
 	"fmt"
-	"slices"
 
 	"gsd-install/hosts/api"
 	"gsd-install/hosts/claude"
@@ -20,16 +19,39 @@ import (
 	"gsd-install/resolver"
 )
 
-// All returns every supported host. To add one, write its package and list it here.
+// A listing has a host's ID beside the function that describes it, so that one host can be found without describing
+// all.
+type listing struct {
+	id       resolver.Runtime
+	describe func() *host.Host
+}
+
+// supported lists every supported host. To add one, write its package and list it here.
+func supported() []listing {
+	return []listing{
+		{resolver.Claude, claude.Host},
+		{"codex", codex.Host},
+		{"copilot", copilot.Host},
+		{"opencode", opencode.Host},
+		{"gemini", gemini.Host},
+		{"kilo", kilo.Host},
+	}
+}
+
+// All returns every supported host.
 func All() []*host.Host {
-	return []*host.Host{claude.Host(), codex.Host(), copilot.Host(), opencode.Host(), gemini.Host(), kilo.Host()}
+	var all []*host.Host
+	for _, listed := range supported() {
+		all = append(all, listed.describe())
+	}
+	return all
 }
 
 // IDs returns the ID of every host, in the order of All.
 func IDs() []resolver.Runtime {
 	var ids []resolver.Runtime
-	for _, h := range All() {
-		ids = append(ids, h.ID)
+	for _, listed := range supported() {
+		ids = append(ids, listed.id)
 	}
 	return ids
 }
@@ -46,9 +68,10 @@ func Find(name string) (*host.Host, error) {
 // ForRuntime returns the description of any runtime that a query can name, and never nil. A runtime that is not in All
 // has no agent files. One that is unknown has no levels and no effort parameter either.
 func ForRuntime(id resolver.Runtime) *host.Host {
-	all := All()
-	if i := slices.IndexFunc(all, func(h *host.Host) bool { return h.ID == id }); i >= 0 {
-		return all[i]
+	for _, listed := range supported() {
+		if listed.id == id {
+			return listed.describe()
+		}
 	}
 	if id == resolver.API {
 		return api.Host()

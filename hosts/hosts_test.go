@@ -23,6 +23,15 @@ func configOf(t *testing.T, text string) *resolver.Config {
 	return config
 }
 
+func TestEachHostIsListedUnderItsOwnID(t *testing.T) {
+	for i, h := range hosts.All() {
+		id := hosts.IDs()[i]
+		if found := hosts.ForRuntime(id); id != h.ID || found.Title != h.Title {
+			t.Errorf("%s is listed as %s, which finds %s", h.ID, id, found.Title)
+		}
+	}
+}
+
 func TestLadders(t *testing.T) {
 	for _, c := range []struct{ host, model, want string }{
 		{"claude", "", "low low medium high xhigh max"},
