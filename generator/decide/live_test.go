@@ -214,3 +214,10 @@ func TestANewModelThatMayRefuseAnEffortRunsAtItsOwnDefault(t *testing.T) {
 	check(t, "live's answer", effort.Live, "")
 	check(t, "the sent level", effort.Sent, "medium")
 }
+
+func TestLivesLevelIsJudgedByTheSessionsModel(t *testing.T) {
+	// The model in Codex's config lacks max, but this session has another.
+	codex := setup{host: "codex", home: defaultMax, settings: `model = "gpt-5.5"`}
+	d := codex.decider().WithLive().Decide(agent(NotEditable, ""), Spawn{SessionModel: "gpt-6-sol"})
+	check(t, "Sent", d.Effort.Sent, "max")
+}

@@ -68,6 +68,9 @@ func (e evaluation) followRequest(d Decision, at Spawn) Decision {
 	if d.Effort.Live != "" {
 		spawn.Effort = d.Effort.Live
 		spawn.Live = true
+		if at.SessionModel != "" {
+			spawn.Model = e.modelAt(at) // live has fitted its level to this model
+		}
 	}
 	request := e.request(spawn)
 	if e.agent.Forced.IsSet() && !spawn.Live {

@@ -83,7 +83,10 @@ func (s Settings) Request(config *resolver.Config, spawn Spawn) Request {
 }
 
 // sendsNoEffortTo reports whether the model gets no effort at all. Any level would do as the test.
-func (h *Host) sendsNoEffortTo(model resolver.Model) bool { return h.Sent(resolver.High, model) == "" }
+func (h *Host) sendsNoEffortTo(model resolver.Model) bool {
+	sent, _ := h.levelSent(resolver.High, model)
+	return sent == ""
+}
 
 func (s Settings) fallback(spawn Spawn) Fallback {
 	if s.Fallback == nil {
