@@ -2,18 +2,14 @@ package templates
 
 import (
 	"errors"
-	"io"
 	"strings"
-
-	"github.com/adrg/frontmatter"
+	"unicode"
 )
 
 const (
 	// fence is the line that opens and closes a header.
 	fence          = "---"
 	maxHeaderBytes = 256 << 10
-	// fenceAllowance is room for both fences and any blank lines above them.
-	fenceAllowance = 4 << 10
 )
 
 var errNoFrontmatter = errors.New("no frontmatter")
@@ -32,25 +28,18 @@ func (s sections) closingLine() int { return s.headerLine() + strings.Count(s.he
 // splitSections splits text at its fences. It returns errNoFrontmatter if the file has no header, and a Problem if it
 // has a malformed one.
 func splitSections(text string) (sections, error) {
-	const window = maxHeaderBytes + fenceAllowance
-	source := &io.LimitedReader{R: strings.NewReader(text), N: window}
-	var headerLen, read int
-	capture := func(header []byte, _ any) error {
-		// The input is ended here, so that the library does not copy the body.
-		headerLen = len(header)
-		read = int(window - source.N)
-		source.N = 0
-		return nil
-	}
-	rest, err := frontmatter.MustParse(source, nil, frontmatter.NewFormat(fence, fence, capture))
-	if err != nil || headerLen > maxHeaderBytes {
+	blankBytes := len(text) - len(strings.TrimLeftFunc(text, unicode.IsSpace))
+	openingAt, headerAt := findFence(text, 0, blankBytes)
+	if openingAt < 0 {
 		return sections{}, noHeaderError(text)
 	}
-	bodyAt := read - len(rest)
-	closingAt := strings.LastIndexByte(text[:bodyAt-1], '\n') + 1
+	closingAt, bodyAt := findFence(text, headerAt, headerAt+maxHeaderBytes)
+	if closingAt < 0 {
+		return sections{}, noHeaderError(text)
+	}
 	s := sections{
-		opening: text[:closingAt-headerLen],
-		header:  text[closingAt-headerLen : closingAt],
+		opening: text[:headerAt],
+		header:  text[headerAt:closingAt],
 		closing: text[closingAt:bodyAt],
 		body:    text[bodyAt:],
 	}
@@ -61,8 +50,23 @@ func splitSections(text string) (sections, error) {
 	return s, nil
 }
 
-// noHeaderError returns the specific reason why text has no usable header. The frontmatter library has one error for
-// them all.
+// findFence returns where the first line that holds only a fence starts and ends, or -1 twice if there is none. It
+// looks at the lines that start between the offsets first and last.
+func findFence(text string, first, last int) (start, end int) {
+	start = first
+	for line := range strings.Lines(text[first:]) {
+		if start > last {
+			break
+		}
+		if strings.TrimSpace(line) == fence {
+			return start, start + len(line)
+		}
+		start += len(line)
+	}
+	return -1, -1
+}
+
+// noHeaderError returns the specific reason why text has no usable header.
 func noHeaderError(text string) error {
 	start := strings.TrimLeft(text, " \t\r\n")
 	line := 1 + strings.Count(text[:len(text)-len(start)], "\n")
