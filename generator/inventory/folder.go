@@ -131,7 +131,9 @@ func (f *Folder) recoverEntries() error {
 		return other.Paths()
 	}
 	if _, exists := f.Stored.Manifest(); !exists && f.disk.IsDir(f.Dir) {
-		recoverFrom([]byte(f.Stored.Spare()))
+		if spare := f.Stored.Spare(); spare != "" {
+			recoverFrom([]byte(spare))
+		}
 	}
 	if content, exists := f.Stored.Pending(); exists {
 		f.PendingPaths = recoverFrom(content)

@@ -8,7 +8,7 @@ import (
 	"time"
 )
 
-// The tests that send a signal to the program share these.
+// The tests that need the program as a process of its own, such as to send it a signal, share these.
 
 // command prepares a command line as a process of its own.
 func (s *scratch) command(args ...string) *exec.Cmd {

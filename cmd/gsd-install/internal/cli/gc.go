@@ -3,7 +3,6 @@ package cli
 import (
 	"runtime"
 	"runtime/debug"
-	"runtime/metrics"
 )
 
 // paceGC sets the garbage collector to let a fixed amount of garbage build up between collections, whereas by default
@@ -16,12 +15,14 @@ func paceGC(liveBytes uint64) {
 		minPercent   = 25
 		maxPercent   = 400
 	)
-	percent := min(garbageBytes*100/max(liveBytes, 1), maxPercent)
-	debug.SetGCPercent(int(max(percent, minPercent)))
+	percent := max(min(garbageBytes*100/max(liveBytes, 1), maxPercent), minPercent)
+	debug.SetGCPercent(int(percent))
 	// Nothing refers to this value, so its cleanup runs after the next collection.
-	runtime.AddCleanup(new([64]byte), func(name string) {
-		live := []metrics.Sample{{Name: name}}
-		metrics.Read(live)
-		paceGC(live[0].Value.Uint64())
-	}, "/gc/heap/live:bytes")
+	runtime.AddCleanup(new([64]byte), func(percent uint64) {
+		// The next goal is that percentage above the live heap. Package runtime/metrics has the live heap itself, but
+		// importing it adds to the start of every run.
+		var stats runtime.MemStats
+		runtime.ReadMemStats(&stats)
+		paceGC(stats.NextGC * 100 / (100 + percent))
+	}, percent)
 }

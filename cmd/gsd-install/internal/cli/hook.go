@@ -23,18 +23,12 @@ const (
 // argument, the question is read from stdin. If anything goes wrong or takes too long, hook prints nothing and the
 // program exits 0, so that the host starts the agent unchanged.
 func hook(args []string, w world) {
-	answers := make(chan []byte, 1)
-	go func() {
-		defer func() {
-			_ = recover() // even a panic must not fail the spawn
-			close(answers)
-		}()
-		answers <- answerSpawn(args, w)
-	}()
-	select {
-	case answer := <-answers:
+	defer func() { _ = recover() }() // even a panic must not fail the spawn
+	deadline := time.AfterFunc(hookTimeout, w.quit)
+	defer deadline.Stop()
+	answer := answerSpawn(args, w)
+	if isInTime := deadline.Stop(); isInTime {
 		_, _ = w.stdout.Write(answer) // if the host has stopped listening, there is nobody to tell
-	case <-time.After(hookTimeout):
 	}
 }
 
@@ -64,9 +58,7 @@ func answerSpawn(args []string, w world) []byte {
 	if err != nil {
 		return nil
 	}
-	if err := ws.LoadConfig(); err != nil {
-		return nil
-	}
+	_ = ws.LoadConfig() // AnswerLive changes nothing if the config is broken
 	answer := agents.AnswerLive(ws, h, question, w.now())
 	if history, exists := ws.History(); exists && answer.Notice != "" && question.Session != "" &&
 		!history.IsFirstNotice(question.Session) {

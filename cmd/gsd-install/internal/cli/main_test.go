@@ -172,6 +172,7 @@ func (s *scratch) call(args ...string) result {
 		stdout:        &stdout,
 		stderr:        &stderr,
 		now:           time.Now,
+		quit:          func() {}, // the hook then goes on, and prints nothing
 		program:       func() (string, error) { return s.program, nil },
 		ancestorArgs:  func(string) []string { return s.hostArgs },
 	})

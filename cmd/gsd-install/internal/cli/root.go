@@ -3,6 +3,7 @@ package cli
 import (
 	"errors"
 	"fmt"
+	"runtime/debug"
 	"slices"
 	"strings"
 
@@ -95,7 +96,7 @@ func (a *app) rootCommand(args []string) *cobra.Command {
 	root := a.installCommand()
 	install := root.RunE
 	root.Use = "gsd-install"
-	root.Version = a.version
+	root.Version = versionOf(a.stamped, debug.ReadBuildInfo)
 	root.SilenceErrors = true
 	root.SilenceUsage = true
 	root.Args = rejectUnknownCommand

@@ -27,8 +27,11 @@ type world struct {
 	stdout, stderr io.Writer
 	// isInteractive reports whether a person can be asked a question: stdin and stderr are terminals.
 	isInteractive bool
-	version       string
-	now           func() time.Time
+	// stamped is the version that a release build sets, or "".
+	stamped string
+	now     func() time.Time
+	// quit ends the program at once, with exit code 0.
+	quit func()
 	// program returns the path by which this program can be started again.
 	program func() (string, error)
 	// ancestorArgs returns the arguments of the named program, if that has started this one.
@@ -46,10 +49,11 @@ func Main(stamped string) int {
 		stdout:        os.Stdout,
 		stderr:        os.Stderr,
 		isInteractive: isTerminal(os.Stdin) && isTerminal(os.Stderr),
-		version:       versionOf(stamped, debug.ReadBuildInfo),
+		stamped:       stamped,
 		program:       executablePath,
 		ancestorArgs:  process.AncestorArgs,
 		now:           time.Now,
+		quit:          func() { os.Exit(0) },
 	})
 }
 
